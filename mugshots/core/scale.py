@@ -1,0 +1,26 @@
+"""The five-point scale that coders and witnesses share."""
+
+from dataclasses import dataclass
+
+LOWEST = 1
+HIGHEST = 5
+LEVELS = range(LOWEST, HIGHEST + 1)
+
+# In arrays and packed codings: a coder's "not visible" or a witness's "don't know". Never a 3.
+BLANK = 0
+
+MAX_FEATURES = 500
+
+
+@dataclass(frozen=True)
+class Scale:
+    """One feature's wording. `low` and `high` say what 1 and 5 mean."""
+
+    key: str
+    label: str
+    low: str
+    high: str
+    question: str = ""
+    group: str = ""
+    # Easily changed (hair, beard), so that an old photo says less about it.
+    changeable: bool = False
