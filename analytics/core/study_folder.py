@@ -1,0 +1,251 @@
+"""Reading and writing a study folder: features.csv, codings.csv, searches.csv and photos/."""
+
+import csv
+import re
+import shutil
+from collections.abc import Iterable, Sequence
+from itertools import chain
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.core.evidence import Searches
+from analytics.core.study import Study, full_descriptions
+from analytics.core.study_table import StudyError, Table, quoted
+from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
+from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
+
+__all__ = ["StudyError", "read_study", "write_study"]
+
+MAX_KEY = 64
+MAX_TEXT = 200
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png")
+
+_FEATURE_COLUMNS = ("key", "label", "low", "high")
+_OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable")
+_CODING_COLUMNS = ("photo", "rater")
+_SEARCH_COLUMNS = ("search", "target", "split")
+_YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
+_CELL_OF_LEVEL = {BLANK: ""} | {level: str(level) for level in LEVELS}
+_SPELLED_LEVEL = re.compile(rf"0*([{LOWEST}-{HIGHEST}])(?:[.,]0{{1,2}}|\.0+)?")
+_CONTROL = re.compile(r"[\x00-\x1f\x7f]")
+
+
+def read_study(path: Path) -> Study:
+    """The study in a folder, or a StudyError that says what to mend."""
+    if not path.is_dir():
+        raise StudyError(f"{path} is not a folder. Give the folder that holds features.csv.")
+    scales = _read_scales(path / "features.csv")
+    keys = [scale.key for scale in scales]
+    codings, coded, rater_names = _read_codings(path / "codings.csv", keys)
+    files = _find_photos(path / "photos")
+    photo_names = (*coded, *(name for name in files if name not in coded))
+    if not photo_names:
+        raise StudyError("codings.csv has no rows, so the gallery is empty. Add a row per photo.")
+    searches, is_test = _read_searches(path / "searches.csv", keys, coded, files)
+    held_out = np.fromiter(is_test.values(), dtype=np.bool_)
+    return Study(
+        scales=scales,
+        photo_names=photo_names,
+        photo_files=files,
+        rater_names=rater_names,
+        photos=Photos.anonymous(len(photo_names)),
+        codings=codings,
+        train=searches[~held_out],
+        test=searches[held_out],
+        train_names=tuple(name for name, test in is_test.items() if not test),
+        test_names=tuple(name for name, test in is_test.items() if test),
+    )
+
+
+class _Levels(dict[str, int]):
+    """Cell text to level. Each spelling is parsed once, because a gallery has 10^8 cells."""
+
+    def __missing__(self, cell: str) -> int:
+        if not cell.strip():
+            return self.setdefault(cell, BLANK)
+        if match := _SPELLED_LEVEL.fullmatch(cell.strip()):
+            return self.setdefault(cell, int(match[1]))
+        raise KeyError(cell)
+
+    def of_row(self, table: Table, keys: list[str], cells: list[str]) -> bytes:
+        try:
+            return bytes(map(self.__getitem__, cells))
+        except KeyError as error:
+            cell = error.args[0]
+            table.refuse(
+                f"{quoted(cell)} is not on the scale. Use a whole number from {LOWEST} to "
+                f"{HIGHEST}, or leave the cell empty.",
+                keys[cells.index(cell)],
+            )
+
+
+def _text(table: Table, column: str, cell: str, *, needed: bool = True) -> str:
+    text = cell.strip()
+    limit = MAX_KEY if column == "key" else MAX_TEXT
+    if needed and not text:
+        table.refuse("the cell is empty. Fill it in.", column)
+    if len(text) > limit:
+        table.refuse(f"{quoted(text)} is over {limit} characters. Shorten it.", column)
+    if _CONTROL.search(text):
+        table.refuse(f"{quoted(text)} holds a line break or control character. Remove it.", column)
+    return text
+
+
+def _read_scales(path: Path) -> tuple[Scale, ...]:
+    table = Table(path, _FEATURE_COLUMNS, _OPTIONAL_FEATURE_COLUMNS)
+    scales: dict[str, Scale] = {}
+    for key, label, low, high, question, group, changeable in table:
+        key = _text(table, "key", key)
+        if key.casefold() in scales:
+            table.refuse(f"{quoted(key)} appears twice. Give each feature its own key.", "key")
+        if key.casefold() in _CODING_COLUMNS + _SEARCH_COLUMNS:
+            table.refuse(f"{quoted(key)} names another column. Choose a different key.", "key")
+        if len(scales) == MAX_FEATURES:
+            table.refuse(f"a study holds at most {MAX_FEATURES} features. Remove some.")
+        is_changeable = _YES_NO.get(changeable.strip().casefold())
+        if is_changeable is None:
+            table.refuse(f"{quoted(changeable)} is unclear. Use yes or no.", "changeable")
+        scales[key.casefold()] = Scale(
+            key=key,
+            label=_text(table, "label", " ".join(label.split())),
+            low=_text(table, "low", " ".join(low.split())),
+            high=_text(table, "high", " ".join(high.split())),
+            question=_text(table, "question", " ".join(question.split()), needed=False),
+            group=_text(table, "group", group, needed=False),
+            changeable=is_changeable,
+        )
+    if not scales:
+        raise StudyError("features.csv lists no features. Add a row per feature.")
+    return tuple(scales.values())
+
+
+def _read_codings(path: Path, keys: list[str]) -> tuple[Codings, dict[str, int], tuple[str, ...]]:
+    """The codings, the row of each coded photo by name, and the raters' names."""
+    table, levels = Table(path, (*_CODING_COLUMNS, *keys)), _Levels()
+    photos: dict[str, int] = {}
+    raters: dict[str, int] = {}
+    photo, rater, values = [], [], bytearray()
+    for row in table:
+        name = _text(table, "photo", row[0])
+        if "/" in name or "\\" in name or name.startswith("."):
+            table.refuse(
+                f"{quoted(name)} looks like a path. Give the photo's name alone, such as p0001.",
+                "photo",
+            )
+        who = _text(table, "rater", row[1], needed=False)
+        photo.append(photos.setdefault(name, len(photos)))
+        rater.append(raters.setdefault(who, len(raters)) if who else UNKNOWN_RATER)
+        values += levels.of_row(table, keys, row[2:])
+    codings = Codings(
+        photo=np.array(photo, dtype=np.int64),
+        rater=np.array(rater, dtype=np.int64),
+        values=_matrix(values, keys),
+    )
+    return codings, photos, tuple(raters)
+
+
+def _read_searches(
+    path: Path, keys: list[str], coded: dict[str, int], files: dict[str, Path]
+) -> tuple[Searches, dict[str, bool]]:
+    """All the searches, and by name whether each is a test search."""
+    table, levels = Table(path, (*_SEARCH_COLUMNS, *keys)), _Levels()
+    is_test: dict[str, bool] = {}
+    targets, answers = [], bytearray()
+    for row in table:
+        name, target = _text(table, "search", row[0]), _text(table, "target", row[1])
+        split = row[2].strip().casefold()
+        if name in is_test:
+            table.refuse(f"{quoted(name)} appears twice. Give each search its own name.", "search")
+        if target not in coded:
+            problem = "has no coding" if target in files else "is not a photo of this study"
+            table.refuse(
+                f"{quoted(target)} {problem}. Use a photo that has a row in codings.csv.", "target"
+            )
+        if split not in ("train", "test"):
+            table.refuse(f"{quoted(row[2])} is not a split. Use train or test.", "split")
+        given = levels.of_row(table, keys, row[3:])
+        if not any(given):
+            table.refuse(f"search {quoted(name)} has no answers. Add one, or remove the row.")
+        is_test[name] = split == "test"
+        targets.append(coded[target])
+        answers += given
+    return full_descriptions(np.array(targets, dtype=np.int64), _matrix(answers, keys)), is_test
+
+
+def _matrix(values: bytearray, keys: list[str]) -> NDArray[np.uint8]:
+    return np.frombuffer(values, dtype=np.uint8).reshape(-1, len(keys))
+
+
+def _find_photos(folder: Path) -> dict[str, Path]:
+    try:
+        found = sorted(folder.iterdir()) if folder.is_dir() else []
+    except OSError as error:
+        raise StudyError(f"photos/ cannot be read: {error.strerror}.") from None
+    files: dict[str, Path] = {}
+    for file in found:
+        if file.suffix.lower() not in PHOTO_SUFFIXES or file.name.startswith("."):
+            continue
+        if files.setdefault(file.stem, file) != file:
+            raise StudyError(
+                f"photos/ holds both {files[file.stem].name} and {file.name}. Keep one of them."
+            )
+    return files
+
+
+def write_study(study: Study, path: Path) -> None:
+    """Write a folder that `read_study` reads back. `path` must be new or empty."""
+    try:
+        if path.exists() and (not path.is_dir() or any(path.iterdir())):
+            raise StudyError(f"{path} is already in use. Give a new or empty folder.")
+        path.mkdir(parents=True, exist_ok=True)
+        _write_files(study, path)
+    except OSError as error:
+        raise StudyError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _write_files(study: Study, path: Path) -> None:
+    keys = [scale.key for scale in study.scales]
+    names, codings = study.photo_names, study.codings
+    raters = dict(enumerate(study.rater_names)) | {UNKNOWN_RATER: ""}
+    _write_csv(
+        path / "features.csv",
+        _FEATURE_COLUMNS + _OPTIONAL_FEATURE_COLUMNS,
+        (
+            (s.key, s.label, s.low, s.high, s.question, s.group, "yes" if s.changeable else "no")
+            for s in study.scales
+        ),
+    )
+    _write_csv(
+        path / "codings.csv",
+        (*_CODING_COLUMNS, *keys),
+        (
+            (names[photo], raters[rater], *_cells(values))
+            for photo, rater, values in zip(
+                codings.photo, codings.rater, codings.values, strict=True
+            )
+        ),
+    )
+    splits = (("train", study.train_names, study.train), ("test", study.test_names, study.test))
+    _write_csv(
+        path / "searches.csv",
+        (*_SEARCH_COLUMNS, *keys),
+        (
+            (name, names[target], split, *_cells(answers))
+            for split, titles, searches in splits
+            for name, target, answers in zip(titles, searches.target, searches.answers, strict=True)
+        ),
+    )
+    for name, file in study.photo_files.items():
+        (path / "photos").mkdir(exist_ok=True)
+        shutil.copyfile(file, path / "photos" / (name + file.suffix))
+
+
+def _cells(values: NDArray[np.uint8]) -> Iterable[str]:
+    return map(_CELL_OF_LEVEL.__getitem__, values.tobytes())
+
+
+def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+    with path.open("w", encoding="utf-8", newline="") as file:
+        csv.writer(file, lineterminator="\n").writerows(chain([header], rows))
