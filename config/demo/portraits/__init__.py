@@ -2,15 +2,65 @@
 
 from collections.abc import Mapping
 
-from PIL import Image, ImageDraw
+from PIL import Image
 
-DRAWN_FEATURES: frozenset[str] = frozenset({"face_width", "face_length"})
+from config.demo.portraits import body, facial_hair, hair, marks
+from config.demo.portraits.brows import draw_brows
+from config.demo.portraits.canvas import Canvas
+from config.demo.portraits.ears import draw_ears
+from config.demo.portraits.eyes import draw_eyes
+from config.demo.portraits.haircut import Haircut
+from config.demo.portraits.mouth import draw_mouth
+from config.demo.portraits.nose import draw_nostrils
+from config.demo.portraits.palette import Palette
+from config.demo.portraits.relief import draw_head
+from config.demo.portraits.sitter import Sitter
+
+# Every feature of the default catalogue but height, which the common framing hides.
+DRAWN_FEATURES: frozenset[str] = frozenset(
+    """
+    age build muscularity shoulder_width neck_thickness neck_length adams_apple face_length
+    face_width face_fullness face_outline face_symmetry cheekbones cheeks dimples skin_tone
+    skin_redness skin_texture skin_shine freckles acne moles smile_lines eye_wrinkles hair_length
+    hair_shade hair_redness hair_greying hair_curl hair_density hair_volume hair_tidiness fringe
+    hair_recession crown_baldness hairline ear_coverage forehead_height forehead_width
+    forehead_slope forehead_lines brow_ridge brow_thickness brow_shade brow_arch brow_gap
+    brow_height brow_length brow_tilt eye_size eye_opening eye_spacing eye_depth eye_shade
+    eye_tilt upper_lids eye_bags dark_circles lashes nose_length nose_width bridge_width
+    bridge_height nose_profile nose_tip_shape nose_tip_direction nostrils nose_straightness
+    mouth_width upper_lip lower_lip lip_bow mouth_corners nose_to_lip mouth_protrusion chin_length
+    chin_shape chin_projection chin_cleft double_chin jaw_width ear_size ear_protrusion ear_lobes
+    moustache beard sideburns scars tattoos
+    """.split()  # noqa: SIM905
+)
 
 
 def draw_portrait(face: Mapping[str, float], *, female: bool, seed: int) -> Image.Image:
-    """Draw a 480 x 600 mugshot from a value between 1 and 5 for each catalogue key."""
-    image = Image.new("RGB", (480, 600), (200, 205, 210))
-    across, down = 80 + 9 * face["face_width"], 150 + 9 * face["face_length"]
-    outline = (240 - across, 260 - down, 240 + across, 260 + down)
-    ImageDraw.Draw(image).ellipse(outline, fill=(150, 150, 150))
-    return image
+    """Draw a 480 x 600 mugshot from a value between 1 and 5 for each catalogue key.
+
+    The seed settles only what is not coded, such as the parting and the clothes.
+    """
+    sitter = Sitter(face, female=female, seed=seed)
+    palette, haircut, canvas = Palette(sitter), Haircut(sitter), Canvas()
+
+    hair.draw_hair_behind(canvas, haircut, palette)
+    body.draw_neck(canvas, sitter, palette)
+    marks.draw_neck_tattoos(canvas, sitter)
+    body.draw_clothes(canvas, sitter)
+    body.draw_double_chin(canvas, sitter, palette)
+    if not haircut.covers_ears:
+        draw_ears(canvas, sitter, palette)
+
+    draw_head(canvas, sitter, palette)
+    marks.draw_lines(canvas, sitter, palette)
+    marks.draw_blemishes(canvas, sitter, palette)
+    marks.draw_face_tattoos(canvas, sitter)
+    draw_eyes(canvas, sitter, palette)
+    draw_brows(canvas, sitter, palette)
+    draw_nostrils(canvas, sitter, palette)
+    facial_hair.draw_beard(canvas, sitter, palette)
+    draw_mouth(canvas, sitter, palette)
+    facial_hair.draw_moustache(canvas, sitter, palette)
+    marks.draw_scars(canvas, sitter, palette)
+    hair.draw_hair(canvas, haircut, palette)
+    return canvas.image()

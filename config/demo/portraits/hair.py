@@ -1,0 +1,112 @@
+"""Paint the hair: a layer behind the neck and a layer over the head."""
+
+import numpy as np
+
+from config.demo.portraits.canvas import Canvas, mix, rgb
+from config.demo.portraits.haircut import Haircut
+from config.demo.portraits.locks import coil_locks, combed_locks, fringe_locks
+from config.demo.portraits.palette import GREY_HAIR, Palette
+from config.demo.portraits.shapes import Array, Mask, Window, bell, grain, polygon, ramp
+from config.demo.portraits.strands import Locks, comb
+
+
+def draw_hair_behind(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
+    if not cut.hangs:
+        return
+    rng, sitter = cut.sitter.chance("hair behind"), cut.sitter
+    outline = cut.outline(cut.end_y - 14, behind=True)
+    window = Window.around(outline[outline[:, 1] > -70], 26)
+    mass = polygon(outline, 2).seen_in(window) * ramp(window.y, -70, -45)
+    if cut.coiled:
+        layers = [_coils(cut, Mask(window, mass).outside(sitter.head), rng)]
+    elif cut.covers_ears:
+        layers = []
+    else:
+        layers = [combed_locks(cut, cut.end_y, rng, behind=True)]
+    cover, tone = _layered(cut, window, mass, layers, rng)
+    nape = ramp(np.abs(window.x), sitter.neck_x - 10, sitter.cheek_x + 22)
+    canvas.paint(Mask(window, cover), _coloured(palette, tone, 0.42 + 0.42 * nape, 0.0))
+
+
+def draw_hair(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
+    rng, sitter = cut.sitter.chance("hair"), cut.sitter
+    end_y = cut.front_end_y
+    outline = cut.outline(end_y - 12 * (end_y > 30), behind=False)
+    window = Window.around(outline, 24)
+    growth = cut.growth(window.x, window.y)
+    mass = polygon(outline, 2).seen_in(window)
+    scalp = sitter.head.seen_in(window)
+    # Past the skull a bald crown has nothing to show, so thinning there goes faster.
+    mass *= growth * (scalp + (1 - scalp) * growth**2)
+    thinness = max(0.0, -sitter.lean("hair_density")) * ramp(window.y, -20, -90)
+    mass *= (1 - 0.6 * thinness) * min(1.0, 0.36 + 0.75 * (cut.length - 1))
+
+    layers: list[Locks] = []
+    fringed = sitter.amount("fringe") > 0.12 and cut.length > 1.3 and cut.bald < 0.6
+    if cut.length < 1.45:
+        mass = (mass * (1 + 0.22 * grain(window, 1, rng))).clip(0, 1) * np.maximum(
+            scalp, cut.length - 1
+        )
+    elif cut.coiled:
+        if fringed:
+            mass = np.maximum(mass, _coiled_fringe(cut, window) * scalp * growth)
+        layers.append(_coils(cut, Mask(window, mass), rng))
+    else:
+        layers.append(combed_locks(cut, end_y, rng, behind=False))
+        if fringed:
+            layers.append(fringe_locks(cut, rng))
+    cover, tone = _layered(cut, window, mass, layers, rng)
+
+    shadow = Mask(window, np.roll(cover, (4, 2), axis=(0, 1))).blurred(4.5) * scalp
+    canvas.shade(shadow, 0.3 * min(1.0, (cut.length - 1) / 1.6) * (1 - 0.6 * cut.bald))
+    light, sheen = _lighting(cut, window)
+    canvas.paint(Mask(window, cover), _coloured(palette, tone, light, sheen))
+
+
+def _coiled_fringe(cut: Haircut, window: Window) -> Array:
+    end_y = cut.front_y + (cut.sitter.brow_y - 12 - cut.front_y) * cut.sitter.amount("fringe")
+    return ramp(window.y - window.x**2 / 600, end_y + 3, end_y - 5)
+
+
+def _coils(cut: Haircut, mass: Mask, rng: np.random.Generator) -> Locks:
+    window = mass.window
+    rows, columns = window.shape
+    count = int(rows * columns / np.interp(cut.curl, (0.72, 1), (26, 11)))
+    row, column = rng.integers(rows, size=count), rng.integers(columns, size=count)
+    kept = rng.random(count) < mass.cover[row, column] ** 2
+    centres = np.column_stack([column[kept] + window.left, row[kept] + window.top])
+    return coil_locks(cut, centres + rng.normal(0, 0.5 + 2.5 * cut.mess**2, centres.shape), rng)
+
+
+def _layered(
+    cut: Haircut, window: Window, mass: Array, layers: list[Locks], rng: np.random.Generator
+) -> tuple[Array, Array]:
+    """Cover and tone of the locks lying on the darker mass beneath them."""
+    cover, tone = mass, mass * (0.7 if layers else 0.9)
+    for locks in layers:
+        if len(locks.x):
+            strands = 2 if cut.coiled else 8 if locks.x.shape[1] > 100 else 5
+            over, over_tone = comb(locks, window, rng, strands)
+            cover, tone = over + cover * (1 - over), over_tone + tone * (1 - over)
+    return cover, tone / (cover + 1e-4)
+
+
+def _lighting(cut: Haircut, window: Window) -> tuple[Array, Array]:
+    sitter = cut.sitter
+    across = window.x / (sitter.forehead_x + cut.side_depth)
+    up = (window.y + 50).clip(None, 0) / (sitter.crown_y + 50 - cut.top_depth)
+    radius = np.sqrt(across * across + up * up)
+    light = 0.74 + 0.2 * up - 0.11 * across + 0.16 * bell(radius, 0.84, 0.16)
+    glints = window.spots(
+        [(-52, sitter.crown_y + 22, 46, 40, 1), (70, sitter.crown_y + 44, 30, 34, 0.5)]
+    )
+    sheen = bell(radius, 0.8, 0.12) * (glints + 0.3 * bell(window.y, 70, 60))
+    return light, sheen * (1 - 0.6 * cut.curl) * min(1.0, (cut.length - 1) / 1.5)
+
+
+def _coloured(palette: Palette, tone: Array, light: Array, sheen: Array | float) -> Array:
+    # The palest strands turn grey first, which gives salt and pepper rather than a flat tint.
+    grey = (palette.greying * (1 + 5 * (1 - palette.greying) * (tone - 0.95))).clip(0, 1)
+    colour = mix(palette.hair, GREY_HAIR, grey) * ((0.22 + 0.82 * tone) * light)
+    gloss = mix(palette.hair, rgb(255, 250, 245), 0.55) * 0.42
+    return colour + gloss * (tone * tone * tone * (sheen + 0.1 * light))

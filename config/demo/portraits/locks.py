@@ -1,0 +1,107 @@
+"""Lay locks of hair over a haircut: combed, cropped, coiled or hanging as a fringe."""
+
+import numpy as np
+
+from config.demo.portraits.haircut import Haircut
+from config.demo.portraits.shapes import SIDES, Array, ramp
+from config.demo.portraits.strands import Locks
+
+
+def combed_locks(cut: Haircut, end_y: float, rng: np.random.Generator, *, behind: bool) -> Locks:
+    """Locks that flow from the parting, or back from the hairline, down to `end_y`."""
+    last = cut.down_at(end_y)
+    long = cut.parted or end_y > 60
+    count, reach = (42, 135.0) if long else (120, 10 + 15 * (cut.length - 1))
+    count += int(max(0.0, end_y - 30) / 9)
+    if behind:
+        count = count // 2
+    steps = np.linspace(0, 1, int(reach * (1.15 + 0.9 * cut.curl)))
+    halves = []
+    for side in SIDES:
+        shape = (count, 1)
+        out = rng.permutation(np.linspace(0, 1, count))[:, None]
+        if long:
+            span = rng.uniform(0.45, 0.62, shape)
+            start = rng.uniform(0.55 if behind else -0.35, last - 0.2, shape)
+            start = start.clip(0, last - span * 0.9)
+            down = start + span * steps
+            down = (
+                down
+                - (down - last).clip(0)
+                - 0.14 * rng.random(shape) * steps * (last - 1 + cut.mess / 2)
+            )
+            out = out + rng.normal(0, 0.04 + 0.13 * cut.mess**2, shape) * steps**2
+            if behind:
+                out = 1.7 * out - 0.7
+        else:
+            start = rng.uniform(0, last, shape)
+            upright = ramp(start, 0.75, 0.25)
+            travel = reach / (cut.top_depth + 48)
+            lean = 0.3 * side * cut.sweep * upright + rng.normal(0, 0.06 + 0.3 * cut.mess**2, shape)
+            down = start + (reach / 190) * (steps * (1 - 0.8 * upright) + 1.4 * lean * steps**2)
+            down = np.minimum(down, last)
+            tip = 1 + rng.normal(0, 0.02 + 0.1 * cut.mess**2, shape)
+            out = (out * 1.1 - 0.1).clip(-0.02) * (tip - 0.8 * travel * upright)
+            out = out + travel * upright * np.sin(steps * 1.3) + (1 - upright) * 0.1 * steps
+        x, y = cut.locate(side, out, np.abs(down))
+        # Locks swept across the top carry on into the other half.
+        halves.append((np.where(down < 0, 2 * cut.parting_x - x, x), y))
+    x, y = (np.concatenate(parts) for parts in zip(*halves, strict=True))
+    return _styled(cut, x, y, 11 if long else 7, rng)
+
+
+def fringe_locks(cut: Haircut, rng: np.random.Generator) -> Locks:
+    sitter = cut.sitter
+    fall = sitter.amount("fringe") * min(1.0, (cut.length - 1) / 0.8)
+    count = 46
+    place = np.linspace(-1, 1, count)[:, None] + rng.normal(0, 0.02, (count, 1))
+    steps = np.linspace(0, 1, 130)
+    end_y = cut.front_y + (sitter.brow_y - 2 - cut.front_y) * fall
+    tip_y = end_y + 14 * place**2 + 22 * (1 - fall) * place * cut.sweep * fall**0.5
+    tip_y = tip_y - rng.random((count, 1)) * (7 + 16 * cut.mess)
+    tip_x = place * (sitter.forehead_x - 16) + cut.sweep * (20 - 14 * fall) * (1 - place**2)
+    tip_x = tip_x + rng.normal(0, 1 + 7 * cut.mess**2, (count, 1))
+    root_x = 0.7 * cut.parting_x + place * 36
+    root_y = sitter.crown_y - 0.45 * cut.top_depth + 12 * place**2 + rng.uniform(0, 16, (count, 1))
+    x = root_x + (tip_x - root_x) * np.sin(steps * 1.45) / np.sin(1.45)
+    y = root_y + (tip_y - root_y) * steps**1.35
+    return _styled(cut, x, y, 11, rng)
+
+
+def coil_locks(cut: Haircut, centres: Array, rng: np.random.Generator) -> Locks:
+    """A small ring of hair around each centre, lit on top."""
+    shape = (len(centres), 1)
+    radius = np.interp(cut.curl, (0.72, 1), (5.5, 2.4)) * min(1.0, 0.2 + cut.length / 3.5)
+    radius = radius * rng.uniform(0.6, 1.3, shape)
+    turn = rng.uniform(0, 2 * np.pi, shape) + np.linspace(0, 4.4, int(radius.mean() * 5) + 3)
+    tone = rng.normal(0.95, 0.13, shape) - 0.27 * np.sin(turn + 0.5)
+    x, y = centres[:, :1] + radius * np.cos(turn), centres[:, 1:] + radius * np.sin(turn)
+    return Locks(x, y, 0.4 * radius + 0 * turn, tone)
+
+
+def _styled(cut: Haircut, x: Array, y: Array, width: float, rng: np.random.Generator) -> Locks:
+    """Thin, shuffle, wave and taper the locks."""
+    density = cut.sitter.lean("hair_density")
+    middle = x.shape[1] // 2
+    survival = cut.growth(x[:, middle], y[:, middle]) ** 2 * min(1.0, 1.15 + 0.55 * density)
+    order = rng.permutation(len(x))
+    kept = order[(rng.random(len(x)) < survival)[order]]
+    x, y = x[kept].astype(np.float32), y[kept].astype(np.float32)
+    shape = (len(x), 1)
+    steps = np.linspace(0, 1, x.shape[1], dtype=np.float32)
+
+    dx, dy = np.gradient(x, axis=1), np.gradient(y, axis=1)
+    pace = np.sqrt(dx * dx + dy * dy + 1e-6)
+    wavelength = 88 - 85 * cut.curl
+    # Neighbours wave roughly in step, as real hair does.
+    phase = (
+        (np.abs(x) * 0.6 + y) / wavelength if x.shape[1] > 100 else pace.cumsum(axis=1) / wavelength
+    )
+    phase = (2 * np.pi * phase + rng.normal(0, 0.4 + 2 * cut.curl**2 + cut.mess / 2, shape)).astype(
+        np.float32
+    )
+    swing = min(5.0, 11 * cut.curl) * np.sin(phase) * (0.3 + 0.7 * steps) / pace
+    tone = rng.normal(1, 0.07 + 0.04 * cut.mess, shape) * (0.86 + 0.2 * np.sin(steps * 2.6))
+    tone = tone * (1 + min(0.25, 0.5 * cut.curl) * np.cos(phase))
+    taper = np.sin(0.35 + steps * 2.72) ** 0.7
+    return Locks(x + swing * dy, y - swing * dx, width * taper * rng.uniform(0.7, 1.2, shape), tone)

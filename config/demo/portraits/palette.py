@@ -1,0 +1,56 @@
+"""The colours of a sitter's skin, lips, eyes and hair."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from config.demo.portraits.canvas import SKIN_SHADOW, mix, rgb
+from config.demo.portraits.shapes import Array
+from config.demo.portraits.sitter import Sitter
+
+_Scale = Sequence[tuple[int, int, int]]
+
+_SKIN: _Scale = [(247, 219, 202), (231, 189, 160), (200, 151, 113), (151, 103, 73), (100, 67, 52)]
+_HAIR: _Scale = [(226, 200, 146), (174, 140, 92), (108, 79, 54), (60, 44, 35), (28, 25, 26)]
+_RED_HAIR: _Scale = [(230, 156, 88), (200, 106, 48), (164, 72, 34), (122, 46, 28), (84, 31, 25)]
+_BLUE_EYES: _Scale = [(150, 192, 220), (104, 142, 170), (116, 108, 70), (88, 56, 34), (38, 26, 22)]
+_GREEN_EYES: _Scale = [(160, 192, 182), (112, 142, 108), (132, 98, 54), (84, 52, 32), (38, 26, 22)]
+GREY_HAIR = rgb(204, 203, 200)
+
+
+def _along(scale: _Scale, lean: float) -> Array:
+    stops = np.linspace(-1, 1, len(scale))
+    return rgb(*(np.interp(lean, stops, channel) for channel in zip(*scale, strict=True)))
+
+
+class Palette:
+    def __init__(self, sitter: Sitter) -> None:
+        lean, rng = sitter.lean, sitter.chance("palette")
+        self.depth = (lean("skin_tone") + 1) / 2
+        undertone = rng.uniform(-1, 1)
+        flush = sitter.amount("skin_redness")
+        self.skin = (
+            _along(_SKIN, lean("skin_tone"))
+            * rgb(1, 1 + 0.012 * undertone, 1 - 0.025 * undertone)
+            * rgb(1 + 0.01 * flush, 1 - 0.06 * flush, 1 - 0.04 * flush)
+        )
+        # Dark skin is modelled more by the light it reflects than by its shadows.
+        self.gleam = mix(self.skin * 1.15, rgb(255, 244, 236), 0.5 - 0.2 * self.depth)
+        rose = sitter.by_sex(0.0, 0.07) * rng.uniform(0.4, 1.7)
+        self.lips = self.skin * mix(
+            rgb(0.87, 0.68 - rose, 0.72 - rose), rgb(0.98, 0.80 - rose, 0.94 - rose), self.depth
+        )
+        self.iris = _along(_BLUE_EYES if rng.random() < 0.6 else _GREEN_EYES, lean("eye_shade"))
+        red = sitter.amount("hair_redness") ** 1.3
+        self.hair = mix(
+            _along(_HAIR, lean("hair_shade")), _along(_RED_HAIR, lean("hair_shade")), red
+        )
+        self.greying = sitter.amount("hair_greying") ** 1.3
+        brows = mix(
+            _along(_HAIR, lean("brow_shade")), _along(_RED_HAIR, lean("brow_shade")), red / 2
+        )
+        self.brows = mix(brows * (0.88 - 0.25 * self.depth), GREY_HAIR, 0.15 * self.greying)
+
+    def lit_skin(self, light: Array) -> Array:
+        """Skin under a field of light in which 1 is full light."""
+        return self.skin * (1 - (1 - light) * SKIN_SHADOW)
