@@ -63,4 +63,4 @@ def draw_portrait(face: Mapping[str, float], *, female: bool, seed: int) -> Imag
     facial_hair.draw_moustache(canvas, sitter, palette)
     marks.draw_scars(canvas, sitter, palette)
     hair.draw_hair(canvas, haircut, palette)
-    return canvas.image()
+    return canvas.image((480, 600))

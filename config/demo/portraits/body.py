@@ -11,6 +11,7 @@ from config.demo.portraits.shapes import (
     bell,
     blob,
     curve,
+    grain,
     mirrored,
     polygon,
     ramp,
@@ -38,12 +39,14 @@ def draw_neck(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     x, y = neck.window.x, neck.window.y
     across = (x / (half + 4 + 30 * ramp(y, collar_y - 30, collar_y + 30))).clip(-1, 1)
     shadow_y = sitter.chin_y + 20 + 7 * sitter.lean("chin_projection") - (x - 10) ** 2 / 150
-    light = 0.93 - 0.2 * across * across - 0.07 * across - 0.22 * ramp(y - shadow_y, 14, -18)
+    light = 0.93 - 0.22 * across * across - 0.08 * across - 0.26 * ramp(y - shadow_y, 14, -18)
 
     sinew = 0.035 + 0.03 * sitter.lean("muscularity") - 0.02 * sitter.lean("build")
     sinew_x = 9 + (collar_y + 25 - y) * 0.42
     light -= sinew * bell(np.abs(x), sinew_x, 8) * ramp(y, collar_y + 35, collar_y + 5)
-    apple, apple_y = sitter.amount("adams_apple"), (sitter.chin_y + collar_y) / 2 + 6
+    for ring_y in (sitter.chin_y + 16, sitter.chin_y + 31):
+        light -= 0.08 * sitter.amount("age") ** 3 * bell(y + x * x / 260, ring_y, 1.6)
+    apple, apple_y = sitter.amount("adams_apple"), (sitter.chin_y + collar_y) / 2 + 8
     light += neck.window.spots(
         [
             (-1, apple_y - 3, 9, 8, 0.2 * apple),
@@ -66,10 +69,10 @@ def draw_double_chin(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
             (0, low_y),
         ]
     )
-    canvas.shade(stroke(mirrored(edge[8::5])[[0, 1, 2, 5, 6, 7]] + (0, 2), 7, 2.5), 0.25 * weight)
+    canvas.shade(stroke(mirrored(edge[8::5])[[0, 1, 2, 5, 6, 7]] + (0, 2), 7, 2.5), 0.2 * weight)
     fold = polygon(mirrored(edge), 1.2)
     x, y = fold.window.x, fold.window.y
-    light = 0.68 - x / 1400 + 0.16 * bell(y + x * x / 110, (sitter.chin_y + low_y) / 2, 11)
+    light = 0.66 - x / 1400 + 0.15 * bell(y + x * x / 110, (sitter.chin_y + low_y) / 2, 11)
     canvas.paint(fold, palette.lit_skin(light), 4 * weight)
 
 
@@ -79,8 +82,8 @@ def draw_clothes(canvas: Canvas, sitter: Sitter) -> None:
     style = rng.choice(["crew", "vee", "scoop" if sitter.female else "crew", "shirt"])
     half, collar_y = sitter.neck_x + 5, sitter.collar_y
     top_y = collar_y - 22 - 5 * lean("muscularity")
-    tip_x = sitter.by_sex(218, 192) + 40 * lean("shoulder_width") + 10 * lean("build")
-    tip_y = collar_y + 46 - 9 * lean("muscularity")
+    tip_x = sitter.by_sex(216, 204) + 36 * lean("shoulder_width") + 10 * lean("build")
+    tip_y = collar_y + 40 - 9 * lean("muscularity")
     shoulder = [
         (half, top_y),
         ((half + tip_x) / 2 - 14, (top_y + tip_y) / 2 - 5 * lean("muscularity")),
@@ -98,10 +101,11 @@ def draw_clothes(canvas: Canvas, sitter: Sitter) -> None:
     canvas.shade(_band(whole_neckline, -4, 3), 0.25)
     garment = polygon(mirrored(np.concatenate([neckline, curve(shoulder, 40)])))
     x, y = garment.window.x, garment.window.y
-    folds = [(side * (tip_x - 42), tip_y + 90, 9, 55, -0.2) for side in SIDES]
-    folds += [(rng.uniform(-150, 150), collar_y + 110, 12, 50, -0.07) for _ in range(4)]
+    folds = [(side * (tip_x - 42), tip_y + 100, 12, 50, -0.2) for side in SIDES]
+    folds.append((16, collar_y + 20, half + 20, 40, -0.12))
     ridge_y = np.interp(np.abs(x), *curve(shoulder)[:20].T).astype(np.float32)
     light = 0.9 - x / 1700 + 0.16 * bell(y - ridge_y, 10, 24) + garment.window.spots(folds)
+    light += 0.012 * grain(garment.window, 1, rng) + 0.02 * grain(garment.window, 45, rng)
     canvas.paint(garment, cloth * light)
     if style == "shirt":
         _draw_collar(canvas, cloth, half, top_y, collar_y + depth)

@@ -11,9 +11,9 @@ from config.demo.portraits.strands import short_hairs
 
 def draw_brows(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     lean, rng = sitter.lean, sitter.chance("brows")
-    thickness = sitter.by_sex(9.5, 7.2) * 1.95 ** lean("brow_thickness")
-    arch = sitter.by_sex(4.8, 6) + 5.5 * lean("brow_arch")
-    rise = 1 + 8 * lean("brow_tilt")
+    thickness = sitter.by_sex(9, 8.2) * 1.85 ** lean("brow_thickness")
+    arch = 4.8 + 4.6 * lean("brow_arch")
+    rise = 0.5 + 7 * lean("brow_tilt")
     inner = float(np.interp(lean("brow_gap"), (-1, 0, 1), (-1, 15, 26)))
     outer = min(sitter.eye_x + 33 + 12 * lean("brow_length"), sitter.temple_x - 8)
     along = np.linspace(0, 1, 24)

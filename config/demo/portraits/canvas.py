@@ -18,7 +18,7 @@ def mix(first: Array, second: Array, share: Array | float) -> Array:
 
 
 # Light scatters under skin, so its shadows lose less red than green and blue.
-SKIN_SHADOW = rgb(0.80, 1.0, 1.04)
+SKIN_SHADOW = rgb(0.76, 1.0, 1.1)
 
 
 @cache
@@ -47,6 +47,8 @@ class Canvas:
             pixels = self._under(mask)
             pixels *= 1 - mask.cover * (absorbed * float(depth))
 
-    def image(self) -> Image.Image:
+    def image(self, size: tuple[int, int]) -> Image.Image:
+        """The finished picture. Enlarging it a little softens single hairs and saves pixels."""
         planes = self._planes.clip(0, 255, out=self._planes).astype(np.uint8)
-        return Image.merge("RGB", [Image.fromarray(plane) for plane in planes])
+        picture = Image.merge("RGB", [Image.fromarray(plane) for plane in planes])
+        return picture.resize(size, Image.Resampling.BICUBIC)

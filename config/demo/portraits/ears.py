@@ -4,7 +4,7 @@ import numpy as np
 
 from config.demo.portraits.canvas import Canvas, rgb
 from config.demo.portraits.palette import Palette
-from config.demo.portraits.shapes import SIDES, blob, curve, polygon, ramp, stroke
+from config.demo.portraits.shapes import SIDES, blob, curve, oval, polygon, ramp, stroke
 from config.demo.portraits.sitter import Sitter
 
 # Drawn in a box 1 wide and 1 tall, starting at the side of the head.
@@ -15,7 +15,7 @@ _INNER_RIDGE = [(0.25, 0.26), (0.52, 0.3), (0.52, 0.5), (0.25, 0.7)]
 
 def draw_ears(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     lean = sitter.lean
-    height = sitter.by_sex(76, 68) + 17 * lean("ear_size")
+    height = sitter.by_sex(73, 68) + 15 * lean("ear_size")
     breadth = height * (0.26 + 0.125 * lean("ear_protrusion"))
     hang = (lean("ear_lobes") + 1) / 2
     lobe = [
@@ -45,3 +45,7 @@ def draw_ears(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
         canvas.shade(stroke(fold, 1 + breadth * 0.12, 1.1).within(ear), 0.34)
         canvas.paint(stroke(ridge, breadth * 0.16, 1.1), palette.gleam, 0.2)
         canvas.shade(blob(bowl[0, 0], bowl[0, 1], breadth * 0.27, height * 0.14).within(ear), 0.45)
+        if sitter.female and sitter.chance("earrings").random() < 0.75:
+            x, y = outline[-2] + (side * 2, -7)
+            canvas.paint(oval(x, y, 3.4, 3.4), rgb(178, 142, 72))
+            canvas.paint(blob(x - 0.7, y - 0.8, 1.9, 1.9), rgb(255, 246, 214))

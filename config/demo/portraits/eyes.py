@@ -17,10 +17,10 @@ class _Eye:
         lean = sitter.lean
         self.side = side
         self.x, self.y = side * sitter.eye_x, sitter.eye_y(side)
-        self.scale = sitter.by_sex(1, 1.03) + 0.17 * lean("eye_size")
+        self.scale = sitter.by_sex(1, 1.02) + 0.15 * lean("eye_size")
         self.length = 44 * self.scale
         self.opening = self.scale * (
-            sitter.by_sex(15, 16.2) + 4.8 * lean("eye_opening") + lean("eye_depth")
+            sitter.by_sex(14.6, 15.2) + 4.2 * lean("eye_opening") + lean("eye_depth")
         )
         self.tilt = self.scale * (sitter.by_sex(2.2, 3.4) + 6.5 * lean("eye_tilt"))
         self.window = Window(self.x - 40, self.y - 32, self.x + 40, self.y + 26)
@@ -31,7 +31,7 @@ class _Eye:
 
     def upper(self, along: Array) -> Array:
         part = along.clip(0, 1) ** 0.9
-        return self._axis(along) - 0.64 * self.opening * (4 * part * (1 - part)) ** 0.85
+        return self._axis(along) - 0.62 * self.opening * (4 * part * (1 - part)) ** 0.85
 
     def lower(self, along: Array) -> Array:
         part = along.clip(0, 1) ** 1.25
@@ -59,7 +59,7 @@ def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
     if bags:
         sag = rim + 9 + 7 * bags
         pouch = [eye.at(0.02, 7), eye.at(0.3, sag - 2), eye.at(0.68, sag), eye.at(1.08, 10)]
-        canvas.shade(stroke(pouch, 2 + 2 * bags, 1.5), 0.33 * bags)
+        canvas.shade(stroke(pouch, 2 + 2 * bags, 1.5), 0.36 * bags**0.8)
         canvas.paint(blob(*eye.at(0.55, sag - 7), 14, 3), palette.gleam, 0.3 * bags)
     if wrinkles := sitter.amount("eye_wrinkles"):
         for fan in (-1, 0, 1, 2):
@@ -69,7 +69,7 @@ def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
                 eye.at(1.2, 5 * fan + 0.5),
                 eye.at(reach + 0.05, 9 * fan + 2),
             ]
-            canvas.shade(stroke(line, 1.3, 0.6).within(sitter.head), 0.3 * wrinkles)
+            canvas.shade(stroke(line, 1.3, 0.6).within(sitter.head), 0.34 * wrinkles**0.8)
         under = [eye.at(0.2, rim + 3), eye.at(0.6, rim + 6), eye.at(1.0, rim + 3)]
         canvas.shade(stroke(under, 1.1, 0.6), 0.22 * wrinkles)
 
@@ -84,8 +84,8 @@ def _draw_ball(canvas: Canvas, palette: Palette, eye: _Eye) -> None:
     ball = white * (0.7 + 0.3 * bell(eye.along, 0.5, 0.4))
     ball = mix(ball, palette.lips, ramp(eye.along, 0.14, 0.04))
 
-    radius = 9.7 * eye.scale**0.8
-    centre_x, centre_y = eye.x - eye.side * 0.5, eye.y - 1.2
+    radius = 10 * eye.scale**0.9
+    centre_x, centre_y = eye.x - eye.side * 0.5, eye.y - 1.0
     dx, dy = window.x - centre_x, y - centre_y
     distance = np.sqrt(dx * dx + dy * dy)
     fibres = 1 + 0.07 * np.sin(np.arctan2(dy, dx) * 13)

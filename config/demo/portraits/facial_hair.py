@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from config.demo.portraits.canvas import Canvas, mix
+from config.demo.portraits.canvas import Canvas, mix, rgb
 from config.demo.portraits.palette import GREY_HAIR, Palette
 from config.demo.portraits.shapes import (
     SIDES,
@@ -23,12 +23,14 @@ def draw_beard(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     if sideburns := sitter.amount("sideburns"):
         end_y = 8 + 80 * sideburns
         for side in SIDES:
-            heights = np.linspace(-22, end_y, 6)
+            heights = np.linspace(-30, end_y, 6)
             edge = np.array([sitter.half_width(y) for y in heights])
             breadth = np.linspace(11, 9 + 15 * sideburns, 6)
-            x = side * np.concatenate([edge + 1, (edge - breadth)[::-1]])
+            x = side * np.concatenate([edge - 0.5, (edge - breadth)[::-1]])
             patch = polygon(np.column_stack([x, np.concatenate([heights, heights[::-1]])]), 2)
-            _grow(canvas, sitter, palette, patch, 0.5 + 0.35 * sideburns, splay=0)
+            patch *= ramp(patch.window.y, -34, -8) * ramp(patch.window.y, end_y + 8, end_y - 16)
+            growth = 0.25 + 0.35 * sideburns + 0.2 * min(1.0, 3 * sitter.amount("hair_length"))
+            _grow(canvas, sitter, palette, patch, growth, splay=0, longest=7)
     if beard := sitter.amount("beard"):
         _grow(canvas, sitter, palette, _beard_patch(sitter, beard), beard, splay=-0.003)
 
@@ -37,13 +39,13 @@ def draw_moustache(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     if not (growth := sitter.amount("moustache")):
         return
     half, lip_y = sitter.mouth_x, sitter.mouth_y - sitter.upper_lip
-    top_y = sitter.nose_y + 4 + 0.2 * (1 - growth) * (lip_y - sitter.nose_y)
+    top_y = sitter.nose_y + 3 + 0.2 * (1 - growth) * (lip_y - sitter.nose_y)
     corner_y = sitter.mouth_y - 4 * sitter.lean("mouth_corners")
     upper = [
         (0, top_y + 1),
-        (half * 0.4, top_y),
-        (half * 0.92, lip_y - 5 * growth),
-        (half + 4 + 4 * growth, corner_y + 5 * growth),
+        (half * 0.45, top_y - 1),
+        (half + 1, lip_y - 2 - 5 * growth),
+        (half + 8 + 3 * growth, corner_y + 3 + 6 * growth),
     ]
     lower = [
         (half + 1, corner_y),
@@ -61,7 +63,7 @@ def _beard_patch(sitter: Sitter, growth: float) -> Mask:
     jaw = jaw + np.column_stack(
         [
             np.sign(jaw[:, 0]) * (1 + 6 * bulk * drop**0.3 * np.abs(jaw[:, 0]) / 90),
-            (2 + 30 * bulk**1.4) * drop**2,
+            (1 + 26 * bulk**1.4) * drop**2,
         ]
     )
     cheek_line = curve(
@@ -76,7 +78,7 @@ def _beard_patch(sitter: Sitter, growth: float) -> Mask:
     window = shape.window
     cheek_y = np.interp(np.abs(window.x), *cheek_line.T).astype(np.float32)
     return shape * (
-        _clear_of_lips(sitter, window) * (0.25 + 0.75 * ramp(window.y - cheek_y, -4, 22))
+        _clear_of_lips(sitter, window) * (0.12 + 0.88 * ramp(window.y - cheek_y, -6, 24))
     )
 
 
@@ -99,20 +101,20 @@ def _grow(
 ) -> None:
     """Fill a patch with hair. `splay` turns the hairs outwards, in radians a pixel."""
     window, rng = patch.window, sitter.chance("facial hair")
-    natural = palette.hair * (0.85 - 0.2 * palette.depth)
+    natural = mix(palette.hair, rgb(52, 48, 50), 0.45 * (1 - growth)) * (0.88 - 0.2 * palette.depth)
     colour = mix(natural, GREY_HAIR * 0.85, palette.greying * 0.85)
     colour = colour * (
         0.92 - window.x / 700 - 0.22 * ramp(window.y, sitter.chin_y - 25, sitter.chin_y + 25)
     )
-    stubble = (1 + (0.42 - 0.3 * growth) * grain(window, 1, rng)) * min(0.92, 1.12 * growth**0.95)
+    stubble = (1 + (0.36 - 0.26 * growth) * grain(window, 1, rng)) * min(0.92, 1.1 * growth**1.1)
     canvas.paint(Mask(window, (patch.cover * stubble).clip(0, 1)), colour * 0.85)
     if growth < 0.35:
         return
     rows, columns = window.shape
     count = int(rows * columns * 0.075) + 20
     length = 2 + longest * (growth - 0.3)
-    pale = mix(colour * 1.3 + 22, GREY_HAIR * 1.05, min(1.0, 1.6 * palette.greying))
-    for shade, opacity in ((colour * 0.55, 0.9), (pale, 0.6)):
+    pale = mix(colour * 1.3 + 14, GREY_HAIR * 1.05, min(1.0, 1.6 * palette.greying))
+    for shade, opacity in ((colour * 0.55, 0.9), (pale, 0.5)):
         row, column = rng.integers(rows, size=count), rng.integers(columns, size=count)
         kept = rng.random(count) < patch.cover[row, column] ** 1.5
         if kept.any():

@@ -14,39 +14,35 @@ def draw_hair_behind(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
     if not cut.hangs:
         return
     rng, sitter = cut.sitter.chance("hair behind"), cut.sitter
-    outline = cut.outline(cut.end_y - 14, behind=True)
+    outline = cut.outline(cut.end_y - 22, behind=True)
     window = Window.around(outline[outline[:, 1] > -70], 26)
     mass = polygon(outline, 2).seen_in(window) * ramp(window.y, -70, -45)
     if cut.coiled:
         layers = [_coils(cut, Mask(window, mass).outside(sitter.head), rng)]
-    elif cut.covers_ears:
-        layers = []
     else:
         layers = [combed_locks(cut, cut.end_y, rng, behind=True)]
     cover, tone = _layered(cut, window, mass, layers, rng)
     nape = ramp(np.abs(window.x), sitter.neck_x - 10, sitter.cheek_x + 22)
-    canvas.paint(Mask(window, cover), _coloured(palette, tone, 0.42 + 0.42 * nape, 0.0))
+    canvas.paint(Mask(window, cover), _coloured(palette, tone, 0.36 + 0.42 * nape, 0.0))
 
 
 def draw_hair(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
     rng, sitter = cut.sitter.chance("hair"), cut.sitter
     end_y = cut.front_end_y
-    outline = cut.outline(end_y - 12 * (end_y > 30), behind=False)
+    outline = cut.outline(end_y - 6 - 0.1 * max(0.0, end_y), behind=False)
     window = Window.around(outline, 24)
     growth = cut.growth(window.x, window.y)
     mass = polygon(outline, 2).seen_in(window)
     scalp = sitter.head.seen_in(window)
     # Past the skull a bald crown has nothing to show, so thinning there goes faster.
-    mass *= growth * (scalp + (1 - scalp) * growth**2)
+    mass *= scalp + (1 - scalp) * growth**2 * min(1.0, max(0.0, cut.length - 1.4) * 2)
     thinness = max(0.0, -sitter.lean("hair_density")) * ramp(window.y, -20, -90)
-    mass *= (1 - 0.6 * thinness) * min(1.0, 0.36 + 0.75 * (cut.length - 1))
+    mass *= (1 - 0.6 * thinness) * min(1.0, 0.4 + 0.8 * (cut.length - 1))
 
     layers: list[Locks] = []
-    fringed = sitter.amount("fringe") > 0.12 and cut.length > 1.3 and cut.bald < 0.6
+    fringed = sitter.amount("fringe") > 0.15 and cut.bald < 0.6
     if cut.length < 1.45:
-        mass = (mass * (1 + 0.22 * grain(window, 1, rng))).clip(0, 1) * np.maximum(
-            scalp, cut.length - 1
-        )
+        mass = (mass * (1 + 0.16 * grain(window, 1, rng))).clip(0, 1)
     elif cut.coiled:
         if fringed:
             mass = np.maximum(mass, _coiled_fringe(cut, window) * scalp * growth)
@@ -56,6 +52,7 @@ def draw_hair(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
         if fringed:
             layers.append(fringe_locks(cut, rng))
     cover, tone = _layered(cut, window, mass, layers, rng)
+    cover = cover * growth * (1 - 0.3 * thinness)
 
     shadow = Mask(window, np.roll(cover, (4, 2), axis=(0, 1))).blurred(4.5) * scalp
     canvas.shade(shadow, 0.3 * min(1.0, (cut.length - 1) / 1.6) * (1 - 0.6 * cut.bald))
@@ -82,10 +79,10 @@ def _layered(
     cut: Haircut, window: Window, mass: Array, layers: list[Locks], rng: np.random.Generator
 ) -> tuple[Array, Array]:
     """Cover and tone of the locks lying on the darker mass beneath them."""
-    cover, tone = mass, mass * (0.7 if layers else 0.9)
+    cover, tone = mass, mass * (0.78 if layers else 0.7)
     for locks in layers:
         if len(locks.x):
-            strands = 2 if cut.coiled else 8 if locks.x.shape[1] > 100 else 5
+            strands = 2 if cut.coiled else 8 if locks.x.shape[1] > 100 else 3
             over, over_tone = comb(locks, window, rng, strands)
             cover, tone = over + cover * (1 - over), over_tone + tone * (1 - over)
     return cover, tone / (cover + 1e-4)
@@ -106,7 +103,7 @@ def _lighting(cut: Haircut, window: Window) -> tuple[Array, Array]:
 
 def _coloured(palette: Palette, tone: Array, light: Array, sheen: Array | float) -> Array:
     # The palest strands turn grey first, which gives salt and pepper rather than a flat tint.
-    grey = (palette.greying * (1 + 5 * (1 - palette.greying) * (tone - 0.95))).clip(0, 1)
+    grey = (palette.greying * (1 + 4 * (1 - palette.greying) * (tone - 0.95))).clip(0, 1)
     colour = mix(palette.hair, GREY_HAIR, grey) * ((0.22 + 0.82 * tone) * light)
-    gloss = mix(palette.hair, rgb(255, 250, 245), 0.55) * 0.42
-    return colour + gloss * (tone * tone * tone * (sheen + 0.1 * light))
+    gloss = (rgb(255, 246, 236) - colour) * 0.3
+    return colour + gloss * (tone * tone * tone * (sheen + 0.08 * light))

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from config.demo.portraits.shapes import SIDES, Array, curve, ramp
+from config.demo.portraits.shapes import ORIGIN_Y, SIDES, Array, curve, ramp
 from config.demo.portraits.sitter import Sitter
 
 _SAMPLES = 65
@@ -22,7 +22,7 @@ class Haircut:
         self.curl = amount("hair_curl")
         self.mess = (lean("hair_tidiness") + 1) / 2
         self.bald = amount("crown_baldness")
-        self.coiled = self.curl > 0.72
+        self.coiled = self.curl > 0.7
         self.parted = rng.random() < (self.length - sitter.by_sex(2.3, 1.8)) / 1.2
         self.sweep = sitter.side("parting")
         offset = rng.choice([4, 26, 38] if self.length > 3.7 else [30, 44])
@@ -32,15 +32,18 @@ class Haircut:
         bulk *= 1 + 0.7 * self.curl**2
         self.side_depth = min(62, self._by_length(0.5, 6, 12, 17, 19) * bulk)
         self.top_depth = min(58, self._by_length(0.5, 12, 19, 19, 17) * bulk)
+        self.top_depth = min(self.top_depth, sitter.crown_y + ORIGIN_Y - 14)
         self.top_depth *= max(0.0, 1 - 1.4 * self.bald)
-        self.end_y = self._by_length(-5, 0, 35, 165, 305) * (1 - 0.3 * self.curl**2)
-        self.hangs = self.end_y > 30
+        self.end_y = self._by_length(-5, 0, sitter.by_sex(25, 90), 170, 300) * (
+            1 - 0.3 * self.curl**2
+        )
+        self.hangs = self.end_y > 75
         covered = amount("ear_coverage") * min(1.0, self.length - 1)
-        self.covers_ears = covered > 0.72
-        self.front_end_y = -12 + 95 * covered
+        self.covers_ears = covered > (0.55 if self.hangs else 0.72)
+        self.front_end_y = -10 + 80 * covered**1.3
         if self.covers_ears:
-            self.front_end_y = max(self.front_end_y, self.end_y)
-        self.side_depth += 10 * covered * (self.side_depth < 16)
+            self.front_end_y = max(self.front_end_y, self.end_y, 68)
+        self.side_depth += covered * max(0.0, 20 - self.side_depth)
 
         recession = amount("hair_recession")
         self.front_y = max(sitter.hairline_y - 30 * recession**1.5, sitter.crown_y + 12)
@@ -53,7 +56,7 @@ class Haircut:
     def _hairline(self, side: int, recession: float) -> Array:
         sitter = self.sitter
         peak = (sitter.lean("hairline") + 1) / 2
-        corner_x = sitter.forehead_x * sitter.by_sex(0.71, 0.64)
+        corner_x = sitter.forehead_x * sitter.by_sex(0.73, 0.66)
         corner_y = sitter.hairline_y + sitter.by_sex(8, 15) - 6 * peak - 36 * recession
         corner_y = max(corner_y, sitter.crown_y + 24)
         corner_x = min(corner_x, sitter.half_width(corner_y) - 9)
@@ -91,7 +94,7 @@ class Haircut:
         fall = np.concatenate([np.linspace(-58, -8, 17)[1:], np.linspace(-8, end_y, _SAMPLES)[1:]])
         if end_y > 30:
             flare = self.side_depth * 0.4 * ramp(fall, -58, 90)
-            flare -= (12 + 0.6 * self.side_depth) * ramp(fall, end_y * 0.3, end_y * 1.25)
+            flare -= (14 + 0.8 * self.side_depth) * ramp(fall, end_y * 0.25, end_y * 1.25)
         else:
             flare = (sitter.temple_x + 0.45 * self.side_depth - across) * ramp(fall, -58, 5)
         return np.column_stack(

@@ -11,7 +11,7 @@ def combed_locks(cut: Haircut, end_y: float, rng: np.random.Generator, *, behind
     """Locks that flow from the parting, or back from the hairline, down to `end_y`."""
     last = cut.down_at(end_y)
     long = cut.parted or end_y > 60
-    count, reach = (42, 135.0) if long else (120, 10 + 15 * (cut.length - 1))
+    count, reach = (42, 135.0) if long else (210, 10 + 15 * (cut.length - 1))
     count += int(max(0.0, end_y - 30) / 9)
     if behind:
         count = count // 2
@@ -47,31 +47,35 @@ def combed_locks(cut: Haircut, end_y: float, rng: np.random.Generator, *, behind
         # Locks swept across the top carry on into the other half.
         halves.append((np.where(down < 0, 2 * cut.parting_x - x, x), y))
     x, y = (np.concatenate(parts) for parts in zip(*halves, strict=True))
-    return _styled(cut, x, y, 11 if long else 7, rng)
+    return _styled(cut, x, y, 11 if long else 5, rng)
 
 
 def fringe_locks(cut: Haircut, rng: np.random.Generator) -> Locks:
+    """A slight fringe is swept to one side; only a full one hangs straight across."""
     sitter = cut.sitter
-    fall = sitter.amount("fringe") * min(1.0, (cut.length - 1) / 0.8)
-    count = 46
-    place = np.linspace(-1, 1, count)[:, None] + rng.normal(0, 0.02, (count, 1))
-    steps = np.linspace(0, 1, 130)
-    end_y = cut.front_y + (sitter.brow_y - 2 - cut.front_y) * fall
-    tip_y = end_y + 14 * place**2 + 22 * (1 - fall) * place * cut.sweep * fall**0.5
-    tip_y = tip_y - rng.random((count, 1)) * (7 + 16 * cut.mess)
-    tip_x = place * (sitter.forehead_x - 16) + cut.sweep * (20 - 14 * fall) * (1 - place**2)
-    tip_x = tip_x + rng.normal(0, 1 + 7 * cut.mess**2, (count, 1))
-    root_x = 0.7 * cut.parting_x + place * 36
-    root_y = sitter.crown_y - 0.45 * cut.top_depth + 12 * place**2 + rng.uniform(0, 16, (count, 1))
-    x = root_x + (tip_x - root_x) * np.sin(steps * 1.45) / np.sin(1.45)
-    y = root_y + (tip_y - root_y) * steps**1.35
-    return _styled(cut, x, y, 11, rng)
+    fall = sitter.amount("fringe") * min(1.0, (cut.length - 1) / 1.2)
+    swept = min(1.0, 1.9 * (1 - fall) + rng.uniform(0, 0.3))
+    shape = (int(30 + 34 * fall), 1)
+    place = np.linspace(-1, 1, shape[0])[:, None] + rng.normal(0, 0.03, shape)
+    steps = np.linspace(0, 1, 140)
+
+    drop = (sitter.brow_y + 6 - sitter.hairline_y) * fall
+    tip_y = cut.front_y + 4 + drop * (1 + 0.6 * swept * place) + 16 * place**2
+    tip_y = tip_y - rng.random(shape) * (5 + 18 * cut.mess) * (0.4 + 0.6 * fall)
+    tip_x = place * (sitter.forehead_x - 14) + 30 * swept * (1 - place**2)
+    tip_x = tip_x + rng.normal(0, 1 + 7 * cut.mess**2, shape)
+    root_x = place * (52 - 14 * swept) - 30 * swept
+    root_y = sitter.crown_y - 0.45 * cut.top_depth + root_x**2 / 200 + rng.uniform(0, 18, shape)
+    root_y = np.minimum(root_y, tip_y - 16)
+    x = root_x + (tip_x - root_x) * np.sin(steps * 1.3) / np.sin(1.3)
+    y = root_y + (tip_y - root_y) * (0.55 * steps + 0.45 * steps**2)
+    return _styled(cut, cut.sweep * x, y, 10, rng)
 
 
 def coil_locks(cut: Haircut, centres: Array, rng: np.random.Generator) -> Locks:
     """A small ring of hair around each centre, lit on top."""
     shape = (len(centres), 1)
-    radius = np.interp(cut.curl, (0.72, 1), (5.5, 2.4)) * min(1.0, 0.2 + cut.length / 3.5)
+    radius = np.interp(cut.curl, (0.72, 1), (5.0, 2.4)) * min(1.0, 0.2 + cut.length / 3.5)
     radius = radius * rng.uniform(0.6, 1.3, shape)
     turn = rng.uniform(0, 2 * np.pi, shape) + np.linspace(0, 4.4, int(radius.mean() * 5) + 3)
     tone = rng.normal(0.95, 0.13, shape) - 0.27 * np.sin(turn + 0.5)
@@ -83,7 +87,7 @@ def _styled(cut: Haircut, x: Array, y: Array, width: float, rng: np.random.Gener
     """Thin, shuffle, wave and taper the locks."""
     density = cut.sitter.lean("hair_density")
     middle = x.shape[1] // 2
-    survival = cut.growth(x[:, middle], y[:, middle]) ** 2 * min(1.0, 1.15 + 0.55 * density)
+    survival = cut.growth(x[:, middle], y[:, middle]) ** 0.5 * min(1.0, 1.15 + 0.45 * density)
     order = rng.permutation(len(x))
     kept = order[(rng.random(len(x)) < survival)[order]]
     x, y = x[kept].astype(np.float32), y[kept].astype(np.float32)
@@ -100,8 +104,8 @@ def _styled(cut: Haircut, x: Array, y: Array, width: float, rng: np.random.Gener
     phase = (2 * np.pi * phase + rng.normal(0, 0.4 + 2 * cut.curl**2 + cut.mess / 2, shape)).astype(
         np.float32
     )
-    swing = min(5.0, 11 * cut.curl) * np.sin(phase) * (0.3 + 0.7 * steps) / pace
-    tone = rng.normal(1, 0.07 + 0.04 * cut.mess, shape) * (0.86 + 0.2 * np.sin(steps * 2.6))
-    tone = tone * (1 + min(0.25, 0.5 * cut.curl) * np.cos(phase))
-    taper = np.sin(0.35 + steps * 2.72) ** 0.7
+    swing = min(5.0, 11 * cut.curl, x.shape[1] / 16) * np.sin(phase) * (0.3 + 0.7 * steps) / pace
+    tone = rng.normal(1, 0.05 + 0.04 * cut.mess, shape) * (0.86 + 0.2 * np.sin(steps * 2.6))
+    tone = tone * (1 + min(0.18, 0.36 * cut.curl) * np.cos(phase))
+    taper = np.sin(0.45 + steps * 2.5) ** 0.6
     return Locks(x + swing * dy, y - swing * dx, width * taper * rng.uniform(0.7, 1.2, shape), tone)

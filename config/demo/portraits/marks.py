@@ -42,7 +42,7 @@ def draw_lines(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
             (reach * part, level + sag + rng.normal(0, 0.8))
             for part, sag in ((-1, 3), (-0.5, -2), (0, 0.5), (0.5, -2), (1, 3))
         ]
-        _crease(canvas, palette, line, 0.3 * worry * strength, 1.9)
+        _crease(canvas, palette, line, 0.3 * worry**0.85 * strength, 1.9)
 
     half, mouth_y = sitter.mouth_x, sitter.mouth_y
     for side in SIDES:
@@ -52,14 +52,14 @@ def draw_lines(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
             (side * (sitter.nose_x + fold_x + 13) / 2, sitter.nose_y + 3),
             (side * (fold_x + 11), mouth_y - 6 + 18 * smile),
         ]
-        canvas.shade(stroke(np.add(fold, (side * 2, -2)), 8, 3), 0.04 + 0.15 * smile)
-        canvas.shade(stroke(fold, 2.2, 1), 0.27 * smile**1.3)
+        canvas.shade(stroke(np.add(fold, (side * 2, -2)), 8, 3), 0.04 + 0.19 * smile)
+        canvas.shade(stroke(fold, 2.2, 1), 0.28 * smile**1.1)
         jowl = [
             (side * (half + 2), mouth_y + 4),
             (side * (half + 8), mouth_y + 20),
             (side * (half + 8), mouth_y + 40),
         ]
-        canvas.shade(stroke(jowl, 3.5, 1.8).within(sitter.head), 0.2 * old)
+        canvas.shade(stroke(jowl, 3.5, 1.8).within(sitter.head), 0.25 * old)
         frown = [
             (side * 7, sitter.brow_y - 17),
             (side * 5.5, sitter.brow_y - 4),
@@ -88,8 +88,10 @@ def _cheek_place(sitter: Sitter, rng: np.random.Generator) -> tuple[float, float
 def draw_blemishes(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     if freckles := sitter.amount("freckles"):
         window, rng = Window(-100, -90, 100, 100), sitter.chance("freckles")
-        sunned = window.spots([(0, 38, 85, 34, 1), (0, -62, 60, 26, 0.5)])
-        threshold = 3.0 - 2.35 * sunned * freckles**0.5
+        sunned = window.spots(
+            [(-42, 40, 52, 40, 0.75), (42, 40, 52, 40, 0.75), (0, -62, 70, 30, 0.6)]
+        )
+        threshold = 2.7 - 2.3 * sunned * freckles**0.5
         dots = ramp(grain(window, 2.6, rng) - threshold, 0, 0.9) * ramp(sunned, 0.05, 0.3)
         canvas.shade(
             Mask(window, dots).within(sitter.head), 0.18 + 0.14 * freckles, rgb(0.7, 1, 1.25)

@@ -15,12 +15,12 @@ def draw_mouth(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     y = window.y
     across = (window.x - centre) / half
     out = np.abs(across).clip(0, 1)
-    lift, slant = 0.6 + 6.5 * lean("mouth_corners"), 4 * sitter.lopsided
+    lift, slant = 1.8 + 5.2 * lean("mouth_corners"), 4 * sitter.lopsided
     bow = (lean("lip_bow") + 1) / 2
 
     base = level - lift * (out**2.4 - 0.25) + slant * across
     seam = base + (0.5 + 1.3 * bow) * (bell(across, 0, 0.18) - 0.6 * bell(out, 0.36, 0.2))
-    top = base - sitter.upper_lip * (1 - out**1.9) * (1 + 0.14 * bow)
+    top = base - sitter.upper_lip * (1 - out**2.1) * (1 + 0.14 * bow)
     top += bow * (2 + 0.3 * sitter.upper_lip) * bell(across, 0, 0.14)
     bottom = base + sitter.lower_lip * (1 - out**2.3) ** 1.1
     inside = ramp(out, 1.0, 0.9)

@@ -10,10 +10,10 @@ from config.demo.portraits.sitter import Sitter
 
 _Scale = Sequence[tuple[int, int, int]]
 
-_SKIN: _Scale = [(247, 219, 202), (231, 189, 160), (200, 151, 113), (151, 103, 73), (100, 67, 52)]
-_HAIR: _Scale = [(226, 200, 146), (174, 140, 92), (108, 79, 54), (60, 44, 35), (28, 25, 26)]
-_RED_HAIR: _Scale = [(230, 156, 88), (200, 106, 48), (164, 72, 34), (122, 46, 28), (84, 31, 25)]
-_BLUE_EYES: _Scale = [(150, 192, 220), (104, 142, 170), (116, 108, 70), (88, 56, 34), (38, 26, 22)]
+_SKIN: _Scale = [(244, 213, 192), (229, 186, 156), (199, 151, 116), (152, 106, 78), (104, 71, 55)]
+_HAIR: _Scale = [(216, 192, 146), (164, 132, 92), (102, 76, 55), (57, 43, 35), (28, 25, 26)]
+_RED_HAIR: _Scale = [(220, 152, 92), (190, 106, 56), (154, 72, 38), (122, 46, 28), (84, 31, 25)]
+_BLUE_EYES: _Scale = [(150, 184, 208), (106, 136, 156), (114, 98, 64), (88, 56, 34), (38, 26, 22)]
 _GREEN_EYES: _Scale = [(160, 192, 182), (112, 142, 108), (132, 98, 54), (84, 52, 32), (38, 26, 22)]
 GREY_HAIR = rgb(204, 203, 200)
 
@@ -36,7 +36,7 @@ class Palette:
         )
         # Dark skin is modelled more by the light it reflects than by its shadows.
         self.gleam = mix(self.skin * 1.15, rgb(255, 244, 236), 0.5 - 0.2 * self.depth)
-        rose = sitter.by_sex(0.0, 0.07) * rng.uniform(0.4, 1.7)
+        rose = sitter.by_sex(-0.02, 0.07) * rng.uniform(0.6, 1.7) - 0.05 * sitter.amount("age") ** 2
         self.lips = self.skin * mix(
             rgb(0.87, 0.68 - rose, 0.72 - rose), rgb(0.98, 0.80 - rose, 0.94 - rose), self.depth
         )

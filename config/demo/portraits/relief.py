@@ -22,14 +22,15 @@ def draw_head(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     down, across = np.gradient(height)
     flatness = 1 / np.sqrt(1 + across * across + down * down)
     facing = (_LAMP[2] - _LAMP[0] * across - _LAMP[1] * down) * flatness
-    light = 0.56 + 0.40 * facing + 0.09 * flatness - window.spots(_hollows(sitter))
+    light = 0.47 + 0.48 * facing + 0.12 * flatness - window.spots(_hollows(sitter))
+    light += grain(window, 7, rng) * (0.003 + 0.009 * sitter.amount("age") ** 2)
     colour = palette.lit_skin(light)
-    colour *= 1 - window.spots(_flush(sitter)) * rgb(-0.1 * palette.depth, 0.26, 0.22)
+    colour *= 1 - window.spots(_flush(sitter)) * rgb(0.03 - 0.1 * palette.depth, 0.26, 0.2)
 
     x, y, z = _HALFWAY_TO_LAMP
     mirror = ((z - x * across - y * down) * flatness).clip(0.7, 1)
     oil = (sitter.lean("skin_shine") + 1) / 2
-    sheen = mirror**14 * (0.08 + 0.24 * palette.depth) + mirror**60 * (0.75 * oil**2)
+    sheen = mirror**14 * (0.08 + 0.3 * palette.depth) + mirror**60 * (0.75 * oil**2)
     colour += (palette.gleam - colour) * sheen
     canvas.paint(Mask(window, sitter.head.cover), colour)
 
@@ -76,9 +77,15 @@ def _bones_and_flesh(sitter: Sitter) -> list[tuple[float, ...]]:
             (side * eye_x, eye_y, 19, 13, 5 + 2 * lean("eye_depth")),
             (side * (sitter.cheek_x - 34), 34, 27, 19, 5 + 5 * lean("cheekbones")),
             (side * (sitter.cheek_x - 36), 78, 23, 29, -1.5 + 7 * lean("cheeks") + 2 * fleshy),
-            (side * 50, 56, 25, 24, 3.5 + 2.5 * fleshy),
+            (side * 50, 54, 25, 24, sitter.by_sex(3.5, 5) + 2 * fleshy),
             (side * (sitter.temple_x - 14), -34, 16, 24, -2 + 2.5 * fleshy),
-            (side * (sitter.jaw_x - 24), sitter.mouth_y + 20, 20, 22, 2 + 3 * sitter.amount("age")),
+            (
+                side * (sitter.jaw_x - 24),
+                sitter.mouth_y + 20,
+                20,
+                22,
+                5 * sitter.amount("age") ** 2,
+            ),
         ]
     return spots
 
@@ -100,6 +107,6 @@ def _hollows(sitter: Sitter) -> list[tuple[float, ...]]:
 
 
 def _flush(sitter: Sitter) -> list[tuple[float, ...]]:
-    flush = 0.13 + 0.75 * sitter.amount("skin_redness")
+    flush = 0.12 + 0.58 * sitter.amount("skin_redness")
     cheeks = [(side * 62, 50, 34, 30, flush + sitter.by_sex(0, 0.1)) for side in SIDES]
     return [*cheeks, (0, sitter.nose_y - 16, 20, 22, flush * 0.8)]

@@ -14,8 +14,8 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 from scipy.interpolate import CubicSpline
 
-WIDTH, HEIGHT = 480, 600
-ORIGIN_X, ORIGIN_Y = 240, 258
+WIDTH, HEIGHT = 424, 530
+ORIGIN_X, ORIGIN_Y = 212, 232
 SIDES = (-1, 1)
 
 Array: TypeAlias = NDArray[Any]

@@ -18,32 +18,32 @@ class Sitter:
         lean = self.lean
         self.lopsided = self.amount("face_symmetry") ** 1.5 * self.side("lopsided")
 
-        stretch = (1 + 0.085 * lean("face_length")) * self.by_sex(1, 0.955)
-        breadth = (1 + 0.105 * lean("face_width")) * self.by_sex(1, 0.955)
-        self.brow_y = self.by_sex(-26, -29) - 7.5 * lean("brow_height")
-        self.hairline_y = (self.by_sex(-112, -111) - 21 * lean("forehead_height")) * stretch
-        self.crown_y = (-160 - 12 * lean("forehead_height")) * stretch
-        self.nose_y = (self.by_sex(69, 67) + 11 * lean("nose_length")) * stretch
-        self.upper_lip = self.by_sex(9.5, 11) + 6 * lean("upper_lip")
-        self.lower_lip = self.by_sex(14, 15.5) + 7 * lean("lower_lip")
-        philtrum = (self.by_sex(22, 19) + 7.5 * lean("nose_to_lip")) * stretch
+        stretch = (1 + 0.055 * lean("face_length")) * self.by_sex(0.985, 0.975)
+        breadth = (1 + 0.085 * lean("face_width")) * self.by_sex(0.99, 0.97)
+        self.brow_y = self.by_sex(-26, -26.5) - 6.5 * lean("brow_height")
+        self.hairline_y = (self.by_sex(-112, -111) - 17 * lean("forehead_height")) * stretch
+        self.crown_y = (-159 - 8 * lean("forehead_height")) * stretch
+        self.nose_y = (self.by_sex(68, 67) + 9 * lean("nose_length")) * stretch
+        self.upper_lip = self.by_sex(10, 11) + 5.5 * lean("upper_lip")
+        self.lower_lip = self.by_sex(14, 15) + 6 * lean("lower_lip")
+        philtrum = (self.by_sex(20, 18) + 6 * lean("nose_to_lip")) * stretch
         self.mouth_y = self.nose_y + philtrum + 4 + 0.65 * self.upper_lip
-        chin = (self.by_sex(60, 56) + 12 * lean("chin_length")) * stretch
-        self.chin_y = self.mouth_y + chin + 0.4 * self.lower_lip + 3 * lean("chin_projection")
+        chin = (self.by_sex(58, 56) + 9 * lean("chin_length")) * stretch
+        self.chin_y = self.mouth_y + chin + 0.4 * self.lower_lip + 2 * lean("chin_projection")
 
         self.eye_x = 46 * breadth**0.4 + 7 * lean("eye_spacing")
-        self.nose_x = self.by_sex(28, 25) + 8 * lean("nose_width")
-        self.mouth_x = self.by_sex(40, 38.5) + 9.5 * lean("mouth_width")
+        self.nose_x = self.by_sex(28.5, 26.5) + 7.5 * lean("nose_width")
+        self.mouth_x = self.by_sex(41, 39.5) + 8.5 * lean("mouth_width")
         self.temple_x = 107 * breadth + 4 * lean("forehead_width")
         self.forehead_x = 103 * breadth + 10 * lean("forehead_width")
         self.cheek_x = 107 * breadth + 4 * lean("cheekbones") + 3 * lean("face_fullness")
         self.jaw_x = (
-            self.by_sex(89, 82) * breadth + 12 * lean("jaw_width") + 6 * lean("face_fullness")
+            self.by_sex(87, 81) * breadth + 10 * lean("jaw_width") + 4 * lean("face_fullness")
         )
         self.neck_x = min(
-            self.by_sex(72, 57) + 14 * lean("neck_thickness") + 5 * lean("build"), self.jaw_x + 4
+            self.by_sex(73, 63) + 12 * lean("neck_thickness") + 4 * lean("build"), self.jaw_x + 4
         )
-        self.collar_y = self.chin_y + 40 + 21 * lean("neck_length")
+        self.collar_y = self.chin_y + 32 + 17 * lean("neck_length")
 
         self.outline = self._outline()
         self.head = polygon(self.outline, 0.5)
@@ -80,8 +80,8 @@ class Sitter:
             [self.forehead_x * np.sin(arc) ** 0.92, -58 + (self.crown_y + 58) * np.cos(arc) ** 0.92]
         )
         roundness = (lean("face_outline") + 1) / 2
-        jaw_y = self.mouth_y + 16 - 5 * roundness
-        chin_x = self.by_sex(29, 22) + 15 * lean("chin_shape") + 3 * lean("face_fullness")
+        jaw_y = self.mouth_y + self.by_sex(14, 8) - 7 * roundness
+        chin_x = self.by_sex(29, 25) + 13 * lean("chin_shape") + 3 * lean("face_fullness")
         hollow_x = (self.cheek_x + self.jaw_x) / 2 + 3 + 6 * lean("cheeks") + 2 * roundness
         jowl = 1 + 6 * roundness + 2 * lean("face_fullness")
         corners = [
@@ -101,5 +101,5 @@ class Sitter:
         smooth = curve(corners, 57)
         face = edges + (smooth - edges) * min(1.0, 0.45 + roundness)
         outline = mirrored(np.concatenate([dome, face]))
-        outline[:, 0] += 9 * self.lopsided * (outline[:, 1].clip(0) / self.chin_y) ** 2
+        outline[:, 0] += 7 * self.lopsided * (outline[:, 1].clip(0) / self.chin_y) ** 2
         return outline

@@ -42,9 +42,12 @@ def comb(
     shape = (len(x), strands, 1)
     offset = np.linspace(-0.5, 0.5, strands)[:, None] + rng.normal(0, 0.3 / strands, shape)
     # Darker edges round each lock and part it from its neighbours.
-    shine = (1.06 - 0.9 * offset**2 + rng.normal(0, 0.085, shape)).astype(np.float32)
+    shine = (1.03 - 0.45 * offset**2 + rng.normal(0, 0.085, shape)).astype(np.float32)
     offset = offset.astype(np.float32)
     places = _places(window, x + offset * (dy * width), y - offset * (dx * width))
+    # Strands of unequal length feather the ends. The unwanted part goes to the gutter.
+    steps = np.linspace(0, 1, x.shape[2])
+    places *= (steps >= rng.uniform(-0.1, 0.1, shape)) & (steps <= rng.uniform(0.78, 1.05, shape))
     tones = ((tone * 120) * shine).clip(1, 255).astype(np.uint8)
 
     sheet = _blank_sheet(window)
