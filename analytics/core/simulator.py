@@ -23,9 +23,9 @@ def _by_salience(*, faintest: float, plainest: float) -> NDArray[np.float64]:
 
 
 # Standard deviations, in scale points, per feature.
-_RATER_NOISE = _by_salience(faintest=0.8, plainest=0.25)
-_WITNESS_NOISE = _by_salience(faintest=1.15, plainest=0.35)
-_SKIP_RATE = _by_salience(faintest=0.3, plainest=0.01)
+_RATER_NOISE = _by_salience(faintest=0.75, plainest=0.5)
+_WITNESS_NOISE = _by_salience(faintest=0.95, plainest=0.58)
+_SKIP_RATE = _by_salience(faintest=0.48, plainest=0.02)
 _NOT_VISIBLE_RATE = feature_property("hidden")
 # The raters are the same thirteen whatever the seed: a lean overall, and one on each scale.
 _habits = np.random.default_rng(1994)
@@ -33,9 +33,12 @@ RATER_BIAS = _RATER_NOISE * (
     _habits.normal(0, 0.2, (RATERS, 1)) + _habits.normal(0, 0.3, (RATERS, len(_RATER_NOISE)))
 )
 # Witnesses differ: sigma of the log-normal factors on their noise and on their skip rate.
-_ACCURACY_SPREAD = 0.35
-_SKIPPING_SPREAD = 0.6
+_ACCURACY_SPREAD = 0.2
+_SKIPPING_SPREAD = 0.3
 _MOST_SKIPPED = 0.9
+# A few barely saw the face. They are why the mean rank is far above the median.
+_POOR_VIEW_RATE = 0.05
+_NOISE_WITH_POOR_VIEW = 4
 _GROSS_ERROR_RATE = 0.02
 # "None at all" is easier to judge than an amount.
 _NOISE_WHEN_ABSENT = 0.5
@@ -89,6 +92,7 @@ def describe(faces: NDArray[np.float32], rng: np.random.Generator) -> NDArray[np
     """
     count = len(faces)
     noise = _WITNESS_NOISE * rng.lognormal(0, _ACCURACY_SPREAD, (count, 1))
+    noise[rng.random(count) < _POOR_VIEW_RATE] *= _NOISE_WITH_POOR_VIEW
     answers = with_errors(_judge(faces, 0, noise, rng), _GROSS_ERROR_RATE, rng)
     skip_rate = _SKIP_RATE * rng.lognormal(0, _SKIPPING_SPREAD, (count, 1))
     margin = rng.random(faces.shape) - np.minimum(skip_rate, _MOST_SKIPPED)
