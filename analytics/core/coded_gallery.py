@@ -8,19 +8,16 @@ from numpy.typing import NDArray
 from scipy import sparse
 
 from analytics.core.evidence import Evidence, Searches
-from mugshots.core.scale import BLANK, HIGHEST
-
-# A level or BLANK: the size of an axis that is indexed by a cell's value.
-SYMBOLS = HIGHEST + 1
-_BLOCK = 20_000
+from analytics.core.information import correlation, histogram
+from mugshots.core.scale import BLANK
 
 
 @dataclass(frozen=True)
 class CodedGallery:
-    """N searchable photos that have a coding, in the order of the evidence's P photos."""
+    """N searchable photos with at least one feature coded, in the evidence's order."""
 
     row_of_photo: NDArray[np.int64]  # (P,) row here, or -1
-    person: NDArray[np.int64]  # (N,) numbered from 0 in order of first appearance
+    person: NDArray[np.int64]  # (N,)
     taken: NDArray[np.int32]  # (N,)
     total: NDArray[np.uint16]  # (N, F) sum of the codings in which the feature was visible
     count: NDArray[np.uint16]  # (N, F) number of those
@@ -31,7 +28,7 @@ class CodedGallery:
     @classmethod
     def of(cls, evidence: Evidence) -> "CodedGallery":
         photos, codings = evidence.photos, evidence.codings
-        used = np.flatnonzero(photos.searchable[codings.photo])
+        used = np.flatnonzero(photos.searchable[codings.photo] & codings.values.any(axis=1))
         kept, first, row = np.unique(codings.photo[used], return_index=True, return_inverse=True)
         row_of_photo = np.full(len(photos.key), -1)
         row_of_photo[kept] = np.arange(len(kept))
@@ -43,10 +40,9 @@ class CodedGallery:
         count = summing @ (codings.values != BLANK)
         up = (codings.values[used[first]] * count >= total) & (count > 0)
         levels = (2 * total + np.maximum(count, 1) - 1 + up) // np.maximum(2 * count, 1)
-        _, appears, person = np.unique(photos.person[kept], return_index=True, return_inverse=True)
         return cls(
             row_of_photo=row_of_photo,
-            person=np.argsort(np.argsort(appears))[person],
+            person=photos.person[kept],
             taken=photos.taken[kept],
             total=total,
             count=count,
@@ -59,11 +55,6 @@ class CodedGallery:
     @property
     def features(self) -> int:
         return int(self.levels.shape[1])
-
-    def means(self, rows: NDArray[np.int64]) -> NDArray[np.float64]:
-        """Mean codings, shape (len(rows), F), NaN where no coder could see the feature."""
-        count = self.count[rows]
-        return self.total[rows] / np.where(count > 0, count, np.nan)
 
     def holding(self, searches: Searches) -> Searches:
         """The searches whose target is in this gallery."""
@@ -81,24 +72,15 @@ class CodedGallery:
 
     @cached_property
     def histogram(self) -> NDArray[np.int64]:
-        """Photos at each level, shape (F, SYMBOLS). Column BLANK counts the not visible."""
-        return np.stack([(self.levels == level).sum(axis=0) for level in range(SYMBOLS)], axis=1)
+        return histogram(self.levels)
 
     @cached_property
     def correlation(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """Pearson r of each pair of features over the photos that show both, and their number.
+        return correlation(self.levels)
 
-        Both have shape (F, F). r is NaN where either feature does not vary.
-        """
-        n, sums, squares, products = np.zeros((4, self.features, self.features))
-        for start in range(0, len(self), _BLOCK):
-            x = self.levels[start : start + _BLOCK].astype(np.float64)
-            seen = (x != BLANK).astype(np.float64)
-            n += seen.T @ seen
-            sums += x.T @ seen
-            squares += (x * x).T @ seen
-            products += x.T @ x
-        spread = n * squares - sums**2
-        scale = np.sqrt(spread * spread.T)
-        r = (n * products - sums * sums.T) / np.where(scale > 0, scale, np.nan)
-        return r.clip(-1, 1), n
+
+def fixed_sample(count: int, limit: int) -> NDArray[np.int64]:
+    """All of range(count), or `limit` of them in order, the same on every call."""
+    if count <= limit:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))
