@@ -16,7 +16,8 @@ from config.demo.portraits.palette import Palette
 from config.demo.portraits.relief import draw_head
 from config.demo.portraits.sitter import Sitter
 
-# Every feature of the default catalogue but height, which the common framing hides.
+# Left out are height, which the common framing hides, and the four features that need a side
+# view: forehead slope, nose profile, mouth protrusion and chin projection only tint the shading.
 DRAWN_FEATURES: frozenset[str] = frozenset(
     """
     age build muscularity shoulder_width neck_thickness neck_length adams_apple face_length
@@ -24,13 +25,12 @@ DRAWN_FEATURES: frozenset[str] = frozenset(
     skin_redness skin_texture skin_shine freckles acne moles smile_lines eye_wrinkles hair_length
     hair_shade hair_redness hair_greying hair_curl hair_density hair_volume hair_tidiness fringe
     hair_recession crown_baldness hairline ear_coverage forehead_height forehead_width
-    forehead_slope forehead_lines brow_ridge brow_thickness brow_shade brow_arch brow_gap
-    brow_height brow_length brow_tilt eye_size eye_opening eye_spacing eye_depth eye_shade
-    eye_tilt upper_lids eye_bags dark_circles lashes nose_length nose_width bridge_width
-    bridge_height nose_profile nose_tip_shape nose_tip_direction nostrils nose_straightness
-    mouth_width upper_lip lower_lip lip_bow mouth_corners nose_to_lip mouth_protrusion chin_length
-    chin_shape chin_projection chin_cleft double_chin jaw_width ear_size ear_protrusion ear_lobes
-    moustache beard sideburns scars tattoos
+    forehead_lines brow_ridge brow_thickness brow_shade brow_arch brow_gap brow_height brow_length
+    brow_tilt eye_size eye_opening eye_spacing eye_depth eye_shade eye_tilt upper_lids eye_bags
+    dark_circles lashes nose_length nose_width bridge_width bridge_height nose_tip_shape
+    nose_tip_direction nostrils nose_straightness mouth_width upper_lip lower_lip lip_bow
+    mouth_corners nose_to_lip chin_length chin_shape chin_cleft double_chin jaw_width ear_size
+    ear_protrusion ear_lobes moustache beard sideburns scars tattoos
     """.split()  # noqa: SIM905
 )
 

@@ -39,7 +39,7 @@ def draw_neck(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     x, y = neck.window.x, neck.window.y
     across = (x / (half + 4 + 30 * ramp(y, collar_y - 30, collar_y + 30))).clip(-1, 1)
     shadow_y = sitter.chin_y + 20 + 7 * sitter.lean("chin_projection") - (x - 10) ** 2 / 150
-    light = 0.93 - 0.22 * across * across - 0.08 * across - 0.26 * ramp(y - shadow_y, 14, -18)
+    light = 0.93 - 0.22 * across * across - 0.08 * across - 0.2 * ramp(y - shadow_y, 14, -18)
 
     sinew = 0.035 + 0.03 * sitter.lean("muscularity") - 0.02 * sitter.lean("build")
     sinew_x = 9 + (collar_y + 25 - y) * 0.42
@@ -49,16 +49,20 @@ def draw_neck(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     apple, apple_y = sitter.amount("adams_apple"), (sitter.chin_y + collar_y) / 2 + 8
     light += neck.window.spots(
         [
-            (-1, apple_y - 3, 9, 8, 0.2 * apple),
+            (-1, apple_y - 3, 9, 8, 0.15 * apple),
             (2, apple_y + 9, 11, 6, -0.17 * apple),
-            (0, collar_y + 26, 10, 8, -0.08),
+            (0, collar_y + 26, 14, 9, -0.05),
         ]
     )
     canvas.paint(neck, palette.lit_skin(light))
+    # Without this contact shadow the jaw melts into the neck, most of all on dark skin.
+    jaw = sitter.outline[sitter.outline[:, 1] > 50]
+    contact = polygon(np.add(jaw, (1, 7)), 4.5).within(neck)
+    canvas.shade(contact, 0.24 + 0.14 * palette.depth, rgb(0.92, 1, 1))
 
 
 def draw_double_chin(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
-    if (weight := sitter.amount("double_chin")) < 0.1:
+    if (weight := sitter.amount("double_chin")) < 0.15:
         return
     half, low_y = sitter.jaw_x - 3, sitter.chin_y + 27 * weight - 3
     edge = curve(
@@ -69,17 +73,26 @@ def draw_double_chin(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
             (0, low_y),
         ]
     )
-    canvas.shade(stroke(mirrored(edge[8::5])[[0, 1, 2, 5, 6, 7]] + (0, 2), 7, 2.5), 0.2 * weight)
+    canvas.shade(
+        stroke(mirrored(edge[8::5])[[0, 1, 2, 5, 6, 7]] + (0, 2), 7, 2.5), 0.2 * weight**1.5
+    )
     fold = polygon(mirrored(edge), 1.2)
     x, y = fold.window.x, fold.window.y
-    light = 0.66 - x / 1400 + 0.15 * bell(y + x * x / 110, (sitter.chin_y + low_y) / 2, 11)
-    canvas.paint(fold, palette.lit_skin(light), 4 * weight)
+    light = (
+        0.62
+        - 0.08 * palette.depth
+        - x / 1400
+        + 0.2 * bell(y + x * x / 110, (sitter.chin_y + low_y) / 2, 11)
+    )
+    canvas.paint(fold, palette.lit_skin(light), 2.2 * weight)
 
 
 def draw_clothes(canvas: Canvas, sitter: Sitter) -> None:
     lean, rng = sitter.lean, sitter.chance("clothes")
     cloth = rgb(*_CLOTHS[rng.integers(len(_CLOTHS))])
-    style = rng.choice(["crew", "vee", "scoop" if sitter.female else "crew", "shirt"])
+    style = rng.choice(
+        ["crew", "vee", "shirt", *(["scoop", "scoop"] if sitter.female else ["crew"])]
+    )
     half, collar_y = sitter.neck_x + 5, sitter.collar_y
     top_y = collar_y - 22 - 5 * lean("muscularity")
     tip_x = sitter.by_sex(216, 204) + 36 * lean("shoulder_width") + 10 * lean("build")
@@ -101,7 +114,9 @@ def draw_clothes(canvas: Canvas, sitter: Sitter) -> None:
     canvas.shade(_band(whole_neckline, -4, 3), 0.25)
     garment = polygon(mirrored(np.concatenate([neckline, curve(shoulder, 40)])))
     x, y = garment.window.x, garment.window.y
-    folds = [(side * (tip_x - 42), tip_y + 100, 12, 50, -0.2) for side in SIDES]
+    folds: list[tuple[float, ...]] = [
+        (side * (tip_x - 42), tip_y + 100, 12, 50, -0.2) for side in SIDES
+    ]
     folds.append((16, collar_y + 20, half + 20, 40, -0.12))
     ridge_y = np.interp(np.abs(x), *curve(shoulder)[:20].T).astype(np.float32)
     light = 0.9 - x / 1700 + 0.16 * bell(y - ridge_y, 10, 24) + garment.window.spots(folds)

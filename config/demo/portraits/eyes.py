@@ -55,7 +55,7 @@ def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
     rim = 0.36 * eye.opening
     circles, bags = sitter.amount("dark_circles"), sitter.amount("eye_bags")
     hollow = [eye.at(-0.1, -2), eye.at(0.2, rim + 6), eye.at(0.6, rim + 8), eye.at(1.05, 6)]
-    canvas.shade(stroke(hollow, 14, 3.5), 0.02 + 0.36 * circles, rgb(0.98, 1.04, 0.86))
+    canvas.shade(stroke(hollow, 14, 3.5), 0.02 + 0.33 * circles, rgb(0.94, 1.04, 0.92))
     if bags:
         sag = rim + 9 + 7 * bags
         pouch = [eye.at(0.02, 7), eye.at(0.3, sag - 2), eye.at(0.68, sag), eye.at(1.08, 10)]
@@ -69,7 +69,10 @@ def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
                 eye.at(1.2, 5 * fan + 0.5),
                 eye.at(reach + 0.05, 9 * fan + 2),
             ]
-            canvas.shade(stroke(line, 1.3, 0.6).within(sitter.head), 0.34 * wrinkles**0.8)
+            canvas.shade(
+                stroke(line, 1.3, 0.6).within(sitter.head),
+                (0.34 + 0.14 * palette.depth) * wrinkles**0.8,
+            )
         under = [eye.at(0.2, rim + 3), eye.at(0.6, rim + 6), eye.at(1.0, rim + 3)]
         canvas.shade(stroke(under, 1.1, 0.6), 0.22 * wrinkles)
 
@@ -80,7 +83,7 @@ def _draw_ball(canvas: Canvas, palette: Palette, eye: _Eye) -> None:
     opening = (
         (y - upper + 0.5).clip(0, 1) * (lower - y + 0.5).clip(0, 1) * (lower - upper).clip(0, 1)
     )
-    white = mix(rgb(238, 233, 228), palette.skin, 0.16 + 0.06 * palette.depth)
+    white = mix(rgb(238, 233, 228), palette.skin, 0.16 + 0.1 * palette.depth)
     ball = white * (0.7 + 0.3 * bell(eye.along, 0.5, 0.4))
     ball = mix(ball, palette.lips, ramp(eye.along, 0.14, 0.04))
 
@@ -102,17 +105,17 @@ def _draw_ball(canvas: Canvas, palette: Palette, eye: _Eye) -> None:
 
 def _draw_lids(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> None:
     window, y, along = eye.window, eye.window.y, eye.along
-    upper, lower = eye.upper(along), eye.lower(along)
+    lower = eye.lower(along)
     span = ramp(along, -0.04, 0.12) * ramp(along, 1.06, 0.92)
     canvas.paint(Mask(window, bell(y, lower + 0.6, 1.0) * span), palette.gleam, 0.25)
     canvas.shade(Mask(window, bell(y, lower + 2.2, 1.5) * span), 0.14)
 
     hood = sitter.lean("upper_lids")
-    lid = 4.6 - 3.8 * hood + 1.2 * sitter.lean("eye_depth")
-    crease = eye.upper(0.5 + (along - 0.5) * 0.84) - lid + 3 * max(hood, 0) * (along - 0.3)
+    lid = 4.0 - 3.8 * hood + 1.2 * sitter.lean("eye_depth")
+    crease = eye.upper(0.5 + (along - 0.5) * 0.84) - lid + 5 * max(hood, 0) * (along - 0.3)
     reach = ramp(along, -0.08, 0.2) * ramp(along, 1.18 + 0.12 * hood, 0.9)
     fold = bell(y, crease, 1.1) + 0.45 * bell(y, crease - 1, 3.4)
-    canvas.shade(Mask(window, fold * reach), 0.27)
+    canvas.shade(Mask(window, fold * reach), 0.27 + 0.1 * palette.depth)
     overhang = Mask(window, bell(y, crease - 4.5, 3) * ramp(along, 0.2, 0.7) * reach)
     canvas.paint(overhang, palette.skin, 0.8 * hood)
 

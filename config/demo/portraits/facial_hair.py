@@ -84,8 +84,8 @@ def _beard_patch(sitter: Sitter, growth: float) -> Mask:
 
 def _clear_of_lips(sitter: Sitter, window: Window) -> Array:
     bare_y = sitter.mouth_y + sitter.lower_lip
-    bare = [(side * 20, bare_y + 5, 14, 9, 0.7) for side in SIDES]
-    bare.append((0, sitter.mouth_y, int(sitter.mouth_x * 0.8), int(sitter.lower_lip * 0.8), 2))
+    bare: list[tuple[float, ...]] = [(side * 20, bare_y + 5, 14, 9, 0.7) for side in SIDES]
+    bare.append((0, sitter.mouth_y, sitter.mouth_x * 0.8, sitter.lower_lip * 0.8, 2))
     return 1 - window.spots(bare).clip(0, 1)
 
 

@@ -23,27 +23,30 @@ class Haircut:
         self.mess = (lean("hair_tidiness") + 1) / 2
         self.bald = amount("crown_baldness")
         self.coiled = self.curl > 0.7
-        self.parted = rng.random() < (self.length - sitter.by_sex(2.3, 1.8)) / 1.2
+        self.parted = rng.random() < (self.length - sitter.by_sex(2.3, 1.8)) / 0.8
         self.sweep = sitter.side("parting")
         offset = rng.choice([4, 26, 38] if self.length > 3.7 else [30, 44])
         self.parting_x = float(-self.sweep * offset) if self.parted and not self.coiled else 0.0
 
-        bulk = 1.75 ** lean("hair_volume") * (1 + 0.15 * lean("hair_density"))
-        bulk *= 1 + 0.7 * self.curl**2
-        self.side_depth = min(62, self._by_length(0.5, 6, 12, 17, 19) * bulk)
-        self.top_depth = min(58, self._by_length(0.5, 12, 19, 19, 17) * bulk)
+        bulk = 2.2 ** lean("hair_volume") * (1 + 0.22 * lean("hair_density"))
+        bulk *= 1 + 0.45 * self.curl**2
+        self.side_depth = min(56, self._by_length(0.5, 5, 14, 18, 19) * bulk)
+        self.side_depth *= 1 - 0.5 * self.bald
+        self.top_depth = min(58, self._by_length(0.5, 9, 20, 18, 16) * bulk)
         self.top_depth = min(self.top_depth, sitter.crown_y + ORIGIN_Y - 14)
-        self.top_depth *= max(0.0, 1 - 1.4 * self.bald)
-        self.end_y = self._by_length(-5, 0, sitter.by_sex(25, 90), 170, 300) * (
+        self.top_depth *= max(0.0, 1 - 1.6 * self.bald)
+        self.end_y = self._by_length(-5, 0, sitter.by_sex(45, 90), 170, 300) * (
             1 - 0.3 * self.curl**2
         )
         self.hangs = self.end_y > 75
+        if not self.hangs:
+            self.end_y = 0.0
         covered = amount("ear_coverage") * min(1.0, self.length - 1)
         self.covers_ears = covered > (0.55 if self.hangs else 0.72)
         self.front_end_y = -10 + 80 * covered**1.3
         if self.covers_ears:
             self.front_end_y = max(self.front_end_y, self.end_y, 68)
-        self.side_depth += covered * max(0.0, 20 - self.side_depth)
+        self.side_depth += covered * max(0.0, 22 - self.side_depth)
 
         recession = amount("hair_recession")
         self.front_y = max(sitter.hairline_y - 30 * recession**1.5, sitter.crown_y + 12)
@@ -86,17 +89,21 @@ class Haircut:
         start = np.arcsin(self.parting_x * 0.9 / across) * side
         arc = np.linspace(start, np.pi / 2, 49)
         rise = -58 - sitter.crown_y + self.top_depth + 1
-        x = across * np.sign(arc) * np.abs(np.sin(arc)) ** 0.88
-        y = -58 - rise * np.abs(np.cos(arc)) ** 0.88
+        # Hair thins towards a bald crown instead of standing beside it like a wall.
+        shorn = self.side_depth * self.bald * ramp(arc, np.pi / 2, np.pi / 2 - 0.55)
+        x = (across - shorn) * np.sign(arc) * np.abs(np.sin(arc)) ** 0.95
+        y = -58 - rise * np.abs(np.cos(arc)) ** 0.92
         if self.parted and not self.coiled:
-            y += 0.28 * self.top_depth * np.exp(-(arc - start) * 9)
+            y += 0.2 * self.top_depth * np.exp(-(arc - start) * 9)
         end_y = max(self.end_y, self.front_end_y, 0)
         fall = np.concatenate([np.linspace(-58, -8, 17)[1:], np.linspace(-8, end_y, _SAMPLES)[1:]])
-        if end_y > 30:
+        if self.hangs or self.covers_ears:
             flare = self.side_depth * 0.4 * ramp(fall, -58, 90)
             flare -= (14 + 0.8 * self.side_depth) * ramp(fall, end_y * 0.25, end_y * 1.25)
         else:
-            flare = (sitter.temple_x + 0.45 * self.side_depth - across) * ramp(fall, -58, 5)
+            flare = (sitter.temple_x + 3 + 0.22 * max(0.0, end_y) - across) * ramp(
+                fall, -62, end_y + 18
+            )
         return np.column_stack(
             [side * np.concatenate([x, across + flare]), np.concatenate([y, fall])]
         )
@@ -122,7 +129,7 @@ class Haircut:
         """The solid mass of hair as far down as `end_y`, just inside the strands."""
         down = np.linspace(0, self.down_at(end_y), 70)
         narrowing = 0.3 * ramp(down, down[-1] - 0.2, down[-1]) * (end_y > 30)
-        rim = 1 - (0.03 + 0.07 * self.mess) * min(1.0, self.length - 1)
+        rim = 1 - (0.03 + 0.07 * self.mess) * min(1.0, max(0.0, self.length - 1.4))
         left, right = (np.column_stack(self.locate(side, rim - narrowing, down)) for side in SIDES)
         if behind:
             return np.concatenate([left[::-1], right])
@@ -136,6 +143,6 @@ class Haircut:
         sitter = self.sitter
         edge_x = sitter.forehead_x * (0.35 + 0.62 * self.bald)
         edge_y = sitter.hairline_y + 15 + 45 * self.bald
-        patch = ramp(np.abs(x), edge_x + 10, edge_x - 22) * ramp(y, edge_y + 16, edge_y - 12)
-        patch = np.maximum(patch, ramp(y, edge_y - 30, edge_y - 56) * min(1.0, self.bald * 1.3))
+        patch = ramp(np.abs(x), edge_x + 6, edge_x - 18) * ramp(y, edge_y + 16, edge_y - 12)
+        patch = np.maximum(patch, ramp(y, edge_y - 14, edge_y - 50) * min(1.0, self.bald * 1.3))
         return 1 - patch * min(1.0, 1.35 * self.bald) ** 1.3

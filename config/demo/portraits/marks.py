@@ -28,7 +28,7 @@ def _crease(canvas: Canvas, palette: Palette, line: Points, depth: float, width:
         canvas.paint(
             stroke(np.add(line, (0, width + 0.6)), width, 1.2), palette.gleam, 0.55 * depth
         )
-        canvas.shade(stroke(line, width, 0.45 * width), depth)
+        canvas.shade(stroke(line, width, 0.45 * width), depth * (1 + 0.4 * palette.depth))
 
 
 def draw_lines(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
@@ -74,7 +74,7 @@ def draw_lines(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
         canvas.shade(stroke(dimple, 5, 1.7).within(sitter.head), 0.34 * amount("dimples"))
 
     chin_x, cleft = 7 * sitter.lopsided, amount("chin_cleft")
-    canvas.shade(blob(chin_x, sitter.chin_y - 17, 3, 10), 0.36 * cleft)
+    canvas.shade(blob(chin_x, sitter.chin_y - 17, 3, 10), 0.3 * cleft)
     canvas.paint(blob(chin_x + 7, sitter.chin_y - 19, 4, 8), palette.gleam, 0.2 * cleft)
 
 
@@ -91,10 +91,12 @@ def draw_blemishes(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
         sunned = window.spots(
             [(-42, 40, 52, 40, 0.75), (42, 40, 52, 40, 0.75), (0, -62, 70, 30, 0.6)]
         )
-        threshold = 2.7 - 2.3 * sunned * freckles**0.5
+        threshold = 2.5 - 2.6 * sunned * freckles**0.6
         dots = ramp(grain(window, 2.6, rng) - threshold, 0, 0.9) * ramp(sunned, 0.05, 0.3)
         canvas.shade(
-            Mask(window, dots).within(sitter.head), 0.18 + 0.14 * freckles, rgb(0.7, 1, 1.25)
+            Mask(window, dots).within(sitter.head),
+            0.16 + 0.12 * freckles + 0.1 * palette.depth,
+            rgb(0.7, 1, 1.25),
         )
 
     rng = sitter.chance("acne")
@@ -155,7 +157,11 @@ def draw_neck_tattoos(canvas: Canvas, sitter: Sitter) -> None:
         canvas.shade(stroke(stem, 2, 0.5), 0.62, _INK)
         for index, joint in enumerate(stem[1:]):
             leaf = np.array([(-1) ** index * 11 + side * 3, -8]) * size
-            canvas.shade(stroke([joint, joint + leaf], 6 * size, 0.5), 0.62, _INK)
+            girth = leaf[::-1] * (0.22, -0.22)
+            blade = curve(
+                [joint, joint + leaf / 2 + girth, joint + leaf, joint + leaf / 2 - girth, joint]
+            )
+            canvas.shade(polygon(blade, 0.5), 0.62, _INK)
 
 
 def draw_face_tattoos(canvas: Canvas, sitter: Sitter) -> None:

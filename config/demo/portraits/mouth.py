@@ -15,7 +15,7 @@ def draw_mouth(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     y = window.y
     across = (window.x - centre) / half
     out = np.abs(across).clip(0, 1)
-    lift, slant = 1.8 + 5.2 * lean("mouth_corners"), 4 * sitter.lopsided
+    lift, slant = 2.2 + 4.6 * lean("mouth_corners"), 4 * sitter.lopsided
     bow = (lean("lip_bow") + 1) / 2
 
     base = level - lift * (out**2.4 - 0.25) + slant * across

@@ -9,7 +9,7 @@ from config.demo.portraits.sitter import Sitter
 
 
 def _bend(sitter: Sitter) -> float:
-    return 8 * sitter.amount("nose_straightness") ** 1.5 * sitter.side("nose")
+    return 6.5 * sitter.amount("nose_straightness") ** 1.5 * sitter.side("nose")
 
 
 def _tip_y(sitter: Sitter) -> float:
@@ -17,7 +17,7 @@ def _tip_y(sitter: Sitter) -> float:
 
 
 def _tip_radius(sitter: Sitter) -> float:
-    return sitter.nose_x * (0.52 + 0.17 * sitter.lean("nose_tip_shape"))
+    return sitter.nose_x * (0.52 + 0.21 * sitter.lean("nose_tip_shape"))
 
 
 def nose_relief(sitter: Sitter) -> Mask:
@@ -58,11 +58,11 @@ def draw_nostrils(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
             (centre + side * (half - 1.5), base - 3),
             (centre + side * (half - 10), base + 0.5),
         ]
-        canvas.shade(stroke(crease, 2.2, 1.0), 0.26 + 0.06 * side)
+        canvas.shade(stroke(crease, 2.2, 1.0), 0.26 + 0.1 * palette.depth + 0.06 * side)
         opening = oval(
             centre + side * half * 0.5,
             base - 4 - 1.3 * upturn,
-            half * (0.235 + 0.07 * flare),
+            half * (0.235 + 0.085 * flare),
             2.9 + 1.0 * flare + 1.1 * upturn,
             slant=-side * (0.08 - 0.18 * upturn),
             edge=2.2,
@@ -75,5 +75,9 @@ def draw_nostrils(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     ]
     canvas.shade(stroke(underside, 2.6, 1.3), 0.22)
     radius = _tip_radius(sitter)
+    for side in SIDES:
+        x, y = centre + side * radius, _tip_y(sitter)
+        bulb = [(x - side * 4, y - 13), (x, y - 3), (x - side * 2, y + 7)]
+        canvas.shade(stroke(bulb, 3, 1.6), 0.13 * sitter.lean("nose_tip_shape"))
     glint = blob(centre - 2, _tip_y(sitter) - 3, radius * 0.42, radius * 0.32)
     canvas.paint(glint, palette.gleam, 0.45)

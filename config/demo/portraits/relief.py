@@ -5,7 +5,7 @@ import numpy as np
 from config.demo.portraits.canvas import Canvas, rgb
 from config.demo.portraits.nose import nose_relief
 from config.demo.portraits.palette import Palette
-from config.demo.portraits.shapes import SIDES, Array, Mask, grain
+from config.demo.portraits.shapes import SIDES, Array, Mask, grain, ramp
 from config.demo.portraits.sitter import Sitter
 
 _LAMP = (-0.30, -0.44, 0.846)
@@ -17,14 +17,17 @@ def draw_head(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     height = _skull(sitter) + window.spots(_bones_and_flesh(sitter))
     nose = nose_relief(sitter)
     height += nose.seen_in(window)
-    height += grain(window, 2.6, rng) * (0.008 + 0.13 * sitter.amount("skin_texture") ** 2)
+    height += grain(window, 2.6, rng) * (0.008 + 0.11 * sitter.amount("skin_texture") ** 2)
 
     down, across = np.gradient(height)
     flatness = 1 / np.sqrt(1 + across * across + down * down)
     facing = (_LAMP[2] - _LAMP[0] * across - _LAMP[1] * down) * flatness
     light = 0.47 + 0.48 * facing + 0.12 * flatness - window.spots(_hollows(sitter))
+    # Light bouncing up from the chest picks the jaw out from the shadow beneath it.
+    light += 0.2 * (1 - flatness) ** 2 * ramp(window.y, sitter.mouth_y - 10, sitter.chin_y - 20)
     light += grain(window, 7, rng) * (0.003 + 0.009 * sitter.amount("age") ** 2)
-    colour = palette.lit_skin(light)
+    # The same shadow is harder to see on darker skin, so the modelling is stronger there.
+    colour = palette.lit_skin(light + (light - 0.84) * 0.45 * palette.depth**2)
     colour *= 1 - window.spots(_flush(sitter)) * rgb(0.03 - 0.1 * palette.depth, 0.26, 0.2)
 
     x, y, z = _HALFWAY_TO_LAMP
@@ -75,7 +78,7 @@ def _bones_and_flesh(sitter: Sitter) -> list[tuple[float, ...]]:
             (side * (eye_x - 4), -31, 34, 13, ridge),
             (side * (eye_x - 5), eye_y - 3, 29, 19, -8 * firm + 5 * lean("eye_depth")),
             (side * eye_x, eye_y, 19, 13, 5 + 2 * lean("eye_depth")),
-            (side * (sitter.cheek_x - 34), 34, 27, 19, 5 + 5 * lean("cheekbones")),
+            (side * (sitter.cheek_x - 34), 34, 27, 19, 5 + 6 * lean("cheekbones")),
             (side * (sitter.cheek_x - 36), 78, 23, 29, -1.5 + 7 * lean("cheeks") + 2 * fleshy),
             (side * 50, 54, 25, 24, sitter.by_sex(3.5, 5) + 2 * fleshy),
             (side * (sitter.temple_x - 14), -34, 16, 24, -2 + 2.5 * fleshy),

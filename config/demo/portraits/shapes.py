@@ -140,7 +140,7 @@ def _blur(image: Image.Image, radius: float) -> Image.Image:
 def polygon(points: Points, blur: float = 0) -> Mask:
     corners = np.asarray(points)
     window = Window.around(corners, 2 + 2.5 * blur)
-    scale = 1 if blur >= 2 else 3
+    scale = 1 if blur >= 2 else 2 if blur else 3
     image = Image.new("L", (window.shape[1] * scale, window.shape[0] * scale))
     pixels = (corners - (window.left, window.top)) * scale
     ImageDraw.Draw(image).polygon(pixels.ravel().tolist(), fill=255)
@@ -148,16 +148,17 @@ def polygon(points: Points, blur: float = 0) -> Mask:
     return Mask(window, _cover(_blur(image, blur) if blur else image))
 
 
-_TAPER = np.sin(np.linspace(0.12, np.pi - 0.12, 24))[:, None] ** 0.8
-
-
-def stroke(points: Points, width: float, blur: float = 0) -> Mask:
-    """A brush stroke through the points that thins towards both ends."""
-    line = curve(points)
-    heading = np.diff(line, axis=0, append=2 * line[-1:] - line[-2:-1])
-    normal = heading[:, ::-1] * (1, -1) / (np.hypot(*heading.T)[:, None] + 1e-9)
-    offset = normal * _TAPER * width / 2
-    return polygon(np.concatenate([line + offset, (line - offset)[::-1]]), blur)
+def stroke(points: Points, width: float, blur: float) -> Mask:
+    """A soft brush stroke through the points that thins towards both ends."""
+    length = np.hypot(*np.diff(points, axis=0).T).sum()
+    dabs = 8 * (int(length / (10 * blur + width)) + 1)
+    line = curve(points, dabs)
+    widths = width * np.sin(np.linspace(0.12, np.pi - 0.12, dabs)) ** 0.8
+    # Each dab spreads as a blurred band of that width would, and carries as much paint.
+    spread = np.sqrt(2 * blur**2 + widths**2 / 6 + 0.15)
+    paint = widths * (length / dabs) / (np.pi * spread**2)
+    window = Window.around(line, 2.2 * spread.max())
+    return Mask(window, window.spots(np.column_stack([line, spread, spread, paint])).clip(0, 1))
 
 
 def blob(x: float, y: float, across: float, down: float) -> Mask:

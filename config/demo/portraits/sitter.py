@@ -18,8 +18,8 @@ class Sitter:
         lean = self.lean
         self.lopsided = self.amount("face_symmetry") ** 1.5 * self.side("lopsided")
 
-        stretch = (1 + 0.055 * lean("face_length")) * self.by_sex(0.985, 0.975)
-        breadth = (1 + 0.085 * lean("face_width")) * self.by_sex(0.99, 0.97)
+        stretch = (1 + 0.055 * lean("face_length")) * self.by_sex(0.995, 0.99)
+        breadth = (1 + 0.085 * lean("face_width")) * self.by_sex(0.98, 0.965)
         self.brow_y = self.by_sex(-26, -26.5) - 6.5 * lean("brow_height")
         self.hairline_y = (self.by_sex(-112, -111) - 17 * lean("forehead_height")) * stretch
         self.crown_y = (-159 - 8 * lean("forehead_height")) * stretch
@@ -35,10 +35,10 @@ class Sitter:
         self.nose_x = self.by_sex(28.5, 26.5) + 7.5 * lean("nose_width")
         self.mouth_x = self.by_sex(41, 39.5) + 8.5 * lean("mouth_width")
         self.temple_x = 107 * breadth + 4 * lean("forehead_width")
-        self.forehead_x = 103 * breadth + 10 * lean("forehead_width")
-        self.cheek_x = 107 * breadth + 4 * lean("cheekbones") + 3 * lean("face_fullness")
+        self.forehead_x = 104 * breadth + 8 * lean("forehead_width")
+        self.cheek_x = 105.5 * breadth + 3 * lean("cheekbones") + 3 * lean("face_fullness")
         self.jaw_x = (
-            self.by_sex(87, 81) * breadth + 10 * lean("jaw_width") + 4 * lean("face_fullness")
+            self.by_sex(86, 83) * breadth + 10 * lean("jaw_width") + 4 * lean("face_fullness")
         )
         self.neck_x = min(
             self.by_sex(73, 63) + 12 * lean("neck_thickness") + 4 * lean("build"), self.jaw_x + 4
@@ -83,13 +83,13 @@ class Sitter:
         jaw_y = self.mouth_y + self.by_sex(14, 8) - 7 * roundness
         chin_x = self.by_sex(29, 25) + 13 * lean("chin_shape") + 3 * lean("face_fullness")
         hollow_x = (self.cheek_x + self.jaw_x) / 2 + 3 + 6 * lean("cheeks") + 2 * roundness
-        jowl = 1 + 6 * roundness + 2 * lean("face_fullness")
+        jowl = -1 + 9 * roundness + 2 * lean("face_fullness")
         corners = [
             (self.forehead_x, -55),
             (self.temple_x - 2, -18),
             (self.cheek_x, 22),
             (hollow_x, (22 + jaw_y) / 2),
-            (self.jaw_x, jaw_y),
+            (self.jaw_x - 2.5 * lean("face_outline"), jaw_y),
             ((self.jaw_x + chin_x) / 2 + jowl * 0.7, (jaw_y + self.chin_y) / 2 + jowl * 0.7),
             (chin_x, self.chin_y - 2.5 + 1.5 * lean("chin_shape")),
             (0, self.chin_y),
@@ -99,7 +99,7 @@ class Sitter:
             [np.interp(steps, range(len(corners)), axis) for axis in zip(*corners, strict=True)]
         )
         smooth = curve(corners, 57)
-        face = edges + (smooth - edges) * min(1.0, 0.45 + roundness)
+        face = edges + (smooth - edges) * min(1.0, 0.25 + 1.3 * roundness)
         outline = mirrored(np.concatenate([dome, face]))
         outline[:, 0] += 7 * self.lopsided * (outline[:, 1].clip(0) / self.chin_y) ** 2
         return outline
