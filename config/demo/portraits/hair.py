@@ -33,12 +33,14 @@ def draw_hair(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
     end_y = cut.front_end_y
     outline = cut.outline(end_y - 6 - 0.1 * max(0.0, end_y), behind=False)
     window = Window.around(outline, 24)
-    growth = cut.growth(window.x, window.y)
+
     mass = polygon(outline, 2).seen_in(window)
     scalp = sitter.head.seen_in(window)
     mass = mix(_crisp(mass, window, rng), mass, scalp)
-    # Past the skull a bald crown has nothing to show, so thinning there goes faster.
-    mass *= scalp + (1 - scalp) * growth**2 * min(1.0, max(0.0, cut.length - 1.4) * 2)
+    # Thinning hair shows the scalp. Past the skull it would show the wall, so it is all or none.
+    growth = cut.growth(window.x, window.y)
+    growth = mix(ramp(growth, 0.2, 0.45), growth, scalp)
+    mass *= scalp + (1 - scalp) * min(1.0, max(0.0, cut.length - 1.4) * 2)
     thinness = max(0.0, -sitter.lean("hair_density")) ** 1.6 * ramp(window.y, -20, -90)
     thinness = thinness * sitter.head.blurred(6).seen_in(window) ** 2
     mass *= (1 - 0.6 * thinness) * min(1.0, 0.38 + 0.9 * (cut.length - 1))

@@ -34,7 +34,7 @@ class Haircut:
         self.side_depth *= 1 - 0.5 * self.bald
         self.top_depth = min(58, self._by_length(0.5, 9, 20, 18, 16) * bulk)
         self.top_depth = min(self.top_depth, sitter.crown_y + ORIGIN_Y - 14)
-        self.top_depth *= max(0.0, 1 - 1.6 * self.bald)
+        self.top_depth *= max(0.0, 1 - 1.7 * self.bald) ** 1.5
         self.end_y = self._by_length(-5, 0, sitter.by_sex(45, 90), 170, 300) * (
             1 - 0.3 * self.curl**2
         )
