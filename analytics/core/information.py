@@ -2,7 +2,7 @@
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import entr
+from scipy.special import digamma, entr
 
 from mugshots.core.scale import BLANK, HIGHEST
 
@@ -57,14 +57,19 @@ def cross_tables(
 
 
 def mutual_information(tables: NDArray[np.int64]) -> NDArray[np.float64]:
-    """H(coder) + H(witness) - H(both) for each table, less Miller and Madow's bias. Shape (F,).
+    """H(rows) + H(columns) - H(cells) for each table of a stack, corrected for small samples.
 
-    The plug-in estimate runs high by about (cells - rows - columns + 1) / (2 n ln 2), counting
-    those that are occupied. The result is held between 0 and the plug-in estimate.
+    The plug-in estimate finds half a bit in 25 pairs that are pure chance. So the entropies are
+    Grassberger's, and the result is held between 0 and the plug-in estimate. Shape (F,).
     """
-    flat = tables.reshape(len(tables), tables.shape[1] * tables.shape[2])
-    parts = (tables.sum(axis=2), tables.sum(axis=1), flat)
-    coder, witness, both = map(entropy, parts)
-    rows, columns, cells = ((part > 0).sum(axis=1) for part in parts)
-    bias = (cells - rows - columns + 1).clip(0) / (2 * LN2 * tables.sum(axis=(1, 2)).clip(1))
-    return np.maximum(coder + witness - both - bias, 0)
+    cells = tables.reshape(len(tables), tables.shape[1] * tables.shape[2])
+    rows, columns = tables.sum(axis=2), tables.sum(axis=1)
+    plug_in, corrected = (h(rows) + h(columns) - h(cells) for h in (entropy, _grassberger))
+    return np.maximum(np.minimum(corrected, plug_in), 0)
+
+
+def _grassberger(counts: NDArray[np.int64]) -> NDArray[np.float64]:
+    """ln N - sum of n G(n) / N in bits, where G(n) = ln 2 + digamma(floor(n / 2) + 1/2)."""
+    total = np.maximum(counts.sum(axis=-1), 1)
+    weighted = (counts * (LN2 + digamma(counts // 2 + 0.5))).sum(axis=-1)
+    return np.asarray((np.log(total) - weighted / total) / LN2)

@@ -198,9 +198,9 @@ class _Contest:
         ranks = np.mean([held_out.ranks(sets) for sets in entries], axis=0)
         members = sum(held_out.members(sets).astype(np.int64) for sets in entries)
         asked = np.sum(members * held_out.searches.asked) / max(np.sum(members), 1)
-        _, target, size = np.unique(held_out.people, return_inverse=True, return_counts=True)
+        by_target = np.bincount(held_out.people, ranks) / np.bincount(held_out.people)
         return {
             "features": features,
-            "mean_rank": mean_figure(np.bincount(target, ranks) / size, "known targets", least=1),
+            "mean_rank": mean_figure(by_target, "known targets", least=1),
             "asked": round(float(asked), 3),
         }

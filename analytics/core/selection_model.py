@@ -8,12 +8,16 @@ from numpy.typing import NDArray
 
 from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence, Searches
+from analytics.core.figures import MIN_OBSERVATIONS
 from analytics.core.information import cross_tables, entropy, mutual_information
-from mugshots.core.scale import BLANK, LOWEST
+from mugshots.core.scale import BLANK, LEVELS, LOWEST
 
 DEFAULT_K = 10
 # How many searches the typical feature's figures are worth, beside a feature's own.
 _PRIOR_SEARCHES = 20
+_PRIOR_RHO = 0.5
+# Answers at which the table's own mutual information and the normal one count equally.
+_PAIRS_FOR_A_TABLE = 300
 
 
 @dataclass(frozen=True)
@@ -60,27 +64,54 @@ def feature_merit(gallery: CodedGallery, searches: Searches) -> NDArray[np.float
     """Observability times witness-coder mutual information: bits per question, shape (F,).
 
     Both are shrunk towards the typical feature, so that one that was seldom asked is neither
-    written off nor chosen on a fluke. With no searches this leaves informativeness alone.
+    written off nor chosen on a fluke. Under ten targets, this leaves informativeness alone.
     It is scaled by the share of photos on which coders could see the feature.
     """
     searches = gallery.independent(searches)
-    informativeness = entropy(gallery.histogram[:, LOWEST:])
-    visible = 1 - gallery.histogram[:, BLANK] / max(len(gallery), 1)
-
+    if len(np.unique(gallery.target_people(searches))) < MIN_OBSERVATIONS:
+        # Among so many features, a handful of searches mostly reward luck.
+        searches = searches[:0]
     given = searches.answers != BLANK
     tables = cross_tables(gallery.target_levels(searches), searches.answers, given)
-    pairs, bits = tables.sum(axis=(1, 2)), mutual_information(tables)
-    # Each feature counts about once in the prior, however often it was asked. Otherwise the
-    # set in force would lend its own quality to features of which nothing is known.
-    weight = pairs / (pairs + _PRIOR_SEARCHES)
-    got_through = weight @ bits / (weight @ informativeness) if weight @ bits > 0 else 1.0
-    bits = weight * bits + (1 - weight) * got_through * informativeness
+    pairs = tables.sum(axis=(1, 2))
+    counted = pairs / (pairs + _PAIRS_FOR_A_TABLE)
+    bits = counted * mutual_information(tables) + (1 - counted) * _normal_bits(gallery, tables)
+    visible = 1 - gallery.histogram[:, BLANK] / max(len(gallery), 1)
 
     asked = searches.asked_blind.sum(axis=0)
     answered = (searches.asked_blind & given).sum(axis=0)
     typical = (answered.sum() + 1) / (asked.sum() + 1)
     observability = (answered + _PRIOR_SEARCHES * typical) / (asked + _PRIOR_SEARCHES)
     return np.asarray(observability * bits * visible)
+
+
+def _normal_bits(gallery: CodedGallery, tables: NDArray[np.int64]) -> NDArray[np.float64]:
+    """Mutual information as if the scales were normal, -log2(1 - rho²) / 2. Shape (F,).
+
+    This needs one number a feature where a table needs 24, so a few searches will do. rho is
+    1 - (squared deviation from the target) / (that from the average photo), shrunk towards the
+    rho at which every feature would get the same share of its informativeness through.
+    """
+    squares = np.subtract.outer(LEVELS, LEVELS) ** 2
+    tables, photos = tables[:, LOWEST:, LOWEST:], gallery.histogram[:, LOWEST:]
+    informativeness = entropy(photos)
+    if not informativeness.any():
+        return informativeness
+    shares = photos / photos.sum(axis=1, keepdims=True).clip(1)
+    by_chance = (tables.sum(axis=1) * (shares @ squares)).sum(axis=1)
+    observed = (tables * squares).sum(axis=(1, 2))
+    # Dividing by the larger keeps one wild answer from driving rho below -1.
+    rho = (by_chance - observed) / np.maximum(np.maximum(by_chance, observed), 1e-9)
+
+    pairs = tables.sum(axis=(1, 2)) * (informativeness > 0)
+    # Each feature counts about once in the prior, however often it was asked. Otherwise the
+    # set in force would lend its own quality to features of which nothing is known.
+    weight = pairs / (pairs + _PRIOR_SEARCHES)
+    typical = np.clip((weight @ rho + _PRIOR_RHO) / (weight.sum() + 1), 0.1, 0.9)
+    usual = informativeness[informativeness > 0].mean()
+    prior = np.sqrt(1 - (1 - typical**2) ** (informativeness / usual))
+    rho = (weight * rho + (1 - weight) * prior).clip(0, 1)
+    return np.minimum(-np.log2((1 - rho**2).clip(1e-9)) / 2, informativeness)
 
 
 def greedy_set(gallery: CodedGallery, merit: NDArray[np.float64], rules: Rules) -> tuple[int, ...]:

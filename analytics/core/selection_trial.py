@@ -35,7 +35,8 @@ class HeldOut:
     def __init__(self, ranker: SubsetRanker, searches: Searches) -> None:
         self._ranker = ranker
         self.searches = replace(searches, asked=searches.asked | (searches.answers != BLANK))
-        self.people = ranker.gallery.target_people(searches)
+        # Numbered by first appearance, so that not even rounding depends on people's keys.
+        self.people = folds_by_target(ranker.gallery.target_people(searches), len(searches) + 1)
         self.fold = folds_by_target(self.people, FOLDS)
 
     def ranks(self, sets: FoldSets, searches: Searches | None = None) -> NDArray[np.float64]:

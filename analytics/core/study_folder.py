@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterable, Sequence
 from itertools import chain
 from pathlib import Path
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,7 +29,7 @@ _CODING_COLUMNS = ("photo", "rater")
 _SEARCH_COLUMNS = ("search", "target", "split")
 _YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
 _CELL_OF_LEVEL = {BLANK: ""} | {level: str(level) for level in LEVELS}
-_SPELLED_LEVEL = re.compile(rf"0*([{LOWEST}-{HIGHEST}])(?:[.,]0{{1,2}}|\.0+)?")
+_SPELLED_LEVEL = re.compile(rf"0*([{LOWEST}-{HIGHEST}])(?:,00?|\.0+)?(?:[eE]\+?0+)?")
 _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
@@ -82,7 +83,7 @@ class _Levels(dict[str, int]):
 
 
 def _text(table: Table, column: str, cell: str, *, needed: bool = True) -> str:
-    text = cell.strip()
+    text = normalize("NFC", cell.strip())
     limit = MAX_KEY if column == "key" else MAX_TEXT
     if needed and not text:
         table.refuse("the cell is empty. Fill it in.", column)
@@ -125,7 +126,7 @@ def _read_codings(path: Path, keys: list[str]) -> tuple[Codings, dict[str, int],
     """The codings, the row of each coded photo by name, and the raters' names."""
     table, levels = Table(path, (*_CODING_COLUMNS, *keys)), _Levels()
     photos: dict[str, int] = {}
-    raters: dict[str, int] = {}
+    raters: dict[str, tuple[int, str]] = {"": (UNKNOWN_RATER, "")}
     photo, rater, values = [], [], bytearray()
     for row in table:
         name = _text(table, "photo", row[0])
@@ -136,14 +137,16 @@ def _read_codings(path: Path, keys: list[str]) -> tuple[Codings, dict[str, int],
             )
         who = _text(table, "rater", row[1], needed=False)
         photo.append(photos.setdefault(name, len(photos)))
-        rater.append(raters.setdefault(who, len(raters)) if who else UNKNOWN_RATER)
+        # "AL" and "Al" are one rater, under the first spelling.
+        number, _ = raters.setdefault(normalize("NFKC", who).casefold(), (len(raters) - 1, who))
+        rater.append(number)
         values += levels.of_row(table, keys, row[2:])
     codings = Codings(
         photo=np.array(photo, dtype=np.int64),
         rater=np.array(rater, dtype=np.int64),
         values=_matrix(values, keys),
     )
-    return codings, photos, tuple(raters)
+    return codings, photos, tuple(name for _, name in raters.values() if name)
 
 
 def _read_searches(
@@ -187,9 +190,10 @@ def _find_photos(folder: Path) -> dict[str, Path]:
     for file in found:
         if file.suffix.lower() not in PHOTO_SUFFIXES or file.name.startswith("."):
             continue
-        if files.setdefault(file.stem, file) != file:
+        name = normalize("NFC", file.stem)  # macOS keeps accents apart from their letters
+        if files.setdefault(name, file) != file:
             raise StudyError(
-                f"photos/ holds both {files[file.stem].name} and {file.name}. Keep one of them."
+                f"photos/ holds both {files[name].name} and {file.name}. Keep one of them."
             )
     return files
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from itertools import chain
 from pathlib import Path
 from typing import NoReturn
+from unicodedata import normalize
 
 DELIMITERS = ",;\t"
 _QUOTED_LENGTH = 70
@@ -21,7 +22,7 @@ def quoted(value: str) -> str:
 
 def _heading(cell: str) -> str:
     # A file appended with `cat` brings its byte-order mark along.
-    return cell.lstrip("\ufeff").strip().strip('"').casefold()
+    return normalize("NFC", cell).lstrip("\ufeff").strip().strip('"').casefold()
 
 
 class Table:
