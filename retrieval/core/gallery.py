@@ -1,17 +1,24 @@
 """A department's photos in memory, ranked against a witness's description."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from mugshots.core.scale import BLANK, LOWEST
-from retrieval.core.interview import Suggestion
-from retrieval.core.matrix import CODES, Matrix, from_code
+from mugshots.core.scale import BLANK, HIGHEST
+from retrieval.core import interview
+from retrieval.core.interview import Interviewer, Suggestion
+from retrieval.core.matrix import TILE, Matrix
 from retrieval.core.model import Model
 from retrieval.core.people import Coverage, People, shuffled
 from retrieval.core.records import Codings, Filters, Photos, Query
-from retrieval.core.scan import scan
+from retrieval.core.scoring import Contribution, Scoring
+
+__all__ = ["Contribution", "Coverage", "Gallery", "Ranking", "Suggestion"]
+
+# One photo in this many is sampled to guess the cost below which the best photos lie.
+_SAMPLING = 64
 
 
 @dataclass(frozen=True)
@@ -22,18 +29,9 @@ class Ranking:
     photos: NDArray[np.int64]
 
 
-@dataclass(frozen=True)
-class Contribution:
-    """What one answer cost one photo. Below `typical_cost`, it moved the photo up."""
-
-    feature: int
-    answer: int
-    expected: float | None  # on the 1 to 5 scale; None where no coder could see the feature
-    cost: float
-    typical_cost: float
-
-
 class Gallery:
+    """Ranks people by the one photo of each that would be shown. Not safe across threads."""
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self._matrix = Matrix(model.features)
@@ -43,53 +41,94 @@ class Gallery:
         self._people.reserve(photos)
 
     def put(self, photos: Photos, codings: Codings) -> None:
-        codes = self.model.encode(codings, len(photos.key)) * photos.searchable
-        self._matrix.write(self._people.put(photos, codes.any(axis=0)), codes)
-
-    def _terms(self, query):
-        features = np.flatnonzero(query.answers)
-        curves = self.model.curves[features, query.answers[features] - LOWEST]
-        table = np.minimum((np.arange(CODES) - curves[:, :1]) ** 2 * curves[:, 1:2], curves[:, 2:])
-        table[:, BLANK] = np.rint((table * self._matrix.shares(features)).sum(axis=1))
-        return features, np.column_stack([curves, table[:, BLANK]]).astype(np.float32), table
-
-    def _costs(self, query: Query) -> NDArray[np.float32]:
-        if not query.answers.any():
-            raise ValueError("A search needs at least one answer.")
-        return scan(self._matrix, self._people.rows, *self._terms(query)[:2])
+        """Insert or replace photos by key, each with all of its current codings."""
+        count = len(photos.key)
+        if codings.values.shape != (len(codings.photo), self.model.features):
+            raise ValueError(
+                f"A coding needs one value for each of {self.model.features} features."
+            )
+        if codings.values.max(initial=BLANK) > HIGHEST:
+            raise ValueError(f"A coded value cannot be above {HIGHEST}.")
+        if ((codings.photo < 0) | (codings.photo >= count)).any():
+            raise ValueError("A coding belongs to none of the photos given.")
+        codes = self.model.encode(codings, count)
+        codes[~photos.searchable] = BLANK
+        rows = self._people.put(photos, codes.any(axis=1))
+        for start in range(0, count, TILE):
+            self._matrix.write(rows[start : start + TILE], codes[start : start + TILE])
 
     def search(self, query: Query, count: int) -> Ranking:
-        costs = self._costs(query)
-        photos = self._people.photos
-        rows = self._people.ranked(np.arange(len(costs)), query)
-        rows = rows[np.lexsort((shuffled(photos.person[rows], query.seed), costs[rows]))[:count]]
-        return Ranking(people=photos.person[rows], photos=photos.key[rows])
+        """The best `count` people. Ties break by a hash of the query's seed and the person."""
+        if count < 0:
+            raise ValueError("A search cannot return fewer than no people.")
+        rows = self._best(self._answered_costs(query), query, count)
+        return Ranking(
+            people=self._people.photos.person[rows], photos=self._people.photos.key[rows]
+        )
 
     def rank_of(self, query: Query, person: int) -> float | None:
-        costs = self._costs(query)
-        own = self._people.ranked(np.flatnonzero(self._people.photos.person == person), query)
+        """The person's middle rank among ties, from 1, or None if the query does not rank them."""
+        costs, people = self._answered_costs(query), self._people
+        own = costs[people.ranked(np.flatnonzero(people.photos.person == person), query)]
         if not len(own):
             return None
-        rivals = costs[self._people.ranked(np.flatnonzero(costs <= costs[own]), query)]
-        return (np.count_nonzero(rivals < costs[own]) + len(rivals) + 1) / 2
+        rivals = costs[people.ranked(np.flatnonzero(costs <= own), query)]
+        return (int(np.count_nonzero(rivals < own)) + len(rivals) + 1) / 2
 
     def coverage(self, filters: Filters) -> Coverage:
         return self._people.coverage(filters)
 
     def explain(self, query: Query, photo: int) -> list[Contribution]:
-        features, _, table = self._terms(query)
-        codes = self._matrix.read(np.flatnonzero(self._people.photos.key == photo))[features, 0]
-        return [
-            Contribution(
-                int(f),
-                int(query.answers[f]),
-                float(from_code(c)) if c else None,
-                float(t[c] * self.model.unit),
-                float(t[BLANK] * self.model.unit),
-            )
-            for f, c, t in zip(features, codes, table, strict=True)
-        ]
+        """What each answer cost the photo. The costs add up to the total that ranked it."""
+        rows = np.flatnonzero(self._people.photos.key == photo)
+        if not len(rows):
+            raise ValueError("That photo is not in the gallery.")
+        scoring = Scoring(self.model, self._matrix, query)
+        return scoring.itemise(self._matrix.read(rows)[0], self._people.photos.taken[rows])
 
     def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> Suggestion | None:
+        """The most telling of the open, unanswered features, or None if there is none."""
+        surprise = self._costs(query)
         features = np.flatnonzero(open_features & (query.answers == BLANK))
-        return Suggestion(int(features[0]), 0.1, False) if len(features) else None
+        if not len(features):
+            return None
+        # Priority sampling (Duffield, Lund & Thorup): favourites are sure to be on the panel, and
+        # each of the others stands for as much belief as the priority that just missed it.
+        surprise *= self.model.unit * self.model.nats * interview.CAUTION
+        priority = surprise + self._people.luck
+        rows = self._best(priority, query, interview.PANEL + 1)
+        panel, missed = rows[: interview.PANEL], rows[interview.PANEL :]
+        if not len(panel):
+            return Suggestion(int(features[0]), gain=0.0, enough=True)
+        surprise = np.minimum(surprise[panel], priority[missed].min(initial=np.inf))
+        belief = np.exp(surprise.min() - surprise, dtype=np.float64)
+        return self._interviewer.suggest(self._matrix.read(panel), belief / belief.sum(), features)
+
+    @cached_property
+    def _interviewer(self) -> Interviewer:
+        return Interviewer(self.model)
+
+    def _costs(self, query: Query) -> NDArray[np.float32]:
+        return Scoring(self.model, self._matrix, query).costs(self._people.photos.taken)
+
+    def _answered_costs(self, query: Query) -> NDArray[np.float32]:
+        if not query.answers.any():
+            raise ValueError("A search needs at least one answer.")
+        return self._costs(query)
+
+    def _best(self, costs: NDArray[np.float32], query: Query, count: int) -> NDArray[np.int64]:
+        """The rows of the `count` cheapest people, in order.
+
+        Filters and the choice of photo are worked out only for photos below a threshold, which
+        rises until enough people pass. A bad guess costs time, never exactness.
+        """
+        sample = costs[::_SAMPLING][self._people.coded[::_SAMPLING]]
+        place = 4 * (count // _SAMPLING + 2)
+        while True:
+            threshold = np.partition(sample, place)[place] if place < len(sample) else np.inf
+            rows = self._people.ranked(np.flatnonzero(costs <= threshold), query)
+            if len(rows) >= count or threshold == np.inf:
+                break
+            place *= 2 * (count // (len(rows) + 1) + 1)
+        lots = shuffled(self._people.photos.person[rows], query.seed)
+        return rows[np.lexsort((lots, costs[rows]))[:count]]

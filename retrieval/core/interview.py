@@ -1,9 +1,23 @@
-"""Which question to ask next."""
+"""The interview: a short fixed opening, then whichever question is expected to tell most."""
 
 from dataclasses import dataclass
 
+import numpy as np
+from numpy.typing import NDArray
+
+from mugshots.core.scale import BLANK
+from retrieval.core.matrix import tally
+from retrieval.core.model import Model
+
 # How many of the selected set are asked first, in fixed order.
-OPENING = 3
+OPENING = 2
+# How many people stand for everyone who is still likely.
+PANEL = 500
+# Beliefs are held at this power. The ranker is overconfident, and the searches that cost most
+# photos are those whose target is not yet among the favourites.
+CAUTION = 0.7
+# We offer to stop once the best question is worth fewer bits than this.
+ENOUGH_BITS = 0.05
 
 
 @dataclass(frozen=True)
@@ -11,3 +25,36 @@ class Suggestion:
     feature: int
     gain: float  # expected bits, after allowing for skips
     enough: bool  # more questions would add little
+
+
+def _entropy(odds: NDArray[np.float64]) -> NDArray[np.float64]:
+    return -(odds * np.log2(np.maximum(odds, 1e-300))).sum(axis=-1)
+
+
+class Interviewer:
+    def __init__(self, model: Model) -> None:
+        self._odds = model.answer_odds
+        self._noise = _entropy(self._odds)
+        self._answer_rate = 1 - model.learned.skip_rate if model.learned else 1.0
+
+    def gains(self, codes: NDArray[np.uint8], belief: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each question's mutual information with who the person is, in bits, shape (F,).
+
+        That is H(answer) - H(answer | person), times the chances that the witness answers and
+        that the feature was visible. `codes` has shape (N, F), and `belief` (N,) sums to 1.
+        """
+        mass = tally(codes, belief)
+        mass[:, BLANK] = 0
+        visible = mass.sum(axis=1)
+        mass /= np.maximum(visible, 1e-300)[:, None]
+        answers = (mass[:, None] @ self._odds)[:, 0]
+        bits = _entropy(answers) - np.einsum("fc,fc->f", mass, self._noise)
+        return np.maximum(bits, 0) * visible * self._answer_rate
+
+    def suggest(
+        self, codes: NDArray[np.uint8], belief: NDArray[np.float64], features: NDArray[np.int64]
+    ) -> Suggestion:
+        """The best of `features`, which may not be empty."""
+        gains = self.gains(codes, belief)[features]
+        best = int(gains.argmax())
+        return Suggestion(int(features[best]), float(gains[best]), bool(gains[best] < ENOUGH_BITS))

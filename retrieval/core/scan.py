@@ -1,43 +1,145 @@
-"""The one pass over the coding matrix."""
+"""The one pass over the coding matrix.
+
+An answer is four 16-bit terms, and costs a photo whose code is x
+
+    min(((x * scale - offset) >> SHIFT) ** 2, cap),  or `blank` where x is BLANK.
+
+Keeping to 16 bits lets the compiler fill whatever vector registers the processor has, and
+whole numbers make ties exact on every machine.
+"""
+
+from typing import Any
 
 import numpy as np
-from numba import njit
+from llvmlite import ir
+from numba import njit, types
+from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from retrieval.core.matrix import SEGMENT, Matrix
+from retrieval.core.matrix import CACHE_LINE, SEGMENT, TILE, Matrix
 
-TILE = 4096
+SHIFT = 7
+# |x * scale - offset| >> SHIFT may not exceed this for any code, or its square would overflow.
+WIDEST_GAP = 255
+
+# Features added per step: more would spill registers, fewer would wait on the accumulators.
+_GROUP = 2
+# Photos between two rounds of prefetching.
+_STRIP = 256
+# Features whose high bytes, or low bytes, can be summed in 16 bits.
+_BATCH = 256
+
+
+@intrinsic
+def _prefetch(_context: Any, address: Any) -> Any:
+    """Start loading a cache line. The processor cannot guess which feature comes next."""
+
+    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
+        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
+        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
+        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
+        read, second_level, data = number(0), number(2), number(1)
+        builder.call(function, [builder.inttoptr(arguments[0], pointer), read, second_level, data])
+
+    return types.void(types.int64), generate
+
+
+@njit(inline="always")
+def _terms(terms: NDArray[np.uint16], index: int) -> tuple:
+    return terms[index, 0], terms[index, 1], terms[index, 2], terms[index, 3]
+
+
+@njit(inline="always")
+def _cost(code: np.uint8, terms: tuple) -> np.uint16:
+    # Numba widens all arithmetic to 64 bits. Each cast tells the compiler that 16 will do.
+    scale, offset, cap, blank = terms
+    gap = np.int16(np.int16(np.int16(code) * np.int16(scale) - np.int16(offset)) >> SHIFT)
+    return np.uint16(min(np.uint16(gap * gap), cap)) if code else blank
 
 
 @njit(cache=True, nogil=True)
-def _add_costs(
+def _scan_segment(
     segment: NDArray[np.uint8],
     features: NDArray[np.int64],
-    terms: NDArray[np.float32],
+    terms: NDArray[np.uint16],
+    shared: NDArray[np.float32],
     costs: NDArray[np.float32],
 ) -> None:
-    for start in range(0, len(costs), TILE):
-        tile = costs[start : start + TILE]
-        for index, feature in enumerate(features):
-            codes = segment[feature, start : start + TILE]
-            centre, weight, cap, blank = terms[index]
-            for row in range(len(tile)):
-                gap = np.float32(codes[row]) - centre
-                tile[row] += min(gap * gap * weight, cap) if codes[row] else blank
+    # A sum needs more than 16 bits, so keep it modulo 2**16 beside the sum of its high bytes.
+    wrapped, high = np.empty(TILE, dtype=np.uint16), np.empty(TILE, dtype=np.uint16)
+    projection = np.empty(TILE, dtype=np.float32)
+    count, origin = len(features), np.int64(segment.ctypes.data)
+    for tile in range((len(costs) + TILE - 1) // TILE):
+        out = costs[tile * TILE : (tile + 1) * TILE]
+        out[:] = 0
+        for batch in range(0, count, _BATCH):
+            wrapped[:], high[:] = 0, 0
+            for index in range(batch, min(batch + _BATCH, count), _GROUP):
+                first, second = segment[tile, features[index]], segment[tile, features[index + 1]]
+                first_terms, second_terms = _terms(terms, index), _terms(terms, index + 1)
+                tiles_on, ahead = divmod(index + _GROUP, count)
+                base = origin + (tile + tiles_on) * segment.strides[0]
+                next_first = base + features[ahead] * TILE
+                next_second = base + features[ahead + 1] * TILE
+                for strip in range(0, len(out), _STRIP):
+                    for line in range(0, _STRIP, CACHE_LINE):
+                        _prefetch(next_first + strip + line)
+                        _prefetch(next_second + strip + line)
+                    for step in range(_STRIP):
+                        row = np.uint64(strip + step)  # unsigned: no check for a negative index
+                        one, other = (
+                            _cost(first[row], first_terms),
+                            _cost(second[row], second_terms),
+                        )
+                        wrapped[row] += one + other
+                        high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
+            for photo in range(len(out)):
+                upper = np.int32(np.int32(high[photo]) << 8)
+                out[photo] += np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
+        for factor in shared:
+            projection[:] = 0
+            for index in range(len(factor)):
+                codes = segment[tile, features[index]]
+                slope, answer, unseen = factor[index, 0], factor[index, 1], factor[index, 2]
+                for photo in range(len(out)):
+                    code = np.float32(codes[photo]) if codes[photo] else unseen
+                    projection[photo] += slope * (answer - code)
+            for photo in range(len(out)):
+                out[photo] -= projection[photo] * projection[photo]
 
 
 def scan(
-    matrix: Matrix, rows: int, features: NDArray[np.int64], terms: NDArray[np.float32]
+    matrix: Matrix,
+    rows: int,
+    features: NDArray[np.int64],
+    terms: NDArray[np.int64],
+    shared: NDArray[np.float64],
 ) -> NDArray[np.float32]:
-    costs = np.zeros(rows, dtype=np.float32)
+    """The total cost of A answers for each of the first `rows` photos.
+
+    `features` has shape (A,), and `terms` (A, 4): scale, offset, cap, blank. `shared` has shape
+    (K, A, 3): slope, answer, and the code that stands in for a BLANK. Each of its K factors
+    refunds (sum of slope * (answer - x)) ** 2.
+    """
+    # Terms of zero cost nothing, so they can fill up the last group.
+    padded = len(features) + -len(features) % _GROUP
+    packed = np.zeros((padded, 4), dtype=np.uint16)
+    packed[: len(terms)] = terms
+    arguments = np.resize(features, padded), packed, np.ascontiguousarray(shared, dtype=np.float32)
+    costs = np.empty(rows, dtype=np.float32)
     for number, segment in enumerate(matrix.segments):
-        _add_costs(segment, features, terms, costs[number * SEGMENT : (number + 1) * SEGMENT])
+        _scan_segment(segment, *arguments, costs[number * SEGMENT : (number + 1) * SEGMENT])
     return costs
+
+
+def cost_table(terms: NDArray[np.int64], codes: NDArray[np.int64]) -> NDArray[np.int64]:
+    """What each of A answers costs against each of the visible codes, shape (A, len(codes))."""
+    scale, offset, cap = terms[:, 0:1], terms[:, 1:2], terms[:, 2:3]
+    return np.minimum(((codes * scale - offset) >> SHIFT) ** 2, cap)
 
 
 def warm_up() -> None:
     """Compile the scan, or load it from Numba's cache, so that no witness waits for it."""
-    matrix = Matrix(1)
-    first = np.zeros(1, dtype=np.int64)
+    matrix, first = Matrix(1), np.zeros(1, dtype=np.int64)
     matrix.write(first, np.ones((1, 1), dtype=np.uint8))
-    scan(matrix, 1, first, np.zeros((1, 4), dtype=np.float32))
+    scan(matrix, 1, first, np.zeros((1, 4), dtype=np.int64), np.zeros((0, 1, 3)))

@@ -1,0 +1,135 @@
+"""One description's costs: for every photo at once, or for one photo answer by answer."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from mugshots.core.scale import BLANK, HIGHEST, LOWEST
+from retrieval.core.matrix import CODES, STEPS, Matrix, from_code, to_code
+from retrieval.core.model import Model
+from retrieval.core.records import UNKNOWN_DATE, Query
+from retrieval.core.scan import cost_table, scan
+
+_OLDEST_YEARS = 40
+_DAYS_A_YEAR = 365
+
+
+@dataclass(frozen=True)
+class Contribution:
+    """What one answer cost one photo. Below `typical_cost`, it moved the photo up."""
+
+    feature: int
+    answer: int
+    expected: float | None  # on the 1 to 5 scale; None where no coder could see the feature
+    cost: float
+    typical_cost: float
+
+
+def years_between(taken: NDArray[np.int32], incident: NDArray[np.int32] | int) -> NDArray[np.int64]:
+    """Whole years between photo and incident, or -1 where either date is unknown."""
+    years = np.abs(taken.astype(np.int64) - incident) // _DAYS_A_YEAR
+    known = (taken != UNKNOWN_DATE) & (incident != UNKNOWN_DATE)
+    return np.where(known, np.minimum(years, _OLDEST_YEARS), -1)
+
+
+class Scoring:
+    """The A answers of a query, set against a gallery. Costs are in steps of `model.unit`."""
+
+    def __init__(self, model: Model, matrix: Matrix, query: Query) -> None:
+        for given in (query.answers, query.certain):
+            if given is not None and given.shape != (model.features,):
+                raise ValueError(
+                    f"A description needs one entry for each of {model.features} features."
+                )
+        if query.answers.max() > HIGHEST or query.answers.min() < BLANK:
+            raise ValueError(f"An answer must be from {LOWEST} to {HIGHEST}.")
+        self._model, self._matrix, self._incident = model, matrix, query.incident
+        self._features = features = np.flatnonzero(query.answers)
+        self._answers = query.answers[features]
+        certain = 0 if query.certain is None else query.certain[features].astype(np.int64)
+        terms = model.terms[certain, features, self._answers - LOWEST]
+        self._shares = matrix.shares[features]
+        self._table = cost_table(terms, np.arange(CODES))
+        self._table[:, BLANK] = np.rint(np.einsum("ac,ac->a", self._table, self._shares))
+        self._terms = np.column_stack([terms, self._table[:, BLANK]])
+
+        self._ages = np.zeros(len(features), dtype=np.bool_)
+        if model.learned and model.learned.ageing.rate and query.incident != UNKNOWN_DATE:
+            self._ages = model.learned.ageing.changeable[features]
+
+    def costs(self, taken: NDArray[np.int32]) -> NDArray[np.float32]:
+        """The total for each photo, given the day on which each was taken."""
+
+        def part(which: NDArray[np.bool_], shared: NDArray[np.float64]) -> NDArray[np.float32]:
+            return scan(self._matrix, len(taken), self._features[which], self._terms[which], shared)
+
+        shared = self._shared()
+        costs = part(~self._ages, shared)
+        if self._ages.any():
+            years = years_between(taken, self._incident)
+            weight, offset = self._by_age()
+            costs += part(self._ages, shared[:0]) * weight.astype(np.float32)[years]
+            costs += offset.sum(axis=1).astype(np.float32)[years]
+        return costs
+
+    def itemise(self, codes: NDArray[np.uint8], taken: NDArray[np.int32]) -> list[Contribution]:
+        """One photo's total, split among the answers. `codes` has shape (F,), `taken` (1,)."""
+        codes = codes[self._features]
+        costs = self._table[np.arange(len(codes)), codes].astype(np.float64)
+        steady = codes[~self._ages]
+        slope, answer, unseen = np.moveaxis(self._shared(), 2, 0)
+        error = slope * (answer - np.where(steady == BLANK, unseen, steady))
+        costs[~self._ages] -= error.sum(axis=1) @ error
+        typical = self._table[:, BLANK].astype(np.float64)
+        # The refund at the gallery's mean code, so that a typical photo is still typical.
+        usual = slope * (answer - unseen)
+        typical[~self._ages] -= usual.sum(axis=1) @ usual
+        if self._ages.any():
+            (years,) = years_between(taken, self._incident)
+            weight, offset = self._by_age()
+            costs[self._ages] = costs[self._ages] * weight[years] + offset[years]
+        return [
+            Contribution(
+                feature=int(self._features[index]),
+                answer=int(self._answers[index]),
+                expected=None if code == BLANK else float(from_code(code)),
+                cost=float(costs[index] * self._model.unit),
+                typical_cost=float(typical[index] * self._model.unit),
+            )
+            for index, code in enumerate(codes)
+        ]
+
+    def _shared(self) -> NDArray[np.float64]:
+        """The scan's refund for errors that run through many answers, which else count each time.
+
+        With error covariance D + U U', the Woodbury identity gives the refund |V' e|² / 2, where
+        V = D⁻¹ U chol((I + U' D⁻¹ U)⁻¹) over the answered features only.
+        """
+        learned, steady = self._model.learned, ~self._ages
+        features = self._features[steady]
+        if not learned or not learned.shared.size:
+            return np.zeros((0, len(features), 3))
+        loadings = learned.shared[features]
+        scaled = loadings / learned.response.variance[features, None]
+        inner = np.linalg.inv(np.eye(loadings.shape[1]) + loadings.T @ scaled)
+        slope = (scaled @ np.linalg.cholesky(inner)).T / (STEPS * np.sqrt(2 * self._model.unit))
+        answer = to_code(self._answers[steady].astype(np.float64))
+        unseen = self._shares[steady] @ np.arange(CODES)
+        # A feature that is visible on no photo says nothing of the witness's errors.
+        return np.stack(np.broadcast_arrays(slope * (unseen > 0), answer, unseen), axis=2)
+
+    def _by_age(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+        """The changeable answers' weight, shape (Y,), and offsets, (Y, answers), by photo age.
+
+        The offsets keep each answer as likely over the gallery at every age, so that old photos
+        are neither buried nor favoured. The last entry, index -1, serves undated photos.
+        """
+        assert self._model.learned
+        weight = np.append(self._model.learned.ageing.weight(np.arange(_OLDEST_YEARS + 1.0)), 1)
+        nats = self._table[self._ages] * self._model.unit
+        likelihood = np.einsum(
+            "yac,ac->ya", np.exp(-weight[:, None, None] * nats), self._shares[self._ages]
+        )
+        evidence = np.log(likelihood, where=likelihood > 0, out=np.zeros_like(likelihood))
+        return weight, (evidence - evidence[-1]) / self._model.unit
