@@ -1,0 +1,59 @@
+"""Descriptions of known targets and a gallery to find them in, for comparing models."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.core.evidence import Evidence, Searches
+from analytics.core.fitting.rows import evenly, in_order_of_appearance, of_photos
+from retrieval.core.gallery import Gallery
+from retrieval.core.model import Model
+from retrieval.core.records import Codings, Photos, Query
+
+# A contest's gallery holds its targets and a fixed sample of at most this many people.
+SAMPLE = 5_000
+
+
+def gallery_of(model: Model, photos: Photos, codings: Codings) -> Gallery:
+    gallery = Gallery(model)
+    gallery.put(photos, codings)
+    return gallery
+
+
+def query_of(searches: Searches, row: int) -> Query:
+    return Query(searches.answers[row], searches.certain[row], int(searches.incident[row]))
+
+
+@dataclass(frozen=True)
+class Contest:
+    photos: Photos
+    codings: Codings
+    searches: Searches  # each has an answer, and a target that is coded and searchable
+
+    @classmethod
+    def sampled(cls, evidence: Evidence) -> "Contest":
+        """The evidence's searches in a sample of its gallery, with photos keyed by row."""
+        person, searches = evidence.photos.person, evidence.searches
+        people = in_order_of_appearance(person[np.unique(evidence.codings.photo)])
+        sample = np.concatenate([people[evenly(len(people), SAMPLE)], person[searches.target]])
+        rows = np.flatnonzero(np.isin(person, sample))
+        photos = Photos(**{name: column[rows] for name, column in vars(evidence.photos).items()})
+        return cls(
+            photos=replace(photos, key=rows),
+            codings=of_photos(evidence.codings, rows),
+            searches=replace(searches, target=np.searchsorted(rows, searches.target)),
+        )
+
+    @property
+    def people(self) -> NDArray[np.int64]:
+        """Each search's target person, shape (S,)."""
+        return self.photos.person[self.searches.target]
+
+    def ranks(self, model: Model, rows: NDArray[np.int64]) -> NDArray[np.float64]:
+        """The target's rank in each of those searches, by the very code that serves witnesses."""
+        if not len(rows):
+            return np.zeros(0)
+        gallery, people = gallery_of(model, self.photos, self.codings), self.people
+        ranks = [gallery.rank_of(query_of(self.searches, row), people[row]) for row in rows]
+        return np.array(ranks, dtype=np.float64)

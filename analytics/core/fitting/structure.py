@@ -1,0 +1,78 @@
+"""How the features of a face go together. The gallery teaches this with no witness at all."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.core.fitting.rows import evenly, first_and_last, take
+from analytics.core.fitting.shrinkage import ratio, spike_sizes
+from retrieval.core.encoding import WEIGHT_GRID, Raters, Reader
+from retrieval.core.learned import MIDDLE
+from retrieval.core.records import Codings
+
+# More photos than this no longer improve a correlation.
+_SAMPLE = 20_000
+# The factor model's share in the correlations. The rest keeps ties between single pairs.
+_FACTOR_SHARE = 0.6
+_LEAST_EIGENVALUE = 0.05
+_LEAST_VARIANCE = 0.05
+
+
+@dataclass(frozen=True)
+class Structure:
+    reader: Reader
+    covariance: NDArray[np.float64]  # (F, F) of single codings
+    precision: NDArray[np.float64]  # its inverse
+    sample: Codings  # one coding each of some photos, numbered from 0
+
+    @property
+    def own_variance(self) -> NDArray[np.float64]:
+        """What the other features leave unexplained of each, shape (F,)."""
+        return 1 / np.diag(self.precision)
+
+
+def fit_structure(codings: Codings, raters: Raters) -> Structure:
+    first, _ = first_and_last(codings)
+    sample = take(codings, first[evenly(len(first), _SAMPLE)])
+    values, weight = raters.correct(sample)
+    seen = (weight > 0).astype(np.float64)
+    # One imaginary coding in the middle, a point wide, serves features that nobody has coded.
+    count = seen.sum(axis=0) + 1
+    mean = ((values * seen).sum(axis=0) + MIDDLE) / count
+    deviation = (values - mean) * seen
+    spread = np.sqrt(np.maximum(((deviation**2).sum(axis=0) + 1) / count, _LEAST_VARIANCE))
+    scale = np.outer(spread, spread)
+    covariance = scale * _denoised(deviation.T @ deviation / scale, seen.T @ seen)
+    precision = np.linalg.inv(covariance)
+    regression = np.eye(len(mean)) - precision / np.diag(precision)
+    return Structure(
+        reader=Reader(raters, mean, np.rint(regression * WEIGHT_GRID).astype(np.int64)),
+        covariance=covariance,
+        precision=precision,
+        sample=Codings(np.arange(len(values)), sample.rater, sample.values),
+    )
+
+
+def _denoised(products: NDArray[np.float64], pairs: NDArray[np.float64]) -> NDArray[np.float64]:
+    """A correlation matrix from sums of standardised products, and the photos behind each."""
+    identity = np.eye(len(pairs))
+    # Pairs seen together on few photos are pulled to zero.
+    observed = products / (pairs + 10) * (1 - identity)
+    photos = max(float(np.median(pairs)), 1)
+    noise_share = ratio(np.array(2 * (pairs.size - len(pairs)) / photos), (observed**2).sum())
+    shrunk = _positive(identity + observed * (1 - min(float(noise_share), 1)))
+
+    unique = 1 / np.diag(np.linalg.inv(shrunk))
+    for _ in range(6):
+        scale = np.sqrt(np.outer(unique, unique))
+        eigenvalues, vectors = np.linalg.eigh((identity + observed) / scale)
+        common = (vectors * spike_sizes(eigenvalues, len(pairs) / photos)) @ vectors.T * scale
+        unique = np.maximum(1 - np.diag(common), 0.1)
+    return _FACTOR_SHARE * (common + np.diag(unique)) + (1 - _FACTOR_SHARE) * shrunk
+
+
+def _positive(matrix: NDArray[np.float64]) -> NDArray[np.float64]:
+    """Correlations taken over different photos for each pair need not be consistent."""
+    eigenvalues, vectors = np.linalg.eigh(matrix)
+    return (vectors * np.maximum(eigenvalues, _LEAST_EIGENVALUE)) @ vectors.T

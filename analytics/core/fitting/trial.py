@@ -1,0 +1,130 @@
+"""Refitting: a new model replaces the one in force only by beating it on held-out targets."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+from numpy.typing import NDArray
+
+from analytics.core.evidence import Evidence
+from analytics.core.fitting.contest import Contest
+from analytics.core.fitting.estimate import fit
+from analytics.core.fitting.rows import (
+    evenly,
+    first_and_last,
+    renumbered,
+    second_codings,
+    take,
+    usable,
+)
+from analytics.core.promotion import MIN_TARGETS, Trial, folds_by_target, judge
+from analytics.core.study import full_descriptions
+from retrieval.core.model import Model
+
+_MOST_SEARCHES = 5_000
+# Second codings make the number of targets up to this.
+_WANTED_TARGETS = 300
+# A coder who answers everything finds the photo first under any ranker, which tells two rankers
+# nothing apart. So a coding plays several witnesses, each answering about this many questions.
+_QUESTIONS = 15
+_MOST_PARTS = 6
+
+
+@dataclass(frozen=True)
+class Refit:
+    candidate: Model | None  # None with too little evidence
+    trial: Trial
+    model: Model  # the candidate if it won, otherwise the model in force
+    basis: dict[str, int]
+
+
+def refit(evidence: Evidence, *, in_force: Model) -> Refit:
+    """Fit on all of the evidence, and try that fit by cross-validation against `in_force`.
+
+    The result depends on the order of the rows, and not on the values of any keys.
+    """
+    in_force = in_force.widened(len(evidence.changeable))
+    photos = replace(evidence.photos, person=renumbered(evidence.photos.person))
+    evidence = replace(evidence, photos=photos)
+    sound = usable(evidence)
+    judging = sound.searches[~sound.searches.led][-_MOST_SEARCHES:]
+    searched = np.unique(photos.person[judging.target])
+    first, last = second_codings(sound.codings)
+    basis = {"searches": len(sound.searches), "second_codings": len(first)}
+
+    # Between two learned models, the question is which knows witnesses better, not coders.
+    witnesses_decide = in_force.learned and len(searched) >= MIN_TARGETS
+    wanted = 0 if witnesses_decide else max(_WANTED_TARGETS - len(searched), 0)
+    spare = np.flatnonzero(~np.isin(photos.person[sound.codings.photo[first]], searched))
+    playing = spare[evenly(len(spare), wanted)]
+    recoded = sound.codings.photo[first[playing]]
+    targets = len(searched) + len(np.unique(photos.person[recoded]))
+    if targets < MIN_TARGETS:
+        return Refit(None, Trial(targets), in_force, basis)
+
+    contests = [Contest.sampled(replace(sound, searches=judging))]
+    if len(playing):
+        contests.append(_coders_as_witnesses(sound, first[playing], last[playing]))
+        contests.append(_coders_as_witnesses(sound, last[playing], first[playing]))
+    trial = _cross_validate(evidence, contests, recoded, in_force)
+    candidate = fit(evidence)
+    return Refit(candidate, trial, candidate if trial.won else in_force, basis)
+
+
+def _coders_as_witnesses(
+    evidence: Evidence, staying: NDArray[np.int64], playing: NDArray[np.int64]
+) -> Contest:
+    """The codings in rows `playing` search a gallery that holds those in `staying` instead.
+
+    Everyone has one photo with one coding there, so that the targets are like the rest.
+    """
+    codings, person = evidence.codings, evidence.photos.person
+    rows = np.concatenate([staying, first_and_last(codings)[0]])
+    rows = rows[np.unique(person[codings.photo[rows]], return_index=True)[1]]
+    playing = playing[np.isin(staying, rows)]
+
+    features = codings.values.shape[1]
+    parts = -(-features // _QUESTIONS)
+    asked = np.arange(features) % parts == np.arange(min(parts, _MOST_PARTS))[:, None]
+    answers = (codings.values[playing, None] * asked).reshape(-1, features)
+    searches = full_descriptions(np.repeat(codings.photo[playing], len(asked)), answers)
+    return Contest.sampled(
+        replace(evidence, codings=take(codings, rows), searches=searches[answers.any(axis=1)])
+    )
+
+
+def _cross_validate(
+    evidence: Evidence, contests: list[Contest], recoded: NDArray[np.int64], in_force: Model
+) -> Trial:
+    people = np.concatenate([contest.people for contest in contests])
+    folds = folds_by_target(people)
+    bounds = np.cumsum([len(contest.searches) for contest in contests])[:-1]
+    holder, challenger = np.empty((2, len(people)))
+    for fold in np.unique(folds):
+        held = folds == fold
+        rows = [np.flatnonzero(part) for part in np.split(held, bounds)]
+        hidden = np.isin(evidence.photos.person, people[held])
+        fresh = fit(_without(evidence, hidden, recoded))
+        standing = in_force
+        if in_force.learned:
+            # It has seen the held-out targets, and would win on memory. What stands in for it is
+            # a fit on the evidence that it had, less the same targets.
+            earlier = replace(
+                evidence,
+                codings=take(evidence.codings, slice(in_force.learned.codings)),
+                searches=evidence.searches[: in_force.learned.searches],
+            )
+            standing = fit(_without(earlier, hidden, recoded))
+        for ranks, model in ((holder, standing), (challenger, fresh)):
+            ranks[held] = np.concatenate(
+                [contest.ranks(model, part) for contest, part in zip(contests, rows, strict=True)]
+            )
+    return judge(holder=holder, challenger=challenger, target=people)
+
+
+def _without(evidence: Evidence, hidden: NDArray[np.bool_], recoded: NDArray[np.int64]) -> Evidence:
+    """Less every search for a hidden photo, and the codings of one that will play the witness."""
+    return replace(
+        evidence,
+        codings=take(evidence.codings, ~np.isin(evidence.codings.photo, recoded[hidden[recoded]])),
+        searches=evidence.searches[~hidden[evidence.searches.target]],
+    )
