@@ -85,17 +85,29 @@ class HeldOut:
             searches = self.borrowing(cells, rng)
             before, after = self.ranks(holder, searches), self.ranks(challenger, searches)
             trials.append(judge(holder=before, challenger=after, target=self.people))
-        return _pooled(trials)
+        return _pooled(trials, instability=max(map(_instability, (holder, challenger))))
 
 
-def _pooled(trials: list[Trial]) -> Trial:
-    """Rubin's rules: margin² = mean margin² + t² (1 + 1/m) variance of the gain between trials."""
-    if len(trials) == 1 or trials[0].gain_interval is None:
+def _instability(sets: FoldSets) -> float:
+    """The share of a method's set that is not chosen in every fold."""
+    always = set(sets[0]).intersection(*sets)
+    return 1 - len(always) / len(sets[0]) if len(sets[0]) else 0
+
+
+def _pooled(trials: list[Trial], *, instability: float) -> Trial:
+    """margin² = (1 + instability) mean margin² + t² (1 + 1/m) variance of gain between m trials.
+
+    The second term is Rubin's rule. The first allows for each fold both judging and training
+    the others, which about doubles the variance for a method that follows the noise.
+    """
+    if (len(trials) == 1 and not instability) or trials[0].gain_interval is None:
         return trials[0]
     low, high = np.array([trial.gain_interval for trial in trials]).T
     gain, count = (low + high) / 2, len(trials)
-    between = stats.t.ppf(0.975, count - 1) ** 2 * (1 + 1 / count) * gain.var(ddof=1)
-    margin = np.sqrt((((high - low) / 2) ** 2).mean() + between)
+    margin = np.sqrt((1 + instability) * (((high - low) / 2) ** 2).mean())
+    if count > 1:
+        spread = stats.t.ppf(0.975, count - 1) * np.sqrt(1 + 1 / count) * gain.std(ddof=1)
+        margin = np.hypot(margin, spread)
     before, after = np.array([(t.holder_mean_rank, t.challenger_mean_rank) for t in trials]).T
     return Trial(
         targets=trials[0].targets,

@@ -73,15 +73,26 @@ def test_the_set_in_force_keeps_its_order_when_it_is_chosen_again():
 
 def test_the_hill_climber_is_judged_on_held_out_targets_only():
     # Answers are pure chance but repeat for each target, so any leak would look like skill.
-    rng = np.random.default_rng(0)
-    target = np.tile(np.arange(60), 3)
-    codings, answers = rng.integers(1, 6, (2, 100, 60))
-    evidence = evidence_of(codings, answers[target], target=target)
-    choice = choose_set(evidence, k=5, in_force=(0, 1, 2, 3, 4))
-    climber = choice.methods["hill_climb"]
-    own = SubsetRanker(CodedGallery.of(evidence)).ranks(evidence.searches, climber["features"])
-    assert own.mean() < climber["mean_rank"]["low"] < 50.5 < climber["mean_rank"]["high"]
-    assert choice.method == IN_FORCE
+    target, own, reported = np.tile(np.arange(60), 3), [], []
+    for seed in range(6):
+        codings, answers = np.random.default_rng(seed).integers(1, 6, (2, 100, 60))
+        evidence = evidence_of(codings, answers[target], target=target)
+        climber = choose_set(evidence, k=5, in_force=None).methods["hill_climb"]
+        ranker = SubsetRanker(CodedGallery.of(evidence))
+        own.append(ranker.ranks(evidence.searches, climber["features"]).mean())
+        reported.append(climber["mean_rank"]["value"])
+    assert np.mean(own) < 38
+    assert np.mean(reported) == pytest.approx(50.5, abs=5)
+
+
+def test_a_method_whose_set_changes_from_fold_to_fold_must_win_by_more():
+    folds = held_out(noisy_evidence(NOISE))
+    holder, challenger = [(7,)] * FOLDS, [(fold,) for fold in range(FOLDS)]
+    plain = judge(
+        holder=folds.ranks(holder), challenger=folds.ranks(challenger), target=folds.people
+    )
+    trial = folds.trial(holder=holder, challenger=challenger)
+    assert np.ptp(trial.gain_interval) == pytest.approx(np.sqrt(2) * np.ptp(plain.gain_interval))
 
 
 @pytest.mark.parametrize(

@@ -25,9 +25,8 @@ def folder(path, changes=None, photos=("z.jpg", "a.jpg")):
 
 
 def contents(study):
-    arrays = [
-        a.tolist() for part in (study.codings, study.train, study.test) for a in astuple(part)
-    ]
+    parts = (study.codings, study.train, study.test)
+    arrays = [array.tolist() for part in parts for array in astuple(part)]
     names = (study.photo_names, study.rater_names, study.train_names, study.test_names)
     return study.scales, names, arrays
 
@@ -65,6 +64,7 @@ SAVED_AS = {
     "capital header": lambda text: text.split("\n")[0].upper() + text[text.index("\n") :],
     "blank rows": lambda text: "\n" + text.replace("\n", "\n,,,\n\n"),
     "decimals": lambda text: text.replace(",1", ",1.0").replace(",4", ',"4,0"'),
+    "exponents": lambda text: text.replace(",5", ",5.000e+00"),
     "reversed columns": each_line(lambda line: ",".join(line.split(",")[::-1])),
     "empty columns": each_line(lambda line: f",{line},,"),
     "quoted cells": each_line(lambda line: '"' + line.replace(",", '","') + '"'),
@@ -78,6 +78,12 @@ def test_files_as_people_save_them_read_like_clean_ones(tmp_path, form):
     assert contents(read_study(folder(tmp_path / "saved", saved))) == contents(
         read_study(folder(tmp_path / "clean"))
     )
+
+
+def test_a_raters_name_is_the_same_in_any_case_or_unicode_form(tmp_path):
+    more = {"codings.csv": CLEAN["codings.csv"] + "a,AL,1,1\na,Zoe\u0308,1,1\n"}
+    study = read_study(folder(tmp_path, more))
+    assert (study.rater_names, study.codings.rater[-2:].tolist()) == (("Zoë", "Al"), [1, 0])
 
 
 def test_an_appended_file_may_have_its_columns_in_another_order(tmp_path):
