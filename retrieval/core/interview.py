@@ -15,7 +15,7 @@ OPENING = 2
 PANEL = 500
 # Beliefs are held at this power. The ranker is overconfident, and the searches that cost most
 # photos are those whose target is not yet among the favourites.
-CAUTION = 0.7
+CAUTION = 0.5
 # We offer to stop once the best question is worth fewer bits than this.
 ENOUGH_BITS = 0.05
 

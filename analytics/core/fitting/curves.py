@@ -15,7 +15,7 @@ _LEVELS = np.array(LEVELS, dtype=np.float64)
 
 # The five-level distribution's share in the cost. The rest is the plain squared error, which
 # fits worse but holds up better when a witness is much less accurate than most.
-_ORDINAL_SHARE = 0.5
+_ORDINAL_SHARE = 0.6
 _STRAY_RATE = 0.02
 # No answer counts against a photo by more than this many nats over the gallery as a whole.
 _GROSS_ERROR_NATS = 7.0

@@ -14,7 +14,7 @@ from retrieval.core.records import Codings
 # More photos than this no longer improve a correlation.
 _SAMPLE = 20_000
 # The factor model's share in the correlations. The rest keeps ties between single pairs.
-_FACTOR_SHARE = 0.6
+_FACTOR_SHARE = 0.7
 _LEAST_EIGENVALUE = 0.05
 _LEAST_VARIANCE = 0.05
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.evidence import Evidence
+from analytics.core.evidence import Evidence, Searches
 from analytics.core.fitting.contest import Contest
 from analytics.core.fitting.estimate import fit
 from analytics.core.fitting.rows import (
@@ -18,15 +18,15 @@ from analytics.core.fitting.rows import (
 )
 from analytics.core.promotion import MIN_TARGETS, Trial, folds_by_target, judge
 from analytics.core.study import full_descriptions
+from mugshots.core.scale import BLANK
 from retrieval.core.model import Model
 
-_MOST_SEARCHES = 5_000
+_MOST_SEARCHES = 3_000
 # Second codings make the number of targets up to this.
 _WANTED_TARGETS = 300
-# A coder who answers everything finds the photo first under any ranker, which tells two rankers
-# nothing apart. So a coding plays several witnesses, each answering about this many questions.
-_QUESTIONS = 15
-_MOST_PARTS = 6
+# A description is judged in parts of at least this many answers, about an interview's length.
+_INTERVIEW = 20
+_MOST_PARTS = 4
 
 
 @dataclass(frozen=True)
@@ -61,7 +61,7 @@ def refit(evidence: Evidence, *, in_force: Model) -> Refit:
     if targets < MIN_TARGETS:
         return Refit(None, Trial(targets), in_force, basis)
 
-    contests = [Contest.sampled(replace(sound, searches=judging))]
+    contests = [Contest.sampled(replace(sound, searches=_in_parts(judging)))]
     if len(playing):
         contests.append(_coders_as_witnesses(sound, first[playing], last[playing]))
         contests.append(_coders_as_witnesses(sound, last[playing], first[playing]))
@@ -81,15 +81,21 @@ def _coders_as_witnesses(
     rows = np.concatenate([staying, first_and_last(codings)[0]])
     rows = rows[np.unique(person[codings.photo[rows]], return_index=True)[1]]
     playing = playing[np.isin(staying, rows)]
+    searches = _in_parts(full_descriptions(codings.photo[playing], codings.values[playing]))
+    return Contest.sampled(replace(evidence, codings=take(codings, rows), searches=searches))
 
-    features = codings.values.shape[1]
-    parts = -(-features // _QUESTIONS)
-    asked = np.arange(features) % parts == np.arange(min(parts, _MOST_PARTS))[:, None]
-    answers = (codings.values[playing, None] * asked).reshape(-1, features)
-    searches = full_descriptions(np.repeat(codings.photo[playing], len(asked)), answers)
-    return Contest.sampled(
-        replace(evidence, codings=take(codings, rows), searches=searches[answers.any(axis=1)])
-    )
+
+def _in_parts(searches: Searches) -> Searches:
+    """Long descriptions dealt out into several short ones.
+
+    Ninety answers put most targets first under any ranker, and leave the verdict to the luck of
+    a few bad witnesses. Parts of one description still count as a single target.
+    """
+    given = searches.answers != BLANK
+    parts = np.maximum(given.sum(axis=1) // _INTERVIEW, 1)
+    row, part = np.nonzero(np.arange(_MOST_PARTS) < parts[:, None])
+    dealt = given.cumsum(axis=1)[row] % parts[row, None] == part[:, None]
+    return replace(searches[row], answers=searches.answers[row] * dealt)
 
 
 def _cross_validate(
