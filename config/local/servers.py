@@ -13,7 +13,6 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 import psycopg
 from psycopg import sql
@@ -88,8 +87,8 @@ class Servers:
         shutil.rmtree(self._sockets, ignore_errors=True)
 
     def _database_url(self, role: str, secret: str, database: str) -> str:
-        host = quote(str(self._sockets), safe="")
-        return f"postgresql://{role}:{read_secret(self.home, secret)}@{host}:5432/{database}"
+        password = read_secret(self.home, secret)
+        return f"postgresql://{role}:{password}@/{database}?host={self._sockets}&port=5432"
 
     def _socket_folder(self) -> Path:
         """A socket's path must stay under 107 bytes, which a home folder may not allow."""

@@ -1,0 +1,104 @@
+"""The frame of every operation: who acts, for which department, when, and by what right."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field
+from datetime import date, datetime
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
+from uuid import UUID, uuid4
+
+from django.db import transaction
+from django.utils import timezone
+
+from accounts.models import Department, DepartmentRecord, User
+from accounts.roles import Right
+from ledger import store
+from ledger.refusals import Forbidden, NotFound, Stale
+from ledger.registry import Event
+from ledger.store import Entry, Idempotency, Stamp
+
+P = ParamSpec("P")
+R = TypeVar("R", bound=DepartmentRecord)
+
+
+@dataclass
+class Act:
+    """With neither `user` nor `witness_session`, Mugbook itself acts: a command or a task."""
+
+    department: Department
+    user: User | None
+    at: datetime
+    witness_session: UUID | None = None
+    request_id: UUID = field(default_factory=uuid4)
+    idempotency: Idempotency | None = None
+
+    @classmethod
+    def by_system(cls, department: Department) -> "Act":
+        return cls(department, None, timezone.now())
+
+    @property
+    def stamp(self) -> Stamp:
+        actor = self.user.id if self.user else self.witness_session
+        return Stamp(self.department.id, actor, self.at, self.request_id, self.idempotency)
+
+    @property
+    def today(self) -> date:
+        return self.department.day_of(self.at)
+
+    def can(self, right: Right) -> bool:
+        return self.user.can(right) if self.user else self.witness_session is None
+
+    def require(self, right: Right) -> None:
+        if not self.can(right):
+            raise Forbidden(f"Your role does not allow you to {right.value}.")
+
+    def find(self, model: type[R], id: UUID) -> R:
+        """Another department's record does not exist, as far as this act can tell."""
+        found = model._default_manager.filter(department=self.department, id=id).first()
+        if found is None:
+            raise NotFound(f"There is no such {model._meta.verbose_name}.")
+        return found
+
+    def version_of(self, stream: UUID) -> int:
+        return store.version_of(self.department.id, stream)
+
+    def expect(self, stream: UUID, version: int | None) -> None:
+        """Refuse early if the record has moved on since the user saw it."""
+        if version not in (None, self.version_of(stream)):
+            raise Stale
+
+    def append(self, stream: UUID, event: Event, expected_version: int | None = None) -> UUID:
+        self.append_all([Entry(stream, event, expected_version)])
+        return stream
+
+    def append_all(self, entries: Sequence[Entry]) -> None:
+        if store.append(self.stamp, entries):
+            # A request's key goes on its first event alone.
+            self.idempotency = None
+
+    def create(self, event: Event, id: UUID | None = None) -> UUID:
+        return self.append(id or uuid4(), event, expected_version=0)
+
+
+Operation = Callable[Concatenate[Act, P], UUID]
+
+
+def operation(right: Right | None) -> Callable[[Operation[P]], Operation[P]]:
+    """Check the right, then run under the department's lock, all or nothing.
+
+    An operation returns the id of the record that it concerns. A repeat of a keyed request
+    returns the same id without running again. With no `right`, the operation checks for itself.
+    """
+
+    def decorate(function: Operation[P]) -> Operation[P]:
+        @wraps(function)
+        def run(act: Act, /, *args: P.args, **kwargs: P.kwargs) -> UUID:
+            if right:
+                act.require(right)
+            with transaction.atomic():
+                store.lock(act.department.id)
+                return store.recall(act.stamp) or function(act, *args, **kwargs)
+
+        return run
+
+    return decorate

@@ -1,0 +1,59 @@
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+
+from accounts.acts import Act
+from accounts.admin.base import LedgerAdmin
+from accounts.models import User
+from accounts.roles import Right
+from ledger.models import Envelope
+from ledger.registry import TYPES
+
+
+class TypeFilter(admin.SimpleListFilter):
+    """From the registry: Django's own would scan every event for the distinct types."""
+
+    title = parameter_name = "type"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        names = sorted({name for name, _ in TYPES})
+        return [(name, name.partition(".")[2].replace("_", " ")) for name in names]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        return queryset.filter(type=self.value()) if self.value() else queryset
+
+
+@admin.register(Envelope)
+class EventAdmin(LedgerAdmin):
+    view_right = Right.AUDIT
+    list_display = ("position", "occurred_at", "who", "what_happened")
+    list_filter = (TypeFilter, "occurred_at")
+    lookups = ("stream",)
+    fields = readonly_fields = (
+        *("what_happened", "who", "position", "type", "schema", "stream", "version"),
+        *("occurred_at", "recorded_at", "request_id", "contents", "hashes"),
+    )
+
+    def scope(self, act: Act, records: QuerySet) -> QuerySet:
+        username = User.objects.filter(id=OuterRef("actor")).values("username")
+        events = records.filter(chain=act.department.id).select_related("payload")
+        return events.annotate(username=Subquery(username))
+
+    def streams(self, record: Envelope) -> Sequence[UUID]:
+        return [record.stream]
+
+    def who(self, event: Any) -> str:
+        return event.username or ("The witness" if event.actor else "Mugbook")
+
+    def what_happened(self, event: Envelope) -> str:
+        return event.sentence()
+
+    def contents(self, event: Envelope) -> str:
+        return event.payload.text if hasattr(event, "payload") else "Erased"
+
+    def hashes(self, event: Envelope) -> str:
+        return f"This event: {event.hash.hex()}\nThe one before: {event.previous_hash.hex()}"

@@ -1,0 +1,67 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import admin
+from django.http import HttpRequest
+
+from accounts import operations
+from accounts.acts import Act
+from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.events import UserDetails
+from accounts.forms import NewPasswordForm
+from accounts.models import User
+from accounts.roles import Right, Role
+
+
+class UserForm(LedgerForm):
+    roles = forms.MultipleChoiceField(choices=Role, widget=forms.CheckboxSelectMultiple)
+
+    def _post_clean(self) -> None:
+        """The operation checks the fields. The model's own checks would refuse a repeat."""
+
+
+class NewUserForm(NewPasswordForm, UserForm):
+    pass
+
+
+@admin.register(User)
+class UserAdmin(LedgerAdmin):
+    view_right = add_right = change_right = Right.MANAGE_DEPARTMENT
+    list_display = ("username", "full_name", "role_names", "is_active", "last_login")
+    list_filter = ("is_active",)
+    search_fields = ("username", "full_name", "email")
+    steps = (
+        Step(
+            "password",
+            "Set a new password",
+            Right.MANAGE_DEPARTMENT,
+            lambda act, user, form: operations.set_password(
+                act, user=user.id, password=form.cleaned_data["password"]
+            ),
+            NewPasswordForm,
+            explanation="This ends the user's sign-ins and API tokens.",
+        ),
+    )
+
+    def get_fields(self, request: HttpRequest, obj: User | None = None) -> list[Any]:
+        return ["username", "full_name", "email", "roles", "is_active" if obj else "password"]
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kw: Any
+    ) -> Any:
+        return super().get_form(request, obj, change, form=UserForm if obj else NewUserForm, **kw)
+
+    @admin.display(description="Roles")
+    def role_names(self, user: User) -> str:
+        return ", ".join(user.roles)
+
+    def add(self, act: Act, form: LedgerForm) -> UUID:
+        password = form.cleaned_data["password"]
+        return operations.add_user(act, details=form.details(UserDetails), password=password)
+
+    def change(self, act: Act, form: LedgerForm) -> UUID:
+        details = form.details(UserDetails)
+        return operations.change_user(
+            act, user=form.instance.pk, details=details, expected_version=form.seen_version
+        )

@@ -1,0 +1,142 @@
+from datetime import date, datetime
+from functools import cache
+from typing import Any
+from zoneinfo import ZoneInfo, available_timezones
+
+from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
+from django.contrib.auth.validators import UnicodeUsernameValidator
+from django.contrib.postgres.fields import ArrayField
+from django.core.validators import MaxValueValidator, MinValueValidator
+from django.db import models
+from django.db.models.functions import Upper
+
+from accounts.roles import RIGHTS, Right, Role
+from ledger.models import Projection
+from ledger.registry import Record
+
+
+def between(lowest: int, highest: int) -> list[Any]:
+    return [MinValueValidator(lowest), MaxValueValidator(highest)]
+
+
+@cache
+def time_zones() -> list[tuple[str, str]]:
+    return [(name, name) for name in sorted(available_timezones())]
+
+
+class Department(Projection):
+    """Its id is also the id of its chain."""
+
+    class Interview(models.TextChoices):
+        ADAPTIVE = "adaptive", "Adaptive: each question follows from the answers so far"
+        FIXED = "fixed", "Fixed: the selected features, then the rest in catalogue order"
+
+    id = models.UUIDField(primary_key=True)
+    slug = models.SlugField(unique=True)
+    demo = models.BooleanField("demonstration")
+    name = models.CharField(max_length=200)
+    time_zone = models.CharField(max_length=64, choices=time_zones)
+    viewing_cap = models.PositiveSmallIntegerField(
+        validators=between(1, 500),
+        help_text="The most photos that one witness sees. Accuracy falls after 100 to 200.",
+    )
+    page_size = models.PositiveSmallIntegerField(
+        "photos a page", validators=between(1, 24), help_text="1 shows them one at a time."
+    )
+    credential_minutes = models.PositiveSmallIntegerField(
+        "witness's access, in minutes", validators=between(5, 480)
+    )
+    include_juveniles = models.BooleanField(
+        help_text="Search bookings of people who were under 18 at booking."
+    )
+    interview = models.CharField(max_length=16, choices=Interview)
+    set_size = models.PositiveSmallIntegerField("selected features", validators=between(1, 50))
+    nightly_hour = models.PositiveSmallIntegerField(
+        "hour of the nightly run", validators=between(0, 23)
+    )
+
+    class Meta:
+        verbose_name_plural = "department"
+
+    def __str__(self) -> str:
+        return self.name
+
+    @property
+    def zone(self) -> ZoneInfo:
+        return ZoneInfo(self.time_zone)
+
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.zone).date()
+
+
+class DepartmentRecord(Projection):
+    """A row that belongs to one department. Its id is the id of its stream."""
+
+    id = models.UUIDField(primary_key=True)
+    department = models.ForeignKey(Department, models.PROTECT, related_name="+", db_index=False)
+    # Of the event that created it: an order, and an integer key, that replay reproduces.
+    position = models.BigIntegerField()
+    created_at = models.DateTimeField("created")
+
+    class Meta:
+        abstract = True
+        indexes = [models.Index(fields=["department", "position"])]
+
+    @staticmethod
+    def origin(record: Record[Any]) -> dict[str, Any]:
+        """The columns above, for a row that `record` creates."""
+        return {
+            "id": record.stream,
+            "department_id": record.chain,
+            "position": record.position,
+            "created_at": record.at,
+        }
+
+
+class UserManager(BaseUserManager["User"]):
+    def get_by_natural_key(self, username: str | None) -> "User":
+        return self.get(username__iexact=username)
+
+
+class User(DepartmentRecord, AbstractBaseUser):
+    """A member of staff. No user, however senior, reaches a second department."""
+
+    username = models.CharField(
+        max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+    )
+    full_name = models.CharField(max_length=200, blank=True)
+    email = models.EmailField(blank=True)
+    roles = ArrayField(models.CharField(max_length=16, choices=Role))
+    is_active = models.BooleanField("active", default=True)
+
+    objects = UserManager()
+    unprojected = ("password", "last_login")
+
+    USERNAME_FIELD = "username"
+    # Each part of the admin asks for its own right.
+    is_staff = True
+
+    class Meta(DepartmentRecord.Meta):
+        constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
+
+    def __str__(self) -> str:
+        return self.username
+
+    def can(self, right: Right) -> bool:
+        return self.is_active and any(right in RIGHTS[role] for role in self.roles)
+
+    @property
+    def may(self) -> dict[str, bool]:
+        """For templates: `user.may.WORK_CASES`."""
+        return {right.name: self.can(right) for right in Right}
+
+
+class ApiToken(models.Model):
+    """Not a projection: secrets stay out of events."""
+
+    digest = models.CharField(max_length=64, primary_key=True)
+    user = models.ForeignKey(User, models.CASCADE)
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Token of {self.user_id}"

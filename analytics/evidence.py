@@ -1,0 +1,124 @@
+"""A department's own evidence, in the form that a study folder also takes."""
+
+from collections.abc import Sequence
+from dataclasses import fields
+from typing import Any
+
+import numpy as np
+from django.db.models import Exists, OuterRef, Subquery
+
+from accounts.models import Department
+from analytics.core.evidence import Evidence, Searches
+from mugshots.core.scale import BLANK
+from mugshots.models import Catalogue, Offender, Photo
+from retrieval import matrix_rows
+from retrieval.core.records import Codings, Photos
+from retrieval.filters import day_number
+from witnesses.models import Search, Showing
+from witnesses.terms import Why
+
+
+def load_evidence(department: Department, catalogue: Catalogue) -> Evidence:
+    """Photos in the order in which they were added. Call it inside one snapshot."""
+    photos, codings = _gallery(department, len(catalogue.keys))
+    changeable = np.array([entry.changeable for entry in catalogue.entries.values()])
+    return Evidence(photos, codings, _searches(department, catalogue, photos, codings), changeable)
+
+
+def _gallery(department: Department, width: int) -> tuple[Photos, Codings]:
+    nothing = np.empty(0, dtype=np.int64)
+    chunks = [(Photos.anonymous(0), Codings(nothing, nothing, np.empty((0, width), np.uint8)))]
+    chunks += matrix_rows.changed_since(department, 0, width=width)
+    columns = {
+        f.name: np.concatenate([getattr(p, f.name) for p, _ in chunks]) for f in fields(Photos)
+    }
+    order = np.argsort(columns["key"])
+    starts = np.cumsum([0, *(len(photos.key) for photos, _ in chunks)])
+    read_rows = np.concatenate(
+        [c.photo + start for (_, c), start in zip(chunks, starts, strict=False)]
+    )
+    rows = np.argsort(order)[read_rows]
+    by_photo = np.argsort(rows, kind="stable")
+    return (
+        Photos(**{name: column[order] for name, column in columns.items()}),
+        Codings(
+            photo=rows[by_photo],
+            rater=np.concatenate([codings.rater for _, codings in chunks])[by_photo],
+            values=np.concatenate([codings.values for _, codings in chunks])[by_photo],
+        ),
+    )
+
+
+def _searches(
+    department: Department, catalogue: Catalogue, photos: Photos, codings: Codings
+) -> Searches:
+    known = list(_known_targets(department))
+    rows = _target_rows(known, photos, codings)
+    kept = [(search, row) for search, row in zip(known, rows, strict=True) if row is not None]
+    shape = (len(kept), len(catalogue.keys))
+    answers = np.zeros(shape, dtype=np.uint8)
+    asked, blind, certain = (np.zeros(shape, dtype=np.bool_) for _ in range(3))
+    for index, (search, _) in enumerate(kept):
+        for question in search["questions"]:
+            if question["answered"]:
+                cell = index, catalogue.slots[question["feature"]]
+                answers[cell], asked[cell] = question["value"] or BLANK, True
+                blind[cell] = question["why"] in (Why.FIXED, Why.RANDOM)
+                certain[cell] = question["certain"]
+    return Searches(
+        target=np.array([row for _, row in kept], dtype=np.int64),
+        answers=answers,
+        asked=asked,
+        asked_blind=blind,
+        certain=certain,
+        incident=np.array([day_number(s["session__incident"]) for s, _ in kept], dtype=np.int32),
+        led=np.array([search["led"] for search, _ in kept], dtype=np.bool_),
+    )
+
+
+def _known_targets(department: Department) -> Any:
+    """First searches only: a revision comes after photos, which colour what a witness says."""
+    marked_in_case = Showing.objects.exclude(verdict="").filter(
+        offender=OuterRef("session__target"),
+        session__witness__case=OuterRef("session__witness__case"),
+    )
+    return (
+        Search.objects.filter(department=department, number=1, ranked__isnull=False)
+        .filter(session__trains=True, session__target__isnull=False)
+        .order_by("position")
+        .values(
+            "questions",
+            "session__incident",
+            person=Subquery(
+                Offender.objects.filter(id=OuterRef("session__target")).values("position")
+            ),
+            photo=Subquery(
+                Photo.objects.filter(id=OuterRef("session__target_photo")).values("position")
+            ),
+            led=Exists(marked_in_case),
+        )
+    )
+
+
+def _target_rows(
+    known: Sequence[dict[str, Any]], photos: Photos, codings: Codings
+) -> list[int | None]:
+    """Each target's drill photo, or else their coded photo nearest the incident."""
+    usable = photos.searchable & np.isin(np.arange(len(photos.key)), codings.photo)
+    wanted = np.isin(photos.person, [search["person"] or -1 for search in known])
+    rows_of: dict[int, list[int]] = {}
+    for row in np.flatnonzero(usable & wanted).tolist():
+        rows_of.setdefault(int(photos.person[row]), []).append(row)
+
+    def best(search: dict[str, Any]) -> int | None:
+        incident = day_number(search["session__incident"])
+        return min(
+            rows_of.get(search["person"], []),
+            key=lambda row: (
+                photos.key[row] != search["photo"],
+                abs(int(photos.taken[row]) - incident),
+            ),
+            default=None,
+        )
+
+    return [best(search) for search in known]

@@ -1,0 +1,33 @@
+from datetime import date, datetime, timedelta
+
+from django.db.models import QuerySet
+
+from accounts.models import Department
+from analytics.models import NightlyRun
+
+RETRY_AFTER = timedelta(hours=1)
+
+
+def runs(department: Department) -> QuerySet[NightlyRun]:
+    """Oldest first. The large columns load only when read."""
+    found = NightlyRun.objects.filter(department=department).order_by("position")
+    return found.defer("report", "selection", "keys")
+
+
+def night_of(department: Department, moment: datetime) -> date:
+    """The date of the latest run time that has passed, on the department's own clock."""
+    local = moment.astimezone(department.zone)
+    return local.date() - timedelta(days=local.hour < department.nightly_hour)
+
+
+def is_due(department: Department, moment: datetime) -> bool:
+    """True from the run's hour until a run completes, so a missed night is caught up."""
+    tonight = runs(department).filter(night__gte=night_of(department, moment))
+    just_failed = tonight.filter(status="failed", finished_at__gt=moment - RETRY_AFTER)
+    return not (tonight.filter(status="completed").exists() or just_failed.exists())
+
+
+def failed_run(department: Department) -> NightlyRun | None:
+    """The latest run that ended, if it failed."""
+    latest = runs(department).exclude(status="running").last()
+    return latest if latest and latest.status == "failed" else None

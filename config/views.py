@@ -1,0 +1,65 @@
+from typing import Any
+
+from django.conf import settings
+from django.contrib.auth.views import LoginView
+from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
+from django.shortcuts import render
+from django.urls import reverse
+from django.views.decorators.http import require_POST
+
+from accounts.acts import Act
+from accounts.models import User
+from accounts.roles import Right
+from config import health
+from config.demo.seed import demo_department
+from witnesses.models import Case, WitnessSession
+from witnesses.operations import credentials, drills
+from witnesses.terms import CLOSED
+from witnesses.views.witness import COOKIE, open_for_witness
+
+
+def home(request: HttpRequest) -> HttpResponse:
+    user = request.user
+    if not isinstance(user, User):
+        return render(request, "landing.html", {"demo": settings.DEMO})
+    context: dict[str, Any] = {}
+    if user.can(Right.WORK_CASES):
+        sessions = WitnessSession.objects.filter(department=user.department, witness__isnull=False)
+        still_open = sessions.exclude(stage__in=CLOSED).select_related("witness__case")
+        context["open_sessions"] = still_open.order_by("-position")[:10]
+        context["cases"] = Case.objects.filter(department=user.department).order_by("-position")[
+            :10
+        ]
+    return render(request, "home.html", context)
+
+
+class SignIn(LoginView):
+    template_name = "form.html"
+    extra_context = {"title": "Sign in", "button": "Sign in"}
+
+    def form_valid(self, form: Any) -> HttpResponse:
+        """A device is a witness's or an officer's, never both at once."""
+        response = super().form_valid(form)
+        response.delete_cookie(COOKIE, path=reverse("witness"), samesite="Strict")
+        return response
+
+
+@require_POST
+def try_as_witness(request: HttpRequest) -> HttpResponse:
+    department = demo_department() if settings.DEMO else None
+    if department is None:
+        raise Http404
+    act = Act.by_system(department)
+    return open_for_witness(request, credentials.hand_over(act, session=drills.start_drill(act)))
+
+
+def healthz(request: HttpRequest) -> HttpResponse:
+    failing = health.failing_parts()
+    return JsonResponse({"ok": not failing, "failing": failing}, status=503 if failing else 200)
+
+
+def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    message = "This page was out of date. Go back, reload it and try again."
+    return render(
+        request, "refusal.html", {"title": "Nothing was changed", "message": message}, status=403
+    )

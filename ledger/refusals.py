@@ -1,0 +1,41 @@
+"""Why an operation did nothing. Every message is fit to show to the person who asked."""
+
+
+class Refusal(Exception):
+    status = 400
+    code = "refused"
+
+    def __init__(self, message: str, *, field: str | None = None) -> None:
+        super().__init__(message)
+        self.field = field
+
+
+class Invalid(Refusal):
+    code = "invalid"
+
+
+class Forbidden(Refusal):
+    status = 403
+    code = "forbidden"
+
+
+class NotFound(Refusal):
+    status = 404
+    code = "not_found"
+
+
+class Conflict(Refusal):
+    """The request is well formed, but the record's state does not allow it."""
+
+    status = 409
+    code = "conflict"
+
+
+class Stale(Conflict):
+    code = "stale"
+
+    def __init__(self) -> None:
+        super().__init__(
+            "This record changed after you opened it, so nothing was saved. "
+            "Reload it and try again."
+        )

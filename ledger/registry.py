@@ -1,0 +1,90 @@
+"""Event types by their stable names, and the table of handlers that project them."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import groupby
+from typing import Any, ClassVar, Generic, TypeVar
+from uuid import UUID
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Value(BaseModel):
+    """A frozen, typed part of a payload."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False, defer_build=True)
+
+
+class Event(Value):
+    """A fact, named in the past tense. A change of shape is a new class with the next `schema`."""
+
+    event_type: ClassVar[str]
+    event_schema: ClassVar[int]
+
+    def __init_subclass__(cls, *, name: str, schema: int = 1) -> None:
+        super().__init_subclass__()
+        if (name, schema) in TYPES:
+            raise TypeError(f"Two event classes are named {name}, schema {schema}.")
+        cls.event_type, cls.event_schema = name, schema
+        TYPES[name, schema] = cls
+
+    def sentence(self) -> str:
+        """What happened, for a record's history."""
+        raise NotImplementedError
+
+
+E = TypeVar("E", bound=Event, covariant=True)
+
+
+@dataclass(frozen=True, slots=True)
+class Record(Generic[E]):
+    """An event in its place in a chain. The stream is the id of the record that it is about."""
+
+    chain: UUID
+    position: int
+    stream: UUID
+    version: int
+    actor: UUID | None
+    at: datetime
+    event: E
+
+
+One = Callable[[Record[Any]], None]
+Many = Callable[[Sequence[Record[Any]]], None]
+
+TYPES: dict[tuple[str, int], type[Event]] = {}
+HANDLERS: dict[type[Event], list[Many]] = defaultdict(list)
+
+
+def projects_many(*types: type[Event]) -> Callable[[Many], Many]:
+    """Register a handler for runs of consecutive events of one type, such as an import's."""
+
+    def register(handler: Many) -> Many:
+        for event_type in types:
+            HANDLERS[event_type].append(handler)
+        return handler
+
+    return register
+
+
+def projects(*types: type[Event]) -> Callable[[One], One]:
+    """Register a handler. It may read the record and other projections, and nothing else."""
+
+    def register(handler: One) -> One:
+        def each(records: Sequence[Record[Any]]) -> None:
+            for record in records:
+                handler(record)
+
+        projects_many(*types)(each)
+        return handler
+
+    return register
+
+
+def project(records: Iterable[Record[Event]]) -> None:
+    for event_type, run in groupby(records, key=lambda record: type(record.event)):
+        batch = list(run)
+        for handler in HANDLERS[event_type]:
+            handler(batch)

@@ -1,0 +1,157 @@
+"""Appending to a chain. Every write in Mugbook passes through `append`."""
+
+import secrets
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime
+from typing import Any
+from uuid import UUID, uuid4
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from ledger import hashing
+from ledger.events import ChainOpened, PayloadsErased
+from ledger.models import INSTALLATION, Chain, Envelope, Payload
+from ledger.postgres import copy_rows
+from ledger.refusals import Conflict, Stale
+from ledger.registry import Event, Record, project
+
+
+@dataclass(frozen=True)
+class Idempotency:
+    """Both are opaque. The digest tells a repeat of a request from another under the same key."""
+
+    key: str
+    request_digest: str = ""
+
+
+@dataclass(frozen=True)
+class Stamp:
+    """Where, by whom and when."""
+
+    chain: UUID
+    actor: UUID | None
+    at: datetime
+    request_id: UUID = field(default_factory=uuid4)
+    idempotency: Idempotency | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Entry:
+    stream: UUID
+    event: Event
+    # The stream's version that the writer saw: 0 for a new stream, None for "whatever it is".
+    expected_version: int | None = None
+
+
+def lock(chain: UUID) -> Chain:
+    """Hold the chain until the transaction ends. Keep slow work out of that stretch."""
+    return Chain.objects.select_for_update().get(id=chain)
+
+
+@transaction.atomic
+def append(stamp: Stamp, entries: Sequence[Entry]) -> list[Record[Event]]:
+    """Append and project, all or nothing. A repeat of a keyed request appends nothing."""
+    head = lock(stamp.chain)
+    if not entries or recall(stamp):
+        return []
+    versions = versions_of(stamp.chain, {entry.stream for entry in entries})
+    recorded_at = timezone.now()
+    keyed = stamp.idempotency
+    records, envelopes, payloads = [], [], []
+    for entry in entries:
+        version = versions.get(entry.stream, 0)
+        if entry.expected_version not in (None, version):
+            raise Stale
+        versions[entry.stream] = version = version + 1
+        head.position += 1
+        salt, text = secrets.token_bytes(16), entry.event.model_dump_json()
+        envelope: dict[str, Any] = {
+            "id": hashing.event_id(stamp.chain, head.position),
+            "chain": stamp.chain,
+            "position": head.position,
+            "stream": entry.stream,
+            "version": version,
+            "type": entry.event.event_type,
+            "schema": entry.event.event_schema,
+            "actor": stamp.actor,
+            "occurred_at": stamp.at,
+            "recorded_at": recorded_at,
+            "request_id": stamp.request_id,
+            "idempotency_key": keyed and keyed.key,
+            "request_digest": keyed and keyed.request_digest,
+            "payload_digest": hashing.payload_digest(salt, text),
+            "previous_hash": head.hash,
+        }
+        head.hash = envelope["hash"] = hashing.envelope_hash(envelope)
+        keyed = None
+        envelopes.append(envelope)
+        payloads.append({"event_id": envelope["id"], "salt": salt, "text": text})
+        records.append(
+            Record(
+                stamp.chain,
+                head.position,
+                entry.stream,
+                version,
+                stamp.actor,
+                stamp.at,
+                entry.event,
+            )
+        )
+    copy_rows(Envelope, envelopes)
+    copy_rows(Payload, payloads)
+    head.save(update_fields=["position", "hash"])
+    project(records)
+    return records
+
+
+def recall(stamp: Stamp) -> UUID | None:
+    """The stream that this very request first wrote to, if it has been carried out already."""
+    if stamp.idempotency is None:
+        return None
+    earlier = Envelope.objects.filter(chain=stamp.chain, idempotency_key=stamp.idempotency.key)
+    for stream, digest in earlier.values_list("stream", "request_digest"):
+        if digest != stamp.idempotency.request_digest:
+            raise Conflict(
+                "This was already submitted once, with different contents. "
+                "The first submission stands, and nothing was changed."
+            )
+        return stream
+    return None
+
+
+def versions_of(chain: UUID, streams: Collection[UUID]) -> dict[UUID, int]:
+    # One index probe a stream, whatever the planner believes about a fast-growing table.
+    with connection.cursor() as cursor:
+        cursor.execute(
+            "SELECT wanted, version FROM unnest(%s::uuid[]) wanted, LATERAL ("
+            " SELECT version FROM ledger_event WHERE stream = wanted AND chain = %s"
+            " ORDER BY version DESC LIMIT 1) latest",
+            [list(streams), chain],
+        )
+        return dict(cursor.fetchall())
+
+
+def version_of(chain: UUID, stream: UUID) -> int:
+    return versions_of(chain, [stream]).get(stream, 0)
+
+
+@transaction.atomic
+def open_chain(chain: UUID, *, at: datetime) -> None:
+    Chain.objects.bulk_create(
+        [Chain(id=id, position=0, hash=hashing.GENESIS) for id in (INSTALLATION, chain)],
+        ignore_conflicts=True,
+    )
+    append(Stamp(INSTALLATION, None, at), [Entry(chain, ChainOpened(), expected_version=0)])
+
+
+@transaction.atomic
+def erase(stamp: Stamp, streams: Collection[UUID], *, order: str) -> None:
+    """Destroy the streams' payloads for good. Their envelopes stay, so the chain still verifies."""
+    lock(stamp.chain)
+    payloads = Payload.objects.filter(event__chain=stamp.chain, event__stream__in=streams)
+    positions = tuple(sorted(payloads.values_list("event__position", flat=True)))
+    warrant = PayloadsErased(order=order, streams=tuple(sorted(streams)), positions=positions)
+    if append(stamp, [Entry(uuid4(), warrant, expected_version=0)]):
+        payloads.delete()

@@ -1,0 +1,9 @@
+from celery import shared_task
+from django.utils import timezone
+
+from ledger import checkpoints
+
+
+@shared_task(name="ledger.sign_checkpoints", ignore_result=True)
+def sign_checkpoints() -> None:
+    checkpoints.sign_all(at=timezone.now())

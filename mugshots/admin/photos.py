@@ -1,0 +1,147 @@
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.acts import Act
+from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.forms import ReasonForm
+from accounts.roles import Right
+from mugshots import queries
+from mugshots.admin import thumbnails
+from mugshots.images import read_image
+from mugshots.models import Coding, Photo
+from mugshots.operations import photos
+
+
+def _live_codings() -> QuerySet:
+    return Coding.objects.filter(photo=OuterRef("id"), withdrawn=False)
+
+
+class CodedFilter(admin.SimpleListFilter):
+    title = parameter_name = "coded"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [("yes", "Coded"), ("no", "Not coded yet")]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        coded = Exists(_live_codings())
+        return (
+            queryset.filter(coded if self.value() == "yes" else ~coded)
+            if self.value()
+            else queryset
+        )
+
+
+class UploadForm(LedgerForm):
+    file = forms.FileField(help_text="JPEG, PNG, TIFF, BMP, WebP or JPEG 2000, up to 50 MB.")
+
+
+@admin.register(Photo)
+class PhotoAdmin(LedgerAdmin):
+    view_right = Right.SEE_PHOTOS
+    add_right = change_right = Right.EDIT_OFFENDERS
+    list_display = ("thumbnail", "__str__", "booking", "taken_on", "coding_count", "in_searches")
+    list_display_links = ("thumbnail", "__str__")
+    list_select_related = ()
+    list_filter = (CodedFilter, "withdrawn", "taken_on")
+    search_fields = ("=booking__booking_number",)
+    search_help_text = "A booking number."
+    raw_id_fields = ("booking",)
+    steps = (
+        Step(
+            "withdraw",
+            "Withdraw from searches",
+            Right.EDIT_OFFENDERS,
+            lambda act, photo, form: photos.withdraw_photo(
+                act, photo=photo.id, reason=form.cleaned_data["reason"]
+            ),
+            ReasonForm,
+            applies=lambda photo: not photo.withdrawn,
+            explanation="It leaves searches and open viewings at once.",
+        ),
+        Step(
+            "reinstate",
+            "Return to searches",
+            Right.EDIT_OFFENDERS,
+            lambda act, photo, form: photos.reinstate_photo(
+                act, photo=photo.id, reason=form.cleaned_data["reason"]
+            ),
+            ReasonForm,
+            applies=lambda photo: photo.withdrawn,
+        ),
+    )
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        return (
+            [*self.get_readonly_fields(request, obj), "taken_on"]
+            if obj
+            else ["booking", "file", "taken_on"]
+        )
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        facts = [
+            "picture",
+            "booking",
+            "coding_count",
+            "in_searches",
+            "original_sha256",
+            "shown_sha256",
+        ]
+        return facts if obj else []
+
+    def get_form(
+        self, request: HttpRequest, obj: Any = None, change: bool = False, **kw: Any
+    ) -> Any:
+        return super().get_form(request, obj, change, form=LedgerForm if obj else UploadForm, **kw)
+
+    def scope(self, act: Act, records: QuerySet) -> QuerySet:
+        count = Subquery(_live_codings().values("photo").annotate(n=Count("id")).values("n"))
+        return super().scope(act, records).prefetch_related("booking").annotate(coded=count)
+
+    def streams(self, record: Photo) -> Sequence[UUID]:
+        return queries.streams_under(record)
+
+    @admin.display(description="Photo")
+    def thumbnail(self, photo: Photo) -> str:
+        return thumbnails.picture(photo)
+
+    @admin.display(description="Photo")
+    def picture(self, photo: Photo) -> str:
+        return thumbnails.picture(photo, "large")
+
+    @admin.display(description="Codings")
+    def coding_count(self, photo: Any) -> int:
+        return photo.coded or 0
+
+    @admin.display(description="Not withdrawn", boolean=True)
+    def in_searches(self, photo: Photo) -> bool:
+        return not photo.withdrawn
+
+    def shortcuts(self, act: Act, record: Photo) -> dict[str, str]:
+        codings = reverse("admin:mugshots_coding_changelist")
+        links = {
+            "Code this photo": f"{codings}add/?photo={record.id}",
+            "Its codings": f"{codings}?photo={record.id}",
+        }
+        return links if act.can(Right.CODE) else {}
+
+    def add(self, act: Act, form: LedgerForm) -> UUID:
+        data = form.cleaned_data
+        return photos.add_photo(
+            act,
+            booking=data["booking"].id,
+            image=read_image(data["file"]),
+            taken_on=data["taken_on"],
+        )
+
+    def change(self, act: Act, form: LedgerForm) -> UUID:
+        taken_on = form.cleaned_data["taken_on"]
+        return photos.redate_photo(
+            act, photo=form.instance.pk, taken_on=taken_on, expected_version=form.seen_version
+        )

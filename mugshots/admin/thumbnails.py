@@ -1,0 +1,17 @@
+from collections.abc import Iterable
+
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+from accounts.admin.base import url_of
+from mugshots.models import Photo
+
+
+def picture(photo: Photo, size: str = "thumbnail") -> str:
+    source = reverse("photo", args=[photo.id])
+    return format_html('<img class="{}" src="{}" alt="{}" loading="lazy">', size, source, photo)
+
+
+def strip(photos: Iterable[Photo]) -> str:
+    links = ((url_of(photo), picture(photo, "portrait")) for photo in photos)
+    return format_html_join(" ", '<a href="{}">{}</a>', links)

@@ -1,0 +1,79 @@
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.reverse import reverse
+
+from accounts.api.base import RECORD_FIELDS, RecordSerializer, Strict
+from mugshots.core.marks import KINDS, PLACES
+from mugshots.core.scale import HIGHEST, LOWEST
+from mugshots.events import BookingDetails, CatalogueEntry, OffenderDetails
+from mugshots.models import Booking, Catalogue, Coding, Feature, Offender, Photo
+
+
+class ScaleValues(serializers.DictField):
+    child = serializers.IntegerField(min_value=LOWEST, max_value=HIGHEST, allow_null=True)
+
+
+class FeatureSerializer(Strict, serializers.ModelSerializer):
+    changeable = serializers.BooleanField(default=False)
+    retired = serializers.BooleanField(default=False)
+
+    class Meta:
+        model = Feature
+        fields = tuple(CatalogueEntry.model_fields)
+        extra_kwargs = {"low": {"required": True}, "high": {"required": True}}
+
+
+class CatalogueSerializer(RecordSerializer):
+    version = serializers.IntegerField(source="number", read_only=True)
+    features = FeatureSerializer(many=True, allow_empty=False)
+
+    class Meta:
+        model = Catalogue
+        fields = (*RECORD_FIELDS, "features")
+
+
+class OffenderSerializer(RecordSerializer):
+    class Meta:
+        model = Offender
+        fields = (*RECORD_FIELDS, *OffenderDetails.model_fields)
+
+
+class MarkSerializer(Strict):
+    kind = serializers.ChoiceField(KINDS)
+    place = serializers.ChoiceField(PLACES, allow_blank=True, default="")
+    description = serializers.CharField(max_length=500, allow_blank=True, default="")
+
+
+class BookingSerializer(RecordSerializer):
+    offender = serializers.UUIDField(source="offender_id")
+    marks = MarkSerializer(many=True, required=False)
+
+    class Meta:
+        model = Booking
+        fields = (*RECORD_FIELDS, "offender", *BookingDetails.model_fields)
+
+
+class PhotoSerializer(RecordSerializer):
+    booking = serializers.UUIDField(source="booking_id")
+    file = serializers.FileField(write_only=True)
+    image = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Photo
+        read_only_fields = ("original_sha256", "shown_sha256", "withdrawn")
+        fields = (*RECORD_FIELDS, "booking", "file", "taken_on", "image", *read_only_fields)
+
+    @extend_schema_field(serializers.URLField)
+    def get_image(self, photo: Photo) -> str:
+        return reverse("api-photo-image", args=[photo.id], request=self.context["request"])
+
+
+class CodingSerializer(RecordSerializer):
+    photo = serializers.UUIDField(source="photo_id")
+    rater = serializers.CharField(read_only=True, allow_null=True)
+    values = ScaleValues(help_text='By feature key. Null is "not visible".')
+
+    class Meta:
+        model = Coding
+        read_only_fields = ("withdrawn",)
+        fields = (*RECORD_FIELDS, "photo", "rater", "values", "withdrawn")

@@ -1,0 +1,75 @@
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict
+from datetime import datetime
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.acts import Act, operation
+from accounts.events import Policy
+from accounts.models import Department
+from accounts.operations import found_department
+from accounts.roles import Right
+from ledger.refusals import Conflict, Invalid
+from ledger.validation import check_fields
+from mugshots import queries
+from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
+from mugshots.core.scale import MAX_FEATURES, Scale
+from mugshots.events import CatalogueEntry, CataloguePublished
+from mugshots.models import Catalogue, Feature
+
+
+def entries_of(scales: Iterable[Scale]) -> list[CatalogueEntry]:
+    return [CatalogueEntry(**asdict(scale)) for scale in scales]
+
+
+@transaction.atomic
+def open_department(
+    *,
+    slug: str,
+    policy: Policy,
+    at: datetime,
+    scales: Sequence[Scale] = DEFAULT_CATALOGUE,
+    demo: bool = False,
+) -> Department:
+    """A department together with its first catalogue, so that none is ever without one."""
+    department = found_department(slug=slug, policy=policy, at=at, demo=demo)
+    publish_features(Act(department, None, at), features=entries_of(scales))
+    return department
+
+
+@operation(Right.MANAGE_DEPARTMENT)
+def add_feature(act: Act, *, feature: CatalogueEntry) -> UUID:
+    if feature.key in queries.current_catalogue(act.department.id).keys:
+        raise Conflict("The catalogue already has a feature with this key.", field="key")
+    return publish_features(act, features=[feature])
+
+
+@operation(Right.MANAGE_DEPARTMENT)
+def publish_features(
+    act: Act, *, features: Sequence[CatalogueEntry], expected_version: int | None = None
+) -> UUID:
+    """Add or reword these features in a new version of the catalogue. The rest carry over."""
+    latest = Catalogue.objects.filter(department=act.department).order_by("number").last()
+    before = latest.entries if latest else {}
+    given = {feature.key: feature for feature in features}
+    if len(given) < len(features):
+        raise Invalid("Two features have the same key.")
+    for feature in features:
+        check_fields(Feature, feature.model_dump())
+        old = before.get(feature.key)
+        if old and old.low != old.high and (old.low, old.high) == (feature.high, feature.low):
+            raise Invalid(
+                f"Swapping the ends of “{old.label}” would reverse every existing coding. "
+                "Retire it and add a new feature instead."
+            )
+    after = before | given
+    if len(after) > MAX_FEATURES:
+        raise Invalid(f"A catalogue holds at most {MAX_FEATURES} features.")
+    if all(feature.retired for feature in after.values()):
+        raise Invalid("At least one feature must stay in use.")
+    stream = queries.catalogue_stream(act.department.id)
+    if changed := tuple(key for key in after if after[key] != before.get(key)):
+        published = CataloguePublished(features=tuple(after.values()), changed=changed)
+        act.append(stream, published, expected_version)
+    return stream

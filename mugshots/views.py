@@ -1,0 +1,20 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.acts import Act
+from accounts.requests import needs
+from accounts.roles import Right
+from mugshots import images, storage
+from mugshots.models import Photo
+
+
+def image_response(department: UUID, sha256: str) -> HttpResponse:
+    """The caller has checked permission. An empty hash gives the placeholder."""
+    content = storage.read(department, sha256) if sha256 else images.placeholder()
+    return HttpResponse(content, content_type="image/jpeg")
+
+
+@needs(Right.SEE_PHOTOS)
+def photo(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    return image_response(act.department.id, act.find(Photo, id).shown_sha256)

@@ -1,0 +1,105 @@
+from typing import Any
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers, viewsets
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import ReasonSerializer, RecordViewSet, Strict, valid
+from accounts.requests import act_of
+from accounts.roles import Right
+from retrieval import operations, queries
+from retrieval.models import FeatureSet, ModelVersion, RankingState
+
+
+class StateSerializer(serializers.ModelSerializer):
+    selected = serializers.SerializerMethodField()
+
+    class Meta:
+        model = RankingState
+        fields = ("model", "model_held", "selected", "set_held", "pinned", "excluded")
+
+    def get_selected(self, state: RankingState) -> list[str]:
+        return queries.selected_features(self.context["department"])
+
+
+class RankerSerializer(ReasonSerializer):
+    name = serializers.CharField(help_text="euclidean, matches, or the name of a learned model.")
+
+
+class ConstraintsSerializer(Strict):
+    pinned = serializers.ListField(child=serializers.CharField())
+    excluded = serializers.ListField(child=serializers.CharField())
+
+
+class RankingViewSet(viewsets.ViewSet):
+    """The ranker and the selected set that are in force."""
+
+    read_right, write_right = Right.ANALYSE, Right.TUNE
+    action_rights: dict[str, Right] = {}
+    serializer_class = StateSerializer
+
+    @action(detail=False)
+    def state(self, request: Request) -> Response:
+        department = act_of(request).department
+        state = queries.ranking_state(department.id)
+        return Response(StateSerializer(state, context={"department": department}).data)
+
+    @extend_schema(request=RankerSerializer)
+    @action(detail=False, methods=["post"])
+    def ranker(self, request: Request) -> Response:
+        """Put a ranker in force, and hold it against the nightly run."""
+        operations.choose_ranker(act_of(request), **valid(RankerSerializer, request))
+        return self.state(request)
+
+    @extend_schema(request=ConstraintsSerializer)
+    @action(detail=False, methods=["post"])
+    def constraints(self, request: Request) -> Response:
+        """Replace the lists of pinned and excluded features."""
+        operations.constrain_features(act_of(request), **valid(ConstraintsSerializer, request))
+        return self.state(request)
+
+    @extend_schema(request=None)
+    @action(detail=False, methods=["post"])
+    def release(self, request: Request) -> Response:
+        """Hand the ranker and the set back to the nightly run."""
+        operations.release_holds(act_of(request))
+        return self.state(request)
+
+
+class ModelSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = ModelVersion
+        fields = ("id", "name", "created_at", "evidence")
+
+
+class ModelViewSet(RecordViewSet):
+    read_right, write_right = Right.ANALYSE, Right.TUNE
+    queryset = ModelVersion.objects.defer("data")
+    serializer_class = ModelSerializer
+
+
+class FeatureSetSerializer(serializers.ModelSerializer):
+    class Meta:
+        model = FeatureSet
+        exclude = ("department", "position")
+
+
+class FeatureSetViewSet(RecordViewSet):
+    """Selected sets, newest first. The newest is in force."""
+
+    read_right, write_right = Right.ANALYSE, Right.TUNE
+    queryset = FeatureSet.objects.all()
+    serializer_class = FeatureSetSerializer
+
+    def streams(self, record: Any) -> list[UUID]:
+        return [queries.ranking_stream(record.department_id)]
+
+    @extend_schema(request=ReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def restore(self, request: Request, pk: UUID) -> Response:
+        """Go back to this set, and hold it against the nightly run."""
+        operations.restore_set(self.act, feature_set=pk, **valid(ReasonSerializer, request))
+        return self.show(self.get_queryset().latest("position").id)

@@ -1,0 +1,82 @@
+"""An investigator's filters, and their translation into the ranking code's terms."""
+
+from datetime import date, timedelta
+from typing import Self
+
+from ledger.refusals import Invalid
+from ledger.registry import Value
+from mugshots.core import marks
+from mugshots.events import Mark
+from retrieval.core.records import UNKNOWN_DATE, Filters, Sex
+
+LABELS = {
+    "sex": "Sex",
+    "born": "Age at the incident",
+    "height_cm": "Height",
+    "booked": "Booking date",
+    "marks": "Scars, marks and tattoos",
+}
+
+
+class SearchFilters(Value):
+    """Ranges include both ends. An unknown value never excludes anyone."""
+
+    sex: str = ""
+    age_from: int | None = None
+    age_to: int | None = None
+    height_from: int | None = None
+    height_to: int | None = None
+    booked_from: date | None = None
+    booked_to: date | None = None
+    marks: tuple[Mark, ...] = ()
+
+    def checked(self) -> Self:
+        for name in ("age", "height", "booked"):
+            low, high = getattr(self, f"{name}_from"), getattr(self, f"{name}_to")
+            if low is not None and high is not None and low > high:
+                raise Invalid("This range ends before it starts.", field=f"{name}_to")
+        return self
+
+    def on(self, incident: date) -> Filters:
+        """Someone is `age_to` until the day before their next birthday."""
+        oldest = youngest = None
+        if self.age_to is not None:
+            oldest = day_number(_years_before(incident, self.age_to + 1) + timedelta(days=1))
+        if self.age_from is not None:
+            youngest = day_number(_years_before(incident, self.age_from))
+        first, last = (day and day_number(day) for day in (self.booked_from, self.booked_to))
+        return Filters(
+            sex={"M": Sex.MALE, "F": Sex.FEMALE}.get(self.sex, Sex.UNKNOWN),
+            born=(oldest, youngest),
+            height_cm=(self.height_from, self.height_to),
+            booked=(first, last),
+            marks=tuple(marks.bits([(mark.kind, mark.place)]) for mark in self.marks),
+        )
+
+    def in_words(self) -> str:
+        parts = [
+            {"M": "male", "F": "female"}.get(self.sex, ""),
+            _span("aged", self.age_from, self.age_to),
+            _span("height in cm", self.height_from, self.height_to),
+            _span("booked", self.booked_from, self.booked_to),
+            *(f"a {m.kind} on the {m.place}" if m.place else f"a {m.kind}" for m in self.marks),
+        ]
+        return "; ".join(filter(None, parts)) or "none"
+
+
+def day_number(day: date | None) -> int:
+    return (day - date(1970, 1, 1)).days if day else int(UNKNOWN_DATE)
+
+
+def _years_before(day: date, years: int) -> date:
+    leap_day = (day.month, day.day) == (2, 29)
+    return (
+        date(day.year - years, 3, 1) - timedelta(days=1)
+        if leap_day
+        else day.replace(day.year - years)
+    )
+
+
+def _span(name: str, low: object, high: object) -> str:
+    ends = [f"{word} {end}" for word, end in (("from", low), ("to", high)) if end is not None]
+    return " ".join([name, *ends]) if ends else ""

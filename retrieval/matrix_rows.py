@@ -1,0 +1,177 @@
+"""Writing and reading MatrixRow. PostgreSQL packs the bytes that NumPy then reads in place."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Literal
+
+import numpy as np
+from django.db import connection
+
+from accounts.models import Department
+from ledger.registry import Record
+from mugshots.core import packing
+from retrieval.core.records import (
+    MARKS_RECORDED,
+    UNKNOWN_DATE,
+    UNKNOWN_HEIGHT,
+    UNKNOWN_RATER,
+    Codings,
+    Photos,
+    Sex,
+)
+
+CHUNK = 25_000
+
+
+def _day(date: str) -> str:
+    return f"int4send(coalesce(({date})::date - DATE '1970-01-01', {UNKNOWN_DATE}))"
+
+
+_BOOKED = "coalesce(booking.booked_on, photo.taken_on)"
+_BORN_LATEST = f"{_BOOKED} - make_interval(years => booking.age)"
+# Name, NumPy type and SQL of each packed fact. Recorded race is not among them.
+_FACTS = (
+    ("key", ">i8", "int8send(photo.position)"),
+    ("person", ">i8", "int8send(offender.position)"),
+    ("taken", ">i4", _day("coalesce(photo.taken_on, booking.booked_on)")),
+    ("booked", ">i4", _day("booking.booked_on")),
+    (
+        "born_from",
+        ">i4",
+        _day(f"coalesce(offender.birth_date, {_BORN_LATEST} - interval '1 year')"),
+    ),
+    ("born_to", ">i4", _day(f"coalesce(offender.birth_date, {_BORN_LATEST})")),
+    (
+        "sex",
+        ">i2",
+        f"int2send(CASE offender.sex WHEN 'M' THEN {Sex.MALE:d} WHEN 'F' THEN {Sex.FEMALE:d}"
+        f" ELSE {Sex.UNKNOWN:d} END::int2)",
+    ),
+    ("height_cm", ">i2", f"int2send(coalesce(booking.height_cm, {UNKNOWN_HEIGHT})::int2)"),
+    (
+        "marks",
+        ">i8",
+        f"int8send(booking.mark_bits + booking.marks_checked::int * {MARKS_RECORDED}::int8)",
+    ),
+    ("codings", ">i4", "int4send(coded.count::int)"),
+)
+_LAYOUT = np.dtype([(name, kind) for name, kind, _ in _FACTS])
+
+Kind = Literal["offender", "booking", "photo", "coding"]
+_PHOTOS_OF: dict[Kind, str] = {
+    "offender": "mugshots_booking b JOIN mugshots_photo p ON p.booking_id = b.id"
+    " WHERE b.offender_id = stream",
+    "booking": "mugshots_photo p WHERE p.booking_id = stream",
+    "photo": "mugshots_photo p WHERE p.id = stream",
+    "coding": "(SELECT photo_id AS id FROM mugshots_coding WHERE id = stream) p",
+}
+
+# OFFSET 0 keeps each lateral an index probe, however stale the statistics are during an import.
+_REFRESH = f"""
+INSERT INTO retrieval_matrixrow
+    (photo_id, department_id, changed, key, withheld, juvenile, facts, raters, codings)
+SELECT
+    photo.id, photo.department_id, touched.position, photo.position, photo.withdrawn,
+    coalesce(
+        booking.age < 18
+        OR offender.birth_date + interval '18 years' > coalesce(
+            least(booking.booked_on, photo.taken_on), booking.created_at AT TIME ZONE 'UTC'
+        ),
+        false
+    ),
+    {" || ".join(sql for _, _, sql in _FACTS)},
+    coalesce(coded.raters, ''), coalesce(coded.packed, '{{{{}}}}')
+FROM (
+    SELECT found.id, max(position) AS position
+    FROM unnest(%s::uuid[], %s::int8[]) event(stream, position),
+        LATERAL (SELECT p.id FROM {{photos}} OFFSET 0) found
+    GROUP BY found.id
+) touched,
+LATERAL (SELECT * FROM mugshots_photo WHERE id = touched.id OFFSET 0) photo,
+LATERAL (SELECT * FROM mugshots_booking WHERE id = photo.booking_id OFFSET 0) booking,
+LATERAL (SELECT * FROM mugshots_offender WHERE id = booking.offender_id OFFSET 0) offender,
+LATERAL (
+    SELECT count(*),
+        string_agg(
+            int8send(coalesce(
+                (SELECT position FROM mugshots_rater WHERE id = coding.rater_id), {UNKNOWN_RATER}
+            )), '' ORDER BY coding.position
+        ) AS raters,
+        array_agg(coding.packed ORDER BY coding.position) AS packed
+    FROM mugshots_coding coding WHERE coding.photo_id = photo.id AND NOT coding.withdrawn
+) coded
+ON CONFLICT (photo_id) DO UPDATE SET
+    (changed, withheld, juvenile, facts, raters, codings) = (
+        excluded.changed, excluded.withheld, excluded.juvenile,
+        excluded.facts, excluded.raters, excluded.codings
+    )
+"""
+
+_READ = f"""
+SELECT
+    max(ARRAY[changed, key]),
+    string_agg(facts, ''),
+    string_agg(boolsend(NOT withheld AND (%(juveniles)s OR NOT juvenile)), ''),
+    string_agg(raters, ''),
+    string_agg(
+        (SELECT string_agg(rpad(packed, %(width)s, '{packing.NOT_ASSESSED}'), '')
+         FROM unnest(codings) packed),
+        ''
+    )
+FROM (
+    SELECT * FROM retrieval_matrixrow
+    WHERE department_id = %(department)s AND (changed, key) > (%(changed)s, %(key)s)
+    ORDER BY changed, key LIMIT {CHUNK}
+) chunk
+"""
+
+
+def refresh(kind: Kind, records: Sequence[Record[Any]]) -> None:
+    """Rewrite the rows of every photo that these events' streams bear on."""
+    with connection.cursor() as cursor:
+        cursor.execute(
+            _REFRESH.format(photos=_PHOTOS_OF[kind]),
+            [[record.stream for record in records], [record.position for record in records]],
+        )
+
+
+def changed_since(
+    department: Department, position: int, *, width: int
+) -> Iterator[tuple[Photos, Codings]]:
+    """In chunks, with codings padded to `width` features. Call it inside one snapshot."""
+    terms = {"department": department.id, "juveniles": department.include_juveniles, "width": width}
+    after = [position + 1, -1]
+    while True:
+        with connection.cursor() as cursor:
+            cursor.execute(_READ, terms | {"changed": after[0], "key": after[1]})
+            after, *packed = cursor.fetchone()
+        if after is None:
+            return
+        photos, codings = _unpack(*packed, width=width)
+        yield photos, codings
+        if len(photos.key) < CHUNK:
+            return
+
+
+def _unpack(
+    packed_facts: bytes, searchable: bytes, raters: bytes, digits: str | None, *, width: int
+) -> tuple[Photos, Codings]:
+    facts = np.frombuffer(packed_facts, _LAYOUT)
+    photos = Photos(
+        key=facts["key"].astype(np.int64),
+        person=facts["person"].astype(np.int64),
+        searchable=np.frombuffer(searchable, np.bool_).copy(),
+        taken=facts["taken"].astype(np.int32),
+        booked=facts["booked"].astype(np.int32),
+        born_from=facts["born_from"].astype(np.int32),
+        born_to=facts["born_to"].astype(np.int32),
+        sex=facts["sex"].astype(np.uint8),
+        height_cm=facts["height_cm"].astype(np.uint8),
+        marks=facts["marks"].astype(np.uint32),
+    )
+    characters = np.frombuffer((digits or "").encode(), np.uint8)
+    codings = Codings(
+        photo=np.repeat(np.arange(len(facts)), facts["codings"]),
+        rater=np.frombuffer(raters, ">i8").astype(np.int64),
+        values=packing.to_levels(characters).reshape(-1, width),
+    )
+    return photos, codings

@@ -1,0 +1,78 @@
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+
+from accounts.models import Department, DepartmentRecord
+from ledger.models import Projection
+from mugshots.models import Photo
+
+EUCLIDEAN = "euclidean"
+MATCHES = "matches"
+BUILT_IN = {EUCLIDEAN: "Euclidean distance (Lee & Whalen)", MATCHES: "Number of matches (Ellis)"}
+
+
+class MatrixRow(Projection):
+    """All that ranking needs of one photo, so that a worker loads a gallery without a join."""
+
+    photo = models.OneToOneField(
+        Photo, models.CASCADE, primary_key=True, db_constraint=False, related_name="matrix_row"
+    )
+    department = models.ForeignKey(
+        Department, models.PROTECT, related_name="+", db_constraint=False, db_index=False
+    )
+    # The position of the last event that touched this row. Workers catch up by it.
+    changed = models.BigIntegerField()
+    key = models.BigIntegerField()
+    withheld = models.BooleanField()
+    juvenile = models.BooleanField()
+    # The layout of these three is in matrix_rows.py.
+    facts = models.BinaryField()
+    raters = models.BinaryField()
+    codings = ArrayField(models.TextField())
+
+    class Meta:
+        indexes = [models.Index(fields=["department", "changed", "key"])]
+
+
+class ModelVersion(DepartmentRecord):
+    """A fitted ranker, as data."""
+
+    name = models.CharField(max_length=32)
+    data = models.JSONField()
+    evidence = models.JSONField()
+
+    class Meta(DepartmentRecord.Meta):
+        verbose_name = "learned model"
+        constraints = [
+            models.UniqueConstraint(fields=["department", "name"], name="one_model_a_name")
+        ]
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class FeatureSet(DepartmentRecord):
+    """The features that witnesses are asked first. The newest set is the one in force."""
+
+    number = models.PositiveIntegerField()
+    features = ArrayField(models.TextField())
+    method = models.CharField(max_length=32)
+    reason = models.TextField()
+    evidence = models.JSONField()
+    # How many known targets the choice could draw on.
+    targets = models.PositiveIntegerField("known targets")
+
+    def __str__(self) -> str:
+        return f"Set {self.number}"
+
+
+class RankingState(DepartmentRecord):
+    """What is in force. A department that has changed nothing has no row, and the defaults."""
+
+    model = models.CharField(max_length=32, default=EUCLIDEAN)
+    # A person's choice stands until someone hands it back to the nightly run.
+    model_held = models.BooleanField(default=False)
+    set_held = models.BooleanField(default=False)
+    pinned = ArrayField(models.TextField(), default=list)
+    excluded = ArrayField(models.TextField(), default=list)
+    # Rises when every worker should rebuild its matrix from scratch.
+    generation = models.BigIntegerField(default=0)

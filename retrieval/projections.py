@@ -1,0 +1,57 @@
+from functools import partial
+from typing import Any
+from uuid import uuid5
+
+from ledger.registry import Record, projects, projects_many
+from mugshots import events as gallery
+from retrieval import events
+from retrieval.matrix_rows import refresh
+from retrieval.models import FeatureSet, ModelVersion, RankingState
+
+projects_many(gallery.OffenderCorrected)(partial(refresh, "offender"))
+projects_many(gallery.BookingCorrected)(partial(refresh, "booking"))
+projects_many(
+    gallery.PhotoAdded, gallery.PhotoRedated, gallery.PhotoWithdrawn, gallery.PhotoReinstated
+)(partial(refresh, "photo"))
+projects_many(gallery.CodingRecorded, gallery.CodingCorrected, gallery.CodingWithdrawn)(
+    partial(refresh, "coding")
+)
+
+
+@projects(events.ModelPublished)
+def model_published(record: Record[events.ModelPublished]) -> None:
+    ModelVersion.objects.create(**ModelVersion.origin(record), **dict(record.event))
+
+
+@projects(events.ModelActivated)
+def model_activated(record: Record[events.ModelActivated]) -> None:
+    _update_state(record, model=record.event.name, model_held=record.event.held)
+
+
+@projects(events.SetSelected)
+def set_selected(record: Record[events.SetSelected]) -> None:
+    FeatureSet.objects.create(
+        **FeatureSet.origin(record) | {"id": uuid5(record.stream, f"set {record.event.number}")},
+        **record.event.model_dump(exclude={"held"}),
+    )
+    _update_state(record, set_held=record.event.held)
+
+
+@projects(events.FeaturesConstrained)
+def features_constrained(record: Record[events.FeaturesConstrained]) -> None:
+    _update_state(record, **dict(record.event))
+
+
+@projects(events.HoldsReleased)
+def holds_released(record: Record[events.HoldsReleased]) -> None:
+    _update_state(record, model_held=False, set_held=False)
+
+
+@projects(events.MatrixRebuildOrdered)
+def matrix_rebuild_ordered(record: Record[events.MatrixRebuildOrdered]) -> None:
+    _update_state(record, generation=record.position)
+
+
+def _update_state(record: Record[Any], **values: Any) -> None:
+    if not RankingState.objects.filter(id=record.stream).update(**values):
+        RankingState.objects.create(**RankingState.origin(record), **values)

@@ -1,0 +1,62 @@
+from collections.abc import Collection, Sequence
+from uuid import UUID, uuid5
+
+from django.db.models import QuerySet
+
+from accounts.models import Department
+from mugshots.models import Catalogue, Feature, Photo
+from mugshots.queries import current_catalogue
+from retrieval.core.model import Model
+from retrieval.models import EUCLIDEAN, MATCHES, FeatureSet, ModelVersion, RankingState
+
+
+def ranking_stream(department: UUID) -> UUID:
+    return uuid5(department, "ranking")
+
+
+def ranking_state(department: UUID) -> RankingState:
+    return RankingState.objects.filter(department=department).first() or RankingState()
+
+
+def model_named(department: UUID, name: str, *, width: int) -> Model:
+    if name == EUCLIDEAN:
+        return Model.euclidean(width)
+    if name == MATCHES:
+        return Model.matches(width)
+    stored = ModelVersion.objects.get(department=department, name=name)
+    return Model.from_data(stored.data).widened(width)
+
+
+def width_at(department: UUID, position: int) -> int:
+    """How many features the catalogue had, retired ones included, at that ledger position."""
+    return Feature.objects.filter(department=department, position__lte=position).count()
+
+
+def set_in_force(department: UUID) -> FeatureSet | None:
+    return FeatureSet.objects.filter(department=department).order_by("position").last()
+
+
+def constrained(
+    features: Sequence[str], catalogue: Catalogue, state: RankingState, size: int
+) -> list[str]:
+    """Pinned features first, nothing excluded or retired, topped up in catalogue order."""
+    allowed = set(catalogue.in_use) - set(state.excluded)
+    wanted = dict.fromkeys([*state.pinned, *features, *catalogue.in_use])
+    return [key for key in wanted if key in allowed][: max(size, len(state.pinned))]
+
+
+def selected_features(department: Department) -> list[str]:
+    """What the next witness is asked first."""
+    in_force = set_in_force(department.id)
+    catalogue, state = current_catalogue(department.id), ranking_state(department.id)
+    return constrained(in_force.features if in_force else [], catalogue, state, department.set_size)
+
+
+def searchable(department: Department) -> QuerySet[Photo]:
+    allowed = Photo.objects.filter(department=department, matrix_row__withheld=False)
+    return allowed if department.include_juveniles else allowed.filter(matrix_row__juvenile=False)
+
+
+def showable(department: Department, photos: Collection[UUID]) -> QuerySet[Photo]:
+    """Those that a witness may see right now, whatever an earlier search found."""
+    return searchable(department).filter(id__in=photos)

@@ -1,0 +1,29 @@
+"""What a search returns, in the form that events keep."""
+
+from uuid import UUID
+
+from ledger.registry import Value
+
+
+class Coverage(Value):
+    """Counts of people. `removed` says how many each filter would remove on its own."""
+
+    people: int
+    uncoded: int
+    remaining: int
+    removed: dict[str, int]
+
+
+class Candidate(Value):
+    offender: UUID
+    photo: UUID
+
+
+class Result(Value):
+    position: int
+    model: str
+    coverage: Coverage
+    order: tuple[Candidate, ...]
+    typical_costs: dict[str, float]
+    target_rank: float | None
+    by_worker: bool

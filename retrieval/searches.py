@@ -1,0 +1,104 @@
+"""Searching a department's gallery: through a worker if one answers, in this process if not."""
+
+import logging
+import time
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from datetime import date
+from typing import Any
+from uuid import UUID
+
+from django.db import connection
+
+from ledger.refusals import Conflict
+from mugshots.models import Catalogue, Offender, Photo
+from retrieval import broker, service
+from retrieval.filters import SearchFilters, day_number
+from retrieval.results import Candidate, Coverage, Result
+
+WAIT_SECONDS = 1
+PATIENT_SECONDS = 120
+# After a failure, so that a witness does not sit through the wait at every question.
+REST_SECONDS = 5
+
+log = logging.getLogger(__name__)
+_resting_until = 0.0
+
+
+@dataclass(frozen=True)
+class Description:
+    """A witness's answers by feature key, and the terms of their search."""
+
+    catalogue: Catalogue
+    incident: date
+    answers: Mapping[str, int] = field(default_factory=dict)
+    certain: Collection[str] = ()
+    filters: SearchFilters = field(default_factory=SearchFilters)
+    excluded: Collection[UUID] = ()
+    seed: int = 0
+
+    def request(self, kind: str, **more: Any) -> service.Request:
+        slot = self.catalogue.slots
+        return service.Request(
+            kind=kind,
+            department=self.catalogue.department_id,
+            answers={slot[key]: value for key, value in self.answers.items()},
+            certain=tuple(slot[key] for key in self.certain),
+            incident=day_number(self.incident),
+            filters=self.filters.on(self.incident),
+            excluded=_person_keys(self.excluded),
+            seed=self.seed,
+            **more,
+        )
+
+
+def rank(
+    description: Description, *, count: int, target: UUID | None = None, patient: bool = False
+) -> Result:
+    """The best `count` people. A patient caller waits for a worker and never ranks by itself."""
+    catalogue = description.catalogue
+    target_key = next(iter(_person_keys([target] if target else [])), None)
+    reply = _ask(description.request("rank", count=count, target=target_key, patient=patient))
+    keys = reply.pop("photos")
+    rows = Photo.objects.filter(department=catalogue.department_id, position__in=keys)
+    found = {
+        key: Candidate(offender=offender, photo=photo)
+        for key, offender, photo in rows.values_list("position", "booking__offender", "id")
+    }
+    typical = {catalogue.keys[slot]: cost for slot, cost in reply.pop("typical_costs")}
+    order = tuple(found[key] for key in keys if key in found)
+    return Result(**reply, order=order, typical_costs=typical)
+
+
+def coverage(description: Description) -> Coverage:
+    return Coverage(**_ask(description.request("cover"))["coverage"])
+
+
+def next_question(
+    description: Description, open_features: Collection[str]
+) -> tuple[str, bool] | None:
+    """The open feature expected to tell most, and whether more questions would add little."""
+    catalogue = description.catalogue
+    slots = tuple(catalogue.slots[key] for key in open_features)
+    found = _ask(description.request("suggest", open_features=slots))["suggestion"]
+    return found and (catalogue.keys[found["feature"]], found["enough"])
+
+
+def _person_keys(offenders: Collection[UUID]) -> tuple[int, ...]:
+    return tuple(Offender.objects.filter(id__in=offenders).values_list("position", flat=True))
+
+
+def _ask(request: service.Request) -> dict[str, Any]:
+    global _resting_until
+    message = request.model_dump(mode="json")
+    # A worker cannot see what an open transaction has written.
+    if not connection.in_atomic_block and (request.patient or time.monotonic() > _resting_until):
+        try:
+            seconds = PATIENT_SECONDS if request.patient else WAIT_SECONDS
+            return broker.call("retrieval.serve", message, seconds=seconds) | {"by_worker": True}
+        except (broker.BrokerDown, broker.WorkerSilent) as error:
+            if request.patient:
+                raise Conflict("No ranking worker answered.") from error
+            log.warning("Ranking in this process: %s", type(error).__name__)
+            _resting_until = time.monotonic() + REST_SECONDS
+    return service.serve(message) | {"by_worker": False}

@@ -1,0 +1,77 @@
+"""What a ranking worker can be asked. Requests and replies are JSON, and hold keys, not names."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+from numpy.typing import NDArray
+
+from ledger.registry import Value
+from retrieval import matrices
+from retrieval.core.gallery import Gallery
+from retrieval.core.records import UNKNOWN_DATE, Filters, Query
+
+
+class Request(Value):
+    kind: str
+    department: UUID
+    # Features are named by their slot in the catalogue.
+    answers: dict[int, int] = {}
+    certain: tuple[int, ...] = ()
+    incident: int = UNKNOWN_DATE
+    filters: Filters = Filters()
+    excluded: tuple[int, ...] = ()
+    seed: int = 0
+    count: int = 0
+    target: int | None = None
+    open_features: tuple[int, ...] = ()
+    patient: bool = False
+
+    def query(self, width: int) -> Query:
+        answers = np.zeros(width, dtype=np.uint8)
+        answers[list(self.answers)] = list(self.answers.values())
+        certain = _mask(self.certain, width)
+        return Query(answers, certain, self.incident, self.filters, self.excluded, self.seed)
+
+
+def serve(message: dict[str, Any]) -> dict[str, Any]:
+    """The same function runs in a worker and, when no worker answers, in the caller."""
+    request = Request.model_validate(message)
+    with matrices.current(request.department, patient=request.patient) as matrix:
+        reply = _ANSWERS[request.kind](matrix.gallery, request)
+        return reply | {"position": matrix.position, "model": matrix.model}
+
+
+def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
+    query = request.query(gallery.model.features)
+    photos = gallery.search(query, request.count).photos.tolist()
+    # A search's explanation needs these, and the gallery will have changed by then.
+    contributions = gallery.explain(query, photos[0]) if photos else []
+    return _cover(gallery, request) | {
+        "photos": photos,
+        "typical_costs": [(each.feature, each.typical_cost) for each in contributions],
+        "target_rank": None if request.target is None else gallery.rank_of(query, request.target),
+    }
+
+
+def _cover(gallery: Gallery, request: Request) -> dict[str, Any]:
+    return {"coverage": asdict(gallery.coverage(request.filters))}
+
+
+def _suggest(gallery: Gallery, request: Request) -> dict[str, Any]:
+    width = gallery.model.features
+    found = gallery.next_question(request.query(width), _mask(request.open_features, width))
+    return {"suggestion": found and asdict(found)}
+
+
+def _mask(slots: tuple[int, ...], width: int) -> NDArray[np.bool_]:
+    return np.isin(np.arange(width), slots)
+
+
+_ANSWERS: dict[str, Callable[[Gallery, Request], dict[str, Any]]] = {
+    "rank": _rank,
+    "cover": _cover,
+    "suggest": _suggest,
+}

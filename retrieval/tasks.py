@@ -1,0 +1,23 @@
+from typing import Any
+
+from celery import shared_task
+from celery.signals import worker_ready
+
+from retrieval import matrices, service
+
+
+@shared_task(name="retrieval.serve")
+def serve(message: dict[str, Any]) -> dict[str, Any]:
+    return service.serve(message)
+
+
+@shared_task(name="retrieval.ping")
+def ping() -> bool:
+    return True
+
+
+@worker_ready.connect
+def load_matrices(sender: Any, **_: Any) -> None:
+    """Not in `worker_process_init`, which allows four seconds."""
+    if "ranking" in sender.app.amqp.queues.consume_from:
+        matrices.keep_current()

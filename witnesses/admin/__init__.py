@@ -1,0 +1,3 @@
+from witnesses.admin import cases, sessions
+
+__all__ = ["cases", "sessions"]

@@ -1,0 +1,80 @@
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django.contrib import admin
+from django.http import HttpRequest
+from django.urls import reverse
+
+from accounts.acts import Act
+from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.roles import Right
+from witnesses import queries
+from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.models import Case, Witness
+from witnesses.operations import cases, sessions
+
+
+@admin.register(Case)
+class CaseAdmin(LedgerAdmin):
+    view_right = add_right = change_right = Right.WORK_CASES
+    list_display = ("number", "offence", "occurred_on", "place", "logged_by")
+    list_select_related = ("logged_by",)
+    list_filter = ("occurred_on",)
+    search_fields = ("number", "offence", "place")
+    fields = tuple(CaseDetails.model_fields)
+
+    def streams(self, record: Case) -> Sequence[UUID]:
+        return queries.case_streams(record)
+
+    def shortcuts(self, act: Act, record: Case) -> dict[str, str]:
+        return {
+            "Open at the desk": record.get_absolute_url(),
+            "Add a witness": f"{reverse('admin:witnesses_witness_add')}?case={record.id}",
+        }
+
+    def add(self, act: Act, form: LedgerForm) -> UUID:
+        return cases.log_case(act, details=form.details(CaseDetails))
+
+    def change(self, act: Act, form: LedgerForm) -> UUID:
+        details = form.details(CaseDetails)
+        return cases.correct_case(
+            act, case=form.instance.pk, details=details, expected_version=form.seen_version
+        )
+
+
+@admin.register(Witness)
+class WitnessAdmin(LedgerAdmin):
+    view_right = add_right = change_right = Right.WORK_CASES
+    list_display = ("name", "case", "created_at")
+    search_fields = ("name", "case__number")
+    fields = ("case", *WitnessDetails.model_fields)
+    autocomplete_fields = ("case",)
+    steps = (
+        Step(
+            "start",
+            "Start a witness session",
+            Right.WORK_CASES,
+            lambda act, witness, form: sessions.start_session(act, witness=witness.id),
+        ),
+    )
+
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
+        return ["case"] if obj else []
+
+    def streams(self, record: Witness) -> Sequence[UUID]:
+        return [record.id, *record.sessions.values_list("id", flat=True)]
+
+    def shortcuts(self, act: Act, record: Witness) -> dict[str, str]:
+        listing = reverse("admin:witnesses_witnesssession_changelist")
+        return {"Their sessions": f"{listing}?witness={record.id}"}
+
+    def add(self, act: Act, form: LedgerForm) -> UUID:
+        case = form.cleaned_data["case"].id
+        return cases.add_witness(act, case=case, details=form.details(WitnessDetails))
+
+    def change(self, act: Act, form: LedgerForm) -> UUID:
+        details = form.details(WitnessDetails)
+        return cases.correct_witness(
+            act, witness=form.instance.pk, details=details, expected_version=form.seen_version
+        )

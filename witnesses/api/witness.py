@@ -1,0 +1,135 @@
+"""The witness's API. A witness's token works here alone, and a staff token never does."""
+
+from collections.abc import Callable
+from typing import Any
+from uuid import UUID
+
+from django.contrib.auth.models import AnonymousUser
+from django.http import HttpResponse
+from django.utils import timezone
+from drf_spectacular.utils import extend_schema
+from rest_framework import viewsets
+from rest_framework.decorators import action
+from rest_framework.permissions import AllowAny, BasePermission
+from rest_framework.request import Request
+from rest_framework.response import Response
+from rest_framework.serializers import BaseSerializer
+
+from accounts.acts import Act
+from accounts.api.access import BearerAuthentication, TokenScheme
+from accounts.api.base import valid
+from accounts.requests import idempotency_of
+from mugshots.api.views import JPEG
+from mugshots.views import image_response
+from witnesses import steps
+from witnesses.api import witness_serializers as serializers
+from witnesses.operations import credentials, descriptions, drills, viewing
+
+
+class WitnessAuthentication(BearerAuthentication):
+    def holder(self, token: str) -> tuple[Any, Any] | None:
+        act = credentials.witness_act(token, at=timezone.now())
+        return act and (AnonymousUser(), act)
+
+
+class WitnessScheme(TokenScheme):
+    target_class = WitnessAuthentication  # type: ignore[assignment]
+    name = "witnessToken"
+
+
+class IsWitness(BasePermission):
+    def has_permission(self, request: Request, view: Any) -> bool:
+        return isinstance(request.auth, Act)
+
+
+def _step(body: type[BaseSerializer] | None) -> Callable[[Any], Any]:
+    """A POST that answers with the step that follows."""
+    described = extend_schema(request=body, responses=serializers.StepSerializer)
+    return lambda method: described(action(detail=False, methods=["post"])(method))
+
+
+class WitnessViewSet(viewsets.ViewSet):
+    authentication_classes = [WitnessAuthentication]
+    permission_classes = [IsWitness]
+
+    @property
+    def act(self) -> Act:
+        assert isinstance(self.request.auth, Act)
+        return self.request.auth
+
+    @extend_schema(
+        request=serializers.AdmissionSerializer, responses={201: serializers.AdmissionSerializer}
+    )
+    @action(
+        detail=False, methods=["post"], authentication_classes=[], permission_classes=[AllowAny]
+    )
+    def token(self, request: Request) -> Response:
+        """Exchange the officer's one-time code for the witness's own bearer token."""
+        code = valid(serializers.AdmissionSerializer, request)["code"]
+        token = credentials.redeem_code(code, at=timezone.now())
+        return Response(serializers.AdmissionSerializer(token).data, 201)
+
+    @extend_schema(responses=serializers.StepSerializer)
+    @action(detail=False)
+    def step(self, request: Request) -> Response:
+        """What to put before the witness now. Asking again gives the same."""
+        current = steps.current_step(self.act)
+        return Response(serializers.StepSerializer(current, context={"request": request}).data)
+
+    @extend_schema(responses=serializers.QuestionSerializer(many=True))
+    @action(detail=False)
+    def questions(self, request: Request) -> Response:
+        """Every question of this session's catalogue."""
+        found = steps.all_questions(self.act)
+        return Response(serializers.QuestionSerializer(found, many=True).data)
+
+    @extend_schema(responses=JPEG)
+    @action(detail=False, url_path="images/<uuid:id>")
+    def image(self, request: Request, id: UUID) -> HttpResponse:
+        """A photo on the open page. In a drill, the session's own id gives the target."""
+        return image_response(self.act.department.id, steps.image_hash(self.act, id))
+
+    @_step(None)
+    def target(self, request: Request) -> Response:
+        """Start a drill's ten seconds."""
+        return self._do(drills.show_target)
+
+    @_step(serializers.StatementSerializer)
+    def statement(self, request: Request) -> Response:
+        """The description in the witness's own words, or an addition to it."""
+        return self._do(descriptions.give_statement, serializers.StatementSerializer)
+
+    @_step(serializers.AcknowledgementSerializer)
+    def instructions(self, request: Request) -> Response:
+        return self._do(
+            descriptions.acknowledge_instructions, serializers.AcknowledgementSerializer
+        )
+
+    @_step(serializers.AnswersSerializer)
+    def answers(self, request: Request) -> Response:
+        """Give or change any number of answers."""
+        return self._do(descriptions.give_answers, serializers.AnswersSerializer)
+
+    @_step(None)
+    def viewing(self, request: Request) -> Response:
+        """Lock the answers and open the first page of photos."""
+        return self._do(viewing.start_viewing)
+
+    @_step(serializers.PageAnswerSerializer)
+    def page(self, request: Request) -> Response:
+        """Answer the open page."""
+        return self._do(viewing.answer_page, serializers.PageAnswerSerializer)
+
+    @_step(serializers.ConfidenceSerializer)
+    def confidence(self, request: Request) -> Response:
+        return self._do(viewing.state_confidence, serializers.ConfidenceSerializer)
+
+    def _do(
+        self, operation: Callable[..., UUID], body: type[BaseSerializer] | None = None
+    ) -> Response:
+        act, request = self.act, self.request
+        assert act.witness_session
+        act.idempotency = idempotency_of(request, act.witness_session)
+        operation(act, **valid(body, request) if body else {})
+        act.idempotency = None
+        return self.step(request)

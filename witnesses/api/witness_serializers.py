@@ -1,0 +1,86 @@
+"""What a witness sends and receives."""
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+from rest_framework.reverse import reverse
+
+from accounts.api.base import Strict
+from mugshots.api.serializers import ScaleValues
+from witnesses.operations.descriptions import MAX_STATEMENT
+from witnesses.steps import Place
+from witnesses.terms import Then, Verdict
+
+
+class AdmissionSerializer(Strict):
+    code = serializers.CharField(write_only=True, max_length=40)
+    token = serializers.CharField(read_only=True, source="text")
+    expires_at = serializers.DateTimeField(read_only=True)
+
+
+class QuestionSerializer(serializers.Serializer):
+    feature = serializers.CharField()
+    text = serializers.CharField()
+    low = serializers.CharField(help_text="What 1 means.")
+    high = serializers.CharField(help_text="What 5 means.")
+
+
+class AskedSerializer(QuestionSerializer):
+    answered = serializers.BooleanField()
+    value = serializers.IntegerField(allow_null=True)
+    certain = serializers.BooleanField()
+
+
+class PlaceSerializer(serializers.Serializer):
+    place = serializers.IntegerField()
+    image = serializers.SerializerMethodField()
+    available = serializers.BooleanField()
+
+    @extend_schema_field(serializers.URLField)
+    def get_image(self, place: Place) -> str:
+        return reverse("api-witness-image", args=[place.image], request=self.context["request"])
+
+
+class StepSerializer(serializers.Serializer):
+    kind = serializers.CharField(
+        help_text="statement, instructions, questions, viewing, confidence or finished. "
+        "A drill begins with ready, target and wait."
+    )
+    session = serializers.UUIDField()
+    statements = serializers.ListField(child=serializers.CharField())
+    instructions = serializers.ListField(child=serializers.CharField())
+    instructions_version = serializers.IntegerField(allow_null=True)
+    question = QuestionSerializer(allow_null=True, help_text="The one to put now.")
+    questions = AskedSerializer(many=True)
+    enough = serializers.BooleanField(help_text="Offer to stop asking.")
+    page = serializers.IntegerField(allow_null=True)
+    photos = PlaceSerializer(many=True)
+    may_revise = serializers.BooleanField()
+    picked_someone = serializers.BooleanField(allow_null=True)
+    seconds = serializers.IntegerField(allow_null=True)
+    drill_result = serializers.DictField(allow_null=True)
+
+
+class StatementSerializer(Strict):
+    text = serializers.CharField(max_length=MAX_STATEMENT)
+
+
+class AcknowledgementSerializer(Strict):
+    version = serializers.IntegerField()
+
+
+class AnswersSerializer(Strict):
+    answers = ScaleValues(help_text='By feature key, 1 to 5. Null is "I don\'t know".')
+    certain = serializers.ListField(child=serializers.CharField(), default=list)
+
+
+class PageAnswerSerializer(Strict):
+    number = serializers.IntegerField()
+    verdict = serializers.ChoiceField(Verdict.choices)
+    picked = serializers.IntegerField(required=False, allow_null=True, help_text="A place.")
+    similar = serializers.ListField(child=serializers.IntegerField(), default=list)
+    then = serializers.ChoiceField(Then.choices, default=Then.CONTINUE)
+
+
+class ConfidenceSerializer(Strict):
+    percent = serializers.IntegerField(min_value=0, max_value=100)
+    words = serializers.CharField(max_length=2000)

@@ -1,0 +1,197 @@
+from datetime import datetime, timedelta
+from functools import cached_property
+
+from django.contrib.postgres.fields import ArrayField
+from django.db import models
+from django.urls import reverse
+
+from accounts.models import DepartmentRecord, User, between
+from mugshots.models import Catalogue
+from retrieval.filters import SearchFilters
+from retrieval.results import Result
+from witnesses.terms import CLOSED, Finding, Outcome, Stage, Verdict
+
+EXPOSURE = timedelta(seconds=10)
+
+
+class Case(DepartmentRecord):
+    number = models.CharField("case number", max_length=100)
+    offence = models.CharField(max_length=200)
+    occurred_on = models.DateField(
+        "date of the incident", help_text="Witnesses see each person's photo nearest this date."
+    )
+    place = models.CharField(max_length=200, blank=True)
+    summary = models.TextField(max_length=10_000, blank=True)
+    logged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+
+    class Meta(DepartmentRecord.Meta):
+        constraints = [
+            models.UniqueConstraint(fields=["department", "number"], name="one_case_a_number")
+        ]
+
+    def __str__(self) -> str:
+        return f"Case {self.number}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("case", args=[self.id])
+
+
+class Witness(DepartmentRecord):
+    case = models.ForeignKey(Case, models.PROTECT, related_name="witnesses")
+    name = models.CharField(max_length=200)
+    contact = models.CharField("contact details", max_length=500, blank=True)
+
+    class Meta(DepartmentRecord.Meta):
+        verbose_name_plural = "witnesses"
+
+    def __str__(self) -> str:
+        return f"Witness {self.id.hex[:8].upper()}"
+
+    @property
+    def has_open_session(self) -> bool:
+        return any(not session.is_closed for session in self.sessions.all())
+
+
+class WitnessSession(DepartmentRecord):
+    """One sitting of one witness, or a drill. It keeps the terms that it began with.
+
+    Offenders appear here and below as bare ids, which outlive an expungement and say nothing.
+    """
+
+    witness = models.ForeignKey(Witness, models.PROTECT, null=True, related_name="sessions")
+    stage = models.CharField(max_length=16, choices=Stage)
+    catalogue = models.ForeignKey(Catalogue, models.PROTECT, related_name="+", db_index=False)
+    feature_set = models.PositiveIntegerField(null=True)
+    selected = ArrayField(models.TextField())
+    pinned = ArrayField(models.TextField())
+    excluded = ArrayField(models.TextField())
+    interview = models.CharField(max_length=16)
+    viewing_cap = models.PositiveSmallIntegerField()
+    page_size = models.PositiveSmallIntegerField()
+    incident = models.DateField()
+    seed = models.BigIntegerField()
+    filters = models.JSONField(default=dict)
+    # False for a witness who had already seen photos, and for a study's test searches.
+    trains = models.BooleanField()
+
+    statements = models.JSONField(default=list)
+    instructions_version = models.PositiveSmallIntegerField(null=True)
+    photos_seen = models.PositiveSmallIntegerField(default=0)
+    outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
+    picked = models.UUIDField(null=True)
+    confidence = models.PositiveSmallIntegerField(null=True, validators=between(0, 100))
+    confidence_words = models.TextField("confidence in their own words", max_length=2000)
+    closed_at = models.DateTimeField(null=True)
+
+    finding = models.CharField(max_length=16, choices=Finding, blank=True)
+    finding_about = models.UUIDField(null=True)
+    basis = models.TextField(max_length=2000)
+    independent = models.BooleanField(default=False)
+    # Who was really described: a drill's target, or someone confirmed independently of the pick.
+    target = models.UUIDField(null=True)
+
+    target_photo = models.UUIDField(null=True)
+    study_search = models.TextField()
+    delay_seconds = models.PositiveIntegerField(default=0)
+    target_shown_at = models.DateTimeField(null=True)
+
+    class Meta(DepartmentRecord.Meta):
+        indexes = [
+            *DepartmentRecord.Meta.indexes,
+            models.Index(
+                fields=["department", "study_search"],
+                condition=~models.Q(study_search=""),
+                name="drills_by_study_search",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        return f"{'Drill' if self.is_drill else 'Witness session'} {self.id.hex[:8].upper()}"
+
+    def get_absolute_url(self) -> str:
+        return reverse("session", args=[self.id])
+
+    @property
+    def is_drill(self) -> bool:
+        return self.witness_id is None
+
+    @property
+    def is_closed(self) -> bool:
+        return self.stage in CLOSED
+
+    @property
+    def search_filters(self) -> SearchFilters:
+        return SearchFilters(**self.filters)
+
+    @property
+    def describe_from(self) -> datetime | None:
+        """When a drill's volunteer may start to describe the target."""
+        shown = self.target_shown_at
+        return shown and shown + EXPOSURE + timedelta(seconds=self.delay_seconds)
+
+    @cached_property
+    def search(self) -> "Search":
+        """The current one. Each revision of the answers starts another."""
+        return self.searches.latest("number")
+
+
+class Search(DepartmentRecord):
+    """One set of answers and, once they are locked, the order that they gave."""
+
+    session = models.ForeignKey(WitnessSession, models.PROTECT, related_name="searches")
+    number = models.PositiveSmallIntegerField()
+    # In the order asked: {"feature", "why", "enough", "answered", "value", "certain"}.
+    questions = models.JSONField()
+    filters = models.JSONField(null=True)
+    ranked = models.JSONField(null=True)
+    model = models.CharField(max_length=32)
+    target_rank = models.FloatField(null=True)
+
+    class Meta(DepartmentRecord.Meta):
+        verbose_name_plural = "searches"
+
+    @property
+    def answers(self) -> dict[str, int]:
+        return {q["feature"]: q["value"] for q in self.questions if q["value"]}
+
+    @property
+    def certain(self) -> list[str]:
+        return [q["feature"] for q in self.questions if q["certain"]]
+
+    @cached_property
+    def result(self) -> Result | None:
+        return Result(**self.ranked) if self.ranked else None
+
+
+class Page(DepartmentRecord):
+    session = models.ForeignKey(WitnessSession, models.PROTECT, related_name="pages")
+    search = models.ForeignKey(Search, models.PROTECT, related_name="pages")
+    number = models.PositiveSmallIntegerField()
+    verdict = models.CharField(max_length=16, choices=Verdict, blank=True)
+    answered_at = models.DateTimeField(null=True)
+
+
+class Showing(DepartmentRecord):
+    """One person's photo in one place on a page."""
+
+    session = models.ForeignKey(WitnessSession, models.PROTECT, related_name="showings")
+    page = models.ForeignKey(Page, models.PROTECT, related_name="showings")
+    place = models.PositiveSmallIntegerField()
+    rank = models.PositiveSmallIntegerField()
+    offender = models.UUIDField(db_index=True)
+    photo = models.UUIDField()
+    sha256 = models.CharField(max_length=64)
+    # PICKED, SIMILAR or empty.
+    verdict = models.CharField(max_length=16, choices=Verdict, blank=True)
+
+
+class Credential(models.Model):
+    """A one-time code, or the token that it became. No projection: events hold no secrets."""
+
+    session = models.OneToOneField(WitnessSession, models.CASCADE, primary_key=True)
+    digest = models.CharField(max_length=64, unique=True)
+    redeemed = models.BooleanField()
+    expires_at = models.DateTimeField()
+
+    def __str__(self) -> str:
+        return f"Credential for {self.session_id}"

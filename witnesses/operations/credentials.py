@@ -1,0 +1,81 @@
+"""A witness's own access: one credential at a time, for one witness session and nothing else."""
+
+import re
+import secrets
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from django.db import transaction
+
+from accounts.acts import Act
+from accounts.sign_in import digest
+from ledger import store
+from ledger.refusals import Conflict, Invalid
+from witnesses import events, queries
+from witnesses.models import Credential
+
+CODE_LIFE = timedelta(minutes=15)
+# No 0, O, 1, I, L or U, which people misread. Ten of these carry 49 bits.
+ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+
+
+@dataclass(frozen=True)
+class Secret:
+    session: UUID
+    text: str
+    expires_at: datetime
+
+
+@transaction.atomic
+def issue_code(act: Act, *, session: UUID) -> Secret:
+    store.lock(act.department.id)
+    if queries.staff_session(act, session).is_closed:
+        raise Conflict("This witness session has ended.")
+    code = "".join(secrets.choice(ALPHABET) for _ in range(10))
+    expires_at = act.at + CODE_LIFE
+    # A secret is shown once and never stored, so a repeat cannot return the first answer.
+    act.idempotency = None
+    act.append(session, events.CodeIssued(expires_at=expires_at))
+    _keep(session, code, expires_at, redeemed=False)
+    return Secret(session, f"{code[:5]}-{code[5:]}", expires_at)
+
+
+@transaction.atomic
+def redeem_code(code: str, *, at: datetime) -> Secret:
+    """Exchange a code, however it was spaced or capitalised, for a token."""
+    typed = re.sub(r"[^0-9A-Z]", "", code.upper())
+    live = Credential.objects.filter(digest=digest(typed), redeemed=False, expires_at__gt=at)
+    if department := live.values_list("session__department", flat=True).first():
+        store.lock(department)
+    # Read again under the lock: of two devices that race for one code, one wins.
+    found = live.select_related("session__department").first()
+    if found is None:
+        raise Invalid(
+            "That code is wrong, used or out of date. Ask the officer for a new one.", field="code"
+        )
+    session, token = found.session, secrets.token_urlsafe(32)
+    expires_at = at + timedelta(minutes=session.department.credential_minutes)
+    act = Act(session.department, None, at, witness_session=session.id)
+    act.append(session.id, events.WitnessAdmitted(expires_at=expires_at))
+    _keep(session.id, token, expires_at, redeemed=True)
+    return Secret(session.id, token, expires_at)
+
+
+@transaction.atomic
+def hand_over(act: Act, *, session: UUID) -> Secret:
+    """For the device in hand. The caller ends the staff sign-in on it."""
+    return redeem_code(issue_code(act, session=session).text, at=act.at)
+
+
+def witness_act(token: str, *, at: datetime) -> Act | None:
+    live = Credential.objects.filter(digest=digest(token), redeemed=True, expires_at__gt=at)
+    found = live.select_related("session__department").first()
+    return found and Act(found.session.department, None, at, witness_session=found.session_id)
+
+
+def _keep(session: UUID, secret: str, expires_at: datetime, *, redeemed: bool) -> None:
+    Credential.objects.update_or_create(
+        session_id=session,
+        defaults={"digest": digest(secret), "redeemed": redeemed, "expires_at": expires_at},
+    )

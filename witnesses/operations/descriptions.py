@@ -1,0 +1,116 @@
+"""The witness describes the person: in their own words first, then on the scales."""
+
+import random
+from collections.abc import Collection, Mapping
+from contextlib import suppress
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from accounts.acts import Act, operation
+from ledger.refusals import Conflict, Invalid, Stale
+from mugshots.queries import check_values
+from retrieval import searches
+from retrieval.core.interview import OPENING
+from witnesses import events, instructions, queries
+from witnesses.models import WitnessSession
+from witnesses.operations.sitting import own_session, session_at
+from witnesses.terms import Stage, Why
+
+MAX_STATEMENT = 10_000
+# So that features outside the selected set keep earning unbiased evidence.
+RANDOM_EVERY = 7
+RANDOM_AFTER_SET = 3
+
+
+@operation(None)
+def give_statement(act: Act, *, text: str) -> UUID:
+    """The first statement is the description. Later ones add to it and never replace it."""
+    session = session_at(act, Stage.STATEMENT, Stage.INSTRUCTIONS, Stage.QUESTIONS, Stage.VIEWING)
+    if session.is_drill and not (session.describe_from and session.describe_from <= act.at):
+        raise Conflict(_("Look at the face and wait for the timer first."))
+    text = text.strip()
+    if not 0 < len(text) <= MAX_STATEMENT:
+        raise Invalid(_("Write what you remember, in up to 10,000 characters."), field="text")
+    if any(earlier["text"] == text for earlier in session.statements):
+        raise Conflict(_("That is already in your description."))
+    return act.append(
+        session.id, events.StatementGiven(text=text, addition=bool(session.statements))
+    )
+
+
+@operation(None)
+def acknowledge_instructions(act: Act, *, version: int) -> UUID:
+    session = session_at(act, Stage.INSTRUCTIONS)
+    if version != instructions.VERSION:
+        raise Conflict(_("The instructions have changed. Please read them again."))
+    text = tuple(map(str, instructions.TEXT))
+    return act.append(session.id, events.InstructionsAcknowledged(version=version, text=text))
+
+
+@operation(None)
+def give_answers(
+    act: Act, *, answers: Mapping[str, int | None], certain: Collection[str] = ()
+) -> UUID:
+    """None is "I don't know". An answer may change until the first photo is shown."""
+    session = session_at(act, Stage.QUESTIONS)
+    if not answers:
+        raise Invalid(_("Give at least one answer."), field="answers")
+    check_values(session.catalogue, answers)
+    if any(key not in answers for key in certain):
+        raise Invalid("Only an answer in this request can be marked certain.", field="certain")
+    sure = {key for key in certain if answers[key]}
+    before = {
+        question["feature"]: (question["value"], question["certain"])
+        for question in session.search.questions
+        if question["answered"]
+    }
+    if new := {k: value for k, value in answers.items() if before.get(k) != (value, k in sure)}:
+        whole = len(answers) == len(session.catalogue.in_use)
+        given = events.AnswersGiven(
+            answers=new,
+            certain=tuple(key for key in new if key in sure),
+            changed=tuple(key for key in new if key in before),
+            unasked=Why.FIXED if whole else Why.VOLUNTEERED,
+        )
+        act.append(session.id, given)
+    return session.id
+
+
+def ask_next_question(act: Act) -> None:
+    """Record the next question before it is put, unless one is waiting or none is left."""
+    assert act.witness_session
+    version = act.version_of(act.witness_session)
+    session = own_session(act)
+    questions = session.search.questions
+    if session.stage != Stage.QUESTIONS or not all(q["answered"] for q in questions):
+        return
+    # Choosing takes a scan, so it happens outside the lock. Another tab may get there first.
+    if question := _choose(session):
+        with suppress(Stale):
+            act.append(session.id, question, version)
+
+
+def _choose(session: WitnessSession) -> events.QuestionAsked | None:
+    questions = session.search.questions
+    asked = {question["feature"] for question in questions}
+    left = [key for key in session.catalogue.in_use if key not in asked]
+    if not left:
+        return None
+    wanted = [key for key in left if key not in session.excluded] or left
+    outside = [key for key in wanted if key not in session.selected]
+    fixed = session.interview == "fixed"
+    opening = session.selected[: None if fixed else max(OPENING, len(session.pinned))]
+    beyond = len(asked.difference(opening))
+    enough = any(question["enough"] for question in questions)
+
+    if first := [key for key in opening if key in left]:
+        return events.QuestionAsked(feature=first[0], why=Why.FIXED, enough=False)
+    if outside and (beyond < RANDOM_AFTER_SET if fixed else (beyond + 1) % RANDOM_EVERY == 0):
+        feature = random.Random(session.seed + len(asked)).choice(outside)
+        return events.QuestionAsked(feature=feature, why=Why.RANDOM, enough=enough)
+    if fixed:
+        return events.QuestionAsked(feature=wanted[0], why=Why.FIXED, enough=True)
+    description = queries.description_of(session, session.search)
+    feature, little = searches.next_question(description, wanted) or (wanted[0], True)
+    return events.QuestionAsked(feature=feature, why=Why.ADAPTIVE, enough=enough or little)

@@ -1,0 +1,93 @@
+"""The paper's experiment: a search whose target is known from the start."""
+
+import secrets
+from collections.abc import Mapping
+from uuid import UUID
+
+from django.db.models import QuerySet
+from django.utils.translation import gettext as _
+
+from accounts.acts import Act, operation
+from accounts.roles import Right
+from ledger.refusals import Conflict, Invalid
+from mugshots.models import Photo
+from retrieval.queries import searchable
+from witnesses import events
+from witnesses.models import WitnessSession
+from witnesses.operations.descriptions import give_answers
+from witnesses.operations.sessions import terms_now
+from witnesses.operations.sitting import as_witness, session_at
+from witnesses.operations.viewing import rank_answers
+from witnesses.terms import Stage
+
+MAX_DELAY_SECONDS = 3600
+
+
+@operation(Right.RUN_DRILLS)
+def start_drill(act: Act, *, photo: UUID | None = None, delay_seconds: int = 0) -> UUID:
+    """For a volunteer. The target is this photo, or one drawn at random."""
+    if not 0 <= delay_seconds <= MAX_DELAY_SECONDS:
+        raise Invalid("The delay must be between 0 and 3,600 seconds.", field="delay_seconds")
+    targets = _targets(act).exclude(shown_sha256="")
+    if photo:
+        targets = targets.filter(id=photo)
+    if not (count := targets.count()):
+        raise Conflict("There is no coded photo to use as a target.")
+    target = targets[secrets.randbelow(count)]
+    return _start(act, target, trains=True, delay_seconds=delay_seconds, study_search="")
+
+
+@operation(None)
+def show_target(act: Act) -> UUID:
+    session = session_at(act, Stage.STATEMENT)
+    if not session.is_drill or session.target_shown_at:
+        raise Conflict(_("The face is shown only once."))
+    return act.append(session.id, events.TargetShown())
+
+
+def run_study_search(
+    act: Act, *, name: str, photo: UUID, answers: Mapping[str, int | None], trains: bool
+) -> float | None:
+    """Run one row of a study as a drill, through a worker, and return the target's rank."""
+    session = act.find(WitnessSession, _start_study_drill(act, name, photo, answers, trains))
+    witness = as_witness(act, session)
+    search, version = rank_answers(witness, patient=True)
+    _score(witness, search, version)
+    return search.result.target_rank
+
+
+@operation(Right.RUN_DRILLS)
+def _start_study_drill(
+    act: Act, name: str, photo: UUID, answers: Mapping[str, int | None], trains: bool
+) -> UUID:
+    target = act.find(Photo, photo)
+    # A study that is run twice must not count twice as evidence.
+    earlier = WitnessSession.objects.filter(department=act.department, study_search=name)
+    counted = earlier.exclude(study_search="").filter(trains=True, stage=Stage.FINISHED).exists()
+    drill = _start(act, target, trains=trains and not counted, delay_seconds=0, study_search=name)
+    return give_answers(as_witness(act, act.find(WitnessSession, drill)), answers=answers)
+
+
+@operation(None)
+def _score(act: Act, search: events.SearchRun, version: int) -> UUID:
+    session = session_at(act, Stage.QUESTIONS)
+    act.append(session.id, search, version)
+    return act.append(session.id, events.StudyDrillScored())
+
+
+def _targets(act: Act) -> QuerySet[Photo]:
+    return searchable(act.department).exclude(matrix_row__codings=[]).order_by("position")
+
+
+def _start(act: Act, target: Photo, *, trains: bool, delay_seconds: int, study_search: str) -> UUID:
+    # With the incident on the photo's own date, it is this photo that the search will show.
+    incident = target.taken_on or target.booking.booked_on or act.today
+    return act.create(
+        events.DrillStarted(
+            target=target.booking.offender_id,
+            target_photo=target.id,
+            delay_seconds=delay_seconds,
+            study_search=study_search,
+            terms=terms_now(act, incident=incident, trains=trains),
+        )
+    )

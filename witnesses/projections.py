@@ -1,0 +1,197 @@
+from typing import Any
+from uuid import UUID, uuid5
+
+from django.db.models import F, QuerySet
+
+from ledger.registry import Record, projects
+from witnesses import events
+from witnesses.models import Case, Page, Search, Showing, Witness, WitnessSession
+from witnesses.terms import Finding, Stage, Verdict
+
+
+@projects(events.CaseLogged)
+def case_logged(record: Record[events.CaseLogged]) -> None:
+    Case.objects.create(
+        **Case.origin(record), logged_by_id=record.actor, **dict(record.event.details)
+    )
+
+
+@projects(events.CaseCorrected)
+def case_corrected(record: Record[events.CaseCorrected]) -> None:
+    Case.objects.filter(id=record.stream).update(**dict(record.event.details))
+
+
+@projects(events.WitnessAdded)
+def witness_added(record: Record[events.WitnessAdded]) -> None:
+    event = record.event
+    Witness.objects.create(**Witness.origin(record), case_id=event.case, **dict(event.details))
+
+
+@projects(events.WitnessCorrected)
+def witness_corrected(record: Record[events.WitnessCorrected]) -> None:
+    Witness.objects.filter(id=record.stream).update(**dict(record.event.details))
+
+
+@projects(events.SessionStarted)
+def session_started(record: Record[events.SessionStarted]) -> None:
+    _start(record, stage=Stage.STATEMENT, witness_id=record.event.witness)
+
+
+@projects(events.DrillStarted)
+def drill_started(record: Record[events.DrillStarted]) -> None:
+    stage = Stage.QUESTIONS if record.event.study_search else Stage.STATEMENT
+    _start(record, stage=stage, **record.event.model_dump(exclude={"terms"}))
+
+
+@projects(events.TargetShown)
+def target_shown(record: Record[events.TargetShown]) -> None:
+    _session(record).update(target_shown_at=record.at)
+
+
+@projects(events.FiltersSet)
+def filters_set(record: Record[events.FiltersSet]) -> None:
+    _session(record).update(filters=record.event.filters.model_dump(mode="json"))
+
+
+@projects(events.StatementGiven)
+def statement_given(record: Record[events.StatementGiven]) -> None:
+    earlier = _session(record).values_list("statements", flat=True).get()
+    statement = {"text": record.event.text, "at": record.at.timestamp()}
+    stage = F("stage") if record.event.addition else Stage.INSTRUCTIONS
+    _session(record).update(statements=[*earlier, statement], stage=stage)
+
+
+@projects(events.InstructionsAcknowledged)
+def instructions_acknowledged(record: Record[events.InstructionsAcknowledged]) -> None:
+    _session(record).update(instructions_version=record.event.version, stage=Stage.QUESTIONS)
+
+
+@projects(events.QuestionAsked)
+def question_asked(record: Record[events.QuestionAsked]) -> None:
+    search, event = _search(record), record.event
+    search.questions.append(_question(event.feature, event.why, event.enough))
+    search.save(update_fields=["questions"])
+
+
+@projects(events.AnswersGiven)
+def answers_given(record: Record[events.AnswersGiven]) -> None:
+    search, event = _search(record), record.event
+    questions = {question["feature"]: question for question in search.questions}
+    for key, value in event.answers.items():
+        question = questions.setdefault(key, _question(key, event.unasked, False))
+        question.update(answered=True, value=value, certain=key in event.certain)
+    search.questions = list(questions.values())
+    search.save(update_fields=["questions"])
+
+
+@projects(events.SearchRun)
+def search_run(record: Record[events.SearchRun]) -> None:
+    result = record.event.result
+    Search.objects.filter(id=_search(record).id).update(
+        filters=record.event.filters.model_dump(mode="json"),
+        ranked=result.model_dump(mode="json"),
+        model=result.model,
+        target_rank=result.target_rank,
+    )
+    _session(record).update(stage=Stage.VIEWING)
+
+
+@projects(events.PageShown)
+def page_shown(record: Record[events.PageShown]) -> None:
+    event, page = record.event, _page_id(record)
+    common = Page.origin(record) | {"session_id": record.stream}
+    Page.objects.create(**common | {"id": page}, search=_search(record), number=event.number)
+    Showing.objects.bulk_create(
+        Showing(
+            **common | {"id": uuid5(page, str(place))}, page_id=page, place=place, **dict(shown)
+        )
+        for place, shown in enumerate(event.photos, start=1)
+    )
+    _session(record).update(photos_seen=F("photos_seen") + len(event.photos))
+
+
+@projects(events.PageAnswered)
+def page_answered(record: Record[events.PageAnswered]) -> None:
+    event, page = record.event, _page_id(record)
+    Page.objects.filter(id=page).update(verdict=event.verdict, answered_at=record.at)
+    Showing.objects.filter(page=page, place__in=event.similar).update(verdict=Verdict.SIMILAR)
+    if event.picked:
+        Showing.objects.filter(page=page, place=event.picked).update(verdict=Verdict.PICKED)
+
+
+@projects(events.RevisionStarted)
+def revision_started(record: Record[events.RevisionStarted]) -> None:
+    earlier = _search(record)
+    _new_search(record, earlier.number + 1, [q for q in earlier.questions if q["answered"]])
+    _session(record).update(stage=Stage.QUESTIONS)
+
+
+@projects(events.OutcomeRecorded)
+def outcome_recorded(record: Record[events.OutcomeRecorded]) -> None:
+    event = record.event
+    _session(record).update(outcome=event.outcome, picked=event.picked, stage=Stage.CONFIDENCE)
+
+
+@projects(events.ConfidenceStated)
+def confidence_stated(record: Record[events.ConfidenceStated]) -> None:
+    _session(record).update(
+        confidence=record.event.percent,
+        confidence_words=record.event.words,
+        stage=Stage.FINISHED,
+        closed_at=record.at,
+    )
+
+
+@projects(events.StudyDrillScored)
+def study_drill_scored(record: Record[events.StudyDrillScored]) -> None:
+    _session(record).update(stage=Stage.FINISHED, closed_at=record.at)
+
+
+@projects(events.SessionAbandoned)
+def session_abandoned(record: Record[events.SessionAbandoned]) -> None:
+    _session(record).update(stage=Stage.ABANDONED, closed_at=record.at)
+
+
+@projects(events.Adjudicated)
+def adjudicated(record: Record[events.Adjudicated]) -> None:
+    event = record.event
+    is_truth = event.finding == Finding.CONFIRMED and event.independent
+    _session(record).update(
+        finding=event.finding,
+        finding_about=event.offender,
+        basis=event.basis,
+        independent=event.independent,
+        target=event.offender if is_truth else None,
+    )
+
+
+def _start(record: Record[Any], **columns: Any) -> None:
+    terms = dict(record.event.terms)
+    WitnessSession.objects.create(**WitnessSession.origin(record), **terms, **columns)
+    _new_search(record, 1, [])
+
+
+def _new_search(record: Record[Any], number: int, questions: list[dict[str, Any]]) -> None:
+    Search.objects.create(
+        **Search.origin(record) | {"id": uuid5(record.stream, f"search {number}")},
+        session_id=record.stream,
+        number=number,
+        questions=questions,
+    )
+
+
+def _question(feature: str, why: str, enough: bool) -> dict[str, Any]:
+    unanswered = {"answered": False, "value": None, "certain": False}
+    return {"feature": feature, "why": why, "enough": enough, **unanswered}
+
+
+def _session(record: Record[Any]) -> QuerySet[WitnessSession]:
+    return WitnessSession.objects.filter(id=record.stream)
+
+
+def _search(record: Record[Any]) -> Search:
+    return Search.objects.filter(session=record.stream).defer("ranked").latest("number")
+
+
+def _page_id(record: Record[Any]) -> UUID:
+    return uuid5(record.stream, f"page {record.event.number}")

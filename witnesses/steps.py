@@ -1,0 +1,182 @@
+"""Everything that a witness is ever told, for the pages and the API alike.
+
+Nothing here may hold a name, an offender's or photo's id, a score or a rank.
+"""
+
+from dataclasses import dataclass, field
+from datetime import timedelta
+from math import ceil
+from typing import Any
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from accounts.acts import Act
+from ledger.refusals import NotFound
+from retrieval.queries import showable
+from witnesses import instructions, queries
+from witnesses.models import EXPOSURE, WitnessSession
+from witnesses.operations.descriptions import ask_next_question
+from witnesses.operations.sitting import own_session
+from witnesses.terms import Stage
+
+# Time for the target's photo to reach a slow device.
+GRACE = timedelta(seconds=2)
+
+
+@dataclass(frozen=True)
+class Question:
+    feature: str
+    label: str
+    text: str
+    low: str
+    high: str
+    answered: bool = False
+    value: int | None = None
+    certain: bool = False
+
+
+@dataclass(frozen=True)
+class Place:
+    place: int
+    # A handle for this one showing, which says nothing about the person.
+    image: UUID
+    available: bool
+
+
+@dataclass(frozen=True)
+class Step:
+    """`kind` is a stage, or one of a drill's: "ready", "target" and "wait"."""
+
+    kind: str
+    session: UUID
+    statements: list[str] = field(default_factory=list)
+    instructions: list[str] = field(default_factory=list)
+    instructions_version: int | None = None
+    questions: list[Question] = field(default_factory=list)
+    enough: bool = False
+    page: int | None = None
+    photos: list[Place] = field(default_factory=list)
+    may_revise: bool = False
+    picked_someone: bool | None = None
+    seconds: int | None = None
+    # A drill's volunteer is no witness, and learns how they did once it is over.
+    drill_result: dict[str, Any] | None = None
+
+    @property
+    def question(self) -> Question | None:
+        return next((question for question in self.questions if not question.answered), None)
+
+
+def current_step(act: Act) -> Step:
+    ask_next_question(act)
+    session = own_session(act)
+    match session.stage:
+        case Stage.STATEMENT:
+            return _before_describing(act, session)
+        case Stage.INSTRUCTIONS:
+            text = list(map(str, instructions.TEXT))
+            return Step(
+                "instructions",
+                session.id,
+                instructions=text,
+                instructions_version=instructions.VERSION,
+            )
+        case Stage.QUESTIONS:
+            return _questions(session)
+        case Stage.VIEWING:
+            return _viewing(act, session)
+        case Stage.CONFIDENCE:
+            return Step("confidence", session.id, picked_someone=session.picked is not None)
+    return Step("finished", session.id, drill_result=_drill_result(session))
+
+
+def all_questions(act: Act) -> list[Question]:
+    session = own_session(act)
+    return [_question(session, key) for key in session.catalogue.in_use]
+
+
+def image_hash(act: Act, image: UUID) -> str:
+    """Of a photo on the open page, or of a drill's target. Empty if it was withdrawn since."""
+    session = own_session(act)
+    if image == session.id and session.target_photo and _target_on_view(act, session):
+        photos = showable(act.department, [session.target_photo])
+        return photos.values_list("shown_sha256", flat=True).first() or ""
+    showing = session.showings.filter(id=image, page__verdict="").first()
+    if showing is None or session.stage != Stage.VIEWING:
+        raise NotFound(_("That photo is not on the open page."))
+    return showing.sha256 if queries.visible(act, [showing]) else ""
+
+
+def _target_on_view(act: Act, session: WitnessSession) -> bool:
+    shown = session.target_shown_at
+    exposed = shown is not None and act.at <= shown + EXPOSURE + GRACE
+    return (exposed and session.stage == Stage.STATEMENT) or session.stage == Stage.FINISHED
+
+
+def _before_describing(act: Act, session: WitnessSession) -> Step:
+    if session.is_drill:
+        if not (session.target_shown_at and session.describe_from):
+            return Step("ready", session.id, seconds=EXPOSURE.seconds)
+        for kind, end in (
+            ("target", session.target_shown_at + EXPOSURE),
+            ("wait", session.describe_from),
+        ):
+            if act.at < end:
+                return Step(kind, session.id, seconds=ceil((end - act.at).total_seconds()))
+    return Step("statement", session.id)
+
+
+def _questions(session: WitnessSession) -> Step:
+    asked = session.search.questions
+    return Step(
+        "questions",
+        session.id,
+        statements=[statement["text"] for statement in session.statements],
+        questions=[
+            _question(
+                session,
+                q["feature"],
+                answered=q["answered"],
+                value=q["value"],
+                certain=q["certain"],
+            )
+            for q in asked
+        ],
+        enough=bool(session.search.answers) and any(q["enough"] for q in asked),
+    )
+
+
+def _question(session: WitnessSession, key: str, **answer: Any) -> Question:
+    entry = session.catalogue.entries[key]
+    return Question(
+        key, entry.label, entry.question or entry.label, entry.low, entry.high, **answer
+    )
+
+
+def _viewing(act: Act, session: WitnessSession) -> Step:
+    page = queries.open_page(session)
+    assert page
+    showings = list(page.showings.order_by("place"))
+    visible = queries.visible(act, showings)
+    return Step(
+        "viewing",
+        session.id,
+        statements=[statement["text"] for statement in session.statements],
+        page=page.number,
+        photos=[Place(each.place, each.id, each.id in visible) for each in showings],
+        may_revise=queries.photos_left(session) > 0,
+    )
+
+
+def _drill_result(session: WitnessSession) -> dict[str, Any] | None:
+    if not session.is_drill or session.stage != Stage.FINISHED:
+        return None
+    result = session.searches.get(number=1).result
+    assert result
+    return {
+        "target_rank": result.target_rank,
+        "people": result.coverage.remaining,
+        "picked_someone": session.picked is not None,
+        "hit": session.picked is not None and session.picked == session.target,
+    }

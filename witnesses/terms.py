@@ -1,0 +1,61 @@
+"""The fixed vocabularies of a witness session. Events store these values."""
+
+from django.db import models
+
+
+class Stage(models.TextChoices):
+    STATEMENT = "statement", "Waiting for the description"
+    INSTRUCTIONS = "instructions", "Reading the instructions"
+    QUESTIONS = "questions", "Answering questions"
+    VIEWING = "viewing", "Looking at photos"
+    CONFIDENCE = "confidence", "Stating confidence"
+    FINISHED = "finished", "Finished"
+    ABANDONED = "abandoned", "Abandoned"
+
+
+CLOSED = (Stage.FINISHED, Stage.ABANDONED)
+
+
+class Why(models.TextChoices):
+    """Why a question was asked. Only FIXED and RANDOM ones give unbiased skip rates."""
+
+    FIXED = "fixed", "in fixed order"
+    RANDOM = "random", "at random"
+    ADAPTIVE = "adaptive", "because of earlier answers"
+    VOLUNTEERED = "volunteered", "by the witness's choice"
+
+
+class Verdict(models.TextChoices):
+    """A witness's answer to one page of photos."""
+
+    PICKED = "picked", "This is the person"
+    SIMILAR = "similar", "Looks similar"
+    NONE = "none", "None of these"
+    CANNOT_SAY = "cannot_say", "Cannot say"
+    UNANSWERED = "unanswered", "Left unanswered"
+
+
+class Then(models.TextChoices):
+    CONTINUE = "continue"
+    STOP = "stop"
+    REVISE = "revise"
+
+
+class Outcome(models.TextChoices):
+    PICKED = "picked", "Picked someone: a lead, not an identification"
+    SIMILAR = "similar", "Picked no one, but found someone similar"
+    NO_PICK = "no_pick", "Picked no one"
+    CANNOT_SAY = "cannot_say", "Could not say"
+
+
+class Ending(models.TextChoices):
+    PICK = "pick", "the witness picked someone"
+    STOPPED = "stopped", "the witness chose to stop"
+    CAP = "cap", "the limit on photos was reached"
+    EXHAUSTED = "exhausted", "there was no one left to show"
+
+
+class Finding(models.TextChoices):
+    CONFIRMED = "confirmed", "Confirmed as the perpetrator"
+    EXCLUDED = "excluded", "Excluded"
+    UNRESOLVED = "unresolved", "Unresolved"

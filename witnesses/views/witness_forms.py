@@ -1,0 +1,78 @@
+from django import forms
+from django.utils.translation import gettext_lazy as _
+
+from accounts.forms import OperationForm
+from mugshots.core.scale import HIGHEST, LOWEST
+from witnesses.operations.descriptions import MAX_STATEMENT
+from witnesses.terms import Then, Verdict
+
+DONT_KNOW = "unknown"
+
+
+class CodeForm(OperationForm):
+    code = forms.CharField(
+        label=_("Code from the officer"),
+        max_length=40,
+        widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters"}),
+    )
+
+
+class StatementForm(OperationForm):
+    text = forms.CharField(
+        label=_("What do you remember about how they looked?"),
+        max_length=MAX_STATEMENT,
+        widget=forms.Textarea({"rows": 7, "autocomplete": "off"}),
+        error_messages={"required": _("Write what you remember, even if it is only a little.")},
+    )
+
+
+class InstructionsForm(OperationForm):
+    version = forms.IntegerField()
+
+
+class AnswerForm(OperationForm):
+    feature = forms.CharField(strip=False)
+    value = forms.TypedChoiceField(
+        choices=[(choice, choice) for choice in (*range(LOWEST, HIGHEST + 1), DONT_KNOW)],
+        coerce=lambda choice: None if choice == DONT_KNOW else int(choice),
+        error_messages=dict.fromkeys(
+            ("required", "invalid_choice"), _("Choose a number from 1 to 5, or “I don’t know”.")
+        ),
+    )
+    certain = forms.BooleanField(required=False)
+
+
+class Places(forms.TypedMultipleChoiceField):
+    def valid_value(self, value: str) -> bool:
+        """The operation knows which places the page has."""
+        return True
+
+
+class PageForm(OperationForm):
+    """One button is pressed: it sends `verdict`, `then` or `picked`."""
+
+    number = forms.IntegerField()
+    verdict = forms.TypedChoiceField(
+        choices=Verdict, coerce=Verdict, required=False, empty_value=Verdict.UNANSWERED
+    )
+    then = forms.TypedChoiceField(
+        choices=Then, coerce=Then, required=False, empty_value=Then.CONTINUE
+    )
+    picked = forms.IntegerField(required=False)
+    similar = Places(coerce=int, required=False)
+
+
+class ConfidenceForm(OperationForm):
+    words = forms.CharField(
+        label=_("In your own words, how sure are you?"),
+        max_length=2000,
+        widget=forms.Textarea({"rows": 3, "autocomplete": "off"}),
+    )
+    # No slider and no default: either would suggest an answer.
+    percent = forms.IntegerField(
+        label=_("And as a number from 0 to 100?"),
+        help_text=_("0 means not sure at all. 100 means completely sure."),
+        min_value=0,
+        max_value=100,
+        widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
+    )
