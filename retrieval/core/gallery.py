@@ -13,12 +13,13 @@ from retrieval.core.matrix import TILE, Matrix
 from retrieval.core.model import Model
 from retrieval.core.people import Coverage, People, shuffled
 from retrieval.core.records import Codings, Filters, Photos, Query
-from retrieval.core.scoring import Contribution, Scoring
+from retrieval.core.scan import Costs
+from retrieval.core.scoring import Contribution, Scoring, Tariff
 
 __all__ = ["Contribution", "Coverage", "Gallery", "Ranking", "Suggestion"]
 
-# One photo in this many is sampled to guess the cost below which the best photos lie.
-_SAMPLING = 64
+# Photos checked at first for each person wanted, since filters and other photos remove some.
+_SPARE = 5
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,9 @@ class Gallery:
         self.model = model
         self._matrix = Matrix(model.features)
         self._people = People()
+        self._tariff = Tariff.of(model, self._matrix)
+        # Kept from search to search, because fresh memory takes longer to map than to fill.
+        self._scratch = np.zeros(0, dtype=np.float32)
 
     def reserve(self, photos: int) -> None:
         self._people.reserve(photos)
@@ -56,23 +60,24 @@ class Gallery:
         rows = self._people.put(photos, codes.any(axis=1))
         for start in range(0, count, TILE):
             self._matrix.write(rows[start : start + TILE], codes[start : start + TILE])
+        self._tariff = Tariff.of(self.model, self._matrix)
+        if len(self._scratch) != len(self._people.key):
+            self._scratch = np.empty(len(self._people.key), dtype=np.float32)
 
     def search(self, query: Query, count: int) -> Ranking:
         """The best `count` people. Ties break by a hash of the query's seed and the person."""
         if count < 0:
             raise ValueError("A search cannot return fewer than no people.")
         rows = self._best(self._answered_costs(query), query, count)
-        return Ranking(
-            people=self._people.photos.person[rows], photos=self._people.photos.key[rows]
-        )
+        return Ranking(people=self._people.person[rows], photos=self._people.key[rows])
 
     def rank_of(self, query: Query, person: int) -> float | None:
         """The person's middle rank among ties, from 1, or None if the query does not rank them."""
         costs, people = self._answered_costs(query), self._people
-        own = costs[people.ranked(np.flatnonzero(people.photos.person == person), query)]
+        own = costs.values[people.ranked(np.flatnonzero(people.person == person), query)]
         if not len(own):
             return None
-        rivals = costs[people.ranked(np.flatnonzero(costs <= own), query)]
+        rivals = costs.values[people.ranked(costs.rows_up_to(own[0]), query)]
         return (int(np.count_nonzero(rivals < own)) + len(rivals) + 1) / 2
 
     def coverage(self, filters: Filters) -> Coverage:
@@ -80,15 +85,15 @@ class Gallery:
 
     def explain(self, query: Query, photo: int) -> list[Contribution]:
         """What each answer cost the photo. The costs add up to the total that ranked it."""
-        rows = np.flatnonzero(self._people.photos.key == photo)
+        rows = np.flatnonzero(self._people.key == photo)
         if not len(rows):
             raise ValueError("That photo is not in the gallery.")
-        scoring = Scoring(self.model, self._matrix, query)
-        return scoring.itemise(self._matrix.read(rows)[0], self._people.photos.taken[rows])
+        scoring = Scoring(self._tariff, query)
+        return scoring.itemise(self._matrix.read(rows)[0], self._people.taken[rows])
 
     def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> Suggestion | None:
         """The most telling of the open, unanswered features, or None if there is none."""
-        surprise = self._costs(query)
+        surprise = self._costs(query).values
         features = np.flatnonzero(open_features & (query.answers == BLANK))
         if not len(features):
             return None
@@ -96,7 +101,7 @@ class Gallery:
         # each of the others stands for as much belief as the priority that just missed it.
         surprise *= self.model.unit * self.model.nats * interview.CAUTION
         priority = surprise + self._people.luck
-        rows = self._best(priority, query, interview.PANEL + 1)
+        rows = self._best(Costs.of(priority), query, interview.PANEL + 1)
         panel, missed = rows[: interview.PANEL], rows[interview.PANEL :]
         if not len(panel):
             return Suggestion(int(features[0]), gain=0.0, enough=True)
@@ -108,27 +113,26 @@ class Gallery:
     def _interviewer(self) -> Interviewer:
         return Interviewer(self.model)
 
-    def _costs(self, query: Query) -> NDArray[np.float32]:
-        return Scoring(self.model, self._matrix, query).costs(self._people.photos.taken)
+    def _costs(self, query: Query) -> Costs:
+        return Scoring(self._tariff, query).costs(self._people.taken, self._scratch)
 
-    def _answered_costs(self, query: Query) -> NDArray[np.float32]:
+    def _answered_costs(self, query: Query) -> Costs:
         if not query.answers.any():
             raise ValueError("A search needs at least one answer.")
         return self._costs(query)
 
-    def _best(self, costs: NDArray[np.float32], query: Query, count: int) -> NDArray[np.int64]:
+    def _best(self, costs: Costs, query: Query, count: int) -> NDArray[np.int64]:
         """The rows of the `count` cheapest people, in order.
 
         Filters and the choice of photo are worked out only for photos below a threshold, which
         rises until enough people pass. A bad guess costs time, never exactness.
         """
-        sample = costs[::_SAMPLING][self._people.coded[::_SAMPLING]]
-        place = 4 * (count // _SAMPLING + 2)
+        place = _SPARE * count
         while True:
-            threshold = np.partition(sample, place)[place] if place < len(sample) else np.inf
-            rows = self._people.ranked(np.flatnonzero(costs <= threshold), query)
+            threshold = costs.bound(place)
+            rows = self._people.ranked(costs.rows_up_to(threshold), query)
             if len(rows) >= count or threshold == np.inf:
                 break
             place *= 2 * (count // (len(rows) + 1) + 1)
-        lots = shuffled(self._people.photos.person[rows], query.seed)
-        return rows[np.lexsort((lots, costs[rows]))[:count]]
+        lots = shuffled(self._people.person[rows], query.seed)
+        return rows[np.lexsort((lots, costs.values[rows]))[:count]]

@@ -12,7 +12,7 @@ from retrieval.core.encoding import batches, pool
 from retrieval.core.learned import Curves, Learned, flatten, revive
 from retrieval.core.matrix import CODES, STEPS, code_position, from_code, to_code
 from retrieval.core.records import Codings
-from retrieval.core.scan import SHIFT, WIDEST_GAP
+from retrieval.core.scan import SHIFT, WIDEST_GAP, cost_table
 
 Kind = Literal["euclidean", "matches", "learned"]
 FORMAT = 1
@@ -117,6 +117,11 @@ class Model:
         offset = np.rint(scale * code_position(self.curves.centre)) - 2 ** (SHIFT - 1)
         cap = np.rint(np.minimum(self.curves.cap * steps, WIDEST_GAP**2))
         return np.stack([scale, offset, cap], axis=-1).astype(np.int64)
+
+    @cached_property
+    def cost_table(self) -> NDArray[np.uint16]:
+        """What each of `terms` costs against each code, shape (2, F, 5, CODES)."""
+        return cost_table(self.terms)
 
     @cached_property
     def answer_odds(self) -> NDArray[np.float64]:

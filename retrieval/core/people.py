@@ -1,12 +1,12 @@
 """Whose photo each row of the matrix is, and which photo of a person a search shows."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
-from retrieval.core.filtering import passes_each
-from retrieval.core.records import UNKNOWN_DATE, Filters, Photos, Query
+from retrieval.core import eligibility
+from retrieval.core.records import Filters, Photos, Query
 
 _SIEVE = 1_000_003
 _FEW_KEYS = 8
@@ -24,13 +24,10 @@ class Coverage:
 
 def shuffled(keys: NDArray[np.int64], seed: int) -> NDArray[np.uint64]:
     """A hash of each key and the seed (SplitMix64). Distinct keys get distinct hashes."""
-    mixed = np.full(1, seed, dtype=np.uint64)
-    for word in (np.uint64(0x9E3779B97F4A7C15), keys.astype(np.uint64)):
-        mixed = mixed + word
-        mixed = (mixed ^ (mixed >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
-        mixed = (mixed ^ (mixed >> 27)) * np.uint64(0x94D049BB133111EB)
-        mixed ^= mixed >> 31
-    return mixed
+    mixed = (keys.astype(np.uint64) + 1) * np.uint64(0x9E3779B97F4A7C15) ^ np.uint64(seed)
+    mixed = (mixed ^ (mixed >> 30)) * np.uint64(0xBF58476D1CE4E5B9)
+    mixed = (mixed ^ (mixed >> 27)) * np.uint64(0x94D049BB133111EB)
+    return mixed ^ (mixed >> 31)
 
 
 def _rows_holding(column: NDArray[np.int64], keys: NDArray[np.int64]) -> NDArray[np.int64]:
@@ -43,131 +40,96 @@ def _rows_holding(column: NDArray[np.int64], keys: NDArray[np.int64]) -> NDArray
     return rows[np.isin(column[rows], keys)]
 
 
+def _distinct(values: NDArray[np.int32]) -> int:
+    return int(np.count_nonzero(np.diff(np.sort(values), prepend=-1)))
+
+
 class People:
-    """Booking facts by row. The rows of one person are linked in a ring."""
+    """Each row's photo key, person key and booking facts, as arrays of one length."""
 
     def __init__(self) -> None:
-        self.rows = 0
-        self._columns = {
-            **vars(Photos.anonymous(0)),
-            "coded": np.zeros(0, dtype=np.bool_),
-            "next": np.zeros(0, dtype=np.int32),
-            "head": np.zeros(0, dtype=np.int32),
-            "luck": np.zeros(0, dtype=np.float32),
-        }
-        self._searchable_people = 0
-        self._coded_people = 0
-        self._expose()
+        self._room = [
+            np.zeros(0, kind) for kind in (np.int64, np.int64, eligibility.FACTS, np.float32)
+        ]
+        self._searchable_people = self._coded_people = 0
+        self._resize(0)
 
-    def _expose(self) -> None:
-        used = {name: column[: self.rows] for name, column in self._columns.items()}
-        self.photos = Photos(**{field.name: used[field.name] for field in fields(Photos)})
-        # Searchable, and with at least one feature coded.
-        self.coded: NDArray[np.bool_] = used["coded"]
-        # The logarithm of a uniform draw that depends only on the photo's key.
-        self.luck: NDArray[np.float32] = used["luck"]
-        self._next: NDArray[np.int32] = used["next"]
-        self._head: NDArray[np.int32] = used["head"]
+    def _resize(self, rows: int) -> None:
+        # `luck` is the logarithm of a uniform draw that depends only on the photo's key.
+        self.key, self.person, self._facts, self.luck = (column[:rows] for column in self._room)
+        self.taken = self._facts["taken"]
 
     def reserve(self, rows: int) -> None:
-        for name, column in self._columns.items():
+        used = len(self.key)
+        for index, column in enumerate(self._room):
             if len(column) < rows:
-                self._columns[name] = np.zeros(rows, dtype=column.dtype)
-                self._columns[name][: self.rows] = column[: self.rows]
-        self._expose()
+                self._room[index] = np.zeros(rows, dtype=column.dtype)
+                self._room[index][:used] = column[:used]
+                self._resize(used)
 
     def put(self, photos: Photos, coded: NDArray[np.bool_]) -> NDArray[np.int64]:
         """Insert or replace photos by key, and return their rows."""
         by_key = np.argsort(photos.key)
         if (np.diff(photos.key[by_key]) == 0).any():
             raise ValueError("The same photo was given twice.")
-        known = _rows_holding(self.photos.key, photos.key)
+        known = _rows_holding(self.key, photos.key)
         rows = np.full(len(by_key), -1, dtype=np.int64)
-        rows[by_key[np.searchsorted(photos.key[by_key], self.photos.key[known])]] = known
-        added = np.arange(self.rows, self.rows + len(rows) - len(known))
-        rows[rows < 0] = added
+        rows[by_key[np.searchsorted(photos.key[by_key], self.key[known])]] = known
+        size = len(self.key) + len(rows) - len(known)
+        rows[rows < 0] = added = np.arange(len(self.key), size)
 
-        persons = np.union1d(photos.person, self.photos.person[known])
-        affected = _rows_holding(self.photos.person, persons)
+        affected = _rows_holding(self.person, np.concatenate([photos.person, self.person[known]]))
         self._count(affected, -1)
-        if self.rows + len(added) > len(self._columns["key"]):
-            self.reserve((self.rows + len(added)) * 5 // 4)
-        self.rows += len(added)
-        self._expose()
-        for name, values in vars(photos).items():
-            self._columns[name][rows] = values
-        self.coded[rows] = coded
+        if size > len(self._room[0]):
+            self.reserve(size + size // 8)
+        self._resize(size)
+        self.key[rows], self.person[rows] = photos.key, photos.person
         self.luck[rows] = np.log((shuffled(photos.key, 0) + 1.0) / 2.0**64)
+        for name, values in {**vars(photos), "coded": coded}.items():
+            if name not in ("key", "person"):
+                self._facts[name][rows] = values
         affected = np.concatenate([affected, added])
         self._link(affected)
         self._count(affected, +1)
         return rows
 
     def _count(self, rows: NDArray[np.int64], sign: int) -> None:
-        heads = self._head[rows]
-        self._searchable_people += sign * len(np.unique(heads[self.photos.searchable[rows]]))
-        self._coded_people += sign * len(np.unique(heads[self.coded[rows]]))
+        facts = self._facts[rows]
+        self._searchable_people += sign * _distinct(facts["head"][facts["searchable"]])
+        self._coded_people += sign * _distinct(facts["head"][facts["coded"]])
 
     def _link(self, rows: NDArray[np.int64]) -> None:
         """Rebuild the rings, given every row of the people concerned."""
-        rows = rows[np.argsort(self.photos.person[rows])]
-        _, first, size = np.unique(self.photos.person[rows], return_index=True, return_counts=True)
-        self._head[rows] = np.repeat(rows[first], size)
-        self._next[rows] = np.roll(rows, -1)
-        self._next[rows[first + size - 1]] = rows[first]
+        rows = rows[np.argsort(self.person[rows])]
+        _, first, size = np.unique(self.person[rows], return_index=True, return_counts=True)
+        self._facts["head"][rows] = np.repeat(rows[first], size)
+        self._facts["next"][rows] = np.roll(rows, -1)
+        self._facts["next"][rows[first + size - 1]] = rows[first]
 
     def ranked(self, rows: NDArray[np.int64], query: Query) -> NDArray[np.int64]:
         """Those of the rows that the query would show: one at most for each person."""
-        rows = rows[self.coded[rows]]
-        if query.excluded:
-            rows = rows[~np.isin(self.photos.person[rows], query.excluded)]
-        passes = self._passes(rows, query.filters)
-        shown = np.ones(len(rows), dtype=np.bool_)
-        walking, other = np.arange(len(rows)), self._next[rows].astype(np.int64)
-        while (onward := (other != rows[walking]) & shown[walking]).any():
-            walking, other = walking[onward], other[onward]
-            passes[walking] |= self._passes(other, query.filters)
-            shown[walking] = ~self._displaces(other, rows[walking], query.incident)
-            other = self._next[other].astype(np.int64)
-        return rows[shown & passes]
-
-    def _passes(self, rows: NDArray[np.int64], filters: Filters) -> NDArray[np.bool_]:
-        passes = self.photos.searchable[rows]
-        for each in passes_each(self.photos, rows, filters).values():
-            passes &= each
-        return passes
-
-    def _displaces(
-        self, other: NDArray[np.int64], rows: NDArray[np.int64], incident: int
-    ) -> NDArray[np.bool_]:
-        """Nearer the incident wins, then newer, then the higher key. Undated photos come last."""
-        theirs, ours = (self.photos.taken[each].astype(np.int64) for each in (other, rows))
-        lead = theirs - ours
-        if incident != UNKNOWN_DATE:
-            nearer = np.abs(ours - incident) - np.abs(theirs - incident)
-            lead = np.where(nearer != 0, nearer, lead)
-        lead = np.where(lead != 0, lead, self.photos.key[other] - self.photos.key[rows])
-        return self.coded[other] & (lead > 0)
+        limits = eligibility.limits_of(query.filters)
+        rows = eligibility.shown_among(rows, self._facts, self.key, limits, int(query.incident))
+        return rows[~np.isin(self.person[rows], query.excluded)] if query.excluded else rows
 
     def coverage(self, filters: Filters) -> Coverage:
-        passes = passes_each(self.photos, slice(None), filters)
         remaining, removed = self._coded_people, {}
-        if passes:
-            coded = self._heads_of(self.coded)
+        if filters != Filters():
+            bits = eligibility.passes_by_person(self._facts, eligibility.limits_of(filters))
 
-            def staying(rows: NDArray[np.bool_]) -> int:
-                return int(np.count_nonzero(coded & self._heads_of(rows & self.photos.searchable)))
+            def passing(bit: int) -> int:
+                wanted = bit | eligibility.CODED
+                return int(np.count_nonzero(bits & wanted == wanted))
 
-            remaining = staying(np.logical_and.reduce(list(passes.values())))
-            removed = {name: self._coded_people - staying(rows) for name, rows in passes.items()}
+            remaining = passing(eligibility.PASSES_ALL)
+            removed = {
+                name: self._coded_people - passing(1 << place)
+                for place, name in enumerate(eligibility.FILTER_NAMES)
+                if getattr(filters, name) != getattr(Filters(), name)
+            }
         return Coverage(
             people=self._searchable_people,
             uncoded=self._searchable_people - self._coded_people,
             remaining=remaining,
             removed=removed,
         )
-
-    def _heads_of(self, rows: NDArray[np.bool_]) -> NDArray[np.bool_]:
-        heads = np.zeros(self.rows, dtype=np.bool_)
-        heads[self._head.take(np.flatnonzero(rows))] = True
-        return heads

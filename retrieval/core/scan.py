@@ -8,6 +8,7 @@ Keeping to 16 bits lets the compiler fill whatever vector registers the processo
 whole numbers make ties exact on every machine.
 """
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,12 +17,16 @@ from numba import njit, types
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from retrieval.core.matrix import CACHE_LINE, SEGMENT, TILE, Matrix
+from retrieval.core.eligibility import FACTS, limits_of, passes_by_person, shown_among
+from retrieval.core.matrix import CACHE_LINE, CODES, SEGMENT, TILE, Matrix
+from retrieval.core.records import Filters
 
 SHIFT = 7
 # |x * scale - offset| >> SHIFT may not exceed this for any code, or its square would overflow.
 WIDEST_GAP = 255
 
+# Photos that share one entry of `Costs.minima`.
+_BLOCK = 128
 # Features added per step: more would spill registers, fewer would wait on the accumulators.
 _GROUP = 2
 # Photos between two rounds of prefetching.
@@ -57,6 +62,70 @@ def _cost(code: np.uint8, terms: tuple) -> np.uint16:
     return np.uint16(min(np.uint16(gap * gap), cap)) if code else blank
 
 
+@njit(inline="always")
+def _aligned_tile() -> NDArray[np.uint16]:
+    memory = np.empty(TILE + CACHE_LINE, dtype=np.uint16)
+    start = -np.int64(memory.ctypes.data) % CACHE_LINE // memory.itemsize
+    return memory[start : start + TILE]
+
+
+@njit(inline="always")
+def _sortable(bits: np.int32) -> np.int32:
+    """A float's bits as an integer that sorts as the float does. This is its own inverse."""
+    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
+
+
+@njit(cache=True, nogil=True)
+def _find_minima(costs: NDArray[np.float32], minima: NDArray[np.float32]) -> None:
+    # The compiler vectorises a minimum of integers, but not one of floats.
+    bits, least_bits = costs.view(np.int32), minima.view(np.int32)
+    for block in range(len(costs) // _BLOCK):
+        least = np.int32(0x7FFFFFFF)
+        for step in range(_BLOCK):
+            least = min(least, _sortable(bits[np.uint64(block * _BLOCK + step)]))
+        least_bits[block] = _sortable(least)
+
+
+@njit(cache=True, nogil=True)
+def _rows_up_to(
+    threshold: float, costs: NDArray[np.float32], minima: NDArray[np.float32]
+) -> NDArray[np.int64]:
+    blocks = np.append(np.flatnonzero(minima <= threshold), len(minima))
+    rows, found = np.empty(len(blocks) * _BLOCK, dtype=np.int64), 0
+    for index, block in enumerate(blocks):
+        ahead = np.int64(costs.ctypes.data) + blocks[min(index + 4, len(blocks) - 1)] * _BLOCK * 4
+        for line in range(0, _BLOCK * costs.itemsize, CACHE_LINE):
+            _prefetch(ahead + line)
+        for step, cost in enumerate(costs[block * _BLOCK : (block + 1) * _BLOCK]):
+            if cost <= threshold:
+                rows[found] = block * _BLOCK + step
+                found += 1
+    return rows[:found]
+
+
+@dataclass(frozen=True)
+class Costs:
+    """A cost for each photo, and the least of each whole block, which spares a sort of them all."""
+
+    values: NDArray[np.float32]
+    minima: NDArray[np.float32]
+
+    @classmethod
+    def of(cls, values: NDArray[np.float32]) -> "Costs":
+        costs = cls(values, np.empty(len(values) // _BLOCK, dtype=np.float32))
+        _find_minima(costs.values, costs.minima)
+        return costs
+
+    def bound(self, count: int) -> float:
+        """A cost that more than `count` photos do not exceed, or infinity."""
+        return (
+            float(np.partition(self.minima, count)[count]) if count < len(self.minima) else np.inf
+        )
+
+    def rows_up_to(self, threshold: float) -> NDArray[np.int64]:
+        return _rows_up_to(float(threshold), self.values, self.minima)
+
+
 @njit(cache=True, nogil=True)
 def _scan_segment(
     segment: NDArray[np.uint8],
@@ -64,9 +133,10 @@ def _scan_segment(
     terms: NDArray[np.uint16],
     shared: NDArray[np.float32],
     costs: NDArray[np.float32],
+    minima: NDArray[np.float32],
 ) -> None:
     # A sum needs more than 16 bits, so keep it modulo 2**16 beside the sum of its high bytes.
-    wrapped, high = np.empty(TILE, dtype=np.uint16), np.empty(TILE, dtype=np.uint16)
+    wrapped, high = _aligned_tile(), _aligned_tile()
     projection = np.empty(TILE, dtype=np.float32)
     count, origin = len(features), np.int64(segment.ctypes.data)
     for tile in range((len(costs) + TILE - 1) // TILE):
@@ -106,16 +176,17 @@ def _scan_segment(
                     projection[photo] += slope * (answer - code)
             for photo in range(len(out)):
                 out[photo] -= projection[photo] * projection[photo]
+        _find_minima(out, minima[tile * TILE // _BLOCK :])
 
 
 def scan(
     matrix: Matrix,
-    rows: int,
+    out: NDArray[np.float32],
     features: NDArray[np.int64],
     terms: NDArray[np.int64],
     shared: NDArray[np.float64],
-) -> NDArray[np.float32]:
-    """The total cost of A answers for each of the first `rows` photos.
+) -> Costs:
+    """The total cost of A answers for each photo, written to `out`.
 
     `features` has shape (A,), and `terms` (A, 4): scale, offset, cap, blank. `shared` has shape
     (K, A, 3): slope, answer, and the code that stands in for a BLANK. Each of its K factors
@@ -126,20 +197,25 @@ def scan(
     packed = np.zeros((padded, 4), dtype=np.uint16)
     packed[: len(terms)] = terms
     arguments = np.resize(features, padded), packed, np.ascontiguousarray(shared, dtype=np.float32)
-    costs = np.empty(rows, dtype=np.float32)
-    for number, segment in enumerate(matrix.segments):
-        _scan_segment(segment, *arguments, costs[number * SEGMENT : (number + 1) * SEGMENT])
-    return costs
+    minima = np.empty(len(out) // _BLOCK, dtype=np.float32)
+    for start, segment in zip(range(0, len(out), SEGMENT), matrix.segments, strict=True):
+        _scan_segment(segment, *arguments, out[start : start + SEGMENT], minima[start // _BLOCK :])
+    return Costs(out, minima)
 
 
-def cost_table(terms: NDArray[np.int64], codes: NDArray[np.int64]) -> NDArray[np.int64]:
-    """What each of A answers costs against each of the visible codes, shape (A, len(codes))."""
-    scale, offset, cap = terms[:, 0:1], terms[:, 1:2], terms[:, 2:3]
-    return np.minimum(((codes * scale - offset) >> SHIFT) ** 2, cap)
+def cost_table(terms: NDArray[np.int64]) -> NDArray[np.uint16]:
+    """What answers cost against every visible code: (..., 3) terms to (..., CODES) costs."""
+    scale, offset, cap = np.split(terms, 3, axis=-1)
+    return np.minimum(((np.arange(CODES) * scale - offset) >> SHIFT) ** 2, cap).astype(np.uint16)
 
 
 def warm_up() -> None:
-    """Compile the scan, or load it from Numba's cache, so that no witness waits for it."""
+    """Compile every kernel, or load it from Numba's cache, so that no witness waits for that."""
     matrix, first = Matrix(1), np.zeros(1, dtype=np.int64)
     matrix.write(first, np.ones((1, 1), dtype=np.uint8))
-    scan(matrix, 1, first, np.zeros((1, 4), dtype=np.int64), np.zeros((0, 1, 3)))
+    out = np.zeros(1, dtype=np.float32)
+    scan(matrix, out, first, np.zeros((1, 4), dtype=np.int64), np.zeros((0, 1, 3)))
+    rows = Costs.of(out).rows_up_to(0)
+    facts, limits = np.zeros(1, dtype=FACTS), limits_of(Filters())
+    shown_among(rows, facts, first, limits, 0)
+    passes_by_person(facts, limits)

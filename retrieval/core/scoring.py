@@ -9,7 +9,7 @@ from mugshots.core.scale import BLANK, HIGHEST, LOWEST
 from retrieval.core.matrix import CODES, STEPS, Matrix, from_code, to_code
 from retrieval.core.model import Model
 from retrieval.core.records import UNKNOWN_DATE, Query
-from retrieval.core.scan import cost_table, scan
+from retrieval.core.scan import Costs, scan
 
 _OLDEST_YEARS = 40
 _DAYS_A_YEAR = 365
@@ -33,10 +33,26 @@ def years_between(taken: NDArray[np.int32], incident: NDArray[np.int32] | int) -
     return np.where(known, np.minimum(years, _OLDEST_YEARS), -1)
 
 
+@dataclass(frozen=True)
+class Tariff:
+    """What every possible answer costs in a gallery as it now stands."""
+
+    model: Model
+    matrix: Matrix
+    terms: NDArray[np.int64]  # `model.terms`, and the mean cost for a BLANK: (2, F, 5, 4)
+
+    @classmethod
+    def of(cls, model: Model, matrix: Matrix) -> "Tariff":
+        mean = np.einsum("wfac,fc->wfa", model.cost_table, matrix.shares)
+        blank = np.rint(mean).astype(np.int64)
+        return cls(model, matrix, np.concatenate([model.terms, blank[..., None]], axis=3))
+
+
 class Scoring:
     """The A answers of a query, set against a gallery. Costs are in steps of `model.unit`."""
 
-    def __init__(self, model: Model, matrix: Matrix, query: Query) -> None:
+    def __init__(self, tariff: Tariff, query: Query) -> None:
+        model, matrix = tariff.model, tariff.matrix
         for given in (query.answers, query.certain):
             if given is not None and given.shape != (model.features,):
                 raise ValueError(
@@ -48,40 +64,36 @@ class Scoring:
         self._features = features = np.flatnonzero(query.answers)
         self._answers = query.answers[features]
         certain = 0 if query.certain is None else query.certain[features].astype(np.int64)
-        terms = model.terms[certain, features, self._answers - LOWEST]
-        self._shares = matrix.shares[features]
-        self._table = cost_table(terms, np.arange(CODES))
-        self._table[:, BLANK] = np.rint(np.einsum("ac,ac->a", self._table, self._shares))
-        self._terms = np.column_stack([terms, self._table[:, BLANK]])
+        self._cells = certain, features, self._answers - LOWEST
+        self._terms = tariff.terms[self._cells]
 
         self._ages = np.zeros(len(features), dtype=np.bool_)
         if model.learned and model.learned.ageing.rate and query.incident != UNKNOWN_DATE:
             self._ages = model.learned.ageing.changeable[features]
 
-    def costs(self, taken: NDArray[np.int32]) -> NDArray[np.float32]:
-        """The total for each photo, given the day on which each was taken."""
-
-        def part(which: NDArray[np.bool_], shared: NDArray[np.float64]) -> NDArray[np.float32]:
-            return scan(self._matrix, len(taken), self._features[which], self._terms[which], shared)
-
-        shared = self._shared()
-        costs = part(~self._ages, shared)
-        if self._ages.any():
-            years = years_between(taken, self._incident)
-            weight, offset = self._by_age()
-            costs += part(self._ages, shared[:0]) * weight.astype(np.float32)[years]
-            costs += offset.sum(axis=1).astype(np.float32)[years]
-        return costs
+    def costs(self, taken: NDArray[np.int32], out: NDArray[np.float32]) -> Costs:
+        """The total for each photo, given the day on which each was taken, written to `out`."""
+        shared, ages, steady = self._shared(), self._ages, ~self._ages
+        costs = scan(self._matrix, out, self._features[steady], self._terms[steady], shared)
+        if not ages.any():
+            return costs
+        fading = np.empty_like(out)
+        scan(self._matrix, fading, self._features[ages], self._terms[ages], shared[:0])
+        years = years_between(taken, self._incident)
+        weight, offset = self._by_age()
+        out += fading * weight.astype(np.float32)[years]
+        out += offset.sum(axis=1).astype(np.float32)[years]
+        return Costs.of(out)
 
     def itemise(self, codes: NDArray[np.uint8], taken: NDArray[np.int32]) -> list[Contribution]:
         """One photo's total, split among the answers. `codes` has shape (F,), `taken` (1,)."""
         codes = codes[self._features]
-        costs = self._table[np.arange(len(codes)), codes].astype(np.float64)
+        typical = self._terms[:, 3].astype(np.float64)
+        costs = np.where(codes == BLANK, typical, self._model.cost_table[(*self._cells, codes)])
         steady = codes[~self._ages]
         slope, answer, unseen = np.moveaxis(self._shared(), 2, 0)
         error = slope * (answer - np.where(steady == BLANK, unseen, steady))
         costs[~self._ages] -= error.sum(axis=1) @ error
-        typical = self._table[:, BLANK].astype(np.float64)
         # The refund at the gallery's mean code, so that a typical photo is still typical.
         usual = slope * (answer - unseen)
         typical[~self._ages] -= usual.sum(axis=1) @ usual
@@ -115,7 +127,7 @@ class Scoring:
         inner = np.linalg.inv(np.eye(loadings.shape[1]) + loadings.T @ scaled)
         slope = (scaled @ np.linalg.cholesky(inner)).T / (STEPS * np.sqrt(2 * self._model.unit))
         answer = to_code(self._answers[steady].astype(np.float64))
-        unseen = self._shares[steady] @ np.arange(CODES)
+        unseen = self._matrix.shares[features] @ np.arange(CODES)
         # A feature that is visible on no photo says nothing of the witness's errors.
         return np.stack(np.broadcast_arrays(slope * (unseen > 0), answer, unseen), axis=2)
 
@@ -127,9 +139,11 @@ class Scoring:
         """
         assert self._model.learned
         weight = np.append(self._model.learned.ageing.weight(np.arange(_OLDEST_YEARS + 1.0)), 1)
-        nats = self._table[self._ages] * self._model.unit
+        nats = self._model.cost_table[self._cells][self._ages] * self._model.unit
         likelihood = np.einsum(
-            "yac,ac->ya", np.exp(-weight[:, None, None] * nats), self._shares[self._ages]
+            "yac,ac->ya",
+            np.exp(-weight[:, None, None] * nats),
+            self._matrix.shares[self._features[self._ages]],
         )
         evidence = np.log(likelihood, where=likelihood > 0, out=np.zeros_like(likelihood))
         return weight, (evidence - evidence[-1]) / self._model.unit
