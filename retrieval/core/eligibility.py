@@ -1,7 +1,7 @@
 """Which photos a search may show: one for each person, if a booking of theirs passes the filters.
 
-These loops are compiled because they hop from row to row. In NumPy they took a third as long
-again as the scan itself.
+These loops are compiled because they hop from row to row. NumPy would need a pass for
+each hop and each filter.
 """
 
 import numpy as np
@@ -67,7 +67,7 @@ def _passed(fact: np.void, limits: NDArray[np.int64]) -> int:
 @njit(inline="always")
 def _preference(fact: np.void, incident: int) -> tuple[int, int]:
     """Higher is shown first: nearer the incident, then newer. An undated photo comes last."""
-    taken = np.int64(fact["taken"]).item()
+    taken = int(fact["taken"])
     return 0 if incident == UNKNOWN_DATE else -abs(taken - incident), taken
 
 
@@ -98,12 +98,9 @@ def shown_among(
     limits: NDArray[np.int64],
     incident: int,
 ) -> NDArray[np.int64]:
-    # Gathering first lets the cache misses overlap, where the walk would wait for each in turn.
     kept = np.empty(len(rows), dtype=np.bool_)
     for index, row in enumerate(rows):
-        kept[index] = facts[row]["coded"] & (facts[facts[row]["next"]]["head"] >= 0)
-    for index, row in enumerate(rows):
-        kept[index] = kept[index] and _is_shown(facts, keys, row, limits, incident)
+        kept[index] = _is_shown(facts, keys, row, limits, incident)
     return rows[kept]
 
 

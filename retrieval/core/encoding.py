@@ -31,7 +31,7 @@ def batches(codings: Codings, photos: int) -> Iterator[tuple[slice, Codings]]:
 
 def pool(
     photo: NDArray[np.int64], values: NDArray, weights: NDArray, photos: int
-) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
     """The weighted mean of each photo's codings, and their total weight: both (photos, F)."""
     terms = (values * weights).astype(np.float32, copy=False), weights
     total, weight = np.zeros((2, photos, values.shape[1]), dtype=np.float32)
@@ -60,7 +60,7 @@ class Raters:
         rows = [row_of.get(key, len(row_of)) for key in distinct.tolist()]
         return np.array(rows, dtype=np.int64)[inverse]
 
-    def correct(self, codings: Codings) -> tuple[NDArray[np.float32], NDArray[np.float32]]:
+    def correct(self, codings: Codings) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
         """The codings less their raters' bias, and their weights, 0 where BLANK: both (C, F)."""
         rows, stranger = self.rows(codings.rater), np.ones((1, codings.values.shape[1]))
         bias = np.concatenate([self.bias, 0 * stranger], dtype=np.float32)
@@ -72,9 +72,9 @@ class Raters:
 class Reading:
     """Pooled codings, split as mean + implied + own. All have shape (P, F)."""
 
-    implied: NDArray[np.float32]  # what the photo's other features say of this one
-    own: NDArray[np.float32]  # what only this feature's codings say; 0 where not visible
-    weight: NDArray[np.float32]  # how many typical codings saw the feature
+    implied: NDArray[np.floating]  # what the photo's other features say of this one
+    own: NDArray[np.floating]  # what only this feature's codings say; 0 where not visible
+    weight: NDArray[np.floating]  # how many typical codings saw the feature
 
 
 @dataclass(frozen=True)
@@ -113,15 +113,15 @@ class Response:
         """The share of one coding's `own` that is true of the face rather than coder noise."""
         return (self.gain / np.maximum(self.slope, _TINY)).clip(0.05, 0.95)
 
-    def own_signal(self, reading: Reading) -> NDArray[np.float32]:
+    def own_signal(self, reading: Reading) -> NDArray[np.floating]:
         """`own`, trusted more as codings add up: n / (1 + (n - 1) r), after Spearman and Brown."""
         reliability, weight = self.reliability.astype(np.float32), reading.weight
         return reading.own * weight / (1 + (weight - 1) * reliability)
 
-    def expected(self, reading: Reading) -> NDArray[np.float32]:
+    def expected(self, reading: Reading) -> NDArray[np.floating]:
         mean, slope, gain = np.array([self.mean, self.slope, self.gain], dtype=np.float32)
         return mean + slope * reading.implied + gain * self.own_signal(reading)
 
 
-def _on_grid(values: NDArray[np.float32]) -> NDArray[np.float32]:
+def _on_grid(values: NDArray[np.floating]) -> NDArray[np.floating]:
     return np.rint(values * _DEVIATION_GRID) / _DEVIATION_GRID

@@ -57,7 +57,7 @@ class Gallery:
             raise ValueError("A coding belongs to none of the photos given.")
         codes = self.model.encode(codings, count)
         codes[~photos.searchable] = BLANK
-        rows = self._people.put(photos, codes.any(axis=1))
+        rows = self._people.put(photos, codes.max(axis=1) != BLANK)
         for start in range(0, count, TILE):
             self._matrix.write(rows[start : start + TILE], codes[start : start + TILE])
         self._tariff = Tariff.of(self.model, self._matrix)
@@ -67,7 +67,7 @@ class Gallery:
     def search(self, query: Query, count: int) -> Ranking:
         """The best `count` people. Ties break by a hash of the query's seed and the person."""
         if count < 0:
-            raise ValueError("A search cannot return fewer than no people.")
+            raise ValueError("The number of people wanted cannot be negative.")
         rows = self._best(self._answered_costs(query), query, count)
         return Ranking(people=self._people.person[rows], photos=self._people.key[rows])
 

@@ -16,8 +16,11 @@ PANEL = 500
 # Beliefs are held at this power. The ranker is overconfident, and the searches that cost most
 # photos are those whose target is not yet among the favourites.
 CAUTION = 0.5
-# We offer to stop once the best question is worth fewer bits than this.
+# We offer to stop once the best question is worth fewer bits than this, or once one page of
+# people holds this much of the belief.
 ENOUGH_BITS = 0.05
+ENOUGH_BELIEF = 0.9
+_PAGE = 12
 
 
 @dataclass(frozen=True)
@@ -32,6 +35,8 @@ def _entropy(odds: NDArray[np.float64]) -> NDArray[np.float64]:
 
 
 class Interviewer:
+    """Weighs questions by the answers that a model expects of the people still likely."""
+
     def __init__(self, model: Model) -> None:
         self._odds = model.answer_odds
         self._noise = _entropy(self._odds)
@@ -57,4 +62,6 @@ class Interviewer:
         """The best of `features`, which may not be empty."""
         gains = self.gains(codes, belief)[features]
         best = int(gains.argmax())
-        return Suggestion(int(features[best]), float(gains[best]), bool(gains[best] < ENOUGH_BITS))
+        settled = len(belief) > _PAGE and np.sort(belief)[-_PAGE:].sum() >= ENOUGH_BELIEF
+        enough = bool(settled or gains[best] < ENOUGH_BITS)
+        return Suggestion(int(features[best]), float(gains[best]), enough)

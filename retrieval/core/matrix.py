@@ -56,7 +56,7 @@ class Matrix:
         self._tally[:, BLANK] = 0
         self.shares = self._tally / np.maximum(self._tally.sum(axis=1, keepdims=True), 1)
 
-    def _locate(self, rows: NDArray[np.int64]) -> list[tuple[NDArray, NDArray, NDArray, NDArray]]:
+    def _locate(self, rows: NDArray[np.int64]) -> list[tuple[NDArray, ...]]:
         """For each segment: which of the rows lie in it, the segment, their tiles and columns."""
         number, offset = np.divmod(rows, SEGMENT)
         return [

@@ -29,14 +29,15 @@ WIDEST_GAP = 255
 _BLOCK = 128
 # Features added per step: more would spill registers, fewer would wait on the accumulators.
 _GROUP = 2
+# How many features ahead to prefetch.
+_AHEAD = 2 * _GROUP
 # Photos between two rounds of prefetching.
 _STRIP = 256
 # Features whose high bytes, or low bytes, can be summed in 16 bits.
 _BATCH = 256
 
 
-@intrinsic
-def _prefetch(_context: Any, address: Any) -> Any:
+def _type_prefetch(_context: Any, address: Any) -> Any:
     """Start loading a cache line. The processor cannot guess which feature comes next."""
 
     def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
@@ -47,6 +48,9 @@ def _prefetch(_context: Any, address: Any) -> Any:
         builder.call(function, [builder.inttoptr(arguments[0], pointer), read, second_level, data])
 
     return types.void(types.int64), generate
+
+
+_prefetch: Any = intrinsic(_type_prefetch)
 
 
 @njit(inline="always")
@@ -118,9 +122,8 @@ class Costs:
 
     def bound(self, count: int) -> float:
         """A cost that more than `count` photos do not exceed, or infinity."""
-        return (
-            float(np.partition(self.minima, count)[count]) if count < len(self.minima) else np.inf
-        )
+        costs = self.minima if 2 * count < len(self.minima) else self.values
+        return float(np.partition(costs, count)[count]) if count < len(costs) else np.inf
 
     def rows_up_to(self, threshold: float) -> NDArray[np.int64]:
         return _rows_up_to(float(threshold), self.values, self.minima)
@@ -147,7 +150,7 @@ def _scan_segment(
             for index in range(batch, min(batch + _BATCH, count), _GROUP):
                 first, second = segment[tile, features[index]], segment[tile, features[index + 1]]
                 first_terms, second_terms = _terms(terms, index), _terms(terms, index + 1)
-                tiles_on, ahead = divmod(index + _GROUP, count)
+                tiles_on, ahead = divmod(index + _AHEAD, count)
                 base = origin + (tile + tiles_on) * segment.strides[0]
                 next_first = base + features[ahead] * TILE
                 next_second = base + features[ahead + 1] * TILE
@@ -195,8 +198,10 @@ def scan(
     # Terms of zero cost nothing, so they can fill up the last group.
     padded = len(features) + -len(features) % _GROUP
     packed = np.zeros((padded, 4), dtype=np.uint16)
-    packed[: len(terms)] = terms
-    arguments = np.resize(features, padded), packed, np.ascontiguousarray(shared, dtype=np.float32)
+    columns = np.zeros(padded, dtype=np.int64)
+    packed[: len(terms)], columns[: len(features)] = terms, features
+    columns[len(features) :] = features[-1:]
+    arguments = columns, packed, np.ascontiguousarray(shared, dtype=np.float32)
     minima = np.empty(len(out) // _BLOCK, dtype=np.float32)
     for start, segment in zip(range(0, len(out), SEGMENT), matrix.segments, strict=True):
         _scan_segment(segment, *arguments, out[start : start + SEGMENT], minima[start // _BLOCK :])

@@ -50,7 +50,7 @@ def fit_curves(response: Response, pairs: Pairs, gallery: Reading) -> Curves:
     )
 
 
-def _bins(expected: NDArray[np.float32]) -> NDArray[np.int64]:
+def _bins(expected: NDArray[np.floating]) -> NDArray[np.int64]:
     return np.rint((expected.clip(LOWEST, HIGHEST) - LOWEST) * _BINS_A_POINT).astype(np.int64)
 
 

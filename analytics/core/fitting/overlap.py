@@ -28,7 +28,7 @@ def discounted(
     errors = -structure.precision * np.outer(noise, noise)
     np.fill_diagonal(errors, 1)
     expected = (response.expected(gallery) - response.mean) / spread
-    signal = expected.T @ expected / len(expected)
+    signal = expected.T @ expected / max(len(expected), 1)
     # The ridge holds features that hardly vary at a weight of 1.
     ridge = 0.05 * np.eye(len(spread))
     weight = np.linalg.solve(errors * signal + ridge, np.diag(signal + ridge)).clip(0.3, 1.2)[

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from analytics.core.evidence import Searches
@@ -31,7 +31,7 @@ def fit_raters(codings: Codings, searches: Searches) -> Raters:
     variance = ratio((gap**2).sum(axis=0), both.sum(axis=0))
     precision = ratio(both, variance)
 
-    def by_rater(values: NDArray) -> NDArray[np.float64]:
+    def by_rater(values: ArrayLike) -> NDArray:
         return np.bincount(row, values, len(keys) + 1)[:-1]
 
     # What is left of the gap along the bias is how much of that bias was not real.

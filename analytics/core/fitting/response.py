@@ -24,7 +24,7 @@ class Pairs:
 
     reading: Reading
     answers: NDArray[np.uint8]  # (N, F)
-    lean: NDArray[np.float32] | float  # the describer's known bias
+    lean: NDArray[np.floating] | float  # the describer's known bias
     # (N, F) how much each cell counts: 0 unless both sides saw the feature.
     weight: NDArray[np.float64]
 
