@@ -1,3 +1,5 @@
+from uuid import UUID
+
 from ledger.registry import Event, Value
 from ledger.validation import in_words
 
@@ -14,6 +16,11 @@ class Policy(Value):
     interview: str = "adaptive"
     set_size: int = 10
     nightly_hour: int = 2
+    lineup_mode: str = "simultaneous"
+    lineup_fillers: int = 5
+    second_coding_every: int = 8
+    retention_years: int | None = None
+    photo_model: bool = False
 
 
 class DepartmentFounded(Event, name="accounts.department_founded"):
@@ -64,3 +71,16 @@ class UserChanged(Event, name="accounts.user_changed"):
 class PasswordSet(Event, name="accounts.password_set"):
     def sentence(self) -> str:
         return "The password was changed."
+
+
+class Accessed(Event, name="accounts.accessed"):
+    """Ids alone: a search's text would put a name where no expungement looks for it."""
+
+    what: str
+    subject: UUID | None
+    case: UUID | None
+    note: str
+
+    def sentence(self) -> str:
+        said = {"read": "A person's record was read", "searched": "People were listed or searched"}
+        return f"{said.get(self.what, 'An export was made')}{f': {self.note}' * bool(self.note)}."

@@ -35,7 +35,7 @@ class OperationForm(forms.Form):
                 )
                 # Having read the message, the user may well mean to send it after all.
                 self.data = self.data.copy()  # type: ignore[attr-defined]
-                self.data[KEY_FIELD] = str(uuid4())  # type: ignore[index]
+                self.data[KEY_FIELD] = str(uuid4())
         return None
 
     def details(self, kind: type[V]) -> V:

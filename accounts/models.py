@@ -31,6 +31,10 @@ class Department(Projection):
         ADAPTIVE = "adaptive", "Adaptive: each question follows from the answers so far"
         FIXED = "fixed", "Fixed: the selected features, then the rest in catalogue order"
 
+    class Lineup(models.TextChoices):
+        SIMULTANEOUS = "simultaneous"
+        SEQUENTIAL = "sequential"
+
     id = models.UUIDField(primary_key=True)
     slug = models.SlugField(unique=True)
     demo = models.BooleanField("demonstration")
@@ -53,6 +57,21 @@ class Department(Projection):
     set_size = models.PositiveSmallIntegerField("selected features", validators=between(1, 50))
     nightly_hour = models.PositiveSmallIntegerField(
         "hour of the nightly run", validators=between(0, 23)
+    )
+    lineup_mode = models.CharField("lineups", max_length=16, choices=Lineup)
+    lineup_fillers = models.PositiveSmallIntegerField(
+        "fillers in a lineup", validators=between(5, 11)
+    )
+    second_coding_every = models.PositiveSmallIntegerField(
+        "code twice one photo in",
+        validators=between(0, 1000),
+        help_text="0 turns second codings off.",
+    )
+    retention_years = models.PositiveSmallIntegerField(
+        "review bookings after, in years", null=True, blank=True, validators=between(1, 120)
+    )
+    photo_model = models.BooleanField(
+        "predict codings from photos", help_text="Needs the `photos` extra on the server."
     )
 
     class Meta:
@@ -129,6 +148,27 @@ class User(DepartmentRecord, AbstractBaseUser):
     def may(self) -> dict[str, bool]:
         """For templates: `user.may.WORK_CASES`."""
         return {right.name: self.can(right) for right in Right}
+
+
+class Access(DepartmentRecord):
+    """Who looked at what, when, and for which case."""
+
+    class What(models.TextChoices):
+        READ = "read", "Read a person's record"
+        SEARCHED = "searched", "Listed or searched people"
+        EXPORTED = "exported", "Exported"
+
+    user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    what = models.CharField(max_length=16, choices=What)
+    subject = models.UUIDField(null=True, db_index=True)
+    case = models.UUIDField(null=True)
+    note = models.TextField()
+
+    class Meta(DepartmentRecord.Meta):
+        verbose_name, verbose_name_plural = "access", "access log"
+
+    def __str__(self) -> str:
+        return f"Access {self.position}"
 
 
 class ApiToken(models.Model):

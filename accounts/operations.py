@@ -1,3 +1,4 @@
+from dataclasses import replace
 from datetime import datetime
 from uuid import UUID, uuid4
 
@@ -88,6 +89,14 @@ def _set_password(act: Act, user: UUID, hashed: str) -> UUID:
     return act.append(user, events.PasswordSet())
 
 
+def log_access(
+    act: Act, *, what: str, subject: UUID | None = None, case: UUID | None = None, note: str = ""
+) -> None:
+    """Call it before showing the data. `note` says what kind of thing, and names no one."""
+    unkeyed = replace(act, idempotency=None)
+    unkeyed.create(events.Accessed(what=what, subject=subject, case=case, note=note))
+
+
 def _hashed(password: str) -> str:
     """Slow by design, so it is done before the department's lock is taken."""
     try:
@@ -99,5 +108,5 @@ def _hashed(password: str) -> str:
 
 def _check_user(details: UserDetails, user: UUID | None) -> None:
     check_fields(User, details.model_dump())
-    if User.objects.filter(username__iexact=details.username).exclude(id=user).exists():
+    if User.objects.filter(username__iexact=details.username).exclude(id__in=[user]).exists():
         raise Conflict("That username is taken.", field="username")

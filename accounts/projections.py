@@ -1,5 +1,5 @@
 from accounts import events
-from accounts.models import Department, User
+from accounts.models import Access, Department, User
 from ledger.registry import Record, projects
 
 
@@ -24,3 +24,8 @@ def user_added(record: Record[events.UserAdded]) -> None:
 @projects(events.UserChanged)
 def user_changed(record: Record[events.UserChanged]) -> None:
     User.objects.filter(id=record.stream).update(**record.event.details.model_dump())
+
+
+@projects(events.Accessed)
+def accessed(record: Record[events.Accessed]) -> None:
+    Access.objects.create(**Access.origin(record), user_id=record.actor, **dict(record.event))

@@ -1,7 +1,11 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from uuid import UUID
 
+from django.db.models import QuerySet
+
+from accounts.acts import Act
 from accounts.models import Department, User
 from ledger.models import Envelope
 from ledger.refusals import NotFound
@@ -21,6 +25,17 @@ def department_named(slug: str) -> Department:
     if department is None:
         raise NotFound(f"There is no department “{slug}”.")
     return department
+
+
+# Apps add to this: each gives the ids of streams that the acting user must not read, such as
+# those of a restricted case or a sealed booking.
+CONCEALERS: list[Callable[[Act], Iterable[UUID]]] = []
+
+
+def unconcealed(act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
+    for concealed in CONCEALERS:
+        events = events.exclude(stream__in=concealed(act))
+    return events
 
 
 def tell(department: Department, envelopes: Iterable[Envelope]) -> list[Happening]:

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable
 from functools import wraps
-from hashlib import file_digest
+from hashlib import sha256
 from typing import Any
 from uuid import UUID
 
@@ -32,6 +32,14 @@ def staff_member(request: HttpRequest) -> User:
 def posted(request: HttpRequest) -> QueryDict | None:
     """A form's data. Unlike `request.POST or None`, an empty submission still counts as one."""
     return request.POST if request.method == "POST" else None
+
+
+def case_named(request: HttpRequest) -> UUID | None:
+    """Links from a case to a person's record carry `?case=`, so that the log can say why."""
+    try:
+        return UUID(request.GET.get("case", ""))
+    except ValueError:
+        return None
 
 
 def act_of(request: HttpRequest) -> Act:
@@ -72,7 +80,8 @@ def _opaque(text: str) -> str:
 
 
 def _file_hash(upload: UploadedFile) -> str:
+    digest = sha256()
+    for chunk in upload.chunks():
+        digest.update(chunk)
     upload.seek(0)
-    found = file_digest(upload.file, "sha256").hexdigest()  # type: ignore[arg-type]
-    upload.seek(0)
-    return found
+    return digest.hexdigest()

@@ -20,6 +20,7 @@ class Right(Enum):
     READ_CATALOGUE = "read the feature catalogue"
     READ_OFFENDERS = "read offenders' records"
     EDIT_OFFENDERS = "change offenders' records"
+    SEAL = "seal or expunge records"
     SEE_PHOTOS = "see photos"
     CODE = "code photos"
     REVIEW_CODINGS = "see or withdraw other people's codings"

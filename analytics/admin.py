@@ -31,11 +31,11 @@ class NightlyRunAdmin(LedgerAdmin):
     )
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
-        return super().scope(act, records).defer("report", "selection", "keys")
+        return super().scope(act, records).defer("report", "selection", "feature_keys")
 
-    def render_change_form(
+    def render_change_form(  # type: ignore[override]
         self, request: HttpRequest, context: dict[str, Any], **kwargs: Any
-    ) -> HttpResponse:  # type: ignore[override]
+    ) -> HttpResponse:
         run = kwargs["obj"]
         context["findings"] = labelled(run) if run.report else None
         return super().render_change_form(request, context, **kwargs)

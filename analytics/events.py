@@ -15,7 +15,7 @@ class RunCompleted(Event, name="analytics.run_completed"):
     summary: str
     # The evidence was read as of this position.
     ledger_position: int
-    keys: list[str]
+    feature_keys: list[str]
     report: dict[str, Any]
     selection: dict[str, Any]
     model_trial: dict[str, Any]

@@ -4,7 +4,7 @@ from accounts.models import DepartmentRecord
 
 
 class NightlyRun(DepartmentRecord):
-    """Features in `report` and `selection` are named by their index in `keys`."""
+    """Features in `report` and `selection` are named by their index in `feature_keys`."""
 
     class Status(models.TextChoices):
         RUNNING = "running"
@@ -16,7 +16,7 @@ class NightlyRun(DepartmentRecord):
     finished_at = models.DateTimeField("finished", null=True)
     summary = models.TextField()
     ledger_position = models.BigIntegerField(null=True)
-    keys = models.JSONField(null=True)
+    feature_keys = models.JSONField(null=True)
     report = models.JSONField(null=True)
     selection = models.JSONField(null=True)
     model_trial = models.JSONField(null=True)

@@ -11,7 +11,7 @@ RETRY_AFTER = timedelta(hours=1)
 def runs(department: Department) -> QuerySet[NightlyRun]:
     """Oldest first. The large columns load only when read."""
     found = NightlyRun.objects.filter(department=department).order_by("position")
-    return found.defer("report", "selection", "keys")
+    return found.defer("report", "selection", "feature_keys")
 
 
 def night_of(department: Department, moment: datetime) -> date:

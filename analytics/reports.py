@@ -10,7 +10,7 @@ from mugshots.queries import current_catalogue
 
 def labelled(run: NightlyRun) -> dict[str, Any]:
     entries = current_catalogue(run.department_id).entries
-    labels = [entries[key].label for key in run.keys]
+    labels = [entries[key].label for key in run.feature_keys]
     raters = dict(
         Rater.objects.filter(department=run.department_id).values_list("position", "name")
     )

@@ -17,6 +17,8 @@ def start_due_runs() -> None:
 @shared_task(name="analytics.run", ignore_result=True)
 def run(department: str, user: str | None = None, *, only_if_due: bool = False) -> None:
     act = Act(
-        Department.objects.get(id=department), User.objects.filter(id=user).first(), timezone.now()
+        Department.objects.get(id=department),
+        User.objects.filter(id__in=[user]).first(),
+        timezone.now(),
     )
     nightly.run_nightly(act, only_if_due=only_if_due)

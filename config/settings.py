@@ -107,6 +107,7 @@ EMAIL_TIMEOUT = 10
 DEFAULT_FROM_EMAIL = env.str("MUGBOOK_EMAIL_FROM", "mugbook@localhost")
 
 LANGUAGE_CODE = "en"
+LANGUAGES = [("en", "English"), ("es", "Español")]
 TIME_ZONE = "UTC"
 USE_TZ = True
 FORMAT_MODULE_PATH = "config.formats"
@@ -160,7 +161,7 @@ CELERY_RESULT_EXPIRES = 60
 # Celery would otherwise reconnect to PostgreSQL for every search.
 CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_DEFAULT_QUEUE = "jobs"
-CELERY_TASK_ROUTES = {"retrieval.*": {"queue": "ranking"}}
+CELERY_TASK_ROUTES = {"retrieval.*": {"queue": "ranking"}, "photos.*": {"queue": "photos"}}
 CELERY_WORKER_PREFETCH_MULTIPLIER = 1
 CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True

@@ -4,7 +4,6 @@ from django.urls import include, path
 
 from accounts.views import change_password
 from config import views
-from mugshots.views import photo
 
 admin.autodiscover()
 
@@ -15,7 +14,8 @@ urlpatterns = [
     path("password/", change_password, name="change-password"),
     path("try/", views.try_as_witness, name="try"),
     path("healthz", views.healthz, name="healthz"),
-    path("photos/<uuid:id>/", photo, name="photo"),
+    path("", include("mugshots.urls")),
+    path("", include("analytics.urls")),
     path("", include("witnesses.urls")),
     path("admin/", admin.site.urls),
     path("api/v1/", include("config.api")),

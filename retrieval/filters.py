@@ -44,7 +44,9 @@ class SearchFilters(Value):
             oldest = day_number(_years_before(incident, self.age_to + 1) + timedelta(days=1))
         if self.age_from is not None:
             youngest = day_number(_years_before(incident, self.age_from))
-        first, last = (day and day_number(day) for day in (self.booked_from, self.booked_to))
+        first, last = (
+            day_number(day) if day else None for day in (self.booked_from, self.booked_to)
+        )
         return Filters(
             sex={"M": Sex.MALE, "F": Sex.FEMALE}.get(self.sex, Sex.UNKNOWN),
             born=(oldest, youngest),

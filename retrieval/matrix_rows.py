@@ -138,7 +138,11 @@ def changed_since(
     department: Department, position: int, *, width: int
 ) -> Iterator[tuple[Photos, Codings]]:
     """In chunks, with codings padded to `width` features. Call it inside one snapshot."""
-    terms = {"department": department.id, "juveniles": department.include_juveniles, "width": width}
+    terms: dict[str, Any] = {
+        "department": department.id,
+        "juveniles": department.include_juveniles,
+        "width": width,
+    }
     after = [position + 1, -1]
     while True:
         with connection.cursor() as cursor:

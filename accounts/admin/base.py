@@ -7,7 +7,8 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin, messages
-from django.core.exceptions import PermissionDenied
+from django.contrib.admin.widgets import ForeignKeyRawIdWidget
+from django.core.exceptions import PermissionDenied, ValidationError
 from django.core.paginator import Paginator
 from django.db import models
 from django.http import Http404, HttpRequest, HttpResponse
@@ -18,7 +19,9 @@ from django.utils.html import format_html
 from accounts import queries
 from accounts.acts import Act
 from accounts.forms import OperationForm
-from accounts.requests import act_of, posted, staff_member
+from accounts.models import Access
+from accounts.operations import log_access
+from accounts.requests import act_of, case_named, posted, staff_member
 from accounts.roles import Right
 from ledger.queries import history
 
@@ -57,6 +60,19 @@ class LedgerForm(OperationForm, forms.ModelForm):
         """The operation checks this, after it has recognised a repeated submission."""
 
 
+class ScopedIdWidget(ForeignKeyRawIdWidget):
+    """Django's own would name whichever record an id belongs to, in any department."""
+
+    records: models.QuerySet
+
+    def label_and_url_for_value(self, value: Any) -> tuple[str, str]:
+        try:
+            record = self.records.filter(pk=value).first()
+        except ValidationError:
+            record = None
+        return (str(record), url_of(record)) if record else ("", "")
+
+
 class LedgerAdmin(admin.ModelAdmin):
     view_right: ClassVar[Right]
     add_right: ClassVar[Right | None] = None
@@ -65,9 +81,11 @@ class LedgerAdmin(admin.ModelAdmin):
     list_steps: ClassVar[Sequence[Step]] = ()
     # Query parameters allowed besides the list filters, for links from related records.
     lookups: ClassVar[Collection[str]] = ()
+    # Its list shows people's names, so that opening it is logged as a search.
+    lists_people: ClassVar[bool] = False
 
     form = LedgerForm
-    ordering: Sequence[str] = ("-position",)
+    ordering: ClassVar[tuple[str, ...]] = ("-position",)
     actions = None
     list_per_page = 50
     show_full_result_count = False
@@ -89,6 +107,10 @@ class LedgerAdmin(admin.ModelAdmin):
         """Links for the top of the record's page, by label."""
         return {}
 
+    def person_in(self, record: Any) -> UUID | None:
+        """The offender whose record this is. Opening it is then logged."""
+        return None
+
     def notice(self, act: Act) -> str:
         """A line above the list."""
         return ""
@@ -103,12 +125,17 @@ class LedgerAdmin(admin.ModelAdmin):
         self, db_field: models.ForeignKey, request: HttpRequest, **kwargs: Any
     ) -> forms.ModelChoiceField | None:
         related: Any = db_field.related_model
-        kwargs["queryset"] = self.admin_site.get_model_admin(related).get_queryset(request)
+        kwargs["queryset"] = records = self.admin_site.get_model_admin(related).get_queryset(
+            request
+        )
+        if db_field.name in self.raw_id_fields:
+            kwargs["widget"] = ScopedIdWidget(db_field.remote_field, self.admin_site)
+            kwargs["widget"].records = records
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
         """Django allows any column by default, which would let a URL probe hidden ones."""
-        names = {f if isinstance(f, str) else f[0] for f in self.list_filter if not callable(f)}
+        names = {getattr(each, "parameter_name", each) for each in self.list_filter}
         return lookup in self.lookups or lookup in names or lookup.rpartition("__")[0] in names
 
     def has_module_permission(self, request: HttpRequest) -> bool:
@@ -145,13 +172,13 @@ class LedgerAdmin(admin.ModelAdmin):
     def save_form(self, request: HttpRequest, form: Any, change: bool) -> Any:
         return self.model._default_manager.get(pk=form.instance.pk)
 
-    def save_model(self, *args: Any) -> None:  # type: ignore[override]
+    def save_model(self, *args: Any, **kwargs: Any) -> None:
         """The operation has written the row."""
 
-    def save_related(self, *args: Any) -> None:  # type: ignore[override]
+    def save_related(self, *args: Any, **kwargs: Any) -> None:
         """The operation has written the row."""
 
-    def log_addition(self, *args: Any) -> Any:  # type: ignore[override]
+    def log_addition(self, *args: Any, **kwargs: Any) -> Any:
         """The ledger is the log. The admin's own would keep text past an erasure."""
 
     log_change = log_addition
@@ -160,8 +187,9 @@ class LedgerAdmin(admin.ModelAdmin):
         self, request: HttpRequest, object_id: str, extra_context: Any = None
     ) -> HttpResponse:
         record = self._record(request, object_id)
+        self._log_reading(request, record)
         department = staff_member(request).department
-        events = history(department.id, self.streams(record))
+        events = queries.unconcealed(act_of(request), history(department.id, self.streams(record)))
         page = Paginator(events, 200).get_page(request.GET.get("page"))
         context = {"page": page, "happenings": queries.tell(department, page)}
         return self.page(
@@ -175,6 +203,7 @@ class LedgerAdmin(admin.ModelAdmin):
             s for s in self.steps if obj and _can(request, s.right) and s.applies(obj)
         ]
         context["shortcuts"] = self.shortcuts(act_of(request), obj) if obj else {}
+        self._log_reading(request, obj)
         context["hidden"] = [context["adminform"].form[name] for name in HIDDEN]
         return super().render_change_form(request, context, obj=obj, **kwargs)
 
@@ -184,6 +213,8 @@ class LedgerAdmin(admin.ModelAdmin):
             "notice": self.has_view_permission(request) and self.notice(act_of(request)),
             "title": str(self.opts.verbose_name_plural).capitalize(),
         }
+        if self.lists_people and self.has_view_permission(request):
+            log_access(act_of(request), what=Access.What.SEARCHED, case=case_named(request))
         return super().changelist_view(request, context | (extra_context or {}))
 
     def get_urls(self) -> list[URLPattern]:
@@ -212,6 +243,12 @@ class LedgerAdmin(admin.ModelAdmin):
     ) -> HttpResponse:
         frame = {"opts": self.opts, "title": title, "original": record}
         return render(request, template, self.admin_site.each_context(request) | frame | context)
+
+    def _log_reading(self, request: HttpRequest, record: Any) -> None:
+        if record and (person := self.person_in(record)):
+            log_access(
+                act_of(request), what=Access.What.READ, subject=person, case=case_named(request)
+            )
 
     def _record(self, request: HttpRequest, object_id: str) -> Any:
         if not self.has_view_permission(request):

@@ -9,6 +9,7 @@ from django.http import HttpRequest
 from accounts.acts import Act
 from accounts.admin.base import LedgerAdmin
 from accounts.models import User
+from accounts.queries import unconcealed
 from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.registry import TYPES
@@ -40,7 +41,7 @@ class EventAdmin(LedgerAdmin):
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         username = User.objects.filter(id=OuterRef("actor")).values("username")
-        events = records.filter(chain=act.department.id).select_related("payload")
+        events = unconcealed(act, records.filter(chain=act.department.id)).select_related("payload")
         return events.annotate(username=Subquery(username))
 
     def streams(self, record: Envelope) -> Sequence[UUID]:

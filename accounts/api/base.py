@@ -14,7 +14,9 @@ from rest_framework.response import Response
 
 from accounts import queries
 from accounts.acts import Act
-from accounts.requests import act_of
+from accounts.models import Access
+from accounts.operations import log_access
+from accounts.requests import act_of, case_named
 from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.queries import history
@@ -83,6 +85,7 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     read_right: ClassVar[Right]
     write_right: ClassVar[Right]
     action_rights: ClassVar[Mapping[str, Right]] = {}
+    lists_people: ClassVar[bool] = False
     lookup_value_converter = "uuid"
 
     @property
@@ -103,6 +106,28 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     def streams(self, record: Any) -> Collection[UUID]:
         return [record.pk]
 
+    def person_in(self, record: Any) -> UUID | None:
+        """The offender whose record this is. Reading it is then logged."""
+        return None
+
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """The record comes first, so that a stranger learns nothing from a validation error."""
+        super().initial(request, *args, **kwargs)
+        if self.detail:
+            self._record = super().get_object()
+            if request.method == "GET" and (person := self.person_in(self._record)):
+                log_access(
+                    self.act, what=Access.What.READ, subject=person, case=case_named(request)
+                )
+
+    def get_object(self) -> Any:
+        return self._record
+
+    def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
+        if self.lists_people:
+            log_access(self.act, what=Access.What.SEARCHED, case=case_named(request))
+        return super().list(request, *args, **kwargs)
+
     def show(self, id: UUID, status: int = 200) -> Response:
         return Response(self.get_serializer(self.get_queryset().get(id=id)).data, status)
 
@@ -111,7 +136,9 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     def history(self, request: Request, pk: UUID) -> Response:
         """What happened to this record, in sentences, oldest first."""
         department = self.act.department
-        events = history(department.id, self.streams(self.get_object()))
+        events = queries.unconcealed(
+            self.act, history(department.id, self.streams(self.get_object()))
+        )
         return Response(HappeningSerializer(queries.tell(department, events), many=True).data)
 
 

@@ -25,9 +25,11 @@ from accounts.api.base import (
 )
 from accounts.events import Policy, UserDetails
 from accounts.models import ApiToken, Department, User
-from accounts.requests import staff_member
+from accounts.queries import unconcealed
+from accounts.requests import act_of
 from accounts.roles import Right
 from ledger.models import Envelope
+from ledger.queries import events
 
 
 class TokenSerializer(Strict):
@@ -111,11 +113,16 @@ class UserViewSet(Adding, Changing):
         )
 
 
+class HexField(serializers.CharField):
+    def to_representation(self, value: Any) -> str:
+        return bytes(value).hex()
+
+
 class EventSerializer(serializers.ModelSerializer):
     sentence = serializers.CharField()
     payload = serializers.CharField(source="payload.text", allow_null=True)
-    hash = serializers.CharField(source="hash.hex")
-    previous_hash = serializers.CharField(source="previous_hash.hex")
+    hash = HexField()
+    previous_hash = HexField()
 
     class Meta:
         model = Envelope
@@ -134,5 +141,5 @@ class EventViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
     def get_queryset(self) -> QuerySet:
         if getattr(self, "swagger_fake_view", False):
             return super().get_queryset()
-        chain = staff_member(self.request).department_id
-        return Envelope.objects.filter(chain=chain).select_related("payload")
+        act = act_of(self.request)
+        return unconcealed(act, events(act.department.id))

@@ -149,7 +149,7 @@ def _publish(act: Act, run: UUID, findings: Findings) -> UUID:
     completed = events.RunCompleted(
         summary=f"{choice.reason} {_verdict(fit)}{held}",
         ledger_position=findings.position,
-        keys=keys,
+        feature_keys=keys,
         report=findings.report,
         selection=selection,
         model_trial=trial,

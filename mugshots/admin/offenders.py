@@ -24,6 +24,7 @@ from mugshots.operations import offenders
 class OffenderAdmin(LedgerAdmin):
     view_right = Right.READ_OFFENDERS
     add_right = change_right = Right.EDIT_OFFENDERS
+    lists_people = True
     list_display = ("latest_photo", "full_name", "person_id", "birth_date", "sex")
     list_display_links = ("latest_photo", "full_name")
     list_filter = ("sex",)
@@ -39,6 +40,9 @@ class OffenderAdmin(LedgerAdmin):
 
     def streams(self, record: Offender) -> Sequence[UUID]:
         return queries.streams_under(record)
+
+    def person_in(self, record: Offender) -> UUID:
+        return record.id
 
     @admin.display(description="Name", ordering="surname")
     def full_name(self, offender: Offender) -> str:
@@ -107,6 +111,7 @@ class BookingForm(LedgerForm):
 class BookingAdmin(LedgerAdmin):
     view_right = Right.READ_OFFENDERS
     add_right = change_right = Right.EDIT_OFFENDERS
+    lists_people = True
     form = BookingForm
     list_display = ("photo", "booking_number", "person", "booked_on", "height_cm")
     list_display_links = ("photo", "booking_number")
@@ -127,6 +132,9 @@ class BookingAdmin(LedgerAdmin):
 
     def streams(self, record: Booking) -> Sequence[UUID]:
         return queries.streams_under(record)
+
+    def person_in(self, record: Booking) -> UUID:
+        return record.offender_id
 
     def person(self, booking: Booking) -> str:
         return format_html('<a href="{}">{}</a>', url_of(booking.offender), booking.offender.name)

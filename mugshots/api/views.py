@@ -54,6 +54,10 @@ class OffenderViewSet(FiledViewSet):
     serializer_class = serializers.OffenderSerializer
     filterset_fields = ("person_id", "sex")
     search_fields = ("^surname", "^given_names")
+    lists_people = True
+
+    def person_in(self, record: Offender) -> UUID:
+        return record.id
 
     def add(self, data: Any) -> UUID:
         return offenders.register_offender(self.act, details=details_of(OffenderDetails, data))
@@ -70,6 +74,10 @@ class BookingViewSet(FiledViewSet):
     serializer_class = serializers.BookingSerializer
     filterset_class = by_id(Booking, "offender", also=("booking_number", "booked_on"))
     fixed = ("offender_id",)
+    lists_people = True
+
+    def person_in(self, record: Booking) -> UUID:
+        return record.offender_id
 
     def add(self, data: Any) -> UUID:
         details = details_of(BookingDetails, data)

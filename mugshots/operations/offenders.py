@@ -58,7 +58,7 @@ def check_past(act: Act, day: date | None, field: str) -> None:
 def _check_offender(act: Act, details: OffenderDetails, own: UUID | None) -> None:
     check_fields(Offender, details.model_dump())
     check_past(act, details.birth_date, "birth_date")
-    others = Offender.objects.filter(department=act.department).exclude(id=own)
+    others = Offender.objects.filter(department=act.department).exclude(id__in=[own])
     if details.person_id and others.filter(person_id=details.person_id).exists():
         raise Conflict("Another offender has this person ID.", field="person_id")
 
@@ -77,6 +77,6 @@ def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: U
                 f"Its place, if known, is one of {', '.join(PLACES)}.",
                 field="marks",
             )
-    others = Booking.objects.filter(department=act.department).exclude(id=own)
+    others = Booking.objects.filter(department=act.department).exclude(id__in=[own])
     if others.filter(booking_number=details.booking_number).exists():
         raise Conflict("Another booking has this number.", field="booking_number")

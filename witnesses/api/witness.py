@@ -29,7 +29,7 @@ from witnesses.operations import credentials, descriptions, drills, viewing
 class WitnessAuthentication(BearerAuthentication):
     def holder(self, token: str) -> tuple[Any, Any] | None:
         act = credentials.witness_act(token, at=timezone.now())
-        return act and (AnonymousUser(), act)
+        return (AnonymousUser(), act) if act else None
 
 
 class WitnessScheme(TokenScheme):
@@ -73,8 +73,7 @@ class WitnessViewSet(viewsets.ViewSet):
     @action(detail=False)
     def step(self, request: Request) -> Response:
         """What to put before the witness now. Asking again gives the same."""
-        current = steps.current_step(self.act)
-        return Response(serializers.StepSerializer(current, context={"request": request}).data)
+        return self._current_step()
 
     @extend_schema(responses=serializers.QuestionSerializer(many=True))
     @action(detail=False)
@@ -132,4 +131,8 @@ class WitnessViewSet(viewsets.ViewSet):
         act.idempotency = idempotency_of(request, act.witness_session)
         operation(act, **valid(body, request) if body else {})
         act.idempotency = None
-        return self.step(request)
+        return self._current_step()
+
+    def _current_step(self) -> Response:
+        current = steps.current_step(self.act)
+        return Response(serializers.StepSerializer(current, context={"request": self.request}).data)

@@ -49,5 +49,5 @@ def correct_witness(
 def _check_case(act: Act, details: CaseDetails, own: UUID | None) -> None:
     check_fields(Case, details.model_dump())
     check_past(act, details.occurred_on, "occurred_on")
-    if Case.objects.filter(department=act.department, number=details.number).exclude(id=own):
+    if Case.objects.filter(department=act.department, number=details.number).exclude(id__in=[own]):
         raise Conflict("There is already a case with this number.", field="number")

@@ -71,7 +71,9 @@ def hand_over(act: Act, *, session: UUID) -> Secret:
 def witness_act(token: str, *, at: datetime) -> Act | None:
     live = Credential.objects.filter(digest=digest(token), redeemed=True, expires_at__gt=at)
     found = live.select_related("session__department").first()
-    return found and Act(found.session.department, None, at, witness_session=found.session_id)
+    if found is None:
+        return None
+    return Act(found.session.department, None, at, witness_session=found.session_id)
 
 
 def _keep(session: UUID, secret: str, expires_at: datetime, *, redeemed: bool) -> None:

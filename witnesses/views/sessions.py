@@ -62,7 +62,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "may_filter": not session.is_closed and searches[0].result is None,
         "leads": queries.leads(session),
         "pages": pages,
-        "about": Offender.objects.filter(id=session.finding_about).first(),
+        "about": Offender.objects.filter(id__in=[session.finding_about]).first(),
         "happenings": tell(act.department, history(session.department_id, [id])),
     }
     return render(request, "witnesses/session.html", context)

@@ -43,30 +43,33 @@ class RankingViewSet(viewsets.ViewSet):
 
     @action(detail=False)
     def state(self, request: Request) -> Response:
-        department = act_of(request).department
-        state = queries.ranking_state(department.id)
-        return Response(StateSerializer(state, context={"department": department}).data)
+        return self._state()
 
     @extend_schema(request=RankerSerializer)
     @action(detail=False, methods=["post"])
     def ranker(self, request: Request) -> Response:
         """Put a ranker in force, and hold it against the nightly run."""
         operations.choose_ranker(act_of(request), **valid(RankerSerializer, request))
-        return self.state(request)
+        return self._state()
 
     @extend_schema(request=ConstraintsSerializer)
     @action(detail=False, methods=["post"])
     def constraints(self, request: Request) -> Response:
         """Replace the lists of pinned and excluded features."""
         operations.constrain_features(act_of(request), **valid(ConstraintsSerializer, request))
-        return self.state(request)
+        return self._state()
 
     @extend_schema(request=None)
     @action(detail=False, methods=["post"])
     def release(self, request: Request) -> Response:
         """Hand the ranker and the set back to the nightly run."""
         operations.release_holds(act_of(request))
-        return self.state(request)
+        return self._state()
+
+    def _state(self) -> Response:
+        department = act_of(self.request).department
+        state = queries.ranking_state(department.id)
+        return Response(StateSerializer(state, context={"department": department}).data)
 
 
 class ModelSerializer(serializers.ModelSerializer):

@@ -17,7 +17,7 @@ class RunSerializer(serializers.ModelSerializer):
 
 
 class RunDetailSerializer(serializers.ModelSerializer):
-    """Features in `report` and `selection` are named by their index in `keys`."""
+    """Features in `report` and `selection` are named by their index in `feature_keys`."""
 
     class Meta:
         model = NightlyRun
@@ -29,7 +29,7 @@ class NightlyRunViewSet(RecordViewSet):
     queryset = NightlyRun.objects.all()
 
     def scope(self, records: QuerySet) -> QuerySet:
-        return super().scope(records).defer("report", "selection", "keys")
+        return super().scope(records).defer("report", "selection", "feature_keys")
 
     def get_serializer_class(self) -> type[serializers.BaseSerializer]:
         return RunSerializer if self.action == "list" else RunDetailSerializer

@@ -1,0 +1,10 @@
+from django.urls import path
+from rest_framework.routers import SimpleRouter
+
+from accounts.api import views
+
+router = SimpleRouter(use_regex_path=False)
+router.register("departments", views.DepartmentViewSet, "api-department")
+router.register("users", views.UserViewSet, "api-user")
+router.register("events", views.EventViewSet, "api-event")
+urlpatterns = [path("token/", views.TokenView.as_view(), name="api-token"), *router.urls]

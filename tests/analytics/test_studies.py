@@ -1,0 +1,76 @@
+import pytest
+from django.core.management import CommandError, call_command
+from django.utils import timezone
+
+from accounts.acts import Act
+from accounts.models import Department
+from analytics.core.simulator import simulate
+from analytics.core.study_folder import write_study
+from analytics.evidence import load_evidence
+from analytics.operations.studies import load_study, run_searches
+from ledger.models import Envelope
+from ledger.refusals import Conflict
+from mugshots.models import Coding, Photo
+from mugshots.queries import current_catalogue
+from tests.support.station import picture
+
+
+@pytest.fixture
+def study():
+    return simulate(photos=20, seed=1, train=5, test=5).study
+
+
+def load(study, slug="study"):
+    return load_study(study, slug=slug, at=timezone.now())
+
+
+def test_loading_again_adds_only_new_codings(db, study):
+    load(study)
+    events = Envelope.objects.count()
+    load(study)
+    assert Envelope.objects.count() == events
+    load(simulate(photos=20, seed=1, second_codings=0.5).study)
+    assert (Photo.objects.count(), Coding.objects.count()) == (20, 30)
+
+
+def test_a_study_never_mixes_with_a_real_gallery_or_another_study(station, study):
+    station.book()
+    with pytest.raises(Conflict, match="department of its own"):
+        load(study, station.slug)
+    load(study)
+    with pytest.raises(Conflict, match="another coding"):
+        load(simulate(photos=20, seed=2).study)
+    with pytest.raises(Conflict, match="load_study first"):
+        run_searches(station.system, study, split="test")
+
+
+def test_an_empty_department_takes_the_studys_catalogue(station, study):
+    load(study, station.slug)
+    assert current_catalogue(station.department.id).in_use == [scale.key for scale in study.scales]
+
+
+def test_only_training_searches_are_evidence_and_each_only_once(db, study):
+    department = load(study)
+    for split in ("test", "train", "train"):
+        run_searches(Act.by_system(department), study, split=split)
+    evidence = load_evidence(department, current_catalogue(department.id))
+    assert (evidence.searches.answers == study.train.answers).all()
+    assert (evidence.searches.target == study.train.target).all()
+    assert evidence.searches.asked_blind.all()
+    assert (evidence.codings.values == study.codings.values).all()
+
+
+@pytest.mark.parametrize("damage", ["value", "photo", "file"])
+def test_a_malformed_folder_is_named_and_leaves_no_department(db, study, tmp_path, damage):
+    folder = tmp_path / "study"
+    write_study(study, folder)
+    (folder / "photos").mkdir()
+    (folder / "photos/p0001.jpg").write_bytes(picture()[: 100 if damage == "photo" else None])
+    codings = folder / "codings.csv"
+    if damage == "value":
+        codings.write_text(codings.read_text().replace(",3,", ",9,", 1))
+    if damage == "file":
+        codings.unlink()
+    with pytest.raises(CommandError, match=r"p0001\.jpg" if damage == "photo" else r"codings\.csv"):
+        call_command("load_study", folder, "--department", "study")
+    assert not Department.objects.exists()

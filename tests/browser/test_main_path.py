@@ -1,0 +1,137 @@
+"""Chromium against `mugbook demo`: gunicorn, PostgreSQL, Valkey and Celery, all real."""
+
+import re
+from hashlib import sha256
+
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def sign_in(page, site, username):
+    page.goto(f"{site.address}/sign-in/")
+    page.get_by_label("Username").fill(username)
+    page.get_by_label("Password").fill(site.passwords[username])
+    press(page, "Sign in")
+
+
+def press(page, name):
+    page.get_by_role("button", name=name, exact=True).click()
+
+
+def follow(page, name):
+    page.get_by_role("link", name=name).first.click()
+
+
+def describe(page, values, questions):
+    page.get_by_label("What do you remember").fill("Someone I saw for a few seconds.")
+    press(page, "Continue")
+    expect(page.get_by_text("may or may not be in the photos")).to_be_visible()
+    press(page, "I understand")
+    for number in range(1, questions + 1):
+        expect(page.get_by_text(f"Question {number}", exact=True)).to_be_visible()
+        page.wait_for_load_state()
+        page.keyboard.press(str(values[page.locator("[name=feature]").input_value()] or 0))
+    expect(page.get_by_text(f"Question {questions + 1}", exact=True)).to_be_visible()
+    follow(page, "Check my answers")
+
+
+def photo_hashes(page):
+    page.wait_for_load_state()
+    sources = page.locator("main img").evaluate_all("all => all.map(each => each.src)")
+    assert page.locator("main img").evaluate_all("all => all.every(each => each.naturalWidth > 0)")
+    return [sha256(page.request.get(source).body()).hexdigest() for source in sources]
+
+
+def state_confidence(page):
+    page.get_by_label("In your own words").fill("Pretty sure")
+    page.get_by_label("as a number").fill("85")
+    press(page, "Finish")
+    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
+
+
+def test_from_logging_a_case_to_seeing_its_outcome(demo, device):
+    token = demo.token("demo-administrator")
+    coding = demo.api("codings", token=token)["results"][0]
+    photo = demo.api(f"photos/{coding['photo']}", token=token)
+    booking = demo.api(f"bookings/{photo['booking']}", token=token)
+    surname = demo.api(f"offenders/{booking['offender']}", token=token)["surname"]
+
+    page = device()
+    sign_in(page, demo, "demo-investigator")
+    follow(page, "Log a case")
+    page.get_by_label("Case number").fill("BROWSER-1")
+    page.get_by_label("Offence").fill("Robbery")
+    page.get_by_label("Date of the incident").fill("2025-03-04")
+    press(page, "Log the case")
+    case = page.url
+    follow(page, "Add a witness")
+    page.get_by_label("Name").fill("Test Witness")
+    press(page, "Add the witness")
+    press(page, "Start a witness session")
+    follow(page, "Set filters")
+    page.get_by_label("Age at the incident, from").fill("18")
+    press(page, "Count")
+    expect(page.get_by_text("Age at the incident removes")).to_be_visible()
+    press(page, "Save the filters")
+    press(page, "Hand over this device")
+
+    describe(page, coding["values"], questions=15)
+    follow(page, "Change")
+    page.get_by_label("I am certain").check()
+    page.locator(".scale [aria-current]").click()
+    follow(page, "Check my answers")
+    press(page, "Show me the photos")
+    hashes = photo_hashes(page)
+    page.reload()
+    assert photo_hashes(page) == hashes
+    assert surname not in page.content()
+    place = hashes.index(photo["shown_sha256"])
+    page.get_by_label("Looks similar").nth(place - 1).check()
+    press(page, f"Photo {place + 1}")
+    follow(page, "Back to the photos")
+    expect(page.get_by_label("Looks similar").nth(place - 1)).to_be_checked()
+    press(page, f"Photo {place + 1}")
+    press(page, "This is the person")
+    state_confidence(page)
+
+    page.goto(case)
+    expect(page.get_by_role("heading", name="Sign in")).to_be_visible()
+    sign_in(page, demo, "demo-investigator")
+    page.goto(case)
+    expect(page.get_by_text("Confidence 85 of 100")).to_be_visible()
+    expect(page.locator(".leads article")).to_have_count(2)
+    expect(page.locator(".leads article").first).to_contain_text(surname)
+    follow(page, "Why they ranked")
+    expect(page.get_by_role("heading", name=re.compile(f"Why {surname}"))).to_be_visible()
+
+
+def test_a_visitor_plays_a_drill_on_a_phone_and_pages_on_without_a_pick(demo, device):
+    token = demo.token("demo-administrator")
+    page = device(390, 800)
+    page.goto(demo.address)
+    press(page, "Try it as a witness")
+    press(page, "Show me the face")
+    (target,) = photo_hashes(page)
+    expect(page.get_by_role("heading", name="Describe the person")).to_be_visible(timeout=15_000)
+    describe(page, demo.api("codings", token=token)["results"][0]["values"], questions=3)
+    press(page, "Show me the photos")
+    first = photo_hashes(page)
+    press(page, "None of these is the person")
+    assert not set(first) & set(photo_hashes(page))
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    press(page, "Stop looking")
+    state_confidence(page)
+    expect(page.get_by_text(re.compile(r"ranked this face [\d.]+ of 120"))).to_be_visible()
+    assert photo_hashes(page) == [target]
+
+
+def test_the_api_docs_load_from_this_server_alone(demo, device):
+    page, fetched = device(), []
+    page.on("request", lambda request: fetched.append(request.url))
+    page.goto(f"{demo.address}/api/v1/docs/")
+    expect(
+        page.get_by_text("Answer the open page").or_(page.get_by_text("/api/v1/cases/")).first
+    ).to_be_visible()
+    assert all(url.startswith((demo.address, "data:")) for url in fetched)

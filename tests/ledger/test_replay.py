@@ -1,0 +1,58 @@
+import pytest
+
+from accounts.models import User
+from ledger import queries, replay
+from ledger.models import Envelope
+from ledger.registry import TYPES
+from ledger.verification import verify
+from mugshots.models import Offender
+from tests.support.station import PASSWORD
+from tests.support.tampering import sql
+from tests.support.world import build_world
+
+
+@pytest.fixture
+def world(db):
+    return build_world()
+
+
+def contents():
+    return {
+        model._meta.db_table: [
+            {name: value for name, value in row.items() if name not in model.unprojected}
+            for row in model._base_manager.order_by("pk").values()
+        ]
+        for model in replay.projections()
+    }
+
+
+def test_the_world_holds_every_event_type_and_each_says_itself(world):
+    events = Envelope.objects.select_related("payload")
+    assert {(event.type, event.schema) for event in events} == set(TYPES)
+    assert all(len(event.sentence().split()) > 2 for event in events)
+    assert verify() == len(events)
+
+
+@pytest.mark.parametrize("batch", [3, 2000])
+def test_replay_into_empty_tables_reproduces_every_projection(world, monkeypatch, batch):
+    monkeypatch.setattr(queries, "BATCH", batch)
+    before = contents()
+    assert all(before.values())
+    for table in before:
+        sql(f"DELETE FROM {table}")
+    assert set(replay.rebuild()) == set(before)
+    assert contents() == before
+
+
+def test_a_table_changed_behind_the_ledger_is_found_and_repaired_and_passwords_survive(world):
+    assert replay.differences() == {}
+    user = world.user("coder")
+    Offender.objects.filter(id=Offender.objects.first().id).update(surname="Forged")
+    User.objects.filter(id=user.id).update(roles=["administrator"])
+    assert replay.differences() == {"mugshots_offender": 1, "accounts_user": 1}
+    assert Offender.objects.filter(surname="Forged").exists()
+    replay.rebuild()
+    user.refresh_from_db()
+    assert replay.differences() == {}
+    assert user.roles == ["coder"]
+    assert user.check_password(PASSWORD)

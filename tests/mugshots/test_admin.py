@@ -1,0 +1,135 @@
+import pytest
+from django.contrib.admin.models import LogEntry
+from django.core.files.uploadedfile import SimpleUploadedFile
+
+from accounts.models import User
+from ledger import replay
+from ledger.models import Envelope
+from mugshots.models import Booking, Coding, Feature, Offender, Photo
+from mugshots.queries import current_catalogue
+from tests.support.addresses import body
+from tests.support.station import PASSWORD, look, picture
+
+MUGSHOTS = "/admin/mugshots"
+
+
+@pytest.fixture
+def admin(station):
+    return station.browser("administrator")
+
+
+def test_a_gallery_is_built_in_the_admin_through_events_alone(station, admin):
+    assert (
+        admin.post(f"{MUGSHOTS}/offender/add/", {"surname": "Okafor", "sex": "M"}).status_code
+        == 302
+    )
+    offender = Offender.objects.get()
+    marks = "Tattoo, neck, a swallow, blue\nscar"
+    admin.post(
+        f"{MUGSHOTS}/booking/add/",
+        {"offender": offender.id, "booking_number": "007", "marks": marks},
+    )
+    booking = Booking.objects.get()
+    assert booking.marks == [
+        {"kind": "tattoo", "place": "neck", "description": "a swallow, blue"},
+        {"kind": "scar", "place": "", "description": ""},
+    ]
+    admin.post(
+        f"{MUGSHOTS}/photo/add/",
+        {"booking": booking.id, "file": SimpleUploadedFile("a.png", picture())},
+    )
+    photo = Photo.objects.get()
+    admin.post(
+        f"{MUGSHOTS}/coding/add/?photo={photo.id}", {"feature:nose": "4", "feature:chin": "0"}
+    )
+    assert Coding.objects.get().values == {"nose": 4, "chin": None}
+
+    history = body(admin.get(f"{MUGSHOTS}/offender/{offender.id}/history/"))
+    for sentence in (
+        "was registered",
+        "Booking 007 was recorded",
+        "A photo was added",
+        "coded on 2 features",
+    ):
+        assert sentence in history
+    assert f"/photos/{photo.id}/" in body(admin.get(f"{MUGSHOTS}/offender/?q=oka"))
+    assert replay.differences() == {}
+    assert not LogEntry.objects.exists()
+
+
+def test_a_refusal_appears_beside_its_field_and_keeps_what_was_typed(station, admin):
+    station.book(person_id="A-1")
+    before = station.position
+    page = admin.post(f"{MUGSHOTS}/offender/add/", {"person_id": "A-1", "surname": "Typed"})
+    assert page.context["adminform"].form.errors == {
+        "person_id": ["Another offender has this person ID."]
+    }
+    assert 'value="Typed"' in body(page)
+    assert station.position == before
+
+
+def test_of_two_people_editing_one_record_the_second_is_told(station, admin):
+    address = f"{MUGSHOTS}/offender/{station.book().booking.offender_id}/change/"
+    version = admin.get(address).context["adminform"].form["expected_version"].value()
+    assert admin.post(address, {"surname": "First", "expected_version": version}).status_code == 302
+    assert "changed after you opened it" in body(
+        admin.post(address, {"surname": "Second", "expected_version": version})
+    )
+    assert Offender.objects.get().surname == "First"
+
+
+def test_a_form_sent_twice_is_saved_once(admin):
+    form = {"username": "twice", "roles": ["coder"], "password": PASSWORD, "request_key": "k"}
+    assert [admin.post("/admin/accounts/user/add/", form).status_code for _ in range(2)] == [
+        302,
+        302,
+    ]
+    assert User.objects.get(username="twice").check_password(PASSWORD)
+    assert "already submitted" in body(
+        admin.post("/admin/accounts/user/add/", form | {"username": "other"})
+    )
+
+
+def test_events_are_read_only_and_nothing_is_deleted(station, admin):
+    photo, event = station.book(), Envelope.objects.filter(chain=station.department.id).last()
+    assert admin.get(f"/admin/ledger/envelope/{event.id}/change/").status_code == 200
+    for address in (
+        "/admin/ledger/envelope/add/",
+        f"/admin/ledger/envelope/{event.id}/change/",
+        f"/admin/ledger/envelope/{event.id}/delete/",
+        f"{MUGSHOTS}/photo/{photo.id}/delete/",
+    ):
+        assert admin.post(address, {"post": "yes"}).status_code == 403
+
+
+def test_list_filters_work_and_other_columns_cannot_be_probed(station, admin):
+    station.book(sex="F"), station.book(sex="M")
+    assert admin.get(f"{MUGSHOTS}/offender/?sex__exact=F").context["cl"].result_count == 1
+    assert admin.get(f"{MUGSHOTS}/photo/?coded=no").context["cl"].result_count == 2
+    assert admin.get("/admin/accounts/user/?password__startswith=md5").status_code == 400
+
+
+def test_rewording_a_feature_publishes_a_version_and_old_codings_keep_their_meaning(station, admin):
+    photo, nose = station.book(look(5, 1)), Feature.objects.get(key="nose")
+    form = {"label": "Nose size", "low": "small", "high": "large"}
+    admin.post(f"{MUGSHOTS}/feature/{nose.id}/change/", form)
+    admin.post(f"{MUGSHOTS}/feature/add/", form | {"key": "neck"})
+    catalogue = current_catalogue(station.department.id)
+    assert (catalogue.number, catalogue.entries["nose"].label, catalogue.keys[-1]) == (
+        3,
+        "Nose size",
+        "neck",
+    )
+    assert photo.codings.get().values == look(5, 1)
+    swapped = admin.post(
+        f"{MUGSHOTS}/feature/{nose.id}/change/", form | {"low": "large", "high": "small"}
+    )
+    assert "would reverse every existing coding" in body(swapped)
+
+
+def test_typed_markup_stays_text(station, admin):
+    offender = station.book(surname="<script>x</script>").booking.offender
+    for address in ("offender/", f"offender/{offender.id}/change/", "booking/"):
+        page = body(admin.get(f"{MUGSHOTS}/{address}"))
+        assert "&lt;script&gt;x" in page
+        assert "<script>x" not in page

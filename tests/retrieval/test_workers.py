@@ -1,0 +1,76 @@
+"""With a real broker and a real worker, alive, dead and frozen."""
+
+import os
+import signal
+from dataclasses import dataclass
+from pathlib import Path
+
+import pytest
+from django.conf import settings
+
+from config import health
+from config.local import processes
+from mugshots.operations.codings import record_coding
+from retrieval import searches
+from tests.retrieval.test_searches import search
+from tests.support.installation import wait_for
+from tests.support.station import Station, look
+
+
+@dataclass
+class Running:
+    station: Station
+    worker: processes.Process
+    order: tuple
+
+    def ranked_by_worker(self):
+        searches._resting_until = 0
+        result = search(self.station, look(2, 4, 1))
+        assert result.order == self.order
+        return result.by_worker
+
+
+@pytest.fixture
+def running(start_processes):
+    station = Station()
+    station.fill(15)
+    with start_processes(processes.ranking_worker()) as (worker,):
+        wait_for(lambda: search(station).by_worker)
+        yield Running(station, worker, search(station, look(2, 4, 1)).order)
+
+
+def broker_pid():
+    return int(Path(settings.HOME, "run/sockets/valkey.pid").read_text())
+
+
+def test_a_worker_counts_a_coding_saved_a_moment_ago_and_its_death_changes_no_order(
+    running, client
+):
+    photo = running.station.book()
+    record_coding(running.station.system, photo=photo.id, values=look(2, 4, 1, 5, 5, 5))
+    result = search(running.station, look(2, 4, 1, 5, 5, 5))
+    assert (result.by_worker, result.order[0].photo) == (True, photo.id)
+    assert client.get("/healthz").status_code == 200
+
+    running.order = search(running.station, look(2, 4, 1)).order
+    running.worker.popen.kill()
+    assert not running.ranked_by_worker()
+    response = client.get("/healthz")
+    assert (response.status_code, response.json()["failing"]) == (503, ["ranking worker"])
+
+
+def test_a_frozen_or_dead_broker_changes_no_order_and_the_worker_returns_with_it(
+    running, pytestconfig
+):
+    pid = broker_pid()
+    os.kill(pid, signal.SIGSTOP)
+    try:
+        assert not running.ranked_by_worker()
+    finally:
+        os.kill(pid, signal.SIGKILL)
+    try:
+        assert not running.ranked_by_worker()
+        assert health.failing_parts() == ["broker"]
+    finally:
+        pytestconfig.servers.revive()
+    assert wait_for(running.ranked_by_worker)

@@ -1,0 +1,119 @@
+import os
+import shutil
+from contextlib import contextmanager
+from pathlib import Path
+
+import pytest
+from django.conf import settings as django_settings
+from django.db import connection
+from playwright.sync_api import sync_playwright
+
+from config import health
+from config.local import processes
+from retrieval import searches
+from tests.support.installation import ROOT, Installation, wait_for
+from tests.support.station import Station
+from tests.support.tampering import triggers_off
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_db_setup):
+    """Django empties the tables after a transactional test, which the ledger would refuse."""
+    flush = connection.ops.execute_sql_flush
+
+    def flush_as_owner(statements):
+        with triggers_off():
+            flush(statements)
+
+    connection.ops.execute_sql_flush = flush_as_owner
+
+
+@pytest.fixture(autouse=True)
+def fresh_process_state(settings, tmp_path, monkeypatch):
+    settings.LEDGER_CHECKPOINTS = tmp_path / "checkpoints"
+    monkeypatch.setattr(searches, "_resting_until", 0.0)
+
+
+@pytest.fixture
+def station(db):
+    return Station()
+
+
+@pytest.fixture
+def sitting(station):
+    """A witness about to begin, in a gallery of thirty."""
+    station.fill(30)
+    return station.sitting()
+
+
+@pytest.fixture
+def shared_data():
+    folder = ROOT.parent / "shared/data"
+    if not folder.is_dir():
+        pytest.skip("the public data sets are not beside this checkout")
+    return folder
+
+
+@pytest.fixture
+def start_processes(transactional_db, pytestconfig, monkeypatch):
+    """Runs real Celery processes against the test database, under the application's role."""
+    name = connection.settings_dict["NAME"]
+    monkeypatch.setenv("DATABASE_URL", pytestconfig.servers.app.replace("/mugbook?", f"/{name}?"))
+
+    @contextmanager
+    def start(*children):
+        with processes.running(Path(django_settings.HOME), children):
+            if any(child.name == "ranking" for child in children):
+                wait_for(lambda: not health.queue_problem())
+            yield children
+
+    return start
+
+
+@pytest.fixture(scope="session")
+def demo(tmp_path_factory):
+    """`mugbook demo`, really running, with a small gallery."""
+    installation = Installation(tmp_path_factory.mktemp("demo") / "home", MUGBOOK_DEMO_PEOPLE="120")
+    with installation.serving("demo") as site:
+        site.installation = installation
+        yield site
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = (
+        shutil.which("chromium")
+        or shutil.which("chromium-browser")
+        or shutil.which("google-chrome")
+    )
+    if not program:
+        (pytest.fail if os.environ.get("MUGBOOK_REQUIRE_BROWSER") else pytest.skip)(
+            "Chromium is not on PATH"
+        )
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=program, args=["--disable-gpu"])
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def device(chromium):
+    """Opens a separate browser for each call. A script error or blocked resource fails the test."""
+    contexts, problems = [], []
+
+    def open_device(width=1280, height=900, **options):
+        contexts.append(
+            chromium.new_context(viewport={"width": width, "height": height}, **options)
+        )
+        page = contexts[-1].new_page()
+        page.on("pageerror", problems.append)
+        page.on(
+            "console",
+            lambda line: "Content Security Policy" in line.text and problems.append(line.text),
+        )
+        return page
+
+    yield open_device
+    for context in contexts:
+        context.close()
+    assert not problems

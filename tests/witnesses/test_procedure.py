@@ -1,0 +1,275 @@
+"""The rules of procedure, at the operations that pages and API share."""
+
+import pytest
+
+from ledger import queries as ledger
+from ledger.refusals import Conflict, Forbidden, Invalid
+from mugshots.operations.codings import record_coding
+from mugshots.operations.photos import withdraw_photo
+from retrieval.filters import SearchFilters
+from retrieval.operations import choose_ranker
+from tests.support.station import KEYS, Station, look
+from witnesses import events, instructions, queries, steps
+from witnesses.operations import descriptions, sessions, viewing
+
+
+def recorded(sitting, kind):
+    found = ledger.history(sitting.station.department.id, [sitting.id]).filter(type=kind.event_type)
+    return [envelope.record().event for envelope in found]
+
+
+def refused(sitting, error, message, operation, **arguments):
+    before = sitting.station.position
+    with pytest.raises(error, match=message):
+        operation(sitting.act, **arguments)
+    assert sitting.station.position == before
+
+
+def test_rule_1_the_free_description_comes_first_and_is_only_ever_added_to(sitting):
+    refused(sitting, Conflict, "earlier step", descriptions.give_answers, answers=look(1))
+    refused(sitting, Conflict, "earlier step", descriptions.acknowledge_instructions, version=1)
+    refused(sitting, Invalid, "Write what", descriptions.give_statement, text="  ")
+    sitting.begin("First")
+    descriptions.give_statement(sitting.act, text="Second")
+    assert [(e.text, e.addition) for e in recorded(sitting, events.StatementGiven)] == [
+        ("First", False),
+        ("Second", True),
+    ]
+    assert sitting.step.statements == ["First", "Second"]
+
+
+def test_rule_3_no_question_or_photo_before_the_instructions_are_acknowledged(sitting):
+    descriptions.give_statement(sitting.act, text="Tall")
+    refused(sitting, Conflict, "earlier step", descriptions.give_answers, answers=look(1))
+    refused(sitting, Conflict, "earlier step", viewing.start_viewing)
+    refused(sitting, Conflict, "have changed", descriptions.acknowledge_instructions, version=0)
+    descriptions.acknowledge_instructions(sitting.act, version=instructions.VERSION)
+    (kept,) = recorded(sitting, events.InstructionsAcknowledged)
+    for point in ("may not be", "do not have to pick", "will go on", "do not guess"):
+        assert point in " ".join(kept.text)
+
+
+def test_rule_5_staff_cannot_answer_for_the_witness_nor_the_witness_act_as_staff(sitting):
+    with pytest.raises(Forbidden):
+        descriptions.give_statement(sitting.station.act("everything"), text="Tall")
+    refused(sitting, Forbidden, "role", sessions.abandon_session, session=sitting.id, reason="x")
+
+
+def test_every_change_of_an_answer_is_an_event_and_a_repeat_is_not(sitting):
+    sitting.begin()
+    for value in (2, 2, None, 5):
+        descriptions.give_answers(sitting.act, answers={"nose": value})
+    given = recorded(sitting, events.AnswersGiven)
+    assert [(e.answers["nose"], e.changed) for e in given] == [
+        (2, ()),
+        (None, ("nose",)),
+        (5, ("nose",)),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("answers", "message"),
+    [
+        ({"nose": 6}, "from 1 to 5"),
+        ({"nose": 0}, "from 1 to 5"),
+        ({"nose": 1, "tail": 2}, "'tail'"),
+        ({}, "at least one"),
+    ],
+)
+def test_a_bad_answer_loses_none_of_the_good_ones(sitting, answers, message):
+    descriptions.give_answers(sitting.begin().act, answers={"nose": 4})
+    refused(sitting, Invalid, message, descriptions.give_answers, answers=answers)
+    assert sitting.session.search.answers == {"nose": 4}
+
+
+def test_a_description_of_skips_alone_shows_no_photo(sitting):
+    descriptions.give_answers(sitting.begin().act, answers=dict.fromkeys(KEYS))
+    refused(sitting, Invalid, "at least one question", viewing.start_viewing)
+
+
+def test_an_empty_gallery_is_refused_before_the_witness_sits_down(station):
+    station.book()
+    with pytest.raises(Conflict, match="no coded photos"):
+        station.sitting()
+
+
+def test_a_gallery_emptied_meanwhile_leaves_the_answers_open(station):
+    photo = station.book(look(1))
+    sitting = station.sitting().begin()
+    descriptions.give_answers(sitting.act, answers=look(1))
+    withdraw_photo(station.system, photo=photo.id, reason="Wrong person")
+    refused(sitting, Conflict, "no photos to show", viewing.start_viewing)
+
+
+def test_rule_7_pages_follow_the_ranking_and_places_are_shuffled(sitting):
+    sitting.view()
+    pages = []
+    while sitting.step.kind == "viewing":
+        pages.append([showing.rank for showing in sitting.on_page])
+        sitting.answer()
+    assert [sorted(page) for page in pages] == [
+        list(range(1, 13)),
+        list(range(13, 25)),
+        list(range(25, 31)),
+    ]
+    assert pages[0] != sorted(pages[0])
+    assert recorded(sitting, events.OutcomeRecorded)[0].ending == "exhausted"
+
+
+def test_rule_7_a_department_may_show_one_at_a_time(db):
+    station = Station(page_size=1)
+    station.fill(3)
+    assert [showing.rank for showing in station.sitting().view().answer().on_page] == [2]
+
+
+def test_rule_8_a_page_is_an_event_first_and_nothing_later_changes_it(sitting):
+    first = sitting.view().step
+    (page,) = recorded(sitting, events.PageShown)
+    assert [steps.image_hash(sitting.act, p.image) for p in first.photos] == [
+        p.sha256 for p in page.photos
+    ]
+    sitting.station.book(look(3, 3, 3))
+    choose_ranker(sitting.station.system, name="matches", reason="To compare")
+    assert sitting.step == first
+    (search,) = recorded(sitting, events.SearchRun)
+    second = sorted(sitting.answer().on_page, key=lambda showing: showing.rank)
+    assert [showing.photo for showing in second] == [c.photo for c in search.result.order[12:24]]
+
+
+def test_a_photo_withdrawn_during_a_viewing_is_neither_shown_nor_picked(sitting):
+    shown, due = sitting.view().on_page[0], sitting.session.search.result.order[12]
+    for photo in (shown.photo, due.photo):
+        withdraw_photo(sitting.station.system, photo=photo, reason="Wrong person")
+    assert (sitting.step.photos[0].available, steps.image_hash(sitting.act, shown.id)) == (
+        False,
+        "",
+    )
+    refused(
+        sitting,
+        Conflict,
+        "no longer available",
+        viewing.answer_page,
+        number=1,
+        verdict="picked",
+        picked=1,
+    )
+    assert due.photo not in [showing.photo for showing in sitting.answer().on_page]
+
+
+@pytest.mark.parametrize(
+    ("answer", "outcome"),
+    [
+        ({"verdict": "picked", "picked": 3, "similar": [1]}, "picked"),
+        ({"verdict": "similar", "similar": [1, 2], "then": "stop"}, "similar"),
+        ({"verdict": "none", "then": "stop"}, "no_pick"),
+        ({"verdict": "cannot_say", "then": "stop"}, "cannot_say"),
+    ],
+)
+def test_rule_9_each_answer_is_an_outcome_and_asks_for_confidence(sitting, answer, outcome):
+    third = sitting.view().on_page[2].offender
+    session = sitting.answer(**answer).session
+    assert (session.outcome, session.stage) == (outcome, "confidence")
+    assert session.picked == (third if outcome == "picked" else None)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [
+        {"verdict": "picked"},
+        {"verdict": "picked", "picked": 13},
+        {"verdict": "picked", "picked": 0},
+        {"verdict": "none", "picked": 1},
+        {"verdict": "similar"},
+        {"verdict": "unanswered"},
+    ],
+)
+def test_an_unclear_answer_to_a_page_is_refused(sitting, answer):
+    refused(sitting.view(), Invalid, ".", viewing.answer_page, number=1, **answer)
+
+
+def test_a_page_answered_twice_does_not_skip_the_next(sitting):
+    sitting.view().answer()
+    refused(sitting, Conflict, "no longer open", viewing.answer_page, number=1, verdict="none")
+    assert sitting.step.page == 2
+
+
+def test_rule_10_confidence_comes_before_staff_see_anything_and_is_then_locked(sitting):
+    sitting.view().answer("picked", picked=1)
+    assert queries.leads(sitting.session) == queries.pages_shown(sitting.session) == []
+    refused(sitting, Invalid, "100", viewing.state_confidence, percent=101, words="Sure")
+    refused(sitting, Invalid, "blank", viewing.state_confidence, percent=50, words=" ")
+    viewing.state_confidence(sitting.act, percent=0, words="Not at all")
+    refused(sitting, Conflict, "has finished", viewing.state_confidence, percent=99, words="Sure")
+    assert (sitting.session.confidence, len(queries.leads(sitting.session))) == (0, 1)
+
+
+def test_a_finished_session_takes_nothing_more(sitting):
+    sitting.view().finish()
+    refused(sitting, Conflict, "has finished", descriptions.give_statement, text="More")
+    refused(sitting, Conflict, "has finished", descriptions.give_answers, answers=look(1))
+    refused(sitting, Conflict, "has finished", viewing.answer_page, number=1, verdict="none")
+    refused(sitting, Conflict, "has finished", viewing.start_viewing)
+
+
+def test_rule_12_viewing_stops_at_120_photos_by_default(station):
+    station.fill(125)
+    sitting = station.sitting().view()
+    while sitting.step.kind == "viewing":
+        sitting.answer()
+    assert (sitting.session.photos_seen, recorded(sitting, events.OutcomeRecorded)[0].ending) == (
+        120,
+        "cap",
+    )
+
+
+def test_rule_12_answers_lock_and_revisions_and_new_sessions_share_the_cap(db):
+    station = Station(viewing_cap=10, page_size=4)
+    station.fill(20)
+    first = station.sitting().view(look(1, 1))
+    refused(first, Conflict, "locked", descriptions.give_answers, answers=look(5))
+    first.answer("unanswered", then="revise").view({"nose": 5}).finish()
+    assert [s.answers for s in first.session.searches.order_by("number")] == [
+        look(1, 1),
+        look(5, 1),
+    ]
+
+    second = station.sitting(first.session.witness_id).view(look(1, 1))
+    assert (len(second.on_page), second.session.trains) == (2, False)
+    assert len({showing.offender for showing in queries.seen_by_witness(second.session)}) == 10
+    second.finish()
+    with pytest.raises(Conflict, match="already seen 10"):
+        station.sitting(first.session.witness_id)
+
+
+def test_a_witness_has_one_open_session_at_a_time(sitting):
+    with pytest.raises(Conflict, match="already has an open session"):
+        sitting.station.sitting(sitting.session.witness_id)
+
+
+def test_filters_apply_are_recorded_and_close_at_the_first_photo(station):
+    woman, _ = station.book(look(1), sex="F"), station.book(look(3), sex="M", height_cm=150)
+    sitting, act = station.sitting(), station.act("investigator")
+    sessions.set_filters(act, session=sitting.id, filters=SearchFilters(sex="F"))
+    assert [showing.photo for showing in sitting.view().on_page] == [woman.id]
+    assert recorded(sitting, events.SearchRun)[0].result.coverage.removed == {"sex": 1}
+    with pytest.raises(Conflict, match="only before"):
+        sessions.set_filters(act, session=sitting.id, filters=SearchFilters())
+    with pytest.raises(Invalid, match="leave no one"):
+        nobody = SearchFilters(sex="M", height_from=190)
+        sessions.set_filters(act, session=station.sitting().id, filters=nobody)
+
+
+def test_why_someone_ranked_is_told_from_the_codings_of_the_time(station):
+    near, _ = station.book(look(5, 1)), station.book(look(1, 3))
+    sitting = station.sitting().view(look(5, 3))
+    showing, act = sitting.session.showings.get(photo=near.id), station.act("investigator")
+    with pytest.raises(Conflict, match="hidden"):
+        queries.why_ranked(act, showing)
+    sitting.finish()
+    reasons = queries.why_ranked(act, showing)
+    # Mean squared distances are 8 and 2; this photo's are 0 and 4.
+    assert [(r.feature.key, r.coded) for r in reasons] == [("nose", [5]), ("chin", [1])]
+    assert [r.advantage for r in reasons] == pytest.approx([8, -2])
+    record_coding(station.system, photo=near.id, values=look(1, 5))
+    choose_ranker(station.system, name="matches", reason="To compare")
+    assert queries.why_ranked(act, showing) == reasons
