@@ -13,7 +13,16 @@ from config.local import schema
 from config.local.home import LocalError, home_folder, prepare_home
 from config.local.servers import APP_ROLE, Servers, local_servers
 
-SERVERLESS = {"evaluate", "simulate", "paper_tables", "help", "version"}
+SERVERLESS = {
+    "evaluate",
+    "simulate",
+    "paper_tables",
+    "check_roster",
+    "lineup_stats",
+    "verify_pack",
+    "help",
+    "version",
+}
 HELP_FLAGS = {"-h", "--help", "--version"}
 
 # The servers of this run, if they are local, so that `up` can restart one that dies.

@@ -2,8 +2,8 @@
 
 from django.db import DatabaseError
 
+from ledger import broker
 from ledger.models import Chain
-from retrieval import broker
 
 
 def failing_parts() -> list[str]:

@@ -10,9 +10,10 @@ from uuid import UUID
 
 from django.db import connection
 
+from ledger import broker
 from ledger.refusals import Conflict
 from mugshots.models import Catalogue, Offender, Photo
-from retrieval import broker, service
+from retrieval import service
 from retrieval.filters import SearchFilters, day_number
 from retrieval.results import Candidate, Coverage, Result
 

@@ -21,13 +21,12 @@ from analytics.core.promotion import MIN_TARGETS
 from analytics.core.selection import IN_FORCE, Choice, choose_set, select_by_model
 from analytics.evidence import load_evidence
 from analytics.models import NightlyRun
-from ledger import checkpoints
+from ledger import broker, checkpoints
 from ledger.models import Chain
 from ledger.postgres import snapshot, sole_holder
 from ledger.refusals import Conflict
 from mugshots.models import Catalogue
 from mugshots.queries import current_catalogue
-from retrieval import broker
 from retrieval import operations as ranking
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 from retrieval.queries import model_named, ranking_state, set_in_force

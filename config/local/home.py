@@ -31,7 +31,7 @@ def prepare_home(home: Path) -> None:
     """Create whatever is missing. Each part is private, whatever the mode of `home` itself."""
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
-        for part in ("secrets", "photos", "checkpoints", "logs", "run"):
+        for part in ("secrets", "photos", "checkpoints", "journal", "logs", "run"):
             (home / part).mkdir(mode=0o700, exist_ok=True)
     except OSError as error:
         raise LocalError(
