@@ -4,11 +4,12 @@ from django.urls import include, path
 
 from accounts.views import change_password
 from config import views
+from config.home import home
 
 admin.autodiscover()
 
 urlpatterns = [
-    path("", views.home, name="home"),
+    path("", home, name="home"),
     path("sign-in/", views.SignIn.as_view(), name="sign-in"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", change_password, name="change-password"),

@@ -8,29 +8,10 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.acts import Act
-from accounts.models import User
-from accounts.roles import Right
 from config import health
 from config.demo.seed import demo_department
-from witnesses.models import Case, WitnessSession
 from witnesses.operations import credentials, drills
-from witnesses.terms import CLOSED
 from witnesses.views.witness import COOKIE, open_for_witness
-
-
-def home(request: HttpRequest) -> HttpResponse:
-    user = request.user
-    if not isinstance(user, User):
-        return render(request, "landing.html", {"demo": settings.DEMO})
-    context: dict[str, Any] = {}
-    if user.can(Right.WORK_CASES):
-        sessions = WitnessSession.objects.filter(department=user.department, witness__isnull=False)
-        still_open = sessions.exclude(stage__in=CLOSED).select_related("witness__case")
-        context["open_sessions"] = still_open.order_by("-position")[:10]
-        context["cases"] = Case.objects.filter(department=user.department).order_by("-position")[
-            :10
-        ]
-    return render(request, "home.html", context)
 
 
 class SignIn(LoginView):
