@@ -5,7 +5,7 @@ from typing import NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import stats
+from scipy import special, stats
 
 from analytics.core.promotion import folds_by_target
 
@@ -73,9 +73,26 @@ def share_figure(share: float, margin: float, n: int, unit: str, *, trials: int)
     if n < MIN_OBSERVATIONS:
         return too_few(n, unit)
     size = min(share * (1 - share) * (Z / margin) ** 2, trials) if margin > 0 else n
+    return figure(share, *wilson(share, size), n)
+
+
+def wilson(share: float, size: float) -> tuple[float, float]:
     centre = (size * share + Z**2 / 2) / (size + Z**2)
-    half = Z * np.sqrt(size * share * (1 - share) + Z**2 / 4) / (size + Z**2)
-    return figure(share, centre - half, centre + half, n)
+    half = Z * (size * share * (1 - share) + Z**2 / 4) ** 0.5 / (size + Z**2)
+    return centre - half, centre + half
+
+
+def rate(count: int, n: int) -> Figure:
+    """count / n with Wilson's interval, which is honest about an n however small."""
+    return figure(count / n, *wilson(count / n, n), n) if n else no_figure(0, "None to count.")
+
+
+def mean_of_sums(total: float, squares: float, n: int, *, least: float = -np.inf) -> Figure:
+    """As `mean_figure`, from sums that a database can add up."""
+    if n < MIN_OBSERVATIONS:
+        return too_few(n, "observations")
+    spread = (max(squares - total**2 / n, 0) / (n - 1) / n) ** 0.5
+    return estimate(total / n, special.stdtrit(n - 1, 0.975) * spread, n, "", least=least)
 
 
 def jackknife(

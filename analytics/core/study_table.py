@@ -26,10 +26,21 @@ def _heading(cell: str) -> str:
 
 
 class Table:
-    """Yields each row's cells in the order of `required`, then `optional` ("" where absent)."""
+    """Yields each row's cells in the order of `required`, then `optional` ("" where absent).
 
-    def __init__(self, path: Path, required: Sequence[str], optional: Sequence[str] = ()) -> None:
+    A `foreign` table is another program's file, whose other columns are none of our business.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        required: Sequence[str],
+        optional: Sequence[str] = (),
+        *,
+        foreign: bool = False,
+    ) -> None:
         self.path = path
+        self._foreign = foreign
         self.line = 0
         self._required = required
         self._columns = {name.casefold(): name for name in (*required, *optional)}
@@ -82,6 +93,8 @@ class Table:
                     if any(map(str.strip, row)):
                         yield row
         except FileNotFoundError:
+            if self._foreign:
+                raise
             raise StudyError(
                 f"{self.path.parent} has no {name}. "
                 "A study needs features.csv, codings.csv and searches.csv."
@@ -96,7 +109,7 @@ class Table:
             ) from None
 
     def _is_header(self, row: list[str]) -> bool:
-        if _heading(row[0]) not in self._columns:
+        if not self._foreign and _heading(row[0]) not in self._columns:
             return False
         return set(map(_heading, row)) >= {name.casefold() for name in self._required}
 
@@ -117,11 +130,11 @@ class Table:
                 found[heading] = place
         missing = [name for name in self._required if name.casefold() not in found]
         for heading, place in found.items():
-            if heading not in self._columns:
+            if heading not in self._columns and not self._foreign:
                 fix = f"Should it be {quoted(missing[0])}?" if missing else "Remove it."
                 self.refuse(f"column {quoted(header[place])} is unknown. {fix}")
         if missing:
             self.refuse(f"column {quoted(missing[0])} is missing. Add it.")
         width = max(found.values()) + 1
-        unnamed = [place for place in range(width) if not headings[place]]
+        unnamed = [place for place in range(width) if not (headings[place] or self._foreign)]
         return [found.get(heading, -1) for heading in self._columns], unnamed, width

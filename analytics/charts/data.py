@@ -1,0 +1,27 @@
+"""What a chart is drawn from."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Value(NamedTuple):
+    at: float
+    low: float
+    high: float
+
+
+class Series(NamedTuple):
+    name: str
+    values: Sequence[Value | None]
+
+
+class Reference(NamedTuple):
+    """A line across the chart, at a value to compare with."""
+
+    name: str
+    at: float
+
+
+def extent(series: Sequence[Series], references: Sequence[Reference] = ()) -> list[float]:
+    drawn = [number for each in series for value in each.values if value for number in value]
+    return drawn + [reference.at for reference in references]

@@ -1,0 +1,83 @@
+"""Lineup outcomes in the columns of pyWitness, read and written."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeVar
+
+from analytics.core.lineups import FILLER, REJECTION, SUSPECT, Response
+from analytics.core.study_table import StudyError, Table, quoted
+
+T = TypeVar("T")
+
+REQUIRED = ("lineupSize", "targetLineup", "responseType", "confidence")
+# Our own column. Without it, a file in which no one picked the innocent suspect has no sign of one.
+INNOCENT = "innocentSuspect"
+_TARGETS = {"targetPresent": True, "targetAbsent": False}
+_CHOICES = {"suspectId": SUSPECT, "fillerId": FILLER, "rejectId": REJECTION}
+# Another name for a pick of the designated innocent suspect.
+_READ_CHOICES = _CHOICES | {"designateId": SUSPECT}
+_NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.ASCII | re.IGNORECASE)
+_BLANKS = {"", "na", "n/a", "nan", "null", "none", "-"}
+
+
+@dataclass(frozen=True)
+class LineupFile:
+    tally: Counter[Response]
+    designated: bool
+
+
+def read_lineups(path: Path) -> LineupFile:
+    table = Table(path, REQUIRED, [INNOCENT], foreign=True)
+    tally: Counter[Response] = Counter()
+    known: dict[tuple[str, ...], Response] = {}
+    designated = False
+    for *cells, innocent in table:
+        key = tuple(cells)
+        if key not in known:
+            known[key] = _response(table, *cells)
+        tally[known[key]] += 1
+        designated |= innocent.strip().casefold() == "designated"
+    for name, present in _TARGETS.items():
+        if not any(response.present == present for response in tally):
+            raise StudyError(f"{path.name} has no {name} lineup. The figures need both kinds.")
+    return LineupFile(tally, designated or any(not r.present and r.choice == SUSPECT for r in tally))
+
+
+def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list[object]]:
+    """A header, then a row for each response and its time in milliseconds."""
+    targets, choices = ({v: k for k, v in names.items()} for names in (_TARGETS, _CHOICES))
+    yield ["participantId", *REQUIRED, "responseTime", INNOCENT]
+    for number, (r, time) in enumerate(lineups, start=1):
+        yield [number, r.size, targets[r.present], choices[r.choice], r.confidence, time, "designated"]
+
+
+def _response(table: Table, size: str, target: str, choice: str, confidence: str) -> Response:
+    members = _number(table, size, "lineupSize")
+    if members is None or members < 1 or members % 1:
+        table.refuse(f"{quoted(size)} is not a whole number of 1 or more.", "lineupSize")
+    return Response(
+        _one_of(table, target, _TARGETS, "targetLineup"),
+        int(members),
+        _one_of(table, choice, _READ_CHOICES, "responseType"),
+        _number(table, confidence, "confidence"),
+    )
+
+
+def _one_of(table: Table, cell: str, names: Mapping[str, T], column: str) -> T:
+    letters = "".join(filter(str.isalnum, cell)).casefold()
+    for name, meaning in names.items():
+        if name.casefold() == letters:
+            return meaning
+    table.refuse(f"{quoted(cell)} is none of {', '.join(names)}.", column)
+
+
+def _number(table: Table, cell: str, column: str) -> float | None:
+    text = cell.strip().removesuffix("%").strip()
+    if text.casefold() in _BLANKS:
+        return None
+    if not _NUMBER.fullmatch(text):
+        table.refuse(f"{quoted(cell)} is not a number.", column)
+    return float(text.replace(",", "."))
