@@ -1,3 +1,4 @@
+from datetime import datetime
 from uuid import UUID
 
 from ledger.registry import Event, Value
@@ -21,6 +22,8 @@ class Policy(Value):
     second_coding_every: int = 8
     retention_years: int | None = None
     photo_model: bool = False
+    lockout_after: int = 5
+    idle_minutes: int = 30
 
 
 class DepartmentFounded(Event, name="accounts.department_founded"):
@@ -84,3 +87,75 @@ class Accessed(Event, name="accounts.accessed"):
     def sentence(self) -> str:
         said = {"read": "A person's record was read", "searched": "People were listed or searched"}
         return f"{said.get(self.what, 'An export was made')}{f': {self.note}' * bool(self.note)}."
+
+
+class SignedIn(Event, name="accounts.signed_in"):
+    user: UUID
+    how: str
+    # The use notice that stood on the sign-in page.
+    notice: str
+
+    def sentence(self) -> str:
+        return f"The user signed in with {self.how}."
+
+
+class SignInFailed(Event, name="accounts.sign_in_failed"):
+    user: UUID
+    wrong: str
+    locks: bool
+
+    def sentence(self) -> str:
+        return f"A sign-in failed on the {self.wrong}.{' The account was locked.' * self.locks}"
+
+
+class AccountUnlocked(Event, name="accounts.account_unlocked"):
+    user: UUID
+
+    def sentence(self) -> str:
+        return "The account was unlocked."
+
+
+class SecondFactorEnrolled(Event, name="accounts.second_factor_enrolled"):
+    def sentence(self) -> str:
+        return "An authenticator app was set up, with new recovery codes."
+
+
+class SecondFactorReset(Event, name="accounts.second_factor_reset"):
+    def sentence(self) -> str:
+        return "The second factor was removed, to be set up again at the next sign-in."
+
+
+class TokenIssued(Event, name="accounts.token_issued"):
+    name: str
+    rights: tuple[str, ...]
+    read_only: bool
+    expires_at: datetime
+
+    def sentence(self) -> str:
+        return (
+            f"The API token “{self.name}” was issued, until {self.expires_at:%Y-%m-%d %H:%M} UTC."
+        )
+
+
+class TokenRevoked(Event, name="accounts.token_revoked"):
+    name: str
+
+    def sentence(self) -> str:
+        return f"The API token “{self.name}” was revoked."
+
+
+class Restored(Event, name="accounts.restored"):
+    backup_taken_at: datetime
+
+    def sentence(self) -> str:
+        return f"It was restored from a backup of {self.backup_taken_at:%Y-%m-%d %H:%M} UTC."
+
+
+class Reopened(Event, name="accounts.reopened"):
+    # None where an administrator attested that there is no journal.
+    expunged_again: int | None
+
+    def sentence(self) -> str:
+        if self.expunged_again is None:
+            return "Sign-in was reopened on an attestation that there is no journal."
+        return f"Sign-in was reopened after {self.expunged_again} expungements were applied again."

@@ -3,7 +3,6 @@ from typing import Any, TypeVar
 from uuid import UUID, uuid4
 
 from django import forms
-from django.contrib.auth.forms import PasswordChangeForm
 
 from accounts.requests import KEY_FIELD
 from ledger.refusals import Forbidden, Refusal
@@ -62,7 +61,3 @@ class NewPasswordForm(OperationForm):
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
         help_text="At least 12 characters.",
     )
-
-
-class OwnPasswordForm(OperationForm, PasswordChangeForm):
-    pass

@@ -1,6 +1,8 @@
+from collections.abc import Collection
 from datetime import date, datetime
 from functools import cache
 from typing import Any
+from uuid import UUID, uuid4, uuid5
 from zoneinfo import ZoneInfo, available_timezones
 
 from django.contrib.auth.base_user import AbstractBaseUser, BaseUserManager
@@ -9,6 +11,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.core.validators import MaxValueValidator, MinValueValidator
 from django.db import models
 from django.db.models.functions import Upper
+from django.utils.crypto import salted_hmac
 
 from accounts.roles import RIGHTS, Right, Role
 from ledger.models import Projection
@@ -73,6 +76,14 @@ class Department(Projection):
     photo_model = models.BooleanField(
         "predict codings from photos", help_text="Needs the `photos` extra on the server."
     )
+    lockout_after = models.PositiveSmallIntegerField(
+        "failed sign-ins that lock an account", validators=between(3, 10)
+    )
+    idle_minutes = models.PositiveSmallIntegerField(
+        "idle minutes that end a sign-in", validators=between(5, 120)
+    )
+    # From a restore until later expungements have been applied again. No one can sign in.
+    awaiting_journal = models.BooleanField(default=False)
 
     class Meta:
         verbose_name_plural = "department"
@@ -127,6 +138,10 @@ class User(DepartmentRecord, AbstractBaseUser):
     email = models.EmailField(blank=True)
     roles = ArrayField(models.CharField(max_length=16, choices=Role))
     is_active = models.BooleanField("active", default=True)
+    failed_sign_ins = models.PositiveSmallIntegerField(default=0)
+    locked = models.BooleanField(default=False)
+    # Part of every sign-in's hash, so that raising it ends them all, for good.
+    sign_in_epoch = models.BigIntegerField(default=0)
 
     objects = UserManager()
     unprojected = ("password", "last_login")
@@ -134,6 +149,8 @@ class User(DepartmentRecord, AbstractBaseUser):
     USERNAME_FIELD = "username"
     # Each part of the admin asks for its own right.
     is_staff = True
+    # Set for a request that carries an API token, which may allow less than the roles do.
+    token_rights: Collection[str] | None = None
 
     class Meta(DepartmentRecord.Meta):
         constraints = [models.UniqueConstraint(Upper("username"), name="username_in_any_case")]
@@ -142,7 +159,17 @@ class User(DepartmentRecord, AbstractBaseUser):
         return self.username
 
     def can(self, right: Right) -> bool:
-        return self.is_active and any(right in RIGHTS[role] for role in self.roles)
+        in_scope = self.token_rights is None or right.name in self.token_rights
+        return self.is_active and in_scope and any(right in RIGHTS[role] for role in self.roles)
+
+    def _get_session_auth_hash(self, secret: str | None = None) -> str:
+        state = f"{self.password} {self.sign_in_epoch}"
+        return salted_hmac("sign-in", state, secret=secret, algorithm="sha256").hexdigest()
+
+    @property
+    def sign_in_stream(self) -> UUID:
+        """Apart from the account's own, so that signing in never makes an edit stale."""
+        return uuid5(self.id, "sign-ins")
 
     @property
     def may(self) -> dict[str, bool]:
@@ -174,9 +201,37 @@ class Access(DepartmentRecord):
 class ApiToken(models.Model):
     """Not a projection: secrets stay out of events."""
 
-    digest = models.CharField(max_length=64, primary_key=True)
+    id = models.UUIDField(primary_key=True, default=uuid4)
+    digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE)
+    name = models.CharField(max_length=100)
+    rights = ArrayField(models.CharField(max_length=32))
+    read_only = models.BooleanField()
     expires_at = models.DateTimeField()
 
     def __str__(self) -> str:
         return f"Token of {self.user_id}"
+
+
+class SecondFactor(models.Model):
+    """Not a projection. The secret is encrypted, and the recovery codes are hashed."""
+
+    user = models.OneToOneField(User, models.CASCADE, primary_key=True)
+    secret = models.TextField()
+    # The 30-second step of the last code accepted, so that no code works twice.
+    last_step = models.BigIntegerField()
+    recovery_codes = ArrayField(models.CharField(max_length=64))
+
+    def __str__(self) -> str:
+        return f"Second factor of {self.user_id}"
+
+
+class Guesses(models.Model):
+    """Failed attempts from one network address, in one window of time."""
+
+    key = models.CharField(max_length=64, primary_key=True)
+    window = models.BigIntegerField(db_index=True)
+    count = models.IntegerField()
+
+    def __str__(self) -> str:
+        return self.key

@@ -1,3 +1,7 @@
+from typing import Any
+
+from django.db.models import F
+
 from accounts import events
 from accounts.models import Access, Department, User
 from ledger.registry import Record, projects
@@ -23,7 +27,31 @@ def user_added(record: Record[events.UserAdded]) -> None:
 
 @projects(events.UserChanged)
 def user_changed(record: Record[events.UserChanged]) -> None:
-    User.objects.filter(id=record.stream).update(**record.event.details.model_dump())
+    details = record.event.details
+    epoch = F("sign_in_epoch") if details.is_active else record.position
+    User.objects.filter(id=record.stream).update(**details.model_dump(), sign_in_epoch=epoch)
+
+
+@projects(events.SecondFactorReset)
+def second_factor_reset(record: Record[events.SecondFactorReset]) -> None:
+    User.objects.filter(id=record.stream).update(sign_in_epoch=record.position)
+
+
+@projects(events.SignedIn, events.AccountUnlocked)
+def failures_forgiven(record: Record[Any]) -> None:
+    User.objects.filter(id=record.event.user).update(failed_sign_ins=0, locked=False)
+
+
+@projects(events.SignInFailed)
+def sign_in_failed(record: Record[events.SignInFailed]) -> None:
+    user = User.objects.filter(id=record.event.user)
+    user.update(failed_sign_ins=F("failed_sign_ins") + 1, locked=record.event.locks)
+
+
+@projects(events.Restored, events.Reopened)
+def restored_or_reopened(record: Record[Any]) -> None:
+    closed = isinstance(record.event, events.Restored)
+    Department.objects.filter(id=record.chain).update(awaiting_journal=closed)
 
 
 @projects(events.Accessed)

@@ -48,6 +48,8 @@ MIDDLEWARE = [
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
+    "accounts.middleware.idle_timeout",
+    "accounts.limits.Limits",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.middleware.department_time",
@@ -93,6 +95,21 @@ AUTH_PASSWORD_VALIDATORS = [
     },
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
+USE_NOTICE = env.str(
+    "MUGBOOK_USE_NOTICE",
+    "This system holds restricted criminal justice records and is for authorised use only. "
+    "What you look at and do is recorded and may be audited. Misuse may be an offence. "
+    "By signing in you accept this.",
+)
+OIDC = {}
+if issuer := env.str("MUGBOOK_OIDC_ISSUER", ""):
+    OIDC = {
+        "server_metadata_url": f"{issuer.rstrip('/')}/.well-known/openid-configuration",
+        "client_id": env.str("MUGBOOK_OIDC_CLIENT_ID"),
+        "client_secret": env.str("MUGBOOK_OIDC_CLIENT_SECRET"),
+    }
+# Whether the last address in X-Forwarded-For can be believed.
+BEHIND_PROXY = False
 LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "home"
 LOGOUT_REDIRECT_URL = "home"
@@ -130,6 +147,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.api.access.HasRight"],
+    "DEFAULT_THROTTLE_CLASSES": ["accounts.limits.RequestRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["accounts.api.parsing.BoundedJSONParser"],
     "DEFAULT_FILTER_BACKENDS": [

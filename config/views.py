@@ -1,28 +1,13 @@
-from typing import Any
-
 from django.conf import settings
-from django.contrib.auth.views import LoginView
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
-from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.acts import Act
 from config import health
 from config.demo.seed import demo_department
 from witnesses.operations import credentials, drills
-from witnesses.views.witness import COOKIE, open_for_witness
-
-
-class SignIn(LoginView):
-    template_name = "form.html"
-    extra_context = {"title": "Sign in", "button": "Sign in"}
-
-    def form_valid(self, form: Any) -> HttpResponse:
-        """A device is a witness's or an officer's, never both at once."""
-        response = super().form_valid(form)
-        response.delete_cookie(COOKIE, path=reverse("witness"), samesite="Strict")
-        return response
+from witnesses.views.witness import open_for_witness
 
 
 @require_POST

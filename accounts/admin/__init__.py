@@ -1,3 +1,3 @@
-from accounts.admin import departments, events, users
+from accounts.admin import accesses, departments, events, users
 
-__all__ = ["departments", "events", "users"]
+__all__ = ["accesses", "departments", "events", "users"]

@@ -203,6 +203,9 @@ class LedgerAdmin(admin.ModelAdmin):
             s for s in self.steps if obj and _can(request, s.right) and s.applies(obj)
         ]
         context["shortcuts"] = self.shortcuts(act_of(request), obj) if obj else {}
+        if obj and _can(request, Right.AUDIT) and (person := self.person_in(obj)):
+            log = reverse("admin:accounts_access_changelist")
+            context["shortcuts"]["Who looked, and why"] = f"{log}?subject={person}"
         self._log_reading(request, obj)
         context["hidden"] = [context["adminform"].form[name] for name in HIDDEN]
         return super().render_change_form(request, context, obj=obj, **kwargs)

@@ -11,6 +11,7 @@ from accounts.admin.base import LedgerAdmin, LedgerForm, Step
 from accounts.events import UserDetails
 from accounts.forms import NewPasswordForm
 from accounts.models import User
+from accounts.operations import sign_ins
 from accounts.roles import Right, Role
 
 
@@ -28,8 +29,8 @@ class NewUserForm(NewPasswordForm, UserForm):
 @admin.register(User)
 class UserAdmin(LedgerAdmin):
     view_right = add_right = change_right = Right.MANAGE_DEPARTMENT
-    list_display = ("username", "full_name", "role_names", "is_active", "last_login")
-    list_filter = ("is_active",)
+    list_display = ("username", "full_name", "role_names", "is_active", "locked", "last_login")
+    list_filter = ("is_active", "locked")
     search_fields = ("username", "full_name", "email")
     steps = (
         Step(
@@ -42,7 +43,26 @@ class UserAdmin(LedgerAdmin):
             NewPasswordForm,
             explanation="This ends the user's sign-ins and API tokens.",
         ),
+        Step(
+            "unlock",
+            "Unlock",
+            Right.MANAGE_DEPARTMENT,
+            lambda act, user, form: sign_ins.unlock(act, user=user.id),
+            applies=lambda user: user.locked,
+        ),
+        Step(
+            "reset",
+            "Reset the second factor",
+            Right.MANAGE_DEPARTMENT,
+            lambda act, user, form: sign_ins.reset_second_factor(act, user=user.id),
+            applies=sign_ins.is_enrolled,
+            explanation="For a lost phone. Make sure of who is asking: whoever next signs in "
+            "with this password sets up the new one.",
+        ),
     )
+
+    def streams(self, record: User) -> list[UUID]:
+        return [record.id, record.sign_in_stream]
 
     def get_fields(self, request: HttpRequest, obj: User | None = None) -> list[Any]:
         return ["username", "full_name", "email", "roles", "is_active" if obj else "password"]

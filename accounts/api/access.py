@@ -4,12 +4,13 @@ from django.utils import timezone
 from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from rest_framework.authentication import BaseAuthentication
 from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.permissions import BasePermission
+from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
 from accounts import sign_in
 from accounts.models import User
 from accounts.requests import act_of
+from ledger.refusals import Forbidden
 
 
 class BearerAuthentication(BaseAuthentication):
@@ -49,8 +50,8 @@ class HasRight(BasePermission):
     def has_permission(self, request: Request, view: Any) -> bool:
         if not isinstance(request.user, User):
             return False
-        usual = (
-            view.read_right if request.method in ("GET", "HEAD", "OPTIONS") else view.write_right
-        )
+        if getattr(request.auth, "read_only", False) and request.method not in SAFE_METHODS:
+            raise Forbidden("This token is read-only.")
+        usual = view.read_right if request.method in SAFE_METHODS else view.write_right
         act_of(request).require(view.action_rights.get(view.action, usual))
         return True

@@ -1,64 +1,30 @@
 from typing import Any
 from uuid import UUID
 
-from django.contrib.auth import authenticate
 from django.db.models import QuerySet
-from django.utils import timezone
 from drf_spectacular.utils import extend_schema
 from rest_framework import mixins, serializers, viewsets
-from rest_framework.exceptions import AuthenticationFailed
-from rest_framework.permissions import AllowAny
+from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
-from accounts import operations, sign_in
-from accounts.api.access import TokenAuthentication
+from accounts import operations
 from accounts.api.base import (
     RECORD_FIELDS,
     Adding,
     Changing,
     RecordSerializer,
-    Strict,
+    RecordViewSet,
     details_of,
-    valid,
 )
 from accounts.events import Policy, UserDetails
-from accounts.models import ApiToken, Department, User
+from accounts.models import Access, Department, User
+from accounts.operations import sign_ins
 from accounts.queries import unconcealed
 from accounts.requests import act_of
 from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.queries import events
-
-
-class TokenSerializer(Strict):
-    username = serializers.CharField(write_only=True)
-    password = serializers.CharField(write_only=True, trim_whitespace=False)
-    token = serializers.CharField(read_only=True)
-    expires_at = serializers.DateTimeField(read_only=True)
-
-
-class TokenView(APIView):
-    authentication_classes = [TokenAuthentication]
-    permission_classes = [AllowAny]
-    serializer_class = TokenSerializer
-
-    def post(self, request: Request) -> Response:
-        """Exchange a username and password for a bearer token."""
-        user = authenticate(request, **valid(TokenSerializer, request))
-        if user is None:
-            raise AuthenticationFailed("The username or password is wrong.")
-        token, expires_at = sign_in.issue_token(user, at=timezone.now())
-        return Response({"token": token, "expires_at": expires_at}, 201)
-
-    @extend_schema(responses={204: None})
-    def delete(self, request: Request) -> Response:
-        """End the token that this request carries."""
-        if not isinstance(request.auth, ApiToken):
-            raise AuthenticationFailed("Send the token that you want to end.")
-        request.auth.delete()
-        return Response(status=204)
 
 
 class DepartmentSerializer(RecordSerializer):
@@ -92,7 +58,8 @@ class UserSerializer(RecordSerializer):
 
     class Meta:
         model = User
-        fields = (*RECORD_FIELDS, *UserDetails.model_fields, "password")
+        fields = (*RECORD_FIELDS, *UserDetails.model_fields, "password", "locked")
+        read_only_fields = ("locked",)
 
 
 class UserViewSet(Adding, Changing):
@@ -111,6 +78,36 @@ class UserViewSet(Adding, Changing):
         return operations.change_user(
             self.act, user=record.id, details=details, expected_version=expected_version
         )
+
+    def streams(self, record: User) -> list[UUID]:
+        return [record.id, record.sign_in_stream]
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"])
+    def unlock(self, request: Request, pk: UUID) -> Response:
+        return self.show(sign_ins.unlock(self.act, user=pk))
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="reset-second-factor")
+    def reset_second_factor(self, request: Request, pk: UUID) -> Response:
+        return self.show(sign_ins.reset_second_factor(self.act, user=pk))
+
+
+class AccessSerializer(serializers.ModelSerializer):
+    user = serializers.CharField(allow_null=True)
+
+    class Meta:
+        model = Access
+        fields = ("id", "created_at", "user", "what", "subject", "case", "note")
+
+
+class AccessViewSet(RecordViewSet):
+    """Who read, searched or exported what, and for which case."""
+
+    read_right = write_right = Right.AUDIT
+    queryset = Access.objects.prefetch_related("user")
+    serializer_class = AccessSerializer
+    filterset_fields = ("subject", "case", "what")
 
 
 class HexField(serializers.CharField):

@@ -5,7 +5,7 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.test import Client
 
-from accounts.models import DepartmentRecord
+from accounts.models import ApiToken, DepartmentRecord
 from accounts.roles import Role
 from ledger.models import Envelope
 from mugshots.models import Photo
@@ -20,7 +20,13 @@ def records(station):
     department = station.department
     kinds = [model for model in apps.get_models() if issubclass(model, DepartmentRecord)]
     firsts = [kind.objects.filter(department=department).earliest("position").id for kind in kinds]
-    return [department.id, Envelope.objects.filter(chain=department.id).first().id, *firsts]
+    tokens = ApiToken.objects.filter(user__department=department).values_list("id", flat=True)
+    return [
+        department.id,
+        Envelope.objects.filter(chain=department.id).first().id,
+        *firsts,
+        *tokens,
+    ]
 
 
 def request(client, address):

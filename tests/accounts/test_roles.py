@@ -3,14 +3,12 @@ from django.contrib.auth import authenticate
 from django.core.management import CommandError, call_command
 from django.test import Client
 from django.utils import timezone
-from rest_framework.test import APIClient
 
 from accounts import operations
 from accounts.acts import Act
 from accounts.events import Policy, UserDetails
 from accounts.models import User
 from accounts.roles import Role
-from ledger.models import Payload
 from ledger.refusals import Conflict, Forbidden, Invalid
 from mugshots.operations.catalogue import open_department
 from tests.support.addresses import ID, attempt, body, routes
@@ -84,21 +82,6 @@ def test_a_weak_password_or_a_taken_name_adds_no_user(station):
             station.system, details=UserDetails(username=taken, roles=["coder"]), password=PASSWORD
         )
     assert User.objects.count() == 1
-
-
-def test_a_token_is_issued_for_a_password_and_neither_reaches_the_ledger(station):
-    user, client = station.user("coder"), APIClient()
-    wrong = client.post("/api/v1/token/", {"username": user.username, "password": "wrong"})
-    assert (wrong.status_code, wrong.data["code"]) == (401, "authentication_failed")
-    token = client.post("/api/v1/token/", {"username": user.username, "password": PASSWORD}).data[
-        "token"
-    ]
-    client.credentials(HTTP_AUTHORIZATION=f"Bearer {token}")
-    assert client.get("/api/v1/photos/").status_code == 200
-    assert client.delete("/api/v1/token/").status_code == 204
-    assert client.get("/api/v1/photos/").status_code == 401
-    texts = " ".join(Payload.objects.values_list("text", flat=True))
-    assert not [secret for secret in (token, PASSWORD, user.password) if secret in texts]
 
 
 def test_a_user_changes_their_own_password_and_stays_signed_in(station):

@@ -1,5 +1,10 @@
+from django.utils import timezone
+
 from accounts import operations as accounts
-from accounts.events import UserDetails
+from accounts import second_factor, sign_in
+from accounts.events import Reopened, Restored, UserDetails
+from accounts.operations import sign_ins
+from tests.support.sign_in import Authenticator
 from tests.support.station import PASSWORD
 from tests.support.world import MARKER
 
@@ -13,3 +18,20 @@ def build(station):
         username=user.username, roles=["coder"], full_name=MARKER, is_active=False
     )
     accounts.change_user(station.system, user=user.id, details=details)
+    _sign_ins(station)
+
+
+def _sign_ins(station):
+    user, now = station.user("coder", "forgetful"), timezone.now()
+    secret = second_factor.new_secret()
+    code = Authenticator(second_factor.for_typing(secret)).code()
+    sign_ins.enrol(user, first="a password", secret=secret, code=code, at=now)
+    token, _ = sign_in.issue_token(user, at=now)
+    sign_in.revoke_token(sign_in.live_token(token, at=now), at=now)
+    for _ in range(5):
+        sign_ins.record_failure(user, wrong="password", at=now)
+    sign_ins.unlock(station.system, user=user.id)
+    sign_ins.reset_second_factor(station.system, user=user.id)
+    station.system.append(station.department.id, Restored(backup_taken_at=now))
+    station.system.append(station.department.id, Reopened(expunged_again=None))
+    sign_in.issue_token(station.user("everything"), at=now, name=MARKER)

@@ -1,0 +1,17 @@
+from accounts.operations.staff import (
+    add_user,
+    change_policy,
+    change_user,
+    found_department,
+    log_access,
+    set_password,
+)
+
+__all__ = [
+    "add_user",
+    "change_policy",
+    "change_user",
+    "found_department",
+    "log_access",
+    "set_password",
+]

@@ -1,0 +1,114 @@
+"""Sign-ins, failures, lockout and second factors. The act's user is the one signing in."""
+
+from datetime import datetime
+from uuid import UUID
+
+from django.conf import settings
+from django.db import transaction
+
+from accounts import events, second_factor
+from accounts.acts import Act, operation
+from accounts.models import ApiToken, SecondFactor, User
+from accounts.roles import Right
+from ledger import store
+from ledger.refusals import Conflict, Invalid
+
+# One message for every cause, so that it tells a stranger nothing about an account.
+REFUSED = (
+    "The details are wrong, or the account is locked. "
+    "After several failures, an administrator must unlock it."
+)
+
+
+def needs_second_factor(user: User) -> bool:
+    return not user.department.demo
+
+
+def is_enrolled(user: User) -> bool:
+    return SecondFactor.objects.filter(user=user).exists()
+
+
+@transaction.atomic
+def record_failure(user: User, *, wrong: str, at: datetime) -> None:
+    _lock(user)
+    if not user.locked:
+        locks = user.failed_sign_ins + 1 >= user.department.lockout_after
+        failed = events.SignInFailed(user=user.id, wrong=wrong, locks=locks)
+        Act(user.department, None, at).append(user.sign_in_stream, failed)
+
+
+def admit(user: User, *, first: str, code: str, at: datetime) -> None:
+    """Complete a sign-in whose first factor has passed. Only this forgives earlier failures."""
+    with transaction.atomic():
+        _lock(user)
+        if user.locked:
+            raise Invalid(REFUSED)
+        second = _use_code(user, code, at) if needs_second_factor(user) else ""
+        if second is not None:
+            _signed_in(user, " and ".join(filter(None, [first, second])), at)
+            return
+        record_failure(user, wrong="second factor", at=at)
+    # Outside the transaction, which must keep the failure.
+    raise Invalid(REFUSED, field="code")
+
+
+@transaction.atomic
+def enrol(user: User, *, first: str, secret: str, code: str, at: datetime) -> list[str]:
+    """Complete a first sign-in by proving that the app has the secret. Returns recovery codes."""
+    _lock(user)
+    if user.locked or is_enrolled(user):
+        raise Conflict("This account cannot be set up now. Sign in again.")
+    step = second_factor.step_of(code, secret, at=at)
+    if step is None:
+        raise Invalid("That code is wrong. Check that your phone's clock is right.", field="code")
+    codes = second_factor.new_recovery_codes()
+    digests = list(map(second_factor.recovery_digest, codes))
+    SecondFactor.objects.create(user=user, secret=secret, last_step=step, recovery_codes=digests)
+    Act(user.department, user, at).append(user.id, events.SecondFactorEnrolled())
+    _signed_in(user, f"{first} and a new authenticator app", at)
+    return codes
+
+
+@operation(Right.MANAGE_DEPARTMENT)
+def unlock(act: Act, *, user: UUID) -> UUID:
+    row = act.find(User, user)
+    if not row.locked:
+        raise Conflict("This account is not locked.")
+    act.append(row.sign_in_stream, events.AccountUnlocked(user=user))
+    return user
+
+
+@operation(Right.MANAGE_DEPARTMENT)
+def reset_second_factor(act: Act, *, user: UUID) -> UUID:
+    """For a lost phone. It ends the user's sign-ins and API tokens."""
+    if not SecondFactor.objects.filter(user=act.find(User, user)).delete()[0]:
+        raise Conflict("This user has no second factor yet.")
+    ApiToken.objects.filter(user=user).delete()
+    return act.append(user, events.SecondFactorReset())
+
+
+def _lock(user: User) -> None:
+    """Guesses sent side by side are counted one after another."""
+    store.lock(user.department_id)
+    user.refresh_from_db(fields=["failed_sign_ins", "locked"])
+
+
+def _use_code(user: User, code: str, at: datetime) -> str | None:
+    factor = SecondFactor.objects.filter(user=user).first()
+    if factor is None:
+        return None
+    step = second_factor.step_of(code, factor.secret, at=at)
+    if step and step > factor.last_step:
+        factor.last_step, used = step, "an authenticator app"
+    elif (digest := second_factor.recovery_digest(code)) in factor.recovery_codes:
+        factor.recovery_codes.remove(digest)
+        used = "a recovery code"
+    else:
+        return None
+    factor.save()
+    return used
+
+
+def _signed_in(user: User, how: str, at: datetime) -> None:
+    signed_in = events.SignedIn(user=user.id, how=how, notice=settings.USE_NOTICE)
+    Act(user.department, user, at).append(user.sign_in_stream, signed_in)

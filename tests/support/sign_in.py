@@ -1,0 +1,30 @@
+import re
+import time
+from base64 import b32decode
+
+from cryptography.hazmat.primitives.hashes import SHA1
+from cryptography.hazmat.primitives.twofactor.totp import TOTP
+from django.test import Client
+
+
+def sign_in_device(page, address, user):
+    """Skips the password and the second factor, which have tests of their own."""
+    client = Client()
+    client.force_login(user)
+    page.context.add_cookies(
+        [{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": address}]
+    )
+
+
+class Authenticator:
+    """The app on a user's phone, set up from the enrolment page."""
+
+    @classmethod
+    def from_page(cls, page):
+        return cls(re.search(r'class="secret">([A-Z2-7 ]+)<', page)[1])
+
+    def __init__(self, key):
+        self._totp = TOTP(b32decode(key.replace(" ", "")), 6, SHA1(), 30)
+
+    def code(self, seconds_ahead=0):
+        return self._totp.generate(time.time() + seconds_ahead).decode()
