@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retrieval.core.prefetch import prefetch
 from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, UNKNOWN_HEIGHT, Filters, Sex
 
 # One record a photo, so that checking it costs one cache miss.
@@ -98,6 +99,12 @@ def shown_among(
     limits: NDArray[np.int64],
     incident: int,
 ) -> NDArray[np.int64]:
+    # Fetching first lets the cache misses overlap, where the walk would wait for each in turn.
+    origin = np.int64(facts.ctypes.data)
+    for row in rows:
+        prefetch(origin + row * facts.itemsize, facts.itemsize)
+    for row in rows:
+        prefetch(origin + facts[row]["next"] * facts.itemsize, facts.itemsize)
     kept = np.empty(len(rows), dtype=np.bool_)
     for index, row in enumerate(rows):
         kept[index] = _is_shown(facts, keys, row, limits, incident)

@@ -12,7 +12,8 @@ CODES = 256
 TILE = 4096
 # The matrix grows by whole segments, so that growing never copies it.
 SEGMENT = 64 * TILE
-CACHE_LINE = 64
+# Segments start on a huge page, so that the kernel can map them with few entries.
+_HUGE_PAGE = 2**21
 
 
 def code_position(value: NDArray[np.floating]) -> NDArray[np.floating]:
@@ -67,8 +68,8 @@ class Matrix:
 
     def _new_segment(self) -> NDArray[np.uint8]:
         size = self.features * SEGMENT
-        memory = np.zeros(size + CACHE_LINE, dtype=np.uint8)
-        start = -memory.ctypes.data % CACHE_LINE
+        memory = np.zeros(size + 2 * _HUGE_PAGE, dtype=np.uint8)
+        start = -memory.ctypes.data % _HUGE_PAGE
         return memory[start : start + size].reshape(-1, self.features, TILE)
 
 

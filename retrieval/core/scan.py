@@ -9,16 +9,14 @@ whole numbers make ties exact on every machine.
 """
 
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
-from llvmlite import ir
-from numba import njit, types
-from numba.extending import intrinsic
+from numba import njit
 from numpy.typing import NDArray
 
 from retrieval.core.eligibility import FACTS, limits_of, passes_by_person, shown_among
-from retrieval.core.matrix import CACHE_LINE, CODES, SEGMENT, TILE, Matrix
+from retrieval.core.matrix import CODES, SEGMENT, TILE, Matrix
+from retrieval.core.prefetch import CACHE_LINE, prefetch
 from retrieval.core.records import Filters
 
 SHIFT = 7
@@ -27,7 +25,7 @@ WIDEST_GAP = 255
 
 # Photos that share one entry of `Costs.minima`.
 _BLOCK = 128
-# Features added per step: more would spill registers, fewer would wait on the accumulators.
+# Features added per step. One would wait on the accumulators, and four is no faster.
 _GROUP = 2
 # How many features ahead to prefetch.
 _AHEAD = 2 * _GROUP
@@ -35,22 +33,6 @@ _AHEAD = 2 * _GROUP
 _STRIP = 256
 # Features whose high bytes, or low bytes, can be summed in 16 bits.
 _BATCH = 256
-
-
-def _type_prefetch(_context: Any, address: Any) -> Any:
-    """Start loading a cache line. The processor cannot guess which feature comes next."""
-
-    def generate(_context: Any, builder: Any, _signature: Any, arguments: Any) -> None:
-        pointer, number = ir.IntType(8).as_pointer(), ir.IntType(32)
-        kind = ir.FunctionType(ir.VoidType(), [pointer, number, number, number])
-        function = builder.module.declare_intrinsic("llvm.prefetch", [pointer], kind)
-        read, second_level, data = number(0), number(2), number(1)
-        builder.call(function, [builder.inttoptr(arguments[0], pointer), read, second_level, data])
-
-    return types.void(types.int64), generate
-
-
-_prefetch: Any = intrinsic(_type_prefetch)
 
 
 @njit(inline="always")
@@ -98,8 +80,7 @@ def _rows_up_to(
     rows, found = np.empty(len(blocks) * _BLOCK, dtype=np.int64), 0
     for index, block in enumerate(blocks):
         ahead = np.int64(costs.ctypes.data) + blocks[min(index + 4, len(blocks) - 1)] * _BLOCK * 4
-        for line in range(0, _BLOCK * costs.itemsize, CACHE_LINE):
-            _prefetch(ahead + line)
+        prefetch(ahead, _BLOCK * costs.itemsize)
         for step, cost in enumerate(costs[block * _BLOCK : (block + 1) * _BLOCK]):
             if cost <= threshold:
                 rows[found] = block * _BLOCK + step
@@ -129,6 +110,20 @@ class Costs:
         return _rows_up_to(float(threshold), self.values, self.minima)
 
 
+@njit(inline="always")
+def _refund(
+    tile: NDArray[np.uint8], features: NDArray[np.int64], factor: NDArray, out: NDArray[np.float32]
+) -> None:
+    projection = np.zeros(len(out), dtype=np.float32)
+    for index in range(len(factor)):
+        codes = tile[features[index]]
+        slope, answer, unseen = factor[index, 0], factor[index, 1], factor[index, 2]
+        for row in range(len(out)):
+            projection[row] += slope * (answer - (np.float32(codes[row]) if codes[row] else unseen))
+    for row in range(len(out)):
+        out[row] -= projection[row] * projection[row]
+
+
 @njit(cache=True, nogil=True)
 def _scan_segment(
     segment: NDArray[np.uint8],
@@ -140,45 +135,34 @@ def _scan_segment(
 ) -> None:
     # A sum needs more than 16 bits, so keep it modulo 2**16 beside the sum of its high bytes.
     wrapped, high = _aligned_tile(), _aligned_tile()
-    projection = np.empty(TILE, dtype=np.float32)
     count, origin = len(features), np.int64(segment.ctypes.data)
     for tile in range((len(costs) + TILE - 1) // TILE):
         out = costs[tile * TILE : (tile + 1) * TILE]
-        out[:] = 0
-        for batch in range(0, count, _BATCH):
+        for batch in range(0, max(count, 1), _BATCH):
             wrapped[:], high[:] = 0, 0
             for index in range(batch, min(batch + _BATCH, count), _GROUP):
                 first, second = segment[tile, features[index]], segment[tile, features[index + 1]]
                 first_terms, second_terms = _terms(terms, index), _terms(terms, index + 1)
+                # The processor cannot guess which features come next, since some were skipped.
                 tiles_on, ahead = divmod(index + _AHEAD, count)
                 base = origin + (tile + tiles_on) * segment.strides[0]
                 next_first = base + features[ahead] * TILE
                 next_second = base + features[ahead + 1] * TILE
                 for strip in range(0, len(out), _STRIP):
-                    for line in range(0, _STRIP, CACHE_LINE):
-                        _prefetch(next_first + strip + line)
-                        _prefetch(next_second + strip + line)
+                    prefetch(next_first + strip, _STRIP)
+                    prefetch(next_second + strip, _STRIP)
                     for step in range(_STRIP):
                         row = np.uint64(strip + step)  # unsigned: no check for a negative index
-                        one, other = (
-                            _cost(first[row], first_terms),
-                            _cost(second[row], second_terms),
-                        )
+                        one = _cost(first[row], first_terms)
+                        other = _cost(second[row], second_terms)
                         wrapped[row] += one + other
                         high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
             for photo in range(len(out)):
                 upper = np.int32(np.int32(high[photo]) << 8)
-                out[photo] += np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
+                total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
+                out[photo] = out[photo] + total if batch else total
         for factor in shared:
-            projection[:] = 0
-            for index in range(len(factor)):
-                codes = segment[tile, features[index]]
-                slope, answer, unseen = factor[index, 0], factor[index, 1], factor[index, 2]
-                for photo in range(len(out)):
-                    code = np.float32(codes[photo]) if codes[photo] else unseen
-                    projection[photo] += slope * (answer - code)
-            for photo in range(len(out)):
-                out[photo] -= projection[photo] * projection[photo]
+            _refund(segment[tile], features, factor, out)
         _find_minima(out, minima[tile * TILE // _BLOCK :])
 
 
