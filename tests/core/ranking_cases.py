@@ -55,7 +55,7 @@ def mean_rank(model, evidence):
 
 @cache
 def model_of(kind, features):
-    """ "Elaborate" is a learned model with shared errors, ageing and weight for certainty."""
+    """The elaborate kind is a learned model with shared errors, ageing and weight for certainty."""
     if kind in ("euclidean", "matches"):
         return Model(kind, features)
     world = World(features, photos=120)

@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Evidence, Searches
-from analytics.core.fitting.rows import evenly, in_order_of_appearance, of_photos
+from analytics.core.fitting.rows import in_order_of_appearance, of_photos
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos, Query
@@ -36,7 +37,9 @@ class Contest:
         """The evidence's searches in a sample of its gallery, with photos keyed by row."""
         person, searches = evidence.photos.person, evidence.searches
         people = in_order_of_appearance(person[np.unique(evidence.codings.photo)])
-        sample = np.concatenate([people[evenly(len(people), SAMPLE)], person[searches.target]])
+        sample = np.concatenate(
+            [people[fixed_sample(len(people), SAMPLE)], person[searches.target]]
+        )
         rows = np.flatnonzero(np.isin(person, sample))
         photos = Photos(**{name: column[rows] for name, column in vars(evidence.photos).items()})
         return cls(

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Evidence
 from analytics.core.fitting.circumstances import fit_ageing, fit_certainty, fit_skip_rates
 from analytics.core.fitting.contest import Contest
@@ -11,7 +12,7 @@ from analytics.core.fitting.curves import fit_curves
 from analytics.core.fitting.overlap import discounted, shared_errors
 from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.response import Pairs, first_guess, update
-from analytics.core.fitting.rows import evenly, take, usable
+from analytics.core.fitting.rows import take, usable
 from analytics.core.fitting.structure import fit_structure
 from analytics.core.promotion import judge
 from retrieval.core.learned import Learned
@@ -35,7 +36,7 @@ def fit(evidence: Evidence) -> Model:
     witnessed = Pairs.of_searches(reader, codings, searches)
     response = update(update(first_guess(structure), recoded), witnessed)
 
-    sample = take(structure.sample, evenly(len(structure.sample.photo), _TYPICAL_PHOTOS))
+    sample = take(structure.sample, fixed_sample(len(structure.sample.photo), _TYPICAL_PHOTOS))
     count = len(sample.photo)
     gallery = reader.read(replace(sample, photo=np.arange(count)), count)
     curves = fit_curves(response, witnessed if len(searches) else recoded, gallery)
@@ -59,7 +60,7 @@ def fit(evidence: Evidence) -> Model:
 
 def _clearly_better(challenger: Model, holder: Model, evidence: Evidence) -> bool:
     """Shared errors slow the scan, and weak ones do harm, so they must show in the ranks."""
-    searches = evidence.searches[evenly(len(evidence.searches), _SEARCHES_TRIED)]
+    searches = evidence.searches[fixed_sample(len(evidence.searches), _SEARCHES_TRIED)]
     contest, rows = Contest.sampled(replace(evidence, searches=searches)), np.arange(len(searches))
     before, after = contest.ranks(holder, rows), contest.ranks(challenger, rows)
     return judge(holder=before, challenger=after, target=contest.people).won

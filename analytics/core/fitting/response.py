@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Searches
-from analytics.core.fitting.rows import evenly, of_photos, second_codings, take
+from analytics.core.fitting.rows import of_photos, second_codings, take
 from analytics.core.fitting.shrinkage import ratio, shrink
 from analytics.core.fitting.structure import Structure
 from mugshots.core.scale import BLANK
@@ -40,7 +41,7 @@ class Pairs:
     def of_second_codings(cls, reader: Reader, codings: Codings) -> "Pairs":
         """Each of a photo's two codings plays the witness for the other, at half weight."""
         first, last = second_codings(codings)
-        kept = evenly(len(first), _MOST_SECOND_CODINGS)
+        kept = fixed_sample(len(first), _MOST_SECOND_CODINGS)
         coded = take(codings, np.concatenate([first[kept], last[kept]]))
         playing = take(codings, np.concatenate([last[kept], first[kept]]))
         count = len(coded.photo)

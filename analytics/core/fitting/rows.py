@@ -40,12 +40,6 @@ def second_codings(codings: Codings) -> tuple[NDArray[np.int64], NDArray[np.int6
     return first[first != last], last[first != last]
 
 
-def evenly(count: int, limit: int) -> NDArray[np.int64]:
-    """At most `limit` of `count` rows, evenly spaced."""
-    kept = min(count, limit)
-    return np.arange(kept) * count // max(kept, 1)
-
-
 def in_order_of_appearance(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     return keys[np.sort(np.unique(keys, return_index=True)[1])]
 

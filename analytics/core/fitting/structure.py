@@ -5,7 +5,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.fitting.rows import evenly, first_and_last, take
+from analytics.core.coded_gallery import fixed_sample
+from analytics.core.fitting.rows import first_and_last, take
 from analytics.core.fitting.shrinkage import ratio, spike_sizes
 from retrieval.core.encoding import WEIGHT_GRID, Raters, Reader
 from retrieval.core.learned import MIDDLE
@@ -34,7 +35,7 @@ class Structure:
 
 def fit_structure(codings: Codings, raters: Raters) -> Structure:
     first, _ = first_and_last(codings)
-    sample = take(codings, first[evenly(len(first), _SAMPLE)])
+    sample = take(codings, first[fixed_sample(len(first), _SAMPLE)])
     values, weight = raters.correct(sample)
     seen = (weight > 0).astype(np.float64)
     # One imaginary coding in the middle, a point wide, serves features that nobody has coded.

@@ -5,11 +5,11 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.fitting.contest import Contest
 from analytics.core.fitting.estimate import fit
 from analytics.core.fitting.rows import (
-    evenly,
     first_and_last,
     renumbered,
     second_codings,
@@ -55,7 +55,7 @@ def refit(evidence: Evidence, *, in_force: Model) -> Refit:
     witnesses_decide = in_force.learned and len(searched) >= MIN_TARGETS
     wanted = 0 if witnesses_decide else max(_WANTED_TARGETS - len(searched), 0)
     spare = np.flatnonzero(~np.isin(photos.person[sound.codings.photo[first]], searched))
-    playing = spare[evenly(len(spare), wanted)]
+    playing = spare[fixed_sample(len(spare), wanted)]
     recoded = sound.codings.photo[first[playing]]
     targets = len(searched) + len(np.unique(photos.person[recoded]))
     if targets < MIN_TARGETS:
