@@ -83,6 +83,9 @@ DATABASES = {
 DATABASE_APP_ROLE = env.str("DATABASE_APP_ROLE", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
+PHOTO_MODEL = env.str("MUGBOOK_PHOTO_MODEL", "")
+PHOTO_THREADS = env.int("MUGBOOK_PHOTO_THREADS", 0)
+
 LEDGER_SIGNING_KEY = read_secret(HOME, "signing")
 LEDGER_CHECKPOINTS = HOME / "checkpoints"
 
