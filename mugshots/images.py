@@ -7,16 +7,22 @@ from io import BytesIO
 from typing import IO
 
 import numpy as np
+from pi_heif import register_heif_opener
 from PIL import Image as Pillow
 from PIL import ImageCms, ImageDraw, ImageOps
 
 from ledger.refusals import Invalid
+from mugshots.events import Framing
 
 SIZE = (720, 900)
 MAX_BYTES = 50 * 2**20
 MAX_PIXELS = 80_000_000
-FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "JPEG2000")
+FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "JPEG2000", "HEIF")
+FORMAT_NAMES = "JPEG, PNG, TIFF, BMP, WebP, JPEG 2000 or HEIC"
+MAX_ZOOM = 8
 BACKDROP = "#c9ced4"
+
+register_heif_opener(thumbnails=False)
 
 
 @dataclass(frozen=True)
@@ -38,20 +44,43 @@ def read_image(file: IO[bytes]) -> Image:
     original = file.read(MAX_BYTES + 1)
     if len(original) > MAX_BYTES:
         raise Invalid(f"The photo is larger than {MAX_BYTES // 2**20} MB.", field="file")
+    return Image(original, framed(original, Framing()))
+
+
+def framed(original: bytes, framing: Framing) -> bytes:
+    place = (framing.across, framing.down)
+    if not (framing.turns in range(4) and 1 <= framing.zoom <= MAX_ZOOM):
+        raise Invalid(f"Turns run from 0 to 3, and the zoom from 1 to {MAX_ZOOM}.")
+    if not 0 <= min(place) <= max(place) <= 1:
+        raise Invalid("The window's place, across and down, runs from 0 to 1.")
+    picture = _upright(original, round(max(SIZE) * framing.zoom))
+    if framing.turns:
+        picture = picture.rotate(-90 * framing.turns, expand=True)
+    scale = min(picture.width / SIZE[0], picture.height / SIZE[1]) / framing.zoom
+    width, height = min(SIZE[0] * scale, picture.width), min(SIZE[1] * scale, picture.height)
+    left, top = (picture.width - width) * place[0], (picture.height - height) * place[1]
+    return _encoded(picture.resize(SIZE, box=(left, top, left + width, top + height)))
+
+
+def uncropped(original: bytes) -> bytes:
+    """The whole picture, upright and without metadata, for choosing a framing."""
+    picture = _upright(original, max(SIZE))
+    picture.thumbnail((1400, 1400))
+    return _encoded(picture)
+
+
+def _upright(original: bytes, least: int) -> Pillow.Image:
     too_large = Invalid(f"The photo has more than {MAX_PIXELS // 10**6} megapixels.", field="file")
     try:
         with Pillow.open(BytesIO(original), formats=FORMATS) as picture:
             if picture.width * picture.height > MAX_PIXELS:
                 raise too_large
-            picture.draft(None, (max(SIZE), max(SIZE)))
-            upright = _in_srgb(ImageOps.exif_transpose(picture))
+            picture.draft(None, (least, least))
+            return _in_srgb(ImageOps.exif_transpose(picture))
     except Pillow.DecompressionBombError as error:
         raise too_large from error
-    except (OSError, ValueError, SyntaxError) as error:
-        raise Invalid(
-            "The file is not a whole JPEG, PNG, TIFF, BMP, WebP or JPEG 2000 image.", field="file"
-        ) from error
-    return Image(original, _encoded(ImageOps.fit(upright, SIZE, centering=(0.5, 0.4))))
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        raise Invalid(f"The file is not a whole {FORMAT_NAMES} image.", field="file") from error
 
 
 @cache

@@ -1,13 +1,18 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass
+from datetime import date
 from uuid import UUID, uuid5
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
+from django.db.models.functions import Coalesce
 
 from accounts.acts import Act
+from accounts.models import Department
+from accounts.queries import CONCEALERS
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
-from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
+from mugshots.models import Booking, Catalogue, Coding, Offender, Order, Photo, Tombstone
 
 
 def catalogue_stream(department: UUID) -> UUID:
@@ -33,6 +38,7 @@ def check_values(catalogue: Catalogue, values: Mapping[str, object]) -> None:
 
 def codings_open_to(act: Act, codings: QuerySet[Coding]) -> QuerySet[Coding]:
     """A coder sees only their own, so that a second coding is independent of the first."""
+    codings = codings.filter(photo__sealed=False)
     return codings if act.can(Right.REVIEW_CODINGS) else codings.filter(rater__user=act.user)
 
 
@@ -44,4 +50,78 @@ def streams_under(record: Offender | Booking | Photo) -> list[UUID]:
     below = (
         list(record.bookings.all()) if isinstance(record, Offender) else list(record.photos.all())
     )
-    return [record.id, *(stream for child in below for stream in streams_under(child))]
+    merged = Offender.objects.filter(merged_into=record.id).values_list("id", flat=True)
+    return [record.id, *merged, *(stream for child in below for stream in streams_under(child))]
+
+
+def holders(department: UUID, offenders: Collection[UUID]) -> dict[UUID, UUID]:
+    """For each of these that was merged, the offender who now holds their bookings."""
+    merged = Offender.with_sealed.filter(department=department, merged_into__isnull=False)
+    return dict(merged.filter(id__in=offenders).values_list("id", Coalesce("merged_into", "id")))
+
+
+def same_people(department: UUID, offenders: Collection[UUID]) -> set[UUID]:
+    """These offenders, and every other id under which the same people are or were known."""
+    current = {*offenders, *holders(department, offenders).values()}
+    merged = Offender.with_sealed.filter(department=department, merged_into__in=current)
+    return current | set(merged.values_list("id", flat=True))
+
+
+@dataclass(frozen=True)
+class Removal:
+    expunged: bool
+    order: str
+
+    def __str__(self) -> str:
+        return f"{'Expunged' if self.expunged else 'Sealed'} under order {self.order}"
+
+
+def removals(department: UUID, ids: Collection[UUID]) -> dict[UUID, Removal]:
+    """Which of these photos, bookings or offenders are sealed or expunged, and by what order."""
+    wanted = Q(department=department, id__in=ids)
+    sealed = [
+        *Photo.with_sealed.filter(wanted, sealed=True).values_list("id", "booking__seal_order"),
+        *Booking.with_sealed.filter(wanted, sealed=True).values_list("id", "seal_order"),
+    ]
+    for person in Offender.with_sealed.filter(wanted, sealed=True):
+        bookings = Booking.with_sealed.filter(offender=person.merged_into or person.id)
+        sealed.append((person.id, bookings.latest("position").seal_order))
+    expunged = Tombstone.objects.filter(wanted).values_list("id", "order__reference")
+    return {id: Removal(False, order) for id, order in sealed} | {
+        id: Removal(True, order) for id, order in expunged
+    }
+
+
+def redactions_due(department: UUID, case: UUID) -> list[tuple[Order, str]]:
+    """Each expungement whose person this case's text names, with where it does."""
+    named = {"mentions": [{"case": str(case)}]}
+    return [
+        (order, mention["label"])
+        for order in Order.objects.filter(department=department, details__contains=named)
+        for mention in order.details["mentions"]
+        if mention["case"] == str(case)
+    ]
+
+
+def due_for_review(department: Department, today: date) -> Q:
+    """Bookings past the retention period. One with no date counts from when it was entered."""
+    if not department.retention_years:
+        return Q(id__in=[])
+    leap_day = (today.month, today.day) == (2, 29)
+    cutoff = date(today.year - department.retention_years, today.month, today.day - leap_day)
+    old = Q(booked_on__lte=cutoff) | Q(booked_on=None, created_at__date__lte=cutoff)
+    return old & (Q(retained_until=None) | Q(retained_until__lte=today))
+
+
+def _sealed_streams(act: Act) -> QuerySet:
+    sealed = Q(department=act.department, sealed=True)
+    photos = Photo.with_sealed.filter(sealed).values("id")
+    return photos.union(
+        Booking.with_sealed.filter(sealed).values("id"),
+        Offender.with_sealed.filter(sealed).values("id"),
+        Coding.objects.filter(photo__in=photos).values("id"),
+        all=True,
+    )
+
+
+CONCEALERS.append(_sealed_streams)

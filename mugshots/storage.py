@@ -2,6 +2,7 @@
 
 import os
 import tempfile
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -12,6 +13,19 @@ from django.core.files.storage import FileSystemStorage, default_storage
 from mugshots.images import Image
 
 
+def write_durably(path: Path, chunks: Iterable[bytes]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    try:
+        with os.fdopen(descriptor, "wb") as file:
+            file.writelines(chunks)
+            file.flush()
+            os.fsync(descriptor)
+        Path(draft).replace(path)
+    finally:
+        Path(draft).unlink(missing_ok=True)
+
+
 class DurableFolder(FileSystemStorage):
     """A file is whole and on disk, or absent, before any event can name it."""
 
@@ -19,17 +33,7 @@ class DurableFolder(FileSystemStorage):
         return name
 
     def _save(self, name: str, content: Any) -> str:
-        path = Path(self.path(name))
-        path.parent.mkdir(parents=True, exist_ok=True)
-        descriptor, draft = tempfile.mkstemp(dir=path.parent)
-        try:
-            with os.fdopen(descriptor, "wb") as file:
-                file.writelines(content.chunks())
-                file.flush()
-                os.fsync(descriptor)
-            Path(draft).replace(path)
-        finally:
-            Path(draft).unlink(missing_ok=True)
+        write_durably(Path(self.path(name)), content.chunks())
         return name
 
 
@@ -45,3 +49,8 @@ def keep(department: UUID, image: Image) -> None:
 def read(department: UUID, sha256: str) -> bytes:
     with default_storage.open(name_of(department, sha256)) as file:
         return bytes(file.read())
+
+
+def destroy(department: UUID, hashes: Iterable[str]) -> None:
+    for sha256 in hashes:
+        default_storage.delete(name_of(department, sha256))

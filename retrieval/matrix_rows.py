@@ -28,6 +28,8 @@ def _day(date: str) -> str:
 
 _BOOKED = "coalesce(booking.booked_on, photo.taken_on)"
 _BORN_LATEST = f"{_BOOKED} - make_interval(years => booking.age)"
+_BORN_TO = "coalesce(offender.birth_date, make_date(offender.birth_year, 12, 31))"
+_BORN_FROM = "coalesce(offender.birth_date, make_date(offender.birth_year, 1, 1))"
 # Name, NumPy type and SQL of each packed fact. Recorded race is not among them.
 _FACTS = (
     ("key", ">i8", "int8send(photo.position)"),
@@ -37,9 +39,9 @@ _FACTS = (
     (
         "born_from",
         ">i4",
-        _day(f"coalesce(offender.birth_date, {_BORN_LATEST} - interval '1 year')"),
+        _day(f"coalesce({_BORN_FROM}, {_BORN_LATEST} - interval '1 year')"),
     ),
-    ("born_to", ">i4", _day(f"coalesce(offender.birth_date, {_BORN_LATEST})")),
+    ("born_to", ">i4", _day(f"coalesce({_BORN_TO}, {_BORN_LATEST})")),
     (
         "sex",
         ">i2",
@@ -59,7 +61,8 @@ _LAYOUT = np.dtype([(name, kind) for name, kind, _ in _FACTS])
 Kind = Literal["offender", "booking", "photo", "coding"]
 _PHOTOS_OF: dict[Kind, str] = {
     "offender": "mugshots_booking b JOIN mugshots_photo p ON p.booking_id = b.id"
-    " WHERE b.offender_id = stream",
+    " WHERE b.offender_id = (SELECT coalesce(merged_into, id) FROM mugshots_offender"
+    " WHERE id = stream) AND stream IN (b.offender_id, b.filed_under)",
     "booking": "mugshots_photo p WHERE p.booking_id = stream",
     "photo": "mugshots_photo p WHERE p.id = stream",
     "coding": "(SELECT photo_id AS id FROM mugshots_coding WHERE id = stream) p",
@@ -70,10 +73,13 @@ _REFRESH = f"""
 INSERT INTO retrieval_matrixrow
     (photo_id, department_id, changed, key, withheld, juvenile, facts, raters, codings)
 SELECT
-    photo.id, photo.department_id, touched.position, photo.position, photo.withdrawn,
+    photo.id, photo.department_id, touched.position, photo.position,
+    photo.withdrawn OR photo.sealed,
     coalesce(
         booking.age < 18
-        OR offender.birth_date + interval '18 years' > coalesce(
+        -- A year of birth alone counts from its last day, unless a stated age settles it.
+        OR CASE WHEN booking.age IS NULL THEN {_BORN_TO} ELSE offender.birth_date END
+        + interval '18 years' > coalesce(
             least(booking.booked_on, photo.taken_on), booking.created_at AT TIME ZONE 'UTC'
         ),
         false
@@ -88,7 +94,15 @@ FROM (
 ) touched,
 LATERAL (SELECT * FROM mugshots_photo WHERE id = touched.id OFFSET 0) photo,
 LATERAL (SELECT * FROM mugshots_booking WHERE id = photo.booking_id OFFSET 0) booking,
-LATERAL (SELECT * FROM mugshots_offender WHERE id = booking.offender_id OFFSET 0) offender,
+LATERAL (
+    -- After a merge, what only the booking's first record knew still holds.
+    SELECT holder.position,
+        coalesce(holder.birth_date, own.birth_date) AS birth_date,
+        coalesce(holder.birth_year, own.birth_year) AS birth_year,
+        coalesce(nullif(holder.sex, ''), own.sex) AS sex
+    FROM mugshots_offender holder, mugshots_offender own
+    WHERE holder.id = booking.offender_id AND own.id = booking.filed_under OFFSET 0
+) offender,
 LATERAL (
     SELECT count(*),
         string_agg(

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from functools import partial
 from typing import Any
 from uuid import uuid5
@@ -8,14 +9,25 @@ from retrieval import events
 from retrieval.matrix_rows import refresh
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 
-projects_many(gallery.OffenderCorrected)(partial(refresh, "offender"))
+projects_many(gallery.OffenderCorrected, gallery.OffenderMerged, gallery.MergeUndone)(
+    partial(refresh, "offender")
+)
 projects_many(gallery.BookingCorrected)(partial(refresh, "booking"))
 projects_many(
-    gallery.PhotoAdded, gallery.PhotoRedated, gallery.PhotoWithdrawn, gallery.PhotoReinstated
+    gallery.PhotoAdded,
+    gallery.PhotoRedated,
+    gallery.PhotoWithdrawn,
+    gallery.PhotoReinstated,
+    gallery.PhotoMoved,
 )(partial(refresh, "photo"))
 projects_many(gallery.CodingRecorded, gallery.CodingCorrected, gallery.CodingWithdrawn)(
     partial(refresh, "coding")
 )
+
+
+@projects(gallery.RecordsSealed, gallery.RecordsUnsealed)
+def records_sealed_or_unsealed(record: Record[Any]) -> None:
+    refresh("booking", [replace(record, stream=booking) for booking in record.event.bookings])
 
 
 @projects(events.ModelPublished)

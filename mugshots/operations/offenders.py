@@ -1,23 +1,30 @@
-from datetime import date
+from datetime import date, timedelta
 from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger.refusals import Conflict, Invalid
+from ledger import store
+from ledger.refusals import Conflict, Invalid, NotFound
 from ledger.validation import changed_fields, check_fields
-from mugshots import events
+from mugshots import events, journal
+from mugshots.core import keys
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.events import BookingDetails, OffenderDetails
 from mugshots.models import Booking, Offender
+from mugshots.operations.merges import find_duplicates
 
 EARLIEST = date(1850, 1, 1)
 MAX_MARKS = 100
+MAX_RETENTION_YEARS = 50
 
 
 @operation(Right.EDIT_OFFENDERS)
 def register_offender(act: Act, *, details: OffenderDetails) -> UUID:
     _check_offender(act, details, None)
-    return act.create(events.OffenderRegistered(details=details))
+    since = store.lock(act.department.id).position
+    offender = act.create(events.OffenderRegistered(details=details))
+    find_duplicates(act, since=since)
+    return offender
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -28,7 +35,9 @@ def correct_offender(
     _check_offender(act, details, offender)
     if changed := changed_fields(row, details.model_dump()):
         corrected = events.OffenderCorrected(details=details, changed=changed)
+        since = store.lock(act.department.id).position
         act.append(offender, corrected, expected_version)
+        find_duplicates(act, since=since)
     return offender
 
 
@@ -44,10 +53,22 @@ def correct_booking(
 ) -> UUID:
     row = act.find(Booking, booking)
     _check_booking(act, row.offender, details, booking)
-    if changed := changed_fields(row, details.model_dump()):
+    # Saving a flagged booking says that someone has checked it.
+    if changed := changed_fields(row, details.model_dump() | {"flags": []}):
         corrected = events.BookingCorrected(details=details, changed=changed)
         act.append(booking, corrected, expected_version)
     return booking
+
+
+@operation(Right.SEAL)
+def retain_booking(act: Act, *, booking: UUID, years: int, reason: str) -> UUID:
+    """The outcome of a retention review that keeps it. It comes up again afterwards."""
+    if not Booking.with_sealed.filter(department=act.department, id=booking).exists():
+        raise NotFound("There is no such booking.")
+    if not 1 <= years <= MAX_RETENTION_YEARS:
+        raise Invalid(f"Keep it for 1 to {MAX_RETENTION_YEARS} years.", field="years")
+    until = act.today + timedelta(days=round(years * 365.25))
+    return act.append(booking, events.BookingRetained(until=until, reason=reason))
 
 
 def check_past(act: Act, day: date | None, field: str) -> None:
@@ -58,8 +79,8 @@ def check_past(act: Act, day: date | None, field: str) -> None:
 def _check_offender(act: Act, details: OffenderDetails, own: UUID | None) -> None:
     check_fields(Offender, details.model_dump())
     check_past(act, details.birth_date, "birth_date")
-    others = Offender.objects.filter(department=act.department).exclude(id__in=[own])
-    if details.person_id and others.filter(person_id=details.person_id).exists():
+    others = Offender.with_sealed.filter(department=act.department).exclude(id__in=[own])
+    if details.person_id and others.filter(id_key=keys.identifier(details.person_id)).exists():
         raise Conflict("Another offender has this person ID.", field="person_id")
 
 
@@ -77,6 +98,10 @@ def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: U
                 f"Its place, if known, is one of {', '.join(PLACES)}.",
                 field="marks",
             )
-    others = Booking.objects.filter(department=act.department).exclude(id__in=[own])
-    if others.filter(booking_number=details.booking_number).exists():
+    others = Booking.with_sealed.filter(department=act.department).exclude(id__in=[own])
+    if others.filter(number_key=keys.identifier(details.booking_number)).exists():
         raise Conflict("Another booking has this number.", field="booking_number")
+    if journal.barred(act.department.id).holds("booking", details.booking_number):
+        raise Conflict(
+            "This booking was expunged, and cannot be entered again.", field="booking_number"
+        )

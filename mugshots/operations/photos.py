@@ -3,10 +3,12 @@ from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
+from ledger import store
 from ledger.refusals import Conflict
-from mugshots import events, storage
+from mugshots import events, images, journal, storage
 from mugshots.images import Image
 from mugshots.models import Booking, Photo
+from mugshots.operations.merges import find_duplicates
 from mugshots.operations.offenders import check_past
 
 
@@ -16,8 +18,12 @@ def add_photo(act: Act, *, booking: UUID, image: Image, taken_on: date | None = 
     if act.find(Booking, booking).photos.filter(original_sha256=image.original_sha256).exists():
         raise Conflict("This booking already has that photo.", field="file")
     check_past(act, taken_on, "taken_on")
+    barred = journal.barred(act.department.id)
+    if barred.holds("file", image.original_sha256) or barred.holds("file", image.shown_sha256):
+        raise Conflict("This photo was expunged, and cannot be added again.", field="file")
     storage.keep(act.department.id, image)
-    return act.create(
+    since = store.lock(act.department.id).position
+    photo = act.create(
         events.PhotoAdded(
             booking=booking,
             taken_on=taken_on,
@@ -25,6 +31,36 @@ def add_photo(act: Act, *, booking: UUID, image: Image, taken_on: date | None = 
             shown_sha256=image.shown_sha256,
         )
     )
+    find_duplicates(act, since=since)
+    return photo
+
+
+@operation(Right.EDIT_OFFENDERS)
+def move_photo(act: Act, *, photo: UUID, booking: UUID) -> UUID:
+    """Its codings go with it. Past pages keep the person under whom it was shown."""
+    row = act.find(Photo, photo)
+    there = act.find(Booking, booking).photos
+    if row.booking_id == booking or there.filter(files__overlap=row.files[:1]).exists():
+        raise Conflict("That booking already has this photo.", field="booking")
+    return act.append(photo, events.PhotoMoved(booking=booking))
+
+
+def reframe_photo(act: Act, *, photo: UUID, framing: events.Framing) -> UUID:
+    """Cut afresh from the original, so that no quality is lost and any crop can be undone."""
+    act.require(Right.EDIT_OFFENDERS)
+    row = act.find(Photo, photo)
+    if not row.original_sha256:
+        raise Conflict("This photo has no image.")
+    original = storage.read(act.department.id, row.original_sha256)
+    return _reframe(act, photo, framing, Image(original, images.framed(original, framing)))
+
+
+@operation(Right.EDIT_OFFENDERS)
+def _reframe(act: Act, photo: UUID, framing: events.Framing, image: Image) -> UUID:
+    if act.find(Photo, photo).shown_sha256 != image.shown_sha256:
+        storage.keep(act.department.id, image)
+        act.append(photo, events.PhotoReframed(framing=framing, shown_sha256=image.shown_sha256))
+    return photo
 
 
 @operation(Right.EDIT_OFFENDERS)

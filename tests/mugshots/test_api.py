@@ -71,7 +71,7 @@ def test_a_bad_coding_is_named_and_changes_nothing(station, api, values, message
 def test_a_malformed_request_gets_a_message_and_no_record(api, content, status):
     response = api.post("/api/v1/offenders/", content, content_type="application/json")
     assert (response.status_code, Offender.objects.count()) == (status, 0)
-    assert response.data["detail"]
+    assert response.json()["detail"]
 
 
 def test_a_request_repeated_under_its_key_returns_the_same_record(api):

@@ -1,9 +1,15 @@
 from datetime import date
 
-from ledger import store
-from mugshots import queries as gallery
-from mugshots.events import BookingDetails, CatalogueEntry, Mark, OffenderDetails
-from mugshots.operations import catalogue, codings, offenders, photos
+from mugshots.events import (
+    BookingDetails,
+    CatalogueEntry,
+    ExpungementHeld,
+    Framing,
+    Mark,
+    OffenderDetails,
+)
+from mugshots.models import Duplicate
+from mugshots.operations import catalogue, codings, expungement, merges, offenders, photos, sealing
 from tests.support.station import INCIDENT, look
 from tests.support.world import MARKER
 
@@ -22,5 +28,29 @@ def build(station):
     coding = codings.record_coding(coder, photo=first.id, values=look(1, None, 5))
     codings.correct_coding(coder, coding=coding, values={"extra": 2})
     codings.withdraw_coding(act, coding=third.codings.get().id, reason=MARKER)
-    erased = station.book(look(2, 2, 2)).booking.offender
-    store.erase(act.stamp, gallery.streams_under(erased), order=MARKER)
+    photos.reframe_photo(act, photo=second.id, framing=Framing(turns=1, zoom=1.5))
+    offenders.retain_booking(act, booking=first.booking_id, years=2, reason=MARKER)
+    merge_and_part(station, act)
+    carry_out_orders(station, act)
+
+
+def merge_and_part(station, act):
+    twin = {"surname": "Twin", "birth_date": date(1980, 1, 1)}
+    one, other, third = (station.book(**twin) for _ in range(3))
+    merges.dismiss(act, duplicate=Duplicate.objects.filter(department=act.department).last().id)
+    merges.merge(act, offender=other.booking.offender_id, into=one.booking.offender_id)
+    merges.merge(act, offender=third.booking.offender_id, into=one.booking.offender_id)
+    merges.undo_merge(act, offender=other.booking.offender_id)
+    photos.move_photo(act, photo=third.id, booking=other.booking_id)
+    expungement.expunge(act, subject=third.booking_id, reference=MARKER)
+
+
+def carry_out_orders(station, act):
+    sealed, erased = station.book(look(2, 2, 2)), station.book(look(2, 2, 2))
+    for order in (sealing.seal, sealing.unseal, sealing.seal, sealing.disclose):
+        order(act, subject=sealed.booking_id, reference=MARKER)
+    held = {"subject": erased.booking.offender_id, "reference": MARKER}
+    # No case exists yet, so the hold that one would raise is recorded directly.
+    act.create(ExpungementHeld(**held, bookings=(erased.booking_id,), holds=(), reason=MARKER))
+    sealing.seal(act, **held)
+    expungement.expunge(act, **held)

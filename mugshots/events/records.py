@@ -3,30 +3,6 @@ from uuid import UUID
 
 from ledger.registry import Event, Value
 from ledger.validation import in_words
-from mugshots.core.packing import NOT_ASSESSED
-
-
-class CatalogueEntry(Value):
-    key: str
-    label: str
-    low: str
-    high: str
-    question: str = ""
-    group: str = ""
-    changeable: bool = False
-    retired: bool = False
-
-
-class CataloguePublished(Event, name="mugshots.catalogue_published"):
-    features: tuple[CatalogueEntry, ...]
-    changed: tuple[str, ...]
-
-    def sentence(self) -> str:
-        in_use = sum(not feature.retired for feature in self.features)
-        what = in_words(self.changed) if len(self.changed) <= 5 else f"{len(self.changed)} features"
-        return (
-            f"The catalogue was published with {in_use} features in use (new or changed: {what})."
-        )
 
 
 class OffenderDetails(Value):
@@ -34,6 +10,7 @@ class OffenderDetails(Value):
     surname: str = ""
     given_names: str = ""
     birth_date: date | None = None
+    birth_year: int | None = None
     sex: str = ""
     race: str = ""
 
@@ -75,6 +52,7 @@ class BookingDetails(Value):
 class BookingRecorded(Event, name="mugshots.booking_recorded"):
     offender: UUID
     details: BookingDetails
+    flags: tuple[str, ...] = ()
 
     def sentence(self) -> str:
         return f"Booking {self.details.booking_number} was recorded."
@@ -83,6 +61,7 @@ class BookingRecorded(Event, name="mugshots.booking_recorded"):
 class BookingCorrected(Event, name="mugshots.booking_corrected"):
     details: BookingDetails
     changed: tuple[str, ...]
+    flags: tuple[str, ...] = ()
 
     def sentence(self) -> str:
         return f"Booking {self.details.booking_number} was corrected: {in_words(self.changed)}."
@@ -119,35 +98,60 @@ class PhotoReinstated(Event, name="mugshots.photo_reinstated"):
         return f"The photo was returned to searches: “{self.reason}”"
 
 
-class RaterEnrolled(Event, name="mugshots.rater_enrolled"):
-    name: str
-    user: UUID | None
+class PhotoMoved(Event, name="mugshots.photo_moved"):
+    booking: UUID
 
     def sentence(self) -> str:
-        return f"{self.name} was enrolled as a rater."
+        return "The photo was moved to another booking."
 
 
-class CodingRecorded(Event, name="mugshots.coding_recorded"):
-    photo: UUID
-    rater: UUID | None
-    catalogue: UUID
-    packed: str  # see mugshots.core.packing
+class Framing(Value):
+    """Quarter turns clockwise, then a window of the standard shape."""
+
+    turns: int = 0
+    # 1 is the largest window that fits. Its place runs from 0 (left or top) to 1.
+    zoom: float = 1
+    across: float = 0.5
+    down: float = 0.4
+
+
+class PhotoReframed(Event, name="mugshots.photo_reframed"):
+    framing: Framing
+    shown_sha256: str
 
     def sentence(self) -> str:
-        return f"The photo was coded on {len(self.packed.replace(NOT_ASSESSED, ''))} features."
+        return "The photo was rotated or cropped. Its original is unchanged."
 
 
-class CodingCorrected(Event, name="mugshots.coding_corrected"):
-    catalogue: UUID
-    packed: str
-    changed: tuple[str, ...]
-
-    def sentence(self) -> str:
-        return f"A coding was corrected: {in_words(self.changed)}."
-
-
-class CodingWithdrawn(Event, name="mugshots.coding_withdrawn"):
+class BookingRetained(Event, name="mugshots.booking_retained"):
+    until: date
     reason: str
 
     def sentence(self) -> str:
-        return f"A coding was withdrawn: “{self.reason}”"
+        return f"The booking was reviewed, and is kept until {self.until}: “{self.reason}”"
+
+
+class OffenderMerged(Event, name="mugshots.offender_merged"):
+    into: UUID
+
+    def sentence(self) -> str:
+        return "The record was merged into another of the same person."
+
+
+class MergeUndone(Event, name="mugshots.merge_undone"):
+    def sentence(self) -> str:
+        return "The merge was undone, and the record has its own bookings again."
+
+
+class DuplicateSuspected(Event, name="mugshots.duplicate_suspected"):
+    first: UUID
+    second: UUID
+    why: str
+
+    def sentence(self) -> str:
+        return f"Two records were listed for review, because they share a {self.why}."
+
+
+class DuplicateDismissed(Event, name="mugshots.duplicate_dismissed"):
+    def sentence(self) -> str:
+        return "The two records were judged to be different people."

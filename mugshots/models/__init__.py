@@ -1,0 +1,19 @@
+from mugshots.models.catalogue import Catalogue, Feature
+from mugshots.models.codings import Coding, Rater
+from mugshots.models.orders import Order, Tombstone
+from mugshots.models.records import Booking, Duplicate, Offender, Photo, Sealable, Sex
+
+__all__ = [
+    "Booking",
+    "Catalogue",
+    "Coding",
+    "Duplicate",
+    "Feature",
+    "Offender",
+    "Order",
+    "Photo",
+    "Rater",
+    "Sealable",
+    "Sex",
+    "Tombstone",
+]

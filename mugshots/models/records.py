@@ -1,0 +1,186 @@
+"""Offenders, their bookings and their photos."""
+
+from typing import ClassVar, Self, TypeVar
+
+from django.contrib.postgres.fields import ArrayField
+from django.contrib.postgres.indexes import GinIndex
+from django.db import models
+
+from accounts.models import DepartmentRecord, between
+
+M = TypeVar("M", bound=models.Model)
+
+
+class Sex(models.TextChoices):
+    MALE = "M"
+    FEMALE = "F"
+    OTHER = "X"
+
+
+class Unsealed(models.Manager[M]):
+    def get_queryset(self) -> models.QuerySet[M]:
+        return super().get_queryset().filter(sealed=False)
+
+
+class Sealable(DepartmentRecord):
+    """`objects` and related managers leave sealed rows out, so no query shows one by oversight."""
+
+    sealed = models.BooleanField(db_default=False, editable=False)
+
+    objects: ClassVar[Unsealed[Self]] = Unsealed()
+    with_sealed: ClassVar[models.Manager[Self]] = models.Manager()
+
+    class Meta(DepartmentRecord.Meta):
+        abstract = True
+        indexes = [
+            *DepartmentRecord.Meta.indexes,
+            models.Index(
+                fields=["department"], condition=models.Q(sealed=True), name="sealed_%(class)ss"
+            ),
+        ]
+
+
+class Offender(Sealable):
+    """Sealed when every one of the person's bookings is."""
+
+    person_id = models.CharField(
+        "person ID",
+        max_length=100,
+        blank=True,
+        help_text="From your records system, if it has one.",
+    )
+    surname = models.CharField(max_length=200, blank=True)
+    given_names = models.CharField(max_length=200, blank=True)
+    birth_date = models.DateField(null=True, blank=True)
+    birth_year = models.PositiveSmallIntegerField(
+        "year of birth",
+        null=True,
+        blank=True,
+        validators=between(1850, 2200),
+        help_text="If the full date is not known.",
+    )
+    sex = models.CharField(max_length=1, choices=Sex, blank=True)
+    race = models.CharField(
+        "recorded race", max_length=100, blank=True, help_text="Never used in a search."
+    )
+    merged_into = models.UUIDField(null=True, editable=False)
+    # See mugshots.core.keys.
+    id_key = models.TextField(editable=False)
+    name_key = models.TextField(editable=False)
+
+    class Meta(Sealable.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["department", "person_id"],
+                condition=~models.Q(person_id=""),
+                name="one_offender_a_person_id",
+            )
+        ]
+        indexes = [
+            *Sealable.Meta.indexes,
+            models.Index(fields=["id_key", "department"], name="offenders_by_id_key"),
+            models.Index(
+                fields=["name_key", "birth_date"],
+                opclasses=["text_pattern_ops", "date_ops"],
+                name="offenders_by_name",
+            ),
+            models.Index(
+                fields=["merged_into"],
+                condition=models.Q(merged_into__isnull=False),
+                name="merged_offenders",
+            ),
+        ]
+
+    def __str__(self) -> str:
+        # No name: this text reaches places that an erasure does not.
+        return f"Offender {self.id.hex[:8].upper()}"
+
+    @property
+    def name(self) -> str:
+        return ", ".join(filter(None, [self.surname, self.given_names])) or "Name not recorded"
+
+
+class Booking(Sealable):
+    offender = models.ForeignKey(Offender, models.CASCADE, related_name="bookings")
+    # The offender before any merge, to whom undoing the merge returns it.
+    filed_under = models.UUIDField(editable=False)
+    booking_number = models.CharField(max_length=255)
+    number_key = models.TextField(editable=False)
+    booked_on = models.DateField(null=True, blank=True)
+    age = models.PositiveSmallIntegerField(
+        "stated age", null=True, blank=True, validators=between(5, 120)
+    )
+    height_cm = models.PositiveSmallIntegerField(
+        "height (cm)", null=True, blank=True, validators=between(50, 250)
+    )
+    weight_kg = models.PositiveSmallIntegerField(
+        "weight (kg)", null=True, blank=True, validators=between(15, 400)
+    )
+    hair = models.CharField(max_length=50, blank=True)
+    eyes = models.CharField(max_length=50, blank=True)
+    charges = models.TextField(max_length=5000, blank=True)
+    marks = models.JSONField("scars, marks and tattoos", blank=True)
+    mark_bits = models.IntegerField()
+    marks_checked = models.BooleanField(
+        "the list of marks is complete",
+        default=False,
+        help_text="Only then can a filter on marks leave this booking out.",
+    )
+    # What an import could not read, with the text as it was typed.
+    flags = ArrayField(models.TextField(), editable=False)
+    seal_order = models.TextField(db_default="", editable=False)
+    retained_until = models.DateField(null=True, editable=False)
+
+    class Meta(Sealable.Meta):
+        constraints = [
+            models.UniqueConstraint(
+                fields=["department", "booking_number"], name="one_booking_a_number"
+            )
+        ]
+        indexes = [
+            *Sealable.Meta.indexes,
+            models.Index(fields=["number_key", "department"], name="bookings_by_number_key"),
+            models.Index(fields=["department", "booked_on"], name="bookings_by_date"),
+        ]
+
+    def __str__(self) -> str:
+        return f"Booking {self.booking_number}"
+
+
+class Photo(Sealable):
+    booking = models.ForeignKey(Booking, models.CASCADE, related_name="photos")
+    taken_on = models.DateField(null=True, blank=True, help_text="If empty, the booking's date.")
+    # Both are empty for a study's photo that came without an image.
+    original_sha256 = models.CharField("SHA-256 of the original", max_length=64, blank=True)
+    shown_sha256 = models.CharField("SHA-256 as shown", max_length=64, blank=True)
+    withdrawn = models.BooleanField()
+    # The hashes of the original and of every copy ever shown, which past pages still need.
+    files = ArrayField(models.TextField(), editable=False)
+    # How the shown copy was cut from the original. Null is the standard framing.
+    framing = models.JSONField(null=True, editable=False)
+
+    class Meta(Sealable.Meta):
+        indexes = [*Sealable.Meta.indexes, GinIndex(fields=["files"], name="photos_by_file")]
+
+    def __str__(self) -> str:
+        return f"Photo {self.id.hex[:8].upper()}"
+
+
+class Duplicate(DepartmentRecord):
+    """Two offenders who may be one person. Only a member of staff decides."""
+
+    class Why(models.TextChoices):
+        NAME = "name", "Same name and birth date"
+        PHOTO = "photo", "Identical photo"
+        IDENTIFIER = "identifier", "An import gave both the same person ID"
+
+    first = models.ForeignKey(Offender, models.CASCADE, related_name="+")
+    second = models.ForeignKey(Offender, models.CASCADE, related_name="+")
+    why = models.CharField(max_length=16, choices=Why)
+    dismissed = models.BooleanField(db_default=False)
+
+    class Meta(DepartmentRecord.Meta):
+        verbose_name = "likely duplicate"
+
+    def __str__(self) -> str:
+        return f"Pair {self.id.hex[:8].upper()}"

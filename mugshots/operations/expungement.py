@@ -1,0 +1,149 @@
+"""Destroying a person's records, or one booking, everywhere."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from uuid import UUID
+
+from accounts.acts import Act, operation
+from accounts.roles import Right
+from ledger import store
+from ledger.refusals import Conflict, Invalid
+from mugshots import erasure, events, journal, storage
+from mugshots.erasure import Scope, scope_of
+from mugshots.events import CaseNote
+from mugshots.operations.sealing import check_wording, seal
+
+
+class LegalHold(Conflict):
+    code = "legal_hold"
+
+
+@dataclass(frozen=True)
+class Preview:
+    scope: Scope
+    destroyed: dict[str, int]
+    holds: tuple[CaseNote, ...]
+    mentions: tuple[CaseNote, ...]
+
+
+def preview(act: Act, *, subject: UUID) -> Preview:
+    act.require(Right.SEAL)
+    scope = scope_of(act, subject)
+    return Preview(scope, _counts(scope), _holds(scope), mentions_of(scope))
+
+
+def expunge(act: Act, *, subject: UUID, reference: str, despite_hold: str = "") -> UUID:
+    """`despite_hold` is the reason for going ahead although an open case showed a photo."""
+    act.require(Right.SEAL)
+    # Reading every case's text is too slow to do under the lock.
+    return store.recall(act.stamp) or _expunge(
+        act, subject, reference, despite_hold.strip(), mentions_of(scope_of(act, subject))
+    )
+
+
+@operation(Right.SEAL)
+def hold(act: Act, *, subject: UUID, reference: str, reason: str) -> UUID:
+    """Put the expungement off while a case is open, and seal the records meanwhile."""
+    scope = scope_of(act, subject)
+    check_wording(scope, reference, reason)
+    if not reason.strip():
+        raise Invalid("Say why the records must be kept for now.", field="reason")
+    if not (holds := _holds(scope)):
+        raise Conflict("No open case showed these photos, so there is nothing to hold them for.")
+    order = act.create(
+        events.ExpungementHeld(
+            reference=reference,
+            subject=subject,
+            bookings=scope.booking_ids,
+            holds=holds,
+            reason=reason,
+        )
+    )
+    if not all(booking.sealed for booking in scope.bookings):
+        seal(act, subject=subject, reference=reference)
+    return order
+
+
+@operation(Right.SEAL)
+def _expunge(
+    act: Act, subject: UUID, reference: str, reason: str, mentions: tuple[CaseNote, ...]
+) -> UUID:
+    scope = scope_of(act, subject)
+    check_wording(scope, reference, reason)
+    if (holds := _holds(scope)) and not reason:
+        raise LegalHold(
+            f"A photo was shown in an open case ({', '.join(each.label for each in holds)}). "
+            "Put the expungement on legal hold, or give a reason for going ahead.",
+            field="reason",
+        )
+    return destroy(act, scope, reference, reason, mentions)
+
+
+def destroy(
+    act: Act, scope: Scope, reference: str, reason: str, mentions: tuple[CaseNote, ...]
+) -> UUID:
+    """Under the lock, with the decision made."""
+    entry, files, streams = _entry(act, scope, reference), scope.files, list(scope.streams)
+    journal.read(scope.department)  # A damaged journal refuses now, before anything is lost.
+    order = act.create(
+        events.RecordsExpunged(
+            reference=reference,
+            subject=scope.subject,
+            bookings=scope.booking_ids,
+            offenders=tuple(offender.id for offender in scope.offenders),
+            photos=tuple(scope.photo_ids),
+            destroyed=_counts(scope),
+            holds=_holds(scope),
+            reason=reason,
+            mentions=mentions,
+        )
+    )
+    for eraser in erasure.ERASERS:
+        streams += eraser.erase(act, scope) or ()
+    store.erase(act.stamp, streams, order=reference)
+    # Before the commit: after a crash the order can be carried out again, whereas files left
+    # behind by a committed one could never be found.
+    journal.add(scope.department, [entry])
+    storage.destroy(scope.department, files)
+    return order
+
+
+def mentions_of(scope: Scope) -> tuple[CaseNote, ...]:
+    erasure.discover()
+    return tuple(dict.fromkeys(note for find in erasure.MENTIONS for note in find(scope)))
+
+
+def _holds(scope: Scope) -> tuple[CaseNote, ...]:
+    erasure.discover()
+    return tuple(dict.fromkeys(note for find in erasure.HOLDS for note in find(scope)))
+
+
+def _counts(scope: Scope) -> dict[str, int]:
+    erasure.discover()
+    counts = {
+        "offender records": len(scope.offenders),
+        "bookings": len(scope.bookings),
+        "photos": len(scope.photos),
+        "image files": len(scope.files),
+        "codings": len(scope.codings),
+    }
+    for eraser in erasure.ERASERS:
+        counts |= {name: count for name, count in eraser.count(scope).items() if count}
+    return counts
+
+
+def _entry(act: Act, scope: Scope, reference: str) -> journal.Entry:
+    people = scope.offenders if scope.names_the_person else []
+    barred: dict[journal.Kind, Iterable[str]] = {
+        "booking": (booking.booking_number for booking in scope.bookings),
+        "person": (offender.person_id for offender in people if offender.person_id),
+        "file": scope.files,
+    }
+    hashes = (journal.keyed(scope.department, k, text) for k in barred for text in barred[k])
+    return journal.Entry(
+        department=scope.department,
+        reference=reference,
+        at=act.at,
+        records=(*(offender.id for offender in people), *scope.booking_ids, *scope.photo_ids),
+        hashes=tuple(sorted(hashes)),
+    )

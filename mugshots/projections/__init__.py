@@ -1,0 +1,3 @@
+from mugshots.projections import catalogue, codings, orders, records
+
+__all__ = ["catalogue", "codings", "orders", "records"]

@@ -1,0 +1,43 @@
+from collections.abc import Sequence
+
+from ledger.postgres import copy_rows
+from ledger.registry import Record, projects, projects_many
+from mugshots import events
+from mugshots.models import (
+    Coding,
+    Rater,
+)
+
+
+@projects(events.RaterEnrolled)
+def rater_enrolled(record: Record[events.RaterEnrolled]) -> None:
+    Rater.objects.create(**Rater.origin(record), name=record.event.name, user_id=record.event.user)
+
+
+@projects_many(events.CodingRecorded)
+def codings_recorded(records: Sequence[Record[events.CodingRecorded]]) -> None:
+    copy_rows(
+        Coding,
+        [
+            Coding.origin(r)
+            | {
+                "photo_id": r.event.photo,
+                "rater_id": r.event.rater,
+                "catalogue_id": r.event.catalogue,
+                "packed": r.event.packed,
+                "withdrawn": False,
+            }
+            for r in records
+        ],
+    )
+
+
+@projects(events.CodingCorrected)
+def coding_corrected(record: Record[events.CodingCorrected]) -> None:
+    event = record.event
+    Coding.objects.filter(id=record.stream).update(catalogue=event.catalogue, packed=event.packed)
+
+
+@projects(events.CodingWithdrawn)
+def coding_withdrawn(record: Record[events.CodingWithdrawn]) -> None:
+    Coding.objects.filter(id=record.stream).update(withdrawn=True)

@@ -1,0 +1,67 @@
+from typing import Any
+
+from django.db.models import Q
+
+from ledger.events import PayloadsErased
+from ledger.registry import Record, projects
+from mugshots import events
+from mugshots.models import (
+    Booking,
+    Coding,
+    Duplicate,
+    Offender,
+    Order,
+    Photo,
+    Tombstone,
+)
+from mugshots.projections.records import reseal
+
+KINDS = {
+    events.RecordsSealed: Order.Kind.SEALED,
+    events.RecordsUnsealed: Order.Kind.UNSEALED,
+    events.SealedDisclosed: Order.Kind.DISCLOSED,
+    events.ExpungementHeld: Order.Kind.HELD,
+    events.RecordsExpunged: Order.Kind.EXPUNGED,
+}
+
+
+@projects(*KINDS)
+def order_carried_out(record: Record[Any]) -> None:
+    event = record.event
+    Order.objects.create(
+        **Order.origin(record),
+        kind=KINDS[type(event)],
+        reference=event.reference,
+        by_id=record.actor,
+        subject=event.subject,
+        bookings=list(event.bookings),
+        details=event.model_dump(mode="json", exclude=set(events.Ordered.model_fields)),
+    )
+
+
+@projects(events.RecordsSealed, events.RecordsUnsealed)
+def records_sealed_or_unsealed(record: Record[Any]) -> None:
+    sealed = isinstance(record.event, events.RecordsSealed)
+    bookings = Booking.with_sealed.filter(id__in=record.event.bookings)
+    bookings.update(sealed=sealed, seal_order=record.event.reference if sealed else "")
+    Photo.with_sealed.filter(booking__in=bookings).update(sealed=sealed)
+    reseal(set(bookings.values_list("offender", flat=True)))
+
+
+@projects(events.RecordsExpunged)
+def records_expunged(record: Record[events.RecordsExpunged]) -> None:
+    event = record.event
+    Tombstone.objects.bulk_create(
+        Tombstone(**Tombstone.origin(record) | {"id": id}, order_id=record.stream)
+        for id in (*event.offenders, *event.bookings, *event.photos)
+    )
+
+
+@projects(PayloadsErased)
+def payloads_erased(record: Record[PayloadsErased]) -> None:
+    """A replay never creates these rows, so the live tables must lose them too."""
+    erased = Q(department=record.chain, id__in=record.event.streams)
+    holders = set(Booking.with_sealed.filter(erased).values_list("offender", flat=True))
+    for model in (Duplicate, Coding, Photo, Booking, Offender):
+        model._base_manager.filter(erased).delete()
+    reseal(holders)

@@ -1,0 +1,151 @@
+from collections.abc import Collection, Sequence
+from typing import Any
+from uuid import UUID
+
+from django.db.models import Exists, F, Func, OuterRef, Q, Value
+from django.db.models.functions import Coalesce
+from psycopg.types.json import Jsonb
+
+from ledger.postgres import copy_rows
+from ledger.registry import Record, projects, projects_many
+from mugshots import events
+from mugshots.core import keys, marks
+from mugshots.models import (
+    Booking,
+    Duplicate,
+    Offender,
+    Photo,
+)
+
+
+@projects_many(events.OffenderRegistered)
+def offenders_registered(records: Sequence[Record[events.OffenderRegistered]]) -> None:
+    copy_rows(Offender, [Offender.origin(r) | _offender_columns(r.event.details) for r in records])
+
+
+@projects(events.OffenderCorrected)
+def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
+    Offender.with_sealed.filter(id=record.stream).update(**_offender_columns(record.event.details))
+
+
+def _offender_columns(details: events.OffenderDetails) -> dict[str, Any]:
+    return vars(details) | {
+        "id_key": keys.identifier(details.person_id),
+        "name_key": keys.name(details.surname, details.given_names),
+    }
+
+
+@projects(events.OffenderMerged, events.MergeUndone)
+def offender_merged_or_parted(record: Record[Any]) -> None:
+    into = getattr(record.event, "into", None)
+    row = Offender.with_sealed.filter(id=record.stream)
+    holder = row.values_list("merged_into", flat=True).get() or record.stream
+    own = Booking.with_sealed.filter(offender=holder, filed_under=record.stream)
+    own.update(offender=into or record.stream)
+    row.update(merged_into=into)
+    reseal({record.stream, holder, into or holder})
+
+
+def reseal(offenders: Collection[UUID]) -> None:
+    """Bring `sealed` up to date for these offenders and the records merged into them."""
+    bookings = Booking.with_sealed.filter(
+        offender=Coalesce(OuterRef("merged_into"), OuterRef("id"))
+    )
+    Offender.with_sealed.filter(Q(id__in=offenders) | Q(merged_into__in=offenders)).update(
+        sealed=Exists(bookings) & ~Exists(bookings.filter(sealed=False))
+    )
+
+
+@projects_many(events.BookingRecorded)
+def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
+    named = Offender.with_sealed.filter(id__in={r.event.offender for r in records})
+    unusual = named.filter(Q(sealed=True) | Q(merged_into__isnull=False))
+    holders = dict(unusual.values_list("id", Coalesce("merged_into", "id")))
+    rows = [
+        Booking.origin(r)
+        | {
+            "offender_id": holders.get(r.event.offender, r.event.offender),
+            "filed_under": r.event.offender,
+        }
+        | _booking_columns(r.event)
+        for r in records
+    ]
+    copy_rows(Booking, [row | {"marks": Jsonb(row["marks"])} for row in rows])
+    if holders:
+        reseal(set(holders.values()))
+
+
+@projects(events.BookingCorrected)
+def booking_corrected(record: Record[events.BookingCorrected]) -> None:
+    Booking.with_sealed.filter(id=record.stream).update(**_booking_columns(record.event))
+
+
+def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) -> dict[str, Any]:
+    details = event.details
+    return details.model_dump() | {
+        "mark_bits": marks.bits((m.kind, m.place) for m in details.marks),
+        "number_key": keys.identifier(details.booking_number),
+        "flags": list(event.flags),
+    }
+
+
+@projects(events.BookingRetained)
+def booking_retained(record: Record[events.BookingRetained]) -> None:
+    Booking.with_sealed.filter(id=record.stream).update(retained_until=record.event.until)
+
+
+@projects_many(events.PhotoAdded)
+def photos_added(records: Sequence[Record[events.PhotoAdded]]) -> None:
+    copy_rows(
+        Photo,
+        [
+            Photo.origin(r)
+            | {"booking_id": r.event.booking, "withdrawn": False}
+            | {"files": list(filter(None, [r.event.original_sha256, r.event.shown_sha256]))}
+            | r.event.model_dump(exclude={"booking"})
+            for r in records
+        ],
+    )
+
+
+@projects(events.PhotoRedated)
+def photo_redated(record: Record[events.PhotoRedated]) -> None:
+    Photo.with_sealed.filter(id=record.stream).update(taken_on=record.event.taken_on)
+
+
+@projects(events.PhotoWithdrawn, events.PhotoReinstated)
+def photo_withdrawn_or_reinstated(record: Record[Any]) -> None:
+    withdrawn = isinstance(record.event, events.PhotoWithdrawn)
+    Photo.with_sealed.filter(id=record.stream).update(withdrawn=withdrawn)
+
+
+@projects(events.PhotoMoved)
+def photo_moved(record: Record[events.PhotoMoved]) -> None:
+    Photo.with_sealed.filter(id=record.stream).update(booking=record.event.booking)
+
+
+@projects(events.PhotoReframed)
+def photo_reframed(record: Record[events.PhotoReframed]) -> None:
+    shown = record.event.shown_sha256
+    Photo.with_sealed.filter(id=record.stream).update(
+        shown_sha256=shown,
+        framing=record.event.framing.model_dump(),
+        files=Func(F("files"), Value(shown), function="array_append"),
+    )
+
+
+@projects_many(events.DuplicateSuspected)
+def duplicates_suspected(records: Sequence[Record[events.DuplicateSuspected]]) -> None:
+    copy_rows(
+        Duplicate,
+        [
+            Duplicate.origin(r)
+            | {"first_id": r.event.first, "second_id": r.event.second, "why": r.event.why}
+            for r in records
+        ],
+    )
+
+
+@projects(events.DuplicateDismissed)
+def duplicate_dismissed(record: Record[events.DuplicateDismissed]) -> None:
+    Duplicate.objects.filter(id=record.stream).update(dismissed=True)
