@@ -82,6 +82,12 @@ def current(department: UUID, *, patient: bool = False) -> Iterator[Matrix]:
         yield matrix
 
 
+def held(department: UUID) -> tuple[int, str] | None:
+    """The position and model of this process's matrix as it stands, without catching up."""
+    matrix = _matrices.get(department)
+    return (matrix.position, matrix.model) if matrix else None
+
+
 def keep_current() -> None:
     """Start a thread that loads every department now and keeps it fresh between searches."""
     threading.Thread(target=_keep_current, name="matrices", daemon=True).start()

@@ -1,0 +1,35 @@
+"""CSV in which nothing can run as a formula, and that reads back as it was written."""
+
+import csv
+import re
+from collections.abc import Iterable, Iterator, Sequence
+
+# Text that starts with an apostrophe before a sign gets another, so that reading is unambiguous.
+_FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")
+
+
+class _Echo:
+    def write(self, line: str) -> str:
+        return line
+
+
+_WRITER = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
+# Excel takes a file for UTF-8 only by this mark.
+MARK = "\ufeff"
+
+
+def csv_line(row: Sequence[object]) -> str:
+    cells = [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
+    return str(_WRITER.writerow(cells))
+
+
+def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:
+    yield MARK
+    yield from map(csv_line, rows)
+
+
+def as_typed(cell: str) -> str:
+    """Without the guards by which a cell is kept as text: ours, and Excel's '007 and ="007"."""
+    if cell[:1] == "'" and (_FORMULA.match(cell) or cell[1:].isdigit()):
+        return cell[1:]
+    return cell[2:-1] if cell[:2] == '="' and cell[-1] == '"' else cell
