@@ -152,8 +152,9 @@ class Restored(Event, name="accounts.restored"):
 
 
 class Reopened(Event, name="accounts.reopened"):
-    # None where an administrator attested that there is no journal.
+    # One or the other: a journal was supplied, or an administrator attested that there is none.
     expunged_again: int | None
+    attested_by: UUID | None
 
     def sentence(self) -> str:
         if self.expunged_again is None:

@@ -75,13 +75,13 @@ class RequestRate(BaseThrottle):
         return 60 - time.time() % 60
 
 
-def refuse(request: HttpRequest, status: int, code: str, message: str) -> HttpResponse:
+def refuse(
+    request: HttpRequest, status: int, code: str, message: str, title: str = "Nothing was changed"
+) -> HttpResponse:
     if _is_api(request):
         return JsonResponse({"detail": message, "code": code}, status=status)
     # Without the request: whatever failed may be what a full page needs.
-    return render(
-        None, "refusal.html", {"title": "Nothing was changed", "message": message}, status=status
-    )
+    return render(None, "refusal.html", {"title": title, "message": message}, status=status)
 
 
 def _is_api(request: HttpRequest) -> bool:

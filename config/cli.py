@@ -6,6 +6,7 @@ import sys
 from contextlib import ExitStack
 
 import django
+from django.core.exceptions import ImproperlyConfigured
 from django.core.management import execute_from_command_line, get_commands
 from django.db import OperationalError, connections
 
@@ -23,6 +24,7 @@ SERVERLESS = {
     "help",
     "version",
 }
+PRODUCTION = "config.production"
 HELP_FLAGS = {"-h", "--help", "--version"}
 
 # The servers of this run, if they are local, so that `up` can restart one that dies.
@@ -30,7 +32,8 @@ servers: Servers | None = None
 
 
 def main() -> None:
-    os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
+    if os.environ.get("DJANGO_SETTINGS_MODULE") != PRODUCTION:
+        os.environ["DJANGO_SETTINGS_MODULE"] = "config.settings"
     arguments = ["mugbook", *sys.argv[1:]]
     command = arguments[1] if len(arguments) > 1 else "help"
     # Unwind on these too, so that what was started is stopped.
@@ -41,7 +44,7 @@ def main() -> None:
             if command not in SERVERLESS and not HELP_FLAGS.intersection(arguments):
                 _connect(stack, command)
             execute_from_command_line(arguments)
-    except LocalError as error:
+    except (LocalError, ImproperlyConfigured) as error:
         sys.exit(str(error))
     except OperationalError as error:
         sys.exit(f"The database did not answer: {str(error).splitlines()[0]}")
@@ -50,9 +53,10 @@ def main() -> None:
 def _connect(stack: ExitStack, command: str) -> None:
     global servers
     home = home_folder()
-    prepare_home(home)
-    own_database = not os.environ.get("DATABASE_URL")
-    own_broker = not os.environ.get("REDIS_URL")
+    production = os.environ["DJANGO_SETTINGS_MODULE"] == PRODUCTION
+    prepare_home(home, generate_secrets=not production)
+    own_database = not production and not os.environ.get("DATABASE_URL")
+    own_broker = not production and not os.environ.get("REDIS_URL")
     if own_database or own_broker:
         servers = stack.enter_context(local_servers(home, database=own_database, broker=own_broker))
         if own_broker:
@@ -62,8 +66,8 @@ def _connect(stack: ExitStack, command: str) -> None:
             os.environ["DATABASE_OWNER_URL"] = servers.owner
             os.environ["DATABASE_APP_ROLE"] = APP_ROLE
     # Taken out of the environment, so that the web server and workers never hold it.
-    owner = os.environ.pop("DATABASE_OWNER_URL", os.environ["DATABASE_URL"])
-    if command == "migrate":
+    owner = os.environ.pop("DATABASE_OWNER_URL", os.environ.get("DATABASE_URL", ""))
+    if command in ("migrate", "restore"):
         os.environ["DATABASE_URL"] = owner
     if command == "demo":
         os.environ["MUGBOOK_DEMO"] = "true"

@@ -6,11 +6,16 @@ from django.utils.functional import SimpleLazyObject
 from accounts.models import User
 from accounts.roles import Right
 from analytics.queries import failed_run
+from ledger import checkpoints
 
 
 def alerts(request: HttpRequest) -> dict[str, Any]:
     """What administrators and analysts must hear of on whichever page they open."""
     user = getattr(request, "user", None)
     if isinstance(user, User) and user.can(Right.TUNE):
-        return {"failed_run": SimpleLazyObject(lambda: failed_run(user.department))}
+        verdict = checkpoints.last_verdict()
+        return {
+            "failed_run": SimpleLazyObject(lambda: failed_run(user.department)),
+            "ledger_broken": verdict and not verdict.ok,
+        }
     return {}

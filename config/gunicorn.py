@@ -1,14 +1,25 @@
 """gunicorn's settings."""
 
+import os
+import shutil
+import tempfile
 from importlib import import_module
 from typing import Any
 
-workers = 2
+workers = int(os.environ.get("MUGBOOK_WEB_PROCESSES", "2"))
 worker_class = "gthread"
 threads = 6
 preload_app = True
 graceful_timeout = 5
 control_socket_disable = True
+# gunicorn's own error lines quote the address, and with it whatever name was searched for.
+loglevel = "critical"
+# Where the web processes pool their metrics. It must be set before prometheus_client is imported.
+_metrics = os.environ["PROMETHEUS_MULTIPROC_DIR"] = tempfile.mkdtemp(prefix="mugbook-metrics-")
+
+
+def on_exit(server: Any) -> None:
+    shutil.rmtree(_metrics, ignore_errors=True)
 
 
 def when_ready(server: Any) -> None:

@@ -5,6 +5,8 @@ from django.db import DatabaseError
 from ledger import broker
 from ledger.models import Chain
 
+PARTS = ("database", "broker", "ranking worker")
+
 
 def failing_parts() -> list[str]:
     return [part for part in (database_problem(), queue_problem()) if part]

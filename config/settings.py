@@ -3,6 +3,7 @@
 from pathlib import Path
 
 import django_stubs_ext
+from celery.schedules import crontab
 from environ import Env
 
 from config.local.home import home_folder, read_secret
@@ -14,7 +15,7 @@ HOME = home_folder()
 DEMO = env.bool("MUGBOOK_DEMO", False)
 DEMO_PEOPLE = env.int("MUGBOOK_DEMO_PEOPLE", 1000)
 DEBUG = False
-SECRET_KEY = read_secret(HOME, "django")
+SECRET_KEY = env.str("MUGBOOK_SECRET_KEY", "") or read_secret(HOME, "django")
 ALLOWED_HOSTS = env.list("MUGBOOK_HOSTS", default=["127.0.0.1", "localhost"])
 
 INSTALLED_APPS = [
@@ -43,6 +44,7 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
+    "config.monitoring.observe",
     "config.middleware.private_responses",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
@@ -86,7 +88,7 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PHOTO_MODEL = env.str("MUGBOOK_PHOTO_MODEL", "")
 PHOTO_THREADS = env.int("MUGBOOK_PHOTO_THREADS", 0)
 
-LEDGER_SIGNING_KEY = read_secret(HOME, "signing")
+LEDGER_SIGNING_KEY = env.str("MUGBOOK_SIGNING_KEY", "") or read_secret(HOME, "signing")
 LEDGER_CHECKPOINTS = HOME / "checkpoints"
 
 AUTH_USER_MODEL = "accounts.User"
@@ -142,6 +144,15 @@ STORAGES = {
     },
     "staticfiles": {"BACKEND": "django.contrib.staticfiles.storage.StaticFilesStorage"},
 }
+if bucket := env.str("MUGBOOK_S3_BUCKET", ""):
+    # Credentials come from boto3's usual variables. Names are hashes, so overwriting is harmless.
+    STORAGES["default"] = {
+        "BACKEND": "storages.backends.s3.S3Storage",
+        "OPTIONS": {
+            "bucket_name": bucket,
+            "endpoint_url": env.str("MUGBOOK_S3_ENDPOINT", "") or None,
+        },
+    }
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 
 REST_FRAMEWORK = {
@@ -194,13 +205,20 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": BEAT_SECONDS,
         "options": {"expires": BEAT_SECONDS},
     },
+    "verification": {"task": "ledger.verify", "schedule": crontab(hour=4, minute=0)},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
 }
 
+METRICS_TOKEN = env.str("MUGBOOK_METRICS_TOKEN", "")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "plain"}},
+    "formatters": {"json": {"()": "config.logs.JsonLines"}},
+    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
+    "loggers": {
+        "mugbook.requests": {"level": "INFO"},
+        # Its warnings quote the address, which a user may have typed anything into.
+        "django.request": {"level": "ERROR"},
+    },
 }

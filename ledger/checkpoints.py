@@ -1,7 +1,5 @@
 """Signed chain heads, kept outside the database, which expose a rewritten or shortened chain."""
 
-import os
-import tempfile
 from datetime import datetime
 from pathlib import Path
 from uuid import UUID
@@ -10,6 +8,7 @@ from cryptography.exceptions import InvalidSignature
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PrivateKey, Ed25519PublicKey
 from django.conf import settings
 
+from ledger.files import write_durably
 from ledger.models import Chain
 from ledger.registry import Value
 
@@ -33,6 +32,18 @@ class Checkpoint(Value):
         return True
 
 
+class Verdict(Value):
+    """The last verification of the whole installation."""
+
+    at: datetime
+    ok: bool
+
+
+class Export(Value):
+    public_key: str
+    checkpoints: list[Checkpoint]
+
+
 def signing_key() -> Ed25519PrivateKey:
     return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(settings.LEDGER_SIGNING_KEY))
 
@@ -43,12 +54,7 @@ def sign(head: Chain, *, at: datetime) -> Checkpoint:
     if not path.exists():
         bare = Checkpoint(chain=head.id, position=head.position, hash=head.hash.hex(), signed_at=at)
         signed = bare.model_copy(update={"signature": signing_key().sign(bare.message()).hex()})
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.NamedTemporaryFile("w", dir=path.parent, delete=False) as draft:
-            draft.write(signed.model_dump_json())
-            draft.flush()
-            os.fsync(draft.fileno())
-        Path(draft.name).rename(path)
+        _write(path, signed)
     return Checkpoint.model_validate_json(path.read_bytes())
 
 
@@ -58,13 +64,34 @@ def sign_all(*, at: datetime) -> list[Checkpoint]:
 
 def stored() -> dict[UUID, dict[int, Checkpoint | None]]:
     """Every checkpoint by chain and position. None stands for one that is unreadable or forged."""
-    key = signing_key().public_key()
     found: dict[UUID, dict[int, Checkpoint | None]] = {}
     for path in Path(settings.LEDGER_CHECKPOINTS).glob("????????-*/[0-9]*.json"):
-        try:
-            checkpoint = Checkpoint.model_validate_json(path.read_bytes())
-        except ValueError:
-            checkpoint = None
-        sound = checkpoint if checkpoint and checkpoint.signed_by(key) else None
-        found.setdefault(UUID(path.parent.name), {})[int(path.stem)] = sound
+        found.setdefault(UUID(path.parent.name), {})[int(path.stem)] = _read(path)
     return found
+
+
+def latest(chain: UUID) -> tuple[int, Checkpoint | None] | None:
+    paths = Path(settings.LEDGER_CHECKPOINTS, str(chain)).glob("[0-9]*.json")
+    path = max(paths, key=lambda path: int(path.stem), default=None)
+    return (int(path.stem), _read(path)) if path else None
+
+
+def note_verdict(verdict: Verdict) -> None:
+    _write(Path(settings.LEDGER_CHECKPOINTS, "verdict.json"), verdict)
+
+
+def last_verdict() -> Verdict | None:
+    path = Path(settings.LEDGER_CHECKPOINTS, "verdict.json")
+    return Verdict.model_validate_json(path.read_bytes()) if path.exists() else None
+
+
+def _read(path: Path) -> Checkpoint | None:
+    try:
+        checkpoint = Checkpoint.model_validate_json(path.read_bytes())
+    except ValueError:
+        return None
+    return checkpoint if checkpoint.signed_by(signing_key().public_key()) else None
+
+
+def _write(path: Path, value: Value) -> None:
+    write_durably(path, [value.model_dump_json().encode()])

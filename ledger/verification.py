@@ -1,7 +1,9 @@
 """Checking that no event was changed, removed or added out of turn."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from uuid import UUID
+
+from django.utils import timezone
 
 from ledger import checkpoints, hashing, queries
 from ledger.checkpoints import Checkpoint
@@ -16,10 +18,13 @@ class Broken(Exception):
         self.chain, self.position, self.problem = chain, position, problem
 
 
-def verify() -> int:
+def verify(exported: Iterable[Checkpoint] = ()) -> int:
     """The number of events in all chains. Raises Broken at the first bad one."""
     # Read before the snapshot, so that none is newer than what the snapshot sees.
     signed = checkpoints.stored()
+    for checkpoint in exported:
+        sound = checkpoint.signed_by(checkpoints.signing_key().public_key())
+        signed.setdefault(checkpoint.chain, {})[checkpoint.position] = checkpoint if sound else None
     with snapshot():
         heads = Chain.objects.in_bulk()
         opened = Envelope.objects.filter(chain=INSTALLATION, type=ChainOpened.event_type)
@@ -33,6 +38,18 @@ def verify() -> int:
             _verify_chain(chain, heads.get(chain), signed.get(chain, {}))
             for chain in sorted(chains)
         )
+
+
+def verify_and_note(exported: Iterable[Checkpoint] = ()) -> int:
+    """As `verify`, leaving the verdict for the health page and the metrics."""
+    at = timezone.now()
+    try:
+        events = verify(exported)
+    except Broken:
+        checkpoints.note_verdict(checkpoints.Verdict(at=at, ok=False))
+        raise
+    checkpoints.note_verdict(checkpoints.Verdict(at=at, ok=True))
+    return events
 
 
 def _verify_chain(chain: UUID, head: Chain | None, signed: Mapping[int, Checkpoint | None]) -> int:

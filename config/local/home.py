@@ -8,6 +8,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
+from ledger.files import write_durably
+
 SECRETS = ("django", "signing", "database-owner", "database-app", "broker")
 
 
@@ -27,7 +29,7 @@ def home_folder() -> Path:
     return Path(os.environ.get("XDG_DATA_HOME") or Path.home() / ".local/share") / "mugbook"
 
 
-def prepare_home(home: Path) -> None:
+def prepare_home(home: Path, *, generate_secrets: bool = True) -> None:
     """Create whatever is missing. Each part is private, whatever the mode of `home` itself."""
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
@@ -37,19 +39,19 @@ def prepare_home(home: Path) -> None:
         raise LocalError(
             f"Cannot keep data in {home}: {error.strerror}. Set MUGBOOK_HOME to another folder."
         ) from error
-    for name in SECRETS:
+    for name in SECRETS if generate_secrets else ():
         ensure_secret(home, name)
 
 
 def ensure_secret(home: Path, name: str) -> str:
     with locked(home / "run/secrets.lock"):
         if not read_secret(home, name):
-            descriptor = os.open(home / "secrets" / name, os.O_WRONLY | os.O_CREAT, 0o600)
-            with os.fdopen(descriptor, "w") as file:
-                file.write(secrets.token_hex(32))
-                file.flush()
-                os.fsync(descriptor)
+            write_secret(home, name, secrets.token_hex(32))
     return read_secret(home, name)
+
+
+def write_secret(home: Path, name: str, value: str) -> None:
+    write_durably(home / "secrets" / name, [value.encode()])
 
 
 def read_secret(home: Path, name: str) -> str:

@@ -2,7 +2,6 @@
 
 import os
 import signal
-import socket
 import subprocess
 import sys
 from collections.abc import Iterator, Sequence
@@ -23,15 +22,23 @@ class Process:
     def start(self, home: Path) -> None:
         with (home / f"logs/{self.name}.log").open("ab") as log:
             self.popen = subprocess.Popen(
-                # -P: a folder named `config` in the working directory must not be imported.
-                [sys.executable, "-P", "-m", *self.module_and_arguments],
-                env=os.environ | {"PYTHONPATH": _python_path()},
+                self._command,
+                env=_environment(),
                 stdin=subprocess.DEVNULL,
                 stdout=log,
                 stderr=log,
                 pass_fds=self.inherits,
                 start_new_session=True,
             )
+
+    def take_over(self) -> None:
+        """Replace this process, so that signals and the exit status are the server's own."""
+        os.execve(sys.executable, self._command, _environment())
+
+    @property
+    def _command(self) -> list[str]:
+        # -P: a folder named `config` in the working directory must not be imported.
+        return [sys.executable, "-P", "-m", *self.module_and_arguments]
 
     @property
     def running(self) -> bool:
@@ -51,9 +58,9 @@ class Process:
             self.popen.wait()
 
 
-def web(listener: socket.socket) -> Process:
-    options = ["--config=python:config.gunicorn", f"--bind=fd://{listener.fileno()}"]
-    return Process("web", ["gunicorn", *options, "config.wsgi"], inherits=[listener.fileno()])
+def web(address: str, inherits: Sequence[int] = ()) -> Process:
+    options = ["--config=python:config.gunicorn", f"--bind={address}"]
+    return Process("web", ["gunicorn", *options, "config.wsgi"], inherits)
 
 
 def ranking_worker() -> Process:
@@ -63,6 +70,10 @@ def ranking_worker() -> Process:
 
 def job_worker() -> Process:
     return _worker("jobs", "--pool=prefork", "--concurrency=2")
+
+
+def photo_worker() -> Process:
+    return _worker("photos", "--pool=solo")
 
 
 def beat(home: Path) -> Process:
@@ -91,8 +102,8 @@ def _worker(queue: str, *options: str) -> Process:
     return Process(queue, [*_CELERY, "worker", f"--queues={queue}", name, *quiet, *options])
 
 
-def _python_path() -> str:
+def _environment() -> dict[str, str]:
     """Children run this very copy of Mugbook, whether or not it is installed."""
-    return os.pathsep.join(
-        filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
-    )
+    folders = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    # Requests are the unit of parallel work. BLAS threads would only fight them for cores.
+    return {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(folders)}

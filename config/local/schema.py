@@ -10,7 +10,15 @@ from environ import Env
 from config.local.home import locked
 
 # These must be able to see a database that is not up to date.
-COMMANDS = {"migrate", "makemigrations", "showmigrations", "sqlmigrate", "check", "spectacular"}
+COMMANDS = {
+    "migrate",
+    "makemigrations",
+    "showmigrations",
+    "sqlmigrate",
+    "check",
+    "spectacular",
+    "restore",
+}
 
 
 def is_current() -> bool:

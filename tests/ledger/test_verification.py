@@ -1,4 +1,5 @@
 import json
+import shutil
 from io import StringIO
 
 import pytest
@@ -110,3 +111,21 @@ def test_the_command_names_the_first_bad_chain_and_position(chain):
         call_command("verify_ledger", "--json", stdout=printed)
     result = json.loads(printed.getvalue())
     assert (result["ok"], result["chain"], result["position"]) == (False, str(chain), 6)
+
+
+def test_exported_checkpoints_expose_a_forger_who_also_removed_the_stored_ones(
+    station, chain, settings, tmp_path
+):
+    with (tmp_path / "kept.json").open("w") as kept:
+        call_command("sign_checkpoints", "--json", stdout=kept)
+    shutil.rmtree(settings.LEDGER_CHECKPOINTS)
+    with triggers_off():
+        Payload.objects.filter(event__in=event(chain, 10)).delete()
+        event(chain, 10).delete()
+        rehash(chain)
+    assert verify() == 10
+    with pytest.raises(CommandError, match="position 10"):
+        call_command("verify_ledger", "--checkpoints", tmp_path / "kept.json")
+    assert (
+        b"failed its last verification" in station.browser("administrator").get("/admin/").content
+    )

@@ -40,7 +40,7 @@ class Command(MugbookCommand):
                 signal.signal(number, lambda *_: stop.set())
             children = [
                 processes.ranking_worker(),
-                processes.web(listener),
+                processes.web(f"fd://{listener.fileno()}", [listener.fileno()]),
                 processes.job_worker(),
                 processes.beat(settings.HOME),
             ]

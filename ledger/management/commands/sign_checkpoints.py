@@ -13,7 +13,7 @@ class Command(MugbookCommand):
         signed = checkpoints.sign_all(at=timezone.now())
         key = checkpoints.signing_key().public_key().public_bytes_raw().hex()
         self.report(
-            {"public_key": key, "checkpoints": [each.model_dump(mode="json") for each in signed]},
+            checkpoints.Export(public_key=key, checkpoints=signed).model_dump(mode="json"),
             "\n".join(
                 [f"Public key {key}", *(f"{c.chain} at {c.position}: {c.hash}" for c in signed)]
             ),

@@ -33,5 +33,5 @@ def _sign_ins(station):
     sign_ins.unlock(station.system, user=user.id)
     sign_ins.reset_second_factor(station.system, user=user.id)
     station.system.append(station.department.id, Restored(backup_taken_at=now))
-    station.system.append(station.department.id, Reopened(expunged_again=None))
+    station.system.append(station.department.id, Reopened(expunged_again=0, attested_by=None))
     sign_in.issue_token(station.user("everything"), at=now, name=MARKER)

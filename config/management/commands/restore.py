@@ -1,0 +1,37 @@
+from pathlib import Path
+from typing import Any
+
+from django.conf import settings
+from django.core.management.base import CommandParser
+from django.utils import timezone
+
+from config.recovery.restore import NO_JOURNAL, holds_journal, reopen, restore
+from ledger.commands import MugbookCommand
+from ledger.refusals import Invalid, Refusal
+from ledger.verification import Broken
+
+
+class Command(MugbookCommand):
+    help = "Fill an empty installation from a backup, and verify it."
+    refusals = (Refusal, Broken)
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path)
+        parser.add_argument(
+            "--journal", type=Path, metavar="DIR", help="the old installation's journal folder"
+        )
+
+    def handle(self, *, file: Path, journal: Path | None, **_: Any) -> None:
+        if journal and not journal.is_dir():
+            raise Invalid(f"{journal} is not a folder.")
+        # One that outlived the database is the newest there is. The backup's own copy is not.
+        surviving = settings.HOME / "journal"
+        journal = journal or (surviving if any(surviving.iterdir()) else None)
+        events, again = restore(file, at=timezone.now()).events, None
+        if journal and holds_journal(journal):
+            again = reopen(journal=journal, administrator=None, at=timezone.now())
+        then = NO_JOURNAL if again is None else f"{again} later expungements were applied again."
+        self.report(
+            {"events": events, "sign_in_open": again is not None, "expunged_again": again},
+            f"Restored and verified {events:,} events. {then}",
+        )
