@@ -38,3 +38,5 @@ class Evidence:
     codings: Codings
     searches: Searches
     changeable: NDArray[np.bool_]  # (F,)
+    # (P, F) the photo model's codes, or BLANK. Only the ranker reads them: they are no coding.
+    predicted: NDArray[np.uint8] | None = None

@@ -44,7 +44,7 @@ def read_study(path: Path) -> Study:
     photo_names = (*coded, *(name for name in files if name not in coded))
     if not photo_names:
         raise StudyError("codings.csv has no rows, so the gallery is empty. Add a row per photo.")
-    searches, is_test = _read_searches(path / "searches.csv", keys, coded, files)
+    searches, is_test = _read_searches(path / "searches.csv", keys, photo_names)
     held_out = np.fromiter(is_test.values(), dtype=np.bool_)
     return Study(
         scales=scales,
@@ -150,10 +150,11 @@ def _read_codings(path: Path, keys: list[str]) -> tuple[Codings, dict[str, int],
 
 
 def _read_searches(
-    path: Path, keys: list[str], coded: dict[str, int], files: dict[str, Path]
+    path: Path, keys: list[str], photo_names: Sequence[str]
 ) -> tuple[Searches, dict[str, bool]]:
     """All the searches, and by name whether each is a test search."""
     table, levels = Table(path, (*_SEARCH_COLUMNS, *keys)), _Levels()
+    rows = {name: row for row, name in enumerate(photo_names)}
     is_test: dict[str, bool] = {}
     targets, answers = [], bytearray()
     for row in table:
@@ -161,10 +162,11 @@ def _read_searches(
         split = row[2].strip().casefold()
         if name in is_test:
             table.refuse(f"{quoted(name)} appears twice. Give each search its own name.", "search")
-        if target not in coded:
-            problem = "has no coding" if target in files else "is not a photo of this study"
+        if target not in rows:
             table.refuse(
-                f"{quoted(target)} {problem}. Use a photo that has a row in codings.csv.", "target"
+                f"{quoted(target)} is not a photo of this study. Use one that has a row in "
+                "codings.csv or a file in photos/.",
+                "target",
             )
         if split not in ("train", "test"):
             table.refuse(f"{quoted(row[2])} is not a split. Use train or test.", "split")
@@ -172,7 +174,7 @@ def _read_searches(
         if not any(given):
             table.refuse(f"search {quoted(name)} has no answers. Add one, or remove the row.")
         is_test[name] = split == "test"
-        targets.append(coded[target])
+        targets.append(rows[target])
         answers += given
     return full_descriptions(np.array(targets, dtype=np.int64), _matrix(answers, keys)), is_test
 

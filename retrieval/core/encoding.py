@@ -86,14 +86,23 @@ class Reader:
     # (F, F) column f regresses feature f on the others, in units of 1 / WEIGHT_GRID.
     regression: NDArray[np.int64]
 
-    def read(self, codings: Codings, photos: int) -> Reading:
+    def read(
+        self, codings: Codings, photos: int, predicted: NDArray[np.float32] | None = None
+    ) -> Reading:
+        """`predicted`, shape (photos, F), is how far above the mean the photos themselves look.
+
+        It is one more thing that implies a feature, and the codings then speak only to the rest.
+        """
         level, weight = pool(codings.photo, *self.raters.correct(codings), photos)
         seen = weight > 0
+        if predicted is not None:
+            level -= predicted
         deviation = _on_grid(level - self.mean.astype(np.float32)) * seen
         regression = self.regression.astype(np.float32) / WEIGHT_GRID
         # A feature that was not visible first takes the value that the others imply.
         implied = (deviation + _on_grid(deviation @ regression) * ~seen) @ regression
-        return Reading(implied, (deviation - implied) * seen, weight)
+        own = (deviation - implied) * seen
+        return Reading(implied if predicted is None else implied + predicted, own, weight)
 
 
 @dataclass(frozen=True)

@@ -40,12 +40,19 @@ class Gallery:
         self._tariff = Tariff.of(model, self._matrix)
         # Kept from search to search, because fresh memory takes longer to map than to fill.
         self._scratch = np.zeros(0, dtype=np.float32)
+        # Rows that are ranked on predictions alone. It stays empty unless the model has sight.
+        self._uncoded = np.zeros(0, dtype=np.bool_)
 
     def reserve(self, photos: int) -> None:
         self._people.reserve(photos)
 
-    def put(self, photos: Photos, codings: Codings) -> None:
-        """Insert or replace photos by key, each with all of its current codings."""
+    def put(
+        self, photos: Photos, codings: Codings, predicted: NDArray[np.uint8] | None = None
+    ) -> None:
+        """Insert or replace photos by key, each with all of its current codings.
+
+        `predicted` holds the photo model's codes, shape (P, F). Only a model with sight reads it.
+        """
         count = len(photos.key)
         if codings.values.shape != (len(codings.photo), self.model.features):
             raise ValueError(
@@ -55,12 +62,16 @@ class Gallery:
             raise ValueError(f"A coded value cannot be above {HIGHEST}.")
         if ((codings.photo < 0) | (codings.photo >= count)).any():
             raise ValueError("A coding belongs to none of the photos given.")
-        codes = self.model.encode(codings, count)
+        codes = self.model.encode(codings, count, predicted)
         codes[~photos.searchable] = BLANK
         rows = self._people.put(photos, codes.max(axis=1) != BLANK)
         for start in range(0, count, TILE):
             self._matrix.write(rows[start : start + TILE], codes[start : start + TILE])
         self._tariff = Tariff.of(self.model, self._matrix)
+        if self.model.sight:
+            self._uncoded = np.pad(self._uncoded, (0, len(self._people.key) - len(self._uncoded)))
+            self._uncoded[rows] = True
+            self._uncoded[rows[codings.photo[codings.values.any(axis=1)]]] = False
         if len(self._scratch) != len(self._people.key):
             self._scratch = np.empty(len(self._people.key), dtype=np.float32)
 
@@ -89,7 +100,8 @@ class Gallery:
         if not len(rows):
             raise ValueError("That photo is not in the gallery.")
         scoring = Scoring(self._tariff, query)
-        return scoring.itemise(self._matrix.read(rows)[0], self._people.taken[rows])
+        uncoded = bool(self.model.sight and self._uncoded[rows[0]])
+        return scoring.itemise(self._matrix.read(rows)[0], self._people.taken[rows], uncoded)
 
     def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> Suggestion | None:
         """The most telling of the open, unanswered features, or None if there is none."""
@@ -114,7 +126,9 @@ class Gallery:
         return Interviewer(self.model)
 
     def _costs(self, query: Query) -> Costs:
-        return Scoring(self._tariff, query).costs(self._people.taken, self._scratch)
+        scoring = Scoring(self._tariff, query)
+        costs = scoring.costs(self._people.taken, self._scratch)
+        return scoring.with_doubt(costs, self._uncoded) if self._uncoded.any() else costs
 
     def _answered_costs(self, query: Query) -> Costs:
         if not query.answers.any():

@@ -1,7 +1,7 @@
 """The parameters of a learned ranker. `analytics.core.fitting` estimates them."""
 
 from dataclasses import dataclass, fields, is_dataclass, replace
-from typing import Any, get_args, get_type_hints
+from typing import Any, TypeVar, get_args, get_type_hints
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,6 +11,8 @@ from retrieval.core.encoding import Raters, Reader, Response
 
 MIDDLE = (LOWEST + HIGHEST) / 2
 _DECIMALS = 5
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True)
@@ -90,9 +92,10 @@ class Learned:
             skip_rate=extend(self.skip_rate),
         )
 
-    def rounded(self) -> "Learned":
-        """Without the last digits, in which one machine's linear algebra differs from another's."""
-        return revive(Learned, flatten(self, _DECIMALS))
+
+def rounded(value: T) -> T:
+    """Without the last digits, in which one machine's linear algebra differs from another's."""
+    return revive(type(value), flatten(value, _DECIMALS))
 
 
 def flatten(value: Any, decimals: int | None = None) -> Any:

@@ -1,6 +1,6 @@
 """A ranker, as data: how codings become codes, and what an answer costs against a code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -13,9 +13,11 @@ from retrieval.core.learned import Curves, Learned, flatten, revive
 from retrieval.core.matrix import CODES, STEPS, code_position, from_code, to_code
 from retrieval.core.records import Codings
 from retrieval.core.scan import SHIFT, WIDEST_GAP, cost_table
+from retrieval.core.sight import Blend, Sight
 
 Kind = Literal["euclidean", "matches", "learned"]
 FORMAT = 1
+_PARTS = {"learned": Learned, "sight": Sight, "blend": Blend}
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,10 +27,15 @@ class Model:
     kind: Kind
     features: int
     learned: Learned | None = None
+    # With sight, any ranker reaches uncoded photos. A blend lets predictions move coded ones too.
+    sight: Sight | None = None
+    blend: Blend | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind) or (self.kind == "learned") != bool(self.learned):
             raise ValueError(f"This is not a model of the kind {self.kind!r}.")
+        if self.blend and not (self.learned and self.sight):
+            raise ValueError("Only a learned model with sight can blend in predictions.")
         if not 1 <= self.features <= MAX_FEATURES:
             raise ValueError(f"A model needs 1 to {MAX_FEATURES} features.")
 
@@ -50,14 +57,14 @@ class Model:
 
     def to_data(self) -> dict[str, Any]:
         data = {"format": FORMAT, "kind": self.kind, "features": self.features}
-        return data | ({"learned": flatten(self.learned)} if self.learned else {})
+        return data | {name: flatten(part) for name in _PARTS if (part := getattr(self, name))}
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Model":
         if data.get("format") != FORMAT:
             raise ValueError("This model was stored in a format that this version cannot read.")
-        learned = revive(Learned, data["learned"]) if "learned" in data else None
-        return cls(data["kind"], data["features"], learned)
+        parts = {name: revive(kind, data[name]) for name, kind in _PARTS.items() if name in data}
+        return cls(data["kind"], data["features"], **parts)
 
     def widened(self, features: int) -> "Model":
         """The same model for a catalogue that has since gained features at its end."""
@@ -65,21 +72,58 @@ class Model:
             raise ValueError("A model cannot lose features.")
         if features == self.features:
             return self
-        learned = self.learned.widened(features - self.features) if self.learned else None
-        return Model(self.kind, features, learned)
+        added, learned, blend = features - self.features, self.learned, self.blend
+        if learned and blend:
+            wider = replace(learned, reader=blend.reader, response=blend.response).widened(added)
+            blend = Blend(wider.reader, wider.response)
+        return Model(
+            self.kind,
+            features,
+            learned.widened(added) if learned else None,
+            self.sight.widened(added) if self.sight else None,
+            blend,
+        )
 
-    def encode(self, codings: Codings, photos: int) -> NDArray[np.uint8]:
-        """The answer to expect for each photo and feature as a code, or BLANK. (photos, F)."""
+    def encode(
+        self, codings: Codings, photos: int, predicted: NDArray[np.uint8] | None = None
+    ) -> NDArray[np.uint8]:
+        """The answer to expect for each photo and feature as a code, or BLANK. (photos, F).
+
+        `predicted` holds the photo model's codes, in the same shape.
+        """
         codes = np.empty((photos, self.features), dtype=np.uint8)
         for run, batch in batches(codings, photos):
-            count = run.stop - run.start
-            if self.learned:
-                reading = self.learned.reader.read(batch, count)
-                value, weight = self.learned.response.expected(reading), reading.weight
+            if predicted is None or not self.sight:
+                codes[run] = self._from_codings(batch, run.stop - run.start)
             else:
-                value, weight = pool(batch.photo, batch.values, batch.values != BLANK, count)
-            codes[run] = to_code(value) * (weight > 0)
+                codes[run] = self._with_sight(self.sight, batch, predicted[run])
         return codes
+
+    def _from_codings(self, codings: Codings, photos: int) -> NDArray[np.uint8]:
+        if self.learned:
+            reading = self.learned.reader.read(codings, photos)
+            value, weight = self.learned.response.expected(reading), reading.weight
+        else:
+            value, weight = pool(codings.photo, codings.values, codings.values != BLANK, photos)
+        return to_code(value) * (weight > 0)
+
+    def _with_sight(
+        self, sight: Sight, codings: Codings, predicted: NDArray[np.uint8]
+    ) -> NDArray[np.uint8]:
+        photos, seen, deviation = len(predicted), sight.seen(predicted), sight.deviation(predicted)
+        if self.blend:
+            reading = self.blend.reader.read(codings, photos, deviation)
+            codes = to_code(self.blend.response.expected(reading)) * (seen | (reading.weight > 0))
+            unaided = ~seen.any(axis=1)
+            if unaided.any():
+                codes[unaided] = self._from_codings(codings, photos)[unaided]
+            return codes
+        codes = self._from_codings(codings, photos)
+        if self.learned:
+            value = self.learned.response.mean + self.learned.response.slope * deviation
+        else:
+            value = sight.centre + deviation
+        return np.where(codes.any(axis=1, keepdims=True), codes, to_code(value) * seen)
 
     @cached_property
     def curves(self) -> Curves:

@@ -10,6 +10,7 @@ from retrieval.core.matrix import CODES, STEPS, Matrix, from_code, to_code
 from retrieval.core.model import Model
 from retrieval.core.records import UNKNOWN_DATE, Query
 from retrieval.core.scan import Costs, scan
+from retrieval.core.sight import allow_for_doubt
 
 _OLDEST_YEARS = 40
 _DAYS_A_YEAR = 365
@@ -85,7 +86,15 @@ class Scoring:
         out += offset.sum(axis=1).astype(np.float32)[years]
         return Costs.of(out)
 
-    def itemise(self, codes: NDArray[np.uint8], taken: NDArray[np.int32]) -> list[Contribution]:
+    def with_doubt(self, costs: Costs, uncoded: NDArray[np.bool_]) -> Costs:
+        """The costs, changed in place for the photos that are ranked on predictions alone."""
+        weight, offset = self._doubt()
+        allow_for_doubt(costs.values, uncoded, np.float32(weight), np.float32(offset.sum()))
+        return Costs.of(costs.values)
+
+    def itemise(
+        self, codes: NDArray[np.uint8], taken: NDArray[np.int32], uncoded: bool
+    ) -> list[Contribution]:
         """One photo's total, split among the answers. `codes` has shape (F,), `taken` (1,)."""
         codes = codes[self._features]
         typical = self._terms[:, 3].astype(np.float64)
@@ -101,6 +110,9 @@ class Scoring:
             (years,) = years_between(taken, self._incident)
             weight, offset = self._by_age()
             costs[self._ages] = costs[self._ages] * weight[years] + offset[years]
+        if uncoded:
+            share, allowance = self._doubt()
+            costs = costs * share + allowance
         return [
             Contribution(
                 feature=int(self._features[index]),
@@ -111,6 +123,17 @@ class Scoring:
             )
             for index, code in enumerate(codes)
         ]
+
+    def _doubt(self) -> tuple[float, NDArray[np.float64]]:
+        """The weight of an uncoded photo's costs, and what each answer adds, shape (A,)."""
+        sight = self._model.sight
+        assert sight
+        certain, features, answers = self._cells
+        offset = sight.offset[features, answers] * self._model.certainty**certain / self._model.unit
+        # Where the model sees nothing, the offset is the whole cost. The mean cost that the scan
+        # charged is higher, and over many such answers it would bury every uncoded photo.
+        charged = sight.weight * self._terms[:, 3] * (sight.earned[features] == 0)
+        return sight.weight, offset - charged
 
     def _shared(self) -> NDArray[np.float64]:
         """The scan's refund for errors that run through many answers, which else count each time.

@@ -113,7 +113,6 @@ def test_an_appended_file_may_have_its_columns_in_another_order(tmp_path):
         ("features.csv", "broad", "b" * 201, "is over 200 characters"),
         ("features.csv", "old\n", "old\n" + "".join(f"k{i},a,b,c\n" for i in range(500)), "500"),
         ("searches.csv", "s1,a", "s1,q", "column target: 'q' is not a photo of this study"),
-        ("searches.csv", "s1,a", "s1,z", "column target: 'z' has no coding"),
         ("searches.csv", "test", "dev", "column split: 'dev' is not a split"),
         ("searches.csv", "s3", "s1", "line 4, column search: 's1' appears twice"),
         ("searches.csv", "test,2,", "test,,", "line 2: search 's1' has no answers"),

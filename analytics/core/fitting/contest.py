@@ -16,9 +16,11 @@ from retrieval.core.records import Codings, Photos, Query
 SAMPLE = 5_000
 
 
-def gallery_of(model: Model, photos: Photos, codings: Codings) -> Gallery:
+def gallery_of(
+    model: Model, photos: Photos, codings: Codings, predicted: NDArray[np.uint8] | None = None
+) -> Gallery:
     gallery = Gallery(model)
-    gallery.put(photos, codings)
+    gallery.put(photos, codings, predicted)
     return gallery
 
 
@@ -31,6 +33,7 @@ class Contest:
     photos: Photos
     codings: Codings
     searches: Searches  # each has an answer, and a target that is coded and searchable
+    predicted: NDArray[np.uint8] | None
 
     @classmethod
     def sampled(cls, evidence: Evidence) -> "Contest":
@@ -46,6 +49,7 @@ class Contest:
             photos=replace(photos, key=rows),
             codings=of_photos(evidence.codings, rows),
             searches=replace(searches, target=np.searchsorted(rows, searches.target)),
+            predicted=None if evidence.predicted is None else evidence.predicted[rows],
         )
 
     @property
@@ -57,6 +61,9 @@ class Contest:
         """The target's rank in each of those searches, by the very code that serves witnesses."""
         if not len(rows):
             return np.zeros(0)
-        gallery, people = gallery_of(model, self.photos, self.codings), self.people
+        # A model without sight ranks no uncoded photo, so neither may have them as rivals.
+        coded = np.isin(np.arange(len(self.photos.key)), self.codings.photo)
+        predicted = None if self.predicted is None else self.predicted * coded[:, None]
+        gallery, people = gallery_of(model, self.photos, self.codings, predicted), self.people
         ranks = [gallery.rank_of(query_of(self.searches, row), people[row]) for row in rows]
         return np.array(ranks, dtype=np.float64)

@@ -9,7 +9,7 @@ from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Searches
 from analytics.core.fitting.rows import of_photos, second_codings, take
 from analytics.core.fitting.shrinkage import ratio, shrink
-from analytics.core.fitting.structure import Structure
+from analytics.core.fitting.structure import Predicted, Structure, read_each
 from mugshots.core.scale import BLANK
 from retrieval.core.encoding import Reader, Reading, Response
 from retrieval.core.records import Codings
@@ -30,22 +30,26 @@ class Pairs:
     weight: NDArray[np.float64]
 
     @classmethod
-    def of_searches(cls, reader: Reader, codings: Codings, searches: Searches) -> "Pairs":
+    def of_searches(
+        cls, reader: Reader, codings: Codings, searches: Searches, predicted: Predicted = None
+    ) -> "Pairs":
         targets, row = np.unique(searches.target, return_inverse=True)
-        whole = reader.read(of_photos(codings, targets), len(targets))
+        shift = predicted(targets) if predicted else None
+        whole = reader.read(of_photos(codings, targets), len(targets), shift)
         reading = Reading(whole.implied[row], whole.own[row], whole.weight[row])
         both = (reading.weight > 0) & (searches.answers != BLANK)
         return cls(reading, searches.answers, 0.0, both.astype(np.float64))
 
     @classmethod
-    def of_second_codings(cls, reader: Reader, codings: Codings) -> "Pairs":
+    def of_second_codings(
+        cls, reader: Reader, codings: Codings, predicted: Predicted = None
+    ) -> "Pairs":
         """Each of a photo's two codings plays the witness for the other, at half weight."""
         first, last = second_codings(codings)
         kept = fixed_sample(len(first), _MOST_SECOND_CODINGS)
         coded = take(codings, np.concatenate([first[kept], last[kept]]))
         playing = take(codings, np.concatenate([last[kept], first[kept]]))
-        count = len(coded.photo)
-        reading = reader.read(replace(coded, photo=np.arange(count)), count)
+        reading = read_each(reader, coded, predicted)
         lean = playing.values - reader.raters.correct(playing)[0]
         return cls(
             reading, playing.values, lean, ((reading.weight > 0) & (playing.values != BLANK)) / 2

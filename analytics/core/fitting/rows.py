@@ -1,5 +1,7 @@
 """Picking rows of the evidence. Everything goes by row order, never by the value of a key."""
 
+from dataclasses import replace
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,7 +26,7 @@ def usable(evidence: Evidence) -> Evidence:
     codings, searches = evidence.codings, evidence.searches
     codings = take(codings, evidence.photos.searchable[codings.photo] & codings.values.any(axis=1))
     searches = searches[np.isin(searches.target, codings.photo) & searches.answers.any(axis=1)]
-    return Evidence(evidence.photos, codings, searches, evidence.changeable)
+    return replace(evidence, codings=codings, searches=searches)
 
 
 def first_and_last(codings: Codings) -> tuple[NDArray[np.int64], NDArray[np.int64]]:

@@ -1,6 +1,7 @@
 """How the features of a face go together. The gallery teaches this with no witness at all."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -8,7 +9,7 @@ from numpy.typing import NDArray
 from analytics.core.coded_gallery import fixed_sample
 from analytics.core.fitting.rows import first_and_last, take
 from analytics.core.fitting.shrinkage import ratio, spike_sizes
-from retrieval.core.encoding import WEIGHT_GRID, Raters, Reader
+from retrieval.core.encoding import WEIGHT_GRID, Raters, Reader, Reading
 from retrieval.core.learned import MIDDLE
 from retrieval.core.records import Codings
 
@@ -19,13 +20,16 @@ _FACTOR_SHARE = 0.7
 _LEAST_EIGENVALUE = 0.05
 _LEAST_VARIANCE = 0.05
 
+# From N rows of photos to how far above the mean their predictions put them, shape (N, F).
+Predicted = Callable[[NDArray[np.int64]], NDArray[np.float32]] | None
+
 
 @dataclass(frozen=True)
 class Structure:
     reader: Reader
     covariance: NDArray[np.float64]  # (F, F) of single codings
     precision: NDArray[np.float64]  # its inverse
-    sample: Codings  # one coding each of some photos, numbered from 0
+    sample: Codings  # one coding each of some photos
 
     @property
     def own_variance(self) -> NDArray[np.float64]:
@@ -33,10 +37,13 @@ class Structure:
         return 1 / np.diag(self.precision)
 
 
-def fit_structure(codings: Codings, raters: Raters) -> Structure:
+def fit_structure(codings: Codings, raters: Raters, predicted: Predicted = None) -> Structure:
+    """With `predicted`, it is the structure of what the predictions leave unexplained."""
     first, _ = first_and_last(codings)
     sample = take(codings, first[fixed_sample(len(first), _SAMPLE)])
     values, weight = raters.correct(sample)
+    if predicted:
+        values = values - predicted(sample.photo)
     seen = (weight > 0).astype(np.float64)
     # One imaginary coding in the middle, a point wide, serves features that nobody has coded.
     count = seen.sum(axis=0) + 1
@@ -51,8 +58,14 @@ def fit_structure(codings: Codings, raters: Raters) -> Structure:
         reader=Reader(raters, mean, np.rint(regression * WEIGHT_GRID).astype(np.int64)),
         covariance=covariance,
         precision=precision,
-        sample=Codings(np.arange(len(values)), sample.rater, sample.values),
+        sample=sample,
     )
+
+
+def read_each(reader: Reader, codings: Codings, predicted: Predicted) -> Reading:
+    """Each coding as if it were its photo's only one."""
+    count, shift = len(codings.photo), predicted(codings.photo) if predicted else None
+    return reader.read(replace(codings, photo=np.arange(count)), count, shift)
 
 
 def _denoised(products: NDArray[np.float64], pairs: NDArray[np.float64]) -> NDArray[np.float64]:

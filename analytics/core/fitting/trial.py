@@ -118,6 +118,7 @@ def _cross_validate(
                 evidence,
                 codings=take(evidence.codings, slice(in_force.learned.codings)),
                 searches=evidence.searches[: in_force.learned.searches],
+                predicted=evidence.predicted if in_force.blend else None,
             )
             standing = fit(_without(earlier, hidden, recoded))
         for ranks, model in ((holder, standing), (challenger, fresh)):

@@ -1,0 +1,60 @@
+"""How a ranker uses codings predicted from photos. docs/photo-model.md gives the method."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+from numpy.typing import NDArray
+
+from mugshots.core.scale import BLANK
+from retrieval.core.encoding import Reader, Response
+from retrieval.core.learned import MIDDLE
+from retrieval.core.matrix import CODES, from_code
+
+_VALUE_OF_CODE = from_code(np.arange(CODES)).astype(np.float32)
+
+
+@dataclass(frozen=True)
+class Sight:
+    """What each feature's prediction is worth, and how to rank a photo on predictions alone."""
+
+    centre: NDArray[np.float64]  # (F,) the mean prediction
+    earned: NDArray[np.float64]  # (F,) how far held-out codings follow it; 0 if they do not
+    # An uncoded photo's cost is multiplied by `weight`, and each answer then adds its
+    # `offset`, shape (F, 5). That makes every answer as likely of uncoded photos as of coded ones.
+    weight: float
+    offset: NDArray[np.float64]
+
+    def seen(self, predicted: NDArray[np.uint8]) -> NDArray[np.bool_]:
+        """Where a prediction counts, shape (P, F)."""
+        return (predicted != BLANK) & (self.earned > 0)
+
+    def deviation(self, predicted: NDArray[np.uint8]) -> NDArray[np.float32]:
+        """How far above the mean the predictions put each photo and feature."""
+        centre, earned = np.array([self.centre, self.earned], dtype=np.float32)
+        return (_VALUE_OF_CODE[predicted] - centre) * earned * (predicted != BLANK)
+
+    def widened(self, added: int) -> "Sight":
+        return Sight(
+            centre=np.pad(self.centre, (0, added), constant_values=MIDDLE),
+            earned=np.pad(self.earned, (0, added)),
+            weight=self.weight,
+            offset=np.pad(self.offset, ((0, added), (0, 0))),
+        )
+
+
+@dataclass(frozen=True)
+class Blend:
+    """Stands in for a learned ranker's reader and response on a photo that has a prediction."""
+
+    reader: Reader
+    response: Response
+
+
+@njit(cache=True, nogil=True)
+def allow_for_doubt(
+    costs: NDArray[np.float32], uncoded: NDArray[np.bool_], weight: np.float32, offset: np.float32
+) -> None:
+    for row in range(len(costs)):
+        cost = costs[row]
+        costs[row] = cost * weight + offset if uncoded[row] else cost
