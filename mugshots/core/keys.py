@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from uuid import UUID
 
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 
@@ -19,3 +20,8 @@ def folded(text: str) -> str:
 def name(surname: str, given_names: str) -> str:
     """The surname and the first given name, since middle names come and go."""
     return f"{folded(surname)} {folded(given_names.partition(' ')[0])}".rstrip()
+
+
+def stand_in(offender: UUID) -> str:
+    """Exported in place of a missing person ID, so that one person's bookings stay together."""
+    return f"MB-{offender.hex[:20].upper()}"

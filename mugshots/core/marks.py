@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 
+MAX_MARKS = 100
 KINDS = ("scar", "mark", "tattoo")
 PLACES = ("face", "head", "neck", "chest", "abdomen", "back", "arm", "hand", "leg", "foot")
 

@@ -1,5 +1,13 @@
 from mugshots.events.catalogue import CatalogueEntry, CataloguePublished
 from mugshots.events.codings import CodingCorrected, CodingRecorded, CodingWithdrawn, RaterEnrolled
+from mugshots.events.imports import (
+    ImportConfirmed,
+    ImportDiscarded,
+    ImportFinished,
+    ImportStopped,
+    ImportUploaded,
+    MappingSaved,
+)
 from mugshots.events.orders import (
     CaseNote,
     ExpungementHeld,
@@ -46,6 +54,12 @@ __all__ = [
     "DuplicateSuspected",
     "ExpungementHeld",
     "Framing",
+    "ImportConfirmed",
+    "ImportDiscarded",
+    "ImportFinished",
+    "ImportStopped",
+    "ImportUploaded",
+    "MappingSaved",
     "Mark",
     "MergeUndone",
     "OffenderCorrected",

@@ -1,5 +1,6 @@
 from mugshots.models.catalogue import Catalogue, Feature
 from mugshots.models.codings import Coding, Rater
+from mugshots.models.imports import Import, SavedMapping
 from mugshots.models.orders import Order, Tombstone
 from mugshots.models.records import Booking, Duplicate, Offender, Photo, Sealable, Sex
 
@@ -9,10 +10,12 @@ __all__ = [
     "Coding",
     "Duplicate",
     "Feature",
+    "Import",
     "Offender",
     "Order",
     "Photo",
     "Rater",
+    "SavedMapping",
     "Sealable",
     "Sex",
     "Tombstone",

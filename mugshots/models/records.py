@@ -160,7 +160,10 @@ class Photo(Sealable):
     framing = models.JSONField(null=True, editable=False)
 
     class Meta(Sealable.Meta):
-        indexes = [*Sealable.Meta.indexes, GinIndex(fields=["files"], name="photos_by_file")]
+        indexes = [
+            *Sealable.Meta.indexes,
+            GinIndex(fields=["files"], name="photos_by_file", fastupdate=False),
+        ]
 
     def __str__(self) -> str:
         return f"Photo {self.id.hex[:8].upper()}"

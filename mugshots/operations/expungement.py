@@ -11,7 +11,10 @@ from ledger.refusals import Conflict, Invalid
 from mugshots import erasure, events, journal, storage
 from mugshots.erasure import Scope, scope_of
 from mugshots.events import CaseNote
+from mugshots.operations.imports import jobs
 from mugshots.operations.sealing import check_wording, seal
+
+erasure.ERASERS.append(jobs.ERASER)
 
 
 class LegalHold(Conflict):

@@ -14,37 +14,33 @@ from mugshots import events
 from mugshots.models import Duplicate, Offender
 
 Pair = tuple[UUID, UUID, str]
-BATCH = 500
 
-# Each newcomer is paired with the earliest match alone, so n records make n - 1 pairs.
+# Each is paired with its earliest match alone, so n records of one person make n - 1 pairs.
+# OFFSET 0 keeps each lateral an index probe, however stale the statistics are during an import.
 _LIKELY = f"""
-SELECT earlier.id, new.id, '{Duplicate.Why.NAME}' FROM mugshots_offender new, LATERAL (
+SELECT other.id, new.id, '{Duplicate.Why.NAME}' FROM unnest(%(offenders)s::uuid[]) wanted,
+LATERAL (SELECT * FROM mugshots_offender WHERE id = wanted OFFSET 0) new,
+LATERAL (
     SELECT id FROM (
-        SELECT id, position, department_id, merged_into FROM mugshots_offender
+        SELECT * FROM mugshots_offender
         WHERE name_key = new.name_key AND birth_date = new.birth_date OFFSET 0
     ) namesake
-    WHERE department_id = %(department)s AND id <> new.id AND merged_into IS NULL
-        AND (position < new.position OR position <= %(since)s)
+    WHERE department_id = new.department_id AND id <> new.id AND merged_into IS NULL
     ORDER BY position LIMIT 1
-) earlier
-WHERE new.department_id = %(department)s AND new.name_key <> '' AND new.merged_into IS NULL
-    AND new.id IN (
-        SELECT stream FROM ledger_event WHERE chain = %(department)s AND position > %(since)s
-        AND type IN ('{events.OffenderRegistered.event_type}',
-            '{events.OffenderCorrected.event_type}')
-    )
+) other
+WHERE new.name_key <> '' AND new.merged_into IS NULL
 UNION ALL
-SELECT earlier.offender_id, booking.offender_id, '{Duplicate.Why.PHOTO}'
-FROM mugshots_photo new JOIN mugshots_booking booking ON booking.id = new.booking_id, LATERAL (
-    SELECT b.offender_id FROM (
-        SELECT booking_id, position, department_id FROM mugshots_photo
-        WHERE files && new.files OFFSET 0
-    ) p JOIN mugshots_booking b ON b.id = p.booking_id
-    WHERE p.department_id = %(department)s AND p.position < new.position
-        AND b.offender_id <> booking.offender_id
-    ORDER BY p.position LIMIT 1
-) earlier
-WHERE new.department_id = %(department)s AND new.position > %(since)s AND new.shown_sha256 <> ''
+SELECT other.offender_id, own.offender_id, '{Duplicate.Why.PHOTO}'
+FROM unnest(%(photos)s::uuid[]) wanted,
+LATERAL (SELECT * FROM mugshots_photo WHERE id = wanted OFFSET 0) new,
+LATERAL (SELECT offender_id FROM mugshots_booking WHERE id = new.booking_id OFFSET 0) own,
+LATERAL (
+    SELECT offender_id
+    FROM (SELECT * FROM mugshots_photo WHERE files && new.files OFFSET 0) twin,
+        LATERAL (SELECT offender_id FROM mugshots_booking WHERE id = twin.booking_id OFFSET 0) its
+    WHERE department_id = new.department_id AND offender_id <> own.offender_id
+    ORDER BY position LIMIT 1
+) other
 """
 
 
@@ -75,12 +71,15 @@ def dismiss(act: Act, *, duplicate: UUID) -> UUID:
     return act.append(duplicate, events.DuplicateDismissed())
 
 
-def find_duplicates(act: Act, *, since: int) -> None:
-    """List the likely duplicates of whoever was added or corrected after that ledger position."""
+def find_duplicates(
+    act: Act, *, offenders: Iterable[UUID] = (), photos: Iterable[UUID] = ()
+) -> None:
+    """List for review whoever these new or corrected records may duplicate."""
     with connection.cursor() as cursor:
-        cursor.execute(_LIKELY, {"department": act.department.id, "since": since})
-        while pairs := cursor.fetchmany(BATCH):
-            suspect(act, pairs=pairs)
+        cursor.execute(_LIKELY, {"offenders": list(offenders), "photos": list(photos)})
+        pairs = cursor.fetchall()
+    if pairs:
+        suspect(act, pairs=pairs)
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -94,13 +93,5 @@ def suspect(act: Act, *, pairs: Iterable[Pair]) -> UUID:
         for first, second, why in pairs
     }
     known = store.versions_of(department, found)
-    named = {id for pair in found.values() for id in (pair.first, pair.second)}
-    present = set(Offender.with_sealed.filter(id__in=named).values_list("id", flat=True))
-    act.append_all(
-        [
-            Entry(id, pair)
-            for id, pair in found.items()
-            if id not in known and {pair.first, pair.second} <= present
-        ]
-    )
+    act.append_all([Entry(id, pair) for id, pair in found.items() if id not in known])
     return department

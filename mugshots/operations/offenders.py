@@ -3,27 +3,24 @@ from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger import store
 from ledger.refusals import Conflict, Invalid, NotFound
 from ledger.validation import changed_fields, check_fields
 from mugshots import events, journal
 from mugshots.core import keys
-from mugshots.core.marks import KINDS, PLACES
+from mugshots.core.marks import KINDS, MAX_MARKS, PLACES
 from mugshots.events import BookingDetails, OffenderDetails
 from mugshots.models import Booking, Offender
 from mugshots.operations.merges import find_duplicates
 
 EARLIEST = date(1850, 1, 1)
-MAX_MARKS = 100
 MAX_RETENTION_YEARS = 50
 
 
 @operation(Right.EDIT_OFFENDERS)
 def register_offender(act: Act, *, details: OffenderDetails) -> UUID:
     _check_offender(act, details, None)
-    since = store.lock(act.department.id).position
     offender = act.create(events.OffenderRegistered(details=details))
-    find_duplicates(act, since=since)
+    find_duplicates(act, offenders=[offender])
     return offender
 
 
@@ -35,9 +32,8 @@ def correct_offender(
     _check_offender(act, details, offender)
     if changed := changed_fields(row, details.model_dump()):
         corrected = events.OffenderCorrected(details=details, changed=changed)
-        since = store.lock(act.department.id).position
         act.append(offender, corrected, expected_version)
-        find_duplicates(act, since=since)
+        find_duplicates(act, offenders=[offender])
     return offender
 
 

@@ -3,7 +3,6 @@ from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger import store
 from ledger.refusals import Conflict
 from mugshots import events, images, journal, storage
 from mugshots.images import Image
@@ -22,7 +21,6 @@ def add_photo(act: Act, *, booking: UUID, image: Image, taken_on: date | None = 
     if barred.holds("file", image.original_sha256) or barred.holds("file", image.shown_sha256):
         raise Conflict("This photo was expunged, and cannot be added again.", field="file")
     storage.keep(act.department.id, image)
-    since = store.lock(act.department.id).position
     photo = act.create(
         events.PhotoAdded(
             booking=booking,
@@ -31,7 +29,7 @@ def add_photo(act: Act, *, booking: UUID, image: Image, taken_on: date | None = 
             shown_sha256=image.shown_sha256,
         )
     )
-    find_duplicates(act, since=since)
+    find_duplicates(act, photos=[photo])
     return photo
 
 

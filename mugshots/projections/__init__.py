@@ -1,3 +1,3 @@
-from mugshots.projections import catalogue, codings, orders, records
+from mugshots.projections import catalogue, codings, imports, orders, records
 
-__all__ = ["catalogue", "codings", "orders", "records"]
+__all__ = ["catalogue", "codings", "imports", "orders", "records"]

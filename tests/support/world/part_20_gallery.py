@@ -1,5 +1,7 @@
 from datetime import date
 
+from django.core.files.uploadedfile import SimpleUploadedFile
+
 from mugshots.events import (
     BookingDetails,
     CatalogueEntry,
@@ -8,8 +10,11 @@ from mugshots.events import (
     Mark,
     OffenderDetails,
 )
+from mugshots.importing.rosters import Options
+from mugshots.importing.staging import Folder
 from mugshots.models import Duplicate
 from mugshots.operations import catalogue, codings, expungement, merges, offenders, photos, sealing
+from mugshots.operations.imports import jobs
 from tests.support.station import INCIDENT, look
 from tests.support.world import MARKER
 
@@ -32,6 +37,20 @@ def build(station):
     offenders.retain_booking(act, booking=first.booking_id, years=2, reason=MARKER)
     merge_and_part(station, act)
     carry_out_orders(station, act)
+    run_imports(act)
+
+
+def run_imports(act):
+    def confirmed(text):
+        file = SimpleUploadedFile("a.csv", text.encode())
+        job = jobs.upload(act, kind="roster", file=file, photos=None)
+        return jobs.confirm(act, job=job, options=Options(), save=True)
+
+    jobs.carry_out(confirmed(f"Booking,Name,Hair\nI-1,{MARKER},{MARKER}\n,{MARKER}\n"))
+    lost = confirmed("Booking\nI-2\n")
+    Folder.of(act.department.id, lost).drop()
+    jobs.carry_out(lost)
+    jobs.discard(act, job=lost)
 
 
 def merge_and_part(station, act):

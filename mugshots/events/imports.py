@@ -1,0 +1,51 @@
+"""Counts alone. Rows, reports and file names stay out of the ledger."""
+
+from ledger.registry import Event
+
+
+class ImportUploaded(Event, name="mugshots.import_uploaded"):
+    kind: str
+
+    def sentence(self) -> str:
+        return (
+            f"Files were uploaded, to import {'a roster' if self.kind == 'roster' else self.kind}."
+        )
+
+
+class ImportConfirmed(Event, name="mugshots.import_confirmed"):
+    def sentence(self) -> str:
+        return "The import was started."
+
+
+class ImportStopped(Event, name="mugshots.import_stopped"):
+    def sentence(self) -> str:
+        return "The import stopped before its end."
+
+
+class ImportDiscarded(Event, name="mugshots.import_discarded"):
+    def sentence(self) -> str:
+        return "The import was discarded, and its files were deleted."
+
+
+class ImportFinished(Event, name="mugshots.import_finished"):
+    kind: str
+    counts: dict[str, int]
+
+    def sentence(self) -> str:
+        return f"The import finished: {summary(self.counts)}."
+
+
+class MappingSaved(Event, name="mugshots.mapping_saved"):
+    fields: tuple[str, ...]
+    date_order: str | None
+    weight_unit: str | None
+
+    def sentence(self) -> str:
+        return f"A way to read rosters of {len(self.fields)} columns was saved."
+
+
+def summary(counts: dict[str, int]) -> str:
+    order = ("created", "updated", "unchanged", "rejected", "flagged")
+    names = [*order, "photos_added", "photos_unchanged", "photos_rejected"]
+    parts = (f"{counts[name]:,} {name.replace('_', ' ')}" for name in names if counts.get(name))
+    return ", ".join(parts) or "nothing to import"

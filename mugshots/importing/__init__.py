@@ -1,0 +1,1 @@
+"""Reading the files that departments bring. Nothing here touches the database."""

@@ -1,0 +1,92 @@
+"""The files in a folder or a ZIP. Nothing is ever unpacked to disk."""
+
+import re
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import date
+from functools import partial
+from pathlib import Path
+
+from ledger.refusals import Invalid
+from mugshots.images import MAX_BYTES
+
+MAX_FILES = 2_000_000
+MAX_UNPACKED_BYTES = 500 * 2**30
+_LITTER = re.compile(r"(^|/)(\.[^/]|__MACOSX/|Thumbs\.db$|desktop\.ini$)", re.IGNORECASE)
+
+
+@dataclass(frozen=True, slots=True)
+class File:
+    # Its path inside the folder or archive, with forward slashes.
+    name: str
+    read: Callable[[], bytes]
+    taken_on: date | None = None
+
+
+@contextmanager
+def files_in(path: Path) -> Iterator[list[File]]:
+    """In order of name, without what operating systems leave about."""
+    if path.is_dir():
+        root = path.resolve()
+        found = ((each.relative_to(root).as_posix(), each) for each in sorted(root.rglob("*")))
+        yield [
+            File(name, partial(read_loose, each, root))
+            for name, each in found
+            if each.is_file() and not _LITTER.search(name)
+        ]
+        return
+    try:
+        archive = zipfile.ZipFile(path)
+    except (zipfile.BadZipFile, UnicodeError, NotImplementedError) as error:
+        raise Invalid("The photos must be a folder or a whole ZIP file.", field="photos") from error
+    with archive:
+        yield _members(archive)
+
+
+def read_loose(path: Path, root: Path) -> bytes:
+    if not path.resolve().is_relative_to(root):
+        raise Invalid("It is a link to a file outside the folder.")
+    try:
+        _check_size(path.stat().st_size)
+        return path.read_bytes()
+    except OSError as error:
+        raise Invalid(f"It cannot be read: {error.strerror}.") from error
+
+
+def _members(archive: zipfile.ZipFile) -> list[File]:
+    members = archive.infolist()
+    if len(members) > MAX_FILES or sum(m.file_size for m in members) > MAX_UNPACKED_BYTES:
+        raise Invalid(
+            f"A ZIP may hold at most {MAX_FILES:,} files and {MAX_UNPACKED_BYTES // 2**30} GB.",
+            field="photos",
+        )
+    files = []
+    for member in members:
+        name = member.filename.replace("\\", "/").removeprefix("./")
+        if re.match(r"/|[a-zA-Z]:", name) or ".." in name.split("/"):
+            raise Invalid(f"The ZIP holds a path that leaves its folder: {name}", field="photos")
+        if member.flag_bits & 1:
+            raise Invalid("The ZIP has a password. Send it without one.", field="photos")
+        if name and not name.endswith("/") and not _LITTER.search(name):
+            files.append(File(name, partial(_read_member, archive, member)))
+    return sorted(files, key=lambda file: file.name)
+
+
+def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    _check_size(member.file_size)
+    try:
+        with archive.open(member) as file:
+            # With a size, so that a member that understates its own cannot fill memory.
+            return file.read(MAX_BYTES + 1)
+    except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
+        raise Invalid("It is damaged inside the ZIP.") from error
+    except NotImplementedError as error:
+        raise Invalid("The ZIP uses an unusual compression. Make it with Deflate.") from error
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise Invalid(f"It is larger than {MAX_BYTES // 2**20} MB.")

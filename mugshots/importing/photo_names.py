@@ -1,0 +1,51 @@
+"""Finding a booking number in a photo's file name. In doubt, the photo is left for a person."""
+
+import re
+from collections.abc import Mapping
+from pathlib import PurePosixPath
+
+from ledger.refusals import Invalid
+from mugshots.core import keys
+
+_WORD = re.compile(r"[^\W_]+")
+_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4})+$", re.IGNORECASE)
+_NOT_A_FACE = re.compile(r"(?<![a-z])(?:tattoos?|scars?|smt|profile|side)(?![a-z])", re.IGNORECASE)
+_MOST_WORDS = 12
+
+
+def stem(name: str) -> str:
+    return _EXTENSION.sub("", PurePosixPath(name.replace("\\", "/")).name)
+
+
+def candidates(name: str) -> list[str]:
+    """Every stretch of whole words in the file's name, and the name of its folder."""
+    text = stem(name)
+    words = list(_WORD.finditer(text))[:_MOST_WORDS]
+    stretches = (text[a.start() : b.end()] for i, a in enumerate(words) for b in words[i:])
+    return list(filter(None, dict.fromkeys([text, *stretches, PurePosixPath(name).parent.name])))
+
+
+def booking_in(name: str, numbers: Mapping[str, str]) -> str:
+    """The key of the booking that it names. `numbers` gives the known ones by their keys."""
+    text = stem(name)
+    if keys.identifier(text) in numbers:
+        return keys.identifier(text)
+    # Part of a name counts only as the number is written, or 00999_1.jpg would be booking 00001.
+    found = [
+        part
+        for part in candidates(name)
+        if numbers.get(keys.identifier(part), "").upper() == part.upper()
+        and (len(part) > 2 or _WORD.findall(text)[:1] == [part])
+    ]
+    longest = [part for part in found if not any(_within(part, other) for other in found)]
+    if not longest:
+        raise Invalid("No booking has a number that is in this file's name.")
+    if len(longest) > 1:
+        raise Invalid("The file's name holds the numbers of two bookings.")
+    if _NOT_A_FACE.search(text):
+        raise Invalid("By its name, this is not a front view of the face.")
+    return keys.identifier(longest[0])
+
+
+def _within(part: str, other: str) -> bool:
+    return part != other and part in candidates(other)

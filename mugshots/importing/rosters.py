@@ -1,0 +1,137 @@
+"""A roster as a stream of bookings, in memory that does not grow with the file."""
+
+import json
+import sqlite3
+import zipfile
+from collections.abc import Iterator
+from contextlib import ExitStack, closing, contextmanager
+from datetime import date
+from functools import partial
+from itertools import groupby, islice
+from pathlib import Path
+
+from ledger.refusals import Invalid
+from ledger.registry import Value
+from mugshots.core import keys
+from mugshots.importing import columns, dates, folders, measures, nist
+from mugshots.importing.bookings import Layout, Reading, number_in, read_booking
+from mugshots.importing.tables import Table, read_table
+
+_DATES = ("birth_date", "booked_on")
+
+
+class Options(Value):
+    """What a file cannot say for itself."""
+
+    # By header: a field, or "" to ignore the column. Others are recognised as usual.
+    columns: dict[str, str] = {}
+    date_order: dates.Order | None = None
+    weight_unit: measures.WeightUnit | None = None
+    encoding: str = ""
+
+
+class Roster:
+    def __init__(self, table: Table, transactions: nist.Transactions | None = None) -> None:
+        self.table, self.transactions = table, transactions
+        self.total_rows = 0
+
+    def fields(self, options: Options) -> list[str]:
+        fields = columns.mapped(self.table.headers, options.columns)
+        if self.transactions and "booking_number" not in fields:
+            fields[self.table.headers.index(nist.CONTROL_NUMBER)] = "booking_number"
+        return fields
+
+    def bookings(
+        self, options: Options, today: date, limit: int | None = None
+    ) -> Iterator[Reading]:
+        """The whole file is looked over before the first, so that a refusal comes before any."""
+        # A scratch file that has no name, and vanishes with the process. It brings together the
+        # rows of each booking, however far apart they are.
+        with closing(sqlite3.connect("")) as scratch:
+            layout = self._survey(scratch, options, today, limit)
+            ordered = scratch.execute(
+                "SELECT (SELECT min(rowid) FROM rows same WHERE same.key = rows.key) AS first,"
+                " number, cells FROM rows ORDER BY first, rowid"
+            )
+            for _, group in groupby(ordered, key=lambda row: row[0]):
+                reading = read_booking([(n, json.loads(cells)) for _, n, cells in group], layout)
+                if self.transactions:
+                    self._annotate(reading, layout, self.transactions)
+                yield reading
+
+    def _survey(
+        self, scratch: sqlite3.Connection, options: Options, today: date, limit: int | None
+    ) -> Layout:
+        headers, places = self.table.headers, dict[str, list[int]]()
+        for place, field in enumerate(self.fields(options)):
+            if field:
+                places.setdefault(field, []).append(place)
+        if "booking_number" not in places:
+            raise Invalid(
+                "No column was recognised as the booking number. Say which it is, from: "
+                f"{', '.join(headers[:40])}.",
+                field="columns",
+            )
+        at = {field: some[0] for field, some in places.items()}
+        days = {field: dates.Evidence(headers[at[field]]) for field in _DATES if field in at}
+        weights = measures.Evidence(headers[at["weight"]] if "weight" in at else "")
+
+        def noted() -> Iterator[tuple[str, int, str]]:
+            self.total_rows = 0
+            for number, cells in islice(self.table.rows(), limit):
+                self.total_rows += 1
+                for field, evidence in days.items():
+                    evidence.note(number, cells[at[field]])
+                if "weight" in at:
+                    height = cells[at["height"]] if "height" in at else ""
+                    weights.note(number, cells[at["weight"]], height)
+                key = keys.identifier(number_in(cells[at["booking_number"]]))
+                yield key or f"row {self.total_rows}", number, json.dumps(cells)
+
+        scratch.execute("CREATE TABLE rows (key TEXT, number INTEGER, cells TEXT)")
+        scratch.executemany("INSERT INTO rows VALUES (?, ?, ?)", noted())
+        scratch.execute("CREATE INDEX by_key ON rows (key)")
+        given = options.date_order
+        orders = dict.fromkeys(days, given) if given else dates.orders(days)
+        return Layout(headers, places, orders, options.weight_unit or weights.verdict(), today)
+
+    @staticmethod
+    def _annotate(reading: Reading, layout: Layout, transactions: nist.Transactions) -> None:
+        reading.problem = transactions.problems.get(reading.rows[0][0], reading.problem)
+        if layout.headers[layout.places["booking_number"][0]] == nist.CONTROL_NUMBER:
+            reading.flags.append(
+                "Booking number: the transaction's control number (1.009) stands in for it."
+            )
+
+
+@contextmanager
+def open_roster(path: Path, encoding: str = "", limit: int | None = None) -> Iterator[Roster]:
+    """A table, an ANSI/NIST transaction, or a folder or ZIP of transactions. Judged by content."""
+    with ExitStack() as stack:
+        if path.is_dir() or _is_plain_zip(path):
+            files = stack.enter_context(folders.files_in(path))[:limit]
+        elif nist.is_transaction(_start(path)):
+            files = [folders.File(path.name, partial(folders.read_loose, path, path.resolve()))]
+        else:
+            yield Roster(read_table(path, columns.is_known, encoding))
+            return
+        transactions = nist.read_transactions(files)
+        if len(transactions.problems) == len(files):
+            raise Invalid(
+                "The folder or ZIP holds no ANSI/NIST transaction. Send a table unzipped."
+            )
+        yield Roster(transactions.table, transactions)
+
+
+def _start(path: Path) -> bytes:
+    with path.open("rb") as file:
+        return file.read(16)
+
+
+def _is_plain_zip(path: Path) -> bool:
+    """Workbooks are ZIP files too."""
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return not {"[Content_Types].xml", "mimetype"}.intersection(archive.namelist())
+    except zipfile.BadZipFile:
+        return False

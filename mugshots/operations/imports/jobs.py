@@ -1,0 +1,203 @@
+"""An import's life: uploaded, previewed, confirmed, carried out by a worker, and cleared away."""
+
+import logging
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import replace
+from datetime import UTC, datetime, timedelta
+from functools import partial
+from pathlib import Path
+from uuid import UUID, uuid4
+
+from django.core.files.uploadedfile import UploadedFile
+from django.db import transaction
+
+from accounts.acts import Act, operation
+from accounts.models import Department
+from accounts.roles import Right
+from ledger import broker, store
+from ledger.postgres import sole_holder
+from ledger.refusals import Conflict, Invalid, Refusal
+from mugshots import erasure, events
+from mugshots.erasure import Scope
+from mugshots.importing.folders import files_in
+from mugshots.importing.rosters import Options, open_roster
+from mugshots.importing.staging import Folder
+from mugshots.models import Import
+from mugshots.operations.imports import codings, mappings, rosters
+from mugshots.operations.imports.runs import Run
+
+KEPT_FOR = timedelta(days=30)
+log = logging.getLogger(__name__)
+
+
+def upload(act: Act, *, kind: str, file: UploadedFile | None, photos: UploadedFile | None) -> UUID:
+    """Files' own names are dropped, since they may name a person."""
+    act.require(Right.EDIT_OFFENDERS)
+    if earlier := store.recall(act.stamp):
+        return earlier
+    if not file and (kind == Import.Kind.CODINGS or not photos):
+        raise Invalid("Choose a file to import.", field="file")
+    if photos and kind == Import.Kind.CODINGS:
+        raise Invalid("Import the photos with their roster, and the codings after.", field="photos")
+    id = uuid4()
+    folder = Folder.of(act.department.id, id)
+    try:
+        for name, given in (("table", file), ("photos", photos)):
+            if given:
+                folder.keep(name, given.chunks())
+        _check(act, kind, folder)
+        return act.create(events.ImportUploaded(kind=kind), id)
+    except BaseException:
+        folder.drop()
+        raise
+
+
+def _check(act: Act, kind: str, folder: Folder) -> None:
+    if (table := folder.upload("table")) and kind == Import.Kind.CODINGS:
+        codings.open_sheet(act, table, "")
+    elif table:
+        with open_roster(table, limit=rosters.PREVIEW_ROWS):
+            pass
+    if photos := folder.upload("photos"):
+        with files_in(photos):
+            pass
+
+
+def confirm(act: Act, *, job: UUID, options: Options, save: bool = False) -> UUID:
+    """Also takes up again an import that stopped. `save` remembers the options."""
+    act.require(Right.EDIT_OFFENDERS)
+    row = act.find(Import, job)
+    table = Folder.of(act.department.id, job).upload("table")
+    if table and row.kind == Import.Kind.ROSTER and row.is_waiting:
+        with open_roster(table, options.encoding, rosters.PREVIEW_ROWS) as roster:
+            headers = roster.table.headers
+            options = mappings.with_saved(act, headers, options)
+            rosters.preview(act, roster, options)
+        if save:
+            mappings.save_mapping(replace(act, idempotency=None), headers=headers, options=options)
+    return _confirm(act, job, options)
+
+
+@operation(Right.EDIT_OFFENDERS)
+def _confirm(act: Act, job: UUID, options: Options) -> UUID:
+    folder = Folder.of(act.department.id, job)
+    if not act.find(Import, job).is_waiting:
+        raise Conflict("This import has already been started, or was discarded.")
+    if not folder.uploads.exists():
+        raise Conflict("The uploaded files are no longer here. Upload them again.")
+    folder.keep("options", [options.model_dump_json().encode()])
+    transaction.on_commit(partial(_send, job), robust=True)
+    return act.append(job, events.ImportConfirmed())
+
+
+@operation(Right.EDIT_OFFENDERS)
+def discard(act: Act, *, job: UUID) -> UUID:
+    """Stops it, and deletes its files. What it has imported stays."""
+    if act.find(Import, job).is_over:
+        raise Conflict("This import is already over.")
+    act.append(job, events.ImportDiscarded())
+    Folder.of(act.department.id, job).drop()
+    return job
+
+
+def carry_out(job: UUID) -> None:
+    """In a worker. The lock dies with it, so `tend` can tell a lost import from a slow one."""
+    with sole_holder(f"import {job}", wait=False) as taken:
+        running = Import.objects.filter(id=job, state=Import.State.RUNNING)
+        if not (taken and (row := running.first())):
+            return
+
+        def progress(stage: str, done: int, total: int) -> None:
+            if not running.update(stage=stage, done=done, total=total):
+                raise Invalid("The import was discarded.")
+
+        folder = Folder.of(row.department_id, job)
+        act = replace(Act.by_system(row.department), user=row.by, request_id=job)
+        run, problem = Run(act, folder, progress), ""
+        try:
+            folder.drop_reports()
+            if not folder.uploads.exists():
+                raise Invalid("The uploaded files are no longer here. Upload them again.")
+            _work(run, row.kind, folder.upload("table"), folder.upload("photos"), folder.options)
+        except Refusal as refusal:
+            problem = str(refusal)
+        except Exception as error:
+            # Its type alone: a database error's text may quote a row.
+            log.error("Import %s stopped: %s", job, type(error).__name__)
+            problem = f"An unexpected error stopped it ({type(error).__name__})."
+        with transaction.atomic():
+            store.lock(row.department_id)
+            if not running.exists():
+                folder.drop()
+            elif problem:
+                folder.keep("problem", [problem.encode()])
+                run.act.append(job, events.ImportStopped())
+            else:
+                run.act.append(job, events.ImportFinished(kind=row.kind, counts=run.counts))
+                transaction.on_commit(folder.drop_uploads)
+
+
+def import_now(
+    act: Act, *, kind: str, table: Path | None, photos: Path | None = None, options: Options
+) -> Run:
+    """From files on the server. A run that changes nothing leaves no event."""
+    job = uuid4()
+    run = Run(replace(act, request_id=job), Folder.of(act.department.id, job))
+    _work(run, kind, table, photos, options)
+    if run.changed_anything:
+        run.act.create(events.ImportFinished(kind=kind, counts=run.counts), job)
+    return run
+
+
+def _work(run: Run, kind: str, table: Path | None, photos: Path | None, options: Options) -> None:
+    if table and kind == Import.Kind.CODINGS:
+        codings.import_codings(run, table, options.encoding)
+    else:
+        rosters.import_roster(run, table, photos, options)
+
+
+def tend(*, at: datetime) -> None:
+    """Restart imports whose worker was lost, and clear away old uploads and reports."""
+    for job in Import.objects.filter(state=Import.State.RUNNING).values_list("id", flat=True):
+        with sole_holder(f"import {job}", wait=False) as lost:
+            pass
+        if lost:
+            _send(job)
+    waiting = Import.objects.filter(state__in=Import.WAITING, created_at__lt=at - KEPT_FOR)
+    for row in waiting:
+        discard(Act(row.department, None, at), job=row.id)
+    for department in Department.objects.values_list("id", flat=True):
+        for folder in Folder.every(department):
+            if datetime.fromtimestamp(folder.path.stat().st_mtime, UTC) < at - KEPT_FOR:
+                folder.drop()
+
+
+def _send(job: UUID) -> None:
+    # If the broker is down, `tend` sends it later.
+    with suppress(broker.BrokerDown):
+        broker.send("mugshots.run_import", str(job))
+
+
+def _unfinished(scope: Scope) -> Iterable[Import]:
+    return Import.objects.filter(department=scope.department).exclude(state__in=Import.OVER)
+
+
+def _count_files(scope: Scope) -> dict[str, int]:
+    pattern, folders = erasure.naming(scope.words), Folder.every(scope.department)
+    return {
+        "unfinished imports, with their uploads": len(list(_unfinished(scope))),
+        "import reports, from which rows go": sum(len(each.naming(pattern)) for each in folders),
+    }
+
+
+def _erase_files(act: Act, scope: Scope) -> None:
+    """An upload cannot be searched to the last image, so every one that is still here goes."""
+    for job in _unfinished(scope):
+        discard(act, job=job.id)
+    for folder in Folder.every(scope.department):
+        folder.drop_uploads()
+        folder.scrub(erasure.naming(scope.words))
+
+
+ERASER = erasure.Eraser(_count_files, _erase_files)

@@ -1,0 +1,92 @@
+"""Importing a roster, and the photos that come with it."""
+
+from collections import Counter, defaultdict
+from contextlib import ExitStack
+from dataclasses import dataclass
+from pathlib import Path
+
+from django.db import transaction
+
+from accounts.acts import Act
+from accounts.roles import Right
+from ledger import store
+from mugshots.importing.bookings import Reading
+from mugshots.importing.folders import File, files_in
+from mugshots.importing.rosters import Options, Roster, open_roster
+from mugshots.operations import merges
+from mugshots.operations.imports import mappings, photos
+from mugshots.operations.imports.plans import Plan
+from mugshots.operations.imports.runs import Run, batches
+
+PREVIEW_ROWS = 2000
+
+
+@dataclass(frozen=True)
+class Preview:
+    rows: int
+    counts: Counter[str]
+    readings: list[tuple[str, Reading]]
+
+
+def preview(act: Act, roster: Roster, options: Options) -> Preview:
+    """What the file's first rows would do. Changes nothing."""
+    act.require(Right.EDIT_OFFENDERS)
+    readings = list(roster.bookings(options, act.today, PREVIEW_ROWS))
+    outcomes = Plan(act.department.id, readings).outcomes
+    return Preview(roster.total_rows, Counter(outcomes), list(zip(outcomes, readings, strict=True)))
+
+
+def import_roster(run: Run, table: Path | None, images: Path | None, options: Options) -> None:
+    """With no table, the photos go to bookings that are here already."""
+    act = run.act
+    act.require(Right.EDIT_OFFENDERS)
+    with ExitStack() as stack:
+        # Opened first, so that a bad archive is refused before anything is imported.
+        files = stack.enter_context(files_in(images)) if images else None
+        # For each file name in the photo column, and each face in a transaction: whose it is.
+        named: dict[str, list[str]] = defaultdict(list)
+        faces: list[tuple[File, str]] = []
+        if table:
+            roster = stack.enter_context(open_roster(table, options.encoding))
+            options = mappings.with_saved(act, roster.table.headers, options)
+            _import_bookings(run, roster, options, None if files is None else named, faces)
+        if files is not None or faces:
+            photos.import_photos(run, files or [], named, faces)
+
+
+def _import_bookings(
+    run: Run,
+    roster: Roster,
+    options: Options,
+    named: dict[str, list[str]] | None,
+    faces: list[tuple[File, str]],
+) -> None:
+    done = 0
+    for batch in batches(roster.bookings(options, run.act.today)):
+        done += sum(len(reading.rows) for reading in batch)
+        with transaction.atomic():
+            act = run.act
+            store.lock(act.department.id)
+            run.progress("bookings", done, roster.total_rows)
+            plan = Plan(act.department.id, batch)
+            act.append_all(plan.entries)
+            merges.find_duplicates(act, offenders=plan.changed_people)
+            if plan.pairs:
+                merges.suspect(act, pairs=plan.pairs)
+            # Under the lock, so that an expungement cannot miss a row on its way to the report.
+            for reading in batch:
+                if reading.problem:
+                    run.reject_rows(roster.table.headers, reading.rows, reading.problem)
+        for outcome, reading in zip(plan.outcomes, batch, strict=True):
+            # A rejected row keeps its claim on a photo, which could otherwise go to someone else.
+            number = "" if reading.problem else reading.booking.booking_number
+            if named is not None:
+                for name in reading.photos:
+                    named[name].append(number)
+            if reading.problem:
+                continue
+            run.counts[outcome] += 1
+            if reading.flags:
+                run.counts["flagged"] += 1
+            if found := roster.transactions:
+                faces += [(face, number) for row, _ in reading.rows for face in found.faces[row]]

@@ -1,0 +1,46 @@
+"""What every kind of import shares: counting, reporting, and saying how far it has got."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import TypeVar
+
+from django.utils import timezone
+
+from accounts.acts import Act
+from mugshots.importing.staging import Folder
+from mugshots.importing.tables import Row
+
+T = TypeVar("T")
+OUTCOMES = ("created", "updated", "unchanged", "rejected")
+# Small enough that a witness never waits long for the department's lock.
+BATCH = 250
+
+
+@dataclass
+class Run:
+    by: Act
+    folder: Folder
+    # Told the stage, and how much of it is done out of how much. It may stop the run by raising.
+    progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    counts: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(OUTCOMES, 0)))
+
+    @property
+    def act(self) -> Act:
+        return replace(self.by, at=timezone.now(), idempotency=None)
+
+    @property
+    def changed_anything(self) -> bool:
+        return any(self.counts[name] for name in ("created", "updated", "photos_added"))
+
+    def reject_rows(self, headers: Sequence[str], rows: Iterable[Row], reason: str) -> None:
+        self.counts["rejected"] += 1
+        for number, cells in rows:
+            self.folder.reject("rows", headers, cells, number, reason)
+
+
+def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    rest = iter(items)
+    while batch := list(islice(rest, size)):
+        yield batch

@@ -1,0 +1,16 @@
+from uuid import UUID
+
+from celery import shared_task
+from django.utils import timezone
+
+from mugshots.operations.imports import jobs
+
+
+@shared_task(name="mugshots.run_import", ignore_result=True)
+def run_import(job: str) -> None:
+    jobs.carry_out(UUID(job))
+
+
+@shared_task(name="mugshots.tend_imports", ignore_result=True)
+def tend_imports() -> None:
+    jobs.tend(at=timezone.now())
