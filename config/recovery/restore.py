@@ -110,7 +110,8 @@ def _load_tables(path: Path, manifest: Manifest) -> None:
                 shutil.copyfileobj(rows, copy)
         # Migrations cannot alter a table whose foreign keys still wait to be checked.
         cursor.execute("ANALYZE; SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
-        for statement in connection.ops.sequence_reset_sql(no_style(), list(apps.get_models())):
+        loaded = [model for model in apps.get_models() if model._meta.db_table in manifest.columns]
+        for statement in connection.ops.sequence_reset_sql(no_style(), loaded):
             cursor.execute(statement)
 
 

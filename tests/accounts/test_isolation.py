@@ -38,12 +38,14 @@ def request(client, address):
     )
 
 
-def live_addresses(station):
+def live_addresses(station, under="/"):
     """Each staff address that names a record, with an id that works for its own department."""
     client, ids, found = station.browser("everything"), records(station), []
     shown = Showing.objects.filter(department=station.department).earliest("position")
     for route in routes():
-        staff_route = not route.startswith(("/witness/", "/api/v1/witness/"))
+        staff_route = route.startswith(under) and not route.startswith(
+            ("/witness/", "/api/v1/witness/")
+        )
         # Nothing can be deleted, so there is no working id to find for these.
         if ID.search(route) and staff_route and not route.endswith("/delete/"):
             candidates = ids if len(ID.findall(route)) == 1 else [shown.session_id, shown.id]

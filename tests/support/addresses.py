@@ -7,6 +7,7 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver
 
 ID = re.compile(r"<(?:uuid|path):\w+>")
+UUID_IN_PATH = re.compile(r"[0-9a-f-]{36}")
 
 
 def routes(resolver=None, prefix="/"):
