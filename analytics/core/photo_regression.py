@@ -4,7 +4,7 @@ N is the number of photos, D the length of an embedding and F the number of feat
 in D × D matrices, so it grows in step with N.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,7 +12,9 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from scipy.stats import chi2
 
+from analytics.core.evidence import Evidence
 from analytics.core.fitting.raters import fit_raters
+from analytics.core.fitting.rows import of_photos, usable
 from analytics.core.fitting.shrinkage import ratio
 from analytics.core.fitting.sight import Agreement
 from analytics.core.promotion import MIN_TARGETS
@@ -34,6 +36,9 @@ _CODER_NOISE = 0.75
 _OVERLAP = 0.8
 # An attentive coding is flagged about this often, were its errors normal and independent.
 _FAR = 0.001
+
+# By row of the evidence's photos. A photo with no image has none.
+Embeddings = dict[int, NDArray[np.float16]]
 
 
 @dataclass(frozen=True)
@@ -90,6 +95,27 @@ def fit_regression(embeddings: NDArray[np.float16], codings: Codings) -> Fit:
         error=(np.maximum(found.error, 1 / 12) * visible).astype(np.float32),
     )
     return Fit(regression, to_code(held_out) * visible, found)
+
+
+def taught_on(evidence: Evidence, pictured: Iterable[int]) -> NDArray[np.int64]:
+    """The rows of a study's photos that a fit would use, given those that have an image."""
+    taught = np.intersect1d(usable(evidence).codings.photo, list(pictured))[-MOST_PHOTOS:]
+    if len(taught) < LEAST_PHOTOS:
+        raise ValueError(
+            f"The photo model needs {LEAST_PHOTOS} coded photos with a file in photos/, "
+            f"and this study has {len(taught)}."
+        )
+    return taught
+
+
+def predict_gallery(evidence: Evidence, embeddings: Embeddings) -> tuple[NDArray[np.uint8], Fit]:
+    """Codes for a study's photos, shape (P, F), none of them fitted on the photo's own coding."""
+    codings, taught = evidence.codings, taught_on(evidence, embeddings)
+    fit = fit_regression(np.array([embeddings[row] for row in taught]), of_photos(codings, taught))
+    predicted = np.zeros((len(evidence.photos.key), len(evidence.changeable)), dtype=np.uint8)
+    predicted[list(embeddings)] = fit.regression.predict(np.array(list(embeddings.values())))
+    predicted[taught] = fit.held_out
+    return predicted, fit
 
 
 def standardised(embeddings: NDArray[np.float16]) -> tuple[NDArray[np.float64], ...]:

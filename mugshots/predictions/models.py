@@ -85,6 +85,7 @@ class PhotoWork(models.Model):
     offered_to = models.CharField(max_length=32, default="")
     # Nothing was left to do at this ledger position; 0 while work remains.
     finished = models.BigIntegerField(default=0)
+    progress = models.JSONField(default=dict)
     problem = models.TextField(default="")
     heard_at = models.DateTimeField(null=True)
 

@@ -4,13 +4,17 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from analytics.core.evaluation import evaluate
+from analytics.core.photo_regression import Embeddings, taught_on
+from analytics.core.study import Study
 from analytics.core.study_folder import read_study
 from ledger.commands import MugbookCommand, whole_number
+from ledger.refusals import Invalid, Refusal
+from mugshots.predictions import encoder
 
 
 class Command(MugbookCommand):
     help = "Score the rankers on a study folder's test searches. Needs no server."
-    refusals = (ValueError,)
+    refusals = (ValueError, Refusal)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path)
@@ -32,10 +36,17 @@ class Command(MugbookCommand):
             metavar="K",
             help="score an interview of K questions",
         )
+        parser.add_argument(
+            "--photos",
+            action="store_true",
+            help="also rank with codings predicted from photos/ (needs the `photos` extra)",
+        )
 
     def handle(self, *, folder: Path, **options: Any) -> None:
         wanted = {name: options[name] for name in ("train", "select", "questions")}
-        result = evaluate(read_study(folder), **wanted)
+        study = read_study(folder)
+        embeddings = self._embed(study) if options["photos"] else None
+        result = evaluate(study, **wanted, embeddings=embeddings)
         scores = result["rankers"] | {
             f"{options['select']} by {method}": score
             for method, score in result.get("selection", {}).items()
@@ -50,4 +61,23 @@ class Command(MugbookCommand):
                 for name, s in scores.items()
             ),
         ]
+        if result["unscored"]:
+            who = "only learned_with_photos scores them" if embeddings else "they are not scored"
+            lines.append(f"{result['unscored']:,} more searches have an uncoded target: {who}.")
         self.report(result, "\n".join(lines))
+
+    def _embed(self, study: Study) -> Embeddings:
+        files = study.photo_files
+        pictured = {row: files[name] for row, name in enumerate(study.photo_names) if name in files}
+        # Refuses a study with too few photos before the model is downloaded.
+        taught_on(study.evidence(), pictured)
+        model, embeddings = encoder.configured(), {}
+        for row, file in pictured.items():
+            try:
+                embeddings[row] = model.embed(file)
+            except encoder.UNREADABLE as error:
+                raise Invalid(f"photos/{file.name} is not a whole image. Replace it.") from error
+            if self.stderr.isatty():
+                ending = "\n" if len(embeddings) == len(pictured) else "\r"
+                self.stderr.write(f"{len(embeddings):,} photos embedded", str, ending)
+        return embeddings

@@ -1,0 +1,79 @@
+"""What the photo model tells the workbench: which photos, and never what it sees in them."""
+
+import time
+from collections.abc import Sequence
+from uuid import UUID
+
+import numpy as np
+from django.db import connection
+from django.db.models import F
+
+from accounts.models import Department
+from analytics.core.photo_lessons import POOL, most_instructive
+from analytics.core.photo_regression import Regression
+from analytics.predictions import embedding
+from analytics.predictions.training import codings_of
+from mugshots.predictions.models import Embedding
+from mugshots.predictions.queries import codes_of
+
+_LESSONS = 200
+_FEWEST_LESSONS = 50
+_CHUNK = 5_000
+# Past this many coded photos no single one teaches much, and the workbench's own order is better.
+_WELL_TAUGHT = 5_000
+
+
+def choose_lessons(department: Department, encoder: str) -> None:
+    rows = embedding.usable(department, encoder)
+    lessons, coded = rows.filter(lesson__isnull=False), rows.filter(embedding.is_coded())
+    lessons.filter(embedding.is_coded()).update(lesson=None)
+    uncoded = rows.exclude(embedding.is_coded())
+    if (
+        lessons.count() >= _FEWEST_LESSONS
+        or coded[:_WELL_TAUGHT].count() == _WELL_TAUGHT
+        or not uncoded.filter(lesson=None).exists()
+    ):
+        return
+    # Ids are random, so the lowest are a fair sample.
+    pool = list(uncoded.order_by("pk").values_list("pk", "vector")[:POOL])
+    taught = list(coded.values_list("vector", flat=True))
+    every = embedding.vectors([*taught, *(vector for _, vector in pool)])
+    chosen = most_instructive(every[: len(taught)], every[len(taught) :], _LESSONS)
+    lessons.update(lesson=None)
+    Embedding.objects.bulk_update(
+        [Embedding(photo_id=pool[row][0], lesson=place) for place, row in enumerate(chosen)],
+        ["lesson"],
+    )
+
+
+def flag_far_codings(
+    department: Department, encoder: str, regression: Regression, *, until: float
+) -> bool:
+    """Check the photos that changed since their last check. True if none is left."""
+    changed = "photo__matrix_row__changed"
+    stale = embedding.usable(department, encoder).exclude(checked=F(changed))
+    width = len(regression.error)
+    while rows := list(stale.values_list("pk", "photo__position", changed)[:_CHUNK]):
+        photos, keys, positions = zip(*rows, strict=True)
+        predicted, codings = (
+            codes_of(department, np.array(keys), width=width),
+            codings_of(photos, width),
+        )
+        assert predicted is not None
+        only = np.bincount(codings.photo)[codings.photo] == 1
+        far = codings.photo[only & regression.far_from(predicted[codings.photo], codings.values)]
+        flags = np.isin(np.arange(len(photos)), far).tolist()
+        _mark(photos, flags, positions)
+        if time.monotonic() > until:
+            return False
+    return True
+
+
+def _mark(photos: Sequence[UUID], far: Sequence[bool], checked: Sequence[int]) -> None:
+    with connection.cursor() as cursor:
+        cursor.execute(
+            f"UPDATE {Embedding._meta.db_table} SET far = given.far, checked = given.checked"
+            " FROM unnest(%s::uuid[], %s::bool[], %s::int8[]) given(id, far, checked)"
+            " WHERE photo_id = given.id",
+            [list(photos), list(far), list(checked)],
+        )
