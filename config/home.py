@@ -5,9 +5,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.models import User
+from accounts.requests import act_of
 from accounts.roles import Right
-from witnesses.models import Case, WitnessSession
-from witnesses.terms import CLOSED
+from witnesses.queries import desk
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -16,10 +16,7 @@ def home(request: HttpRequest) -> HttpResponse:
         return render(request, "landing.html", {"demo": settings.DEMO})
     context: dict[str, Any] = {}
     if user.can(Right.WORK_CASES):
-        sessions = WitnessSession.objects.filter(department=user.department, witness__isnull=False)
-        still_open = sessions.exclude(stage__in=CLOSED).select_related("witness__case")
-        context["open_sessions"] = still_open.order_by("-position")[:10]
-        context["cases"] = Case.objects.filter(department=user.department).order_by("-position")[
-            :10
-        ]
+        act = act_of(request)
+        context["tasks"] = list(desk.waiting_on(act))
+        context["cases"] = desk.find_cases(act)[:10]
     return render(request, "home.html", context)

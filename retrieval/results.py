@@ -4,6 +4,9 @@ from uuid import UUID
 
 from ledger.registry import Value
 
+# Stands where a ranker's name would, in a viewing by filters alone.
+BY_FILTERS = "filters"
+
 
 class Coverage(Value):
     """Counts of people. `removed` says how many each filter would remove on its own."""
@@ -27,3 +30,5 @@ class Result(Value):
     typical_costs: dict[str, float]
     target_rank: float | None
     by_worker: bool
+    # The model whose predictions from photos took part, if any did.
+    predictions: str = ""

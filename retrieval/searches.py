@@ -37,18 +37,21 @@ class Description:
     filters: SearchFilters = field(default_factory=SearchFilters)
     excluded: Collection[UUID] = ()
     seed: int = 0
+    by_filters: bool = False
 
     def request(self, kind: str, **more: Any) -> service.Request:
         slot = self.catalogue.slots
+        answers = {} if self.by_filters else self.answers
         return service.Request(
             kind=kind,
             department=self.catalogue.department_id,
-            answers={slot[key]: value for key, value in self.answers.items()},
-            certain=tuple(slot[key] for key in self.certain),
+            answers={slot[key]: value for key, value in answers.items()},
+            certain=tuple(slot[key] for key in self.certain if key in answers),
             incident=day_number(self.incident),
             filters=self.filters.on(self.incident),
             excluded=_person_keys(self.excluded),
             seed=self.seed,
+            by_filters=self.by_filters,
             **more,
         )
 
@@ -93,7 +96,9 @@ def _ask(request: service.Request) -> dict[str, Any]:
     global _resting_until
     message = request.model_dump(mode="json")
     # A worker cannot see what an open transaction has written.
-    if not connection.in_atomic_block and (request.patient or time.monotonic() > _resting_until):
+    # Nor has it any use for a viewing by filters, which reads the database and not the matrix.
+    in_process = connection.in_atomic_block or request.by_filters
+    if not in_process and (request.patient or time.monotonic() > _resting_until):
         try:
             seconds = PATIENT_SECONDS if request.patient else WAIT_SECONDS
             return broker.call("retrieval.serve", message, seconds=seconds) | {"by_worker": True}

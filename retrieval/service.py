@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ledger.registry import Value
-from retrieval import matrices
+from retrieval import browsing, matrices
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_DATE, Filters, Query
 
@@ -28,6 +28,7 @@ class Request(Value):
     target: int | None = None
     open_features: tuple[int, ...] = ()
     patient: bool = False
+    by_filters: bool = False
 
     def query(self, width: int) -> Query:
         answers = np.zeros(width, dtype=np.uint8)
@@ -39,6 +40,8 @@ class Request(Value):
 def serve(message: dict[str, Any]) -> dict[str, Any]:
     """The same function runs in a worker and, when no worker answers, in the caller."""
     request = Request.model_validate(message)
+    if request.by_filters:
+        return browsing.browse(request.department, request.query(0), request.count)
     with matrices.current(request.department, patient=request.patient) as matrix:
         reply = _ANSWERS[request.kind](matrix.gallery, request)
         return reply | {"position": matrix.position, "model": matrix.model}

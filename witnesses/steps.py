@@ -3,25 +3,30 @@
 Nothing here may hold a name, an offender's or photo's id, a score or a rank.
 """
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from math import ceil
 from typing import Any
 from uuid import UUID
 
+from django.utils import translation
 from django.utils.translation import gettext as _
+from django.utils.translation import pgettext
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
 from retrieval.queries import showable
-from witnesses import instructions, queries
+from witnesses import instructions
 from witnesses.models import EXPOSURE, WitnessSession
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.sitting import own_session
-from witnesses.terms import Stage
+from witnesses.queries import sessions as queries
+from witnesses.queries.faces import displayable
+from witnesses.terms import Stage, Verdict
 
 # Time for the target's photo to reach a slow device.
 GRACE = timedelta(seconds=2)
+USUAL_QUESTIONS = 20
 
 
 @dataclass(frozen=True)
@@ -50,6 +55,9 @@ class Step:
 
     kind: str
     session: UUID
+    # What the session is for: "viewing", "description", "lineup" or "drill".
+    procedure: str = ""
+    language: str = ""
     statements: list[str] = field(default_factory=list)
     instructions: list[str] = field(default_factory=list)
     instructions_version: int | None = None
@@ -58,6 +66,8 @@ class Step:
     page: int | None = None
     photos: list[Place] = field(default_factory=list)
     may_revise: bool = False
+    # A guide for a progress bar: about how many questions come before the offer to stop.
+    expected_questions: int | None = None
     picked_someone: bool | None = None
     seconds: int | None = None
     # A drill's volunteer is no witness, and learns how they did once it is over.
@@ -71,11 +81,16 @@ class Step:
 def current_step(act: Act) -> Step:
     ask_next_question(act)
     session = own_session(act)
+    with translation.override(session.language):
+        return replace(_step(act, session), procedure=session.kind, language=session.language)
+
+
+def _step(act: Act, session: WitnessSession) -> Step:
     match session.stage:
         case Stage.STATEMENT:
             return _before_describing(act, session)
         case Stage.INSTRUCTIONS:
-            text = list(map(str, instructions.TEXT))
+            text = list(instructions.text(session.kind, session.language))
             return Step(
                 "instructions",
                 session.id,
@@ -87,13 +102,15 @@ def current_step(act: Act) -> Step:
         case Stage.VIEWING:
             return _viewing(act, session)
         case Stage.CONFIDENCE:
-            return Step("confidence", session.id, picked_someone=session.picked is not None)
+            picked = session.pages.filter(verdict=Verdict.PICKED).exists()
+            return Step("confidence", session.id, picked_someone=picked)
     return Step("finished", session.id, drill_result=_drill_result(session))
 
 
 def all_questions(act: Act) -> list[Question]:
     session = own_session(act)
-    return [_question(session, key) for key in session.catalogue.in_use]
+    with translation.override(session.language):
+        return [worded(session, key) for key in session.catalogue.in_use]
 
 
 def image_hash(act: Act, image: UUID) -> str:
@@ -105,7 +122,7 @@ def image_hash(act: Act, image: UUID) -> str:
     showing = session.showings.filter(id=image, page__verdict="").first()
     if showing is None or session.stage != Stage.VIEWING:
         raise NotFound(_("That photo is not on the open page."))
-    return showing.sha256 if queries.visible(act, [showing]) else ""
+    return showing.sha256 if displayable(act.department, [showing.photo]) else ""
 
 
 def _target_on_view(act: Act, session: WitnessSession) -> bool:
@@ -134,7 +151,7 @@ def _questions(session: WitnessSession) -> Step:
         session.id,
         statements=[statement["text"] for statement in session.statements],
         questions=[
-            _question(
+            worded(
                 session,
                 q["feature"],
                 answered=q["answered"],
@@ -143,29 +160,38 @@ def _questions(session: WitnessSession) -> Step:
             )
             for q in asked
         ],
-        enough=bool(session.search.answers) and any(q["enough"] for q in asked),
+        enough=session.by_filters
+        or (bool(session.search.answers) and any(q["enough"] for q in asked)),
+        expected_questions=min(
+            len(session.catalogue.in_use), max(USUAL_QUESTIONS, len(session.selected))
+        ),
     )
 
 
-def _question(session: WitnessSession, key: str, **answer: Any) -> Question:
+def worded(session: WitnessSession, key: str, **answer: Any) -> Question:
     entry = session.catalogue.entries[key]
-    return Question(
-        key, entry.label, entry.question or entry.label, entry.low, entry.high, **answer
-    )
+    texts = (entry.label, entry.question or entry.label, entry.low, entry.high)
+    return Question(key, *(in_language(key, text) for text in texts), **answer)
+
+
+def in_language(feature: str, text: str) -> str:
+    """By feature, because Spanish adjectives agree with their noun. A department's own stay as typed."""
+    return pgettext(feature, text) if text else ""
 
 
 def _viewing(act: Act, session: WitnessSession) -> Step:
     page = queries.open_page(session)
     assert page
     showings = list(page.showings.order_by("place"))
-    visible = queries.visible(act, showings)
+    visible = displayable(act.department, [showing.photo for showing in showings])
     return Step(
         "viewing",
         session.id,
         statements=[statement["text"] for statement in session.statements],
         page=page.number,
-        photos=[Place(each.place, each.id, each.id in visible) for each in showings],
-        may_revise=queries.photos_left(session) > 0,
+        photos=[Place(each.place, each.id, each.photo in visible) for each in showings],
+        may_revise=not (session.is_lineup or session.by_filters)
+        and queries.photos_left(session) > 0,
     )
 
 
@@ -176,6 +202,7 @@ def _drill_result(session: WitnessSession) -> dict[str, Any] | None:
     assert result
     return {
         "target_rank": result.target_rank,
+        "target_absent": session.target_absent,
         "people": result.coverage.remaining,
         "picked_someone": session.picked is not None,
         "hit": session.picked is not None and session.picked == session.target,

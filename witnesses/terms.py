@@ -1,4 +1,4 @@
-"""The fixed vocabularies of a witness session. Events store these values."""
+"""The fixed vocabularies of casework. Events store these values."""
 
 from django.db import models
 
@@ -59,3 +59,42 @@ class Finding(models.TextChoices):
     CONFIRMED = "confirmed", "Confirmed as the perpetrator"
     EXCLUDED = "excluded", "Excluded"
     UNRESOLVED = "unresolved", "Unresolved"
+
+
+class Kind(models.TextChoices):
+    VIEWING = "viewing", "Mug-book viewing"
+    DESCRIPTION = "description", "Description only"
+    LINEUP = "lineup", "Lineup"
+    DRILL = "drill", "Drill"
+
+
+class Status(models.TextChoices):
+    OPEN = "open"
+    CLOSED = "closed"
+
+
+class Familiarity(models.TextChoices):
+    STRANGER = "stranger", "A stranger"
+    SEEN_BEFORE = "seen_before", "Seen before, but not known"
+    KNOWN = "known", "Known to the witness"
+
+
+class Waiver(models.TextChoices):
+    """What an override allows, once."""
+
+    VIEWING = "viewing", "A mug-book viewing although the case has a suspect"
+    REPEAT = "repeat", "Showing the witness someone whom they have been shown before"
+
+
+class Decision(models.TextChoices):
+    PENDING = "pending", "Waiting for a supervisor"
+    GRANTED = "granted"
+    REFUSED = "refused"
+
+
+class Choice(models.TextChoices):
+    """A lineup's outcome."""
+
+    SUSPECT = "suspect", "Picked the suspect"
+    FILLER = "filler", "Picked a filler, who is not a lead"
+    REJECTION = "rejection", "Picked no one"

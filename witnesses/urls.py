@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from witnesses.views import cases, sessions, witness
+from witnesses.views import cases, drills, lineups, overrides, packs, sessions, suspects, witness
 
 witness_pages = [
     path("", witness.step, name="witness-step"),
@@ -17,9 +17,34 @@ urlpatterns = [
     path("cases/<uuid:id>/", cases.case_page, name="case"),
     path("cases/<uuid:id>/correct/", cases.correct_case, name="correct-case"),
     path("cases/<uuid:id>/witnesses/new/", cases.add_witness, name="add-witness"),
+    path("cases/<uuid:id>/close/", cases.close_case, name="close-case"),
+    path("cases/<uuid:id>/reopen/", cases.reopen_case, name="reopen-case"),
+    path("cases/<uuid:id>/perpetrators/new/", cases.add_perpetrator, name="add-perpetrator"),
+    path("cases/<uuid:id>/suspects/new/", suspects.name_suspect, name="name-suspect"),
+    path("cases/<uuid:id>/pack/", packs.pack_page, name="pack"),
+    path("perpetrators/<uuid:id>/", cases.label_perpetrator, name="label-perpetrator"),
+    path("witnesses/<uuid:id>/correct/", cases.correct_witness, name="correct-witness"),
     path("witnesses/<uuid:id>/start/", sessions.start, name="start-session"),
-    path("drills/new/", sessions.start_drill, name="start-drill"),
+    path("witnesses/<uuid:id>/describe/", sessions.describe, name="describe"),
+    path("witnesses/<uuid:id>/lineup/", lineups.build, name="build-lineup"),
+    path("witnesses/<uuid:id>/override/", overrides.request_override, name="request-override"),
+    path("overrides/", overrides.queue, name="overrides"),
+    path("overrides/<uuid:id>/", overrides.decide, name="decide-override"),
+    path("suspects/<uuid:id>/image/", suspects.image, name="suspect-image"),
+    path("suspects/<uuid:id>/rate/", suspects.rate, name="rate-suspect"),
+    path("suspects/<uuid:id>/clear/", suspects.clear, name="clear-suspect"),
+    path("lineups/<uuid:id>/", lineups.lineup_page, name="lineup"),
+    path("lineups/<uuid:id>/members/<int:number>/", lineups.member_image, name="member-image"),
+    path("lineups/<uuid:id>/swap/<int:number>/", lineups.swap, name="swap-filler"),
+    path("lineups/<uuid:id>/discard/", lineups.discard, name="discard-lineup"),
+    path("lineups/<uuid:id>/start/", lineups.start, name="start-lineup"),
+    path("lineups/<uuid:id>/print/", lineups.printable, name="print-lineup"),
+    path("lineups/<uuid:id>/result/", lineups.paper_result, name="paper-result"),
+    path("drills/", drills.drill_page, name="drills"),
     path("sessions/<uuid:id>/", sessions.session_page, name="session"),
+    path("sessions/<uuid:id>/conditions/", sessions.record_conditions, name="conditions"),
+    path("sessions/<uuid:id>/paper/", sessions.paper_description, name="paper-description"),
+    path("showings/<uuid:id>/image/", sessions.showing_image, name="showing-image"),
     path("sessions/<uuid:id>/filters/", sessions.filters, name="filters"),
     path("sessions/<uuid:id>/hand-over/", sessions.hand_over, name="hand-over"),
     path("sessions/<uuid:id>/code/", sessions.issue_code, name="issue-code"),

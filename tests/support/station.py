@@ -24,14 +24,30 @@ from mugshots.models import Photo
 from mugshots.operations import codings, offenders, photos
 from mugshots.operations.catalogue import open_department
 from witnesses import instructions, steps
-from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.events import CaseDetails, Conditions, WitnessDetails
 from witnesses.models import WitnessSession
-from witnesses.operations import cases, credentials, descriptions, sessions, viewing
+from witnesses.operations import (
+    cases,
+    credentials,
+    descriptions,
+    lineups,
+    overrides,
+    sessions,
+    suspects,
+    viewing,
+)
 
 PASSWORD = "a long enough password"
 KEYS = ("nose", "chin", "brows", "hair", "ears", "lips")
 SCALES = tuple(Scale(key, key.capitalize(), "small", "large") for key in KEYS)
 INCIDENT = date(2024, 6, 1)
+CONDITIONS = Conditions(
+    view="Daylight, face to face",
+    familiarity="stranger",
+    present="One officer",
+    blind=True,
+    recording="Camera 1",
+)
 _numbers = count(1)
 
 
@@ -119,9 +135,37 @@ class Station:
             self.act("investigator"), case=case or self.log_case(), details=details
         )
 
-    def sitting(self, witness=None):
+    def sitting(self, witness=None, **options):
+        options = {"witness": witness or self.add_witness(), "conditions": CONDITIONS, **options}
+        return Sitting(self, sessions.start_session(self.act("investigator"), **options))
+
+    def suspect(self, case, photo=None, **options):
+        """The person in `photo`, or else someone never booked."""
+        unbooked = {"name": "Una Booked", "image": read_image(BytesIO(picture(next(_numbers))))}
+        who = {"offender": photo.booking.offender_id} if photo else unbooked
         act = self.act("investigator")
-        return Sitting(self, sessions.start_session(act, witness=witness or self.add_witness()))
+        return suspects.name_suspect(act, case=case, grounds="Fingerprints", **who | options)
+
+    def lineup(self, witness, suspect):
+        act = self.act("investigator")
+        return lineups.build_lineup(
+            act, witness=witness, suspect=suspect, grounds="Fingerprints", independent=True
+        )
+
+    def present(self, lineup, **options):
+        act = self.act("investigator")
+        return Sitting(
+            self, lineups.start_lineup(act, lineup=lineup, conditions=CONDITIONS, **options)
+        )
+
+    def override(self, witness, kind, **options):
+        """Requested and granted."""
+        asked = overrides.request_override(
+            self.act("investigator"), witness=witness, kind=kind, reason="Needed", **options
+        )
+        return overrides.decide_override(
+            self.act("supervisor"), override=asked, granted=True, reason="Agreed"
+        )
 
 
 class Sitting:
@@ -159,11 +203,14 @@ class Sitting:
 
     def begin(self, text="Tall, with a long nose."):
         descriptions.give_statement(self.act, text=text)
+        return self.acknowledge()
+
+    def acknowledge(self):
         descriptions.acknowledge_instructions(self.act, version=instructions.VERSION)
         return self
 
     def view(self, answers=None):
-        """Up to the first page of photos."""
+        """Up to the first page of photos, or to the end of a description alone."""
         if self.session.stage == "statement":
             self.begin()
         descriptions.give_answers(self.act, answers=answers or look(3, 3, 3))

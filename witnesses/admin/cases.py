@@ -3,29 +3,59 @@ from typing import Any
 from uuid import UUID
 
 from django.contrib import admin
+from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.acts import Act
 from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.forms import ReasonForm
 from accounts.roles import Right
-from witnesses import queries
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.models import Case, Witness
-from witnesses.operations import cases, sessions
+from witnesses.operations import cases
+from witnesses.queries import access
+
+
+class CaseworkAdmin(LedgerAdmin):
+    view_right = Right.WORK_CASES
+
+    def scope(self, act: Act, records: QuerySet) -> QuerySet:
+        return access.open_to(act, records)
+
+    def shortcuts(self, act: Act, record: Any) -> dict[str, str]:
+        return {"Open at the desk": record.get_absolute_url()}
 
 
 @admin.register(Case)
-class CaseAdmin(LedgerAdmin):
-    view_right = add_right = change_right = Right.WORK_CASES
-    list_display = ("number", "offence", "occurred_on", "place", "logged_by")
-    list_select_related = ("logged_by",)
-    list_filter = ("occurred_on",)
+class CaseAdmin(CaseworkAdmin):
+    add_right = change_right = Right.WORK_CASES
+    list_display = ("number", "offence", "occurred_on", "place", "status", "restricted")
+    list_filter = ("status", "occurred_on")
     search_fields = ("number", "offence", "place")
-    fields = tuple(CaseDetails.model_fields)
+    fields = (*CaseDetails.model_fields, "status")
+    readonly_fields = ("status",)
+    steps = (
+        Step(
+            "close",
+            "Close",
+            Right.WORK_CASES,
+            lambda act, case, form: cases.close_case(act, case=case.id, **form.arguments),
+            ReasonForm,
+            applies=lambda case: case.is_open,
+        ),
+        Step(
+            "reopen",
+            "Reopen",
+            Right.WORK_CASES,
+            lambda act, case, form: cases.reopen_case(act, case=case.id, **form.arguments),
+            ReasonForm,
+            applies=lambda case: not case.is_open,
+        ),
+    )
 
     def streams(self, record: Case) -> Sequence[UUID]:
-        return queries.case_streams(record)
+        return access.case_streams(record)
 
     def shortcuts(self, act: Act, record: Case) -> dict[str, str]:
         return {
@@ -44,20 +74,12 @@ class CaseAdmin(LedgerAdmin):
 
 
 @admin.register(Witness)
-class WitnessAdmin(LedgerAdmin):
-    view_right = add_right = change_right = Right.WORK_CASES
+class WitnessAdmin(CaseworkAdmin):
+    add_right = change_right = Right.WORK_CASES
     list_display = ("name", "case", "created_at")
     search_fields = ("name", "case__number")
     fields = ("case", *WitnessDetails.model_fields)
     autocomplete_fields = ("case",)
-    steps = (
-        Step(
-            "start",
-            "Start a witness session",
-            Right.WORK_CASES,
-            lambda act, witness, form: sessions.start_session(act, witness=witness.id),
-        ),
-    )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["case"] if obj else []
@@ -67,7 +89,10 @@ class WitnessAdmin(LedgerAdmin):
 
     def shortcuts(self, act: Act, record: Witness) -> dict[str, str]:
         listing = reverse("admin:witnesses_witnesssession_changelist")
-        return {"Their sessions": f"{listing}?witness={record.id}"}
+        return {
+            "Start a viewing": reverse("start-session", args=[record.id]),
+            "Their sessions": f"{listing}?witness={record.id}",
+        }
 
     def add(self, act: Act, form: LedgerForm) -> UUID:
         case = form.cleaned_data["case"].id

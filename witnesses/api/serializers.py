@@ -6,18 +6,74 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.api.base import RECORD_FIELDS, RecordSerializer, Strict
-from mugshots.api.serializers import MarkSerializer
-from witnesses import queries
-from witnesses.events import CaseDetails, WitnessDetails
-from witnesses.models import Case, Page, Search, Showing, Witness, WitnessSession
+from mugshots.api.serializers import MarkSerializer, ScaleValues
+from witnesses.events import CaseDetails, Conditions, WitnessDetails
+from witnesses.models import Case, Page, Perpetrator, Search, Showing, Witness, WitnessSession
+from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.operations.drills import MAX_DELAY_SECONDS
-from witnesses.terms import Finding, Outcome
+from witnesses.queries import leads, sessions
+from witnesses.queries.faces import faces
+from witnesses.terms import Familiarity, Finding, Kind, Outcome
+
+
+class PerpetratorSerializer(Strict, serializers.ModelSerializer):
+    number = serializers.IntegerField(required=False, help_text="Leave it out to add one.")
+
+    class Meta:
+        model = Perpetrator
+        fields = ("number", "label")
 
 
 class CaseSerializer(RecordSerializer):
+    officers = serializers.ListField(
+        child=serializers.UUIDField(), required=False, max_length=200, help_text="By default, you."
+    )
+    restricted = serializers.BooleanField(required=False)
+    perpetrators = PerpetratorSerializer(many=True, read_only=True)
+
     class Meta:
         model = Case
-        fields = (*RECORD_FIELDS, *CaseDetails.model_fields)
+        read_only_fields = ("status",)
+        fields = (
+            *RECORD_FIELDS,
+            *CaseDetails.model_fields,
+            "status",
+            "officers",
+            "restricted",
+            "perpetrators",
+        )
+
+
+class PackSerializer(Strict):
+    redacted = serializers.BooleanField(default=False)
+    order = serializers.CharField(
+        max_length=200, default="", help_text="The reference of an order to disclose sealed photos."
+    )
+    pdf_only = serializers.BooleanField(default=False)
+
+
+class ConditionsSerializer(Strict):
+    view = serializers.CharField(help_text="How the witness saw the person.")
+    familiarity = serializers.ChoiceField(Familiarity.choices)
+    present = serializers.CharField(help_text="Who is present.")
+    blind = serializers.BooleanField(help_text="The administrator does not know the suspect.")
+    why_not_blind = serializers.CharField(required=False, allow_blank=True)
+    recording = serializers.CharField(required=False, allow_blank=True, help_text="Its reference.")
+    why_no_recording = serializers.CharField(required=False, allow_blank=True)
+    interpreter = serializers.CharField(required=False, allow_blank=True)
+    distance_m = serializers.IntegerField(min_value=0, required=False, allow_null=True)
+    duration_seconds = serializers.IntegerField(min_value=0, required=False, allow_null=True)
+
+    def to_internal_value(self, data: Any) -> Conditions:
+        return Conditions(**super().to_internal_value(data))
+
+
+class PaperDescriptionSerializer(Strict):
+    text = serializers.CharField(max_length=MAX_STATEMENT)
+    answers = ScaleValues(default=dict)
+    taken_at = serializers.DateTimeField()
+    taken_by = serializers.CharField(max_length=200)
+    after_photos = serializers.BooleanField(help_text="The witness had already seen photos.")
 
 
 class WitnessSerializer(RecordSerializer):
@@ -52,10 +108,45 @@ class CoverageSerializer(serializers.Serializer):
     )
 
 
+class ShowingListSerializer(serializers.ListSerializer):
+    def to_representation(self, data: Any) -> list[Any]:
+        """A sealed or expunged photo keeps its place, and says nothing of whose it was."""
+        showings = sorted(data.all(), key=lambda s: s.place) if hasattr(data, "all") else data
+        known = faces(showings[0].department_id, [s.photo for s in showings]) if showings else {}
+        rows = super().to_representation(showings)
+        for row, showing in zip(rows, showings, strict=True):
+            if withheld := known[showing.photo].withheld:
+                row.update(offender=None, photo=None, sha256="", withheld=withheld)
+        return rows
+
+
 class ShowingSerializer(serializers.ModelSerializer):
+    offender = serializers.UUIDField(allow_null=True)
+    photo = serializers.UUIDField(allow_null=True)
+    withheld = serializers.CharField(default="", help_text="Why, if it is sealed or expunged.")
+
     class Meta:
         model = Showing
-        fields = ("id", "place", "rank", "offender", "photo", "sha256", "verdict")
+        list_serializer_class = ShowingListSerializer
+        fields = (
+            "id",
+            "session",
+            "place",
+            "rank",
+            "offender",
+            "photo",
+            "sha256",
+            "verdict",
+            "withheld",
+        )
+
+
+class LeadSerializer(serializers.Serializer):
+    perpetrator = serializers.IntegerField(source="perpetrator.number")
+    offender = serializers.UUIDField(source="face.offender.id", allow_null=True)
+    picked = serializers.BooleanField()
+    witnesses = serializers.IntegerField(help_text="How many picked them or found them similar.")
+    showings = ShowingSerializer(many=True)
 
 
 class PageSerializer(serializers.ModelSerializer):
@@ -69,15 +160,39 @@ class PageSerializer(serializers.ModelSerializer):
 
 class SearchSerializer(serializers.ModelSerializer):
     ledger_position = serializers.IntegerField(source="result.position", allow_null=True)
+    predictions = serializers.CharField(source="result.predictions", allow_null=True)
     coverage = CoverageSerializer(source="result.coverage", allow_null=True)
 
     class Meta:
         model = Search
-        fields = ("number", "questions", "filters", "model", "ledger_position", "coverage")
+        fields = (
+            "number",
+            "questions",
+            "filters",
+            "model",
+            "predictions",
+            "ledger_position",
+            "coverage",
+        )
+
+
+class PerpetratorNumber(serializers.IntegerField):
+    def to_representation(self, value: Any) -> int:
+        return value.number
 
 
 class SessionSerializer(RecordSerializer):
     witness = serializers.UUIDField(source="witness_id")
+    kind = serializers.ChoiceField(
+        Kind.choices,
+        required=False,
+        help_text="Start a `viewing` (the default) or a `description`.",
+    )
+    perpetrator = PerpetratorNumber(required=False, help_text="Needed if the case has several.")
+    conditions = ConditionsSerializer(
+        required=False, help_text="A viewing needs these, now or before the witness is let in."
+    )
+    by_filters = serializers.BooleanField(required=False)
     outcome = serializers.SerializerMethodField()
 
     class Meta:
@@ -85,8 +200,20 @@ class SessionSerializer(RecordSerializer):
         read_only_fields = (
             *("stage", "filters", "feature_set", "photos_seen", "confidence", "confidence_words"),
             *("closed_at", "finding", "finding_about", "basis", "independent"),
+            *("case", "language", "hours_since_incident", "paper"),
         )
-        fields = ("id", "version", "created_at", "witness", "outcome", *read_only_fields)
+        fields = (
+            "id",
+            "version",
+            "created_at",
+            "witness",
+            "kind",
+            "perpetrator",
+            "conditions",
+            "by_filters",
+            "outcome",
+            *read_only_fields,
+        )
 
     expected_version = None  # type: ignore[assignment]
 
@@ -112,11 +239,13 @@ class SessionDetailSerializer(SessionSerializer):
 
     @extend_schema_field(ShowingSerializer(many=True))
     def get_leads(self, session: WitnessSession) -> Any:
-        return ShowingSerializer([lead.showing for lead in queries.leads(session)], many=True).data
+        return ShowingSerializer(
+            [s for lead in leads.leads_of(session) for s in lead.showings], many=True
+        ).data
 
     @extend_schema_field(PageSerializer(many=True))
     def get_pages(self, session: WitnessSession) -> Any:
-        return PageSerializer(queries.pages_shown(session), many=True).data
+        return PageSerializer(sessions.pages_shown(session), many=True).data
 
 
 class DrillSerializer(Strict):
@@ -124,6 +253,9 @@ class DrillSerializer(Strict):
         required=False, help_text="The target. By default, one at random."
     )
     delay_seconds = serializers.IntegerField(min_value=0, max_value=MAX_DELAY_SECONDS, default=0)
+    target_absent = serializers.BooleanField(
+        default=False, allow_null=True, help_text="Null leaves it to chance."
+    )
 
 
 class CodeSerializer(serializers.Serializer):
@@ -133,9 +265,14 @@ class CodeSerializer(serializers.Serializer):
 
 class AdjudicationSerializer(Strict):
     finding = serializers.ChoiceField(Finding.choices)
-    offender = serializers.UUIDField(required=False, help_text="By default, the person picked.")
+    offender = serializers.UUIDField(
+        required=False, help_text="By default, the person picked or the lineup's suspect."
+    )
     basis = serializers.CharField(max_length=2000)
     independent = serializers.BooleanField()
+    everywhere = serializers.BooleanField(
+        default=False, help_text="Confirm for every ended session about this perpetrator."
+    )
 
 
 class RankingReasonSerializer(serializers.Serializer):

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from django.contrib.auth.models import AnonymousUser
 from django.http import HttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 from drf_spectacular.utils import extend_schema
 from rest_framework import viewsets
 from rest_framework.decorators import action
@@ -53,8 +53,8 @@ class WitnessViewSet(viewsets.ViewSet):
     permission_classes = [IsWitness]
 
     @property
-    def act(self) -> Act:
-        assert isinstance(self.request.auth, Act)
+    def act(self) -> credentials.WitnessAct:
+        assert isinstance(self.request.auth, credentials.WitnessAct)
         return self.request.auth
 
     @extend_schema(
@@ -93,6 +93,11 @@ class WitnessViewSet(viewsets.ViewSet):
         """Start a drill's ten seconds."""
         return self._do(drills.show_target)
 
+    @_step(serializers.LanguageSerializer)
+    def language(self, request: Request) -> Response:
+        """Change the language, until the instructions are acknowledged."""
+        return self._do(descriptions.choose_language, serializers.LanguageSerializer)
+
     @_step(serializers.StatementSerializer)
     def statement(self, request: Request) -> Response:
         """The description in the witness's own words, or an addition to it."""
@@ -111,7 +116,7 @@ class WitnessViewSet(viewsets.ViewSet):
 
     @_step(None)
     def viewing(self, request: Request) -> Response:
-        """Lock the answers and open the first page of photos."""
+        """Lock the answers and open the first page of photos, or end a description alone."""
         return self._do(viewing.start_viewing)
 
     @_step(serializers.PageAnswerSerializer)
@@ -129,7 +134,8 @@ class WitnessViewSet(viewsets.ViewSet):
         act, request = self.act, self.request
         assert act.witness_session
         act.idempotency = idempotency_of(request, act.witness_session)
-        operation(act, **valid(body, request) if body else {})
+        with translation.override(act.language):
+            operation(act, **valid(body, request) if body else {})
         act.idempotency = None
         return self._current_step()
 

@@ -1,5 +1,6 @@
 """What a witness sends and receives."""
 
+from django.conf import settings
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.reverse import reverse
@@ -46,6 +47,9 @@ class StepSerializer(serializers.Serializer):
         "A drill begins with ready, target and wait."
     )
     session = serializers.UUIDField()
+    procedure = serializers.CharField(help_text="viewing, description, lineup or drill.")
+    language = serializers.CharField()
+    expected_questions = serializers.IntegerField(allow_null=True, help_text="For a progress bar.")
     statements = serializers.ListField(child=serializers.CharField())
     instructions = serializers.ListField(child=serializers.CharField())
     instructions_version = serializers.IntegerField(allow_null=True)
@@ -58,6 +62,10 @@ class StepSerializer(serializers.Serializer):
     picked_someone = serializers.BooleanField(allow_null=True)
     seconds = serializers.IntegerField(allow_null=True)
     drill_result = serializers.DictField(allow_null=True)
+
+
+class LanguageSerializer(Strict):
+    language = serializers.ChoiceField(settings.LANGUAGES)
 
 
 class StatementSerializer(Strict):

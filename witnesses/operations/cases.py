@@ -1,35 +1,107 @@
+from collections.abc import Collection
 from uuid import UUID
 
 from accounts.acts import Act, operation
+from accounts.models import User
 from accounts.roles import Right
-from ledger.refusals import Conflict
+from ledger.refusals import Conflict, Invalid
 from ledger.validation import changed_fields, check_fields
 from mugshots.operations.offenders import check_past
 from witnesses import events
 from witnesses.events import CaseDetails, WitnessDetails
-from witnesses.models import Case, Witness
+from witnesses.models import Case, Perpetrator, Witness
+from witnesses.operations.typed import checked_text
+from witnesses.queries.access import find, require_open
+from witnesses.terms import CLOSED
+
+MAX_PERPETRATORS = 20
 
 
 @operation(Right.WORK_CASES)
-def log_case(act: Act, *, details: CaseDetails) -> UUID:
+def log_case(
+    act: Act,
+    *,
+    details: CaseDetails,
+    officers: Collection[UUID] | None = None,
+    restricted: bool = False,
+) -> UUID:
+    """Whoever logs it is its officer, unless others are named."""
     _check_case(act, details, None)
-    return act.create(events.CaseLogged(details=details))
+    if officers is None:
+        officers = [act.user.id] if act.user else []
+    assigned = tuple(user.id for user in _officers(act, officers, restricted))
+    return act.create(events.CaseLogged(details=details, officers=assigned, restricted=restricted))
 
 
 @operation(Right.WORK_CASES)
 def correct_case(
-    act: Act, *, case: UUID, details: CaseDetails, expected_version: int | None = None
+    act: Act,
+    *,
+    case: UUID,
+    details: CaseDetails,
+    officers: Collection[UUID] | None = None,
+    restricted: bool | None = None,
+    expected_version: int | None = None,
 ) -> UUID:
-    row = act.find(Case, case)
+    """None leaves the officers, or the restriction, as they are."""
+    row = find(act, Case, case)
     _check_case(act, details, case)
+    act.expect(case, expected_version)
     if changed := changed_fields(row, details.model_dump()):
-        act.append(case, events.CaseCorrected(details=details, changed=changed), expected_version)
+        require_open(row)
+        act.append(case, events.CaseCorrected(details=details, changed=changed))
+    officers = row.officers if officers is None else officers
+    restricted = row.restricted if restricted is None else restricted
+    if (set(officers), restricted) != (set(row.officers), row.restricted):
+        if act.user and act.user.id not in row.officers and restricted:
+            act.require(Right.OVERRIDE)
+        users = _officers(act, officers, restricted, kept=row.officers)
+        assigned = events.CaseAssigned(
+            officers=tuple(user.id for user in users),
+            usernames=tuple(user.username for user in users),
+            restricted=restricted,
+        )
+        act.append(case, assigned)
     return case
 
 
 @operation(Right.WORK_CASES)
+def close_case(act: Act, *, case: UUID, reason: str) -> UUID:
+    if require_open(find(act, Case, case)).sessions.exclude(stage__in=CLOSED).exists():
+        raise Conflict("A witness session is still open. Finish it or abandon it first.")
+    return act.append(case, events.CaseClosed(reason=checked_text(reason, "reason")))
+
+
+@operation(Right.WORK_CASES)
+def reopen_case(act: Act, *, case: UUID, reason: str) -> UUID:
+    if find(act, Case, case).is_open:
+        raise Conflict("This case is already open.")
+    return act.append(case, events.CaseReopened(reason=checked_text(reason, "reason")))
+
+
+@operation(Right.WORK_CASES)
+def label_perpetrator(act: Act, *, case: UUID, label: str, number: int | None = None) -> UUID:
+    """Without a number, this adds a perpetrator. Returns the case."""
+    count = require_open(find(act, Case, case)).perpetrators.count()
+    check_fields(Perpetrator, {"label": label})
+    if number is not None and not 1 <= number <= count:
+        raise Invalid("The case has no perpetrator with this number.", field="number")
+    if number is None and count >= MAX_PERPETRATORS:
+        raise Conflict(f"A case can have at most {MAX_PERPETRATORS} perpetrators.")
+    return act.append(case, events.PerpetratorLabelled(number=number or count + 1, label=label))
+
+
+def perpetrator_in(case: Case, number: int | None) -> Perpetrator:
+    """The number may be left out while there is only one."""
+    found = list(case.perpetrators.filter(**{} if number is None else {"number": number}))
+    if len(found) != 1:
+        raise Invalid("Say which of the case's perpetrators this is about.", field="perpetrator")
+    return found[0]
+
+
+@operation(Right.WORK_CASES)
 def add_witness(act: Act, *, case: UUID, details: WitnessDetails) -> UUID:
-    act.find(Case, case)
+    require_open(find(act, Case, case))
     check_fields(Witness, details.model_dump())
     return act.create(events.WitnessAdded(case=case, details=details))
 
@@ -38,7 +110,7 @@ def add_witness(act: Act, *, case: UUID, details: WitnessDetails) -> UUID:
 def correct_witness(
     act: Act, *, witness: UUID, details: WitnessDetails, expected_version: int | None = None
 ) -> UUID:
-    row = act.find(Witness, witness)
+    row = find(act, Witness, witness)
     check_fields(Witness, details.model_dump())
     if changed := changed_fields(row, details.model_dump()):
         corrected = events.WitnessCorrected(details=details, changed=changed)
@@ -51,3 +123,17 @@ def _check_case(act: Act, details: CaseDetails, own: UUID | None) -> None:
     check_past(act, details.occurred_on, "occurred_on")
     if Case.objects.filter(department=act.department, number=details.number).exclude(id__in=[own]):
         raise Conflict("There is already a case with this number.", field="number")
+
+
+def _officers(
+    act: Act, ids: Collection[UUID], restricted: bool, kept: Collection[UUID] = ()
+) -> list[User]:
+    users = list(User.objects.filter(department=act.department, id__in=ids).order_by("username"))
+    if sum(user.can(Right.WORK_CASES) or user.id in kept for user in users) != len(set(ids)):
+        raise Invalid("Each officer must be an active user who works on cases.", field="officers")
+    # So that no one locks everyone out, themselves included, by a slip.
+    if restricted and not (act.user in users if act.user else users):
+        raise Invalid(
+            "You must be one of the officers of a case that you restrict.", field="officers"
+        )
+    return users

@@ -7,13 +7,15 @@ from datetime import datetime, timedelta
 from uuid import UUID
 
 from django.db import transaction
+from django.utils.translation import gettext as _
 
 from accounts.acts import Act
 from accounts.sign_in import digest
 from ledger import store
 from ledger.refusals import Conflict, Invalid
-from witnesses import events, queries
+from witnesses import events
 from witnesses.models import Credential
+from witnesses.queries.access import staff_session
 
 CODE_LIFE = timedelta(minutes=15)
 # No 0, O, 1, I, L or U, which people misread. Ten of these carry 49 bits.
@@ -27,15 +29,27 @@ class Secret:
     expires_at: datetime
 
 
+@dataclass
+class WitnessAct(Act):
+    language: str = ""
+
+
 @transaction.atomic
 def issue_code(act: Act, *, session: UUID) -> Secret:
     store.lock(act.department.id)
-    if queries.staff_session(act, session).is_closed:
+    row = staff_session(act, session)
+    if row.is_closed:
         raise Conflict("This witness session has ended.")
+    if row.lacks_conditions:
+        raise Conflict("Record the conditions of this session before the witness is let in.")
+    if row.is_lineup and row.lineup.on_paper:
+        raise Conflict("This lineup is on paper. Enter its result from the signed form.")
     code = "".join(secrets.choice(ALPHABET) for _ in range(10))
     expires_at = act.at + CODE_LIFE
     # A secret is shown once and never stored, so a repeat cannot return the first answer.
     act.idempotency = None
+    if Credential.objects.filter(session=session, redeemed=True).exists():
+        act.append(session, events.SessionResumed())
     act.append(session, events.CodeIssued(expires_at=expires_at))
     _keep(session, code, expires_at, redeemed=False)
     return Secret(session, f"{code[:5]}-{code[5:]}", expires_at)
@@ -52,7 +66,8 @@ def redeem_code(code: str, *, at: datetime) -> Secret:
     found = live.select_related("session__department").first()
     if found is None:
         raise Invalid(
-            "That code is wrong, used or out of date. Ask the officer for a new one.", field="code"
+            _("That code is wrong, used or out of date. Ask the officer for a new one."),
+            field="code",
         )
     session, token = found.session, secrets.token_urlsafe(32)
     expires_at = at + timedelta(minutes=session.department.credential_minutes)
@@ -68,12 +83,13 @@ def hand_over(act: Act, *, session: UUID) -> Secret:
     return redeem_code(issue_code(act, session=session).text, at=act.at)
 
 
-def witness_act(token: str, *, at: datetime) -> Act | None:
+def witness_act(token: str, *, at: datetime) -> WitnessAct | None:
     live = Credential.objects.filter(digest=digest(token), redeemed=True, expires_at__gt=at)
     found = live.select_related("session__department").first()
     if found is None:
         return None
-    return Act(found.session.department, None, at, witness_session=found.session_id)
+    session = found.session
+    return WitnessAct(session.department, None, at, session.id, language=session.language)
 
 
 def _keep(session: UUID, secret: str, expires_at: datetime, *, redeemed: bool) -> None:

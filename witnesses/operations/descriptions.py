@@ -9,18 +9,38 @@ from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation
 from ledger.refusals import Conflict, Invalid, Stale
+from ledger.validation import check_fields
 from mugshots.queries import check_values
 from retrieval import searches
 from retrieval.core.interview import OPENING
-from witnesses import events, instructions, queries
+from witnesses import events, instructions
 from witnesses.models import WitnessSession
 from witnesses.operations.sitting import own_session, session_at
-from witnesses.terms import Stage, Why
+from witnesses.operations.viewing import show_lineup_page
+from witnesses.queries.faces import displayable
+from witnesses.queries.sessions import description_of
+from witnesses.terms import Kind, Stage, Why
 
 MAX_STATEMENT = 10_000
 # So that features outside the selected set keep earning unbiased evidence.
 RANDOM_EVERY = 7
 RANDOM_AFTER_SET = 3
+
+
+def checked_statement(text: str) -> str:
+    if not 0 < len(text.strip()) <= MAX_STATEMENT or "\0" in text:
+        raise Invalid(_("Write what you remember, in up to 10,000 characters."), field="text")
+    return text.strip()
+
+
+@operation(None)
+def choose_language(act: Act, *, language: str) -> UUID:
+    """Until the instructions are acknowledged, so that one language covers all that follows."""
+    session = session_at(act, Stage.STATEMENT, Stage.INSTRUCTIONS)
+    check_fields(WitnessSession, {"language": language})
+    if language != session.language:
+        act.append(session.id, events.LanguageChosen(language=language))
+    return session.id
 
 
 @operation(None)
@@ -29,9 +49,7 @@ def give_statement(act: Act, *, text: str) -> UUID:
     session = session_at(act, Stage.STATEMENT, Stage.INSTRUCTIONS, Stage.QUESTIONS, Stage.VIEWING)
     if session.is_drill and not (session.describe_from and session.describe_from <= act.at):
         raise Conflict(_("Look at the face and wait for the timer first."))
-    text = text.strip()
-    if not 0 < len(text) <= MAX_STATEMENT:
-        raise Invalid(_("Write what you remember, in up to 10,000 characters."), field="text")
+    text = checked_statement(text)
     if any(earlier["text"] == text for earlier in session.statements):
         raise Conflict(_("That is already in your description."))
     return act.append(
@@ -40,12 +58,22 @@ def give_statement(act: Act, *, text: str) -> UUID:
 
 
 @operation(None)
-def acknowledge_instructions(act: Act, *, version: int) -> UUID:
+def acknowledge_instructions(act: Act, *, version: int, language: str | None = None) -> UUID:
+    """`language` is the one that they were read in, should another tab have changed it."""
     session = session_at(act, Stage.INSTRUCTIONS)
-    if version != instructions.VERSION:
+    if version != instructions.VERSION or language not in (None, session.language):
         raise Conflict(_("The instructions have changed. Please read them again."))
-    text = tuple(map(str, instructions.TEXT))
-    return act.append(session.id, events.InstructionsAcknowledged(version=version, text=text))
+    text = instructions.text(session.kind, session.language)
+    act.append(
+        session.id,
+        events.InstructionsAcknowledged(version=version, language=session.language, text=text),
+    )
+    if session.is_lineup:
+        members = [member.photo for member in session.lineup.members]
+        if len(displayable(act.department, members)) < len(members):
+            raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
+        show_lineup_page(act, session)
+    return session.id
 
 
 @operation(None)
@@ -82,8 +110,9 @@ def ask_next_question(act: Act) -> None:
     assert act.witness_session
     version = act.version_of(act.witness_session)
     session = own_session(act)
-    questions = session.search.questions
-    if session.stage != Stage.QUESTIONS or not all(q["answered"] for q in questions):
+    if session.stage != Stage.QUESTIONS or session.by_filters:
+        return
+    if not all(question["answered"] for question in session.search.questions):
         return
     # Choosing takes a scan, so it happens outside the lock. Another tab may get there first.
     if question := _choose(session):
@@ -99,7 +128,8 @@ def _choose(session: WitnessSession) -> events.QuestionAsked | None:
         return None
     wanted = [key for key in left if key not in session.excluded] or left
     outside = [key for key in wanted if key not in session.selected]
-    fixed = session.interview == "fixed"
+    # A description alone is for choosing fillers, not for telling the gallery apart.
+    fixed = session.interview == "fixed" or session.kind == Kind.DESCRIPTION
     opening = session.selected[: None if fixed else max(OPENING, len(session.pinned))]
     beyond = len(asked.difference(opening))
     enough = any(question["enough"] for question in questions)
@@ -111,6 +141,6 @@ def _choose(session: WitnessSession) -> events.QuestionAsked | None:
         return events.QuestionAsked(feature=feature, why=Why.RANDOM, enough=enough)
     if fixed:
         return events.QuestionAsked(feature=wanted[0], why=Why.FIXED, enough=True)
-    description = queries.description_of(session, session.search)
+    description = description_of(session, session.search)
     feature, little = searches.next_question(description, wanted) or (wanted[0], True)
     return events.QuestionAsked(feature=feature, why=Why.ADAPTIVE, enough=enough or little)

@@ -21,11 +21,21 @@ from witnesses.operations.viewing import rank_answers
 from witnesses.terms import Stage
 
 MAX_DELAY_SECONDS = 3600
+ABSENT_EVERY = 4
 
 
 @operation(Right.RUN_DRILLS)
-def start_drill(act: Act, *, photo: UUID | None = None, delay_seconds: int = 0) -> UUID:
-    """For a volunteer. The target is this photo, or one drawn at random."""
+def start_drill(
+    act: Act,
+    *,
+    photo: UUID | None = None,
+    delay_seconds: int = 0,
+    target_absent: bool | None = False,
+) -> UUID:
+    """For a volunteer. The target is this photo, or one drawn at random.
+
+    An absent target is left out of the search. None leaves that to chance, unknown to anyone.
+    """
     if not 0 <= delay_seconds <= MAX_DELAY_SECONDS:
         raise Invalid("The delay must be between 0 and 3,600 seconds.", field="delay_seconds")
     targets = _targets(act).exclude(shown_sha256="")
@@ -34,7 +44,9 @@ def start_drill(act: Act, *, photo: UUID | None = None, delay_seconds: int = 0) 
     if not (count := targets.count()):
         raise Conflict("There is no coded photo to use as a target.")
     target = targets[secrets.randbelow(count)]
-    return _start(act, target, trains=True, delay_seconds=delay_seconds, study_search="")
+    if target_absent is None:
+        target_absent = secrets.randbelow(ABSENT_EVERY) == 0
+    return _start(act, target, trains=True, delay_seconds=delay_seconds, absent=target_absent)
 
 
 @operation(None)
@@ -64,7 +76,7 @@ def _start_study_drill(
     # A study that is run twice must not count twice as evidence.
     earlier = WitnessSession.objects.filter(department=act.department, study_search=name)
     counted = earlier.exclude(study_search="").filter(trains=True, stage=Stage.FINISHED).exists()
-    drill = _start(act, target, trains=trains and not counted, delay_seconds=0, study_search=name)
+    drill = _start(act, target, trains=trains and not counted, study_search=name)
     return give_answers(as_witness(act, act.find(WitnessSession, drill)), answers=answers)
 
 
@@ -79,13 +91,22 @@ def _targets(act: Act) -> QuerySet[Photo]:
     return searchable(act.department).exclude(matrix_row__codings=[]).order_by("position")
 
 
-def _start(act: Act, target: Photo, *, trains: bool, delay_seconds: int, study_search: str) -> UUID:
+def _start(
+    act: Act,
+    target: Photo,
+    *,
+    trains: bool,
+    delay_seconds: int = 0,
+    study_search: str = "",
+    absent: bool = False,
+) -> UUID:
     # With the incident on the photo's own date, it is this photo that the search will show.
     incident = target.taken_on or target.booking.booked_on or act.today
     return act.create(
         events.DrillStarted(
             target=target.booking.offender_id,
             target_photo=target.id,
+            target_absent=absent,
             delay_seconds=delay_seconds,
             study_search=study_search,
             terms=terms_now(act, incident=incident, trains=trains),

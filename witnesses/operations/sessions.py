@@ -1,7 +1,7 @@
 """What staff do to a witness session. They never answer in it."""
 
 import secrets
-from datetime import date
+from datetime import date, datetime, time
 from uuid import UUID
 
 from accounts.acts import Act, operation
@@ -15,30 +15,130 @@ from retrieval import searches
 from retrieval.filters import SearchFilters
 from retrieval.results import Coverage
 from retrieval.searches import Description
-from witnesses import events, queries
-from witnesses.models import Showing, Witness, WitnessSession
-from witnesses.terms import Finding
+from witnesses import events
+from witnesses.events import Conditions
+from witnesses.models import Perpetrator, Suspect, Witness, WitnessSession
+from witnesses.operations import overrides
+from witnesses.operations.cases import perpetrator_in
+from witnesses.operations.typed import checked_text
+from witnesses.queries.access import find, require_open, staff_session
+from witnesses.queries.sessions import photos_viewed, shown_to
+from witnesses.terms import CLOSED, Finding, Kind, Waiver
 
 
-def start_session(act: Act, *, witness: UUID) -> UUID:
+def start_session(
+    act: Act,
+    *,
+    witness: UUID,
+    conditions: Conditions | None = None,
+    perpetrator: int | None = None,
+    kind: Kind = Kind.VIEWING,
+    by_filters: bool = False,
+) -> UUID:
+    """A viewing, or a description alone. While nothing is coded, a viewing is by filters.
+
+    The conditions may follow later, but before the witness is let in.
+    """
     act.require(Right.WORK_CASES)
-    incident = act.find(Witness, witness).case.occurred_on
-    require_people(searches.coverage(Description(current_catalogue(act.department.id), incident)))
-    return _start_session(act, witness, incident)
+    incident = find(act, Witness, witness).case.occurred_on
+    if kind not in (Kind.VIEWING, Kind.DESCRIPTION):
+        raise Invalid("Lineups and drills are started on their own.", field="kind")
+    if kind == Kind.VIEWING:
+        covered = searches.coverage(Description(current_catalogue(act.department.id), incident))
+        if not covered.people:
+            raise Conflict("The gallery has no photos yet, so there is nothing to show.")
+        by_filters = by_filters or not covered.remaining
+    by_filters = by_filters and kind == Kind.VIEWING
+    return _start_session(act, witness, conditions, perpetrator, kind, by_filters)
 
 
 @operation(Right.WORK_CASES)
-def _start_session(act: Act, witness: UUID, incident: date) -> UUID:
-    if act.find(Witness, witness).has_open_session:
+def _start_session(
+    act: Act,
+    witness: UUID,
+    conditions: Conditions | None,
+    perpetrator: int | None,
+    kind: Kind,
+    by_filters: bool,
+) -> UUID:
+    row = find(act, Witness, witness)
+    session = open_session(act, row, perpetrator_in(row.case, perpetrator), kind, by_filters)
+    if kind == Kind.VIEWING:
+        if (seen := photos_viewed(witness)) >= act.department.viewing_cap:
+            raise Conflict(f"This witness has already seen {seen} photos, which is the limit.")
+        if not viewing_allowed(act, act.find(WitnessSession, session)):
+            raise overrides.NeedsOverride(
+                "This case has a suspect, so build a lineup instead. "
+                "A mug-book viewing now needs a supervisor's override."
+            )
+        overrides.use(act, session, witness, Waiver.REPEAT)
+    if conditions:
+        record_conditions(act, session=session, conditions=conditions)
+    return session
+
+
+def open_session(
+    act: Act, witness: Witness, perpetrator: Perpetrator, kind: Kind, by_filters: bool = False
+) -> UUID:
+    """The start of every session in a case. Call it inside an operation."""
+    case = require_open(witness.case)
+    if witness.has_open_session:
         raise Conflict("This witness already has an open session. Resume it or abandon it.")
-    seen = Showing.objects.filter(session__witness=witness).count()
-    if seen >= act.department.viewing_cap:
-        raise Conflict(f"This witness has already seen {seen} photos, which is the limit.")
-    terms = terms_now(act, incident=incident, trains=not seen)
-    return act.create(events.SessionStarted(witness=witness, terms=terms))
+    # What an officer took down after photos shown elsewhere taints all that follows, too.
+    tainted = (
+        shown_to(witness.id).exists() or witness.sessions.filter(paper__after_photos=True).exists()
+    )
+    terms = terms_now(
+        act,
+        incident=case.occurred_on,
+        trains=kind == Kind.VIEWING and not (tainted or by_filters),
+        language=witness.language,
+        by_filters=by_filters,
+    )
+    return act.create(
+        events.SessionStarted(
+            witness=witness.id, perpetrator=perpetrator.id, kind=kind, terms=terms
+        )
+    )
 
 
-def terms_now(act: Act, *, incident: date, trains: bool) -> events.Terms:
+def viewing_allowed(act: Act, session: WitnessSession) -> bool:
+    """In a case with a suspect this spends an override. Call it inside an operation."""
+    if not (session.case and session.witness_id):
+        return True
+    return (
+        not session.case.suspects.filter(cleared=False).exists()
+        or session.overrides.filter(kind=Waiver.VIEWING).exists()
+        or overrides.use(act, session.id, session.witness_id, Waiver.VIEWING)
+    )
+
+
+@operation(Right.WORK_CASES)
+def record_conditions(act: Act, *, session: UUID, conditions: Conditions) -> UUID:
+    row = staff_session(act, session)
+    if row.case is None or row.is_closed or row.photos_seen:
+        raise Conflict("Conditions are recorded in a case's session, before the first photo.")
+    required = {
+        "view": True,
+        "present": True,
+        "why_not_blind": not conditions.blind,
+        "why_no_recording": not conditions.recording.strip(),
+    }
+    for name, value in conditions:
+        if type(value) is str:
+            checked_text(value, name, required=required.get(name, False))
+    incident = datetime.combine(
+        row.case.occurred_on, row.case.occurred_time or time(), act.department.zone
+    )
+    hours = max(0, int((act.at - incident).total_seconds() // 3600))
+    return act.append(
+        session, events.ConditionsRecorded(conditions=conditions, hours_since_incident=hours)
+    )
+
+
+def terms_now(
+    act: Act, *, incident: date, trains: bool, language: str = "en", by_filters: bool = False
+) -> events.Terms:
     department = act.department
     catalogue, state = current_catalogue(department.id), ranking.ranking_state(department.id)
     in_force = ranking.set_in_force(department.id)
@@ -54,19 +154,18 @@ def terms_now(act: Act, *, incident: date, trains: bool) -> events.Terms:
         incident=incident,
         seed=secrets.randbits(48),
         trains=trains,
+        language=language,
+        by_filters=by_filters,
     )
 
 
-def require_people(coverage: Coverage) -> None:
-    if coverage.people == coverage.uncoded:
-        raise Conflict("The gallery has no coded photos yet, so there is nothing to search.")
-    if not coverage.remaining:
-        raise Invalid("These filters leave no one in the gallery.")
-
-
 def preview_filters(act: Act, *, session: UUID, filters: SearchFilters) -> Coverage:
-    row = queries.staff_session(act, session)
-    return searches.coverage(Description(row.catalogue, row.incident, filters=filters.checked()))
+    row = staff_session(act, session)
+    return searches.coverage(
+        Description(
+            row.catalogue, row.incident, filters=filters.checked(), by_filters=row.by_filters
+        )
+    )
 
 
 def set_filters(act: Act, *, session: UUID, filters: SearchFilters) -> UUID:
@@ -77,18 +176,21 @@ def set_filters(act: Act, *, session: UUID, filters: SearchFilters) -> UUID:
 
 @operation(None)
 def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: Coverage) -> UUID:
-    row = queries.staff_session(act, session)
+    row = staff_session(act, session)
+    if row.kind not in (Kind.VIEWING, Kind.DRILL):
+        raise Conflict("Only a viewing has filters.")
     if row.is_closed or row.searches.filter(ranked__isnull=False).exists():
         raise Conflict("Filters can be set only before the witness sees any photo.")
-    require_people(coverage)
+    if not coverage.remaining:
+        raise Invalid("These filters leave no one in the gallery.")
     return act.append(session, events.FiltersSet(filters=filters, coverage=coverage))
 
 
 @operation(None)
 def abandon_session(act: Act, *, session: UUID, reason: str) -> UUID:
-    if queries.staff_session(act, session).is_closed:
+    if staff_session(act, session).is_closed:
         raise Conflict("This witness session has already ended.")
-    return act.append(session, events.SessionAbandoned(reason=reason))
+    return act.append(session, events.SessionAbandoned(reason=checked_text(reason, "reason")))
 
 
 @operation(Right.WORK_CASES)
@@ -100,18 +202,30 @@ def adjudicate(
     basis: str,
     independent: bool,
     offender: UUID | None = None,
+    everywhere: bool = False,
 ) -> UUID:
-    """What later proved true, about `offender` or else about the pick. It can be revised."""
-    row = act.find(WitnessSession, session)
-    if row.is_drill:
+    """What later proved true about `offender`, or else about the pick or the lineup's suspect.
+
+    `everywhere` records a confirmation on every ended session about the same perpetrator.
+    """
+    row = find(act, WitnessSession, session)
+    if row.perpetrator is None:
         raise Conflict("A drill's truth is known from the start.")
     if not row.is_closed:
         raise Conflict("A witness session can be adjudicated only after it has ended.")
     check_fields(WitnessSession, {"basis": basis})
-    about = act.find(Offender, offender).id if offender else row.picked
+    about = row.lineup.suspect.person if row.is_lineup else row.picked
+    if offender:
+        unbooked = Suspect.objects.filter(case=row.case, id=offender, offender=None).exists()
+        about = offender if unbooked else act.find(Offender, offender).id
     if about is None and finding != Finding.UNRESOLVED:
         raise Invalid("The witness picked no one, so say whom this is about.", field="offender")
-    return act.append(
-        session,
-        events.Adjudicated(finding=finding, offender=about, basis=basis, independent=independent),
+    if everywhere and finding != Finding.CONFIRMED:
+        raise Invalid("Only a confirmation holds for every witness.", field="everywhere")
+    event = events.Adjudicated(
+        finding=finding, offender=about, basis=basis, independent=independent
     )
+    others = row.perpetrator.sessions.filter(stage__in=CLOSED).exclude(id=session)
+    for each in [row, *(others.order_by("position") if everywhere else ())]:
+        act.append(each.id, event)
+    return session

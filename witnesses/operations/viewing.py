@@ -7,20 +7,32 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation
+from accounts.models import Access, Department
+from accounts.operations import log_access
 from ledger import store
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
 from retrieval import searches
 from retrieval.queries import showable
-from witnesses import events, queries
-from witnesses.models import Showing, WitnessSession
-from witnesses.operations.sitting import session_at
-from witnesses.terms import Ending, Outcome, Stage, Then, Verdict
+from witnesses import events
+from witnesses.models import Lineup, Showing, WitnessSession
+from witnesses.operations.sessions import viewing_allowed
+from witnesses.operations.sitting import own_session, session_at
+from witnesses.queries import sessions as queries
+from witnesses.queries.faces import displayable
+from witnesses.terms import Choice, Ending, Kind, Outcome, Stage, Then, Verdict
 
 
 def start_viewing(act: Act) -> UUID:
-    """Lock the answers, rank the gallery and record the first page."""
+    """Lock the answers, rank the gallery and record the first page. A description alone just ends."""
+    if own_session(act).kind == Kind.DESCRIPTION:
+        return _complete_description(act)
     return store.recall(act.stamp) or _start_viewing(act, *rank_answers(act))
+
+
+@operation(None)
+def _complete_description(act: Act) -> UUID:
+    return act.append(session_at(act, Stage.QUESTIONS).id, events.DescriptionCompleted())
 
 
 def rank_answers(act: Act, *, patient: bool = False) -> tuple[events.SearchRun, int]:
@@ -28,7 +40,7 @@ def rank_answers(act: Act, *, patient: bool = False) -> tuple[events.SearchRun, 
     version = act.version_of(act.witness_session) if act.witness_session else 0
     session = session_at(act, Stage.QUESTIONS)
     description = queries.description_of(session, session.search)
-    if not description.answers:
+    if not (description.answers or session.by_filters):
         raise Invalid(_("Answer at least one question before you look at photos."))
     count = session.page_size if session.study_search else queries.photos_left(session)
     result = searches.rank(description, count=count, target=session.target, patient=patient)
@@ -38,10 +50,15 @@ def rank_answers(act: Act, *, patient: bool = False) -> tuple[events.SearchRun, 
 @operation(None)
 def _start_viewing(act: Act, search: events.SearchRun, version: int) -> UUID:
     session = session_at(act, Stage.QUESTIONS)
+    # A suspect may have been named since the session started.
+    if session.lacks_conditions or not viewing_allowed(act, session):
+        raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
     if not search.result.order and not session.photos_seen:
         raise Conflict(_("There are no photos to show. Please tell the officer."))
     act.append(session.id, search, version)
     _show_next_page(act)
+    if session.case_id:
+        log_access(act, what=Access.What.SEARCHED, case=session.case_id, note="a witness's viewing")
     return session.id
 
 
@@ -64,14 +81,21 @@ def answer_page(
     if marked and verdict in (Verdict.NONE, Verdict.UNANSWERED):
         verdict = Verdict.SIMILAR
     showings = {showing.place: showing for showing in page.showings.all()}
-    _check_answer(act, showings, verdict, picked, marked, then)
+    check_answer(showings, verdict, picked, marked, then)
+    chosen = [showings[place].photo for place in (*marked, picked) if place]
+    if len(displayable(act.department, chosen)) < len(chosen):
+        raise Conflict(_("That photo is no longer available. Please tell the officer."))
+    if session.is_lineup and (marked or then != Then.CONTINUE):
+        raise Invalid(_("Pick one photo, or say that you cannot."), field="verdict")
     if then == Then.REVISE and not picked and not queries.photos_left(session):
         raise Conflict(_("You have seen all the photos that we can show."))
     act.append(
         session.id,
         events.PageAnswered(number=number, verdict=verdict, picked=picked, similar=marked),
     )
-    if picked:
+    if session.is_lineup:
+        _go_on_with_lineup(act, session, showings[picked].offender if picked else None)
+    elif picked:
         _conclude(act, session, Ending.PICK, showings[picked].offender)
     elif then == Then.STOP:
         _conclude(act, session, Ending.STOPPED)
@@ -89,8 +113,7 @@ def state_confidence(act: Act, *, percent: int, words: str) -> UUID:
     return act.append(session.id, events.ConfidenceStated(percent=percent, words=words.strip()))
 
 
-def _check_answer(
-    act: Act,
+def check_answer(
     showings: dict[int, Showing],
     verdict: Verdict,
     picked: int | None,
@@ -103,12 +126,33 @@ def _check_answer(
         raise Invalid(_("Say which photo looks similar."), field="similar")
     if verdict == Verdict.UNANSWERED and then == Then.CONTINUE:
         raise Invalid(_("Answer this page before you go on to the next."), field="verdict")
-    visible = queries.visible(act, list(showings.values()))
     for place in (*similar, *([] if picked is None else [picked])):
         if place not in showings:
             raise Invalid(_("There is no photo with that number on this page."))
-        if showings[place].id not in visible:
-            raise Conflict(_("That photo is no longer available. Please tell the officer."))
+
+
+def show_lineup_page(act: Act, session: WitnessSession) -> bool:
+    """All the photos, or in a sequential lineup the next one. False if none is left."""
+    lineup = session.lineup
+    left = lineup.drawn[session.showings.count() :]
+    if photos := left[:1] if lineup.mode == Department.Lineup.SEQUENTIAL else left:
+        number = session.pages.count() + 1
+        act.append(session.id, events.PageShown(number=number, photos=tuple(photos)))
+    return bool(photos)
+
+
+def decide_lineup(act: Act, lineup: Lineup, picked: UUID | None, seconds: float | None) -> None:
+    choice = {None: Choice.REJECTION, lineup.members[0].offender: Choice.SUSPECT}.get(
+        picked, Choice.FILLER
+    )
+    assert lineup.session_id
+    act.append(lineup.session_id, events.LineupDecided(choice=choice, seconds=seconds))
+
+
+def _go_on_with_lineup(act: Act, session: WitnessSession, picked: UUID | None) -> None:
+    if picked or not show_lineup_page(act, session):
+        taken = act.at - session.pages.earliest("number").created_at
+        decide_lineup(act, session.lineup, picked, max(0, round(taken.total_seconds(), 1)))
 
 
 def _show_next_page(act: Act) -> None:
@@ -116,7 +160,7 @@ def _show_next_page(act: Act) -> None:
     result = session.search.result
     assert result
     room = min(session.page_size, queries.photos_left(session))
-    seen = set(queries.seen_by_witness(session).values_list("offender", flat=True))
+    seen = queries.not_to_show(session)
     allowed = showable(act.department, [candidate.photo for candidate in result.order])
     hashes = dict(allowed.values_list("id", "shown_sha256"))
     photos = [

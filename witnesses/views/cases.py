@@ -1,90 +1,182 @@
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import Prefetch, Q
+from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import render
 
 from accounts.acts import Act
-from accounts.queries import tell
+from accounts.forms import ReasonForm
+from accounts.models import User
 from accounts.requests import needs, posted
 from accounts.roles import Right
-from ledger.queries import history
-from witnesses import events, queries
-from witnesses.forms import CaseForm, WitnessForm
-from witnesses.models import Case, WitnessSession
+from mugshots.queries import redactions_due
+from witnesses.events import WitnessDetails
+from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
+from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
 from witnesses.operations import cases
-
-# A case's timeline leaves these to each witness session's own.
-DETAIL = [kind.event_type for kind in (events.QuestionAsked, events.AnswersGiven)]
+from witnesses.queries import desk, leads
+from witnesses.queries.access import find
+from witnesses.queries.faces import suspect_faces
+from witnesses.terms import Status
+from witnesses.views.pages import form_page
 
 
 @needs(Right.WORK_CASES)
 def case_list(request: HttpRequest, act: Act) -> HttpResponse:
-    found = Case.objects.filter(department=act.department).order_by("-position")
-    wanted = request.GET.get("q", "").replace("\0", "").strip()
-    if wanted:
-        found = found.filter(
-            Q(number__icontains=wanted) | Q(offence__icontains=wanted) | Q(place__icontains=wanted)
-        )
-    page = Paginator(found, 25).get_page(request.GET.get("page"))
-    return render(request, "witnesses/case_list.html", {"page": page, "wanted": wanted})
-
-
-@needs(Right.WORK_CASES)
-def log_case(request: HttpRequest, act: Act) -> HttpResponse:
-    form = CaseForm(posted(request))
-    if case := form.carry_out(
-        lambda: cases.log_case(act, details=form.details(events.CaseDetails))
-    ):
-        return redirect("case", case)
-    return render(
-        request, "form.html", {"form": form, "title": "Log a case", "button": "Log the case"}
-    )
-
-
-@needs(Right.WORK_CASES)
-def correct_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    version = act.version_of(id)
-    form = CaseForm(
-        posted(request), instance=act.find(Case, id), initial={"expected_version": version}
-    )
-    if form.carry_out(
-        lambda: cases.correct_case(
-            act,
-            case=id,
-            details=form.details(events.CaseDetails),
-            expected_version=form.seen_version,
-        )
-    ):
-        return redirect("case", id)
-    context = {"form": form, "title": "Correct the case", "back": act.find(Case, id)}
-    return render(request, "form.html", context)
+    wanted, status = request.GET.get("q", ""), request.GET.get("status", "")
+    mine = "mine" in request.GET
+    found = desk.find_cases(act, text=wanted, status=status, mine=mine)
+    context = {
+        "page": Paginator(found, 25).get_page(request.GET.get("page")),
+        "wanted": wanted,
+        "status": status,
+        "statuses": Status.choices,
+        "mine": mine,
+    }
+    return render(request, "witnesses/case_list.html", context)
 
 
 @needs(Right.WORK_CASES)
 def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    case = act.find(Case, id)
-    sessions = Prefetch("sessions", WitnessSession.objects.order_by("position"))
-    witnesses = list(case.witnesses.order_by("position").prefetch_related(sessions))
-    timeline = history(case.department_id, queries.case_streams(case)).exclude(type__in=DETAIL)
+    case = find(act, Case, id)
+    sessions = WitnessSession.objects.select_related("lineup", "perpetrator").order_by("position")
+    drafts = Lineup.objects.filter(session=None, discarded=False).order_by("position")
+    witnesses = case.witnesses.order_by("position").prefetch_related(
+        Prefetch("sessions", sessions), Prefetch("lineups", drafts, to_attr="drafts")
+    )
+    suspects, perpetrators = suspect_faces(case), list(case.perpetrators.order_by("number"))
     context = {
         "case": case,
+        "officers": User.objects.filter(id__in=case.officers).order_by("username"),
+        "perpetrators": perpetrators,
+        "several": len(perpetrators) > 1,
         "witnesses": witnesses,
-        "leads": [
-            lead for each in witnesses for s in each.sessions.all() for lead in queries.leads(s)
-        ],
-        "happenings": tell(act.department, timeline),
+        "suspects": suspects,
+        "has_suspect": any(not suspect.cleared for suspect, _ in suspects),
+        "leads": leads.leads(case.sessions.all()),
+        "agreements": leads.agreements(case),
+        "overrides": case.overrides.select_related(
+            "witness", "requested_by", "decided_by"
+        ).order_by("position"),
+        "redactions": redactions_due(case.department_id, case.id),
+        "happenings": desk.case_timeline(act, case),
     }
     return render(request, "witnesses/case.html", context)
 
 
 @needs(Right.WORK_CASES)
+def log_case(request: HttpRequest, act: Act) -> HttpResponse:
+    assert act.user
+    form = CaseForm(posted(request), act=act, initial={"officers": [act.user.id]})
+    return form_page(
+        request,
+        form,
+        lambda: cases.log_case(act, **form.arguments),
+        title="Log a case",
+        button="Log the case",
+        then="case",
+    )
+
+
+@needs(Right.WORK_CASES)
+def correct_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    initial = {"expected_version": act.version_of(id)}
+    form = CaseForm(posted(request), act=act, instance=find(act, Case, id), initial=initial)
+    return form_page(
+        request,
+        form,
+        lambda: cases.correct_case(
+            act, case=id, expected_version=form.seen_version, **form.arguments
+        ),
+        title="Edit the case",
+        lead="What it said before stays in the timeline.",
+        back=find(act, Case, id),
+    )
+
+
+@needs(Right.WORK_CASES)
+def close_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    form = ReasonForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: cases.close_case(act, case=id, **form.arguments),
+        title="Close the case",
+        button="Close the case",
+        lead="You can still adjudicate, export its pack and reopen it.",
+        back=find(act, Case, id),
+    )
+
+
+@needs(Right.WORK_CASES)
+def reopen_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    form = ReasonForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: cases.reopen_case(act, case=id, **form.arguments),
+        title="Reopen the case",
+        button="Reopen the case",
+        back=find(act, Case, id),
+    )
+
+
+@needs(Right.WORK_CASES)
+def add_perpetrator(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    form = LabelForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: cases.label_perpetrator(act, case=id, **form.arguments),
+        title="Add a perpetrator",
+        button="Add the perpetrator",
+        lead="A witness describes each perpetrator in a session of its own.",
+        back=find(act, Case, id),
+    )
+
+
+@needs(Right.WORK_CASES)
+def label_perpetrator(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    role = find(act, Perpetrator, id)
+    form = LabelForm(posted(request), initial={"label": role.label})
+    return form_page(
+        request,
+        form,
+        lambda: cases.label_perpetrator(
+            act, case=role.case_id, number=role.number, **form.arguments
+        ),
+        title=str(role),
+        back=role.case,
+    )
+
+
+@needs(Right.WORK_CASES)
 def add_witness(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    case, form = act.find(Case, id), WitnessForm(posted(request))
-    if form.carry_out(
-        lambda: cases.add_witness(act, case=id, details=form.details(events.WitnessDetails))
-    ):
-        return redirect(case)
-    context = {"form": form, "title": "Add a witness", "button": "Add the witness", "back": case}
-    return render(request, "form.html", context)
+    form = WitnessForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: cases.add_witness(act, case=id, details=form.details(WitnessDetails)),
+        title="Add a witness",
+        button="Add the witness",
+        back=find(act, Case, id),
+    )
+
+
+@needs(Right.WORK_CASES)
+def correct_witness(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    initial, witness = {"expected_version": act.version_of(id)}, find(act, Witness, id)
+    form = WitnessForm(posted(request), instance=witness, initial=initial)
+    return form_page(
+        request,
+        form,
+        lambda: cases.correct_witness(
+            act,
+            witness=id,
+            details=form.details(WitnessDetails),
+            expected_version=form.seen_version,
+        ),
+        title="Edit the witness’s details",
+        back=witness.case,
+    )

@@ -6,11 +6,13 @@ from functools import wraps
 from typing import Any
 from uuid import UUID
 
+from django.conf import settings
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
+from django.utils import timezone, translation
+from django.utils.translation import gettext, gettext_noop
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.acts import Act
@@ -19,11 +21,21 @@ from accounts.requests import idempotency_of, posted
 from ledger.refusals import Refusal
 from mugshots.views import image_response
 from witnesses import steps
+from witnesses.forms import witness as forms
 from witnesses.operations import credentials, descriptions, drills, viewing
 from witnesses.steps import Step
-from witnesses.views import witness_forms as forms
 
 COOKIE = "witness"
+# Outlives the credential, so that the page which says it has expired can be read.
+LANGUAGE_COOKIE = "witness_language"
+# The ledger's own refusals, which a witness can meet with two tabs open.
+gettext_noop(
+    "This was already submitted once, with different contents. "
+    "The first submission stands, and nothing was changed."
+)
+gettext_noop(
+    "This record changed after you opened it, so nothing was saved. Reload it and try again."
+)
 View = Callable[..., HttpResponse]
 
 
@@ -43,15 +55,21 @@ def open_for_witness(request: HttpRequest, token: credentials.Secret) -> HttpRes
 
 
 def enter(request: HttpRequest) -> HttpResponse:
-    form = forms.CodeForm(posted(request))
-    if form.is_valid():
-        try:
-            token = credentials.redeem_code(form.cleaned_data["code"], at=timezone.now())
-        except Refusal as refusal:
-            form.add_error("code", str(refusal))
-        else:
-            return open_for_witness(request, token)
-    return render(request, "witness/enter.html", {"form": form})
+    with translation.override(_language_asked(request)):
+        form = forms.CodeForm(posted(request))
+        if form.is_valid():
+            try:
+                token = credentials.redeem_code(form.cleaned_data["code"], at=timezone.now())
+            except Refusal as refusal:
+                form.add_error("code", str(refusal))
+            else:
+                return open_for_witness(request, token)
+        return render(request, "witness/enter.html", {"form": form})
+
+
+def _language_asked(request: HttpRequest) -> str:
+    asked = request.GET.get("language") or request.COOKIES.get(LANGUAGE_COOKIE, "")
+    return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
 
 
 def as_witness(view: View) -> View:
@@ -62,10 +80,17 @@ def as_witness(view: View) -> View:
         act = credentials.witness_act(request.COOKIES.get(COOKIE, ""), at=timezone.now())
         if act is None or act.witness_session != session:
             typed = request.POST.get("text") or request.POST.get("words")
-            context = {"form": forms.CodeForm(), "lapsed": True, "typed": typed}
-            return render(request, "witness/enter.html", context, status=403)
+            with translation.override(_language_asked(request)):
+                context = {"form": forms.CodeForm(), "lapsed": True, "typed": typed}
+                return render(request, "witness/enter.html", context, status=403)
         act.idempotency = idempotency_of(request, session)
-        return view(request, act, **kwargs)
+        with translation.override(act.language):
+            response = view(request, act, **kwargs)
+        if request.COOKIES.get(LANGUAGE_COOKIE) != act.language:
+            response.set_cookie(
+                LANGUAGE_COOKIE, act.language, path=reverse("witness"), samesite="Strict"
+            )
+        return response
 
     return guarded
 
@@ -89,7 +114,11 @@ def look_closer(request: HttpRequest, act: Act) -> HttpResponse:
     current = steps.current_step(act)
     place = next((p for p in current.photos if str(p.place) == request.POST.get("look")), None)
     if place is None or str(current.page) != request.POST.get("number"):
-        return redirect("witness-step", current.session)
+        moved_on = OperationForm({})
+        moved_on.add_error(
+            None, gettext("That page is no longer open, and your first answer to it is kept.")
+        )
+        return _show(request, current, refused=moved_on)
     context = {"step": current, "photo": place, "similar": request.POST.getlist("similar")}
     return render(request, "witness/closer.html", context | {"form": OperationForm()})
 
@@ -111,6 +140,7 @@ def _answer(act: Act, *, feature: str, value: int | None, certain: bool) -> UUID
 
 
 ACTIONS = {
+    "language": Action(forms.LanguageForm, descriptions.choose_language),
     "target": Action(OperationForm, drills.show_target),
     "statement": Action(forms.StatementForm, descriptions.give_statement),
     "instructions": Action(forms.InstructionsForm, descriptions.acknowledge_instructions),
@@ -146,17 +176,30 @@ def _show(
     refused: OperationForm | None = None,
 ) -> HttpResponse:
     template = current.kind
-    context: dict[str, Any] = {"step": current, "similar": request.GET.getlist("similar")}
+    context: dict[str, Any] = {"step": current}
+    if request.GET.get("number") == str(current.page):
+        context["similar"] = request.GET.getlist("similar")
     if current.kind == "questions":
         template = _question_page(current, number, reviewing, context)
     kind = forms.StatementForm if template == "review" else _STEP_FORMS.get(template, OperationForm)
-    if refused and type(refused) is kind and kind is not OperationForm:
+    # A refusal of the whole form means that the page has moved on, or that the ledger spoke.
+    if (
+        refused
+        and type(refused) is kind
+        and kind is not OperationForm
+        and not refused.non_field_errors()
+    ):
         context["form"] = refused
     else:
         context["form"] = kind()
         if refused:
-            context["problems"] = [error for errors in refused.errors.values() for error in errors]
-            context["similar"] = request.POST.getlist("similar")
+            context["problems"] = [
+                gettext(str(error)) for errors in refused.errors.values() for error in errors
+            ]
+            context["unsaved"] = request.POST.get("text") or request.POST.get("words")
+            # Marks made on another page must not land on these faces.
+            if request.POST.get("number") == str(current.page):
+                context["similar"] = request.POST.getlist("similar")
     return render(request, f"witness/{template}.html", context, status=400 if refused else 200)
 
 

@@ -1,8 +1,8 @@
 from retrieval.filters import SearchFilters
 from tests.support.station import INCIDENT, look
 from tests.support.world import MARKER
-from witnesses.events import CaseDetails, WitnessDetails
-from witnesses.operations import cases, descriptions, sessions
+from witnesses.events import CaseDetails, PackExported, WitnessDetails
+from witnesses.operations import cases, descriptions, lineups, paper, sessions, suspects
 
 
 def build(station):
@@ -14,6 +14,8 @@ def build(station):
     sitting = station.sitting(witness)
     sessions.set_filters(act, session=sitting.id, filters=SearchFilters(sex="M"))
     sitting.token()
+    sitting.token()
+    descriptions.choose_language(sitting.act, language="es")
     assert sitting.begin(MARKER).step.question
     sitting.view().answer(similar=[2], then="revise")
     descriptions.give_statement(sitting.act, text=f"{MARKER} again")
@@ -23,3 +25,32 @@ def build(station):
     )
     sessions.abandon_session(act, session=station.sitting().id, reason=MARKER)
     station.sitting().view()
+    _lineup(station, act, case)
+    act.append(case, PackExported(redacted=False, order=MARKER))
+    cases.label_perpetrator(act, case=case, label=MARKER)
+    officers = [act.user.id, station.user("supervisor").id]
+    cases.correct_case(act, case=case, details=details, officers=officers)
+    cases.close_case(act, case=case, reason=MARKER)
+    cases.reopen_case(act, case=case, reason=MARKER)
+
+
+def _lineup(station, act, case):
+    witness = station.add_witness(case)
+    paper.record_paper_description(
+        act,
+        session=station.sitting(witness, kind="description").id,
+        text=MARKER,
+        answers=look(3),
+        taken_at=act.at,
+        taken_by=MARKER,
+        after_photos=False,
+    )
+    suspect = station.suspect(case, name=MARKER)
+    suspects.rate_suspect(act, suspect=suspect, looks=look(5))
+    lineup = station.lineup(witness, suspect)
+    lineups.swap_filler(act, lineup=lineup, number=1)
+    lineups.discard_lineup(act, lineup=station.lineup(witness, suspect), reason=MARKER)
+    station.present(lineup).acknowledge().finish(picked=1)
+    station.override(witness, "viewing")
+    sessions.abandon_session(act, session=station.sitting(witness).id, reason=MARKER)
+    suspects.clear_suspect(act, suspect=suspect, reason=MARKER)

@@ -1,55 +1,28 @@
-from datetime import datetime, timedelta
+from datetime import UTC, datetime, timedelta
 from functools import cached_property
+from typing import Any
 
+from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
-from accounts.models import DepartmentRecord, User, between
+from accounts.models import DepartmentRecord, between
 from mugshots.models import Catalogue
 from retrieval.filters import SearchFilters
 from retrieval.results import Result
-from witnesses.terms import CLOSED, Finding, Outcome, Stage, Verdict
+from witnesses.events import Conditions
+from witnesses.models.cases import Case, Perpetrator, Witness
+from witnesses.terms import (
+    CLOSED,
+    Finding,
+    Kind,
+    Outcome,
+    Stage,
+    Verdict,
+)
 
 EXPOSURE = timedelta(seconds=10)
-
-
-class Case(DepartmentRecord):
-    number = models.CharField("case number", max_length=100)
-    offence = models.CharField(max_length=200)
-    occurred_on = models.DateField(
-        "date of the incident", help_text="Witnesses see each person's photo nearest this date."
-    )
-    place = models.CharField(max_length=200, blank=True)
-    summary = models.TextField(max_length=10_000, blank=True)
-    logged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
-
-    class Meta(DepartmentRecord.Meta):
-        constraints = [
-            models.UniqueConstraint(fields=["department", "number"], name="one_case_a_number")
-        ]
-
-    def __str__(self) -> str:
-        return f"Case {self.number}"
-
-    def get_absolute_url(self) -> str:
-        return reverse("case", args=[self.id])
-
-
-class Witness(DepartmentRecord):
-    case = models.ForeignKey(Case, models.PROTECT, related_name="witnesses")
-    name = models.CharField(max_length=200)
-    contact = models.CharField("contact details", max_length=500, blank=True)
-
-    class Meta(DepartmentRecord.Meta):
-        verbose_name_plural = "witnesses"
-
-    def __str__(self) -> str:
-        return f"Witness {self.id.hex[:8].upper()}"
-
-    @property
-    def has_open_session(self) -> bool:
-        return any(not session.is_closed for session in self.sessions.all())
 
 
 class WitnessSession(DepartmentRecord):
@@ -59,6 +32,9 @@ class WitnessSession(DepartmentRecord):
     """
 
     witness = models.ForeignKey(Witness, models.PROTECT, null=True, related_name="sessions")
+    kind = models.CharField(max_length=16, choices=Kind)
+    case = models.ForeignKey(Case, models.PROTECT, null=True, related_name="sessions")
+    perpetrator = models.ForeignKey(Perpetrator, models.PROTECT, null=True, related_name="sessions")
     stage = models.CharField(max_length=16, choices=Stage)
     catalogue = models.ForeignKey(Catalogue, models.PROTECT, related_name="+", db_index=False)
     feature_set = models.PositiveIntegerField(null=True)
@@ -73,6 +49,13 @@ class WitnessSession(DepartmentRecord):
     filters = models.JSONField(default=dict)
     # False for a witness who had already seen photos, and for a study's test searches.
     trains = models.BooleanField()
+    language = models.CharField(max_length=8, choices=settings.LANGUAGES)
+    # No ranking: whoever passes the filters, coded or not, newest bookings first.
+    by_filters = models.BooleanField()
+    conditions = models.JSONField(null=True)
+    hours_since_incident = models.PositiveIntegerField(null=True)
+    # For a description taken on paper: {"taken_at", "taken_by", "after_photos"}.
+    paper = models.JSONField(null=True)
 
     statements = models.JSONField(default=list)
     instructions_version = models.PositiveSmallIntegerField(null=True)
@@ -91,6 +74,7 @@ class WitnessSession(DepartmentRecord):
     target = models.UUIDField(null=True)
 
     target_photo = models.UUIDField(null=True)
+    target_absent = models.BooleanField(default=False)
     study_search = models.TextField()
     delay_seconds = models.PositiveIntegerField(default=0)
     target_shown_at = models.DateTimeField(null=True)
@@ -113,7 +97,23 @@ class WitnessSession(DepartmentRecord):
 
     @property
     def is_drill(self) -> bool:
-        return self.witness_id is None
+        return self.kind == Kind.DRILL
+
+    @property
+    def is_lineup(self) -> bool:
+        return self.kind == Kind.LINEUP
+
+    @property
+    def lacks_conditions(self) -> bool:
+        return self.conditions is None and self.kind in (Kind.VIEWING, Kind.LINEUP)
+
+    @property
+    def noted(self) -> Conditions | None:
+        return Conditions(**self.conditions) if self.conditions else None
+
+    @property
+    def dated_statements(self) -> list[dict[str, Any]]:
+        return [each | {"at": datetime.fromtimestamp(each["at"], UTC)} for each in self.statements]
 
     @property
     def is_closed(self) -> bool:
@@ -131,7 +131,7 @@ class WitnessSession(DepartmentRecord):
 
     @cached_property
     def search(self) -> "Search":
-        """The current one. Each revision of the answers starts another."""
+        """The current one. Each revision of the answers starts another. A lineup has none."""
         return self.searches.latest("number")
 
 
@@ -165,19 +165,19 @@ class Search(DepartmentRecord):
 
 class Page(DepartmentRecord):
     session = models.ForeignKey(WitnessSession, models.PROTECT, related_name="pages")
-    search = models.ForeignKey(Search, models.PROTECT, related_name="pages")
+    search = models.ForeignKey(Search, models.PROTECT, null=True, related_name="pages")
     number = models.PositiveSmallIntegerField()
     verdict = models.CharField(max_length=16, choices=Verdict, blank=True)
     answered_at = models.DateTimeField(null=True)
 
 
 class Showing(DepartmentRecord):
-    """One person's photo in one place on a page."""
+    """One person's photo in one place on a page, of a viewing or of a lineup."""
 
     session = models.ForeignKey(WitnessSession, models.PROTECT, related_name="showings")
     page = models.ForeignKey(Page, models.PROTECT, related_name="showings")
     place = models.PositiveSmallIntegerField()
-    rank = models.PositiveSmallIntegerField()
+    rank = models.PositiveSmallIntegerField(null=True)
     offender = models.UUIDField(db_index=True)
     photo = models.UUIDField()
     sha256 = models.CharField(max_length=64)

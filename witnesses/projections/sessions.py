@@ -5,42 +5,49 @@ from django.db.models import F, QuerySet
 
 from ledger.registry import Record, projects
 from witnesses import events
-from witnesses.models import Case, Page, Search, Showing, Witness, WitnessSession
-from witnesses.terms import Finding, Stage, Verdict
-
-
-@projects(events.CaseLogged)
-def case_logged(record: Record[events.CaseLogged]) -> None:
-    Case.objects.create(
-        **Case.origin(record), logged_by_id=record.actor, **dict(record.event.details)
-    )
-
-
-@projects(events.CaseCorrected)
-def case_corrected(record: Record[events.CaseCorrected]) -> None:
-    Case.objects.filter(id=record.stream).update(**dict(record.event.details))
-
-
-@projects(events.WitnessAdded)
-def witness_added(record: Record[events.WitnessAdded]) -> None:
-    event = record.event
-    Witness.objects.create(**Witness.origin(record), case_id=event.case, **dict(event.details))
-
-
-@projects(events.WitnessCorrected)
-def witness_corrected(record: Record[events.WitnessCorrected]) -> None:
-    Witness.objects.filter(id=record.stream).update(**dict(record.event.details))
+from witnesses.models import (
+    Page,
+    Search,
+    Showing,
+    Witness,
+    WitnessSession,
+)
+from witnesses.terms import Finding, Kind, Stage, Verdict
 
 
 @projects(events.SessionStarted)
 def session_started(record: Record[events.SessionStarted]) -> None:
-    _start(record, stage=Stage.STATEMENT, witness_id=record.event.witness)
+    event = record.event
+    _start(
+        record,
+        kind=event.kind,
+        stage=Stage.INSTRUCTIONS if event.kind == Kind.LINEUP else Stage.STATEMENT,
+        witness_id=event.witness,
+        case_id=Witness.objects.get(id=event.witness).case_id,
+        perpetrator_id=event.perpetrator,
+    )
+
+
+@projects(events.ConditionsRecorded)
+def conditions_recorded(record: Record[events.ConditionsRecorded]) -> None:
+    _session(record).update(**record.event.model_dump(mode="json"))
+
+
+@projects(events.LanguageChosen)
+def language_chosen(record: Record[events.LanguageChosen]) -> None:
+    _session(record).update(language=record.event.language)
+
+
+@projects(events.PaperDescriptionRecorded)
+def paper_description_recorded(record: Record[events.PaperDescriptionRecorded]) -> None:
+    trains = False if record.event.after_photos else F("trains")
+    _session(record).update(paper=record.event.model_dump(mode="json"), trains=trains)
 
 
 @projects(events.DrillStarted)
 def drill_started(record: Record[events.DrillStarted]) -> None:
     stage = Stage.QUESTIONS if record.event.study_search else Stage.STATEMENT
-    _start(record, stage=stage, **record.event.model_dump(exclude={"terms"}))
+    _start(record, kind=Kind.DRILL, stage=stage, **record.event.model_dump(exclude={"terms"}))
 
 
 @projects(events.TargetShown)
@@ -100,14 +107,16 @@ def search_run(record: Record[events.SearchRun]) -> None:
 def page_shown(record: Record[events.PageShown]) -> None:
     event, page = record.event, _page_id(record)
     common = Page.origin(record) | {"session_id": record.stream}
-    Page.objects.create(**common | {"id": page}, search=_search(record), number=event.number)
+    Page.objects.create(
+        **common | {"id": page}, search=_searches(record).last(), number=event.number
+    )
     Showing.objects.bulk_create(
         Showing(
             **common | {"id": uuid5(page, str(place))}, page_id=page, place=place, **dict(shown)
         )
         for place, shown in enumerate(event.photos, start=1)
     )
-    _session(record).update(photos_seen=F("photos_seen") + len(event.photos))
+    _session(record).update(photos_seen=F("photos_seen") + len(event.photos), stage=Stage.VIEWING)
 
 
 @projects(events.PageAnswered)
@@ -142,8 +151,8 @@ def confidence_stated(record: Record[events.ConfidenceStated]) -> None:
     )
 
 
-@projects(events.StudyDrillScored)
-def study_drill_scored(record: Record[events.StudyDrillScored]) -> None:
+@projects(events.StudyDrillScored, events.DescriptionCompleted)
+def finished_without_photos(record: Record[Any]) -> None:
     _session(record).update(stage=Stage.FINISHED, closed_at=record.at)
 
 
@@ -168,7 +177,8 @@ def adjudicated(record: Record[events.Adjudicated]) -> None:
 def _start(record: Record[Any], **columns: Any) -> None:
     terms = dict(record.event.terms)
     WitnessSession.objects.create(**WitnessSession.origin(record), **terms, **columns)
-    _new_search(record, 1, [])
+    if columns["kind"] != Kind.LINEUP:
+        _new_search(record, 1, [])
 
 
 def _new_search(record: Record[Any], number: int, questions: list[dict[str, Any]]) -> None:
@@ -189,8 +199,12 @@ def _session(record: Record[Any]) -> QuerySet[WitnessSession]:
     return WitnessSession.objects.filter(id=record.stream)
 
 
+def _searches(record: Record[Any]) -> QuerySet[Search]:
+    return Search.objects.filter(session=record.stream).defer("ranked").order_by("number")
+
+
 def _search(record: Record[Any]) -> Search:
-    return Search.objects.filter(session=record.stream).defer("ranked").latest("number")
+    return _searches(record).latest("number")
 
 
 def _page_id(record: Record[Any]) -> UUID:

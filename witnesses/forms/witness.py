@@ -3,10 +3,9 @@ from django.utils.translation import gettext_lazy as _
 
 from accounts.forms import OperationForm
 from mugshots.core.scale import HIGHEST, LOWEST
+from witnesses.forms.fields import UNKNOWN
 from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.terms import Then, Verdict
-
-DONT_KNOW = "unknown"
 
 
 class CodeForm(OperationForm):
@@ -28,13 +27,18 @@ class StatementForm(OperationForm):
 
 class InstructionsForm(OperationForm):
     version = forms.IntegerField()
+    language = forms.CharField(required=False, empty_value=None)
+
+
+class LanguageForm(OperationForm):
+    language = forms.CharField()
 
 
 class AnswerForm(OperationForm):
     feature = forms.CharField(strip=False)
     value = forms.TypedChoiceField(
-        choices=[(choice, choice) for choice in (*range(LOWEST, HIGHEST + 1), DONT_KNOW)],
-        coerce=lambda choice: None if choice == DONT_KNOW else int(choice),
+        choices=[(choice, choice) for choice in (*range(LOWEST, HIGHEST + 1), UNKNOWN)],
+        coerce=lambda choice: None if choice == UNKNOWN else int(choice),
         error_messages=dict.fromkeys(
             ("required", "invalid_choice"), _("Choose a number from 1 to 5, or “I don’t know”.")
         ),
@@ -67,6 +71,7 @@ class ConfidenceForm(OperationForm):
         label=_("In your own words, how sure are you?"),
         max_length=2000,
         widget=forms.Textarea({"rows": 3, "autocomplete": "off"}),
+        error_messages={"required": _("Say how sure you are, even in a word or two.")},
     )
     # No slider and no default: either would suggest an answer.
     percent = forms.IntegerField(
@@ -75,4 +80,8 @@ class ConfidenceForm(OperationForm):
         min_value=0,
         max_value=100,
         widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
+        error_messages=dict.fromkeys(
+            ("required", "invalid", "min_value", "max_value"),
+            _("Write a whole number from 0 to 100."),
+        ),
     )

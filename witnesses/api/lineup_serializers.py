@@ -1,0 +1,164 @@
+"""Suspects, lineups and overrides, as staff send and receive them."""
+
+from typing import Any
+
+from drf_spectacular.utils import extend_schema_field
+from rest_framework import serializers
+
+from accounts.api.base import RecordSerializer, Strict
+from mugshots.api.serializers import ScaleValues
+from mugshots.queries import removals
+from witnesses.api.serializers import ConditionsSerializer, PerpetratorNumber
+from witnesses.models import Lineup, Override, Suspect
+from witnesses.queries import fillers
+from witnesses.queries.faces import faces
+from witnesses.terms import Verdict
+
+RECORD = ("id", "version", "created_at")
+
+
+class Unversioned(RecordSerializer):
+    """For a record that only its own actions change."""
+
+    expected_version = None  # type: ignore[assignment]
+
+
+class SuspectSerializer(Unversioned):
+    case = serializers.UUIDField(source="case_id")
+    perpetrator = PerpetratorNumber(required=False, help_text="Needed if the case has several.")
+    offender = serializers.UUIDField(required=False, allow_null=True)
+    name = serializers.CharField(required=False, max_length=200, help_text="If never booked.")
+    file = serializers.FileField(
+        write_only=True, required=False, help_text="Their photo, for this case alone."
+    )
+
+    class Meta:
+        model = Suspect
+        read_only_fields = ("looks", "cleared")
+        fields = (
+            *RECORD,
+            "case",
+            "perpetrator",
+            "grounds",
+            "offender",
+            "name",
+            "sex",
+            "file",
+            *read_only_fields,
+        )
+
+    def to_representation(self, instance: Suspect) -> dict[str, Any]:
+        row = super().to_representation(instance)
+        gone = removals(instance.department_id, [instance.person])
+        return row | {"offender": None, "looks": {}} if gone else row
+
+
+class LooksSerializer(Strict):
+    looks = ScaleValues()
+
+
+class MemberSerializer(serializers.Serializer):
+    offender = serializers.UUIDField(allow_null=True)
+    photo = serializers.UUIDField(allow_null=True)
+    withheld = serializers.CharField(default="")
+
+
+class FairnessSerializer(serializers.Serializer):
+    """An estimate, from simulated mock witnesses."""
+
+    suspect_share = serializers.FloatField()
+    effective_size = serializers.FloatField()
+    stands_out = serializers.ListField(child=serializers.CharField())
+
+
+class LineupSerializer(Unversioned):
+    """The outcome and its time are null until the witness has stated their confidence."""
+
+    witness = serializers.UUIDField(source="witness_id")
+    suspect = serializers.UUIDField(source="suspect_id")
+    independent = serializers.BooleanField(
+        write_only=True, help_text="The grounds do not rest on any witness's pick."
+    )
+    members = serializers.SerializerMethodField()
+    fairness = serializers.SerializerMethodField()
+
+    class Meta:
+        model = Lineup
+        read_only_fields = (
+            *("case", "mode", "description", "discarded", "session", "on_paper"),
+            *("outcome", "seconds", "confidence", "guilty"),
+        )
+        fields = (
+            *RECORD,
+            "witness",
+            "suspect",
+            "grounds",
+            "independent",
+            "members",
+            "fairness",
+            *read_only_fields,
+        )
+        extra_kwargs = {"outcome": {"allow_null": True}}
+
+    def to_representation(self, instance: Lineup) -> dict[str, Any]:
+        row = super().to_representation(instance)
+        return row if instance.has_ended else row | {"outcome": None, "seconds": None}
+
+    @extend_schema_field(MemberSerializer(many=True))
+    def get_members(self, lineup: Lineup) -> Any:
+        """The suspect, then fillers 1 and up. This is not the order shown."""
+        known = faces(lineup.department_id, [member.photo for member in lineup.members])
+        rows = [
+            {"withheld": why} if (why := known[each.photo].withheld) else each
+            for each in lineup.members
+        ]
+        return MemberSerializer(rows, many=True).data
+
+    @extend_schema_field(FairnessSerializer(allow_null=True))
+    def get_fairness(self, lineup: Lineup) -> Any:
+        estimate = fillers.fairness(lineup) if lineup.is_draft else lineup.fairness
+        return estimate and FairnessSerializer(estimate).data
+
+
+class SwapSerializer(Strict):
+    number = serializers.IntegerField(help_text="Of the filler, from 1.")
+    photo = serializers.UUIDField(required=False, help_text="One of the alternatives.")
+
+
+class StartLineupSerializer(Strict):
+    conditions = ConditionsSerializer()
+    on_paper = serializers.BooleanField(default=False)
+
+
+class PaperResultSerializer(Strict):
+    instructed = serializers.BooleanField(help_text="The witness signed the instructions first.")
+    verdict = serializers.ChoiceField(Verdict.choices)
+    picked = serializers.IntegerField(required=False, allow_null=True)
+    percent = serializers.IntegerField(min_value=0, max_value=100)
+    words = serializers.CharField(max_length=2000)
+    seconds = serializers.IntegerField(
+        min_value=0, max_value=86_400, required=False, allow_null=True
+    )
+
+
+class OverrideSerializer(Unversioned):
+    witness = serializers.UUIDField(source="witness_id")
+    suspect = serializers.UUIDField(
+        source="suspect_id",
+        required=False,
+        allow_null=True,
+        help_text="Whom a lineup would show again.",
+    )
+
+    class Meta:
+        model = Override
+        read_only_fields = (
+            *("case", "requested_by", "decision", "decided_by", "decided_at"),
+            *("decision_reason", "session"),
+        )
+        fields = (*RECORD, "witness", "kind", "suspect", "reason", *read_only_fields)
+
+
+class DecisionSerializer(Strict):
+    granted = serializers.BooleanField()
+    reason = serializers.CharField(max_length=2000)

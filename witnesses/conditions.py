@@ -1,0 +1,25 @@
+"""A session's conditions in words, for its page and for the disclosure pack alike."""
+
+from witnesses.models import WitnessSession
+
+
+def in_words(session: WitnessSession) -> list[tuple[str, str]]:
+    noted, hours = session.noted, session.hours_since_incident
+    if noted is None or hours is None:
+        return []
+    timed = session.case and session.case.occurred_time and hours < 72
+    days = hours // 24
+    rows = {
+        "View of the person": noted.view,
+        "Distance": "" if noted.distance_m is None else f"{noted.distance_m} m",
+        "Time in view": "" if noted.duration_seconds is None else f"{noted.duration_seconds} s",
+        "Since the incident": (
+            f"{hours} hour{'s' * (hours != 1)}" if timed else f"{days:,} day{'s' * (days != 1)}"
+        ),
+        "Familiarity": str(noted.familiarity.label),
+        "Present": noted.present,
+        "Interpreter": noted.interpreter or "None",
+        "Administrator": "Blind" if noted.blind else f"Not blind: {noted.why_not_blind}",
+        "Recording": noted.recording or f"None: {noted.why_no_recording}",
+    }
+    return [(label, value) for label, value in rows.items() if value]

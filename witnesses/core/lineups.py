@@ -1,0 +1,69 @@
+"""Choosing fillers and estimating a lineup's fairness.
+
+Faces are rows of F scale values from 1 to 5, with NaN where a value is unknown.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+Faces = NDArray[np.float64]
+
+# A filler fits if it is within this many points of the description (root mean square), or no
+# further from it than the suspect is.
+FIT = 1.5
+# Closer to the suspect than this, even a witness with a good memory could not tell them apart.
+TWIN = 0.5
+# A feature that is not coded counts as this far off, so that a blank never looks like a match.
+UNKNOWN_GAP = 1.5
+MOCK_WITNESSES = 4000
+# Points by which one mock witness's reading of a face differs from its coding.
+PERCEPTION = 1.0
+
+
+def distance(reference: Faces, faces: Faces) -> Faces:
+    """Root mean square gap over the features that `reference` (F,) has, for `faces` (N, F)."""
+    known = ~np.isnan(reference)
+    gaps = np.nan_to_num(faces[:, known] - reference[known], nan=UNKNOWN_GAP)
+    return np.sqrt((gaps**2).mean(axis=1))
+
+
+def best_fillers(description: Faces, suspect: Faces, candidates: Faces) -> list[int]:
+    """Rows of those that fit the description and are no twin of the suspect, best first.
+
+    The best fit the description as well as the suspect does, no better and no worse, and
+    resemble the suspect besides.
+    """
+    misfit = distance(description, candidates)
+    allowed, cost = misfit <= FIT, misfit
+    rated = ~np.isnan(suspect)
+    shared = np.where(rated, description, np.nan)
+    if not np.isnan(shared).all():
+        own = distance(shared, suspect[None])[0]
+        allowed = misfit <= max(FIT, own)
+        cost = np.abs(misfit - own) + distance(suspect, candidates)
+    # Matching the suspect on the described features alone is the aim, and makes no one a twin.
+    if (rated & np.isnan(description)).any():
+        allowed &= distance(suspect, candidates) >= TWIN
+    return [int(row) for row in np.argsort(cost, kind="stable") if allowed[row]]
+
+
+def stands_out(suspect: Faces, fillers: Faces) -> list[int]:
+    """Features on which fewer than two fillers are within a point of the suspect."""
+    near = (np.abs(fillers - suspect) <= 1).sum(axis=0)
+    return np.flatnonzero(~np.isnan(suspect) & (near < 2)).tolist()
+
+
+def mock_witness_shares(description: Faces, members: Faces) -> Faces:
+    """How often each of `members` (N, F) is picked by people who know only the description.
+
+    Each mock witness reads every face with independent normal error and picks the nearest.
+    """
+    gaps = np.nan_to_num(members - description, nan=UNKNOWN_GAP)
+    error = np.random.default_rng(0).normal(0, PERCEPTION, (MOCK_WITNESSES, *gaps.shape))
+    picks = ((gaps + error) ** 2).sum(axis=2).argmin(axis=1)
+    return np.bincount(picks, minlength=len(members)) / MOCK_WITNESSES
+
+
+def effective_size(shares: Faces) -> float:
+    """Tredoux's E, 1 / Σ share²: the number of members who are plausible choices."""
+    return float(1 / (shares**2).sum())

@@ -1,0 +1,98 @@
+from uuid import UUID
+
+from ledger.registry import Event, Value
+from retrieval.filters import SearchFilters
+from retrieval.results import BY_FILTERS, Result
+from witnesses.terms import Ending, Finding, Outcome, Verdict
+
+
+class SearchRun(Event, name="witnesses.search_run"):
+    filters: SearchFilters
+    result: Result
+
+    def sentence(self) -> str:
+        covered = self.result.coverage
+        if self.result.model == BY_FILTERS:
+            return f"{covered.remaining:,} people passed the filters. Newest bookings come first."
+        return (
+            f"The answers were locked, and {covered.remaining:,} people were ranked by "
+            f"{self.result.model}. {covered.uncoded:,} without a coding were left out."
+        )
+
+
+class Shown(Value):
+    offender: UUID
+    photo: UUID
+    sha256: str
+    # None in a lineup.
+    rank: int | None = None
+
+
+class PageShown(Event, name="witnesses.page_shown"):
+    number: int
+    # In the order of their places on the page, from place 1.
+    photos: tuple[Shown, ...]
+
+    def sentence(self) -> str:
+        count = len(self.photos)
+        return f"Page {self.number} was shown, with {count} photo{'s' * (count != 1)}."
+
+
+class PageAnswered(Event, name="witnesses.page_answered"):
+    number: int
+    verdict: Verdict
+    picked: int | None
+    similar: tuple[int, ...]
+
+    def sentence(self) -> str:
+        picked = f" (photo {self.picked})" if self.picked else ""
+        similar = ", ".join(map(str, self.similar))
+        marked = f" Marked as similar: photo {similar}." if similar else ""
+        return f"The witness answered page {self.number}: “{self.verdict.label}”{picked}.{marked}"
+
+
+class RevisionStarted(Event, name="witnesses.revision_started"):
+    def sentence(self) -> str:
+        return "The witness went back to change their answers, which starts a linked search."
+
+
+class OutcomeRecorded(Event, name="witnesses.outcome_recorded"):
+    outcome: Outcome
+    ending: Ending
+    picked: UUID | None
+
+    def sentence(self) -> str:
+        return (
+            f"The viewing ended because {self.ending.label}. Outcome: {self.outcome.label.lower()}."
+        )
+
+
+class ConfidenceStated(Event, name="witnesses.confidence_stated"):
+    percent: int
+    words: str
+
+    def sentence(self) -> str:
+        return f"The witness stated their confidence as {self.percent} of 100: “{self.words}”"
+
+
+class StudyDrillScored(Event, name="witnesses.study_drill_scored"):
+    def sentence(self) -> str:
+        return "The drill was scored by the target's rank. No photo was shown."
+
+
+class SessionAbandoned(Event, name="witnesses.session_abandoned"):
+    reason: str
+
+    def sentence(self) -> str:
+        return f"The witness session was abandoned: “{self.reason}”"
+
+
+class Adjudicated(Event, name="witnesses.adjudicated"):
+    finding: Finding
+    offender: UUID | None
+    basis: str
+    independent: bool
+
+    def sentence(self) -> str:
+        relation = "independent of" if self.independent else "not independent of"
+        return f"Adjudicated as {self.finding}, on a basis {relation} the pick: “{self.basis}”"

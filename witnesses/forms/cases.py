@@ -1,0 +1,166 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+
+from accounts.acts import Act
+from accounts.forms import OperationForm
+from accounts.models import User
+from accounts.roles import Right
+from mugshots.models import Sex
+from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.forms.fields import (
+    PerpetratorForm,
+    ScalesForm,
+    date_input,
+    offender_booked_as,
+    paragraph,
+    yes_or_no,
+)
+from witnesses.models import Case, Perpetrator, Witness
+from witnesses.queries.faces import suspect_faces
+from witnesses.terms import Waiver
+
+
+class CaseForm(OperationForm, forms.ModelForm):
+    officers = forms.TypedMultipleChoiceField(
+        label="Assigned officers", coerce=UUID, required=False, widget=forms.CheckboxSelectMultiple
+    )
+
+    class Meta:
+        model = Case
+        fields = (*CaseDetails.model_fields, "officers", "restricted")
+        help_texts = {"occurred_time": "If it is known."}
+        widgets = {
+            "occurred_on": date_input(),
+            "occurred_time": forms.TimeInput({"type": "time"}, "%H:%M"),
+            "summary": forms.Textarea({"rows": 3}),
+        }
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        assigned = self.instance.officers or ()
+        self.fields["officers"].choices = [  # type: ignore[attr-defined]
+            (user.id, user.full_name or user.username)
+            for user in User.objects.filter(department=act.department).order_by("username")
+            if user.can(Right.WORK_CASES) or user.id in assigned
+        ]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        staffing = {name: self.cleaned_data[name] for name in ("officers", "restricted")}
+        return {"details": self.details(CaseDetails), **staffing}
+
+
+class WitnessForm(OperationForm, forms.ModelForm):
+    class Meta:
+        model = Witness
+        fields = tuple(WitnessDetails.model_fields)
+        help_texts = {"language": "Of their screens and instructions."}
+
+
+class LabelForm(OperationForm, forms.ModelForm):
+    class Meta:
+        model = Perpetrator
+        fields = ("label",)
+
+
+class SuspectForm(PerpetratorForm):
+    grounds = paragraph(label="Grounds for suspicion")
+    offender = forms.CharField(
+        label="Booking number", required=False, help_text="Of any of their bookings."
+    )
+    name = forms.CharField(
+        label="Or, if they were never booked: name", max_length=200, required=False
+    )
+    sex = forms.ChoiceField(choices=[("", "Not recorded"), *Sex.choices], required=False)
+    file = forms.FileField(
+        label="Photo",
+        required=False,
+        help_text="It belongs to this case alone, and is never searched. Match the gallery’s "
+        "framing and background, or it will stand out in a lineup.",
+    )
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._act = act
+
+    def clean_offender(self) -> UUID | None:
+        return offender_booked_as(self._act, self.cleaned_data["offender"])
+
+
+class RatingForm(ScalesForm):
+    unknown_label = "Not visible"
+
+
+def suspect_choices(case: Case) -> list[tuple[UUID, str]]:
+    return [
+        (suspect.id, f"{face.name}, as {suspect.perpetrator.title}")
+        for suspect, face in suspect_faces(case)
+        if not (suspect.cleared or face.withheld)
+    ]
+
+
+class LineupForm(OperationForm):
+    suspect = forms.TypedChoiceField(coerce=UUID, widget=forms.RadioSelect)
+    grounds = paragraph(
+        label="Grounds for a lineup",
+        help_text="The evidence that links this person to the offence.",
+    )
+    independent = forms.BooleanField(
+        label="These grounds are independent of any witness’s pick", required=False
+    )
+
+    def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["suspect"].choices = choices = suspect_choices(case)  # type: ignore[attr-defined]
+        if len(choices) == 1:
+            self.initial["suspect"] = choices[0][0]
+
+
+class OverrideForm(OperationForm):
+    allow = forms.ChoiceField(label="What should be allowed?", widget=forms.RadioSelect)
+    reason = paragraph(help_text="It appears in the disclosure pack.")
+
+    def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.fields["allow"].choices = [  # type: ignore[attr-defined]
+            (Waiver.VIEWING, Waiver.VIEWING.label),
+            (Waiver.REPEAT, "A viewing that may include people whom this witness has seen before"),
+            *((id, f"A lineup that shows again {name}") for id, name in suspect_choices(case)),
+        ]
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        allow, reason = self.cleaned_data["allow"], self.cleaned_data["reason"]
+        if allow in Waiver.values:
+            return {"kind": allow, "reason": reason}
+        return {"kind": Waiver.REPEAT, "suspect": UUID(allow), "reason": reason}
+
+
+class DecisionForm(OperationForm):
+    granted = yes_or_no("Do you grant it?")
+    reason = paragraph(label="Your reason", help_text="It appears in the disclosure pack.")
+
+
+class PackForm(OperationForm):
+    redacted = forms.BooleanField(
+        label="Hide the witnesses’ names and contact details",
+        required=False,
+        help_text="Read the result: free text can identify someone without naming them.",
+    )
+    order = forms.CharField(
+        label="Order to disclose sealed photos",
+        max_length=200,
+        required=False,
+        help_text="Its reference, if there is one. Without it, a sealed photo is a placeholder.",
+    )
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        if not act.can(Right.SEAL):
+            del self.fields["order"]
+
+
+class SwapForm(OperationForm):
+    photo = forms.UUIDField(widget=forms.HiddenInput)

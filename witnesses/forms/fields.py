@@ -1,0 +1,85 @@
+"""Fields that several of the desk's forms share."""
+
+from collections.abc import Iterable
+from typing import Any
+from uuid import UUID
+
+from django import forms
+
+from accounts.acts import Act
+from accounts.forms import OperationForm
+from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
+from mugshots.events import CatalogueEntry
+from mugshots.models import Booking
+from witnesses.models import Case
+
+UNKNOWN = "unknown"
+
+
+def date_input() -> forms.DateInput:
+    return forms.DateInput({"type": "date"}, "%Y-%m-%d")
+
+
+def paragraph(**options: Any) -> forms.CharField:
+    return forms.CharField(max_length=2000, widget=forms.Textarea({"rows": 3}), **options)
+
+
+def yes_or_no(label: str, **options: Any) -> forms.TypedChoiceField:
+    """Unlike a checkbox, it cannot be answered by overlooking it."""
+    return forms.TypedChoiceField(
+        label=label,
+        choices=[("yes", "Yes"), ("no", "No")],
+        coerce=lambda choice: choice == "yes",
+        widget=forms.RadioSelect,
+        **options,
+    )
+
+
+def offender_booked_as(act: Act, number: str) -> UUID | None:
+    if not number:
+        return None
+    booking = Booking.objects.filter(department=act.department, booking_number=number).first()
+    if booking is None:
+        raise forms.ValidationError("There is no booking with this number.")
+    return booking.offender_id
+
+
+class PerpetratorForm(OperationForm):
+    """It asks which perpetrator only if the case has several."""
+
+    def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [(role.number, role.title) for role in case.perpetrators.order_by("number")]
+        if len(choices) > 1:
+            self.fields["perpetrator"] = forms.TypedChoiceField(
+                label="Which perpetrator is this about?",
+                choices=choices,
+                coerce=int,
+                widget=forms.RadioSelect,
+            )
+            self.order_fields(["perpetrator"])
+
+
+class ScalesForm(OperationForm):
+    """One optional field for each feature, after the form's own."""
+
+    unknown_label = "Don’t know"
+
+    def __init__(self, *args: Any, features: Iterable[CatalogueEntry], **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        for entry in features:
+            ends = {LOWEST: entry.low, HIGHEST: entry.high}
+            levels = [(level, f"{level} {ends.get(level, '')}".strip()) for level in LEVELS]
+            self.fields[f"feature:{entry.key}"] = forms.ChoiceField(
+                label=entry.label,
+                choices=[("", "–"), *levels, (UNKNOWN, self.unknown_label)],
+                required=False,
+            )
+
+    @property
+    def scales(self) -> dict[str, int | None]:
+        return {
+            name.removeprefix("feature:"): None if value == UNKNOWN else int(value)
+            for name, value in self.cleaned_data.items()
+            if name.startswith("feature:") and value
+        }

@@ -1,0 +1,191 @@
+from typing import Any
+from uuid import UUID
+
+from django import forms
+
+from accounts.acts import Act
+from accounts.forms import OperationForm
+from mugshots.core.marks import KINDS, PLACES
+from mugshots.events import Mark
+from retrieval.filters import SearchFilters
+from witnesses.events import Conditions
+from witnesses.forms.fields import (
+    PerpetratorForm,
+    ScalesForm,
+    date_input,
+    offender_booked_as,
+    paragraph,
+    yes_or_no,
+)
+from witnesses.operations.descriptions import MAX_STATEMENT
+from witnesses.operations.drills import ABSENT_EVERY, MAX_DELAY_SECONDS
+from witnesses.terms import Familiarity, Finding, Verdict
+
+
+class ConditionsForm(OperationForm):
+    view = paragraph(
+        label="How did the witness see the person?",
+        help_text="Light, angle, anything in the way, any disguise or weapon, and their own state.",
+    )
+    distance_m = forms.IntegerField(
+        label="Distance in metres, if known", min_value=0, required=False
+    )
+    duration_seconds = forms.IntegerField(
+        label="Seconds in view, if known", min_value=0, required=False
+    )
+    familiarity = forms.ChoiceField(
+        label="Who was the person to the witness?", choices=Familiarity, widget=forms.RadioSelect
+    )
+    present = forms.CharField(label="Who is present?", max_length=2000)
+    interpreter = forms.CharField(label="Interpreter, if any", max_length=2000, required=False)
+    blind = yes_or_no(
+        "Is the administrator blind?", help_text="They do not know whom the police suspect."
+    )
+    why_not_blind = forms.CharField(label="If not, why not?", max_length=2000, required=False)
+    recording = forms.CharField(label="Reference of the recording", max_length=2000, required=False)
+    why_no_recording = forms.CharField(
+        label="If there is none, why not?", max_length=2000, required=False
+    )
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        rest = {k: v for k, v in super().arguments.items() if k not in Conditions.model_fields}
+        return rest | {"conditions": self.details(Conditions)}
+
+
+class ViewingForm(PerpetratorForm, ConditionsForm):
+    by_filters = forms.BooleanField(
+        label="View by filters alone",
+        required=False,
+        help_text="No questions and no ranking: newest bookings first, uncoded photos included.",
+    )
+
+
+class DescriptionForm(PerpetratorForm):
+    on_paper = yes_or_no("Was it already taken on paper?")
+
+
+class StartLineupForm(ConditionsForm):
+    on_paper = forms.BooleanField(
+        label="Print it instead of using a screen",
+        required=False,
+        help_text="From then on, the witness counts as having seen these people.",
+    )
+
+
+class PaperDescriptionForm(ScalesForm):
+    text = forms.CharField(
+        label="The witness’s own words",
+        max_length=MAX_STATEMENT,
+        widget=forms.Textarea({"rows": 5}),
+    )
+    taken_by = forms.CharField(max_length=200)
+    taken_at = forms.DateTimeField(widget=forms.DateTimeInput({"type": "datetime-local"}))
+    after_photos = yes_or_no("Had the witness already seen any photo, here or elsewhere?")
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        own = {k: v for k, v in super().arguments.items() if k in self.base_fields}
+        return own | {"answers": self.scales}
+
+
+class PaperResultForm(OperationForm):
+    instructed = forms.BooleanField(
+        label="The witness signed the instructions before seeing any photo", required=False
+    )
+    verdict = forms.ChoiceField(
+        label="Their answer",
+        choices=[(v, v.label) for v in (Verdict.PICKED, Verdict.NONE, Verdict.CANNOT_SAY)],
+        widget=forms.RadioSelect,
+    )
+    picked = forms.IntegerField(label="Number of the photo, if they picked one", required=False)
+    words = paragraph(label="How sure they are, in their own words")
+    percent = forms.IntegerField(label="And from 0 to 100", min_value=0, max_value=100)
+    seconds = forms.IntegerField(
+        label="Seconds taken, if timed", min_value=0, max_value=86_400, required=False
+    )
+
+
+class FiltersForm(OperationForm):
+    sex = forms.ChoiceField(choices=[("", "Any"), ("M", "Male"), ("F", "Female")], required=False)
+    age_from = forms.IntegerField(
+        label="Age at the incident, from", min_value=0, max_value=120, required=False
+    )
+    age_to = forms.IntegerField(label="Age, to", min_value=0, max_value=120, required=False)
+    height_from = forms.IntegerField(
+        label="Height in cm, from", min_value=50, max_value=250, required=False
+    )
+    height_to = forms.IntegerField(label="Height, to", min_value=50, max_value=250, required=False)
+    booked_from = forms.DateField(widget=date_input(), required=False)
+    booked_to = forms.DateField(widget=date_input(), required=False)
+    marks = forms.MultipleChoiceField(
+        label="Must have",
+        choices=[
+            (
+                kind.capitalize(),
+                [(f"{kind}:{place}", place or "anywhere") for place in ("", *PLACES)],
+            )
+            for kind in KINDS
+        ],
+        widget=forms.CheckboxSelectMultiple,
+        required=False,
+        help_text="Leaves out only people whose marks were checked and who lack these.",
+    )
+
+    @classmethod
+    def showing(cls, filters: SearchFilters) -> "FiltersForm":
+        marks = [f"{mark.kind}:{mark.place}" for mark in filters.marks]
+        return cls(initial=dict(filters) | {"marks": marks})
+
+    def clean_marks(self) -> list[Mark]:
+        pairs = (choice.split(":") for choice in self.cleaned_data["marks"])
+        return [Mark(kind=kind, place=place) for kind, place in pairs]
+
+
+class AdjudicationForm(OperationForm):
+    finding = forms.TypedChoiceField(choices=Finding, coerce=Finding, widget=forms.RadioSelect)
+    offender = forms.CharField(
+        label="Booking number",
+        required=False,
+        help_text="Of the person this is about. Leave it empty for the person picked in a viewing, or the suspect of a lineup.",
+    )
+    basis = paragraph()
+    independent = forms.BooleanField(
+        label="The basis is independent of the pick",
+        required=False,
+        help_text="DNA or video is. A plea or a conviction that rested on the pick is not.",
+    )
+    everywhere = forms.BooleanField(
+        label="Record a confirmation for every ended session about this perpetrator",
+        required=False,
+        help_text="The basis must then be independent, or not, of all their picks alike.",
+    )
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._act = act
+
+    def clean_offender(self) -> UUID | None:
+        return offender_booked_as(self._act, self.cleaned_data["offender"])
+
+
+class DrillForm(OperationForm):
+    delay_seconds = forms.IntegerField(
+        label="Delay before the description, in seconds",
+        min_value=0,
+        max_value=MAX_DELAY_SECONDS,
+        initial=0,
+    )
+    target_absent = forms.TypedChoiceField(
+        label="Is the target among the photos?",
+        choices=[
+            ("", f"Leave it to chance: left out one time in {ABSENT_EVERY}"),
+            ("no", "Yes"),
+            ("yes", "No, to measure false alarms"),
+        ],
+        coerce=lambda choice: choice == "yes",
+        empty_value=None,
+        required=False,
+        initial="",
+        widget=forms.RadioSelect,
+    )

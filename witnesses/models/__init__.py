@@ -1,0 +1,19 @@
+from witnesses.models.cases import Case, Perpetrator, Witness
+from witnesses.models.lineups import Lineup, Suspect
+from witnesses.models.overrides import Override
+from witnesses.models.sessions import EXPOSURE, Credential, Page, Search, Showing, WitnessSession
+
+__all__ = [
+    "EXPOSURE",
+    "Case",
+    "Credential",
+    "Lineup",
+    "Override",
+    "Page",
+    "Perpetrator",
+    "Search",
+    "Showing",
+    "Suspect",
+    "Witness",
+    "WitnessSession",
+]

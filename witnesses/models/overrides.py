@@ -1,0 +1,27 @@
+from django.db import models
+
+from accounts.models import DepartmentRecord, User
+from witnesses.models.cases import Case, Witness
+from witnesses.models.lineups import Suspect
+from witnesses.models.sessions import WitnessSession
+from witnesses.terms import Decision, Waiver
+
+
+class Override(DepartmentRecord):
+    """A supervisor's leave to depart from a rule, for one witness session."""
+
+    case = models.ForeignKey(Case, models.PROTECT, related_name="overrides")
+    witness = models.ForeignKey(Witness, models.PROTECT, related_name="overrides")
+    kind = models.CharField(max_length=16, choices=Waiver)
+    # Whom a lineup would show again. None for a viewing.
+    suspect = models.ForeignKey(Suspect, models.PROTECT, null=True, related_name="+")
+    reason = models.TextField(max_length=2000)
+    requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    decision = models.CharField(max_length=16, choices=Decision, default=Decision.PENDING)
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
+    decided_at = models.DateTimeField(null=True)
+    decision_reason = models.TextField("supervisor's reason", max_length=2000)
+    session = models.ForeignKey(WitnessSession, models.PROTECT, null=True, related_name="overrides")
+
+    def __str__(self) -> str:
+        return f"Override {self.id.hex[:8].upper()}"

@@ -1,0 +1,210 @@
+"""Staff build a lineup and start it. What the witness does in it is in viewing.py."""
+
+import secrets
+from uuid import UUID
+
+from accounts.acts import Act, operation
+from accounts.models import Access
+from accounts.operations import log_access
+from accounts.roles import Right
+from ledger import store
+from ledger.refusals import Conflict, Invalid
+from ledger.validation import check_fields
+from witnesses import events, instructions
+from witnesses.events import Conditions, Shown
+from witnesses.models import Lineup, Suspect, Witness, WitnessSession
+from witnesses.operations import overrides
+from witnesses.operations.sessions import open_session, record_conditions
+from witnesses.operations.typed import checked_text
+from witnesses.operations.viewing import check_answer, decide_lineup
+from witnesses.queries import fillers
+from witnesses.queries.access import find, require_open
+from witnesses.queries.faces import displayable
+from witnesses.queries.sessions import first_description, people_in, shown_to
+from witnesses.terms import Kind, Then, Verdict, Waiver
+
+
+def build_lineup(
+    act: Act, *, witness: UUID, suspect: UUID, grounds: str, independent: bool
+) -> UUID:
+    """`independent` declares that the grounds do not rest on any witness's pick."""
+    act.require(Right.WORK_CASES)
+    if earlier := store.recall(act.stamp):
+        return earlier
+    row, person = find(act, Witness, witness), find(act, Suspect, suspect)
+    if person.case != row.case:
+        raise Invalid("The suspect belongs to another case.", field="suspect")
+    grounds = checked_text(grounds, "grounds")
+    if not independent:
+        raise Invalid(
+            "A lineup needs grounds that are independent of any pick.", field="independent"
+        )
+    description = first_description(witness, person.perpetrator_id)
+    if not description:
+        raise Conflict(
+            "Fillers must fit the witness's description, and this witness has not yet described "
+            "this perpetrator on the scales. Take a description first."
+        )
+    brief = fillers.Brief(witness, person, fillers.photo_of(person), description)
+    found, wanted = fillers.suggest(brief), act.department.lineup_fillers
+    if len(found) < wanted:
+        raise Conflict(
+            f"A lineup needs {wanted} fillers, and the gallery has only {len(found)} who fit the "
+            "description and are new to this witness. Add or code more photos."
+        )
+    return _build(act, brief, grounds, found[:wanted])
+
+
+@operation(Right.WORK_CASES)
+def _build(act: Act, brief: fillers.Brief, grounds: str, chosen: list[Shown]) -> UUID:
+    _require_standing(find(act, Suspect, brief.suspect.id))
+    _log_search(act, brief.suspect)
+    built = events.LineupBuilt(
+        witness=brief.witness,
+        suspect=brief.suspect.id,
+        grounds=grounds,
+        mode=act.department.lineup_mode,
+        description=dict(brief.description),
+        suspect_photo=brief.suspect_photo,
+        fillers=tuple(chosen),
+    )
+    return act.create(built)
+
+
+def alternatives(act: Act, *, lineup: UUID) -> list[Shown]:
+    """Who could take a filler's place, best first. Those swapped out before come last."""
+    act.require(Right.WORK_CASES)
+    row = _draft(act, lineup)
+    found = fillers.suggest(fillers.Brief.of(row), without=[m.offender for m in row.members])
+    _log_search(act, row.suspect)
+    taken = {member.sha256 for member in row.members}
+    fresh = (each for each in found if each.sha256 not in taken)
+    return sorted(fresh, key=lambda each: each.offender in row.passed_over)
+
+
+def swap_filler(act: Act, *, lineup: UUID, number: int, photo: UUID | None = None) -> UUID:
+    """Replace filler `number`, from 1, with one of the alternatives: by default the best."""
+    version = act.version_of(lineup)
+    if earlier := store.recall(act.stamp):
+        return earlier
+    offered = [each for each in alternatives(act, lineup=lineup) if photo in (None, each.photo)]
+    if not offered:
+        raise Conflict(
+            "That person cannot be a filler here."
+            if photo
+            else "No one else in the gallery fits the description and is new to this witness."
+        )
+    return _swap(act, lineup, number, offered[0], version)
+
+
+@operation(Right.WORK_CASES)
+def _swap(act: Act, lineup: UUID, number: int, filler: Shown, version: int) -> UUID:
+    if not 1 <= number <= len(_draft(act, lineup).fillers):
+        raise Invalid("The lineup has no filler with this number.", field="number")
+    return act.append(lineup, events.FillerSwapped(number=number, filler=filler), version)
+
+
+@operation(Right.WORK_CASES)
+def discard_lineup(act: Act, *, lineup: UUID, reason: str) -> UUID:
+    _draft(act, lineup)
+    return act.append(lineup, events.LineupDiscarded(reason=checked_text(reason, "reason")))
+
+
+def repeats_suspect(lineup: Lineup) -> bool:
+    seen, suspect = shown_to(lineup.witness_id), lineup.members[0]
+    return suspect.offender in people_in(seen) or seen.filter(sha256=suspect.sha256).exists()
+
+
+def unfit_fillers(lineup: Lineup) -> list[int]:
+    """Numbers of those that have since been withdrawn, seen by the witness or suspected."""
+    barred = fillers.barred(fillers.Brief.of(lineup))
+    allowed = displayable(lineup.department, [member.photo for member in lineup.members])
+    numbered = enumerate(lineup.members[1:], start=1)
+    return [n for n, each in numbered if each.offender in barred or each.photo not in allowed]
+
+
+@operation(Right.WORK_CASES)
+def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bool = False) -> UUID:
+    """Draw the order and open the witness session that presents it. Returns that session."""
+    row = _draft(act, lineup)
+    _require_standing(row.suspect)
+    if not displayable(act.department, [row.members[0].photo]):
+        raise Conflict("The suspect's photo may no longer be shown. Discard this lineup.")
+    if unfit := unfit_fillers(row):
+        raise Conflict(f"Filler {unfit[0]} can no longer be used. Swap it for another.")
+    session = open_session(act, row.witness, row.suspect.perpetrator, Kind.LINEUP)
+    if repeats_suspect(row) and not overrides.use(
+        act, session, row.witness_id, Waiver.REPEAT, row.suspect_id
+    ):
+        raise overrides.NeedsOverride(
+            "This witness has already been shown the suspect. "
+            "Showing them again needs a supervisor's override."
+        )
+    record_conditions(act, session=session, conditions=conditions)
+    order = tuple(secrets.SystemRandom().sample(row.members, len(row.members)))
+    fairness = fillers.fairness(row)
+    act.append(
+        session,
+        events.LineupDrawn(lineup=lineup, order=order, on_paper=on_paper, fairness=fairness),
+    )
+    if on_paper:
+        # Once it can be printed, it counts as seen.
+        act.append(session, events.PageShown(number=1, photos=order))
+    return session
+
+
+@operation(Right.WORK_CASES)
+def record_paper_result(
+    act: Act,
+    *,
+    lineup: UUID,
+    verdict: Verdict,
+    percent: int,
+    words: str,
+    instructed: bool,
+    picked: int | None = None,
+    seconds: int | None = None,
+) -> UUID:
+    """Enter what the witness wrote on a printed lineup's form."""
+    row = find(act, Lineup, lineup)
+    session = row.session
+    if session is None or session.is_closed or not row.on_paper:
+        raise Conflict("This is not a printed lineup that is waiting for its result.")
+    if not instructed:
+        raise Invalid(
+            "The witness must sign the instructions first. If they did not, abandon the session.",
+            field="instructed",
+        )
+    check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
+    showings = {showing.place: showing for showing in session.showings.all()}
+    check_answer(showings, verdict, picked, (), Then.CONTINUE)
+    text = instructions.text(session.kind, session.language)
+    act.append(
+        session.id,
+        events.InstructionsAcknowledged(
+            version=instructions.VERSION, language=session.language, text=text
+        ),
+    )
+    act.append(
+        session.id, events.PageAnswered(number=1, verdict=verdict, picked=picked, similar=())
+    )
+    decide_lineup(act, row, showings[picked].offender if picked else None, seconds)
+    act.append(session.id, events.ConfidenceStated(percent=percent, words=words.strip()))
+    return lineup
+
+
+def _draft(act: Act, lineup: UUID) -> Lineup:
+    row = find(act, Lineup, lineup)
+    if not row.is_draft:
+        raise Conflict("This lineup has been started or discarded, so it cannot change.")
+    return row
+
+
+def _require_standing(suspect: Suspect) -> None:
+    require_open(suspect.case)
+    if suspect.cleared:
+        raise Conflict("This person is no longer a suspect.")
+
+
+def _log_search(act: Act, suspect: Suspect) -> None:
+    log_access(act, what=Access.What.SEARCHED, case=suspect.case_id, note="fillers for a lineup")

@@ -1,0 +1,61 @@
+"""A rule is set aside only by a supervisor, with a reason, for one witness session."""
+
+from uuid import UUID
+
+from django.db.models import QuerySet
+
+from accounts.acts import Act, operation
+from accounts.models import User
+from accounts.roles import Right
+from ledger.refusals import Conflict, Forbidden, Invalid
+from witnesses import events
+from witnesses.models import Override, Suspect, Witness
+from witnesses.operations.typed import checked_text
+from witnesses.queries.access import find, require_open
+from witnesses.terms import Decision, Waiver
+
+
+class NeedsOverride(Conflict):
+    code = "needs_override"
+
+
+@operation(Right.WORK_CASES)
+def request_override(
+    act: Act, *, witness: UUID, kind: Waiver, reason: str, suspect: UUID | None = None
+) -> UUID:
+    """`suspect` is whom a lineup would show again. Without one, it is for the next viewing."""
+    case = require_open(find(act, Witness, witness).case)
+    if suspect and (kind != Waiver.REPEAT or find(act, Suspect, suspect).case != case):
+        raise Invalid("Name a suspect of this case, and only to show them again.", field="suspect")
+    if unused(witness, kind, suspect).exclude(decision=Decision.REFUSED).exists():
+        raise Conflict("This override has already been requested, and has not been used.")
+    officers = User.objects.filter(id__in=case.officers)
+    if case.restricted and not any(u.can(Right.OVERRIDE) and u != act.user for u in officers):
+        raise Conflict("No supervisor can see this restricted case. Add one to its officers first.")
+    reason = checked_text(reason, "reason")
+    return act.create(
+        events.OverrideRequested(witness=witness, kind=kind, suspect=suspect, reason=reason)
+    )
+
+
+@operation(Right.OVERRIDE)
+def decide_override(act: Act, *, override: UUID, granted: bool, reason: str) -> UUID:
+    row = find(act, Override, override)
+    if row.decision != Decision.PENDING:
+        raise Conflict(f"This override has already been {row.decision}.")
+    if granted and act.user and row.requested_by == act.user:
+        raise Forbidden("Another supervisor must grant an override that you requested.")
+    reason = checked_text(reason, "reason")
+    return act.append(override, events.OverrideDecided(granted=granted, reason=reason))
+
+
+def unused(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> QuerySet[Override]:
+    return Override.objects.filter(witness=witness, kind=kind, suspect=suspect, session=None)
+
+
+def use(act: Act, session: UUID, witness: UUID, kind: Waiver, suspect: UUID | None = None) -> bool:
+    """Spend a granted override on this session, inside its operation. False if there is none."""
+    granted = unused(witness, kind, suspect).filter(decision=Decision.GRANTED).first()
+    if granted:
+        act.append(granted.id, events.OverrideUsed(session=session))
+    return granted is not None

@@ -1,0 +1,48 @@
+"""A description that an officer took on paper. It is always marked as such."""
+
+from collections.abc import Mapping
+from datetime import datetime
+from uuid import UUID
+
+from accounts.acts import Act, operation
+from accounts.roles import Right
+from ledger.refusals import Conflict, Invalid
+from mugshots.queries import check_values
+from witnesses import events
+from witnesses.operations.descriptions import checked_statement
+from witnesses.operations.typed import checked_text
+from witnesses.queries.access import staff_session
+from witnesses.terms import Kind, Stage, Why
+
+
+@operation(Right.WORK_CASES)
+def record_paper_description(
+    act: Act,
+    *,
+    session: UUID,
+    text: str,
+    answers: Mapping[str, int | None],
+    taken_at: datetime,
+    taken_by: str,
+    after_photos: bool,
+) -> UUID:
+    """In a viewing, the witness goes on from the instructions and can check the answers."""
+    row = staff_session(act, session)
+    if row.is_drill or row.stage != Stage.STATEMENT:
+        raise Conflict("A paper description can only be the first thing in a witness session.")
+    if not (row.incident <= act.department.day_of(taken_at) and taken_at <= act.at):
+        raise Invalid("This must be between the incident and now.", field="taken_at")
+    check_values(row.catalogue, answers)
+    paper = events.PaperDescriptionRecorded(
+        taken_at=taken_at, taken_by=checked_text(taken_by, "taken_by"), after_photos=after_photos
+    )
+    act.append(session, paper)
+    act.append(session, events.StatementGiven(text=checked_statement(text), addition=False))
+    if answers:
+        given = events.AnswersGiven(
+            answers=dict(answers), certain=(), changed=(), unasked=Why.VOLUNTEERED
+        )
+        act.append(session, given)
+    if row.kind == Kind.DESCRIPTION:
+        act.append(session, events.DescriptionCompleted())
+    return session

@@ -1,0 +1,3 @@
+from witnesses.projections import cases, lineups, sessions
+
+__all__ = ["cases", "lineups", "sessions"]

@@ -1,0 +1,78 @@
+"""Which casework a user may see. A restricted case does not exist for anyone but its officers."""
+
+from typing import TypeVar
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+
+from accounts.acts import Act
+from accounts.models import DepartmentRecord
+from accounts.queries import CONCEALERS
+from accounts.roles import Right
+from ledger.refusals import Conflict, NotFound
+from witnesses.models import Case, Lineup, Override, Showing, Suspect, Witness, WitnessSession
+from witnesses.terms import CLOSED, Kind, Stage
+
+R = TypeVar("R", bound=DepartmentRecord)
+
+# Besides the case itself, the records that have a stream.
+STREAMED = (Witness, WitnessSession, Suspect, Lineup, Override)
+_CASE_OF: dict[type, str] = {Case: "id", Showing: "session__case"}
+
+
+def hidden_cases(act: Act) -> QuerySet[Case]:
+    restricted = Case.objects.filter(department=act.department, restricted=True)
+    return restricted.exclude(officers__contains=[act.user.id]) if act.user else restricted.none()
+
+
+def open_to(act: Act, records: QuerySet[R]) -> QuerySet[R]:
+    case = _CASE_OF.get(records.model, "case")
+    return records.filter(department=act.department).exclude(**{f"{case}__in": hidden_cases(act)})
+
+
+def every(act: Act, model: type[R]) -> QuerySet[R]:
+    return open_to(act, model._default_manager.all())
+
+
+def find(act: Act, model: type[R], id: UUID) -> R:
+    found = every(act, model).filter(id=id).first()
+    if found is None:
+        raise NotFound(f"There is no such {model._meta.verbose_name}.")
+    return found
+
+
+def require_open(case: Case) -> Case:
+    if not case.is_open:
+        raise Conflict("This case is closed. Reopen it first.")
+    return case
+
+
+def staff_session(act: Act, id: UUID) -> WitnessSession:
+    session = find(act, WitnessSession, id)
+    act.require(Right.RUN_DRILLS if session.is_drill else Right.WORK_CASES)
+    return session
+
+
+def case_streams(case: Case) -> list[UUID]:
+    below = (model.objects.filter(case=case).values_list("id", flat=True) for model in STREAMED)
+    return [case.id, *(id for some in below for id in some)]
+
+
+def seated(act: Act) -> QuerySet[WitnessSession]:
+    """Sessions whose events would let staff prompt a witness who has not yet finished."""
+    return WitnessSession.objects.filter(
+        Q(stage__in=[Stage.VIEWING, Stage.CONFIDENCE]) | Q(kind=Kind.LINEUP),
+        department=act.department,
+        case__isnull=False,
+    ).exclude(stage__in=CLOSED)
+
+
+def _concealed(act: Act) -> list[UUID]:
+    hidden = hidden_cases(act)
+    below = (model.objects.filter(case__in=hidden).values("id") for model in STREAMED)
+    return [
+        row["id"] for row in seated(act).values("id").union(hidden.values("id"), *below, all=True)
+    ]
+
+
+CONCEALERS.append(_concealed)

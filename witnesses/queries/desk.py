@@ -1,0 +1,112 @@
+"""Finding cases, what waits on an officer, and a case's timeline."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, replace
+from uuid import UUID
+
+from django.db.models import Q, QuerySet
+from django.urls import reverse
+
+from accounts.acts import Act
+from accounts.queries import Happening, tell
+from accounts.roles import Right
+from ledger.queries import history
+from witnesses import events
+from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
+from witnesses.queries.access import case_streams, every
+from witnesses.terms import CLOSED, Decision, Status
+
+# Of each kind of task, the oldest.
+MOST = 10
+_CHOICES = [
+    e.event_type for e in (events.PageAnswered, events.OutcomeRecorded, events.LineupDecided)
+]
+# A case's timeline leaves these to each witness session's own.
+_DETAIL = [
+    kind.event_type
+    for kind in (
+        *(events.QuestionAsked, events.AnswersGiven, events.PageShown, events.PageAnswered),
+        *(events.CodeIssued, events.WitnessAdmitted),
+    )
+]
+
+
+@dataclass(frozen=True)
+class Task:
+    case: Case
+    what: str
+    action: str
+    address: str
+
+
+def find_cases(act: Act, *, text: str = "", status: str = "", mine: bool = False) -> QuerySet[Case]:
+    found = every(act, Case).order_by("-position")
+    for word in text.replace("\0", "").split()[:10]:
+        named = Witness.objects.filter(department=act.department, name__icontains=word)
+        columns = (
+            Q(**{f"{c}__icontains": word}) for c in ("number", "offence", "place", "summary")
+        )
+        found = found.filter(Q(*columns, Q(id__in=named.values("case")), _connector=Q.OR))
+    if status in Status.values:
+        found = found.filter(status=status)
+    return found.filter(officers__contains=[act.user.id]) if mine and act.user else found
+
+
+def pending_overrides(act: Act) -> QuerySet[Override]:
+    pending = every(act, Override).filter(decision=Decision.PENDING, case__status=Status.OPEN)
+    return pending.select_related("case", "witness", "requested_by").order_by("position")
+
+
+def waiting_on(act: Act) -> Iterator[Task]:
+    if act.can(Right.OVERRIDE):
+        for asked in pending_overrides(act).exclude(requested_by=act.user)[:MOST]:
+            what = f"{asked.requested_by} has asked for an override."
+            yield Task(asked.case, what, "Decide", reverse("decide-override", args=[asked.id]))
+    mine = find_cases(act, status=Status.OPEN, mine=True)
+    sessions = WitnessSession.objects.filter(case__in=mine).select_related("witness__case")
+    for session in sessions.exclude(stage__in=CLOSED).order_by("position")[:MOST]:
+        assert session.witness
+        what = f"{session.witness.name} has an open session: {session.get_stage_display().lower()}."
+        yield Task(session.witness.case, what, "Resume", session.get_absolute_url())
+    granted = Override.objects.filter(case__in=mine, decision=Decision.GRANTED, session=None)
+    for each in granted.select_related("case", "witness").order_by("position")[:MOST]:
+        what = f"The override for {each.witness.name} was granted, and is unused."
+        yield Task(each.case, what, "Open the case", each.case.get_absolute_url())
+    drafts = Lineup.objects.filter(case__in=mine, session=None, discarded=False)
+    for lineup in drafts.select_related("case", "witness").order_by("position")[:MOST]:
+        what = f"A lineup for {lineup.witness.name} has not been presented."
+        yield Task(lineup.case, what, "Review it", lineup.get_absolute_url())
+    unheard = Witness.objects.filter(case__in=mine, sessions=None).select_related("case")
+    for witness in unheard.order_by("position")[:MOST]:
+        what = f"{witness.name} has not given a description."
+        yield Task(witness.case, what, "Open the case", witness.case.get_absolute_url())
+    picks = sessions.filter(Q(picked__isnull=False) | Q(lineup__outcome__gt=""), finding="")
+    for session in picks.filter(stage__in=CLOSED).order_by("position")[:MOST]:
+        assert session.witness
+        what = f"{session.witness.name}’s {session.kind} has not been adjudicated."
+        yield Task(
+            session.witness.case, what, "Adjudicate", reverse("adjudicate", args=[session.id])
+        )
+
+
+def session_timeline(act: Act, session: WitnessSession) -> list[Happening]:
+    return _timeline(act, [session.id], ())
+
+
+def case_timeline(act: Act, case: Case) -> list[Happening]:
+    return _timeline(act, case_streams(case), _DETAIL)
+
+
+def _timeline(act: Act, streams: Collection[UUID], without: Collection[str]) -> list[Happening]:
+    """What a witness chose stays out until their confidence is locked."""
+    sessions = WitnessSession.objects.filter(id__in=streams)
+    envelopes = list(
+        history(act.department.id, streams)
+        .exclude(type__in=without)
+        .exclude(type__in=_CHOICES, stream__in=sessions.exclude(stage__in=CLOSED).values("id"))
+    )
+    names = dict(sessions.exclude(witness=None).values_list("id", "witness__name"))
+    return [
+        replace(told, who=names.get(envelope.actor, told.who))
+        for envelope, told in zip(envelopes, tell(act.department, envelopes), strict=True)
+    ]

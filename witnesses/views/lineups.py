@@ -1,0 +1,149 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+from django.utils import translation
+
+from accounts.acts import Act
+from accounts.forms import ReasonForm
+from accounts.models import Access
+from accounts.operations import log_access
+from accounts.requests import needs, posted
+from accounts.roles import Right
+from ledger.refusals import Conflict, NotFound
+from mugshots.queries import current_catalogue
+from mugshots.views import image_response
+from witnesses import instructions
+from witnesses.forms.cases import LineupForm, SwapForm
+from witnesses.forms.sessions import PaperResultForm, StartLineupForm
+from witnesses.models import Lineup, Witness
+from witnesses.operations import lineups, overrides
+from witnesses.queries import fillers
+from witnesses.queries.access import find
+from witnesses.queries.faces import faces, image_of
+from witnesses.terms import Decision, Waiver
+from witnesses.views.pages import form_page
+from witnesses.views.sessions import earlier_conditions
+
+OFFERED = 18
+
+
+@needs(Right.WORK_CASES)
+def build(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    witness = find(act, Witness, id)
+    form = LineupForm(posted(request), case=witness.case)
+    return form_page(
+        request,
+        form,
+        lambda: lineups.build_lineup(act, witness=id, **form.arguments),
+        title=f"Build a lineup for {witness.name}",
+        button="Suggest fillers",
+        back=witness.case,
+        then="lineup",
+        lead="Fillers are chosen to fit this witness’s description. You can swap any of them.",
+    )
+
+
+@needs(Right.WORK_CASES)
+def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    lineup = find(act, Lineup, id)
+    if lineup.session:
+        return redirect(lineup.session)
+    known = faces(act.department.id, [member.photo for member in lineup.members])
+    entries = current_catalogue(act.department.id).entries
+    asked = overrides.unused(lineup.witness_id, Waiver.REPEAT, lineup.suspect_id)
+    context = {
+        "lineup": lineup,
+        "faces": [known[member.photo] for member in lineup.members],
+        "unfit": lineups.unfit_fillers(lineup),
+        "fairness": fillers.fairness(lineup),
+        "description": [
+            (entry, lineup.description[k])
+            for k, entry in entries.items()
+            if k in lineup.description
+        ],
+        "repeats": lineups.repeats_suspect(lineup),
+        "override": asked.exclude(decision=Decision.REFUSED).first(),
+    }
+    return render(request, "witnesses/lineup.html", context)
+
+
+@needs(Right.WORK_CASES)
+def member_image(request: HttpRequest, act: Act, id: UUID, number: int) -> HttpResponse:
+    members = find(act, Lineup, id).members
+    if number >= len(members):
+        raise NotFound("The lineup has no such member.")
+    return image_response(act.department.id, image_of(act.department.id, members[number]))
+
+
+@needs(Right.WORK_CASES)
+def swap(request: HttpRequest, act: Act, id: UUID, number: int) -> HttpResponse:
+    lineup, form = find(act, Lineup, id), SwapForm(posted(request))
+    if form.carry_out(lambda: lineups.swap_filler(act, lineup=id, number=number, **form.arguments)):
+        return redirect(lineup)
+    offered = lineups.alternatives(act, lineup=id)[:OFFERED]
+    context = {"lineup": lineup, "number": number, "form": form, "offered": offered}
+    return render(request, "witnesses/swap.html", context)
+
+
+@needs(Right.WORK_CASES)
+def discard(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    form = ReasonForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: lineups.discard_lineup(act, lineup=id, **form.arguments),
+        title="Discard the lineup",
+        button="Discard it",
+        back=find(act, Lineup, id).case,
+    )
+
+
+@needs(Right.WORK_CASES)
+def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    lineup = find(act, Lineup, id)
+    form = StartLineupForm(posted(request), initial=earlier_conditions(lineup.witness))
+    return form_page(
+        request,
+        form,
+        lambda: lineups.start_lineup(act, lineup=id, **form.arguments),
+        title=f"Present the lineup to {lineup.witness.name}",
+        button="Start the lineup",
+        lead="The order is drawn at random, and stays hidden from you until the witness has finished.",
+        back=lineup,
+        then="session",
+        template="witnesses/conditions.html",
+    )
+
+
+@needs(Right.WORK_CASES)
+def printable(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    """What the witness will hold, so it names no one and is in their language."""
+    lineup = find(act, Lineup, id)
+    session = lineup.session
+    if session is None or session.is_closed or not lineup.on_paper:
+        raise Conflict(
+            "Only a lineup that was started on paper, and is still open, can be printed."
+        )
+    log_access(act, what=Access.What.EXPORTED, case=lineup.case_id, note="a printed lineup")
+    context = {
+        "lineup": lineup,
+        "showings": session.showings.order_by("place"),
+        "instructions": instructions.text(session.kind, session.language),
+    }
+    with translation.override(session.language):
+        return render(request, "witness/printed_lineup.html", context)
+
+
+@needs(Right.WORK_CASES)
+def paper_result(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    lineup, form = find(act, Lineup, id), PaperResultForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: lineups.record_paper_result(act, lineup=id, **form.arguments),
+        title="Enter the lineup’s result",
+        button="Record the result",
+        back=lineup.session or lineup,
+        lead="Copy it word for word from the signed form. It cannot be changed afterwards.",
+    )

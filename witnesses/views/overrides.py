@@ -1,0 +1,57 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
+
+from accounts.acts import Act
+from accounts.requests import needs, posted
+from accounts.roles import Right
+from witnesses.forms.cases import DecisionForm, OverrideForm
+from witnesses.models import Override, Witness
+from witnesses.operations import overrides
+from witnesses.queries.access import every, find
+from witnesses.queries.desk import pending_overrides
+from witnesses.views.pages import form_page
+
+
+@needs(Right.WORK_CASES)
+def request_override(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    witness = find(act, Witness, id)
+    form = OverrideForm(
+        posted(request), case=witness.case, initial={"allow": request.GET.get("allow")}
+    )
+    return form_page(
+        request,
+        form,
+        lambda: overrides.request_override(act, witness=id, **form.arguments),
+        title=f"Request an override for {witness.name}",
+        button="Send it to a supervisor",
+        lead="Seeing a face once makes it familiar the next time, whoever it belongs to. "
+        "An override holds for one session.",
+        back=witness.case,
+    )
+
+
+@needs(Right.OVERRIDE)
+def queue(request: HttpRequest, act: Act) -> HttpResponse:
+    decided = every(act, Override).exclude(decided_at=None).order_by("-decided_at")
+    context = {
+        "pending": pending_overrides(act),
+        "decided": decided.select_related("case", "witness", "requested_by", "decided_by")[:20],
+    }
+    return render(request, "witnesses/overrides.html", context)
+
+
+@needs(Right.OVERRIDE)
+def decide(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    override, form = find(act, Override, id), DecisionForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: overrides.decide_override(act, override=id, **form.arguments),
+        title="Decide on an override",
+        button="Record the decision",
+        back=override.case,
+        template="witnesses/decide.html",
+        override=override,
+    )

@@ -1,0 +1,89 @@
+from uuid import UUID
+
+from django.http import HttpRequest, HttpResponse
+
+from accounts.acts import Act
+from accounts.forms import ReasonForm
+from accounts.requests import needs, posted
+from accounts.roles import Right
+from mugshots.images import read_image
+from mugshots.queries import current_catalogue
+from mugshots.views import image_response
+from retrieval.queries import selected_features
+from witnesses.forms.cases import RatingForm, SuspectForm
+from witnesses.models import Case, Search, Suspect
+from witnesses.operations import suspects
+from witnesses.queries.access import find
+from witnesses.queries.fillers import portrait_of
+from witnesses.views.pages import form_page
+
+
+@needs(Right.WORK_CASES)
+def name_suspect(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    case = find(act, Case, id)
+    initial = {
+        "offender": request.GET.get("booking"),
+        "perpetrator": request.GET.get("perpetrator"),
+    }
+    form = SuspectForm(posted(request), request.FILES or None, act=act, case=case, initial=initial)
+
+    def run() -> UUID:
+        arguments = form.arguments
+        file = arguments.pop("file")
+        return suspects.name_suspect(act, case=id, image=file and read_image(file), **arguments)
+
+    return form_page(
+        request,
+        form,
+        run,
+        title="Name a suspect",
+        button="Name the suspect",
+        back=case,
+        lead="From then on witnesses see lineups, and a mug-book viewing needs an override.",
+    )
+
+
+@needs(Right.WORK_CASES)
+def rate(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    """On what the witnesses described, and on the selected features."""
+    suspect, catalogue = find(act, Suspect, id), current_catalogue(act.department.id)
+    searches = Search.objects.filter(session__perpetrator=suspect.perpetrator_id).defer("ranked")
+    wanted = {
+        *suspect.looks,
+        *selected_features(act.department),
+        *(k for s in searches for k in s.answers),
+    }
+    form = RatingForm(
+        posted(request),
+        features=[catalogue.entries[key] for key in catalogue.in_use if key in wanted],
+        initial={f"feature:{key}": value for key, value in suspect.looks.items()},
+    )
+    return form_page(
+        request,
+        form,
+        lambda: suspects.rate_suspect(act, suspect=id, looks=form.scales),
+        title="Rate the suspect’s photo",
+        back=suspect.case,
+        template="witnesses/scales.html",
+        suspect=suspect,
+        lead="Rate what the photo shows, not what the witness said. It serves only to choose "
+        "fillers and to estimate fairness.",
+    )
+
+
+@needs(Right.WORK_CASES)
+def clear(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    form = ReasonForm(posted(request))
+    return form_page(
+        request,
+        form,
+        lambda: suspects.clear_suspect(act, suspect=id, **form.arguments),
+        title="No longer a suspect",
+        lead="Their lineups stay on record.",
+        back=find(act, Suspect, id).case,
+    )
+
+
+@needs(Right.WORK_CASES)
+def image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    return image_response(act.department.id, portrait_of(find(act, Suspect, id)))
