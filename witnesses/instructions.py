@@ -1,4 +1,4 @@
-"""What a witness is told before any photo. A change of wording, in any language, is a new version."""
+"""What a witness is told before any photo. New wording in any language is a new version."""
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _

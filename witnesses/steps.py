@@ -175,7 +175,7 @@ def worded(session: WitnessSession, key: str, **answer: Any) -> Question:
 
 
 def in_language(feature: str, text: str) -> str:
-    """By feature, because Spanish adjectives agree with their noun. A department's own stay as typed."""
+    """By feature, since adjectives agree with their noun. Reworded text stays as typed."""
     return pgettext(feature, text) if text else ""
 
 

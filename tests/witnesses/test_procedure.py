@@ -9,8 +9,10 @@ from mugshots.operations.photos import withdraw_photo
 from retrieval.filters import SearchFilters
 from retrieval.operations import choose_ranker
 from tests.support.station import KEYS, Station, look
-from witnesses import events, instructions, queries, steps
+from witnesses import events, instructions, steps
 from witnesses.operations import descriptions, sessions, viewing
+from witnesses.queries import leads
+from witnesses.queries import sessions as queries
 
 
 def recorded(sitting, kind):
@@ -88,8 +90,7 @@ def test_a_description_of_skips_alone_shows_no_photo(sitting):
 
 
 def test_an_empty_gallery_is_refused_before_the_witness_sits_down(station):
-    station.book()
-    with pytest.raises(Conflict, match="no coded photos"):
+    with pytest.raises(Conflict, match="no photos"):
         station.sitting()
 
 
@@ -195,12 +196,12 @@ def test_a_page_answered_twice_does_not_skip_the_next(sitting):
 
 def test_rule_10_confidence_comes_before_staff_see_anything_and_is_then_locked(sitting):
     sitting.view().answer("picked", picked=1)
-    assert queries.leads(sitting.session) == queries.pages_shown(sitting.session) == []
+    assert leads.leads_of(sitting.session) == queries.pages_shown(sitting.session) == []
     refused(sitting, Invalid, "100", viewing.state_confidence, percent=101, words="Sure")
     refused(sitting, Invalid, "blank", viewing.state_confidence, percent=50, words=" ")
     viewing.state_confidence(sitting.act, percent=0, words="Not at all")
     refused(sitting, Conflict, "has finished", viewing.state_confidence, percent=99, words="Sure")
-    assert (sitting.session.confidence, len(queries.leads(sitting.session))) == (0, 1)
+    assert (sitting.session.confidence, len(leads.leads_of(sitting.session))) == (0, 1)
 
 
 def test_a_finished_session_takes_nothing_more(sitting):
@@ -235,7 +236,7 @@ def test_rule_12_answers_lock_and_revisions_and_new_sessions_share_the_cap(db):
 
     second = station.sitting(first.session.witness_id).view(look(1, 1))
     assert (len(second.on_page), second.session.trains) == (2, False)
-    assert len({showing.offender for showing in queries.seen_by_witness(second.session)}) == 10
+    assert len({showing.offender for showing in queries.shown_to(second.session.witness_id)}) == 10
     second.finish()
     with pytest.raises(Conflict, match="already seen 10"):
         station.sitting(first.session.witness_id)
@@ -264,12 +265,12 @@ def test_why_someone_ranked_is_told_from_the_codings_of_the_time(station):
     sitting = station.sitting().view(look(5, 3))
     showing, act = sitting.session.showings.get(photo=near.id), station.act("investigator")
     with pytest.raises(Conflict, match="hidden"):
-        queries.why_ranked(act, showing)
+        leads.why_ranked(act, showing)
     sitting.finish()
-    reasons = queries.why_ranked(act, showing)
+    reasons = leads.why_ranked(act, showing)
     # Mean squared distances are 8 and 2; this photo's are 0 and 4.
     assert [(r.feature.key, r.coded) for r in reasons] == [("nose", [5]), ("chin", [1])]
     assert [r.advantage for r in reasons] == pytest.approx([8, -2])
     record_coding(station.system, photo=near.id, values=look(1, 5))
     choose_ranker(station.system, name="matches", reason="To compare")
-    assert queries.why_ranked(act, showing) == reasons
+    assert leads.why_ranked(act, showing) == reasons

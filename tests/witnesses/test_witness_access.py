@@ -11,7 +11,7 @@ from rest_framework.test import APIClient
 from ledger.refusals import Invalid
 from mugshots.models import Photo
 from tests.support.addresses import ID, attempt, body, routes
-from tests.support.station import look
+from tests.support.station import CONDITIONS, look
 from witnesses.operations import credentials, sessions
 
 API = "/api/v1/witness"
@@ -24,9 +24,8 @@ def test_the_whole_path_through_the_api(station):
         "/api/v1/cases/", {"number": "1", "offence": "Theft", "occurred_on": "2024-01-02"}
     ).data
     person = staff.post("/api/v1/witnesses/", {"case": case["id"], "name": "W"}).data
-    session = (
-        f"/api/v1/sessions/{staff.post('/api/v1/sessions/', {'witness': person['id']}).data['id']}"
-    )
+    start = {"witness": person["id"], "conditions": CONDITIONS.model_dump(mode="json")}
+    session = f"/api/v1/sessions/{staff.post('/api/v1/sessions/', start).data['id']}"
     assert staff.post(f"{session}/coverage/", {"sex": "F"}).data["remaining"] == 21
     assert staff.post(f"{session}/filters/", {"age_from": 40, "age_to": 30}).status_code == 400
     code = staff.post(f"{session}/code/").data["code"]

@@ -28,7 +28,7 @@ _TIMES = ("occurred_at", "recorded_at")
 
 
 def event_line(envelope: Envelope, *, withhold: bool) -> str:
-    """All that is needed to recompute the event's hash. Without its payload, the hash still holds."""
+    """Enough to recompute the event's hash, which still holds without the payload."""
     line = {f.name: getattr(envelope, f.name) for f in Envelope._meta.concrete_fields}
     line |= {name: bytes(line[name]).hex() for name in _DIGESTS}
     line |= {name: line[name].isoformat() for name in _TIMES}

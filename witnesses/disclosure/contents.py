@@ -168,24 +168,14 @@ class Contents:
         return outcome or ("No photo was shown" if session.is_closed else "Still open")
 
     def _result(self, session: WitnessSession) -> Facts:
-        stated = self._own(session, events.ConfidenceStated)
-        return [
-            ("Photos shown", str(session.photos_seen)),
-            *(
-                (
-                    "Confidence",
-                    f"{r.event.percent} of 100, {self._when(r.at)}: “{self.typed(r.event.words)}”",
-                )
-                for r in stated
-            ),
-            *(
-                (
-                    "Found later",
-                    f"{self._when(r.at)}. {self._about(r.event.offender)}{self.typed(r.event.sentence())}",
-                )
-                for r in self._own(session, events.Adjudicated)
-            ),
-        ]
+        facts = [("Photos shown", str(session.photos_seen))]
+        for stated in self._own(session, events.ConfidenceStated):
+            words, when = self.typed(stated.event.words), self._when(stated.at)
+            facts.append(("Confidence", f"{stated.event.percent} of 100, {when}: “{words}”"))
+        for found in self._own(session, events.Adjudicated):
+            about, said = self._about(found.event.offender), self.typed(found.event.sentence())
+            facts.append(("Found later", f"{self._when(found.at)}. {about}{said}"))
+        return facts
 
     def _about(self, person: UUID | None) -> str:
         known = {s.offender: self.faces[s.photo] for s in self.showings}

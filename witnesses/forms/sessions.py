@@ -147,7 +147,8 @@ class AdjudicationForm(OperationForm):
     offender = forms.CharField(
         label="Booking number",
         required=False,
-        help_text="Of the person this is about. Leave it empty for the person picked in a viewing, or the suspect of a lineup.",
+        help_text="Of the person this is about. Leave it empty for the person picked "
+        "in a viewing, or the suspect of a lineup.",
     )
     basis = paragraph()
     independent = forms.BooleanField(

@@ -120,6 +120,12 @@ class WitnessSession(DepartmentRecord):
         return self.stage in CLOSED
 
     @property
+    def drill_verdict(self) -> str:
+        if self.picked:
+            return "Hit" if self.picked == self.target else "False alarm"
+        return "Correct rejection" if self.target_absent else "No pick"
+
+    @property
     def search_filters(self) -> SearchFilters:
         return SearchFilters(**self.filters)
 

@@ -5,6 +5,8 @@ from datetime import date, datetime, time
 from uuid import UUID
 
 from accounts.acts import Act, operation
+from accounts.models import Access
+from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
@@ -72,6 +74,7 @@ def _start_session(
                 "A mug-book viewing now needs a supervisor's override."
             )
         overrides.use(act, session, witness, Waiver.REPEAT)
+        log_access(act, what=Access.What.SEARCHED, case=row.case_id, note="a witness's viewing")
     if conditions:
         record_conditions(act, session=session, conditions=conditions)
     return session

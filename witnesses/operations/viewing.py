@@ -7,8 +7,7 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation
-from accounts.models import Access, Department
-from accounts.operations import log_access
+from accounts.models import Department
 from ledger import store
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
@@ -24,7 +23,7 @@ from witnesses.terms import Choice, Ending, Kind, Outcome, Stage, Then, Verdict
 
 
 def start_viewing(act: Act) -> UUID:
-    """Lock the answers, rank the gallery and record the first page. A description alone just ends."""
+    """Lock the answers, rank the gallery and record the first page. Or end a description alone."""
     if own_session(act).kind == Kind.DESCRIPTION:
         return _complete_description(act)
     return store.recall(act.stamp) or _start_viewing(act, *rank_answers(act))
@@ -57,8 +56,6 @@ def _start_viewing(act: Act, search: events.SearchRun, version: int) -> UUID:
         raise Conflict(_("There are no photos to show. Please tell the officer."))
     act.append(session.id, search, version)
     _show_next_page(act)
-    if session.case_id:
-        log_access(act, what=Access.What.SEARCHED, case=session.case_id, note="a witness's viewing")
     return session.id
 
 

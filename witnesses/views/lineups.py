@@ -26,6 +26,8 @@ from witnesses.views.pages import form_page
 from witnesses.views.sessions import earlier_conditions
 
 OFFERED = 18
+# Times chance at which mock witnesses picking the suspect earns a warning.
+BIASED = 2
 
 
 @needs(Right.WORK_CASES)
@@ -51,12 +53,14 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         return redirect(lineup.session)
     known = faces(act.department.id, [member.photo for member in lineup.members])
     entries = current_catalogue(act.department.id).entries
+    fairness = fillers.fairness(lineup)
     asked = overrides.unused(lineup.witness_id, Waiver.REPEAT, lineup.suspect_id)
     context = {
         "lineup": lineup,
         "faces": [known[member.photo] for member in lineup.members],
         "unfit": lineups.unfit_fillers(lineup),
-        "fairness": fillers.fairness(lineup),
+        "fairness": fairness,
+        "biased": fairness and fairness.suspect_share * len(lineup.members) > BIASED,
         "description": [
             (entry, lineup.description[k])
             for k, entry in entries.items()
@@ -109,7 +113,7 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lambda: lineups.start_lineup(act, lineup=id, **form.arguments),
         title=f"Present the lineup to {lineup.witness.name}",
         button="Start the lineup",
-        lead="The order is drawn at random, and stays hidden from you until the witness has finished.",
+        lead="The order is drawn at random, and hidden from you until the witness has finished.",
         back=lineup,
         then="session",
         template="witnesses/conditions.html",

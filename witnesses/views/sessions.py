@@ -55,7 +55,7 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lambda: sessions.start_session(act, witness=id, **form.arguments),
         title=f"Start a viewing with {witness.name}",
         button="Start the viewing",
-        lead="These go on record before any photo. The time since the incident is worked out for you.",
+        lead="These go on record before any photo. So does the time since the incident.",
         back=witness.case,
         then="session",
         template="witnesses/conditions.html",
@@ -89,6 +89,11 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     ]
     known = faces(act.department.id, [s.photo for _, showings in pages for s in showings])
     about = [session.finding_about]
+    result = searches[0].result if searches else None
+    may_filter = session.kind in (Kind.VIEWING, Kind.DRILL) and not (session.is_closed or result)
+    coverage = result.coverage if result else None
+    if may_filter:
+        coverage = sessions.preview_filters(act, session=id, filters=session.search_filters)
     context = {
         "session": session,
         "lineup": session.lineup if session.is_lineup else None,
@@ -96,8 +101,8 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "conditions": conditions.in_words(session),
         "searches": [{"search": each, "answers": _answers(session, each)} for each in searches],
         "first": searches[0] if searches else None,
-        "may_filter": session.kind in (Kind.VIEWING, Kind.DRILL)
-        and not (session.is_closed or searches[0].result),
+        "may_filter": may_filter,
+        "coverage": coverage,
         "leads": leads.leads_of(session),
         "pages": [(page, [(s, known[s.photo]) for s in showings]) for page, showings in pages],
         "about": Offender.objects.filter(id__in=about).first()

@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from accounts.acts import Act
@@ -7,11 +8,12 @@ from accounts.forms import ReasonForm
 from accounts.requests import needs, posted
 from accounts.roles import Right
 from mugshots.images import read_image
+from mugshots.models import Booking
 from mugshots.queries import current_catalogue
 from mugshots.views import image_response
 from retrieval.queries import selected_features
 from witnesses.forms.cases import RatingForm, SuspectForm
-from witnesses.models import Case, Search, Suspect
+from witnesses.models import Case, Search, Showing, Suspect
 from witnesses.operations import suspects
 from witnesses.queries.access import find
 from witnesses.queries.fillers import portrait_of
@@ -21,10 +23,7 @@ from witnesses.views.pages import form_page
 @needs(Right.WORK_CASES)
 def name_suspect(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     case = find(act, Case, id)
-    initial = {
-        "offender": request.GET.get("booking"),
-        "perpetrator": request.GET.get("perpetrator"),
-    }
+    initial = _from_lead(case, request.GET.get("lead", ""))
     form = SuspectForm(posted(request), request.FILES or None, act=act, case=case, initial=initial)
 
     def run() -> UUID:
@@ -41,6 +40,16 @@ def name_suspect(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         back=case,
         lead="From then on witnesses see lineups, and a mug-book viewing needs an override.",
     )
+
+
+def _from_lead(case: Case, showing: str) -> dict[str, object]:
+    try:
+        lead = Showing.objects.get(id=showing, session__case=case, session__closed_at__isnull=False)
+        booking = Booking.objects.get(photos=lead.photo)
+    except (ObjectDoesNotExist, ValidationError):
+        return {}
+    assert lead.session.perpetrator
+    return {"offender": booking.booking_number, "perpetrator": lead.session.perpetrator.number}
 
 
 @needs(Right.WORK_CASES)

@@ -81,7 +81,7 @@ def as_witness(view: View) -> View:
         if act is None or act.witness_session != session:
             typed = request.POST.get("text") or request.POST.get("words")
             with translation.override(_language_asked(request)):
-                context = {"form": forms.CodeForm(), "lapsed": True, "typed": typed}
+                context = {"form": forms.CodeForm(), "lapsed": True, "unsaved": typed}
                 return render(request, "witness/enter.html", context, status=403)
         act.idempotency = idempotency_of(request, session)
         with translation.override(act.language):
@@ -211,5 +211,11 @@ def _question_page(
         number = questions.index(current.question) + 1 if current.question else None
     if reviewing or number is None:
         return "review"
-    context.update(number=number, question=questions[number - 1], levels=range(1, 6))
+    # An adaptive interview has no fixed length, so the bar fills only when enough has been said.
+    progress = (
+        100 if current.enough else min(90, 100 * (number - 1) // (current.expected_questions or 1))
+    )
+    context.update(
+        number=number, progress=progress, question=questions[number - 1], levels=range(1, 6)
+    )
     return "question"
