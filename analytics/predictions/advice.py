@@ -1,11 +1,8 @@
 """What the photo model tells the workbench: which photos, and never what it sees in them."""
 
 import time
-from collections.abc import Sequence
-from uuid import UUID
 
 import numpy as np
-from django.db import connection
 from django.db.models import F
 
 from accounts.models import Department
@@ -40,10 +37,7 @@ def choose_lessons(department: Department, encoder: str) -> None:
     every = embedding.vectors([*taught, *(vector for _, vector in pool)])
     chosen = most_instructive(every[: len(taught)], every[len(taught) :], _LESSONS)
     lessons.update(lesson=None)
-    Embedding.objects.bulk_update(
-        [Embedding(photo_id=pool[row][0], lesson=place) for place, row in enumerate(chosen)],
-        ["lesson"],
-    )
+    Embedding.set_each([pool[row][0] for row in chosen], lesson=range(len(chosen)))
 
 
 def flag_far_codings(
@@ -63,17 +57,7 @@ def flag_far_codings(
         only = np.bincount(codings.photo)[codings.photo] == 1
         far = codings.photo[only & regression.far_from(predicted[codings.photo], codings.values)]
         flags = np.isin(np.arange(len(photos)), far).tolist()
-        _mark(photos, flags, positions)
+        Embedding.set_each(photos, far=flags, checked=positions)
         if time.monotonic() > until:
             return False
     return True
-
-
-def _mark(photos: Sequence[UUID], far: Sequence[bool], checked: Sequence[int]) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"UPDATE {Embedding._meta.db_table} SET far = given.far, checked = given.checked"
-            " FROM unnest(%s::uuid[], %s::bool[], %s::int8[]) given(id, far, checked)"
-            " WHERE photo_id = given.id",
-            [list(photos), list(far), list(checked)],
-        )

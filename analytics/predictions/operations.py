@@ -1,6 +1,6 @@
 """The photo model's writes to the ledger. Only Mugbook itself, or whoever may tune it, makes them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping
 from dataclasses import asdict
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from ledger.store import Entry
 from mugshots.models import Photo
 from mugshots.predictions import events
 from mugshots.predictions.encoder import Encoder
-from mugshots.predictions.models import PhotoWork, Predictor
+from mugshots.predictions.models import Embedding, PhotoWork, Predictor
 from retrieval.core.model import Model
 from retrieval.operations import promote_model
 from retrieval.queries import ranking_state, searchable
@@ -23,13 +23,17 @@ def publish_predictor(
     act: Act,
     *,
     encoder: Encoder,
-    photos: Collection[UUID],
+    held_out: Mapping[UUID, bytes],
     agreement: dict[str, events.FeatureAgreement],
     weights: bytes,
 ) -> UUID:
-    department = act.department
+    """`held_out` has the codes of each photo that the weights were fitted on."""
+    department, photos = act.department, list(held_out)
+    # Weights that hold anything of a photo that was sealed or expunged meanwhile are not kept.
     if Photo.objects.filter(department=department, id__in=photos).count() < len(photos):
         raise Stale
+    Embedding.objects.filter(department=department, held_out__isnull=False).update(held_out=None)
+    Embedding.set_each(photos, held_out=list(held_out.values()))
     PhotoWork.objects.filter(department=department).update(weights=weights, offered_to="")
     return act.create(
         events.PredictorFitted(

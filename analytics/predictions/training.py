@@ -6,7 +6,6 @@ from io import BytesIO
 from uuid import UUID
 
 import numpy as np
-from django.db import transaction
 
 from accounts.acts import Act
 from accounts.models import Department
@@ -71,21 +70,14 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
         )
         for slot, key in enumerate(keys)
     }
-    # Should anyone in the sample be expunged meanwhile, the operation refuses and all is undone.
-    with transaction.atomic():
-        rows = Embedding.objects.filter(department=department)
-        rows.filter(held_out__isnull=False).exclude(photo__in=photos).update(held_out=None)
-        Embedding.objects.bulk_update(
-            [
-                Embedding(photo_id=photo, held_out=codes.tobytes())
-                for photo, codes in zip(photos, fit.held_out, strict=True)
-            ],
-            ["held_out"],
-            batch_size=500,
-        )
-        operations.publish_predictor(
-            act, encoder=encoder, photos=photos, agreement=agreement, weights=weights.getvalue()
-        )
+    operations.publish_predictor(
+        act,
+        encoder=encoder,
+        held_out={photo: row.tobytes() for photo, row in zip(photos, fit.held_out, strict=True)},
+        agreement=agreement,
+        weights=weights.getvalue(),
+    )
+    rows = Embedding.objects.filter(department=department)
     # Files that could not be read get another try, and the workbench gets new advice.
     rows.filter(encoder=encoder.version, vector=None).update(encoder="")
     rows.filter(lesson__isnull=False).update(lesson=None)

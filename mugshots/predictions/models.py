@@ -1,4 +1,7 @@
-from django.db import models
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db import connection, models
 
 from accounts.models import Department, DepartmentRecord
 from ledger.models import Projection
@@ -71,6 +74,19 @@ class Embedding(models.Model):
 
     def __str__(self) -> str:
         return f"Embedding of {self.photo_id}"
+
+    @classmethod
+    def set_each(cls, photos: Sequence[UUID], **columns: Sequence[object]) -> None:
+        """Give each photo's row its own values. `bulk_update` takes seconds over thousands."""
+        kinds = [cls._meta.get_field(name).cast_db_type(connection) for name in columns]  # type: ignore[union-attr]
+        with connection.cursor() as cursor:
+            cursor.execute(
+                f"UPDATE {cls._meta.db_table}"
+                f" SET {', '.join(f'{name} = given.{name}' for name in columns)}"
+                f" FROM unnest(%s::uuid[], {', '.join(f'%s::{kind}[]' for kind in kinds)})"
+                f" given(id, {', '.join(columns)}) WHERE photo_id = given.id",
+                [list(photos), *map(list, columns.values())],
+            )
 
 
 class PhotoWork(models.Model):
