@@ -206,6 +206,11 @@ CELERY_BEAT_SCHEDULE = {
         "options": {"expires": BEAT_SECONDS},
     },
     "verification": {"task": "ledger.verify", "schedule": crontab(hour=4, minute=0)},
+    "imports": {
+        "task": "mugshots.tend_imports",
+        "schedule": BEAT_SECONDS,
+        "options": {"expires": BEAT_SECONDS},
+    },
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
 }
 
