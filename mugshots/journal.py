@@ -17,10 +17,10 @@ from django.conf import settings
 from django.utils.crypto import salted_hmac
 
 from ledger.checkpoints import signing_key
+from ledger.files import write_durably
 from ledger.refusals import Conflict
 from ledger.registry import Value
 from mugshots.core import keys
-from mugshots.storage import write_durably
 
 Kind = Literal["booking", "person", "file"]
 

@@ -1,12 +1,14 @@
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
+from django.shortcuts import render
 
 from accounts.acts import Act
 from accounts.requests import needs
 from accounts.roles import Right
 from mugshots import images, storage
 from mugshots.models import Photo
+from mugshots.workbench import progress
 
 
 def image_response(department: UUID, sha256: str) -> HttpResponse:
@@ -18,3 +20,15 @@ def image_response(department: UUID, sha256: str) -> HttpResponse:
 @needs(Right.SEE_PHOTOS)
 def photo(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return image_response(act.department.id, act.find(Photo, id).shown_sha256)
+
+
+@needs(Right.CODE)
+def workbench(request: HttpRequest, act: Act) -> HttpResponse:
+    context = {"title": "Coding", "quick": "all" not in request.GET}
+    return render(request, "gallery/workbench.html", context)
+
+
+@needs(Right.CODE)
+def coding_progress(request: HttpRequest, act: Act) -> HttpResponse:
+    context = {"gallery": progress.gallery_progress(act.department), "coders": progress.coders(act)}
+    return render(request, "gallery/progress.html", {"title": "Coding progress", **context})

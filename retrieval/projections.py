@@ -13,16 +13,8 @@ projects_many(gallery.OffenderCorrected, gallery.OffenderMerged, gallery.MergeUn
     partial(refresh, "offender")
 )
 projects_many(gallery.BookingCorrected)(partial(refresh, "booking"))
-projects_many(
-    gallery.PhotoAdded,
-    gallery.PhotoRedated,
-    gallery.PhotoWithdrawn,
-    gallery.PhotoReinstated,
-    gallery.PhotoMoved,
-)(partial(refresh, "photo"))
-projects_many(gallery.CodingRecorded, gallery.CodingCorrected, gallery.CodingWithdrawn)(
-    partial(refresh, "coding")
-)
+projects_many(*gallery.PHOTO_CHANGES)(partial(refresh, "photo"))
+projects_many(*gallery.CODING_CHANGES)(partial(refresh, "coding"))
 
 
 @projects(gallery.RecordsSealed, gallery.RecordsUnsealed)

@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from mugshots.api import views
+from mugshots.api import views, workbench
 
 router = SimpleRouter(use_regex_path=False)
 router.register("catalogues", views.CatalogueViewSet, "api-catalogue")
@@ -8,4 +8,5 @@ router.register("offenders", views.OffenderViewSet, "api-offender")
 router.register("bookings", views.BookingViewSet, "api-booking")
 router.register("photos", views.PhotoViewSet, "api-photo")
 router.register("codings", views.CodingViewSet, "api-coding")
+router.register("workbench", workbench.WorkbenchViewSet, "api-workbench")
 urlpatterns = router.urls

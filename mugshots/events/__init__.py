@@ -1,5 +1,11 @@
 from mugshots.events.catalogue import CatalogueEntry, CataloguePublished
-from mugshots.events.codings import CodingCorrected, CodingRecorded, CodingWithdrawn, RaterEnrolled
+from mugshots.events.codings import (
+    CODING_CHANGES,
+    CodingCorrected,
+    CodingRecorded,
+    CodingWithdrawn,
+    RaterEnrolled,
+)
 from mugshots.events.imports import (
     ImportConfirmed,
     ImportDiscarded,
@@ -18,6 +24,7 @@ from mugshots.events.orders import (
     SealedDisclosed,
 )
 from mugshots.events.records import (
+    PHOTO_CHANGES,
     BookingCorrected,
     BookingDetails,
     BookingRecorded,
@@ -40,6 +47,8 @@ from mugshots.events.records import (
 )
 
 __all__ = [
+    "CODING_CHANGES",
+    "PHOTO_CHANGES",
     "BookingCorrected",
     "BookingDetails",
     "BookingRecorded",

@@ -18,17 +18,25 @@ class CodingRecorded(Event, name="mugshots.coding_recorded"):
     rater: UUID | None
     catalogue: UUID
     packed: str  # see mugshots.core.packing
+    seconds: float = 0
+
+    @property
+    def assessed(self) -> int:
+        return len(self.packed) - self.packed.count(NOT_ASSESSED)
 
     def sentence(self) -> str:
-        return f"The photo was coded on {len(self.packed.replace(NOT_ASSESSED, ''))} features."
+        return f"The photo was coded on {self.assessed} features."
 
 
 class CodingCorrected(Event, name="mugshots.coding_corrected"):
     catalogue: UUID
     packed: str
     changed: tuple[str, ...]
+    seconds: float = 0
 
     def sentence(self) -> str:
+        if self.seconds:
+            return f"A coding was extended by {len(self.changed)} features."
         return f"A coding was corrected: {in_words(self.changed)}."
 
 
@@ -37,3 +45,6 @@ class CodingWithdrawn(Event, name="mugshots.coding_withdrawn"):
 
     def sentence(self) -> str:
         return f"A coding was withdrawn: “{self.reason}”"
+
+
+CODING_CHANGES = (CodingRecorded, CodingCorrected, CodingWithdrawn)

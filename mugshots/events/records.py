@@ -155,3 +155,7 @@ class DuplicateSuspected(Event, name="mugshots.duplicate_suspected"):
 class DuplicateDismissed(Event, name="mugshots.duplicate_dismissed"):
     def sentence(self) -> str:
         return "The two records were judged to be different people."
+
+
+# All that bears on whose photo it is, when it was taken, and whether it may be shown.
+PHOTO_CHANGES = (PhotoAdded, PhotoRedated, PhotoWithdrawn, PhotoReinstated, PhotoMoved)

@@ -21,13 +21,11 @@ _LONGEST = {"booking_number": 255, "person_id": 100}
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
 _WHOLE = re.compile(r"(\d+)(?:[.,]0+)?\s*(?:y|yo|yrs?|years?)?\.?", re.IGNORECASE)
 _FOOTER = re.compile(
-    r"(?:#|(?:grand |sub)?totals?\b|page \d|printed\b|generated\b|exported\b|end of\b|sum\b|"
+    r"(?:#\s|(?:grand |sub)?totals?\b|page \d|printed\b|generated\b|exported\b|end of\b|sum\b|"
     r"source:|notes?:|count:|\(?\d+ (?:rows?|records?|bookings?)\b|-{3,}|={3,})",
     re.IGNORECASE,
 )
-_SPOILT = re.compile(
-    r"#(?:N/A|REF!|VALUE!|NAME\?|#+)|n/?a|null|none|unknown|[-?\u2013\u2014]+", re.I
-)
+_SPOILT = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|#+)|n/?a|null|none|unknown|\W+", re.I)
 
 
 @dataclass(frozen=True)
@@ -113,7 +111,7 @@ class _Reader:
             return "The booking number is missing."
         alone = width > 1 and sum(map(bool, self.rows[0][1])) == 1
         wordy = alone and number.count(" ") > 1
-        if wordy or (_FOOTER.match(number) and not number[1:2].isdigit()):
+        if wordy or _FOOTER.match(number):
             return "This looks like a title or a total, not a booking."
         for name, text in (("booking_number", number), ("person_id", person_id)):
             if len(text) > _LONGEST[name]:
@@ -170,8 +168,8 @@ class _Reader:
         elif whole and not given.strip():
             given = words.split_name(whole)[1] if surname in whole else whole
         return {
-            "surname": self.cut("surname", " ".join(surname.split()), 200),
-            "given_names": self.cut("given_names", " ".join(given.split()), 200),
+            "surname": self.cut("surname", _tidy(surname), 200),
+            "given_names": self.cut("given_names", _tidy(given), 200),
         }
 
     def day(self, name: str, text: str, latest: date) -> date:
@@ -224,6 +222,10 @@ class _Reader:
         if len(found) > MAX_MARKS:
             self.flags.append(f"{LABELS['marks']}: only the first {MAX_MARKS} were kept.")
         return found[:MAX_MARKS]
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.replace("’", "'").split())
 
 
 def _whole(text: str, lowest: int, highest: int) -> int:

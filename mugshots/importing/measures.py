@@ -9,7 +9,7 @@ from ledger.refusals import Invalid
 
 WeightUnit = Literal["kg", "lb"]
 INCH, POUND = 2.54, 0.45359237
-_NUMBER = r"(\d+(?:[.,]\d+)?)"
+_NUMBER = r"(\d+(?:[.,]\d+)?(?:e\+0?\d)?)"
 _QUOTES = str.maketrans("’‘′´`”“″–", "'''''\"\"\"-")
 _INCHES = r"""(?:"|''|in|ins|inch|inches)"""
 _FEET_AND_INCHES = re.compile(

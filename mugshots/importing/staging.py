@@ -10,9 +10,9 @@ from uuid import UUID
 
 from django.conf import settings
 
+from ledger.files import write_durably
 from mugshots.core.spreadsheets import MARK, as_typed, csv_line, csv_lines
 from mugshots.importing.rosters import Options
-from mugshots.storage import write_durably
 
 REPORTS = ("rows", "photos")
 # Added after the file's own columns, and ignored when the report is sent back.

@@ -1,5 +1,5 @@
 from mugshots.models.catalogue import Catalogue, Feature
-from mugshots.models.codings import Coding, Rater
+from mugshots.models.codings import Claim, Coding, Coverage, Rater
 from mugshots.models.imports import Import, SavedMapping
 from mugshots.models.orders import Order, Tombstone
 from mugshots.models.records import Booking, Duplicate, Offender, Photo, Sealable, Sex
@@ -7,7 +7,9 @@ from mugshots.models.records import Booking, Duplicate, Offender, Photo, Sealabl
 __all__ = [
     "Booking",
     "Catalogue",
+    "Claim",
     "Coding",
+    "Coverage",
     "Duplicate",
     "Feature",
     "Import",

@@ -1,6 +1,8 @@
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
-from accounts.models import DepartmentRecord, User
+from accounts.models import Department, DepartmentRecord, User
+from ledger.models import Projection
 from mugshots.core import packing
 from mugshots.models.catalogue import Catalogue
 from mugshots.models.records import Photo
@@ -22,6 +24,9 @@ class Coding(DepartmentRecord):
     catalogue = models.ForeignKey(Catalogue, models.PROTECT, related_name="+", db_index=False)
     packed = models.TextField()
     withdrawn = models.BooleanField()
+    # The time taken at the workbench, and for how many features.
+    seconds = models.FloatField()
+    timed_features = models.IntegerField()
 
     def __str__(self) -> str:
         return f"Coding {self.id.hex[:8].upper()}"
@@ -29,3 +34,51 @@ class Coding(DepartmentRecord):
     @property
     def values(self) -> dict[str, int | None]:
         return packing.unpack(self.catalogue.keys, self.packed)
+
+
+class Coverage(Projection):
+    """How far one photo is coded, so that the workbench finds its next task by index."""
+
+    photo = models.OneToOneField(Photo, models.CASCADE, primary_key=True, db_constraint=False)
+    department = models.ForeignKey(
+        Department, models.PROTECT, related_name="+", db_constraint=False, db_index=False
+    )
+    # It has an image, and is neither withdrawn nor sealed.
+    codable = models.BooleanField()
+    # The booking's date and the photo's position.
+    day = models.DateField()
+    key = models.BigIntegerField()
+    # A fixed random number, which draws the photos that are coded twice.
+    lot = models.IntegerField()
+    # For each slot of the catalogue: coded 0 times, once, or "2" for more. Empty if uncoded.
+    depth = models.TextField()
+
+    class Meta:
+        indexes = [
+            models.Index(fields=["department", "depth", "day", "key"], name="coverage_by_depth"),
+            models.Index(fields=["department", "day", "key"], name="coverage_by_day"),
+        ]
+
+
+class Claim(models.Model):
+    """A task that one coder holds, with their draft. No projection: a draft is not a fact yet."""
+
+    photo = models.ForeignKey(Photo, models.CASCADE, related_name="+", db_constraint=False)
+    user = models.ForeignKey(User, models.CASCADE, related_name="+")
+    features = ArrayField(models.TextField())
+    quick = models.BooleanField()
+    draft = models.JSONField(default=dict)
+    seconds = models.FloatField(default=0)
+    expires_at = models.DateTimeField()
+    # The coder passed it over. It is free for others, and not offered to them again for a while.
+    passed = models.BooleanField(default=False)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["photo"], condition=models.Q(passed=False), name="one_coder_a_photo"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return f"Claim on {self.photo_id}"

@@ -13,7 +13,7 @@ Values = Mapping[str, int | None]
 
 
 @operation(Right.CODE)
-def record_coding(act: Act, *, photo: UUID, values: Values) -> UUID:
+def record_coding(act: Act, *, photo: UUID, values: Values, seconds: float = 0) -> UUID:
     """In `values`, None is "not visible"; a feature that is left out was not assessed."""
     codings = act.find(Photo, photo).codings
     catalogue = _checked(act, values)
@@ -24,13 +24,20 @@ def record_coding(act: Act, *, photo: UUID, values: Values) -> UUID:
     rater = enrol_rater(own, name=act.user.username, user=act.user.id) if act.user else None
     packed = packing.pack(catalogue.keys, values)
     return act.create(
-        events.CodingRecorded(photo=photo, rater=rater, catalogue=catalogue.id, packed=packed)
+        events.CodingRecorded(
+            photo=photo, rater=rater, catalogue=catalogue.id, packed=packed, seconds=seconds
+        )
     )
 
 
 @operation(Right.CODE)
 def correct_coding(
-    act: Act, *, coding: UUID, values: Values, expected_version: int | None = None
+    act: Act,
+    *,
+    coding: UUID,
+    values: Values,
+    seconds: float = 0,
+    expected_version: int | None = None,
 ) -> UUID:
     """Change these features and keep the rest."""
     row = act.find(Coding, coding)
@@ -41,7 +48,9 @@ def correct_coding(
     catalogue, before = _checked(act, values), row.values
     if changed := tuple(key for key in values if key not in before or before[key] != values[key]):
         packed = packing.pack(catalogue.keys, {**before, **values})
-        corrected = events.CodingCorrected(catalogue=catalogue.id, packed=packed, changed=changed)
+        corrected = events.CodingCorrected(
+            catalogue=catalogue.id, packed=packed, changed=changed, seconds=seconds
+        )
         act.append(coding, corrected, expected_version)
     return coding
 

@@ -1,5 +1,7 @@
 from collections.abc import Sequence
 
+from django.db.models import F
+
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
@@ -26,6 +28,8 @@ def codings_recorded(records: Sequence[Record[events.CodingRecorded]]) -> None:
                 "catalogue_id": r.event.catalogue,
                 "packed": r.event.packed,
                 "withdrawn": False,
+                "seconds": r.event.seconds,
+                "timed_features": r.event.assessed if r.event.seconds else 0,
             }
             for r in records
         ],
@@ -35,7 +39,12 @@ def codings_recorded(records: Sequence[Record[events.CodingRecorded]]) -> None:
 @projects(events.CodingCorrected)
 def coding_corrected(record: Record[events.CodingCorrected]) -> None:
     event = record.event
-    Coding.objects.filter(id=record.stream).update(catalogue=event.catalogue, packed=event.packed)
+    Coding.objects.filter(id=record.stream).update(
+        catalogue=event.catalogue,
+        packed=event.packed,
+        seconds=F("seconds") + event.seconds,
+        timed_features=F("timed_features") + (len(event.changed) if event.seconds else 0),
+    )
 
 
 @projects(events.CodingWithdrawn)

@@ -1,0 +1,182 @@
+// Keys act on the page at once. Requests follow in order behind them, and are retried.
+const part = (id) => document.getElementById(id);
+const bench = part("bench");
+const frame = part("frame");
+const LONGEST_PAUSE = 30;
+const RETRY_MS = 3000;
+
+let tasks = [];
+let place = 0;
+let coded = 0;
+let lastKeyAt = performance.now();
+let draftTimer;
+let line = Promise.resolve();
+// Finished or passed over here, though the server may not have heard yet.
+const leaving = new Set();
+
+function post(action, body) {
+  return fetch(bench.dataset.api.replace("tasks", action), {
+    method: "POST",
+    headers: { "Content-Type": "application/json", "X-CSRFToken": bench.dataset.csrf },
+    body: JSON.stringify(body),
+    keepalive: true,
+  });
+}
+
+function warn(message) {
+  part("trouble").textContent = message;
+  part("trouble").hidden = !message;
+}
+
+async function deliver(action, body) {
+  for (let tries = 0; ; tries += 1) {
+    const response = await post(action, body).catch(() => null);
+    const signedOut = response && [401, 403].includes(response.status);
+    if (response && response.status < 500 && !signedOut) {
+      if (tries) warn("");
+      const reply = response.status === 204 ? {} : await response.json();
+      if (!response.ok) warn(`That was not saved. ${reply.detail}`);
+      return response.ok ? reply : null;
+    }
+    warn(signedOut
+      ? "Your sign-in has ended. Reload the page to go on from your last saved draft."
+      : "Mugbook cannot be reached. Keep this page open, and your work will be sent when it can.");
+    await new Promise((resume) => setTimeout(resume, RETRY_MS));
+  }
+}
+
+const inTurn = (work) => (line = line.then(work));
+const draftOf = (task) => ({ photo: task.photo, values: { ...task.values }, seconds: Math.round(task.seconds) });
+
+async function topUp() {
+  const held = await deliver("tasks", { quick: bench.dataset.quick === "true" });
+  const before = tasks[0];
+  for (const task of held ?? []) {
+    if (leaving.has(task.photo) || tasks.some((known) => known.photo === task.photo)) continue;
+    task.picture = Object.assign(new Image(), { src: task.image, alt: "The photo to code", draggable: false });
+    tasks.push(task);
+  }
+  if (!before) begin();
+  part("empty").hidden = tasks.length > 0 || leaving.size > 0;
+}
+
+function begin() {
+  const task = tasks[0];
+  bench.hidden = !task;
+  if (!task) return;
+  frame.className = "";
+  frame.replaceChildren(task.picture);
+  part("list").replaceChildren(...task.features.map((feature, index) => {
+    const button = Object.assign(document.createElement("button"), { type: "button", onclick: () => show(index) });
+    button.append(Object.assign(document.createElement("span"), { textContent: feature.label }), document.createElement("b"));
+    const item = document.createElement("li");
+    item.append(button);
+    return item;
+  }));
+  lastKeyAt = performance.now();
+  const open = firstOpen(task, 0);
+  // A full draft is one whose last request was lost.
+  if (open < 0) leave(task.features.length ? "finish" : "skip");
+  else show(open);
+}
+
+function firstOpen(task, from) {
+  const open = task.features.map((feature) => !(feature.key in task.values));
+  return open.includes(true, from) ? open.indexOf(true, from) : open.indexOf(true);
+}
+
+function show(index) {
+  const { features, values } = tasks[0];
+  place = Math.max(0, Math.min(index, features.length - 1));
+  const feature = features[place];
+  part("place").textContent = [`Feature ${place + 1} of ${features.length}`, feature.group].filter(Boolean).join(" · ");
+  Object.assign(part("along"), { max: features.length, value: Object.keys(values).length });
+  part("feature").textContent = feature.label;
+  part("low").textContent = `1  ${feature.low}`;
+  part("high").textContent = `${feature.high}  5`;
+  const digit = (key) => (key in values ? String(values[key] ?? 0) : "");
+  for (const button of bench.querySelectorAll("[data-key]")) {
+    if (/\d/.test(button.dataset.key)) button.setAttribute("aria-pressed", button.dataset.key === digit(feature.key));
+  }
+  const list = part("list");
+  list.querySelectorAll("button").forEach((button, at) => {
+    button.setAttribute("aria-current", at === place);
+    button.lastChild.textContent = digit(features[at].key).replace("0", "not visible");
+  });
+  list.scrollTop = list.children[place].offsetTop - list.clientHeight / 2;
+}
+
+function answer(value) {
+  const task = tasks[0];
+  // No one may rate a face that is not on the screen.
+  if (!task.picture.naturalWidth) {
+    if (task.picture.complete) warn("This photo did not load. Reload the page, or pass the photo over.");
+    return;
+  }
+  const now = performance.now();
+  task.seconds += Math.min((now - lastKeyAt) / 1000, LONGEST_PAUSE);
+  lastKeyAt = now;
+  task.values[task.features[place].key] = value || null;
+  if (firstOpen(task, place) < 0) return leave("finish");
+  show(place + 1 < task.features.length ? place + 1 : firstOpen(task, 0));
+  draftTimer ??= setTimeout(() => {
+    draftTimer = null;
+    inTurn(() => task === tasks[0] && deliver("draft", draftOf(task)));
+  }, 500);
+}
+
+function leave(action) {
+  const task = tasks.shift();
+  clearTimeout(draftTimer);
+  draftTimer = null;
+  leaving.add(task.photo);
+  warn("");
+  inTurn(async () => {
+    const reply = await deliver(action, action === "finish" ? draftOf(task) : { photo: task.photo });
+    leaving.delete(task.photo);
+    if (reply?.coding) {
+      coded += 1;
+      part("tally").textContent = `${coded} ${coded === 1 ? "photo" : "photos"} saved in this sitting.`;
+      Object.assign(part("correct"), { href: `${bench.dataset.codings}${reply.coding}/change/`, hidden: false });
+    }
+    // One that was refused would come straight back, and be refused again.
+    if (!reply) await deliver("skip", { photo: task.photo });
+    await topUp();
+  });
+  begin();
+}
+
+function press(key) {
+  if (/^[0-5]$/.test(key)) answer(Number(key));
+  else if (key === "n") answer(0);
+  else if (["Backspace", "ArrowUp", "ArrowLeft"].includes(key)) show(place - 1);
+  else if (["ArrowDown", "ArrowRight"].includes(key)) show(place + 1);
+  else if (key === "z") frame.classList.toggle("zoomed");
+  else return false;
+  return true;
+}
+
+document.addEventListener("keydown", (event) => {
+  if (!tasks.length || event.ctrlKey || event.metaKey || event.altKey) return;
+  // By position, so that keyboards whose digits need Shift work too.
+  const digit = event.code.match(/^(?:Digit|Numpad)(\d)$/)?.[1];
+  const key = digit ?? (event.key.length === 1 ? event.key.toLowerCase() : event.key);
+  // A key held down must not code a whole photo.
+  if (event.repeat && !key.startsWith("Arrow")) return;
+  if (press(key)) event.preventDefault();
+});
+for (const button of bench.querySelectorAll("[data-key]")) button.onclick = () => press(button.dataset.key);
+part("skip").onclick = () => leave("skip");
+
+function aim(event) {
+  const box = frame.getBoundingClientRect();
+  tasks[0].picture.style.transformOrigin = `${event.clientX - box.left}px ${event.clientY - box.top}px`;
+}
+frame.onpointermove = aim;
+frame.onclick = (event) => { aim(event); press("z"); };
+
+addEventListener("pagehide", () => {
+  if (tasks[0] && Object.keys(tasks[0].values).length) post("draft", draftOf(tasks[0]));
+});
+addEventListener("beforeunload", (event) => leaving.size && event.preventDefault());
+inTurn(topUp);

@@ -1,0 +1,1 @@
+"""The queue of photos to code, and how the work stands."""
