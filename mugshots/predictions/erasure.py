@@ -1,7 +1,7 @@
 """Embeddings under an expungement. Predictions are events of the photo, and go with it."""
 
 from accounts.acts import Act
-from mugshots.erasure import ERASERS, Eraser, Scope
+from mugshots.erasure import Eraser, Scope
 from mugshots.predictions.models import Embedding, PhotoWork, Prediction
 
 
@@ -21,4 +21,4 @@ def _erase(act: Act, scope: Scope) -> None:
     rows.delete()
 
 
-ERASERS.append(Eraser(count=_count, erase=_erase))
+EMBEDDINGS = Eraser(count=_count, erase=_erase)

@@ -99,6 +99,15 @@ class Model:
                 codes[run] = self._with_sight(self.sight, batch, predicted[run])
         return codes
 
+    def predictions_used(
+        self, codings: Codings, predicted: NDArray[np.uint8] | None
+    ) -> dict[int, float]:
+        """Those of one photo's predictions that count, by feature. `predicted` has shape (1, F)."""
+        if predicted is None or not self.sight or (codings.values.any() and not self.blend):
+            return {}
+        features = np.flatnonzero(self.sight.seen(predicted)[0])
+        return dict(zip(features.tolist(), from_code(predicted[0, features]).tolist(), strict=True))
+
     def _from_codings(self, codings: Codings, photos: int) -> NDArray[np.uint8]:
         if self.learned:
             reading = self.learned.reader.read(codings, photos)
