@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from celery import Celery
-from celery.signals import beat_init, setup_logging, task_prerun, worker_ready
+from celery.signals import beat_init, celeryd_init, setup_logging, task_prerun, worker_ready
 from django.db import close_old_connections
 from kombu.exceptions import OperationalError
 
@@ -19,6 +19,13 @@ app.config_from_object("django.conf:settings", namespace="CELERY")
 app.autodiscover_tasks()
 # As before a request, so that a worker outlives a restart of PostgreSQL.
 task_prerun.connect(close_old_connections)
+
+
+@celeryd_init.connect
+def give_way_to_witnesses(options: dict[str, Any], **_: Any) -> None:
+    """Imports, nightly runs and photo models share the machine with live searches."""
+    if "ranking" not in (options.get("queues") or ["ranking"]):
+        os.nice(10)
 
 
 @setup_logging.connect

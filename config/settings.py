@@ -7,6 +7,7 @@ from celery.schedules import crontab
 from environ import Env
 
 from config.local.home import home_folder, read_secret
+from mugshots.predictions import extra
 
 django_stubs_ext.monkeypatch()
 env = Env()
@@ -213,6 +214,12 @@ CELERY_BEAT_SCHEDULE = {
     },
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
 }
+if extra.installed():
+    CELERY_BEAT_SCHEDULE["photos"] = {
+        "task": "photos.start_due_work",
+        "schedule": BEAT_SECONDS,
+        "options": {"expires": BEAT_SECONDS},
+    }
 
 METRICS_TOKEN = env.str("MUGBOOK_METRICS_TOKEN", "")
 LOGGING = {

@@ -2,7 +2,8 @@
 
 import json
 from collections.abc import Mapping
-from datetime import UTC
+from datetime import UTC, datetime
+from functools import lru_cache
 from hashlib import sha256
 from typing import Any
 from uuid import UUID
@@ -30,8 +31,8 @@ def envelope_hash(envelope: Mapping[str, Any]) -> bytes:
         envelope["type"],
         envelope["schema"],
         envelope["actor"] and str(envelope["actor"]),
-        envelope["occurred_at"].astimezone(UTC).isoformat(timespec="microseconds"),
-        envelope["recorded_at"].astimezone(UTC).isoformat(timespec="microseconds"),
+        _instant(envelope["occurred_at"]),
+        _instant(envelope["recorded_at"]),
         str(envelope["request_id"]),
         envelope["idempotency_key"],
         envelope["request_digest"],
@@ -39,6 +40,12 @@ def envelope_hash(envelope: Mapping[str, Any]) -> bytes:
         envelope["previous_hash"].hex(),
     ]
     return sha256(_compact(fields).encode()).digest()
+
+
+@lru_cache(4)
+def _instant(moment: datetime) -> str:
+    """Cached, since thousands of an import's events share one."""
+    return moment.astimezone(UTC).isoformat(timespec="microseconds")
 
 
 _compact = json.JSONEncoder(separators=(",", ":")).encode

@@ -1,9 +1,13 @@
 """Reading chains."""
 
 from collections.abc import Collection, Iterator
+from typing import Any
 from uuid import UUID
 
+import psycopg
+from django.db import connection
 from django.db.models import QuerySet
+from psycopg.rows import dict_row
 
 from ledger.models import Envelope
 
@@ -18,9 +22,16 @@ def history(chain: UUID, streams: Collection[UUID]) -> QuerySet[Envelope]:
     return events(chain).filter(stream__in=streams)
 
 
-def in_batches(chain: UUID) -> Iterator[list[Envelope]]:
-    """The whole chain in order, in flat memory."""
-    batch = list(events(chain)[:BATCH])
-    while batch:
-        yield batch
-        batch = list(events(chain).filter(position__gt=batch[-1].position)[:BATCH])
+def rows_in_batches(chain: UUID, columns: str) -> Iterator[list[dict[str, Any]]]:
+    """The whole chain in order and in flat memory, as bare columns of envelope and payload."""
+    connection.ensure_connection()
+    statement = (
+        f"SELECT position, {columns} FROM ledger_event"
+        " LEFT JOIN LATERAL (SELECT * FROM ledger_payload WHERE event_id = id OFFSET 0) p ON true"
+        " WHERE ledger_event.chain = %s AND position > %s ORDER BY position LIMIT %s"
+    )
+    after = 0
+    with psycopg.Cursor(connection.connection, row_factory=dict_row) as cursor:
+        while batch := cursor.execute(statement, [chain, after, BATCH], binary=True).fetchall():
+            yield batch
+            after = batch[-1]["position"]

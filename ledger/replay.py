@@ -1,12 +1,17 @@
 """Rebuilding the projections from the events alone."""
 
+from typing import Any
+from uuid import UUID
+
 from django.apps import apps
 from django.db import connection, transaction
 
 from ledger import queries
 from ledger.models import Chain, Projection
 from ledger.postgres import snapshot
-from ledger.registry import project
+from ledger.registry import TYPES, Event, Record, project
+
+_COLUMNS = "stream, version, type, schema, actor, occurred_at, text"
 
 
 def projections() -> list[type[Projection]]:
@@ -48,14 +53,20 @@ def _replay_aside() -> dict[str, int]:
         _run(f"CREATE TEMPORARY TABLE {table} (LIKE {_live(table)} INCLUDING ALL) ON COMMIT DROP")
     replayed = 0
     for chain in Chain.objects.order_by("id").values_list("id", flat=True):
-        for batch in queries.in_batches(chain):
-            project(record for envelope in batch if (record := envelope.record()))
+        for batch in queries.rows_in_batches(chain, _COLUMNS):
+            project(_record(chain, row) for row in batch if row["text"] is not None)
             replayed += 1
             # Autovacuum never sees temporary tables, and handlers need sound query plans.
             if replayed.bit_count() == 1:
                 _run(f"ANALYZE {', '.join(tables)}")
     counts = {model._meta.db_table: _differing_rows(model) for model in projections()}
     return {table: count for table, count in counts.items() if count}
+
+
+def _record(chain: UUID, row: dict[str, Any]) -> Record[Event]:
+    event = TYPES[row["type"], row["schema"]].model_validate_json(row["text"])
+    place = row["position"], row["stream"], row["version"]
+    return Record(chain, *place, row["actor"], row["occurred_at"], event)
 
 
 def _differing_rows(model: type[Projection]) -> int:

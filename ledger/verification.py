@@ -1,6 +1,7 @@
 """Checking that no event was changed, removed or added out of turn."""
 
 from collections.abc import Iterable, Mapping
+from typing import Any
 from uuid import UUID
 
 from django.utils import timezone
@@ -10,6 +11,13 @@ from ledger.checkpoints import Checkpoint
 from ledger.events import ChainOpened, PayloadsErased
 from ledger.models import INSTALLATION, Chain, Envelope
 from ledger.postgres import snapshot
+
+# Ids as text, which is how they are hashed.
+_COLUMNS = """
+    chain::text AS chain, stream::text, version, type, schema, actor::text, occurred_at,
+    recorded_at, request_id::text, idempotency_key, request_digest, payload_digest,
+    previous_hash, hash, salt, text
+"""
 
 
 class Broken(Exception):
@@ -55,12 +63,12 @@ def verify_and_note(exported: Iterable[Checkpoint] = ()) -> int:
 def _verify_chain(chain: UUID, head: Chain | None, signed: Mapping[int, Checkpoint | None]) -> int:
     erased = _warranted(chain)
     position, previous = 0, hashing.GENESIS
-    for batch in queries.in_batches(chain):
+    for batch in queries.rows_in_batches(chain, _COLUMNS):
         for envelope in batch:
             position += 1
             if problem := _problem(envelope, position, previous, erased, signed):
                 raise Broken(chain, position, problem)
-            previous = envelope.hash
+            previous = envelope["hash"]
     if head is None or max([head.position, *signed]) > position:
         raise Broken(chain, position + 1, "the event is missing")
     if (head.position, head.hash) != (position, previous):
@@ -69,30 +77,30 @@ def _verify_chain(chain: UUID, head: Chain | None, signed: Mapping[int, Checkpoi
 
 
 def _problem(
-    envelope: Envelope,
+    envelope: dict[str, Any],
     position: int,
     previous: bytes,
     erased: set[int],
     signed: Mapping[int, Checkpoint | None],
 ) -> str | None:
-    if envelope.position != position:
+    if envelope["position"] != position:
         return "the event is missing"
-    if envelope.hash != hashing.envelope_hash(vars(envelope)):
+    if envelope["hash"] != hashing.envelope_hash(envelope):
         return "the envelope was altered"
-    if envelope.previous_hash != previous:
+    if envelope["previous_hash"] != previous:
         return "the event does not follow the one before it"
-    if not hasattr(envelope, "payload"):
+    if envelope["text"] is None:
         if position not in erased:
             return "the payload is missing, and no erasure lists it"
     elif position in erased:
         return "the payload should have been erased"
-    elif not _intact(envelope):
+    elif hashing.payload_digest(envelope["salt"], envelope["text"]) != envelope["payload_digest"]:
         return "the payload was altered"
     if position in signed:
         checkpoint = signed[position]
         if checkpoint is None:
             return "the checkpoint's signature is not valid"
-        if checkpoint.hash != envelope.hash.hex():
+        if checkpoint.hash != envelope["hash"].hex():
             return "the chain up to here differs from its signed checkpoint"
     return None
 

@@ -73,7 +73,7 @@ def job_worker() -> Process:
 
 
 def photo_worker() -> Process:
-    return _worker("photos", "--pool=solo")
+    return _worker("photos", "--pool=solo", "--include=analytics.predictions.tasks")
 
 
 def beat(home: Path) -> Process:

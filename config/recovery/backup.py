@@ -20,8 +20,12 @@ from ledger.postgres import snapshot
 from ledger.registry import Value
 
 APPS = ("ledger", "accounts", "mugshots", "retrieval", "witnesses", "analytics")
-# Access that was revoked after the backup must not come back with it.
-LEFT_OUT = {"accounts_apitoken", "accounts_guesses", "witnesses_credential"}
+LEFT_OUT = {
+    # Access that was revoked after the backup must not come back with it.
+    *("accounts_apitoken", "accounts_guesses", "witnesses_credential"),
+    # Embeddings never leave the server. The photo worker makes them again.
+    *("mugshots_embedding", "mugshots_photowork"),
+}
 
 
 class Manifest(Value):

@@ -13,6 +13,7 @@ from config import cli
 from config.local import processes
 from config.local.home import LocalError
 from ledger.commands import MugbookCommand, whole_number
+from mugshots.predictions import extra
 
 LOOPBACK = "127.0.0.1"
 
@@ -43,6 +44,7 @@ class Command(MugbookCommand):
                 processes.web(f"fd://{listener.fileno()}", [listener.fileno()]),
                 processes.job_worker(),
                 processes.beat(settings.HOME),
+                *([processes.photo_worker()] if extra.installed() else []),
             ]
             with processes.running(settings.HOME, children):
                 while not stop.wait(0.2) and not _healthy(port):
