@@ -1,0 +1,141 @@
+"""A really running Mugbook on loopback, and witnesses who use it over HTTP."""
+
+import json
+import os
+import random
+import re
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+from typing import Any
+from uuid import uuid4
+
+MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
+PATIENCE = 120
+
+
+@dataclass
+class Site:
+    port: int
+    pid: int
+    # Replies of 500 and above, and dropped connections.
+    errors: list[str] = field(default_factory=list)
+
+    def fetch(self, path: str, body: bytes | None = None, **headers: str) -> tuple[int, bytes]:
+        connection = HTTPConnection("127.0.0.1", self.port, timeout=600)
+        try:
+            named = {name.replace("_", "-"): value for name, value in headers.items()}
+            connection.request("GET" if body is None else "POST", path, body, named)
+            reply = connection.getresponse()
+            return reply.status, reply.read()
+        finally:
+            connection.close()
+
+    def api(self, path: str, token: str = "", data: Any = None) -> Any:
+        """As a careful client would: the same request, under the same key, until it is answered."""
+        headers = {"Content_Type": "application/json", "Idempotency_Key": str(uuid4())}
+        headers |= {"Authorization": f"Bearer {token}"} if token else {}
+        body = None if data is None else json.dumps(data).encode()
+        deadline = time.monotonic() + PATIENCE
+        while time.monotonic() < deadline:
+            try:
+                status, reply = self.fetch(f"/api/v1/{path}/", body, **headers)
+            except (OSError, HTTPException) as error:
+                self.errors.append(type(error).__name__)
+            else:
+                if status < 300:
+                    return json.loads(reply or "null")
+                if status < 500:
+                    raise RuntimeError(f"{path}: {status} {reply!r}")
+                self.errors.append(str(status))
+            time.sleep(0.25)
+        raise TimeoutError(path)
+
+    def part(self, name: str) -> int:
+        """The process id of one of this site's own children, by a word in its command line."""
+        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
+        return next(
+            int(pid) for pid in children if name in Path(f"/proc/{pid}/cmdline").read_text()
+        )
+
+
+@contextmanager
+def serving(command: str, **environment: str) -> Iterator[Site]:
+    """Inside `harness.installation`, whose servers it adopts and revives."""
+    own = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+    with subprocess.Popen(
+        [*MANAGE, command, "--port", "0", "--json"],
+        env=own | environment,
+        stdout=subprocess.PIPE,
+        text=True,
+    ) as process:
+        try:
+            assert process.stdout
+            address = json.loads(process.stdout.readline())["address"]
+            yield Site(int(re.findall(r"\d+", address)[-1]), process.pid)
+        finally:
+            process.terminate()
+
+
+class Witness:
+    """Signed in, past the instructions, and looking at the first question."""
+
+    def __init__(self, site: Site, staff: str) -> None:
+        self.site, self.random = site, random.Random()
+        details = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
+        case = site.api("cases", staff, details)["id"]
+        person = site.api("witnesses", staff, {"case": case, "name": "Simulated witness"})["id"]
+        self.session = site.api("sessions", staff, {"witness": person})["id"]
+        code = site.api(f"sessions/{self.session}/code", staff, {})["code"]
+        self.token = site.api("witness/token", data={"code": code})["token"]
+        self.step = self.say("statement", {"text": "A simulated description."})
+        self.step = self.say("instructions", {"version": self.step["instructions_version"]})
+        self.acknowledged: list[tuple[str, int]] = []
+        self.seconds: list[float] = []
+
+    def say(self, what: str, data: Any) -> Any:
+        return self.site.api(f"witness/{what}", self.token, data)
+
+    def answer(self) -> None:
+        """The question in front of them, or once there is none, a change of mind about the last."""
+        if self.step["question"]:
+            feature, value = self.step["question"]["feature"], self.random.randint(1, 5)
+        else:
+            feature, value = self.acknowledged[-1][0], self.acknowledged[-1][1] % 5 + 1
+        started = time.perf_counter()
+        self.step = self.say("answers", {"answers": {feature: value}})
+        self.seconds.append(time.perf_counter() - started)
+        self.acknowledged.append((feature, value))
+
+
+@contextmanager
+def answering(witnesses: list[Witness], *, every: float, at_most: int) -> Iterator[None]:
+    """Each witness answers at this pace for as long as the block runs."""
+    stop, failures = threading.Event(), list[BaseException]()
+
+    def sit(witness: Witness) -> None:
+        pause = witness.random.uniform(0, every)
+        try:
+            while not stop.wait(pause) and len(witness.acknowledged) < at_most:
+                witness.answer()
+                pause = max(0, every - witness.seconds[-1])
+        except (RuntimeError, TimeoutError) as error:
+            failures.append(error)
+
+    threads = [threading.Thread(target=sit, args=[witness]) for witness in witnesses]
+    for thread in threads:
+        thread.start()
+    try:
+        yield
+    finally:
+        stop.set()
+        for thread in threads:
+            thread.join()
+    if failures:
+        raise failures[0]
