@@ -56,17 +56,9 @@ def drill() -> bool:
                 started, errors = time.monotonic(), len(site.errors)
                 note = fault()
                 _until(lambda: _healthy(site))
-                counts = [len(witness.acknowledged) for witness in witnesses]
-                _until(
-                    lambda: all(
-                        len(w.acknowledged) > n for w, n in zip(witnesses, counts, strict=True)
-                    )
-                )  # noqa: B023
-                retried = len(site.errors) - errors
-                print(
-                    f"{name:32}{time.monotonic() - started:6.1f} s {retried:4} retries  {note or ''}",
-                    flush=True,
-                )
+                _until_all_answer(witnesses)
+                seconds, retried = time.monotonic() - started, len(site.errors) - errors
+                print(f"{name:30}{seconds:6.1f} s {retried:4} retries  {note or ''}", flush=True)
     connection.close()
     wrong = [w.session for w in witnesses if _recorded(act, w) != w.acknowledged]
     differences = replay.differences()
@@ -196,6 +188,11 @@ def _until(condition: Callable[[], bool]) -> None:
     while not condition():
         _require(time.monotonic() < deadline, "the system did not recover by itself")
         time.sleep(0.05)
+
+
+def _until_all_answer(witnesses: list[Witness]) -> None:
+    before = {witness: len(witness.acknowledged) for witness in witnesses}
+    _until(lambda: all(len(witness.acknowledged) > count for witness, count in before.items()))
 
 
 def _require(holds: bool, problem: str) -> None:

@@ -18,6 +18,13 @@ from uuid import uuid4
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PATIENCE = 120
+CONDITIONS = {
+    "view": "Simulated",
+    "familiarity": "stranger",
+    "present": "No one",
+    "blind": True,
+    "recording": "None",
+}
 
 
 @dataclass
@@ -91,7 +98,9 @@ class Witness:
         details = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
         case = site.api("cases", staff, details)["id"]
         person = site.api("witnesses", staff, {"case": case, "name": "Simulated witness"})["id"]
-        self.session = site.api("sessions", staff, {"witness": person})["id"]
+        self.session = site.api("sessions", staff, {"witness": person, "conditions": CONDITIONS})[
+            "id"
+        ]
         code = site.api(f"sessions/{self.session}/code", staff, {})["code"]
         self.token = site.api("witness/token", data={"code": code})["token"]
         self.step = self.say("statement", {"text": "A simulated description."})

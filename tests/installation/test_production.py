@@ -15,7 +15,7 @@ from config.local.programs import programs_folder
 from config.local.servers import local_servers
 from tests.support.installation import ROOT, Installation, wait_for
 from tests.support.sign_in import Authenticator
-from tests.support.station import picture
+from tests.support.station import CONDITIONS, picture
 
 HOST = "localhost"
 
@@ -249,8 +249,9 @@ def test_the_deployment_works_end_to_end_and_its_web_servers_rank_alike(
 
 
 def search_as_witness(api, staff, case, answers):
+    noted = CONDITIONS.model_dump(mode="json")
     witness = api("witnesses", staff, json={"case": case, "name": "Zyzzyva"})["id"]
-    session = api("sessions", staff, json={"witness": witness})["id"]
+    session = api("sessions", staff, json={"witness": witness, "conditions": noted})["id"]
     token = api("witness/token", json={"code": api(f"sessions/{session}/code", staff)["code"]})[
         "token"
     ]

@@ -1,0 +1,27 @@
+"""Time every page, admin page, API call and command as one simulated gallery grows.
+
+    python -m benchmarks.speed [--sizes 1000 100000 1000000] [--out FILE]
+
+Needs the `benchmarks` dependency group. A million photos take about half an hour and 10 GB of disk.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+from benchmarks.harness import installation
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+    )
+    parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
+    parser.add_argument("--out", type=Path, help="write every figure here, as JSON")
+    arguments = parser.parse_args()
+    with installation() as servers:
+        from benchmarks.speed_survey import summary, survey
+
+        figures = survey(servers, sorted(arguments.sizes))
+    if arguments.out:
+        arguments.out.write_text(json.dumps(figures, indent=1))
+    print(summary(figures))

@@ -1,0 +1,235 @@
+"""What `benchmarks.speed` measures. Everything goes over real HTTP or through a real command."""
+
+import os
+import re
+import subprocess
+import sys
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+from uuid import uuid4
+
+import faiss
+import numpy as np
+from django.apps import apps
+from django.conf import settings
+from django.test import Client
+from django.utils import timezone
+
+from accounts import sign_in
+from accounts.acts import Act
+from accounts.events import UserDetails
+from accounts.models import Department, DepartmentRecord, User
+from accounts.operations import add_user
+from accounts.roles import Role
+from benchmarks.galleries import grow, settle
+from benchmarks.harness import medians
+from benchmarks.served import MANAGE, Site, Witness, answering, serving
+from config.demo import seed
+from config.local.servers import Servers
+from ledger.models import Chain
+from mugshots.models import Photo
+from mugshots.queries import current_catalogue
+from tests.support.addresses import ID, filled, routes
+
+Figures = dict[str, dict[str, float]]
+# These hand over the whole gallery or ledger, and so must grow with it.
+WHOLE = re.compile(r"^/(api/v1/)?(admin/.*/)?exports?/.|sign-|^/witness/")
+SEARCHES = (
+    "/admin/mugshots/offender/?q=bace",
+    "/admin/mugshots/booking/?q=B500",
+    "/admin/mugshots/photo/?coded=no",
+    "/api/v1/offenders/?search=bace",
+)
+CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 45, 1000
+
+
+def survey(servers: Servers, sizes: list[int]) -> dict[int, Figures]:
+    seed.seed(password=os.urandom(12).hex(), people=min(200, sizes[0]), at=timezone.now())
+    act = Act.by_system(Department.objects.get())
+    details = UserDetails(username="everything", roles=Role.values)
+    user = User.objects.get(id=add_user(act, details=details, password=os.urandom(12).hex()))
+    return {size: measure(servers, act, user, size, crowd=size == sizes[-1]) for size in sizes}
+
+
+def measure(servers: Servers, act: Act, user: User, size: int, *, crowd: bool) -> Figures:
+    _progress(f"{size:,} photos: building")
+    grow(act, size)
+    settle(servers.owner)
+    _progress("commands")
+    figures = commands()
+    _progress("pages")
+    figures |= over_http(act, user, size, crowd=crowd)
+    return figures
+
+
+def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
+    staff, _ = sign_in.issue_token(user, at=timezone.now())
+    with serving("demo") as site:
+        _await_matrices(site)
+        figures = {
+            "page seconds": _pages(site, user),
+            "write seconds": _writes(site, act, staff, size),
+        }
+        figures["ranking worker"] = _memory(site.part("--queues=ranking"))
+        if crowd:
+            figures["crowd"] = _crowd(site, staff)
+        assert not site.errors, site.errors
+    return figures
+
+
+def commands() -> Figures:
+    roster, backup = (settings.HOME / "run" / name for name in ("roster.csv", "backup.tar"))
+    roster.write_text("Booking number\n" + "".join(f"{uuid4()}\n" for _ in range(ROSTER_ROWS)))
+    load = (
+        "from retrieval import matrices; from accounts.models import Department;"
+        "matrices.refresh(Department.objects.get().id)"
+    )
+    taken = {
+        "start-up alone": _command("shell", "-c", "pass"),
+        "start-up and matrix load": _command("shell", "-c", load),
+        "nightly": _command("nightly", "--department", seed.SLUG),
+        f"import_roster, {ROSTER_ROWS:,} rows": _command(
+            "import_roster", roster, "--department", seed.SLUG
+        ),
+        "verify_ledger": _command("verify_ledger"),
+        "replay_ledger --check": _command("replay_ledger", "--check"),
+        "backup": _command("backup", backup),
+    }
+    backup.unlink()
+    return {
+        "ledger": {"events": sum(Chain.objects.values_list("position", flat=True))},
+        "command seconds": {name: seconds for name, (seconds, _) in taken.items()},
+        "command megabytes": {name: megabytes for name, (_, megabytes) in taken.items()},
+    }
+
+
+def summary(figures: dict[int, Figures]) -> str:
+    small, large = figures[min(figures)], figures[max(figures)]
+    pages = small["page seconds"].keys() & large["page seconds"].keys()
+    growth = {page: large["page seconds"][page] / small["page seconds"][page] for page in pages}
+    lines = [f"{'Photos':60}" + "".join(f"{size:12,}" for size in figures)]
+    for group, rows in large.items():
+        names = list(rows)
+        if group == "page seconds":
+            names = list(
+                dict.fromkeys(
+                    [*sorted(pages, key=growth.get)[:-6:-1], *sorted(pages, key=rows.get)[:-6:-1]]
+                )
+            )
+            group = f"{group}: of {len(pages)} addresses, the five that grew most, then the slowest"
+        lines.append(f"\n{group}")
+        for name in names:
+            values = (each.get(group.partition(":")[0], {}).get(name) for each in figures.values())
+            lines.append(
+                f"  {name[:58]:58}"
+                + "".join(f"{'':12}" if v is None else f"{v:12,.3f}" for v in values)
+            )
+    writes = large["write seconds"]
+    lines.append(f"\nLargest growth of a page: {max(growth.values()):.1f} times")
+    lines.append(
+        f"A whole search against faiss's bare scan: {writes['search'] / writes['faiss scan']:.1f} times"
+    )
+    return "\n".join(lines)
+
+
+def _pages(site: Site, user: User) -> dict[str, float]:
+    client = Client()
+    client.force_login(user)
+    cookie = f"sessionid={client.cookies['sessionid'].value}"
+    kinds = [model for model in apps.get_models() if issubclass(model, DepartmentRecord)]
+    ids = [
+        id
+        for kind in kinds
+        for id in kind._default_manager.order_by("department", "position").values_list(
+            "id", flat=True
+        )[:1]
+    ]
+    work: dict[str, Callable[[], object]] = {}
+    for route in (*routes(), *SEARCHES):
+        if len(ID.findall(route)) < 2 and not WHOLE.search(route):
+            for address in filled(route, ids):
+                status = site.fetch(address, Cookie=cookie)[0]
+                if status == 200:
+                    work[route] = lambda address=address: site.fetch(address, Cookie=cookie)
+                if status in (200, 403, 405):
+                    break
+    return medians(work, rounds=5)
+
+
+def _writes(site: Site, act: Act, staff: str, size: int) -> dict[str, float]:
+    random, keys = np.random.default_rng(size), current_catalogue(act.department.id).in_use
+    faiss.omp_set_num_threads(1)
+    index = faiss.IndexFlatL2(len(keys))
+    index.add(random.integers(1, 6, (size, len(keys)), dtype=np.uint8).astype(np.float32))
+    taken: dict[str, list[float]] = {}
+
+    def timed(name: str, call: Callable[..., object], *arguments: Any) -> None:
+        started = time.perf_counter()
+        call(*arguments)
+        taken.setdefault(name, []).append(time.perf_counter() - started)
+
+    for photo in Photo.objects.filter(department=act.department).order_by("-position")[:25]:
+        witness, answers = Witness(site, staff), random.integers(1, 6, (1, len(keys)))
+        for _ in range(4):
+            witness.answer()
+        timed("answer and next question", witness.answer)
+        values = dict(zip(keys, answers[0].tolist(), strict=True))
+        witness.say("answers", {"answers": values})
+        timed("search", witness.say, "viewing", {})
+        timed("faiss scan", index.search, answers.astype(np.float32), 120)
+        timed("next page", witness.say, "page", {"number": 1, "verdict": "none"})
+        timed(
+            "code a photo", site.api, "codings", staff, {"photo": str(photo.id), "values": values}
+        )
+        case = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
+        timed("log a case", site.api, "cases", staff, case)
+    return {name: median(seconds) for name, seconds in taken.items()}
+
+
+def _crowd(site: Site, staff: str) -> dict[str, float]:
+    witnesses = [Witness(site, staff) for _ in range(CROWD)]
+    with answering(witnesses, every=3, at_most=CROWD_SECONDS):
+        time.sleep(CROWD_SECONDS)
+    seconds = [each for witness in witnesses for each in witness.seconds]
+    return {
+        "answers": len(seconds),
+        "errors": len(site.errors),
+        "median seconds": median(seconds),
+        "95th percentile seconds": quantiles(seconds, n=20)[-1],
+    }
+
+
+def _await_matrices(site: Site) -> None:
+    """Every process loads its matrix at start. They are done when the ranking worker is idle."""
+    stat, used = Path(f"/proc/{site.part('--queues=ranking')}/stat"), -100
+    while (now := int(stat.read_text().split()[13])) > used + 5:
+        used = now
+        time.sleep(4)
+
+
+def _memory(pid: int) -> dict[str, float]:
+    status = Path(f"/proc/{pid}/status").read_text()
+    fields = {"megabytes held": "VmRSS", "megabytes at peak": "VmHWM"}
+    return {
+        name: int(re.findall(rf"{key}:\s+(\d+)", status)[0]) / 1024 for name, key in fields.items()
+    }
+
+
+def _command(*arguments: object) -> tuple[float, float]:
+    """Seconds and peak megabytes. The peak is read from outside, as the command runs."""
+    started, peak = time.perf_counter(), 0.0
+    with subprocess.Popen([*MANAGE, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
+        while process.poll() is None:
+            with suppress(IndexError, OSError):
+                peak = _memory(process.pid)["megabytes at peak"]
+            time.sleep(0.02)
+    assert process.returncode == 0, arguments
+    return time.perf_counter() - started, peak
+
+
+def _progress(stage: str) -> None:
+    print(f"{time.strftime('%H:%M:%S')} {stage}", file=sys.stderr)
