@@ -16,6 +16,7 @@ from mugshots.core.scale import BLANK
 from mugshots.predictions.models import Embedding, PhotoWork, Prediction, Predictor
 from mugshots.queries import current_catalogue
 from retrieval.core.matrix import STEPS
+from retrieval.models import ModelVersion
 from retrieval.queries import model_named, ranking_state
 
 # Events appended at a time, while witnesses wait for the lock.
@@ -59,11 +60,13 @@ def offer_to_ranker(act: Act, predictor: Predictor, work: PhotoWork) -> None:
             return
         evidence = with_predictions(department, load_evidence(department, catalogue))
     sighted, trial = give_sight(model, evidence)
+    ranker = state.model
     if trial.won and sighted != model:
-        operations.extend_ranker(
-            act, ranker=state.model, model=sighted, trial=trial, predictor=predictor.name
+        stored = operations.extend_ranker(
+            act, ranker=ranker, model=sighted, trial=trial, predictor=predictor.name
         )
-    PhotoWork.objects.filter(department=department).update(offered_to=state.model)
+        ranker = act.find(ModelVersion, stored).name
+    PhotoWork.objects.filter(department=department).update(offered_to=ranker)
 
 
 def _differ(first: bytes, second: bytes) -> bool:

@@ -97,7 +97,7 @@ class PhotoWork(models.Model):
     )
     encoder = models.CharField(max_length=32, default="")
     weights = models.BinaryField(null=True)  # of the newest predictor
-    # The ranker to which the newest predictor was last offered.
+    # The ranker that was in force once the newest predictor had been offered to it.
     offered_to = models.CharField(max_length=32, default="")
     # Nothing was left to do at this ledger position; 0 while work remains.
     finished = models.BigIntegerField(default=0)

@@ -1,0 +1,64 @@
+"""A department whose photo model is on."""
+
+from io import BytesIO
+
+import numpy as np
+
+from analytics.predictions.work import take_turn
+from mugshots import storage
+from mugshots.core import packing
+from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.images import Image, read_image
+from mugshots.models import Photo
+from mugshots.operations import offenders, photos
+from mugshots.operations.enrolment import Enrolment, enrol
+from tests.support.pixels import Pixels, banded
+from tests.support.station import KEYS, Station
+
+SEEN = 4
+
+
+class Studio(Station):
+    """Its pictures show the first four features, and not the other two."""
+
+    def __init__(self, **policy):
+        super().__init__(**{"photo_model": True} | policy)
+        self.encoder, self.rng, self.booked = Pixels(), np.random.default_rng(0), 0
+
+    def enrol(self, count, *, coded=True, noise=0.5, **person):
+        people = []
+        for face in self.rng.uniform(1, 5, (count, len(KEYS))):
+            file, self.booked = banded(face[:SEEN]), self.booked + 1
+            storage.keep(self.department.id, image := Image(file, file))
+            levels = np.rint(self.rng.normal(face, noise)).clip(1, 5).astype(np.uint8)
+            people.append(
+                Enrolment(
+                    OffenderDetails(**person),
+                    BookingDetails(booking_number=f"N{self.booked}"),
+                    [(None, packing.from_levels(levels))] * coded,
+                    image.original_sha256,
+                    image.shown_sha256,
+                )
+            )
+        enrol(self.system, people=people)
+        return list(Photo.objects.filter(department=self.department).order_by("position"))[-count:]
+
+    def upload(self, file):
+        """A new booking with a photo that nobody has coded."""
+        offender = offenders.register_offender(self.system, details=OffenderDetails(surname="New"))
+        self.booked += 1
+        details = BookingDetails(booking_number=f"N{self.booked}")
+        booking = offenders.record_booking(self.system, offender=offender, details=details)
+        image = read_image(BytesIO(file))
+        return Photo.objects.get(id=photos.add_photo(self.system, booking=booking, image=image))
+
+    def work(self, seconds=60):
+        return take_turn(self.department, self.encoder, seconds=seconds)
+
+
+def fitted_studio(**policy):
+    """With eighty coded photos, on which the photo model is fitted."""
+    studio = Studio(**policy)
+    studio.coded = studio.enrol(80)
+    studio.work()
+    return studio
