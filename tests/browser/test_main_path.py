@@ -1,10 +1,20 @@
 """Chromium against `mugbook demo`: gunicorn, PostgreSQL, Valkey and Celery, all real."""
 
 import re
-from hashlib import sha256
 
 import pytest
 from playwright.sync_api import expect
+
+from tests.browser.walk import (
+    describe,
+    follow,
+    heading,
+    note_conditions,
+    photo_hashes,
+    press,
+    show_photos,
+    state_confidence,
+)
 
 pytestmark = pytest.mark.browser
 
@@ -14,41 +24,6 @@ def sign_in(page, site, username):
     page.get_by_label("Username").fill(username)
     page.get_by_label("Password").fill(site.passwords[username])
     press(page, "Sign in")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).click()
-
-
-def follow(page, name):
-    page.get_by_role("link", name=name).first.click()
-
-
-def describe(page, values, questions):
-    page.get_by_label("What do you remember").fill("Someone I saw for a few seconds.")
-    press(page, "Continue")
-    expect(page.get_by_text("may or may not be in the photos")).to_be_visible()
-    press(page, "I understand")
-    for number in range(1, questions + 1):
-        expect(page.get_by_text(f"Question {number}", exact=True)).to_be_visible()
-        page.wait_for_load_state()
-        page.keyboard.press(str(values[page.locator("[name=feature]").input_value()] or 0))
-    expect(page.get_by_text(f"Question {questions + 1}", exact=True)).to_be_visible()
-    follow(page, "Check my answers")
-
-
-def photo_hashes(page):
-    page.wait_for_load_state()
-    sources = page.locator("main img").evaluate_all("all => all.map(each => each.src)")
-    assert page.locator("main img").evaluate_all("all => all.every(each => each.naturalWidth > 0)")
-    return [sha256(page.request.get(source).body()).hexdigest() for source in sources]
-
-
-def state_confidence(page):
-    page.get_by_label("In your own words").fill("Pretty sure")
-    page.get_by_label("as a number").fill("85")
-    press(page, "Finish")
-    expect(page.get_by_role("heading", name="Thank you")).to_be_visible()
 
 
 def test_from_logging_a_case_to_seeing_its_outcome(demo, device):
@@ -69,7 +44,9 @@ def test_from_logging_a_case_to_seeing_its_outcome(demo, device):
     follow(page, "Add a witness")
     page.get_by_label("Name").fill("Test Witness")
     press(page, "Add the witness")
-    press(page, "Start a witness session")
+    follow(page, "Start a viewing")
+    note_conditions(page)
+    press(page, "Start the viewing")
     follow(page, "Set filters")
     page.get_by_label("Age at the incident, from").fill("18")
     press(page, "Count")
@@ -81,9 +58,9 @@ def test_from_logging_a_case_to_seeing_its_outcome(demo, device):
     follow(page, "Change")
     page.get_by_label("I am certain").check()
     page.locator(".scale [aria-current]").click()
+    expect(page.get_by_text("Question 2", exact=True)).to_be_visible()
     follow(page, "Check my answers")
-    press(page, "Show me the photos")
-    hashes = photo_hashes(page)
+    hashes = show_photos(page)
     page.reload()
     assert photo_hashes(page) == hashes
     assert surname not in page.content()
@@ -93,6 +70,8 @@ def test_from_logging_a_case_to_seeing_its_outcome(demo, device):
     follow(page, "Back to the photos")
     expect(page.get_by_label("Looks similar").nth(place - 1)).to_be_checked()
     press(page, f"Photo {place + 1}")
+    heading(page, f"Photo {place + 1}")
+    assert photo_hashes(page) == [photo["shown_sha256"]]
     press(page, "This is the person")
     state_confidence(page)
 
@@ -113,12 +92,13 @@ def test_a_visitor_plays_a_drill_on_a_phone_and_pages_on_without_a_pick(demo, de
     page.goto(demo.address)
     press(page, "Try it as a witness")
     press(page, "Show me the face")
+    heading(page, "Remember this face")
     (target,) = photo_hashes(page)
     expect(page.get_by_role("heading", name="Describe the person")).to_be_visible(timeout=15_000)
     describe(page, demo.api("codings", token=token)["results"][0]["values"], questions=3)
-    press(page, "Show me the photos")
-    first = photo_hashes(page)
+    first = show_photos(page)
     press(page, "None of these is the person")
+    expect(page.get_by_text("Page 2")).to_be_visible()
     assert not set(first) & set(photo_hashes(page))
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     press(page, "Stop looking")
