@@ -107,7 +107,7 @@ def test_a_case_from_logging_to_disclosure(live_server, device, size):
 
     desk.goto(case)
     expect(desk.locator(".leads article").first).to_contain_text("Culprit, Test")
-    expect(desk.get_by_text("2 of 3 shared features")).to_be_visible()
+    expect(desk.get_by_text("Where witnesses agree: 2 of")).to_be_visible()
     follow(desk, "Name as a suspect")
     fill(desk, {"Grounds for suspicion": "His fingerprint is on the till."})
     check(desk, "Name a suspect")

@@ -3,6 +3,7 @@
 from datetime import date
 from io import BytesIO
 from itertools import count
+from uuid import UUID
 
 import numpy as np
 from django.test import Client
@@ -172,7 +173,7 @@ class Sitting:
     """One witness session, from the witness's side."""
 
     def __init__(self, station, id):
-        self.station, self.id = station, id
+        self.station, self.id = station, UUID(str(id))
 
     @property
     def act(self):

@@ -4,6 +4,7 @@ from typing import Any
 from uuid import UUID
 
 import segno
+from django.db.models import Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -37,17 +38,21 @@ def earlier_conditions(witness: Witness) -> dict[str, Any]:
     return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
 
 
+def _lacks_override(witness: Witness, session: WitnessSession | None) -> bool:
+    granted = witness.overrides.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
+    usable = granted.filter(Q(session=None) | Q(session=session))
+    return witness.case.suspects.filter(cleared=False).exists() and not usable.exists()
+
+
 @needs(Right.WORK_CASES)
 def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     witness = find(act, Witness, id)
     form = forms.ViewingForm(
         posted(request), case=witness.case, initial=earlier_conditions(witness)
     )
-    asked = overrides.unused(id, Waiver.VIEWING)
-    if request.method == "GET" and (
-        witness.case.suspects.filter(cleared=False) and not asked.filter(decision=Decision.GRANTED)
-    ):
-        context = {"witness": witness, "pending": asked.filter(decision=Decision.PENDING)}
+    if request.method == "GET" and _lacks_override(witness, None):
+        pending = overrides.unused(id, Waiver.VIEWING).filter(decision=Decision.PENDING)
+        context = {"witness": witness, "pending": pending}
         return render(request, "witnesses/lineup_instead.html", context)
     return form_page(
         request,
@@ -102,6 +107,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "searches": [{"search": each, "answers": _answers(session, each)} for each in searches],
         "first": searches[0] if searches else None,
         "may_filter": may_filter,
+        "blocked": may_filter and session.witness and _lacks_override(session.witness, session),
         "coverage": coverage,
         "leads": leads.leads_of(session),
         "pages": [(page, [(s, known[s.photo]) for s in showings]) for page, showings in pages],

@@ -1,0 +1,67 @@
+"""A case with one witness who has described the culprit, in a gallery with enough fillers."""
+
+from io import BytesIO
+from zipfile import ZipFile
+
+from pypdf import PdfReader
+
+from tests.support.station import look
+from witnesses.models import Case, Lineup
+from witnesses.operations.packs import export_pack
+
+DESCRIBED = look(4, 2, 4)
+FITTING = [
+    (4, 2, 4, 1, 5, 1),
+    (4, 2, 3, 5, 1, 1),
+    (5, 2, 4, 1, 1, 5),
+    (4, 1, 4, 5, 5, 1),
+    (3, 2, 4, 1, 3, 5),
+    (4, 3, 4, 5, 1, 5),
+    (4, 2, 5, 2, 5, 5),
+]
+
+
+class Inquiry:
+    def __init__(self, station):
+        self.station = station
+        self.culprit = station.book(look(4, 2, 4, 3, 3, 3), surname="Culprit", sex="M")
+        self.fitting = [station.book(look(*values)) for values in FITTING]
+        self.unlike = station.book(look(1, 5, 1, 3, 3, 3))
+        self.id = station.log_case()
+        self.witness = self.described_by("Wren Testwitness")
+
+    @property
+    def act(self):
+        return self.station.act("investigator")
+
+    @property
+    def case(self):
+        return Case.objects.get(id=self.id)
+
+    def described_by(self, name, answers=DESCRIBED):
+        witness = self.station.add_witness(self.id, name)
+        self.station.sitting(witness, kind="description").view(answers)
+        return witness
+
+    def viewing(self, witness=None, **options):
+        return self.station.sitting(witness or self.witness, **options).view(DESCRIBED)
+
+    def lineup(self, suspect=None):
+        suspect = suspect or self.station.suspect(self.id, self.culprit)
+        return Lineup.objects.get(id=self.station.lineup(self.witness, suspect))
+
+    def pack(self, role="investigator", **options):
+        return export_pack(self.station.act(role), case=self.id, **options)
+
+
+def place_of(sitting, photo):
+    return next(showing.place for showing in sitting.on_page if showing.photo == photo.id)
+
+
+def text_of(pdf):
+    return " ".join(" ".join(p.extract_text() for p in PdfReader(BytesIO(pdf)).pages).split())
+
+
+def files_of(pack):
+    with ZipFile(BytesIO(pack.archive)) as archive:
+        return {name: archive.read(name) for name in archive.namelist()}

@@ -1,0 +1,65 @@
+import re
+
+from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
+from mugshots.events import CatalogueEntry
+from mugshots.operations.catalogue import publish_features
+from tests.support import translations
+from tests.support.addresses import body
+from tests.support.station import Station
+from tests.witnesses.test_procedure import recorded
+from witnesses import events
+from witnesses.events import WitnessDetails
+from witnesses.operations import cases
+
+
+def test_the_compiled_catalogue_matches_its_source():
+    assert translations.MO.read_bytes() == translations.compiled(translations.catalogue())
+
+
+def test_every_witness_facing_string_and_default_wording_is_translated():
+    catalogue, wanted = translations.catalogue(), set(translations.wanted())
+    assert {(message.id, message.context) for message in catalogue if message.id} == wanted
+    assert not list(catalogue.check())
+    for message in catalogue:
+        strings = message.string if message.pluralizable else [message.string]
+        assert all(strings) and not message.fuzzy, message.id
+
+
+def test_no_witness_template_holds_words_outside_a_translation():
+    marked = r"{% block width %}\w+|{% blocktranslate.*?endblocktranslate %}"
+    marked += r"|<p[^>]*lang=\"en\".*?</p>|{%.*?%}|{{.*?}}"
+    for path in translations.APP.glob("templates/witness/*.html"):
+        bare = re.sub(marked, "", path.read_text(), flags=re.S)
+        spoken = re.findall(r'(?:alt|aria-label|title)="([^"]*)"', bare)
+        words = re.findall(r"[A-Za-z]{2,}", " ".join([re.sub(r"<[^>]*>", " ", bare), *spoken]))
+        assert set(words) <= {"Mugbook"}, path.name
+
+
+def test_rule_3_a_witness_works_in_their_language_and_the_instructions_are_kept_as_shown(db):
+    station = Station(scales=DEFAULT_CATALOGUE[:2])
+    station.book({"age": 2})
+    own = CatalogueEntry(key="height", label="Height", low="short", high="lanky")
+    publish_features(station.system, features=[own])
+    details = WitnessDetails(name="Inés", language="es")
+    sitting = station.sitting(
+        cases.add_witness(station.act("investigator"), case=station.log_case(), details=details)
+    )
+    api, step = sitting.api(), "/api/v1/witness"
+    assert "paso anterior" in api.post(f"{step}/viewing/").data["detail"]
+    shown = api.post(f"{step}/statement/", {"text": "Joven"}).data["instructions"]
+    api.post(f"{step}/instructions/", {"version": 1})
+    (kept,) = recorded(sitting, events.InstructionsAcknowledged)
+    assert (kept.language, list(kept.text)) == ("es", shown)
+    assert "No tiene que elegir a nadie." in shown
+    assert [(q["low"], q["high"]) for q in api.get(f"{step}/questions/").data] == [
+        ("joven", "mayor"),
+        ("baja", "lanky"),
+    ]
+    assert api.post(f"{step}/language/", {"language": "en"}).status_code == 409
+
+    device = sitting.browser()
+    assert "¿Qué edad aparentaba" in body(device.get(f"/witness/{sitting.id}/"))
+    sitting.token()
+    assert "Pida un código nuevo" in body(device.get(f"/witness/{sitting.id}/"))
+    assert "ha vencido" in body(device.post("/witness/", {"code": "WRONG"}))
+    assert "Sign out" in body(station.browser("investigator").get("/cases/"))
