@@ -1,21 +1,17 @@
-from typing import Any
-
 from django.contrib import admin
 from django.db.models import QuerySet
-from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 
 from accounts.acts import Act
 from accounts.admin.base import LedgerAdmin, Step
 from accounts.roles import Right
 from analytics.models import NightlyRun
 from analytics.operations import nightly
-from analytics.reports import labelled
 
 
 @admin.register(NightlyRun)
 class NightlyRunAdmin(LedgerAdmin):
     view_right = Right.ANALYSE
-    change_form_template = "admin/nightly_run.html"
     list_display = ("night", "status", "finished_at", "summary")
     list_filter = ("status",)
     fields = ("night", "status", "created_at", "finished_at", "summary")
@@ -33,9 +29,10 @@ class NightlyRunAdmin(LedgerAdmin):
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         return super().scope(act, records).defer("report", "selection", "feature_keys")
 
-    def render_change_form(  # type: ignore[override]
-        self, request: HttpRequest, context: dict[str, Any], **kwargs: Any
-    ) -> HttpResponse:
-        run = kwargs["obj"]
-        context["findings"] = labelled(run) if run.report else None
-        return super().render_change_form(request, context, **kwargs)
+    def shortcuts(self, act: Act, record: NightlyRun) -> dict[str, str]:
+        if record.status != NightlyRun.Status.COMPLETED:
+            return {}
+        return {
+            f"{page.capitalize()} that night": f"{reverse(f'dashboard-{page}')}?until={record.night}"
+            for page in ("features", "raters")
+        }

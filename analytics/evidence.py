@@ -6,26 +6,33 @@ from typing import Any
 
 import numpy as np
 from django.db.models import Exists, OuterRef, Subquery
+from django.db.models.functions import Coalesce, ExtractMonth, ExtractYear
 
 from accounts.models import Department
+from analytics.columns import packed_columns
 from analytics.core.evidence import Evidence, Searches
+from analytics.core.history import History
+from analytics.models import ViewingFact
+from ledger.models import Envelope
 from mugshots.core.scale import BLANK
-from mugshots.models import Catalogue, Offender, Photo
+from mugshots.models import Catalogue, Coding, Offender, Photo
 from retrieval import matrix_rows
 from retrieval.core.records import Codings, Photos
 from retrieval.filters import day_number
-from witnesses.models import Search, Showing
+from witnesses.events import Adjudicated
+from witnesses.models import Search
 from witnesses.terms import Why
 
 
-def load_evidence(department: Department, catalogue: Catalogue) -> Evidence:
-    """Photos in the order in which they were added. Call it inside one snapshot."""
-    photos, codings = _gallery(department, len(catalogue.keys))
+def load_evidence(department: Department, catalogue: Catalogue, gallery: History) -> Evidence:
+    """Everything oldest first, as the trials require. Call it inside the gallery's snapshot."""
+    photos, codings = gallery.photos, gallery.codings
     changeable = np.array([entry.changeable for entry in catalogue.entries.values()])
     return Evidence(photos, codings, _searches(department, catalogue, photos, codings), changeable)
 
 
-def _gallery(department: Department, width: int) -> tuple[Photos, Codings]:
+def load_gallery(department: Department, width: int) -> History:
+    """Call it inside one snapshot."""
     nothing = np.empty(0, dtype=np.int64)
     chunks = [(Photos.anonymous(0), Codings(nothing, nothing, np.empty((0, width), np.uint8)))]
     chunks += matrix_rows.changed_since(department, 0, width=width)
@@ -38,14 +45,25 @@ def _gallery(department: Department, width: int) -> tuple[Photos, Codings]:
         [c.photo + start for (_, c), start in zip(chunks, starts, strict=False)]
     )
     rows = np.argsort(order)[read_rows]
-    by_photo = np.argsort(rows, kind="stable")
-    return (
+    # The matrix keeps a photo's codings in the order made, so sorted by photo the two lists match.
+    made = Coding.objects.filter(department=department, withdrawn=False)
+    months = ExtractYear("created_at") * 12 + ExtractMonth("created_at") - 1
+    photo, position, month = packed_columns(made, "photo__position", "position", months).astype(
+        np.int64
+    )
+    by_photo = np.lexsort((position, photo))
+    position, month = position[by_photo], month[by_photo]
+    oldest_first = np.argsort(position)
+    picked = np.argsort(rows, kind="stable")[oldest_first]
+    return History(
         Photos(**{name: column[order] for name, column in columns.items()}),
         Codings(
-            photo=rows[by_photo],
-            rater=np.concatenate([codings.rater for _, codings in chunks])[by_photo],
-            values=np.concatenate([codings.values for _, codings in chunks])[by_photo],
+            photo=rows[picked],
+            rater=np.concatenate([codings.rater for _, codings in chunks])[picked],
+            values=np.concatenate([codings.values for _, codings in chunks])[picked],
         ),
+        position[oldest_first],
+        month[oldest_first],
     )
 
 
@@ -78,24 +96,27 @@ def _searches(
 
 def _known_targets(department: Department) -> Any:
     """First searches only: a revision comes after photos, which colour what a witness says."""
-    marked_in_case = Showing.objects.exclude(verdict="").filter(
-        offender=OuterRef("session__target"),
-        session__witness__case=OuterRef("session__witness__case"),
+    adjudications = Envelope.objects.filter(
+        chain=department.id, stream=OuterRef("session"), type=Adjudicated.event_type
     )
+    known_at = Subquery(adjudications.order_by("-version").values("position")[:1])
+    holder = Offender.objects.filter(id=OuterRef(OuterRef("session__target")))
     return (
         Search.objects.filter(department=department, number=1, ranked__isnull=False)
         .filter(session__trains=True, session__target__isnull=False)
-        .order_by("position")
+        .order_by(Coalesce(known_at, "position"))
         .values(
             "questions",
             "session__incident",
             person=Subquery(
-                Offender.objects.filter(id=OuterRef("session__target")).values("position")
+                Offender.objects.filter(
+                    id=Subquery(holder.values_list(Coalesce("merged_into", "id")))
+                ).values("position")
             ),
             photo=Subquery(
                 Photo.objects.filter(id=OuterRef("session__target_photo")).values("position")
             ),
-            led=Exists(marked_in_case),
+            led=Exists(ViewingFact.objects.filter(id=OuterRef("session"), led=True)),
         )
     )
 

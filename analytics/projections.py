@@ -1,8 +1,11 @@
+from collections.abc import Sequence
 from typing import Any
+from uuid import uuid5
 
-from analytics import events
-from analytics.models import NightlyRun
-from ledger.registry import Record, projects
+from analytics import events, facts
+from analytics.models import ExposureFact, NightlyRun
+from ledger.registry import Record, projects, projects_many
+from witnesses import events as casework
 
 
 @projects(events.RunStarted)
@@ -18,4 +21,42 @@ def run_ended(record: Record[Any]) -> None:
         status=NightlyRun.Status.FAILED if failed else NightlyRun.Status.COMPLETED,
         finished_at=record.at,
         **dict(record.event),
+    )
+
+
+@projects_many(
+    casework.OutcomeRecorded,
+    casework.LineupDecided,
+    casework.ConfidenceStated,
+    casework.StudyDrillScored,
+    casework.SessionAbandoned,
+    casework.SessionResumed,
+    casework.Adjudicated,
+)
+def session_moved(records: Sequence[Record[Any]]) -> None:
+    facts.refresh({record.stream for record in records})
+
+
+@projects(events.TargetsRanked)
+def targets_ranked(record: Record[events.TargetsRanked]) -> None:
+    found = {each.session: each for each in record.event.searches}
+    facts.refresh(found.keys(), found)
+
+
+@projects(events.ExposureCounted)
+def exposure_counted(record: Record[events.ExposureCounted]) -> None:
+    census = record.event.census.model_dump(mode="json")
+    NightlyRun.objects.filter(id=record.stream).update(census=census)
+    rows = (
+        each.model_dump() | {"attribute": attribute, "group": group, "shown": shown}
+        for each in record.event.exposures
+        for attribute, groups in each.shown.items()
+        for group, shown in groups.items()
+    )
+    ExposureFact.objects.bulk_create(
+        (
+            ExposureFact(id=uuid5(record.stream, str(index)), department_id=record.chain, **row)
+            for index, row in enumerate(rows)
+        ),
+        batch_size=2000,
     )

@@ -3,6 +3,7 @@ from datetime import date, datetime, timedelta
 from django.db.models import QuerySet
 
 from accounts.models import Department
+from analytics.events import Census
 from analytics.models import NightlyRun
 
 RETRY_AFTER = timedelta(hours=1)
@@ -12,6 +13,11 @@ def runs(department: Department) -> QuerySet[NightlyRun]:
     """Oldest first. The large columns load only when read."""
     found = NightlyRun.objects.filter(department=department).order_by("position")
     return found.defer("report", "selection", "feature_keys")
+
+
+def last_census(department: Department) -> Census | None:
+    counted = runs(department).filter(census__isnull=False).values_list("census", flat=True).last()
+    return Census(**counted) if counted else None
 
 
 def night_of(department: Department, moment: datetime) -> date:

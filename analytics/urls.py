@@ -1,3 +1,15 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from analytics import views
+from analytics.dashboards.contents import DASHBOARDS
+
+urlpatterns = [
+    path("dashboards/", views.dashboard, {"board": DASHBOARDS[0]}, name="dashboard"),
+    *(
+        path(
+            f"dashboards/{board.key}/", views.dashboard, {"board": board}, f"dashboard-{board.key}"
+        )
+        for board in DASHBOARDS
+    ),
+    path("dashboards/lineups/pywitness.csv", views.lineup_export, name="lineup-export"),
+]

@@ -1,4 +1,5 @@
 from typing import Any
+from uuid import UUID
 
 from celery import shared_task
 from celery.signals import worker_ready
@@ -14,6 +15,11 @@ def serve(message: dict[str, Any]) -> dict[str, Any]:
 @shared_task(name="retrieval.ping")
 def ping() -> bool:
     return True
+
+
+@shared_task(name="retrieval.held")
+def held(department: str) -> tuple[int, str] | None:
+    return matrices.held(UUID(department))
 
 
 @worker_ready.connect

@@ -21,7 +21,7 @@ class RunDetailSerializer(serializers.ModelSerializer):
 
     class Meta:
         model = NightlyRun
-        exclude = ("department", "position")
+        exclude = ("department", "position", "census")
 
 
 class NightlyRunViewSet(RecordViewSet):

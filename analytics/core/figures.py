@@ -64,6 +64,15 @@ def mean_figure(values: NDArray[np.float64], unit: str, *, least: float = -np.in
     return estimate(values.mean(), margin, n, unit, least=least)
 
 
+def median_figure(values: NDArray[np.float64], unit: str) -> Figure:
+    """With the interval between two order statistics, which assumes nothing of their shape."""
+    n = len(values)
+    if n < MIN_OBSERVATIONS:
+        return too_few(n, unit)
+    ordered, below = np.sort(values), int(stats.binom.ppf(0.025, n, 0.5)) - 1
+    return figure(float(np.median(ordered)), ordered[below], ordered[n - 1 - below], n)
+
+
 def share_figure(share: float, margin: float, n: int, unit: str, *, trials: int) -> Figure:
     """Wilson's interval, which keeps its width at 0 and 1.
 

@@ -43,7 +43,9 @@ def read_lineups(path: Path) -> LineupFile:
     for name, present in _TARGETS.items():
         if not any(response.present == present for response in tally):
             raise StudyError(f"{path.name} has no {name} lineup. The figures need both kinds.")
-    return LineupFile(tally, designated or any(not r.present and r.choice == SUSPECT for r in tally))
+    return LineupFile(
+        tally, designated or any(not r.present and r.choice == SUSPECT for r in tally)
+    )
 
 
 def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list[object]]:
@@ -51,7 +53,15 @@ def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list
     targets, choices = ({v: k for k, v in names.items()} for names in (_TARGETS, _CHOICES))
     yield ["participantId", *REQUIRED, "responseTime", INNOCENT]
     for number, (r, time) in enumerate(lineups, start=1):
-        yield [number, r.size, targets[r.present], choices[r.choice], r.confidence, time, "designated"]
+        yield [
+            number,
+            r.size,
+            targets[r.present],
+            choices[r.choice],
+            r.confidence,
+            time,
+            "designated",
+        ]
 
 
 def _response(table: Table, size: str, target: str, choice: str, confidence: str) -> Response:

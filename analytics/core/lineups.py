@@ -76,7 +76,9 @@ def analyse(
     columns = np.searchsorted(-thresholds, -np.array([*edges, *shown, -np.inf]), side="right")
 
     random, batch = np.random.default_rng(0), max(_CELLS_AT_ONCE // len(tally), 1)
-    parts = [_summarise(right.curves(right.counts[None]), wrong.curves(wrong.counts[None]), columns)]
+    parts = [
+        _summarise(right.curves(right.counts[None]), wrong.curves(wrong.counts[None]), columns)
+    ]
     for done in range(0, REPLICATES, batch):
         count = min(batch, REPLICATES - done)
         parts.append(_summarise(right.drawn(random, count), wrong.drawn(random, count), columns))
@@ -145,7 +147,9 @@ def _summarise(
 
 def _z(rates: Floats, n: int) -> Floats:
     """A rate of 0 or 1 moves in by half a lineup (Macmillan & Kaplan), and no other does."""
-    return np.asarray(ndtri(np.where(rates <= 0, 0.5 / n, np.where(rates >= 1, 1 - 0.5 / n, rates))))
+    return np.asarray(
+        ndtri(np.where(rates <= 0, 0.5 / n, np.where(rates >= 1, 1 - 0.5 / n, rates)))
+    )
 
 
 def _percentile(values: Floats, n: int) -> Figure:

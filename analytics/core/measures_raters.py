@@ -1,5 +1,6 @@
 """How well raters agree with one another, and which way each one leans."""
 
+from dataclasses import replace
 from typing import TypedDict
 
 import numpy as np
@@ -20,6 +21,7 @@ from mugshots.core.scale import BLANK
 from retrieval.core.records import UNKNOWN_RATER, Codings
 
 _MOST_LEANS = 3
+_QUARTERS = 8
 _SHARED = "photos coded by two raters"
 
 
@@ -104,6 +106,22 @@ def rater_biases(codings: Codings) -> list[RaterMeasures]:
             }
         )
     return report
+
+
+def biases_by_quarter(
+    evidence: Evidence, month: NDArray[np.int64]
+) -> dict[str, list[tuple[int, Figure]]]:
+    """Each rater's bias against the others in the same quarter, since the intake changes too.
+
+    `month`, shape (C,), is when each coding was made, in months since the year 0.
+    """
+    codings, found = evidence.codings, {}
+    for quarter in np.unique(month // 3)[-_QUARTERS:].tolist():
+        rows = month // 3 == quarter
+        made = Codings(codings.photo[rows], codings.rater[rows], codings.values[rows])
+        raters = rater_biases(independent_codings(replace(evidence, codings=made)))
+        found[f"{quarter // 4} Q{quarter % 4 + 1}"] = [(r["rater"], r["bias"]) for r in raters]
+    return found
 
 
 def _bias(value: float, margin: float, n: float) -> Figure:

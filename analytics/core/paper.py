@@ -13,7 +13,7 @@ from analytics.core.selection import DEFAULT_K, score_methods
 from analytics.core.simulator import simulate
 from analytics.core.study import Study
 
-_METHODS = {
+TABLE_2_METHODS = {
     "random_mean": "Baseline",
     "model": "Model",
     "hill_climb": "Hill",
@@ -69,13 +69,15 @@ def _table_2(study: Study) -> str:
     ]
     lines = [
         f"Table 2. The best {DEFAULT_K} features by each method",
-        _row("", "Searches", *_METHODS.values()),
+        _row("", "Searches", *TABLE_2_METHODS.values()),
         *_paper_rows(list(PAPER_TABLE_2)),
     ]
     for title, train, test in trials:
         scores = score_methods(study.evidence(train), test, DEFAULT_K)
         lines.append(
-            _row(f"Simulated, {title}", len(test), *(scores[m]["mean_rank"] for m in _METHODS))
+            _row(
+                f"Simulated, {title}", len(test), *(scores[m]["mean_rank"] for m in TABLE_2_METHODS)
+            )
         )
     lines.append("In the paper, only Experiment 4 is held out from Hill, Hybrid and Random.")
     return "\n".join(lines)

@@ -135,6 +135,6 @@ class Table:
                 self.refuse(f"column {quoted(header[place])} is unknown. {fix}")
         if missing:
             self.refuse(f"column {quoted(missing[0])} is missing. Add it.")
-        width = max(found.values()) + 1
+        width = len(header) if self._foreign else max(found.values()) + 1
         unnamed = [place for place in range(width) if not (headings[place] or self._foreign)]
         return [found.get(heading, -1) for heading in self._columns], unnamed, width

@@ -13,13 +13,15 @@ from django.utils import timezone
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right, Role
-from analytics import events, queries
+from analytics import events, hindsight, queries
 from analytics.core.evidence import Evidence
 from analytics.core.fitting import Refit, refit
 from analytics.core.measures import measure
+from analytics.core.measures_raters import biases_by_quarter
 from analytics.core.promotion import MIN_TARGETS
 from analytics.core.selection import IN_FORCE, Choice, choose_set, select_by_model
-from analytics.evidence import load_evidence
+from analytics.evidence import load_evidence, load_gallery
+from analytics.exposure import count_exposure
 from analytics.models import NightlyRun
 from ledger import broker, checkpoints
 from ledger.models import Chain
@@ -31,6 +33,9 @@ from retrieval import operations as ranking
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 from retrieval.queries import model_named, ranking_state, set_in_force
 
+# Each event holds the department's lock while its facts are rewritten.
+RANKS_AN_EVENT = 100
+
 log = logging.getLogger(__name__)
 
 
@@ -41,6 +46,7 @@ class Findings:
     choice: Choice
     fit: Refit
     report: dict[str, Any]
+    exposure: events.ExposureCounted
 
 
 def run_nightly(act: Act, *, only_if_due: bool = False) -> NightlyRun | None:
@@ -56,7 +62,7 @@ def run_nightly(act: Act, *, only_if_due: bool = False) -> NightlyRun | None:
         run = act.create(events.RunStarted(night=queries.night_of(department, act.at)))
         started = timezone.now()
         try:
-            findings = _analyse(act)
+            findings = _analyse(act, run)
             _publish(replace(act, at=act.at + (timezone.now() - started)), run, findings)
         except Exception as error:
             log.exception("The nightly run of %s failed", department.slug)
@@ -76,7 +82,7 @@ def request_run(act: Act) -> UUID:
     return act.department.id
 
 
-def _analyse(act: Act) -> Findings:
+def _analyse(act: Act, run: UUID) -> Findings:
     """Reads one snapshot and holds no lock, so live searches go on."""
     department = act.department
     with snapshot():
@@ -84,11 +90,22 @@ def _analyse(act: Act) -> Findings:
         catalogue, state = current_catalogue(department.id), ranking_state(department.id)
         current = set_in_force(department.id)
         model = model_named(department.id, state.model, width=len(catalogue.keys))
-        evidence = load_evidence(department, catalogue)
+        gallery = load_gallery(department, len(catalogue.keys))
+        evidence = load_evidence(department, catalogue, gallery)
+        exposure = count_exposure(department, position=position, today=act.today)
+        waiting = hindsight.waiting(department)
+    # Recorded at once, since these hold whatever becomes of the rest of the run.
+    ranked = hindsight.rank(catalogue, gallery, waiting)
+    for start in range(0, len(ranked), RANKS_AN_EVENT):
+        searches = tuple(ranked[start : start + RANKS_AN_EVENT])
+        act.append(run, events.TargetsRanked(ledger_position=position, searches=searches))
     choice = _choose(evidence, catalogue, state, current, department.set_size)
     sets = {"selected": choice.features, "all": [catalogue.slots[key] for key in catalogue.in_use]}
-    report = dict(measure(evidence, sets=sets))
-    return Findings(position, catalogue, choice, refit(evidence, in_force=model), report)
+    report = {
+        **measure(evidence, sets=sets),
+        "quarters": biases_by_quarter(evidence, gallery.month),
+    }
+    return Findings(position, catalogue, choice, refit(evidence, in_force=model), report, exposure)
 
 
 def _choose(
@@ -144,6 +161,7 @@ def _publish(act: Act, run: UUID, findings: Findings) -> UUID:
     if fit.trial.won and not (newest and newest.data == fit.model.to_data() and _held(act)):
         ranking.promote_model(act, model=fit.model, reason=_verdict(fit), evidence=trial)
     ranking.order_matrix_rebuild(act)
+    act.append(run, findings.exposure)
     held = " An analyst's choice of ranker stays in force." * _held(act)
     completed = events.RunCompleted(
         summary=f"{choice.reason} {_verdict(fit)}{held}",
@@ -170,7 +188,7 @@ def _verdict(fit: Refit) -> str:
     return (
         f"A refitted ranker {'beat' if trial.won else 'was not clearly better than'} the one in "
         f"force on {trial.targets} held-out targets (mean rank {trial.challenger_mean_rank:.1f} "
-        f"against {trial.holder_mean_rank:.1f})."
+        f"against {trial.holder_mean_rank:.1f} in the trial, which is for comparison only)."
     )
 
 

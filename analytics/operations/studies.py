@@ -1,8 +1,11 @@
 """A study folder, through the real ledger, operations and workers."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 from datetime import datetime
+from itertools import groupby
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from uuid import UUID
@@ -50,20 +53,29 @@ def load_study(study: Study, *, slug: str, at: datetime) -> Department:
                 storage.keep(department.id, image)
                 return image.original_sha256, image.shown_sha256
 
-            codings = codings_by_photo(act, study)
-            for start in range(0, len(study.photo_names), CHUNK):
-                names = study.photo_names[start : start + CHUNK]
-                people = [
-                    Enrolment(
-                        OffenderDetails(),
-                        BookingDetails(booking_number=name),
-                        next(codings),
-                        *hashes,
-                    )
-                    for name, hashes in zip(names, pool.map(keep, names), strict=True)
-                ]
-                enrol(act, people=people)
+            people = [
+                Enrolment(OffenderDetails(), BookingDetails(booking_number=name), (), *hashes)
+                for name, hashes in zip(
+                    study.photo_names, pool.map(keep, study.photo_names), strict=True
+                )
+            ]
+            for start in range(0, len(people), CHUNK):
+                enrol(act, people=people[start : start + CHUNK])
+            _code_in_order(act, study, people)
     return department
+
+
+def _code_in_order(act: Act, study: Study, people: Sequence[Enrolment]) -> None:
+    """The nightly run's trials depend on which codings came first, as those of `evaluate` do."""
+    codings, made = list(codings_by_photo(act, study)), Counter[int]()
+    batch: dict[int, Enrolment] = {}
+    for photo, run in groupby(study.codings.photo.tolist()):
+        if photo in batch or len(batch) == CHUNK:
+            enrol(act, people=list(batch.values()))
+            batch = {}
+        made[photo] += len(list(run))
+        batch[photo] = replace(people[photo], codings=codings[photo][: made[photo]])
+    enrol(act, people=list(batch.values()))
 
 
 def codings_by_photo(act: Act, study: Study) -> Iterator[list[tuple[UUID | None, str]]]:

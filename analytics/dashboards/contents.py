@@ -1,0 +1,61 @@
+"""The dashboards, in the order of their tabs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+
+from analytics.dashboards import (
+    burden,
+    fatigue,
+    features,
+    health,
+    lineups,
+    outcomes,
+    ranks,
+    raters,
+)
+from analytics.dashboards.panels import Panel
+from analytics.dashboards.scope import Scope
+
+EVERY_FILTER = ("source", "since", "until", "procedure", "model")
+
+
+@dataclass(frozen=True)
+class Dashboard:
+    key: str
+    title: str
+    question: str
+    panels: Callable[[Scope], list[Panel]]
+    filters: Sequence[str] = EVERY_FILTER
+
+    @property
+    def url_name(self) -> str:
+        return f"dashboard-{self.key}"
+
+
+DASHBOARDS = (
+    Dashboard("outcomes", "Outcomes", "Are witnesses finding the right people?", outcomes.panels),
+    Dashboard(
+        "retrieval", "Retrieval", "How near the front does the search put the target?", ranks.panels
+    ),
+    Dashboard(
+        "fatigue",
+        "Fatigue and confidence",
+        "When do witnesses start to go wrong, and do they know it?",
+        fatigue.panels,
+    ),
+    Dashboard(
+        "lineups",
+        "Lineups",
+        "How well do lineups tell the guilty from the innocent?",
+        lineups.panels,
+        ("since", "until", "procedure"),
+    ),
+    Dashboard(
+        "features", "Features", "Which questions are worth asking?", features.panels, ["until"]
+    ),
+    Dashboard("raters", "Raters", "Do raters code faces alike?", raters.panels, ["until"]),
+    Dashboard("errors", "Who bears the errors", "Whom does the system put at risk?", burden.panels),
+    Dashboard(
+        "health", "Health", "Is everything running as it should?", health.panels, ("since", "until")
+    ),
+)

@@ -1,0 +1,211 @@
+"""The paper's five properties, its partitions, and its comparison of selection methods."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from analytics.core.figures import MIN_OBSERVATIONS
+from analytics.core.paper import PAPER_SEARCHES, PAPER_TABLE_2, TABLE_2_METHODS
+from analytics.core.selection import METHOD_NAMES
+from analytics.dashboards import tuning
+from analytics.dashboards.findings import NO_RUN, Findings, findings_in
+from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack
+from analytics.dashboards.scope import Scope
+from retrieval.queries import ranking_state
+
+SETS = {"selected": "Selected", "all": "All"}
+METHODS = {
+    "in_force": "Set in force",
+    "model": "Model",
+    "hill_climb": "Hill-climber",
+    "hybrid": "Hybrid",
+    "random_best": "Best random",
+    "random_mean": "Baseline (random)",
+}
+NO_PHOTOS = f"This needs at least {MIN_OBSERVATIONS} coded photos."
+
+
+def panels(scope: Scope) -> list[Panel]:
+    found = findings_in(scope)
+    if found is None:
+        return [tuning.in_force(scope), NO_RUN, *tuning.history(scope)]
+    return [
+        tuning.in_force(scope),
+        _methods(found),
+        _sets(found),
+        _partition(
+            found,
+            "discrimination",
+            "What the codings could tell, and what they do",
+            "U_NOM = U_FS + U_DIST + U_COR. Counting whole rows, as the paper does, cannot exceed "
+            "log₂ of the photos. The tree of feature pairs has no such ceiling, but runs high.",
+            {"u_fs": "Used (U_FS)", "u_dist": "Uneven levels (U_DIST)", "u_cor": "Overlap (U_COR)"},
+            Column("u_nom", "Nominal (U_NOM)", ".1f"),
+        ),
+        _partition(
+            found,
+            "transmission",
+            "What gets from the coder to the witness",
+            "U_JOINT = U_TRANS + U_LOST + U_NOISE. Counting whole rows cannot exceed log₂ of the "
+            "searches. The sum over features has no such ceiling, but counts overlap twice.",
+            {
+                "u_trans": "Transmitted (U_TRANS)",
+                "u_lost": "Lost (U_LOST)",
+                "u_noise": "Noise (U_NOISE)",
+            },
+            Column("u_joint", "Joint (U_JOINT)", ".1f"),
+        ),
+        _properties(scope, found),
+        _correlation(found),
+        *tuning.history(scope),
+    ]
+
+
+def _properties(scope: Scope, found: Findings) -> Panel:
+    report, state = found.run.report, ranking_state(scope.department.id)
+    selected = found.run.selection["features"]
+    # One feature can supply at most its own entropy, of the log2 n bits that tell n photos apart.
+    needed = float(np.log2(max(report["photos"], 2)))
+
+    def row(slot: int, label: str, measures: Mapping[str, Any]) -> list[Any]:
+        key, closest = found.run.feature_keys[slot], measures["orthogonality"]["closest"]
+        states = {"pinned": key in state.pinned, "excluded": key in state.excluded}
+        bits = measures["informativeness"]
+        share = {
+            end: bits[end] / needed for end in ("value", "low", "high") if bits[end] is not None
+        }
+        return [
+            label,
+            next(
+                (name for name, so in states.items() if so),
+                "selected" if slot in selected else None,
+            ),
+            bits,
+            measures["orthogonality"]["r"],
+            None if closest is None else found.labels[closest],
+            bits | share,
+            measures["consistency"]["mean_deviation"],
+            measures["observability"]["skipped"],
+        ]
+
+    features = zip(found.labels, report["features"], strict=True)
+    rows = {slot: row(slot, label, each) for slot, (label, each) in enumerate(features) if label}
+    return Panel(
+        "properties",
+        "The five properties of each feature",
+        "Informativeness is the entropy of its levels, at most 2.32 bits. Orthogonality is its "
+        "strongest correlation with another feature. Sufficiency is its share of the bits needed "
+        "to tell all photos apart. Consistency is the mean gap between witness and coder, in scale "
+        "points. Observability is the share skipped when asked blind. Choose a heading to sort.",
+        [
+            Column("feature", "Feature"),
+            Column("state", "State"),
+            Column("informativeness", "Informativeness", ".2f"),
+            Column("orthogonality", "Orthogonality (r)", "+.2f"),
+            Column("closest", "With"),
+            Column("sufficiency", "Sufficiency", ".0%"),
+            Column("consistency", "Consistency (gap)", ".2f"),
+            Column("observability", "Observability (skipped)", ".0%"),
+        ],
+        [rows[slot] for slot in sorted(rows, key=lambda slot: slot not in selected)],
+        wide=True,
+        sortable=True,
+    )
+
+
+def _sets(found: Findings) -> Panel:
+    report = found.run.report
+    properties = [
+        ("Informativeness: bits a feature", lambda s: s["informativeness"]),
+        ("Orthogonality: mean |r|", lambda s: s["orthogonality"]["mean_abs_r"]),
+        ("Sufficiency: U_FS / U_DB", lambda s: s["sufficiency"]["ratio"]),
+        ("Consistency: mean gap", lambda s: s["consistency"]["mean_deviation"]),
+        (f"Share of gaps above {report['tolerance']}", lambda s: s["consistency"]["share_above"]),
+        ("Observability: share skipped", lambda s: s["observability"]["skipped"]),
+    ]
+    sets = {name: report["sets"][name] for name in SETS if name in report["sets"]}
+    return Panel(
+        "sets",
+        "The five properties of the set",
+        f"{found.source} It read {report['photos']:,} coded photos and "
+        f"{report['searches']:,} searches with a known target.",
+        [
+            Column("property", "Property"),
+            *(Column(n, f"{SETS[n]} {len(s['features'])}", ".2f") for n, s in sets.items()),
+        ],
+        [[label, *map(read, sets.values())] for label, read in properties],
+    )
+
+
+def _partition(
+    found: Findings, key: str, title: str, about: str, parts: Mapping[str, str], whole: Column
+) -> Panel:
+    sets = found.run.report["sets"]
+    rows = [
+        [
+            f"{label} {len(sets[name]['features'])}, {estimator}",
+            *(bits[p] for p in (*parts, whole.key)),
+        ]
+        for name, label in SETS.items()
+        if name in sets
+        for estimator, bits in sorted(sets[name][key].items())
+    ]
+    columns = [Column("set", "Set"), *(Column(*part, ".1f") for part in parts.items()), whole]
+    return Panel(key, title, about, columns, rows, Stack(list(parts), "Bits"))
+
+
+def _methods(found: Findings) -> Panel:
+    selection = found.run.selection
+    pooled = np.average(PAPER_TABLE_2, axis=0, weights=PAPER_SEARCHES).tolist()
+    papers = [dict(zip(TABLE_2_METHODS, row, strict=True)) for row in (pooled, PAPER_TABLE_2[-1])]
+    return Panel(
+        "methods",
+        "Selection methods, side by side",
+        "Mean rank of held-out targets under each method's set, as in the paper's Table 2. Lower "
+        f"is better. This gallery has {found.run.report['photos']:,} photos, and the paper's had 1,000.",
+        [
+            Column("method", "Method"),
+            Column("mean_rank", "Here, held out", ".1f"),
+            Column("paper_held_out", "Paper, 10 held-out searches", ".1f"),
+            Column("paper", "Paper, all 70", ".1f"),
+            Column("asked", "Share of the set that was asked", PERCENT),
+            Column("features", "Features"),
+        ],
+        [
+            [
+                METHODS[method],
+                standing["mean_rank"],
+                *(paper.get(method) for paper in papers[::-1]),
+                standing["asked"],
+                ", ".join(found.labels[slot] or "(retired)" for slot in standing["features"] or []),
+            ]
+            for method in METHOD_NAMES
+            if (standing := selection["methods"].get(method))
+        ],
+        Bars(["mean_rank", "paper_held_out"], "Mean rank of the target"),
+        empty="Methods are compared once drills or confirmed cases give known targets.",
+    )
+
+
+def _correlation(found: Findings) -> Panel:
+    slots = [slot for slot, label in enumerate(found.labels) if label]
+    labels, matrix = [label for label in found.labels if label], found.run.report["correlation"]
+    pairs = [
+        (first, second, r)
+        for first, slot in enumerate(slots)
+        for second in range(first + 1, len(slots))
+        if (r := matrix[slot][slots[second]]) is not None
+    ]
+    pairs.sort(key=lambda pair: -abs(pair[2]))
+    return Panel(
+        "correlation",
+        "Correlation between features",
+        "Pearson's r over the coded photos. Darker is stronger, squares are positive and diamonds "
+        "negative, and anything under 0.1 is blank. Correlated features say the same thing twice.",
+        [Column("feature", "Feature"), Column("other", "With"), Column("r", "r", "+.2f")],
+        [[labels[first], labels[second], r] for first, second, r in pairs],
+        HeatMap(labels, pairs),
+        empty=NO_PHOTOS,
+        wide=True,
+    )

@@ -1,0 +1,150 @@
+"""Whether the machinery behind the figures is running."""
+
+from collections import Counter, defaultdict
+from datetime import datetime, timedelta
+
+from django.db.models import Q
+from django.urls import reverse
+from django.utils.formats import date_format
+
+from accounts.roles import Right
+from analytics import queries
+from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
+from analytics.dashboards.scope import Scope
+from analytics.dashboards.viewings import counts
+from analytics.models import NightlyRun
+from ledger import broker, checkpoints
+from ledger.models import Chain, Envelope
+from retrieval.models import MatrixRow
+from retrieval.queries import ranking_state, searchable
+from witnesses.models import Override
+from witnesses.terms import Decision, Waiver
+
+MOST_RUNS = 30
+LATE = timedelta(hours=26)
+OVERRIDES = {Waiver.VIEWING: "Viewing despite a suspect", Waiver.REPEAT: "Showing someone again"}
+
+
+def panels(scope: Scope) -> list[Panel]:
+    start = Link("Run now", f"{reverse('admin:analytics_nightlyrun_changelist')}do/run/")
+    rows = [_last_run(scope), _matrix(scope), _backlog(scope), _checkpoint(scope)]
+    actions = [start] if scope.act.can(Right.TUNE) else []
+    return [
+        headlines("status", "Right now", rows, actions=actions),
+        _overrides(scope),
+        _runs(scope),
+    ]
+
+
+def _last_run(scope: Scope) -> list[Cell]:
+    run = queries.runs(scope.department).last()
+    if run is None:
+        hour = scope.department.nightly_hour
+        return ["Nightly run", "Never", f"The first is due at {hour:02}:00."]
+    late = run.status == NightlyRun.Status.COMPLETED and scope.act.at - run.created_at > LATE
+    state = "Overdue" if late else run.get_status_display()
+    advice = " Check that the scheduler and the job worker are running." * late
+    return [
+        "Nightly run",
+        state,
+        f"The last one started on {_when(scope, run.created_at)}.{advice}",
+    ]
+
+
+def _matrix(scope: Scope) -> list[Cell]:
+    name, department = "Matrix lag", scope.department
+    try:
+        held = broker.call("retrieval.held", str(department.id), seconds=1)
+    except (broker.BrokerDown, broker.WorkerSilent):
+        return [name, "No worker", "None answered, so the web server is ranking searches itself."]
+    if held is None:
+        return [name, "Loading", "The worker that answered has yet to load this gallery."]
+    position, model = held
+    behind = MatrixRow.objects.filter(department=department, changed__gt=position).count()
+    rebuilding = f" It still holds {model}." * (model != ranking_state(department.id).model)
+    meaning = "Photos changed since a worker last looked. It catches up before it answers a search."
+    return [name, behind, meaning + rebuilding]
+
+
+def _backlog(scope: Scope) -> list[Cell]:
+    uncoded = searchable(scope.department).filter(matrix_row__codings=[]).count()
+    return ["Coding backlog", uncoded, "Photos that no one has coded."]
+
+
+def _checkpoint(scope: Scope) -> list[Cell]:
+    name, chain = "Last checkpoint", scope.department.id
+    latest = checkpoints.latest(chain)
+    if latest is None:
+        return [name, "None yet", "One is signed after each nightly run."]
+    position, checkpoint = latest
+    event = Envelope.objects.filter(chain=chain, position=position).first()
+    if not (checkpoint and event and event.hash.hex() == checkpoint.hash):
+        advice = "Tell an administrator to run mugbook verify_ledger."
+        return [
+            name,
+            "Does not verify",
+            f"The ledger does not match it at event {position:,}. {advice}",
+        ]
+    since = Chain.objects.get(id=chain).position - position
+    return [
+        name,
+        "Verified",
+        f"Signed on {_when(scope, checkpoint.signed_at)}. Its signature and event {position:,} "
+        f"were checked just now. Events since: {since:,}.",
+    ]
+
+
+def _overrides(scope: Scope) -> Panel:
+    asked = Override.objects.filter(_between(scope), department=scope.department)
+    tallies: dict[str, Counter[str]] = defaultdict(Counter)
+    for kind, decision, count in counts(asked, "kind", "decision"):
+        tallies[kind][decision] = count
+    return Panel(
+        "overrides",
+        "Overrides",
+        "Requests to depart from the procedure. Many of one kind suggest a habit that needs a word.",
+        [Column("kind", "Kind"), *(Column(d.value, str(d.label), COUNT) for d in Decision)],
+        [
+            [name, *(tallies[kind][d] for d in Decision)]
+            for kind, name in OVERRIDES.items()
+            if tallies
+        ],
+        Bars(Decision.values, "Requests"),
+        empty="No one asked for an override in this period.",
+        wide=True,
+    )
+
+
+def _runs(scope: Scope) -> Panel:
+    runs = queries.runs(scope.department).filter(_between(scope)).reverse()[:MOST_RUNS]
+    return Panel(
+        "runs",
+        "Nightly runs",
+        f"The latest {MOST_RUNS} in this period, newest first.",
+        [
+            Column("night", "Night"),
+            Column("status", "Status"),
+            Column("seconds", "Seconds", ",.1f"),
+            Column("summary", "What it decided"),
+        ],
+        [
+            [
+                run.night,
+                run.get_status_display(),
+                (run.finished_at - run.created_at).total_seconds() if run.finished_at else None,
+                run.summary,
+            ]
+            for run in runs
+        ],
+        empty="No nightly run started in this period.",
+        wide=True,
+    )
+
+
+def _between(scope: Scope) -> Q:
+    ends = {"created_at__date__gte": scope.since, "created_at__date__lte": scope.until}
+    return Q(**{name: day for name, day in ends.items() if day})
+
+
+def _when(scope: Scope, moment: datetime) -> str:
+    return date_format(moment.astimezone(scope.department.zone), r"j M Y \a\t H:i")

@@ -1,0 +1,152 @@
+"""Lineup outcomes, through the same statistics as `mugbook lineup_stats`."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from django.db.models import QuerySet
+from django.urls import reverse
+
+from analytics.core.lineups import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
+from analytics.dashboards.panels import PERCENT, Bars, Column, Lines, Link, Panel, headlines
+from analytics.dashboards.scope import FIELD, Scope
+from analytics.dashboards.viewings import CONFIDENCE, counts, share
+from analytics.models import LineupFact
+
+CHOICES = {SUSPECT: "Picked the suspect", FILLER: "Picked a filler", REJECTION: "Picked no one"}
+TRUTHS = {True: "Suspect guilty", False: "Suspect innocent", None: "Unresolved"}
+NO_TRUTH = (
+    "This needs lineups of both kinds: some whose suspect was independently confirmed, and some "
+    "whose suspect was independently cleared. Investigators record that by adjudicating."
+)
+
+
+def panels(scope: Scope) -> list[Panel]:
+    by_truth = {truth: Counter[str]() for truth in TRUTHS}
+    tally = Counter[Response]()
+    for *response, count in counts(_lineups(scope), "guilty", "size", "choice", "confidence"):
+        guilty, _, choice, _ = response
+        by_truth[guilty][choice] += count
+        if guilty is not None:
+            tally[Response(*response)] += count
+    total = sum(by_truth.values(), Counter[str]())
+    if not total:
+        nothing = (
+            "No finished lineup matches these filters. Investigators build them from a case's page."
+        )
+        return [headlines("summary", "At a glance", [], empty=nothing)]
+    found = analyse(tally, designated=True, bands=list(CONFIDENCE))
+    meanings = {
+        SUSPECT: "Of all lineups. It is not proof of guilt.",
+        FILLER: "Of all lineups. Each is a known error.",
+        REJECTION: "Of all lineups, “cannot say” included.",
+    }
+    resolved = {"yes": tally.total(), "no": by_truth[None].total()}
+    chosen = {name: getattr(scope, name) for name in ("since", "until", "procedure")}
+    export = f"{reverse('lineup-export')}?{urlencode({k: v for k, v in chosen.items() if v})}"
+    return [
+        headlines(
+            "summary",
+            "At a glance",
+            [
+                ["Lineups", total.total(), "In field cases. Drills have none."],
+                *([name, share(total, [c], CHOICES), meanings[c]] for c, name in CHOICES.items()),
+                [
+                    "Unresolved",
+                    share(resolved, ["no"], resolved),
+                    "No truth independent of the pick.",
+                ],
+            ],
+            actions=[Link("Export resolved lineups for pyWitness", export)] if tally else [],
+        ),
+        Panel(
+            "choices",
+            "Choices, by what proved true",
+            "The share of each kind of lineup that ended in each choice.",
+            [
+                Column("choice", "Choice"),
+                *(Column(name.split()[-1].lower(), name, PERCENT) for name in TRUTHS.values()),
+            ],
+            [
+                [name, *(share(t, [c], CHOICES) for t in by_truth.values())]
+                for c, name in CHOICES.items()
+            ],
+            Bars(["guilty", "innocent", "unresolved"], "Share of lineups"),
+        ),
+        *_detection(found),
+    ]
+
+
+def with_truth(scope: Scope) -> Iterator[tuple[Response, int | None]]:
+    """Each resolved lineup, with its milliseconds to decide. The order says nothing of the case."""
+    resolved = _lineups(scope).filter(guilty__isnull=False).order_by("id")
+    for *response, seconds in resolved.values_list(
+        "guilty", "size", "choice", "confidence", "seconds"
+    ):
+        yield Response(*response), None if seconds is None else round(seconds * 1000)
+
+
+def _lineups(scope: Scope) -> QuerySet[LineupFact]:
+    return LineupFact.objects.filter(replace(scope, source=FIELD, model="").matching)
+
+
+def _detection(found: Analysis | None) -> list[Panel]:
+    title, columns = (
+        "Telling guilty from innocent",
+        [
+            Column("measure", "Measure"),
+            Column("value", "Value", ".3f"),
+            Column("definition", "Definition"),
+        ],
+    )
+    if found is None:
+        return [Panel("detection", title, "", columns, [], empty=NO_TRUTH)]
+    return [
+        Panel(
+            "detection",
+            title,
+            "From resolved lineups alone, with bootstrap intervals. Cases are not resolved at "
+            "random, so these can differ from a laboratory's.",
+            columns,
+            [
+                [
+                    "Correct ID rate",
+                    found.correct_id_rate,
+                    "Suspect picked, of lineups with a guilty one",
+                ],
+                [
+                    "False ID rate",
+                    found.false_id_rate,
+                    "Suspect picked, of lineups with an innocent one",
+                ],
+                ["d′", found.d_prime, "z(correct ID rate) − z(false ID rate)"],
+                ["Partial AUC", found.pauc, "Area under the ROC, up to the false ID rate"],
+            ],
+        ),
+        Panel(
+            "roc",
+            "ROC curve",
+            "Each point counts the picks of the suspect made with at least that confidence. "
+            "Up and to the left is better.",
+            [
+                Column("confidence", "Confidence of at least", ".0f"),
+                Column("correct_id_rate", "Correct ID rate", PERCENT),
+                Column("false_id_rate", "False ID rate", PERCENT),
+            ],
+            [
+                ["Any" if point.confidence is None else point.confidence, *point[1:]]
+                for point in found.roc
+            ],
+            Lines(["correct_id_rate"], "Correct ID rate", along="false_id_rate"),
+        ),
+        Panel(
+            "confidence",
+            "Confidence against accuracy",
+            "Correct ID rate over the sum of the correct and false ID rates, at each confidence: "
+            "the chance that a picked suspect is guilty, if half of all suspects are.",
+            [Column("confidence", "Confidence, of 100"), Column("accuracy", "Accuracy", PERCENT)],
+            [[CONFIDENCE[int(band.confidence)], band.accuracy] for band in found.cac],
+            Lines(["accuracy"], "Accuracy of suspect picks"),
+        ),
+    ]

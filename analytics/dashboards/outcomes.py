@@ -1,0 +1,163 @@
+"""Hits, misses, false alarms, correct rejections and non-retrievals (Lee & Whalen, §1.2)."""
+
+from collections import Counter, defaultdict
+from datetime import date
+
+from analytics.dashboards.panels import (
+    COUNT,
+    PERCENT,
+    Bars,
+    Cell,
+    Column,
+    Lines,
+    Panel,
+    headlines,
+)
+from analytics.dashboards.scope import Scope
+from analytics.dashboards.viewings import by_period, counts, no_truth, share, viewings
+from analytics.terms import KNOWN, Identification, Standing
+
+HIT, MISS, FALSE_ALARM, REJECTION = KNOWN
+OPEN_PICK = Identification.OPEN_PICK
+UNRESOLVED = (OPEN_PICK, Identification.OPEN_NO_PICK)
+ALL, PICKS = Identification.values, (HIT, FALSE_ALARM, OPEN_PICK)
+NOT_SHOWN = [standing for standing in Standing if standing != Standing.SHOWN]
+ABANDONED = "abandoned"
+MEANINGS = {
+    HIT: "Picked the target",
+    MISS: "Saw the target and picked no one",
+    FALSE_ALARM: "Picked someone else",
+    REJECTION: "Never saw the target and picked no one",
+}
+
+
+def panels(scope: Scope) -> list[Panel]:
+    daily: dict[date, Counter[str]] = defaultdict(Counter)
+    # A study's drills show no photos, so they have ranks and no outcomes.
+    seen = viewings(scope).filter(photos__gt=0)
+    for day, outcome, standing, count in counts(seen, "day", "outcome", "standing"):
+        daily[day][outcome or ABANDONED] += count
+        daily[day][standing] += count
+    periods = by_period(daily)
+    total = sum(periods.values(), Counter[str]())
+    if not any(total[name] for name in ALL):
+        nothing = (
+            "No finished viewing matches these filters. Figures appear as soon as a witness has "
+            "looked at photos. Field cases and drills are counted apart: try the other source."
+        )
+        return [headlines("summary", "At a glance", [], empty=nothing)]
+    found = [_summary(scope, total), _witnesses(scope, total), _non_retrievals(scope, total)]
+    return [*found, *([] if scope.drills else _bounds(total)), _trend(scope, periods)]
+
+
+def _summary(scope: Scope, total: Counter[str]) -> Panel:
+    known = "of viewings whose truth is known"
+    rows: list[list[Cell]] = [
+        [
+            "Viewings",
+            sum(total[name] for name in ALL),
+            f"Ended with an outcome. Another {total[ABANDONED]:,} were abandoned without one.",
+        ],
+        ["Hits", share(total, [HIT], KNOWN), f"{MEANINGS[HIT]}, {known}."],
+        ["False alarms", share(total, [FALSE_ALARM], KNOWN), f"{MEANINGS[FALSE_ALARM]}, {known}."],
+        [
+            "Non-retrievals",
+            share(total, NOT_SHOWN, Standing.values),
+            "The target was never shown, of viewings whose target is known.",
+        ],
+    ]
+    if not scope.drills:
+        meaning = "No truth independent of the pick, of all viewings."
+        rows.append(["Unresolved", share(total, UNRESOLVED, ALL), meaning])
+    return headlines("summary", "At a glance", rows)
+
+
+def _witnesses(scope: Scope, total: Counter[str]) -> Panel:
+    known = any(total[name] for name in KNOWN)
+    return Panel(
+        "outcomes",
+        "What the witness did",
+        "Of viewings whose truth is known. A miss saw the target and picked no one. A correct "
+        "rejection never saw the target and picked no one. A pick that was independently excluded "
+        "is a false alarm.",
+        [
+            Column("outcome", "Outcome"),
+            Column("count", "Viewings", COUNT),
+            Column("rate", "Rate", PERCENT),
+            Column("definition", "Definition"),
+        ],
+        [[n.label, total[n], share(total, [n], KNOWN), MEANINGS[n]] for n in KNOWN if known],
+        Bars(["rate"], "Share of viewings with known truth"),
+        empty=no_truth(scope),
+    )
+
+
+def _non_retrievals(scope: Scope, total: Counter[str]) -> Panel:
+    known = any(total[name] for name in Standing)
+    return Panel(
+        "non-retrievals",
+        "What the search did",
+        "Of viewings whose target is known, whatever the witness then did. All but the first are "
+        "non-retrievals. “Not reached” was ranked, but the viewing ended first. Some causes are "
+        "found only by the next nightly run.",
+        [
+            Column("standing", "The target was"),
+            Column("count", "Viewings", COUNT),
+            Column("rate", "Rate", PERCENT),
+        ],
+        [
+            [name.label, total[name], share(total, [name], Standing.values)]
+            for name in Standing
+            if known and (total[name] or name != Standing.UNEXPLAINED)
+        ],
+        Bars(["rate"], "Share of viewings with a known target"),
+        empty=no_truth(scope),
+    )
+
+
+def _bounds(total: Counter[str]) -> list[Panel]:
+    columns = [
+        Column("measure", "Measure"),
+        Column("worst", "Worst case", PERCENT),
+        Column("known", "Known truth only", PERCENT),
+        Column("best", "Best case", PERCENT),
+    ]
+    rows = [
+        [name, share(total, worst, among), share(total, [sure], known), share(total, best, among)]
+        for name, sure, worst, best, among, known in (
+            ("Hits", HIT, [HIT], [HIT, OPEN_PICK], ALL, KNOWN),
+            ("False alarms", FALSE_ALARM, [FALSE_ALARM, OPEN_PICK], [FALSE_ALARM], ALL, KNOWN),
+            ("Picks that are right", HIT, [HIT], [HIT, OPEN_PICK], PICKS, [HIT, FALSE_ALARM]),
+        )
+    ]
+    about = (
+        f"An unresolved pick is never a hit. There are {total[OPEN_PICK]:,}: the worst case takes "
+        "them all as wrong, and the best as right, out of all viewings (or all picks). Right picks "
+        "are likelier to be resolved, so known truth alone may flatter."
+    )
+    chart = Bars(["worst", "known", "best"], "Rate")
+    return [Panel("bounds", "What the unresolved cases allow", about, columns, rows, chart)]
+
+
+def _trend(scope: Scope, periods: dict[str, Counter[str]]) -> Panel:
+    rates = {
+        Column("hits", "Hits", PERCENT): ([HIT], KNOWN),
+        Column("false_alarms", "False alarms", PERCENT): ([FALSE_ALARM], KNOWN),
+        Column("non_retrievals", "Non-retrievals", PERCENT): (NOT_SHOWN, Standing.values),
+        Column("misses", "Misses", PERCENT): ([MISS], KNOWN),
+        Column("correct_rejections", "Correct rejections", PERCENT): ([REJECTION], KNOWN),
+        Column("unresolved", "Unresolved", PERCENT): (UNRESOLVED, ALL),
+    }
+    return Panel(
+        "trend",
+        "Over time",
+        "The rates as defined above, by the day on which the witness session began."
+        + " Recent cases have had less time to be resolved." * (not scope.drills),
+        [Column("period", "Period"), *rates],
+        [
+            [name, *(share(tally, *terms) for terms in rates.values())]
+            for name, tally in periods.items()
+        ],
+        Lines(["hits", "false_alarms", *["non_retrievals"] * scope.drills], "Rate"),
+        wide=scope.drills,
+    )

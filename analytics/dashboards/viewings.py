@@ -1,0 +1,59 @@
+"""What the dashboards about mug-book viewings share."""
+
+from collections import Counter, defaultdict
+from collections.abc import Collection, Mapping
+from datetime import date, timedelta
+from typing import Any, TypeVar
+
+from django.db.models import Count, QuerySet
+
+from analytics.core.figures import Figure, rate
+from analytics.dashboards.scope import Scope
+from analytics.models import ViewingFact
+
+T = TypeVar("T")
+
+CONFIDENCE = {0: "0–39", 40: "40–59", 60: "60–79", 80: "80–89", 90: "90–100"}
+MOST_PERIODS = 26
+
+
+def viewings(scope: Scope) -> QuerySet[ViewingFact]:
+    return ViewingFact.objects.filter(scope.matching)
+
+
+def counts(facts: QuerySet, *keys: Any) -> list[tuple[Any, ...]]:
+    """A row for each combination of the keys, with its count last."""
+    return list(facts.values_list(*keys).annotate(count=Count("*")).order_by())
+
+
+def share(tally: Mapping[str, int], these: Collection[str], among: Collection[str]) -> Figure:
+    return rate(*(sum(tally.get(name, 0) for name in names) for names in (these, among)))
+
+
+def no_truth(scope: Scope) -> str:
+    if scope.drills:
+        return "No finished drill matches these filters. Run some from the Drills page."
+    return (
+        "No matching case has been confirmed independently of the pick. Investigators record "
+        "that by adjudicating a witness session. Drills give figures sooner: choose them as the source."
+    )
+
+
+def by_period(daily: Mapping[date, Counter[T]]) -> dict[str, Counter[T]]:
+    """By weeks, months, quarters or years: the finest that fits. Empty periods are kept."""
+    if not daily:
+        return {}
+    first = min(daily)
+    days = [first + timedelta(days=n) for n in range((max(daily) - first).days + 1)]
+    if len(days) <= 70:
+        names = [f"{day - timedelta(days=day.weekday()):%-d %b %Y}" for day in days]
+    elif len(days) <= MOST_PERIODS * 30:
+        names = [f"{day:%b %Y}" for day in days]
+    elif len(days) <= MOST_PERIODS * 90:
+        names = [f"{day.year} Q{(day.month + 2) // 3}" for day in days]
+    else:
+        names = [str(day.year) for day in days]
+    periods: dict[str, Counter[T]] = defaultdict(Counter)
+    for day, name in zip(days, names, strict=True):
+        periods[name].update(daily.get(day, ()))
+    return periods

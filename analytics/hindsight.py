@@ -1,0 +1,126 @@
+"""Ranking past searches again once their target is known, under their own ranker and the paper's.
+
+Each is ranked among the photos and codings that existed when it ran, so the booking that followed
+an arrest cannot flatter it, and under the very model that ran it, which had not yet learned from it.
+"""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.db.models import F, Q
+
+from accounts.models import Department
+from analytics.core.history import History
+from analytics.events import Hindsight
+from analytics.models import ViewingFact
+from analytics.terms import Standing
+from mugshots.models import Catalogue, Offender
+from retrieval.filters import SearchFilters
+from retrieval.models import EUCLIDEAN
+from retrieval.queries import model_named, searchable
+from retrieval.results import BY_FILTERS
+from retrieval.searches import Description
+from witnesses.models import Search
+
+# A backlog is worked off over several nights, newest first.
+MOST_A_NIGHT = 5000
+
+
+@dataclass(frozen=True)
+class Waiting:
+    search: Search
+    # Of the ledger, when the search ran.
+    position: int
+    aliases: tuple[UUID, ...]
+    # The target's key in the matrix. None if they had no searchable photo then.
+    person: int | None
+
+
+def waiting(department: Department) -> list[Waiting]:
+    """First searches not yet ranked for their target, or whose target was merged or split since."""
+    records = Offender.with_sealed.filter(department=department)
+    holder = dict(records.filter(merged_into__isnull=False).values_list("id", "merged_into"))
+    family = defaultdict(set)
+    for merged, into in holder.items():
+        family[into] |= {merged, into}
+
+    def aliases(target: UUID) -> list[UUID]:
+        return sorted(family.get(holder.get(target, target), set()) - {target})
+
+    # Nothing can be said of someone sealed or expunged.
+    facts = ViewingFact.objects.filter(department=department, target__sealed=False)
+    related = facts.filter(Q(aliases__isnull=False) | Q(target__in=[*holder, *family]))
+    regrouped = [
+        id for id, target, known in related.values_list("id", "target", "aliases")
+        if aliases(target) != (known or [])
+    ]  # fmt: skip
+    due = facts.filter(Q(reviewed="") | Q(id__in=regrouped)).order_by("-day")[:MOST_A_NIGHT]
+    searches = list(
+        Search.objects.filter(session__in=list(due.values_list("id", flat=True)), number=1)
+        .select_related("session")
+        .defer("ranked")
+        .annotate(ran_at=F("ranked__position"))
+    )
+    targets = {s.id: holder.get(s.session.target, s.session.target) for s in searches}
+    photos = searchable(department).filter(booking__offender__in=set(targets.values()))
+    # Each person's key and the position of their first photo.
+    first = {
+        offender: (key, added)
+        for offender, key, added in photos.order_by("-position").values_list(
+            "booking__offender", "booking__offender__position", "position"
+        )
+    }
+
+    def entry(search: Search, position: int) -> Waiting:
+        assert search.session.target
+        key, added = first.get(targets[search.id], (None, 0))
+        present = added <= position and not search.session.target_absent
+        return Waiting(
+            search, position, tuple(aliases(search.session.target)), key if present else None
+        )
+
+    return sorted((entry(search, search.ran_at) for search in searches), key=lambda w: w.position)
+
+
+def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) -> list[Hindsight]:
+    rankable = [w for w in searches if w.person and w.search.model != BY_FILTERS]
+    ranks: dict[tuple[UUID, str], float | None] = {}
+    sizes: dict[UUID, int] = {}
+    width = len(catalogue.keys)
+    for name in {EUCLIDEAN, *(w.search.model for w in rankable)}:
+        own = [w for w in rankable if name in (EUCLIDEAN, w.search.model)]
+        model = model_named(catalogue.department_id, name, width=width)
+        for w, gallery in zip(own, history.regrown(model, (w.position for w in own)), strict=True):
+            assert w.person
+            query = _description(catalogue, w.search).request("rank").query(width)
+            ranks[w.search.id, name] = gallery.rank_of(query, w.person)
+            if name == EUCLIDEAN:
+                sizes[w.search.id] = gallery.coverage(query.filters).remaining
+
+    def found(w: Waiting) -> Hindsight:
+        search, session = w.search, w.search.session
+        own, paper = (ranks.get((search.id, name)) for name in (search.model, EUCLIDEAN))
+        standing = Standing.NOT_REACHED if own else Standing.LEFT_OUT
+        if not w.person or search.model == BY_FILTERS:
+            standing = Standing.UNEXPLAINED if w.person else Standing.ABSENT
+        # Answers given after seeing photos say nothing of how well the search works.
+        fair = own and (session.trains or session.is_drill)
+        measured = (
+            {"own_rank": own, "paper_rank": paper, "gallery": sizes[search.id]} if fair else {}
+        )
+        return Hindsight(
+            session=session.id,
+            target=session.target,
+            aliases=w.aliases,
+            standing=standing,
+            **measured,
+        )
+
+    return list(map(found, searches))
+
+
+def _description(catalogue: Catalogue, search: Search) -> Description:
+    filters = SearchFilters(**search.filters or {})
+    return Description(catalogue, search.session.incident, search.answers, search.certain, filters)
