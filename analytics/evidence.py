@@ -47,7 +47,8 @@ def load_gallery(department: Department, width: int) -> History:
     rows = np.argsort(order)[read_rows]
     # The matrix keeps a photo's codings in the order made, so sorted by photo the two lists match.
     made = Coding.objects.filter(department=department, withdrawn=False)
-    months = ExtractYear("created_at") * 12 + ExtractMonth("created_at") - 1
+    zone = department.zone
+    months = ExtractYear("created_at", zone) * 12 + ExtractMonth("created_at", zone) - 1
     photo, position, month = packed_columns(made, "photo__position", "position", months).astype(
         np.int64
     )

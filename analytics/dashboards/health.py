@@ -4,6 +4,8 @@ from collections import Counter, defaultdict
 from datetime import datetime, timedelta
 
 from django.db.models import Q
+from django.db.models.functions import TruncDate
+from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.urls import reverse
 from django.utils.formats import date_format
 
@@ -142,8 +144,12 @@ def _runs(scope: Scope) -> Panel:
 
 
 def _between(scope: Scope) -> Q:
-    ends = {"created_at__date__gte": scope.since, "created_at__date__lte": scope.until}
-    return Q(**{name: day for name, day in ends.items() if day})
+    day, within = TruncDate("created_at", tzinfo=scope.department.zone), Q()
+    if scope.since:
+        within &= Q(GreaterThanOrEqual(day, scope.since))
+    if scope.until:
+        within &= Q(LessThanOrEqual(day, scope.until))
+    return within
 
 
 def _when(scope: Scope, moment: datetime) -> str:

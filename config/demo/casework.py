@@ -1,0 +1,179 @@
+"""A year of simulated cases and drills, and some unfinished work for whoever signs in."""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import replace
+from datetime import datetime, timedelta
+from itertools import count
+from uuid import UUID
+
+from accounts.acts import Act
+from accounts.models import User
+from accounts.roles import Role
+from config.demo.gallery import CHARGES
+from config.demo.witnesses import Crowd, Witness
+from ledger.refusals import Conflict, Invalid
+from retrieval.filters import SearchFilters
+from witnesses.events import CaseDetails, Conditions, WitnessDetails
+from witnesses.models import Lineup, WitnessSession
+from witnesses.operations import cases, drills, lineups, overrides, sessions, suspects
+from witnesses.terms import Familiarity, Finding, Kind, Waiver
+
+CONDITIONS = Conditions(
+    view="Simulated: no one saw anything",
+    familiarity=Familiarity.STRANGER,
+    present="Simulated: no one",
+    blind=True,
+    why_no_recording="This session is simulated.",
+)
+GROUNDS = "Simulated: a fingerprint at the scene."
+PLACES = ("Mill Lane", "Station Square", "Harbour Road", "The Old Market", "Northgate Park")
+HOURS_OF_DELAY = (2, 4, 10, 20, 40, 60, 120, 300, 800)
+SECONDS_OF_DELAY = (0, 0, 120, 600, 1200, 2700)
+
+
+class Casework:
+    def __init__(self, crowd: Crowd, staff: Mapping[str, User]) -> None:
+        self.crowd, self.random, self.staff, self._numbers = crowd, crowd.random, staff, count(1)
+
+    def quarter(self, start: datetime, length: timedelta, *, cases: int, drills: int) -> None:
+        work = self.random.permutation([True] * cases + [False] * drills)
+        for index, is_case in enumerate(work):
+            at = start + length * (index + 0.3) / len(work)
+            act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], at)
+            self._case(act) if is_case else self._drill(act)
+
+    def leave_work_on_the_desk(self, at: datetime) -> None:
+        """A lead to follow, a witness yet to sit, a draft lineup and a request for an override."""
+        act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], at)
+        case = self._log(act, hours_ago=4)
+        self._view(act, case, Witness(self.crowd, self._coded(), 1))
+        witness = self._witness(act, case, 2, language="es")
+        sessions.start_session(act, witness=witness, conditions=CONDITIONS)
+
+        case, person = self._log(act, hours_ago=30), self._coded()
+        offender = self.crowd.id_of("offender", person)
+        suspect = suspects.name_suspect(act, case=case, grounds=GROUNDS, offender=offender)
+        # A very small gallery has too few fillers.
+        with suppress(Conflict):
+            self._build_lineup(act, case, suspect, Witness(self.crowd, person, 1), 1)
+        self._ask_to_view(act, self._witness(act, case, 2))
+
+    def _drill(self, act: Act) -> None:
+        person, delay = self._coded(), int(self.random.choice(SECONDS_OF_DELAY))
+        session = drills.start_drill(
+            act,
+            photo=self.crowd.id_of("photo", person),
+            delay_seconds=delay,
+            target_absent=self.crowd.chance(0.25),
+        )
+        questions = int(self.random.choice([8, 15, 25, 40, 90, 90, 90, 90]))
+        Witness(self.crowd, person, 1 - delay / 5000).sit(act, session, questions=questions)
+
+    def _case(self, act: Act) -> None:
+        crowd, hours = self.crowd, int(self.random.choice(HOURS_OF_DELAY))
+        # Some perpetrators have never been booked.
+        person = int(self.random.integers(min(crowd.size, round(crowd.enrolled * 1.2))))
+        witness = Witness(crowd, person, 1 - math.log(hours) / 9)
+        case = self._log(act, hours_ago=hours)
+        viewed = self._view(act, case, witness)
+        later = replace(act, at=act.at + timedelta(hours=3))
+        lineup = self._lineup(later, case, witness) if crowd.chance(0.6) else None
+        later = replace(act, at=act.at + timedelta(hours=9))
+        if crowd.chance(0.8 if lineup else 0.55):
+            self._adjudicate(later, person, viewed, lineup)
+        cases.close_case(later, case=case, reason="Simulated: the enquiry has ended.")
+
+    def _view(self, act: Act, case: UUID, witness: Witness) -> WitnessSession:
+        crowd = self.crowd
+        session = sessions.start_session(
+            act, witness=self._witness(act, case, 1), conditions=CONDITIONS
+        )
+        if crowd.enrolled > 100 and crowd.chance(0.3):
+            # An age is easily misjudged, and then the filter hides the very person.
+            age = round(21 + (crowd.simulation.faces[witness.person, self._age] - 1) * 10)
+            guess = max(age + int(self.random.normal(2, 7)), 20)
+            filters = SearchFilters(age_from=guess - 8, age_to=guess + 8)
+            with suppress(Invalid):
+                sessions.set_filters(act, session=session, filters=filters)
+        questions = int(self.random.choice([9, 15, 22, 28, 36, 50]))
+        return witness.sit(act, session, questions=questions)
+
+    def _lineup(self, act: Act, case: UUID, witness: Witness) -> WitnessSession | None:
+        """For a second witness, with the perpetrator or else an innocent look-alike as suspect."""
+        crowd, person = self.crowd, witness.person
+        if not (crowd.is_coded(person) and crowd.chance(0.6)):
+            others = list({self._coded() for _ in range(30)} - {person})
+            person = min(zip(crowd.unlikeness(person, others), others, strict=True))[1]
+        offender = crowd.id_of("offender", person)
+        suspect = suspects.name_suspect(act, case=case, grounds=GROUNDS, offender=offender)
+        try:
+            lineup = self._build_lineup(act, case, suspect, witness, 2)
+        except Conflict:
+            return None
+        act = replace(act, at=act.at + timedelta(hours=1))
+        if crowd.chance(0.1):
+            request = self._ask_to_view(act, act.find(Lineup, lineup).witness_id)
+            overrides.decide_override(
+                replace(act, user=self.staff[Role.SUPERVISOR]),
+                override=request,
+                granted=crowd.chance(0.4),
+                reason="Simulated decision.",
+            )
+        session = lineups.start_lineup(act, lineup=lineup, conditions=CONDITIONS)
+        return witness.sit(act, session, questions=0)
+
+    def _build_lineup(
+        self, act: Act, case: UUID, suspect: UUID, witness: Witness, number: int
+    ) -> UUID:
+        who = self._witness(act, case, number)
+        described = sessions.start_session(act, witness=who, kind=Kind.DESCRIPTION)
+        witness.sit(act, described, questions=10)
+        act = replace(act, at=act.at + timedelta(minutes=20))
+        return lineups.build_lineup(act, witness=who, suspect=suspect, grounds=GROUNDS, independent=True)
+
+    def _adjudicate(
+        self, act: Act, person: int, viewed: WitnessSession, lineup: WitnessSession | None
+    ) -> None:
+        """Someone never booked cannot be confirmed, so whoever was suspected is cleared instead."""
+        booked = person < self.crowd.enrolled
+        for session in (viewed, lineup):
+            if session and (booked or session.picked or session.is_lineup):
+                sessions.adjudicate(
+                    act,
+                    session=session.id,
+                    finding=Finding.CONFIRMED if booked else Finding.EXCLUDED,
+                    basis="Simulated: DNA from the scene.",
+                    independent=True,
+                    offender=self.crowd.id_of("offender", person) if booked else None,
+                )
+
+    def _log(self, act: Act, *, hours_ago: int) -> UUID:
+        occurred = (act.at - timedelta(hours=hours_ago)).astimezone(act.department.zone)
+        details = CaseDetails(
+            number=f"SIM-{next(self._numbers):04}",
+            offence=str(self.random.choice(CHARGES)),
+            occurred_on=occurred.date(),
+            occurred_time=occurred.time().replace(second=0, microsecond=0),
+            place=f"{self.random.choice(PLACES)} (invented)",
+            summary="A simulated case. Nothing in it happened.",
+        )
+        return cases.log_case(act, details=details)
+
+    def _witness(self, act: Act, case: UUID, number: int, language: str = "en") -> UUID:
+        details = WitnessDetails(name=f"Simulated witness {number}", language=language)
+        return cases.add_witness(act, case=case, details=details)
+
+    def _ask_to_view(self, act: Act, witness: UUID) -> UUID:
+        reason = "Simulated: the witness thinks that a second person took part."
+        return overrides.request_override(act, witness=witness, kind=Waiver.VIEWING, reason=reason)
+
+    def _coded(self) -> int:
+        while not self.crowd.is_coded(person := self.crowd.anyone()):
+            pass
+        return person
+
+    @property
+    def _age(self) -> int:
+        return [scale.key for scale in self.crowd.simulation.study.scales].index("age")
