@@ -56,7 +56,7 @@ def _summary(scope: Scope, total: Counter[str]) -> Panel:
         [
             "Viewings",
             sum(total[name] for name in ALL),
-            f"Ended with an outcome. Another {total[ABANDONED]:,} were abandoned without one.",
+            f"Ended with an outcome. Abandoned without one: {total[ABANDONED]:,}.",
         ],
         ["Hits", share(total, [HIT], KNOWN), f"{MEANINGS[HIT]}, {known}."],
         ["False alarms", share(total, [FALSE_ALARM], KNOWN), f"{MEANINGS[FALSE_ALARM]}, {known}."],

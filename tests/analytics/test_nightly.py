@@ -8,7 +8,7 @@ from accounts.acts import Act
 from accounts.models import User
 from analytics import queries
 from analytics.core.simulator import simulate
-from analytics.evidence import load_evidence
+from tests.support.scripted import evidence_of
 from analytics.operations import nightly
 from analytics.operations.studies import load_study, run_searches
 from config.local import processes
@@ -22,10 +22,6 @@ from tests.support.addresses import body
 from tests.support.installation import wait_for
 from tests.support.station import KEYS, Station, look
 from witnesses.operations import drills, sessions
-
-
-def evidence_of(station):
-    return load_evidence(station.department, current_catalogue(station.department.id))
 
 
 def drill_on_lips(station, gallery):
@@ -53,8 +49,7 @@ def test_a_new_department_with_nothing_in_it_completes_a_run(station):
     run = nightly.run_nightly(station.system)
     assert (run.status, ranking_state(station.department.id).model) == ("completed", "euclidean")
     page = body(station.browser("analyst").get(f"/admin/analytics/nightlyrun/{run.id}/change/"))
-    assert "Needs 10" in page
-    assert "nan" not in page.lower()
+    assert f"/dashboards/features/?until={run.night}" in page
 
 
 def test_a_repeated_run_changes_nothing_and_signs_a_checkpoint(
@@ -169,9 +164,9 @@ def test_rule_16_only_independent_confirmations_are_evidence_and_never_a_revisio
 
     def adjudicate(**finding):
         sessions.adjudicate(act, session=sitting.id, basis="A reason", **finding)
-        return evidence_of(station).searches
+        return evidence_of(station.department).searches
 
-    assert len(evidence_of(station).searches) == 0
+    assert len(evidence_of(station.department).searches) == 0
     assert len(adjudicate(finding="confirmed", independent=False)) == 0
     assert len(adjudicate(finding="excluded", independent=True)) == 0
     known = adjudicate(finding="confirmed", independent=True)

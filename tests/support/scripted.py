@@ -1,0 +1,83 @@
+"""Cases whose right figures can be worked out by hand, and ways to read a dashboard."""
+
+from datetime import timedelta
+
+from analytics.evidence import load_evidence, load_gallery
+from mugshots.queries import current_catalogue
+from tests.support.station import Sitting, look
+from witnesses import instructions
+from witnesses.operations import descriptions, drills, sessions, viewing
+
+# For the description below, the nth of these ranks nth.
+LOOKS = [(1, 1), (1, 2), (2, 2), (1, 3), (2, 3), (3, 3), (3, 4), (4, 4), (4, 5), (5, 5)]
+DESCRIPTION = look(1, 1)
+
+
+def person(photo):
+    return photo.booking.offender_id
+
+
+def ranked_gallery(station, **facts):
+    """The last is a woman."""
+    return [station.book(look(*each), sex="MF"[each == LOOKS[-1]], **facts) for each in LOOKS]
+
+
+def answer(sitting, pick=None, pages=1, confidence=70):
+    """Pick that photo's person on meeting them, or else stop after so many pages."""
+    while sitting.session.stage == "viewing":
+        places = [each.place for each in sitting.on_page if pick and each.offender == person(pick)]
+        pages -= 1
+        if places:
+            sitting.answer("picked", picked=places[0])
+        else:
+            sitting.answer(then="continue" if pick or pages or sitting.session.is_lineup else "stop")
+    viewing.state_confidence(sitting.act, percent=confidence, words="So sure")
+    return sitting
+
+
+def view(station, pick=None, filters=None, **more):
+    sitting = station.sitting()
+    if filters:
+        sessions.set_filters(station.act("investigator"), session=sitting.id, filters=filters)
+    return answer(sitting.view(DESCRIPTION), pick, **more)
+
+
+def adjudicate(sitting, photo, finding="confirmed", independent=True):
+    sessions.adjudicate(
+        sitting.station.act("investigator"),
+        session=sitting.id,
+        finding=finding,
+        basis="DNA",
+        independent=independent,
+        offender=person(photo),
+    )
+    return sitting
+
+
+def drill(station, target, pick=None, **options):
+    sitting = Sitting(station, drills.start_drill(station.system, photo=target.id, **options))
+    earlier = sitting.act
+    earlier.at -= timedelta(hours=2)
+    drills.show_target(earlier)
+    sitting.begin()
+    return answer(sitting.view(DESCRIPTION), pick)
+
+
+def tables(station, board, role="analyst", **filters):
+    """Each panel's rows, by their first cell."""
+    response = station.api(role).get(f"/api/v1/dashboards/{board}/", filters)
+    assert response.status_code == 200, response.content
+    return {
+        panel["key"]: {next(iter(row.values())): row for row in panel["rows"]}
+        for panel in response.json()["panels"]
+    }
+
+
+def fraction(figure):
+    """A rate as its count and its n."""
+    return round((figure["value"] or 0) * figure["n"]), figure["n"]
+
+
+def evidence_of(department):
+    catalogue = current_catalogue(department.id)
+    return load_evidence(department, catalogue, load_gallery(department, len(catalogue.keys)))
