@@ -1,4 +1,7 @@
+from dataclasses import astuple, replace
+
 import pytest
+from retrieval.core.records import Codings
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
@@ -6,7 +9,7 @@ from accounts.acts import Act
 from accounts.models import Department
 from analytics.core.simulator import simulate
 from analytics.core.study_folder import write_study
-from analytics.evidence import load_evidence
+from tests.support.scripted import evidence_of
 from analytics.operations.studies import load_study, run_searches
 from ledger.models import Envelope
 from ledger.refusals import Conflict
@@ -53,11 +56,19 @@ def test_only_training_searches_are_evidence_and_each_only_once(db, study):
     department = load(study)
     for split in ("test", "train", "train"):
         run_searches(Act.by_system(department), study, split=split)
-    evidence = load_evidence(department, current_catalogue(department.id))
+    evidence = evidence_of(department)
     assert (evidence.searches.answers == study.train.answers).all()
     assert (evidence.searches.target == study.train.target).all()
     assert evidence.searches.asked_blind.all()
     assert (evidence.codings.values == study.codings.values).all()
+
+
+def test_evidence_keeps_the_order_in_which_the_studys_codings_were_made(db):
+    study = simulate(photos=20, seed=1, second_codings=0.5).study
+    order = [*range(20), *range(29, 19, -1)]
+    made = Codings(*(column[order] for column in astuple(study.codings)))
+    found = evidence_of(load(replace(study, codings=made))).codings
+    assert (found.photo == made.photo).all() and (found.values == made.values).all()
 
 
 @pytest.mark.parametrize("damage", ["value", "photo", "file"])

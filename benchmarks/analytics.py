@@ -1,0 +1,168 @@
+"""The nightly run on a large gallery, then every dashboard on a long history. All simulated.
+
+    python -m benchmarks.analytics [--photos 100000] [--searches 5000] [--sessions 100000]
+
+The gallery and the searches go through the real operations. The history is written straight into
+the fact tables, which are all that a dashboard reads of it.
+"""
+
+import argparse
+import os
+import subprocess
+import sys
+import time
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+import psycopg
+
+from benchmarks.harness import installation, medians
+
+_VIEWINGS = """
+INSERT INTO analytics_viewingfact (id, department_id, drill, day, procedure, model, "case", outcome,
+    standing, picked_id, target_id, led, photos, target_at, questions, delay_seconds, confidence,
+    rank, gallery, reviewed, own_rank, paper_rank)
+SELECT gen_random_uuid(), %(department)s, false, current_date - (n %% 1095), 'simultaneous',
+    'learned-1', gen_random_uuid(),
+    (ARRAY['hit', 'miss', 'false_alarm', 'correct_rejection', 'open_pick'])[1 + n %% 5],
+    (ARRAY['shown', 'absent', 'left_out', 'not_reached'])[1 + floor(random() * 4)],
+    ids[1 + floor(random() * size)], ids[1 + floor(random() * size)], n %% 5 = 0,
+    12 * ceil(random() * 10), 12 * ceil(random() * 10), random() * 90, random() ^ 4 * 4e6,
+    random() * 100, ceil(random() ^ 6 * size), size, 'not_reached',
+    ceil(random() ^ 6 * size), ceil(random() ^ 5 * size)
+FROM generate_series(1, %(count)s) n,
+    (SELECT array_agg(id) AS ids, count(*) AS size FROM mugshots_offender) people
+"""
+_LINEUPS = """
+INSERT INTO analytics_lineupfact
+    (id, department_id, drill, day, procedure, model, size, choice, guilty, confidence, seconds)
+SELECT gen_random_uuid(), %(department)s, false, current_date - (n %% 1095), 'simultaneous', '', 6,
+    (ARRAY['suspect', 'filler', 'rejection'])[1 + floor(random() * 3)], random() < 0.6,
+    random() * 100, 20
+FROM generate_series(1, %(count)s) n
+"""
+_EXPOSURES = """
+INSERT INTO analytics_exposurefact
+    (id, department_id, drill, day, procedure, model, attribute, "group", shown)
+SELECT gen_random_uuid(), %(department)s, false, current_date - day, 'simultaneous', 'learned-1',
+    attribute, 'Group ' || n, 100
+FROM generate_series(0, 1094) day, unnest(ARRAY['sex', 'age', 'race']) attribute,
+    generate_series(1, 5) n
+"""
+_PEOPLE = """
+UPDATE mugshots_offender SET sex = (ARRAY['M', 'F'])[1 + position %% 2],
+    birth_date = current_date - (7000 + random() * 15000)::int, race = 'Group ' || 1 + position %% 5
+WHERE department_id = %(department)s
+"""
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in (("photos", 100_000), ("searches", 5000), ("sessions", 100_000)):
+        parser.add_argument(f"--{name}", type=int, default=default)
+    options = parser.parse_args()
+    with installation() as servers:
+        from django.utils import timezone
+
+        from accounts.acts import Act
+        from analytics.core.simulator import simulate
+        from analytics.operations.studies import load_study, run_searches
+        from config.local import processes
+
+        study = simulate(
+            photos=options.photos, seed=0, train=options.searches, test=0, second_codings=1 / 8
+        ).study
+        department = load_study(study, slug="benchmark", at=timezone.now() - timedelta(days=1))
+        _as_owner(servers.owner, "ANALYZE")
+        with processes.running(Path(os.environ["MUGBOOK_HOME"]), [processes.ranking_worker()]):
+            run_searches(Act.by_system(department), study, split="train")
+            _as_owner(servers.owner, "ANALYZE")
+            print(f"{options.photos:,} photos, {options.searches:,} searches with a known target")
+            _nightly(department)
+            _dashboards(department, servers.owner, options.sessions)
+
+
+def _nightly(department: Any) -> None:
+    from mugshots.queries import current_catalogue
+    from retrieval import searches
+
+    catalogue = current_catalogue(department.id)
+    answers = dict.fromkeys(catalogue.keys[:30], 2)
+    description = searches.Description(catalogue, date.today(), answers)
+
+    def search() -> float:
+        time.sleep(0.1)
+        started = time.perf_counter()
+        searches.rank(description, count=120)
+        return 1000 * (time.perf_counter() - started)
+
+    resting, during = [search() for _ in range(50)], []
+    started = time.perf_counter()
+    command = [Path(sys.executable).with_name("mugbook"), "nightly", "--department", department.slug]
+    run = subprocess.Popen(command)
+    while not (ended := os.wait4(run.pid, os.WNOHANG))[0]:
+        during.append(search())
+    _, status, usage = ended
+    assert status == 0, "the nightly run failed"
+    print(
+        f"Nightly run: {time.perf_counter() - started:.0f} s, "
+        f"{usage.ru_utime + usage.ru_stime:.0f} s of its own processor time, "
+        f"{usage.ru_maxrss / 1024:.0f} MB at most"
+    )
+    for name, times in (("at rest", resting), ("during the run", during)):
+        print(f"Search {name}: median {median(times):.0f} ms, 95% within {quantiles(times, n=20)[-1]:.0f} ms")
+
+
+def _dashboards(department: Any, owner: str, sessions: int) -> None:
+    from django.db import connection
+    from django.test import Client
+    from django.test.utils import CaptureQueriesContext
+
+    from accounts.acts import Act
+    from accounts.events import UserDetails
+    from accounts.models import User
+    from accounts.operations import add_user
+    from analytics.dashboards.contents import DASHBOARDS
+    from analytics.operations.nightly import run_nightly
+
+    act, client = Act.by_system(department), Client()
+    details = UserDetails(username="analyst", roles=["analyst"])
+    client.force_login(act.find(User, add_user(act, details=details, password="only a benchmark")))
+    terms = {"department": department.id}
+    _as_owner(owner, "DELETE FROM analytics_viewingfact")
+    _as_owner(owner, _PEOPLE, terms)
+    _as_owner(owner, _EXPOSURES, terms)
+    run_nightly(act)
+
+    def get(address: str) -> None:
+        assert client.get(address).status_code == 200, address
+
+    small = max(sessions // 100, 1)
+    print(f"{'ms':14}{'sessions':>9}{'page':>7}{'API':>7}{'CSV':>7}{'queries':>9}")
+    for total, added in ((small, small), (sessions, sessions - small)):
+        # The worst case for each page: every session is of the kind that it reads.
+        for statement in (_VIEWINGS, _LINEUPS):
+            _as_owner(owner, statement, terms | {"count": added})
+        _as_owner(owner, "VACUUM ANALYZE")
+        for board in DASHBOARDS:
+            page = f"/dashboards/{board.key}/"
+            with CaptureQueriesContext(connection) as queries:
+                get(page)
+            asked = len(queries)
+            first = client.get(f"/api/v1{page}").json()["panels"][0]["key"]
+            addresses = (page, f"/api/v1{page}", f"{page}?csv={first}")
+            seconds = medians({address: partial(get, address) for address in addresses})
+            times = "".join(f"{1000 * each:7.0f}" for each in seconds.values())
+            print(f"{board.key:14}{total:9,}{times}{asked:9}", flush=True)
+
+
+def _as_owner(url: str, statement: str, terms: dict[str, Any] | None = None) -> None:
+    with psycopg.connect(url, autocommit=True) as connection:
+        connection.execute(statement.encode(), terms)
+
+
+if __name__ == "__main__":
+    main()
