@@ -27,7 +27,12 @@ def night_of(department: Department, moment: datetime) -> date:
 
 
 def is_due(department: Department, moment: datetime) -> bool:
-    """True from the run's hour until a run completes, so a missed night is caught up."""
+    """True from the run's hour until a run completes, so a missed night is caught up.
+
+    Also while one claims to be running: the run's lock tells whether it was killed.
+    """
+    if runs(department).filter(status="running").exists():
+        return True
     tonight = runs(department).filter(night__gte=night_of(department, moment))
     just_failed = tonight.filter(status="failed", finished_at__gt=moment - RETRY_AFTER)
     return not (tonight.filter(status="completed").exists() or just_failed.exists())

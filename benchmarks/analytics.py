@@ -101,7 +101,12 @@ def _nightly(department: Any) -> None:
 
     resting, during = [search() for _ in range(50)], []
     started = time.perf_counter()
-    command = [Path(sys.executable).with_name("mugbook"), "nightly", "--department", department.slug]
+    command = [
+        Path(sys.executable).with_name("mugbook"),
+        "nightly",
+        "--department",
+        department.slug,
+    ]
     run = subprocess.Popen(command)
     while not (ended := os.wait4(run.pid, os.WNOHANG))[0]:
         during.append(search())
@@ -113,7 +118,9 @@ def _nightly(department: Any) -> None:
         f"{usage.ru_maxrss / 1024:.0f} MB at most"
     )
     for name, times in (("at rest", resting), ("during the run", during)):
-        print(f"Search {name}: median {median(times):.0f} ms, 95% within {quantiles(times, n=20)[-1]:.0f} ms")
+        print(
+            f"Search {name}: median {median(times):.0f} ms, 95% within {quantiles(times, n=20)[-1]:.0f} ms"
+        )
 
 
 def _dashboards(department: Any, owner: str, sessions: int) -> None:

@@ -9,7 +9,13 @@ from analytics.charts.data import Reference, Series, extent
 
 LONGEST_LABEL = 34
 BAR, GAP = 15, 11
-_HATCHES = ("", "M-2 2l4-4M0 8l8-8M6 10l4-4", "M4 3v2", "M0 4h8", "M-2 6l4 4M0 0l8 8M6-2l4 4")
+_HATCHES = (
+    "",
+    "M-2 2l4-4M0 8l8-8M6 10l4-4",
+    "M2 2h.1M6 6h.1",
+    "M0 4h8",
+    "M-2 6l4 4M0 0l8 8M6-2l4 4",
+)
 
 
 def bars(
@@ -24,7 +30,10 @@ def bars(
     references: Sequence[Reference] = (),
     width: float = svg.WIDTH,
 ) -> SafeString:
-    """`key` is unique on the page, and names this chart's hatchings."""
+    """`key` is unique on the page, and names this chart's hatchings.
+
+    A stacked bar shows its parts' shares, with their total beside it.
+    """
     labels = [svg.clipped(label, LONGEST_LABEL) for label in labels]
     entries = [
         (each.name, _bar(key, index, -10, 10, -7, 14))
@@ -35,25 +44,31 @@ def bars(
     legend, top = svg.legend(entries, width)
     left = max(map(len, labels)) * svg.LETTER + 14
     rows = list(zip(*(each.values for each in series), strict=True))
-    totals = [round(sum(value.at for value in row if value), 3) for row in rows]
-    x = svg.Axis.over(totals if stacked else extent(series, references), left, width - 52)
+    totals = [sum(value.at for value in row if value) for row in rows]
+    x = svg.Axis.over([1] if stacked else extent(series, references), left, width - 52)
     pitch = (BAR + 7 if stacked else BAR * len(series)) + GAP
     bottom = top + 4 + pitch * len(rows)
     parts = [_patterns(key, len(series)), legend]
     for tick in x.ticks:
         parts.append(svg.line(x(tick), top + 2, x(tick), bottom, "grid" if tick else "axis"))
-        parts.append(svg.text(svg.tick_label(tick, style), x(tick), bottom + 15, "tick middle"))
+        parts.append(
+            svg.text(
+                svg.tick_label(tick, "%" if stacked else style), x(tick), bottom + 15, "tick middle"
+            )
+        )
     parts.append(svg.text(name, (left + x.end) / 2, bottom + 34, "name middle"))
     parts += [svg.line(x(r.at), top + 2, x(r.at), bottom, "reference") for r in references]
     for place, (label, row) in enumerate(zip(labels, rows, strict=True)):
         y, reached = top + 4 + pitch * place + GAP / 2, 0.0
         parts.append(svg.text(label, left - 8, y + (pitch - GAP) / 2 + 4, "end"))
         if not any(row):
-            parts.append(svg.text("no figure", x(0) + 6, y + (pitch - GAP) / 2 + 4, "tick"))
+            parts.append(svg.text("too few to show", x(0) + 6, y + (pitch - GAP) / 2 + 4, "tick"))
+        elif stacked:
+            parts.append(svg.text(f"{totals[place]:{style}}", x.end + 6, y + 15, "value"))
         for index, value in enumerate(row):
             if value and stacked:
-                parts.append(_bar(key, index, x(reached), x(reached + value.at), y, pitch - GAP))
-                reached += value.at
+                start, reached = reached, reached + value.at / (totals[place] or 1)
+                parts.append(_bar(key, index, x(start), x(reached), y, pitch - GAP))
             elif value:
                 middle = y + BAR * (index + 0.5)
                 parts.append(_bar(key, index, x(0), x(value.at), y + BAR * index, BAR))

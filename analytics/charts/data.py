@@ -8,6 +8,8 @@ class Value(NamedTuple):
     at: float
     low: float
     high: float
+    # It rests on so few observations that it should not catch the eye.
+    thin: bool = False
 
 
 class Series(NamedTuple):
@@ -23,5 +25,5 @@ class Reference(NamedTuple):
 
 
 def extent(series: Sequence[Series], references: Sequence[Reference] = ()) -> list[float]:
-    drawn = [number for each in series for value in each.values if value for number in value]
+    drawn = [number for each in series for value in each.values if value for number in value[:3]]
     return drawn + [reference.at for reference in references]

@@ -8,6 +8,7 @@ from django.utils.safestring import SafeString
 
 from analytics.charts import svg
 from analytics.charts.data import Reference, Series, Value, extent
+from analytics.core.figures import MIN_OBSERVATIONS
 
 LEFT, RIGHT, PLOT = 56, 22, 200
 # Series are set this far apart, so that their intervals do not hide each other.
@@ -31,6 +32,8 @@ def lines(
         if len(series) > 1
     ]
     entries += [(each.name, svg.line(-12, 0, 12, 0, "reference")) for each in references]
+    if any(value and value.thin for each in series for value in each.values):
+        entries.append((f"n under {MIN_OBSERVATIONS}", svg.marker(0, 0, 0, hollow=True)))
     key, top = svg.legend(entries, width)
     top, right = top + 10, width - RIGHT
     bottom = top + PLOT
@@ -47,7 +50,9 @@ def lines(
     parts += [svg.line(LEFT, y(r.at), right, y(r.at), "reference") for r in references]
     for index, each in enumerate(series):
         shift = (index - (len(series) - 1) / 2) * DODGE
-        parts += _series(index, each, [Value(*(x + shift for x in p)) for p in places], y, style)
+        parts += _series(
+            index, each, [Value(*(x + shift for x in p[:3])) for p in places], y, style
+        )
     return svg.picture(title, parts, bottom + 46, width)
 
 
@@ -56,9 +61,9 @@ def _places(
 ) -> tuple[list[Value], list[tuple[str, float]]]:
     rates = [value for value in along if isinstance(value, Value)]
     if rates:
-        x = svg.Axis.over([number for value in rates for number in value], LEFT, right)
+        x = svg.Axis.over([number for value in rates for number in value[:3]], LEFT, right)
         labels = [(svg.tick_label(tick, style), x(tick)) for tick in x.ticks]
-        return [Value(*map(x, value)) for value in rates], labels
+        return [Value(*map(x, value[:3])) for value in rates], labels
     step = (right - LEFT) / len(along)
     centres = [LEFT + step * (index + 0.5) for index in range(len(along))]
     every = math.ceil((max(map(len, along)) * svg.LETTER + 4) / step)
@@ -79,5 +84,13 @@ def _series(
             parts.append(svg.line(x.at, y(value.low), x.at, y(value.high), f"whisker s{index}"))
             if x.high > x.low:
                 parts.append(svg.line(x.low, y(value.at), x.high, y(value.at), f"whisker s{index}"))
-            parts.append(svg.marker(index, x.at, y(value.at), f"{series.name}: {value.at:{style}}"))
+            parts.append(
+                svg.marker(
+                    index,
+                    x.at,
+                    y(value.at),
+                    f"{series.name}: {value.at:{style}}",
+                    hollow=value.thin,
+                )
+            )
     return parts

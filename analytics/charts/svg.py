@@ -9,7 +9,7 @@ from django.utils.safestring import SafeString, mark_safe
 
 WIDTH = 520
 # Of an average character of the 12-unit type. SVG cannot wrap or measure text.
-LETTER = 6.4
+LETTER = 6.8
 _MARKERS = (
     "m-4 0a4 4 0 1 0 8 0a4 4 0 1 0-8 0z",
     "m-3.6-3.6h7.2v7.2h-7.2z",
@@ -37,10 +37,12 @@ def line(x1: float, y1: float, x2: float, y2: float, kind: str) -> str:
     return element("line", x1=x1, y1=y1, x2=x2, y2=y2, class_=kind)
 
 
-def marker(series: int, x: float, y: float, tip: str = "") -> str:
+def marker(series: int, x: float, y: float, tip: str = "", *, hollow: bool = False) -> str:
     title = tip and element("title", escape(tip))
     shape = _MARKERS[series % len(_MARKERS)]
-    return element("path", title, d=f"M{x:.1f} {y:.1f}{shape}", class_=f"mark s{series}")
+    return element(
+        "path", title, d=f"M{x:.1f} {y:.1f}{shape}", class_=f"mark s{series}" + " hollow" * hollow
+    )
 
 
 def clipped(words: str, letters: int) -> str:

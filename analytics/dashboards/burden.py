@@ -108,7 +108,7 @@ def _attribute(scope: Scope, name: str, people: Mapping[str, int], sums: Sums) -
     return [
         Panel(
             f"{name}-burden",
-            f"Exposure and false alarms, by {label}",
+            f"Shown and wrongly picked, by {label}",
             "Each group's share of the people in the gallery, of the photos shown up to the last "
             "nightly run, and of the false alarms. A gap may come from whom witnesses describe, "
             "as well as from the search.",

@@ -14,6 +14,7 @@ from analytics.charts.bars import bars
 from analytics.charts.data import Series, Value
 from analytics.charts.heat_map import heat_map
 from analytics.charts.lines import lines
+from analytics.core.figures import MIN_OBSERVATIONS
 from analytics.dashboards.panels import (
     Cell,
     Chart,
@@ -120,6 +121,6 @@ def _chart(panel: Panel) -> SafeString | None:
 
 
 def _value(cell: Any) -> Value | None:
-    if isinstance(cell, dict):
-        return None if cell["value"] is None else Value(cell["value"], cell["low"], cell["high"])
+    if isinstance(cell, dict) and cell["value"] is not None:
+        return Value(cell["value"], cell["low"], cell["high"], cell["n"] < MIN_OBSERVATIONS)
     return Value(cell, cell, cell) if isinstance(cell, int | float) else None

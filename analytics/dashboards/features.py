@@ -37,7 +37,7 @@ def panels(scope: Scope) -> list[Panel]:
         _partition(
             found,
             "discrimination",
-            "What the codings could tell, and what they do",
+            "What the codings tell of a face",
             "U_NOM = U_FS + U_DIST + U_COR. Counting whole rows, as the paper does, cannot exceed "
             "log₂ of the photos. The tree of feature pairs has no such ceiling, but runs high.",
             {"u_fs": "Used (U_FS)", "u_dist": "Uneven levels (U_DIST)", "u_cor": "Overlap (U_COR)"},
@@ -152,7 +152,9 @@ def _partition(
         for estimator, bits in sorted(sets[name][key].items())
     ]
     columns = [Column("set", "Set"), *(Column(*part, ".1f") for part in parts.items()), whole]
-    return Panel(key, title, about, columns, rows, Stack(list(parts), "Bits"))
+    return Panel(
+        key, title, about, columns, rows, Stack(list(parts), "Share of the total, which is in bits")
+    )
 
 
 def _methods(found: Findings) -> Panel:

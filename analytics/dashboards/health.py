@@ -17,19 +17,27 @@ from analytics.dashboards.viewings import counts
 from analytics.models import NightlyRun
 from ledger import broker, checkpoints
 from ledger.models import Chain, Envelope
+from mugshots.workbench.queue import Queue
 from retrieval.models import MatrixRow
-from retrieval.queries import ranking_state, searchable
+from retrieval.queries import ranking_state
 from witnesses.models import Override
 from witnesses.terms import Decision, Waiver
 
 MOST_RUNS = 30
+ADVICE = "Ask an administrator to run mugbook verify_ledger."
 LATE = timedelta(hours=26)
 OVERRIDES = {Waiver.VIEWING: "Viewing despite a suspect", Waiver.REPEAT: "Showing someone again"}
 
 
 def panels(scope: Scope) -> list[Panel]:
     start = Link("Run now", f"{reverse('admin:analytics_nightlyrun_changelist')}do/run/")
-    rows = [_last_run(scope), _matrix(scope), _backlog(scope), _checkpoint(scope)]
+    rows = [
+        _last_run(scope),
+        _matrix(scope),
+        _backlog(scope),
+        _checkpoint(scope),
+        _verification(scope),
+    ]
     actions = [start] if scope.act.can(Right.TUNE) else []
     return [
         headlines("status", "Right now", rows, actions=actions),
@@ -69,8 +77,20 @@ def _matrix(scope: Scope) -> list[Cell]:
 
 
 def _backlog(scope: Scope) -> list[Cell]:
-    uncoded = searchable(scope.department).filter(matrix_row__codings=[]).count()
-    return ["Coding backlog", uncoded, "Photos that no one has coded."]
+    queue = Queue(scope.department, quick=False)
+    waiting = (
+        f"Photos that no one has coded. Partly coded: {queue.incomplete.count():,}. "
+        f"Due a second coding: {queue.seconds.count():,}."
+    )
+    return ["Coding backlog", queue.uncoded.count(), waiting]
+
+
+def _verification(scope: Scope) -> list[Cell]:
+    name, verdict = "Whole ledger", checkpoints.last_verdict()
+    if verdict is None:
+        return [name, "Not checked", "Every event is verified once a day."]
+    checked = f"Every event was last checked on {_when(scope, verdict.at)}."
+    return [name, "Intact", checked] if verdict.ok else [name, "Broken", f"{checked} {ADVICE}"]
 
 
 def _checkpoint(scope: Scope) -> list[Cell]:
@@ -81,11 +101,10 @@ def _checkpoint(scope: Scope) -> list[Cell]:
     position, checkpoint = latest
     event = Envelope.objects.filter(chain=chain, position=position).first()
     if not (checkpoint and event and event.hash.hex() == checkpoint.hash):
-        advice = "Tell an administrator to run mugbook verify_ledger."
         return [
             name,
             "Does not verify",
-            f"The ledger does not match it at event {position:,}. {advice}",
+            f"The ledger does not match it at event {position:,}. {ADVICE}",
         ]
     since = Chain.objects.get(id=chain).position - position
     return [
@@ -104,7 +123,7 @@ def _overrides(scope: Scope) -> Panel:
     return Panel(
         "overrides",
         "Overrides",
-        "Requests to depart from the procedure. Many of one kind suggest a habit that needs a word.",
+        "Requests to depart from the procedure. Many of one kind suggest that the exception has become a habit.",
         [Column("kind", "Kind"), *(Column(d.value, str(d.label), COUNT) for d in Decision)],
         [
             [name, *(tallies[kind][d] for d in Decision)]

@@ -33,19 +33,21 @@ MEANINGS = {
 
 def panels(scope: Scope) -> list[Panel]:
     daily: dict[date, Counter[str]] = defaultdict(Counter)
+    total = Counter[str]()
     # A study's drills show no photos, so they have ranks and no outcomes.
     seen = viewings(scope).filter(photos__gt=0)
     for day, outcome, standing, count in counts(seen, "day", "outcome", "standing"):
         daily[day][outcome or ABANDONED] += count
         daily[day][standing] += count
-    periods = by_period(daily)
-    total = sum(periods.values(), Counter[str]())
+        total[outcome or ABANDONED] += count
+        total[standing] += count
     if not any(total[name] for name in ALL):
         nothing = (
             "No finished viewing matches these filters. Figures appear as soon as a witness has "
             "looked at photos. Field cases and drills are counted apart: try the other source."
         )
         return [headlines("summary", "At a glance", [], empty=nothing)]
+    periods = by_period(daily, known=sum(total[name] for name in KNOWN))
     found = [_summary(scope, total), _witnesses(scope, total), _non_retrievals(scope, total)]
     return [*found, *([] if scope.drills else _bounds(total)), _trend(scope, periods)]
 
@@ -131,11 +133,11 @@ def _bounds(total: Counter[str]) -> list[Panel]:
         )
     ]
     about = (
-        f"An unresolved pick is never a hit. There are {total[OPEN_PICK]:,}: the worst case takes "
-        "them all as wrong, and the best as right, out of all viewings (or all picks). Right picks "
-        "are likelier to be resolved, so known truth alone may flatter."
+        f"Out of all viewings, or all picks. An unresolved pick is never a hit, and there are "
+        f"{total[OPEN_PICK]:,}: the worst case takes them all as wrong, and the best as right. "
+        "Right picks are likelier to be resolved, so the figures from known truth alone may flatter."
     )
-    chart = Bars(["worst", "known", "best"], "Rate")
+    chart = Bars(["worst", "best"], "Rate")
     return [Panel("bounds", "What the unresolved cases allow", about, columns, rows, chart)]
 
 

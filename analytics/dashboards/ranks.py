@@ -147,7 +147,7 @@ def _against_paper(groups: list[Group]) -> list[Panel]:
         summary = (lambda v: rate(int(v.sum()), len(v))) if style == PERCENT else _mean
         return Panel(
             key,
-            f"Against the paper's ranker: {measure[0].lower()}{measure[1:]}",
+            f"Against Euclidean: {measure[0].lower()}{measure[1:]}",
             about,
             [
                 Column("searches", "Searches"),
@@ -174,7 +174,7 @@ def _against_paper(groups: list[Group]) -> list[Panel]:
             "Mean rank per 1,000",
             ".1f",
             "The same answers and the same gallery, under the ranker in force at the time and "
-            "under Euclidean distance. Lower is better. Filter by ranker to judge one version.",
+            "under the paper's. Lower is better. Filter by ranker to judge one version.",
             lambda rank, size: 1000 * rank / size,
             Reference(f"Paper: {PAPER_MEAN:.1f}", PAPER_MEAN),
         ),

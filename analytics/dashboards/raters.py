@@ -91,6 +91,7 @@ def _drift(found: Findings, names: Mapping[int, str]) -> list[Panel]:
             [[q, *(biases[key].get(q) for key in most)] for q in sorted(quarters) if most],
             Lines([f"rater_{key}" for key in most[:CHARTED]], "Scale points above the others"),
             empty=NO_RATERS,
+            wide=True,
         ),
     ]
 
@@ -121,7 +122,7 @@ def _agreement(found: Findings) -> list[Panel]:
             "Alpha is 1 when two raters always agree, and 0 at chance. These scales may need "
             "clearer wording.",
             columns,
-            measured[:8],
+            measured[:15],
             Bars(["alpha"], "Alpha", references=[Reference("Usual minimum, 0.667", TENTATIVE)]),
             empty=empty,
         ),
@@ -132,7 +133,6 @@ def _agreement(found: Findings) -> list[Panel]:
             columns,
             measured,
             empty=empty,
-            wide=True,
             sortable=True,
         ),
     ]

@@ -7,14 +7,14 @@ from typing import Any, TypeVar
 
 from django.db.models import Count, QuerySet
 
-from analytics.core.figures import Figure, rate
+from analytics.core.figures import MIN_OBSERVATIONS, Figure, rate
 from analytics.dashboards.scope import Scope
 from analytics.models import ViewingFact
 
 T = TypeVar("T")
 
 CONFIDENCE = {0: "0–39", 40: "40–59", 60: "60–79", 80: "80–89", 90: "90–100"}
-MOST_PERIODS = 26
+FEWEST_PERIODS, MOST_PERIODS = 8, 26
 
 
 def viewings(scope: Scope) -> QuerySet[ViewingFact]:
@@ -39,17 +39,20 @@ def no_truth(scope: Scope) -> str:
     )
 
 
-def by_period(daily: Mapping[date, Counter[T]]) -> dict[str, Counter[T]]:
-    """By weeks, months, quarters or years: the finest that fits. Empty periods are kept."""
-    if not daily:
-        return {}
+def by_period(daily: Mapping[date, Counter[T]], *, known: int) -> dict[str, Counter[T]]:
+    """By weeks, months, quarters or years. Empty periods are kept.
+
+    The finest that fits the chart and, unless that leaves no trend, shares out enough of the
+    `known` viewings to give each period a rate.
+    """
     first = min(daily)
     days = [first + timedelta(days=n) for n in range((max(daily) - first).days + 1)]
-    if len(days) <= 70:
+    most = min(max(known // MIN_OBSERVATIONS, FEWEST_PERIODS), MOST_PERIODS)
+    if len(days) <= most * 7:
         names = [f"{day - timedelta(days=day.weekday()):%-d %b %Y}" for day in days]
-    elif len(days) <= MOST_PERIODS * 30:
+    elif len(days) <= most * 30:
         names = [f"{day:%b %Y}" for day in days]
-    elif len(days) <= MOST_PERIODS * 90:
+    elif len(days) <= most * 91:
         names = [f"{day.year} Q{(day.month + 2) // 3}" for day in days]
     else:
         names = [str(day.year) for day in days]

@@ -131,7 +131,9 @@ class Casework:
         described = sessions.start_session(act, witness=who, kind=Kind.DESCRIPTION)
         witness.sit(act, described, questions=10)
         act = replace(act, at=act.at + timedelta(minutes=20))
-        return lineups.build_lineup(act, witness=who, suspect=suspect, grounds=GROUNDS, independent=True)
+        return lineups.build_lineup(
+            act, witness=who, suspect=suspect, grounds=GROUNDS, independent=True
+        )
 
     def _adjudicate(
         self, act: Act, person: int, viewed: WitnessSession, lineup: WitnessSession | None

@@ -65,7 +65,9 @@ class Witness:
             descriptions.give_statement(self._after(60), text=f"{who}. (A simulated description.)")
         descriptions.acknowledge_instructions(self._after(40), version=instructions.VERSION)
         if not row.is_lineup:
-            descriptions.give_answers(self._after(8 * questions), answers=self._answers(row, questions))
+            descriptions.give_answers(
+                self._after(8 * questions), answers=self._answers(row, questions)
+            )
             viewing.start_viewing(self._after(5))
         self._look(row)
         row.refresh_from_db()
@@ -105,11 +107,15 @@ class Witness:
             words = f"{_WORDS[min(percent // 20, 4)]}. (Simulated.)"
             viewing.state_confidence(self._after(20), percent=percent, words=words)
 
-    def _choose(self, page: list[Showing], number: int, *, lineup: bool) -> tuple[int | None, float]:
+    def _choose(
+        self, page: list[Showing], number: int, *, lineup: bool
+    ) -> tuple[int | None, float]:
         """The place picked, if any, and about how sure the witness feels."""
         crowd = self.crowd
         people = [crowd.numbers[showing.offender] for showing in page]
-        if self.person in people and crowd.chance((0.55 + 0.4 * self.memory) * 0.93 ** (number - 1)):
+        if self.person in people and crowd.chance(
+            (0.55 + 0.4 * self.memory) * 0.93 ** (number - 1)
+        ):
             return page[people.index(self.person)].place, 60 + 28 * self.memory
         if crowd.chance((0.6 if lineup else 0.05 + 0.025 * number) * (1.3 - self.memory)):
             doubt = crowd.unlikeness(self.person, people) + crowd.random.normal(0, 0.1, len(page))

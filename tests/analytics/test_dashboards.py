@@ -110,7 +110,10 @@ def test_features_sort_and_offer_their_controls_only_to_those_who_tune(station):
     ranking.constrain_features(station.system, pinned=["lips"], excluded=["nose"])
     ranking.choose_ranker(station.system, name="matches", reason="Just to see")
     found, browser = tables(station, "features"), station.browser("analyst")
-    assert [found["properties"][name]["state"] for name in ("Lips", "Nose")] == ["pinned", "excluded"]
+    assert [found["properties"][name]["state"] for name in ("Lips", "Nose")] == [
+        "pinned",
+        "excluded",
+    ]
     assert [row["why"] for row in found["ranker-history"].values()] == ["Just to see"]
     page = body(browser.get("/dashboards/features/?sort=-informativeness"))
     listed = re.findall(r'<th scope="row">(\w+)', page.split('id="properties"')[1])[: len(KEYS)]
@@ -118,7 +121,9 @@ def test_features_sort_and_offer_their_controls_only_to_those_who_tune(station):
     assert bits == sorted(bits, reverse=True) and len(set(bits)) > 2
     controls = re.findall(r'href="(/admin/retrieval/[^"]+)"', page)
     assert [browser.get(address).status_code for address in controls] == [200] * 4
-    assert "/admin/retrieval/" not in body(station.browser("supervisor").get("/dashboards/features/"))
+    assert "/admin/retrieval/" not in body(
+        station.browser("supervisor").get("/dashboards/features/")
+    )
 
 
 def test_a_rater_who_starts_to_code_higher_shows_drift_and_is_named_only_to_reviewers(station):
@@ -164,7 +169,9 @@ def test_errors_are_told_by_group_and_no_small_group_or_removed_person_can_be_ma
     sealing.seal(station.system, subject=person(common[0]), reference="24-1")
     assert reference not in everything(station, "supervisor")
     for photo in (common[0], common[5]):
-        expungement.expunge(station.system, subject=person(photo), reference="24-2", despite_hold="Ordered")
+        expungement.expunge(
+            station.system, subject=person(photo), reference="24-2", despite_hold="Ordered"
+        )
     assert run_nightly(station.system).status == "completed"
     assert reference not in everything(station, "supervisor")
     assert fraction(tables(station, "outcomes")["summary"]["False alarms"]["value"]) == (11, 11)
@@ -189,7 +196,9 @@ def test_more_casework_takes_no_more_queries(db):
     assert queries_after_more_work(1) == queries_after_more_work(3)
 
 
-def test_health_tells_of_the_backlog_overrides_and_a_checkpoint_that_does_not_verify(station, settings):
+def test_health_tells_of_the_backlog_overrides_and_a_checkpoint_that_does_not_verify(
+    station, settings
+):
     station.book(), station.book(DESCRIPTION)
     station.override(station.add_witness(), "viewing")
     run_nightly(Act(station.department, None, timezone.now() - timedelta(days=2)))
@@ -203,6 +212,7 @@ def test_health_tells_of_the_backlog_overrides_and_a_checkpoint_that_does_not_ve
         "Matrix lag": "No worker",
         "Coding backlog": 1,
         "Last checkpoint": "Verified",
+        "Whole ledger": "Not checked",
     }
     assert tables(station, "health")["overrides"]["Viewing despite a suspect"]["granted"] == 1
     assert tables(station, "health", until="2001-01-01")["overrides"] == {}

@@ -36,16 +36,27 @@ def stats(tmp_path):
 
 def test_the_laboratory_file_gives_pywitnesss_figures(stats, shared_data):
     found = stats((shared_data / "lineups/lab-lineups.csv").read_bytes())
-    expected = {"correct_id_rate": 0.619687, "false_id_rate": 0.047404, "d_prime": 1.975221, "pauc": 0.020542}
+    expected = {
+        "correct_id_rate": 0.619687,
+        "false_id_rate": 0.047404,
+        "d_prime": 1.975221,
+        "pauc": 0.020542,
+    }
     assert {name: found[name] for name in expected} == pytest.approx(expected, abs=1e-6)
 
 
 def test_a_filler_pick_counts_as_a_share_of_its_own_lineup(stats):
     found, first, second = stats([HEADER, *ROWS]), 1 / 4 / 5, 1 / 6 / 5
-    assert (found["correct_id_rate"], found["false_id_rate"]) == pytest.approx((0.75, first + second))
+    assert (found["correct_id_rate"], found["false_id_rate"]) == pytest.approx(
+        (0.75, first + second)
+    )
     assert found["d_prime"] == pytest.approx(norm.ppf(0.75) - norm.ppf(first + second))
     assert found["pauc"] == pytest.approx(first * 0.5 / 2 + second * (0.5 + 0.75) / 2)
-    assert [band["accuracy"]["value"] is None for band in found["confidence_accuracy"]] == [False, True, False]
+    assert [band["accuracy"]["value"] is None for band in found["confidence_accuracy"]] == [
+        False,
+        True,
+        False,
+    ]
 
 
 @pytest.mark.parametrize("name", ["suspectId", "designateId"])
@@ -69,9 +80,14 @@ def test_an_id_without_a_confidence_counts_as_the_least_confident(stats):
 
 def test_a_larger_group_of_the_same_mix_bends_no_curve(stats):
     def shape(found):
-        return [found["pauc"], *(band["accuracy"]["value"] for band in found["confidence_accuracy"])]
+        return [
+            found["pauc"],
+            *(band["accuracy"]["value"] for band in found["confidence_accuracy"]),
+        ]
 
-    assert shape(stats([HEADER, *ROWS, *ROWS[4:] * 6])) == pytest.approx(shape(stats([HEADER, *ROWS])))
+    assert shape(stats([HEADER, *ROWS, *ROWS[4:] * 6])) == pytest.approx(
+        shape(stats([HEADER, *ROWS]))
+    )
 
 
 def test_a_file_as_a_spreadsheet_saves_it_gives_the_same_figures(stats):
@@ -111,7 +127,13 @@ def test_bootstrap_intervals_cover_the_truth_about_95_times_in_100():
 def test_the_dashboard_and_the_command_agree_on_the_exported_lineups(station, stats):
     people = [station.book(look(3, 3, 3, 1 + n % 5, 1 + n // 5, 1 + n * 2 % 5)) for n in range(20)]
     suspect, other = people[:2]
-    for picks, truth in ((True, suspect), (False, suspect), (True, suspect), (False, other), (True, None)):
+    for picks, truth in (
+        (True, suspect),
+        (False, suspect),
+        (True, suspect),
+        (False, other),
+        (True, None),
+    ):
         case = station.log_case()
         witness = station.add_witness(case)
         station.sitting(witness, kind="description").view()

@@ -8,18 +8,17 @@ from accounts.acts import Act
 from accounts.models import User
 from analytics import queries
 from analytics.core.simulator import simulate
-from tests.support.scripted import evidence_of
 from analytics.operations import nightly
 from analytics.operations.studies import load_study, run_searches
 from config.local import processes
 from ledger import checkpoints
 from ledger.refusals import Invalid
-from mugshots.queries import current_catalogue
 from retrieval import operations as ranking
 from retrieval.models import FeatureSet, ModelVersion
 from retrieval.queries import ranking_state, selected_features, set_in_force
 from tests.support.addresses import body
 from tests.support.installation import wait_for
+from tests.support.scripted import evidence_of
 from tests.support.station import KEYS, Station, look
 from witnesses.operations import drills, sessions
 

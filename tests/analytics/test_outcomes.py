@@ -2,16 +2,15 @@
 
 import csv
 from datetime import timedelta
-from types import SimpleNamespace
 
 import pytest
 from django.utils import timezone
 from django.utils.html import strip_tags
 
-from analytics.operations.nightly import run_nightly
 from analytics.models import ViewingFact
+from analytics.operations.nightly import run_nightly
 from ledger import replay
-from mugshots.operations import codings, expungement, merges
+from mugshots.operations import codings, merges
 from retrieval import operations as ranking
 from retrieval.filters import SearchFilters
 from tests.support.addresses import body
@@ -44,7 +43,9 @@ def script(station, people):
     adjudicate(view(station, people[0], confidence=95), people[0])  # hit at rank 1
     adjudicate(view(station, people[2], confidence=50), people[2])  # hit at rank 3
     adjudicate(view(station), people[1])  # miss at rank 2
-    adjudicate(view(station, people[0], confidence=45), people[5])  # false alarm, rank 6 not reached
+    adjudicate(
+        view(station, people[0], confidence=45), people[5]
+    )  # false alarm, rank 6 not reached
     adjudicate(view(station, people[1], confidence=10), people[1], "excluded")  # false alarm
     adjudicate(view(station), people[8])  # rank 9 not reached
     adjudicate(view(station), uncoded)
@@ -73,7 +74,12 @@ def test_scripted_cases_give_exactly_the_expected_figures(station, people):
     }
     assert run_nightly(station.system).status == "completed"
     found = tables(station, "outcomes")
-    assert counts(found["outcomes"]) == {"Hits": 2, "Misses": 1, "False alarms": 2, "Correct rejections": 4}
+    assert counts(found["outcomes"]) == {
+        "Hits": 2,
+        "Misses": 1,
+        "False alarms": 2,
+        "Correct rejections": 4,
+    }
     assert counts(found["non-retrievals"]) == {
         "Shown": 3,
         "Not in the gallery": 1,
@@ -128,7 +134,10 @@ def test_a_revised_adjudication_changes_the_figures_at_once(station, people):
     assert counts(tables(station, "outcomes")["outcomes"]) == {"False alarms": 1}
     assert tables(station, "retrieval") == {"summary": {}}
     run_nightly(station.system)
-    assert fraction(tables(station, "retrieval")["distribution"]["6–10"]["found_otherwise"]) == (1, 1)
+    assert fraction(tables(station, "retrieval")["distribution"]["6–10"]["found_otherwise"]) == (
+        1,
+        1,
+    )
     adjudicate(sitting, people[6], "unresolved")
     found = tables(station, "outcomes")
     assert (found["outcomes"], fraction(found["summary"]["Unresolved"]["value"])) == ({}, (1, 1))
@@ -142,7 +151,11 @@ def test_field_cases_and_drills_are_never_pooled(station, people):
     assert counts(tables(station, "outcomes")["outcomes"]) == {"Misses": 1}
     found = tables(station, "outcomes", source="drill")
     assert counts(found["outcomes"]) == {"Hits": 1, "False alarms": 1, "Correct rejections": 1}
-    assert counts(found["non-retrievals"]) == {"Shown": 1, "Not in the gallery": 1, "Not reached": 1}
+    assert counts(found["non-retrievals"]) == {
+        "Shown": 1,
+        "Not in the gallery": 1,
+        "Not reached": 1,
+    }
     assert fraction(tables(station, "retrieval", source="drill")["within"][5]["drills"]) == (1, 2)
     assert station.api("analyst").get("/api/v1/dashboards/outcomes/?source=all").status_code == 400
 

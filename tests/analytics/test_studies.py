@@ -1,7 +1,6 @@
 from dataclasses import astuple, replace
 
 import pytest
-from retrieval.core.records import Codings
 from django.core.management import CommandError, call_command
 from django.utils import timezone
 
@@ -9,12 +8,13 @@ from accounts.acts import Act
 from accounts.models import Department
 from analytics.core.simulator import simulate
 from analytics.core.study_folder import write_study
-from tests.support.scripted import evidence_of
 from analytics.operations.studies import load_study, run_searches
 from ledger.models import Envelope
 from ledger.refusals import Conflict
 from mugshots.models import Coding, Photo
 from mugshots.queries import current_catalogue
+from retrieval.core.records import Codings
+from tests.support.scripted import evidence_of
 from tests.support.station import picture
 
 

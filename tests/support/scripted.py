@@ -5,8 +5,7 @@ from datetime import timedelta
 from analytics.evidence import load_evidence, load_gallery
 from mugshots.queries import current_catalogue
 from tests.support.station import Sitting, look
-from witnesses import instructions
-from witnesses.operations import descriptions, drills, sessions, viewing
+from witnesses.operations import drills, sessions, viewing
 
 # For the description below, the nth of these ranks nth.
 LOOKS = [(1, 1), (1, 2), (2, 2), (1, 3), (2, 3), (3, 3), (3, 4), (4, 4), (4, 5), (5, 5)]
@@ -30,7 +29,9 @@ def answer(sitting, pick=None, pages=1, confidence=70):
         if places:
             sitting.answer("picked", picked=places[0])
         else:
-            sitting.answer(then="continue" if pick or pages or sitting.session.is_lineup else "stop")
+            sitting.answer(
+                then="continue" if pick or pages or sitting.session.is_lineup else "stop"
+            )
     viewing.state_confidence(sitting.act, percent=confidence, words="So sure")
     return sitting
 
