@@ -33,6 +33,6 @@ class NightlyRunAdmin(LedgerAdmin):
         if record.status != NightlyRun.Status.COMPLETED:
             return {}
         return {
-            f"{page.capitalize()} that night": f"{reverse(f'dashboard-{page}')}?until={record.night}"
+            f"{page.title()} that night": f"{reverse(f'dashboard-{page}')}?until={record.night}"
             for page in ("features", "raters")
         }

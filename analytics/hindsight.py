@@ -1,7 +1,7 @@
 """Ranking past searches again once their target is known, under their own ranker and the paper's.
 
 Each is ranked among the photos and codings that existed when it ran, so the booking that followed
-an arrest cannot flatter it, and under the very model that ran it, which had not yet learned from it.
+an arrest cannot flatter it, and under the model that ran it, which had not yet learned from it.
 """
 
 from collections import defaultdict

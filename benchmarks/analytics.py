@@ -6,6 +6,7 @@ The gallery and the searches go through the real operations. The history is writ
 the fact tables, which are all that a dashboard reads of it.
 """
 
+# ruff: noqa: PLC0415
 import argparse
 import os
 import subprocess
@@ -91,7 +92,7 @@ def _nightly(department: Any) -> None:
 
     catalogue = current_catalogue(department.id)
     answers = dict.fromkeys(catalogue.keys[:30], 2)
-    description = searches.Description(catalogue, date.today(), answers)
+    description = searches.Description(catalogue, date(2024, 6, 1), answers)
 
     def search() -> float:
         time.sleep(0.1)
@@ -118,9 +119,8 @@ def _nightly(department: Any) -> None:
         f"{usage.ru_maxrss / 1024:.0f} MB at most"
     )
     for name, times in (("at rest", resting), ("during the run", during)):
-        print(
-            f"Search {name}: median {median(times):.0f} ms, 95% within {quantiles(times, n=20)[-1]:.0f} ms"
-        )
+        slow = quantiles(times, n=20)[-1]
+        print(f"Search {name}: median {median(times):.0f} ms, 95% within {slow:.0f} ms")
 
 
 def _dashboards(department: Any, owner: str, sessions: int) -> None:

@@ -126,7 +126,7 @@ def _attribute(scope: Scope, name: str, people: Mapping[str, int], sums: Sums) -
             f"The target's rank, by {label}",
             "Where a group's targets rank worse, more innocent people are shown before them. "
             + "Cases in which the search gave the lead are left out. " * (not scope.drills)
-            + f"A figure that rests on fewer than {groups.SMALLEST} people or searches is withheld.",
+            + f"A figure from fewer than {groups.SMALLEST} people or searches is withheld.",
             [first, Column("rank", "Mean rank per 1,000 people", ".1f")],
             [[group, mean(group)] for group in order if ranked],
             Bars(["rank"], "Mean rank per 1,000 people"),

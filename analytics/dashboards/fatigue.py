@@ -125,7 +125,7 @@ def _confidence(tallies: Tallies) -> Panel:
         "confidence",
         "Confidence against accuracy",
         "The share of picks that were right, of those whose truth is known, by the confidence "
-        "stated at the time. Even a confident pick from a mug book is a lead, not an identification.",
+        "stated at the time. Even a confident pick is a lead, not an identification.",
         [
             Column("confidence", "Confidence, of 100"),
             Column("accuracy", "Picks that were right", PERCENT),

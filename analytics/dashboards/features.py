@@ -165,7 +165,8 @@ def _methods(found: Findings) -> Panel:
         "methods",
         "Selection methods, side by side",
         "Mean rank of held-out targets under each method's set, as in the paper's Table 2. Lower "
-        f"is better. This gallery has {found.run.report['photos']:,} photos, and the paper's had 1,000.",
+        f"is better. This gallery has {found.run.report['photos']:,} photos, and the "
+        "paper's had 1,000.",
         [
             Column("method", "Method"),
             Column("mean_rank", "Here, held out", ".1f"),

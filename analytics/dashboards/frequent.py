@@ -43,7 +43,7 @@ def panels(scope: Scope, census: Census) -> list[Panel]:
         _panel(
             scope,
             "picked",
-            f"Picks that proved wrong or are unresolved. Treat a new pick of them with care. {rule}",
+            f"Picks that proved wrong or are unresolved. Treat any new one with care. {rule}",
             most_picked,
             picks.count() / people,
             people,

@@ -123,7 +123,7 @@ def _overrides(scope: Scope) -> Panel:
     return Panel(
         "overrides",
         "Overrides",
-        "Requests to depart from the procedure. Many of one kind suggest that the exception has become a habit.",
+        "Requests to depart from the procedure. Many of one kind suggest a habit.",
         [Column("kind", "Kind"), *(Column(d.value, str(d.label), COUNT) for d in Decision)],
         [
             [name, *(tallies[kind][d] for d in Decision)]

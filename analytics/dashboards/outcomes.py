@@ -135,7 +135,7 @@ def _bounds(total: Counter[str]) -> list[Panel]:
     about = (
         f"Out of all viewings, or all picks. An unresolved pick is never a hit, and there are "
         f"{total[OPEN_PICK]:,}: the worst case takes them all as wrong, and the best as right. "
-        "Right picks are likelier to be resolved, so the figures from known truth alone may flatter."
+        "Right picks are likelier to be resolved, so figures from known truth alone may flatter."
     )
     chart = Bars(["worst", "best"], "Rate")
     return [Panel("bounds", "What the unresolved cases allow", about, columns, rows, chart)]

@@ -35,7 +35,7 @@ def no_truth(scope: Scope) -> str:
         return "No finished drill matches these filters. Run some from the Drills page."
     return (
         "No matching case has been confirmed independently of the pick. Investigators record "
-        "that by adjudicating a witness session. Drills give figures sooner: choose them as the source."
+        "that by adjudicating a witness session. Drills give figures sooner: choose that source."
     )
 
 

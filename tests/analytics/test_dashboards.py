@@ -75,7 +75,8 @@ def test_only_those_who_analyse_may_look(station):
 
 
 @pytest.mark.parametrize(
-    "query", ["since=soon", "since=2026-02-01&until=2026-01-01", "model=learned-9", "procedure=%00"]
+    "query",
+    ["since=soon", "since=2026-02-01&until=2026-01-01", "model=learned-9", "procedure=showup"],
 )
 def test_a_bad_filter_is_refused_rather_than_ignored(station, query):
     browser = station.browser("analyst")
