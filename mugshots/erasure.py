@@ -31,6 +31,10 @@ class Scope:
     photos: list[Photo]
 
     @property
+    def holder(self) -> Offender:
+        return next(one for one in self.person if not one.merged_into)
+
+    @property
     def names_the_person(self) -> bool:
         return any(offender.id == self.subject for offender in self.person)
 

@@ -19,6 +19,7 @@ MAX_BYTES = 50 * 2**20
 MAX_PIXELS = 80_000_000
 FORMATS = ("JPEG", "PNG", "TIFF", "BMP", "WEBP", "JPEG2000", "HEIF")
 FORMAT_NAMES = "JPEG, PNG, TIFF, BMP, WebP, JPEG 2000 or HEIC"
+_EXTENSIONS = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2", "HEIF": "heic"}
 MAX_ZOOM = 8
 BACKDROP = "#c9ced4"
 
@@ -67,6 +68,11 @@ def uncropped(original: bytes) -> bytes:
     picture = _upright(original, max(SIZE))
     picture.thumbnail((1400, 1400))
     return _encoded(picture)
+
+
+def extension(original: bytes) -> str:
+    with Pillow.open(BytesIO(original), formats=FORMATS) as picture:
+        return _EXTENSIONS.get(picture.format or "", picture.format or "").lower()
 
 
 def _upright(original: bytes, least: int) -> Pillow.Image:

@@ -3,8 +3,9 @@ from dataclasses import dataclass
 from datetime import date
 from uuid import UUID, uuid5
 
-from django.db.models import Q, QuerySet
+from django.db.models import Case, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 
 from accounts.acts import Act
 from accounts.models import Department
@@ -12,7 +13,7 @@ from accounts.queries import CONCEALERS
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
-from mugshots.models import Booking, Catalogue, Coding, Offender, Order, Photo, Tombstone
+from mugshots.models import Booking, Catalogue, Coding, Duplicate, Offender, Order, Photo, Tombstone
 
 
 def catalogue_stream(department: UUID) -> UUID:
@@ -67,6 +68,26 @@ def same_people(department: UUID, offenders: Collection[UUID]) -> set[UUID]:
     return current | set(merged.values_list("id", flat=True))
 
 
+def own_bookings(offender: Offender) -> QuerySet[Booking]:
+    """For a merged record, those that undoing the merge would give back."""
+    if offender.merged_into:
+        return Booking.objects.filter(offender=offender.merged_into, filed_under=offender.id)
+    return offender.bookings.all()
+
+
+def with_state(pairs: QuerySet[Duplicate]) -> QuerySet[Duplicate]:
+    """Each as open, merged or dismissed. A pair with a sealed side is left out."""
+    first, second = (
+        Coalesce(f"{side}__merged_into", f"{side}__id") for side in ("first", "second")
+    )
+    state = Case(
+        When(Exact(first, second), then=Value("merged")),
+        When(dismissed=True, then=Value("dismissed")),
+        default=Value("open"),
+    )
+    return pairs.filter(first__sealed=False, second__sealed=False).annotate(state=state)
+
+
 @dataclass(frozen=True)
 class Removal:
     expunged: bool
@@ -111,6 +132,18 @@ def due_for_review(department: Department, today: date) -> Q:
     cutoff = date(today.year - department.retention_years, today.month, today.day - leap_day)
     old = Q(booked_on__lte=cutoff) | Q(booked_on=None, created_at__date__lte=cutoff)
     return old & (Q(retained_until=None) | Q(retained_until__lte=today))
+
+
+AGE_UNKNOWN = Q(age=None, offender__birth_date=None, offender__birth_year=None)
+
+
+def reviews(department: Department, today: date) -> dict[str, Q]:
+    """The reasons for which a booking needs a look."""
+    return {
+        "flagged": ~Q(flags=[]),
+        "age": AGE_UNKNOWN,
+        "retention": due_for_review(department, today),
+    }
 
 
 def _sealed_streams(act: Act) -> QuerySet:

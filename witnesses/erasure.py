@@ -13,13 +13,16 @@ from mugshots import erasure
 from mugshots.erasure import Scope
 from mugshots.events import CaseNote
 from witnesses.models import Case, Showing
+from witnesses.queries.access import STREAMED
+from witnesses.terms import Status
 
 
 def open_cases(scope: Scope) -> Iterator[CaseNote]:
-    shown = Showing.objects.filter(department=scope.department, photo__in=scope.photo_ids)
-    cases = Case.objects.filter(id__in=shown.values("session__witness__case"))
-    for case in cases.order_by("position"):
-        yield CaseNote(case=case.id, label=str(case), address=case.get_absolute_url())
+    own, photos = Q(department=scope.department), scope.photo_ids
+    shown = Showing.objects.filter(own, photo__in=photos).values("session__case")
+    for case in Case.objects.filter(id__in=shown, status=Status.OPEN).order_by("position"):
+        label = "A restricted case" if case.restricted else str(case)
+        yield CaseNote(case=case.id, label=label, address=case.get_absolute_url())
 
 
 def mentions(scope: Scope) -> Iterator[CaseNote]:
@@ -48,8 +51,9 @@ def _texts(value: Any) -> Iterator[str]:
 
 
 def _case_of(department: UUID, stream: UUID) -> Case | None:
-    within = Q(id=stream) | Q(witnesses=stream) | Q(witnesses__sessions=stream)
-    return Case.objects.filter(within, department=department).first()
+    below = (model.objects.filter(id=stream).values_list("case", flat=True) for model in STREAMED)
+    ids = [stream, *(id for some in below for id in some if id)]
+    return Case.objects.filter(department=department, id__in=ids).first()
 
 
 erasure.HOLDS.append(open_cases)

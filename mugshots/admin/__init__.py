@@ -1,3 +1,21 @@
-from mugshots.admin import catalogue, codings, offenders, photos
+from mugshots.admin import (
+    bookings,
+    catalogue,
+    codings,
+    duplicates,
+    imports,
+    offenders,
+    orders,
+    photos,
+)
 
-__all__ = ["catalogue", "codings", "offenders", "photos"]
+__all__ = [
+    "bookings",
+    "catalogue",
+    "codings",
+    "duplicates",
+    "imports",
+    "offenders",
+    "orders",
+    "photos",
+]

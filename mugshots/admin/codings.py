@@ -14,8 +14,9 @@ from accounts.admin.base import LedgerAdmin, LedgerForm, Step
 from accounts.forms import ReasonForm
 from accounts.requests import act_of
 from accounts.roles import Right
-from mugshots import queries
+from mugshots import finding, queries
 from mugshots.admin import thumbnails
+from mugshots.admin.base import GalleryAdmin
 from mugshots.core.scale import BLANK, LEVELS
 from mugshots.events import CatalogueEntry
 from mugshots.models import Coding, Photo, Rater
@@ -45,12 +46,11 @@ def _values(form: LedgerForm) -> dict[str, int | None]:
 
 
 @admin.register(Coding)
-class CodingAdmin(LedgerAdmin):
+class CodingAdmin(GalleryAdmin):
     view_right = add_right = change_right = Right.CODE
     change_form_template = "admin/coding_form.html"
     list_display = ("thumbnail", "__str__", "rater", "created_at", "counts")
     list_display_links = ("thumbnail", "__str__")
-    list_select_related = ()
     list_filter = ("withdrawn", "created_at")
     search_fields = ("=photo__booking__booking_number", "=rater__name")
     search_help_text = "A booking number or a rater."
@@ -68,6 +68,11 @@ class CodingAdmin(LedgerAdmin):
             applies=lambda coding: not coding.withdrawn,
         ),
     )
+
+    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
+        if rater := Rater.objects.filter(department=act.department, name__iexact=text).first():
+            return records.filter(rater=rater)
+        return records.filter(photo__booking__in=finding.numbered(act.department.id, text))
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         own = queries.codings_open_to(act, super().scope(act, records))

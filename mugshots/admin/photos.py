@@ -1,19 +1,23 @@
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 from uuid import UUID
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Count, Exists, OuterRef, QuerySet, Subquery
-from django.http import HttpRequest
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, LedgerForm, Step
-from accounts.forms import ReasonForm
+from accounts.admin.base import LedgerForm, Step, url_of
+from accounts.forms import OperationForm, ReasonForm
+from accounts.requests import act_of, posted
 from accounts.roles import Right
-from mugshots import queries
+from mugshots import finding, images, queries
 from mugshots.admin import thumbnails
+from mugshots.admin.base import BookingNumberForm, GalleryAdmin
+from mugshots.events import Framing
 from mugshots.images import read_image
 from mugshots.models import Coding, Photo
 from mugshots.operations import photos
@@ -30,30 +34,54 @@ class CodedFilter(admin.SimpleListFilter):
         return [("yes", "Coded"), ("no", "Not coded yet")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        coded = Exists(_live_codings())
-        return (
-            queryset.filter(coded if self.value() == "yes" else ~coded)
-            if self.value()
-            else queryset
-        )
+        wanted = {"yes": Q(coverage__depth__gt=""), "no": Q(coverage__depth="")}
+        return queryset.filter(wanted.get(self.value() or "", Q()))
+
+
+def _slider(label: str, lowest: float, highest: float) -> forms.Field:
+    widget = forms.NumberInput({"type": "range", "step": "0.01"})
+    return forms.FloatField(label=label, min_value=lowest, max_value=highest, widget=widget)
+
+
+class FramingForm(OperationForm):
+    turns = forms.TypedChoiceField(
+        label="Rotate",
+        coerce=int,
+        choices=list(enumerate(["No", "Right", "Upside down", "Left"])),
+        widget=forms.RadioSelect,
+    )
+    zoom = _slider("Zoom", 1, images.MAX_ZOOM)
+    across = _slider("Left or right", 0, 1)
+    down = _slider("Up or down", 0, 1)
 
 
 class UploadForm(LedgerForm):
-    file = forms.FileField(help_text="JPEG, PNG, TIFF, BMP, WebP or JPEG 2000, up to 50 MB.")
+    file = forms.FileField(help_text=f"{images.FORMAT_NAMES}, up to 50 MB.")
 
 
 @admin.register(Photo)
-class PhotoAdmin(LedgerAdmin):
+class PhotoAdmin(GalleryAdmin):
     view_right = Right.SEE_PHOTOS
     add_right = change_right = Right.EDIT_OFFENDERS
     list_display = ("thumbnail", "__str__", "booking", "taken_on", "coding_count", "in_searches")
     list_display_links = ("thumbnail", "__str__")
-    list_select_related = ()
     list_filter = (CodedFilter, "withdrawn", "taken_on")
     search_fields = ("=booking__booking_number",)
     search_help_text = "A booking number."
     raw_id_fields = ("booking",)
     steps = (
+        Step(
+            "move",
+            "Move to another booking",
+            Right.EDIT_OFFENDERS,
+            lambda act, photo, form: photos.move_photo(
+                act,
+                photo=photo.id,
+                booking=finding.subject_named(act, form.cleaned_data["booking_number"], ""),
+            ),
+            BookingNumberForm,
+            explanation="For a photo filed under the wrong person. Its codings go with it.",
+        ),
         Step(
             "withdraw",
             "Withdraw from searches",
@@ -76,6 +104,29 @@ class PhotoAdmin(LedgerAdmin):
             applies=lambda photo: photo.withdrawn,
         ),
     )
+
+    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
+        return records.filter(booking__in=finding.numbered(act.department.id, text))
+
+    def pages(self) -> dict[str, Callable[..., Any]]:
+        return {"<uuid:id>/reframe/": self.reframe, "<uuid:id>/uncropped/": self.uncropped}
+
+    def reframe(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        act = act_of(request)
+        act.require(Right.EDIT_OFFENDERS)
+        photo = self._record(request, str(id))
+        form = FramingForm(posted(request), initial=photo.framing or Framing().model_dump())
+        if form.carry_out(
+            lambda: photos.reframe_photo(act, photo=id, framing=form.details(Framing))
+        ):
+            return redirect(url_of(photo))
+        return self.page(
+            request, "admin/gallery/reframe.html", "Rotate or crop", photo, {"form": form}
+        )
+
+    def uncropped(self, request: HttpRequest, id: UUID) -> HttpResponse:
+        original = photos.original_of(act_of(request), id)
+        return HttpResponse(images.uncropped(original), content_type="image/jpeg")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return (
@@ -129,7 +180,9 @@ class PhotoAdmin(LedgerAdmin):
             "Code this photo": f"{codings}add/?photo={record.id}",
             "Its codings": f"{codings}?photo={record.id}",
         }
-        return links if act.can(Right.CODE) else {}
+        editable = act.can(Right.EDIT_OFFENDERS) and record.original_sha256
+        framing = {"Rotate or crop": "../reframe/"} if editable else {}
+        return (links if act.can(Right.CODE) else {}) | framing
 
     def add(self, act: Act, form: LedgerForm) -> UUID:
         data = form.cleaned_data

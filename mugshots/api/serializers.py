@@ -2,10 +2,11 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.reverse import reverse
 
-from accounts.api.base import RECORD_FIELDS, RecordSerializer, Strict
+from accounts.api.base import RECORD_FIELDS, ReasonSerializer, RecordSerializer, Strict
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.core.scale import HIGHEST, LOWEST
 from mugshots.events import BookingDetails, CatalogueEntry, OffenderDetails
+from mugshots.images import MAX_ZOOM
 from mugshots.models import Booking, Catalogue, Coding, Feature, Offender, Photo
 
 
@@ -35,7 +36,7 @@ class CatalogueSerializer(RecordSerializer):
 class OffenderSerializer(RecordSerializer):
     class Meta:
         model = Offender
-        fields = (*RECORD_FIELDS, *OffenderDetails.model_fields)
+        fields = (*RECORD_FIELDS, *OffenderDetails.model_fields, "merged_into")
 
 
 class MarkSerializer(Strict):
@@ -47,10 +48,18 @@ class MarkSerializer(Strict):
 class BookingSerializer(RecordSerializer):
     offender = serializers.UUIDField(source="offender_id")
     marks = MarkSerializer(many=True, required=False)
+    age_unknown = serializers.BooleanField(read_only=True)
 
     class Meta:
         model = Booking
-        fields = (*RECORD_FIELDS, "offender", *BookingDetails.model_fields)
+        fields = (
+            *RECORD_FIELDS,
+            "offender",
+            *BookingDetails.model_fields,
+            "flags",
+            "age_unknown",
+            "retained_until",
+        )
 
 
 class PhotoSerializer(RecordSerializer):
@@ -60,12 +69,31 @@ class PhotoSerializer(RecordSerializer):
 
     class Meta:
         model = Photo
-        read_only_fields = ("original_sha256", "shown_sha256", "withdrawn")
+        read_only_fields = ("original_sha256", "shown_sha256", "withdrawn", "framing")
         fields = (*RECORD_FIELDS, "booking", "file", "taken_on", "image", *read_only_fields)
 
     @extend_schema_field(serializers.URLField)
     def get_image(self, photo: Photo) -> str:
         return reverse("api-photo-image", args=[photo.id], request=self.context["request"])
+
+
+class FramingSerializer(Strict):
+    turns = serializers.IntegerField(required=False, help_text="Quarter turns clockwise.")
+    zoom = serializers.FloatField(required=False, min_value=1, max_value=MAX_ZOOM)
+    across = serializers.FloatField(required=False, min_value=0, max_value=1)
+    down = serializers.FloatField(required=False, min_value=0, max_value=1)
+
+
+class PhotoMoveSerializer(Strict):
+    booking = serializers.UUIDField()
+
+
+class MergeSerializer(Strict):
+    into = serializers.UUIDField()
+
+
+class RetentionSerializer(ReasonSerializer):
+    years = serializers.IntegerField()
 
 
 class CodingSerializer(RecordSerializer):

@@ -4,9 +4,11 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
+from django_filters.rest_framework import DjangoFilterBackend
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import extend_schema
+from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.decorators import action
+from rest_framework.filters import SearchFilter
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
@@ -14,12 +16,13 @@ from rest_framework.response import Response
 from accounts.api.base import Adding, Changing, ReasonSerializer, by_id, details_of, valid
 from accounts.api.parsing import BoundedJSONParser
 from accounts.roles import Right
-from mugshots import queries
+from ledger.refusals import Invalid
+from mugshots import finding, queries
 from mugshots.api import serializers
-from mugshots.events import BookingDetails, CatalogueEntry, OffenderDetails
+from mugshots.events import BookingDetails, CatalogueEntry, Framing, OffenderDetails
 from mugshots.images import read_image
 from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
-from mugshots.operations import catalogue, codings, offenders, photos
+from mugshots.operations import catalogue, codings, merges, offenders, photos
 from mugshots.views import image_response
 
 JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
@@ -42,6 +45,14 @@ class CatalogueViewSet(Adding):
         return queries.current_catalogue(self.act.department.id).id
 
 
+class PeopleSearch(SearchFilter):
+    search_description = "The start of a name, a person ID or a booking number."
+
+    def filter_queryset(self, request: Request, queryset: Any, view: Any) -> Any:
+        text = request.GET.get(self.search_param, "").strip()[:255]
+        return finding.offenders(queryset, view.act.department.id, text) if text else queryset
+
+
 class FiledViewSet(Adding, Changing):
     read_right, write_right = Right.READ_OFFENDERS, Right.EDIT_OFFENDERS
 
@@ -53,8 +64,19 @@ class OffenderViewSet(FiledViewSet):
     queryset = Offender.objects.all()
     serializer_class = serializers.OffenderSerializer
     filterset_fields = ("person_id", "sex")
-    search_fields = ("^surname", "^given_names")
+    filter_backends = (DjangoFilterBackend, PeopleSearch)
     lists_people = True
+
+    @extend_schema(request=serializers.MergeSerializer)
+    @action(detail=True, methods=["post"])
+    def merge(self, request: Request, pk: UUID) -> Response:
+        merges.merge(self.act, offender=pk, **valid(serializers.MergeSerializer, request))
+        return self.show(pk)
+
+    @extend_schema(request=None)
+    @action(detail=True, methods=["post"], url_path="undo-merge")
+    def undo_merge(self, request: Request, pk: UUID) -> Response:
+        return self.show(merges.undo_merge(self.act, offender=pk))
 
     def person_in(self, record: Offender) -> UUID:
         return record.id
@@ -69,12 +91,33 @@ class OffenderViewSet(FiledViewSet):
         )
 
 
+@extend_schema_view(
+    list=extend_schema(
+        parameters=[OpenApiParameter("review", enum=["flagged", "age", "retention"])]
+    )
+)
 class BookingViewSet(FiledViewSet):
-    queryset = Booking.objects.all()
+    queryset = Booking.objects.prefetch_related("offender")
     serializer_class = serializers.BookingSerializer
     filterset_class = by_id(Booking, "offender", also=("booking_number", "booked_on"))
     fixed = ("offender_id",)
     lists_people = True
+
+    def scope(self, records: QuerySet) -> QuerySet:
+        records = super().scope(records)
+        if review := self.request.GET.get("review"):
+            reviews = queries.reviews(self.act.department, self.act.today)
+            if review not in reviews:
+                raise Invalid(f"Choose from: {', '.join(reviews)}.", field="review")
+            return records.filter(reviews[review])
+        return records
+
+    @extend_schema(request=serializers.RetentionSerializer)
+    @action(detail=True, methods=["post"])
+    def retain(self, request: Request, pk: UUID) -> Response:
+        """Keep it after a retention review."""
+        data = valid(serializers.RetentionSerializer, request)
+        return self.show(offenders.retain_booking(self.act, booking=pk, **data))
 
     def person_in(self, record: Booking) -> UUID:
         return record.offender_id
@@ -111,6 +154,19 @@ class PhotoViewSet(FiledViewSet):
         return photos.redate_photo(
             self.act, photo=record.id, taken_on=taken_on, expected_version=expected_version
         )
+
+    @extend_schema(request=serializers.FramingSerializer)
+    @action(detail=True, methods=["post"])
+    def reframe(self, request: Request, pk: UUID) -> Response:
+        """Rotate and crop, always from the original."""
+        framing = Framing(**valid(serializers.FramingSerializer, request))
+        return self.show(photos.reframe_photo(self.act, photo=pk, framing=framing))
+
+    @extend_schema(request=serializers.PhotoMoveSerializer)
+    @action(detail=True, methods=["post"])
+    def move(self, request: Request, pk: UUID) -> Response:
+        data = valid(serializers.PhotoMoveSerializer, request)
+        return self.show(photos.move_photo(self.act, photo=pk, **data))
 
     @extend_schema(responses=JPEG)
     @action(detail=True)

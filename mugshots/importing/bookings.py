@@ -50,6 +50,12 @@ class Reading:
     # Why it cannot be imported. It quotes nothing from the file.
     problem: str = ""
 
+    @property
+    def facts(self) -> dict[str, Any]:
+        """Null where unknown."""
+        said = self.booking.model_dump() | self.person.model_dump() | {"flags": self.flags}
+        return {name: None if value == "" else value for name, value in said.items()}
+
 
 def number_in(text: str) -> str:
     """An identifier, without the ".0" that it gains by passing through a column of decimals."""

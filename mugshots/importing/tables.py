@@ -134,7 +134,8 @@ def _records(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
         raise Invalid(f"There is no encoding “{encoding}”.", field="encoding") from error
     except UnicodeError as error:
         raise Invalid(
-            f"The text after row {number} is not {encoding}. Save the file as CSV UTF-8."
+            f"The text after row {number} is not {encoding}. Save the file as CSV UTF-8.",
+            field="encoding",
         ) from error
     except csv.Error as error:
         raise Invalid(

@@ -146,6 +146,11 @@ class Booking(Sealable):
     def __str__(self) -> str:
         return f"Booking {self.booking_number}"
 
+    @property
+    def age_unknown(self) -> bool:
+        """Such a booking is searched, though it could be a juvenile's."""
+        return not (self.age or self.offender.birth_date or self.offender.birth_year)
+
 
 class Photo(Sealable):
     booking = models.ForeignKey(Booking, models.CASCADE, related_name="photos")

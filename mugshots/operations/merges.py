@@ -58,6 +58,16 @@ def merge(act: Act, *, offender: UUID, into: UUID) -> UUID:
 
 
 @operation(Right.EDIT_OFFENDERS)
+def merge_pair(act: Act, *, duplicate: UUID) -> UUID:
+    """Whichever records now hold the two sides' bookings."""
+    pair = act.find(Duplicate, duplicate)
+    first, second = (side.merged_into or side.id for side in (pair.first, pair.second))
+    if first == second:
+        raise Conflict("These records are merged already.")
+    return merge(act, offender=second, into=first)
+
+
+@operation(Right.EDIT_OFFENDERS)
 def undo_merge(act: Act, *, offender: UUID) -> UUID:
     if not act.find(Offender, offender).merged_into:
         raise Conflict("This record is not merged into another.")

@@ -43,13 +43,16 @@ def move_photo(act: Act, *, photo: UUID, booking: UUID) -> UUID:
     return act.append(photo, events.PhotoMoved(booking=booking))
 
 
+def original_of(act: Act, photo: UUID) -> bytes:
+    act.require(Right.EDIT_OFFENDERS)
+    if not (sha256 := act.find(Photo, photo).original_sha256):
+        raise Conflict("This photo has no image.")
+    return storage.read(act.department.id, sha256)
+
+
 def reframe_photo(act: Act, *, photo: UUID, framing: events.Framing) -> UUID:
     """Cut afresh from the original, so that no quality is lost and any crop can be undone."""
-    act.require(Right.EDIT_OFFENDERS)
-    row = act.find(Photo, photo)
-    if not row.original_sha256:
-        raise Conflict("This photo has no image.")
-    original = storage.read(act.department.id, row.original_sha256)
+    original = original_of(act, photo)
     return _reframe(act, photo, framing, Image(original, images.framed(original, framing)))
 
 

@@ -43,3 +43,6 @@ def _order(act: Act, kind: type, subject: UUID, reference: str, *, sealed_now: b
     if not bookings:
         raise Conflict("Nothing here is sealed." if sealed_now else "Nothing is left to seal here.")
     return act.create(kind(reference=reference, subject=subject, bookings=bookings))
+
+
+OPERATIONS = {"seal": seal, "unseal": unseal, "disclose": disclose}

@@ -27,9 +27,7 @@ class Command(ReadingCommand):
                     for row, _ in reading.rows:
                         self.stderr.write(f"Row {row} would be rejected. {reading.problem}")
                     continue
-                facts = reading.booking.model_dump() | reading.person.model_dump()
-                line = {name: None if value == "" else value for name, value in facts.items()}
-                line["flags"] = reading.flags
+                line = reading.facts
                 if found := roster.transactions:
                     line["photos"] = [p for row, _ in reading.rows for p in found.photos[row]]
                 said = (f"{name.replace('_', ' ')}: {v}" for name, v in line.items() if v)

@@ -9,7 +9,7 @@ from functools import partial
 from pathlib import Path
 from uuid import UUID, uuid4
 
-from django.core.files.uploadedfile import UploadedFile
+from django.core.files import File
 from django.db import transaction
 
 from accounts.acts import Act, operation
@@ -20,18 +20,17 @@ from ledger.postgres import sole_holder
 from ledger.refusals import Conflict, Invalid, Refusal
 from mugshots import erasure, events
 from mugshots.erasure import Scope
-from mugshots.importing.folders import files_in
-from mugshots.importing.rosters import Options, open_roster
+from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
 from mugshots.models import Import
-from mugshots.operations.imports import codings, mappings, rosters
+from mugshots.operations.imports import codings, mappings, previews, rosters
 from mugshots.operations.imports.runs import Run
 
 KEPT_FOR = timedelta(days=30)
 log = logging.getLogger(__name__)
 
 
-def upload(act: Act, *, kind: str, file: UploadedFile | None, photos: UploadedFile | None) -> UUID:
+def upload(act: Act, *, kind: str, file: File | None, photos: File | None) -> UUID:
     """Files' own names are dropped, since they may name a person."""
     act.require(Right.EDIT_OFFENDERS)
     if earlier := store.recall(act.stamp):
@@ -46,36 +45,27 @@ def upload(act: Act, *, kind: str, file: UploadedFile | None, photos: UploadedFi
         for name, given in (("table", file), ("photos", photos)):
             if given:
                 folder.keep(name, given.chunks())
-        _check(act, kind, folder)
+        # What an option can settle is left for the preview.
+        found = previews.look_over(act, kind, folder, Options())
+        if found.problem and not (found.headers and found.problem.field):
+            raise found.problem
         return act.create(events.ImportUploaded(kind=kind), id)
     except BaseException:
         folder.drop()
         raise
 
 
-def _check(act: Act, kind: str, folder: Folder) -> None:
-    if (table := folder.upload("table")) and kind == Import.Kind.CODINGS:
-        codings.open_sheet(act, table, "")
-    elif table:
-        with open_roster(table, limit=rosters.PREVIEW_ROWS):
-            pass
-    if photos := folder.upload("photos"):
-        with files_in(photos):
-            pass
-
-
 def confirm(act: Act, *, job: UUID, options: Options, save: bool = False) -> UUID:
     """Also takes up again an import that stopped. `save` remembers the options."""
     act.require(Right.EDIT_OFFENDERS)
     row = act.find(Import, job)
-    table = Folder.of(act.department.id, job).upload("table")
-    if table and row.kind == Import.Kind.ROSTER and row.is_waiting:
-        with open_roster(table, options.encoding, rosters.PREVIEW_ROWS) as roster:
-            headers = roster.table.headers
-            options = mappings.with_saved(act, headers, options)
-            rosters.preview(act, roster, options)
-        if save:
-            mappings.save_mapping(replace(act, idempotency=None), headers=headers, options=options)
+    if row.is_waiting:
+        found = previews.look_over(act, row.kind, Folder.of(act.department.id, job), options)
+        if found.problem:
+            raise found.problem
+        if save and found.headers:
+            unkeyed = replace(act, idempotency=None)
+            mappings.save_mapping(unkeyed, headers=found.headers, options=found.options)
     return _confirm(act, job, options)
 
 
@@ -84,8 +74,6 @@ def _confirm(act: Act, job: UUID, options: Options) -> UUID:
     folder = Folder.of(act.department.id, job)
     if not act.find(Import, job).is_waiting:
         raise Conflict("This import has already been started, or was discarded.")
-    if not folder.uploads.exists():
-        raise Conflict("The uploaded files are no longer here. Upload them again.")
     folder.keep("options", [options.model_dump_json().encode()])
     transaction.on_commit(partial(_send, job), robust=True)
     return act.append(job, events.ImportConfirmed())
@@ -118,7 +106,7 @@ def carry_out(job: UUID) -> None:
         try:
             folder.drop_reports()
             if not folder.uploads.exists():
-                raise Invalid("The uploaded files are no longer here. Upload them again.")
+                raise Invalid(previews.GONE)
             _work(run, row.kind, folder.upload("table"), folder.upload("photos"), folder.options)
         except Refusal as refusal:
             problem = str(refusal)

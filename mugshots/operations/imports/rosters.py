@@ -1,39 +1,19 @@
 """Importing a roster, and the photos that come with it."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from contextlib import ExitStack
-from dataclasses import dataclass
 from pathlib import Path
 
 from django.db import transaction
 
-from accounts.acts import Act
 from accounts.roles import Right
 from ledger import store
-from mugshots.importing.bookings import Reading
 from mugshots.importing.folders import File, files_in
 from mugshots.importing.rosters import Options, Roster, open_roster
 from mugshots.operations import merges
 from mugshots.operations.imports import mappings, photos
 from mugshots.operations.imports.plans import Plan
 from mugshots.operations.imports.runs import Run, batches
-
-PREVIEW_ROWS = 2000
-
-
-@dataclass(frozen=True)
-class Preview:
-    rows: int
-    counts: Counter[str]
-    readings: list[tuple[str, Reading]]
-
-
-def preview(act: Act, roster: Roster, options: Options) -> Preview:
-    """What the file's first rows would do. Changes nothing."""
-    act.require(Right.EDIT_OFFENDERS)
-    readings = list(roster.bookings(options, act.today, PREVIEW_ROWS))
-    outcomes = Plan(act.department.id, readings).outcomes
-    return Preview(roster.total_rows, Counter(outcomes), list(zip(outcomes, readings, strict=True)))
 
 
 def import_roster(run: Run, table: Path | None, images: Path | None, options: Options) -> None:

@@ -1,0 +1,71 @@
+"""Lists that stay quick at a million rows."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import QuerySet
+from django.http import HttpRequest
+from django.urls import URLPattern, path, reverse
+from django.utils.http import urlencode
+
+from accounts.acts import Act
+from accounts.admin.base import LedgerAdmin
+from accounts.forms import OperationForm
+from accounts.requests import act_of
+from accounts.roles import Right
+from mugshots import finding
+
+
+class CappedPaginator(Paginator):
+    """Counting a million rows would take longer than all the rest of the page."""
+
+    most = 10_000
+
+    @cached_property
+    def count(self) -> int:
+        rows: Any = self.object_list
+        return int(rows.order_by().values("pk")[: self.most].count())
+
+
+class GalleryAdmin(LedgerAdmin):
+    paginator = CappedPaginator
+    sortable_by: tuple[str, ...] = ()
+    list_select_related = ()
+
+    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
+        raise NotImplementedError
+
+    def pages(self) -> dict[str, Callable[..., Any]]:
+        """Views of its own, by route."""
+        return {}
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        if not search_term.strip():
+            return queryset, False
+        found = self.find(act_of(request), queryset, search_term.strip()[:255])
+        if self.lists_people and found.count() >= finding.MOST:
+            messages.warning(request, "Very many match, and not all are listed. Type more.")
+        return found, False
+
+    def get_urls(self) -> list[URLPattern]:
+        prefix = f"mugshots_{self.opts.model_name}"
+        own = [
+            path(route, self.admin_site.admin_view(view), name=f"{prefix}_{view.__name__}")
+            for route, view in self.pages().items()
+        ]
+        return [*own, *super().get_urls()]
+
+
+class BookingNumberForm(OperationForm):
+    booking_number = forms.CharField(max_length=255)
+
+
+def order_shortcut(act: Act, subject: Any) -> dict[str, str]:
+    address = f"{reverse('admin:mugshots_order_records')}?{urlencode({'subject': subject})}"
+    return {"Seal or expunge": address} if act.can(Right.SEAL) else {}

@@ -1,0 +1,162 @@
+import re
+from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.contrib import admin
+from django.db.models import Q, QuerySet
+from django.http import HttpRequest
+from django.urls import reverse
+from django.utils.html import format_html, format_html_join
+
+from accounts.acts import Act
+from accounts.admin.base import LedgerForm, Step, url_of
+from accounts.forms import ReasonForm
+from accounts.requests import act_of
+from accounts.roles import Right
+from mugshots import finding, queries
+from mugshots.admin import thumbnails
+from mugshots.admin.base import GalleryAdmin, order_shortcut
+from mugshots.events import BookingDetails
+from mugshots.models import Booking
+from mugshots.operations import offenders
+
+
+def marks_as_text(marks: list[dict[str, str]]) -> str:
+    return "\n".join(", ".join(m[part] for part in MarksField.PARTS).rstrip(", ") for m in marks)
+
+
+class MarksField(forms.CharField):
+    PARTS = ("kind", "place", "description")
+
+    def prepare_value(self, value: Any) -> Any:
+        return marks_as_text(value) if isinstance(value, list) else value
+
+    def clean(self, value: Any) -> list[dict[str, str]]:
+        marks = []
+        for line in filter(str.strip, super().clean(value).splitlines()):
+            kind, place, description = [*re.split(r"\s*,\s*", line.strip(), maxsplit=2), "", ""][:3]
+            marks.append({"kind": kind.lower(), "place": place.lower(), "description": description})
+        return marks
+
+
+class BookingForm(LedgerForm):
+    marks = MarksField(
+        label="Scars, marks and tattoos",
+        required=False,
+        max_length=20_000,
+        widget=forms.Textarea({"rows": 3, "class": "vLargeTextField"}),
+        help_text="One a line, as kind, place, description. For example: tattoo, neck, a swallow",
+    )
+
+
+class ReviewFilter(admin.SimpleListFilter):
+    title, parameter_name = "need for review", "review"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        return [
+            ("flagged", "Flagged by an import"),
+            ("age", "Age unknown"),
+            ("retention", "Past the retention period"),
+        ]
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        act = act_of(request)
+        return queryset.filter(
+            queries.reviews(act.department, act.today).get(self.value() or "", Q())
+        )
+
+
+class RetentionForm(ReasonForm):
+    years = forms.IntegerField(label="Review it again after, in years", min_value=1, initial=1)
+
+
+@admin.register(Booking)
+class BookingAdmin(GalleryAdmin):
+    view_right = Right.READ_OFFENDERS
+    add_right = change_right = Right.EDIT_OFFENDERS
+    lists_people = True
+    form = BookingForm
+    list_display = ("photo", "booking_number", "person", "booked_on", "to_check")
+    sortable_by = ("booked_on",)
+    list_display_links = ("photo", "booking_number")
+    list_filter = (ReviewFilter, "booked_on")
+    search_fields = ("number_key",)
+    search_help_text = "A booking number, a person ID, or the start of a name."
+    raw_id_fields = ("offender",)
+    readonly_fields = ("person", "photos", "listed_marks", "to_check")
+    steps = (
+        Step(
+            "retain",
+            "Keep after review",
+            Right.SEAL,
+            lambda act, booking, form: offenders.retain_booking(
+                act, booking=booking.id, **form.arguments
+            ),
+            RetentionForm,
+            applies=lambda booking: bool(booking.department.retention_years),
+            explanation="It leaves the retention review until then.",
+        ),
+    )
+
+    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
+        return records.filter(id__in=finding.bookings(act.department.id, text))
+
+    def notice(self, act: Act) -> str:
+        if not (act.can(Right.SEAL) and act.department.retention_years):
+            return ""
+        due = queries.due_for_review(act.department, act.today)
+        link = '<a href="?review=retention">{}</a>'
+        waiting = Booking.objects.filter(due, department=act.department).exists()
+        return format_html(link, "Some bookings are past the retention period.") if waiting else ""
+
+    def to_check(self, booking: Booking) -> str:
+        age = ["Age unknown: it is searched as an adult’s."] * booking.age_unknown
+        return format_html_join("", "{}<br>", ((flag,) for flag in [*booking.flags, *age]))
+
+    def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
+        names = list(BookingDetails.model_fields)
+        if obj and not self.has_change_permission(request):
+            names[names.index("marks")] = "listed_marks"
+        flagged = ["to_check"] * bool(obj and self.to_check(obj))
+        return [*flagged, *(["person", "photos"] if obj else ["offender"]), *names]
+
+    def scope(self, act: Act, records: QuerySet) -> QuerySet:
+        return super().scope(act, records).prefetch_related("offender", "photos")
+
+    def streams(self, record: Booking) -> Sequence[UUID]:
+        return queries.streams_under(record)
+
+    def person_in(self, record: Booking) -> UUID:
+        return record.offender_id
+
+    def person(self, booking: Booking) -> str:
+        return format_html('<a href="{}">{}</a>', url_of(booking.offender), booking.offender.name)
+
+    def photo(self, booking: Booking) -> str:
+        return next((thumbnails.picture(photo) for photo in booking.photos.all()), "None")
+
+    def photos(self, booking: Booking) -> str:
+        return thumbnails.strip(booking.photos.all()) or "None"
+
+    @admin.display(description="Scars, marks and tattoos")
+    def listed_marks(self, booking: Booking) -> str:
+        return marks_as_text(booking.marks)
+
+    def shortcuts(self, act: Act, record: Booking) -> dict[str, str]:
+        address = f"{reverse('admin:mugshots_photo_add')}?booking={record.id}"
+        adding = {"Add a photo": address} if act.can(Right.EDIT_OFFENDERS) else {}
+        return adding | order_shortcut(act, record.id)
+
+    def add(self, act: Act, form: LedgerForm) -> UUID:
+        offender = form.cleaned_data["offender"].id
+        return offenders.record_booking(
+            act, offender=offender, details=form.details(BookingDetails)
+        )
+
+    def change(self, act: Act, form: LedgerForm) -> UUID:
+        details = form.details(BookingDetails)
+        return offenders.correct_booking(
+            act, booking=form.instance.pk, details=details, expected_version=form.seen_version
+        )

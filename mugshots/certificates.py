@@ -1,0 +1,46 @@
+"""The proof that an order was carried out, and what a disclosure order lets its holder see."""
+
+from datetime import timedelta
+from typing import Any
+
+from django.contrib.auth import authenticate
+from django.db.models import QuerySet
+from django.http import HttpRequest
+
+from accounts.acts import Act
+from accounts.requests import staff_member
+from ledger import checkpoints
+from ledger.models import Chain, Envelope
+from ledger.refusals import Invalid
+from mugshots.models import Booking, Order, Photo
+
+DISCLOSED_FOR = timedelta(hours=24)
+
+
+def certificate(order: Order) -> dict[str, Any]:
+    """The signed checkpoint ties it to the order's own event, and so to all before it."""
+    event = Envelope.objects.get(chain=order.department_id, position=order.position)
+    head = Chain(id=event.chain, position=event.position, hash=event.hash)
+    key = checkpoints.signing_key().public_key().public_bytes_raw()
+    return {
+        "statement": event.sentence(),
+        "checkpoint": checkpoints.sign(head, at=order.created_at).model_dump(mode="json"),
+        "public_key": key.hex(),
+    }
+
+
+def disclosed(act: Act, order: Order) -> QuerySet[Booking]:
+    """For whoever carried out a disclosure order, for a day. Nothing for anyone else."""
+    own = order.kind == Order.Kind.DISCLOSED and order.by == act.user
+    current = own and act.at < order.created_at + DISCLOSED_FOR
+    return Booking.with_sealed.filter(id__in=order.bookings if current else []).order_by("position")
+
+
+def disclosed_photos(act: Act, order: Order) -> QuerySet[Photo]:
+    return Photo.with_sealed.filter(booking__in=disclosed(act, order)).order_by("position")
+
+
+def reauthenticate(request: HttpRequest, password: str) -> None:
+    """Outside any transaction, so that a wrong password still counts towards the lockout."""
+    if authenticate(request, username=staff_member(request).username, password=password) is None:
+        raise Invalid("That is not your password.", field="password")

@@ -1,0 +1,158 @@
+"""The gallery in forms that import again. Sealed records are in none of them."""
+
+import json
+import zipfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import QuerySet
+
+from accounts.acts import Act
+from accounts.models import Access
+from accounts.operations import log_access
+from accounts.queries import unconcealed
+from accounts.roles import Right
+from ledger import queries as ledger
+from ledger.refusals import NotFound
+from mugshots import events, images, queries, storage
+from mugshots.core import keys, packing
+from mugshots.core.spreadsheets import csv_lines
+from mugshots.importing.words import mark_line
+from mugshots.models import Booking, Coding, Photo
+
+PAGE = 2000
+EVENTS_FORMAT = "mugbook gallery events 1"
+# Orders, imports and the review list are about one department's own affairs, and stay there.
+GALLERY_EVENTS = (
+    *(events.OffenderRegistered, events.OffenderCorrected, events.OffenderMerged),
+    *(events.MergeUndone, events.BookingRecorded, events.BookingCorrected, events.BookingRetained),
+    *(*events.PHOTO_CHANGES, events.PhotoReframed, events.RaterEnrolled, *events.CODING_CHANGES),
+)
+_PERSON = ("surname", "given_names", "birth_date", "birth_year", "sex", "race")
+_BOOKING = ("booked_on", "age", "height_cm", "weight_kg", "hair", "eyes", "charges")
+
+
+@dataclass(frozen=True)
+class Export:
+    label: str
+    file_name: str
+    content_type: str
+    chunks: Callable[[Act], Iterator[bytes]]
+
+
+def start(act: Act, name: str) -> tuple[Export, Iterator[bytes]]:
+    """Checked and logged at once. The content is then made as it is read."""
+    act.require(Right.EDIT_OFFENDERS)
+    if name not in EXPORTS:
+        raise NotFound(f"The exports are: {', '.join(EXPORTS)}.")
+    log_access(act, what=Access.What.EXPORTED, note=f"All {name}")
+    return EXPORTS[name], EXPORTS[name].chunks(act)
+
+
+def _pages(rows: QuerySet) -> Iterator[Any]:
+    """Fetched afresh for each page, so that a record sealed meanwhile is left out."""
+    after = 0
+    while page := list(rows.filter(position__gt=after).order_by("position")[:PAGE]):
+        yield from page
+        after = page[-1].position
+
+
+def _bookings(act: Act) -> Iterator[list[object]]:
+    yield ["booking_number", "person_id", *_PERSON, *_BOOKING, "marks", "marks_checked", "photo"]
+    bookings = Booking.objects.filter(department=act.department)
+    for booking in _pages(bookings.prefetch_related("offender", "photos")):
+        person = booking.offender
+        photos = (p for p in booking.photos.all() if p.original_sha256 and not p.withdrawn)
+        yield [
+            booking.booking_number,
+            person.person_id or keys.stand_in(person.id),
+            *(getattr(person, name) for name in _PERSON),
+            *(getattr(booking, name) for name in _BOOKING),
+            "\n".join(mark_line(**mark) for mark in booking.marks),
+            "yes" if booking.marks_checked else "",
+            "; ".join(photo.original_sha256 for photo in photos),
+        ]
+
+
+def _codings(act: Act) -> Iterator[list[object]]:
+    features = queries.current_catalogue(act.department.id).keys
+    yield ["booking_number", "photo_sha256", "rater", *features]
+    codings = Coding.objects.filter(department=act.department, withdrawn=False, photo__sealed=False)
+    for coding in _pages(codings.prefetch_related("photo__booking", "rater")):
+        values = packing.unpack(features, coding.packed)
+        yield [
+            coding.photo.booking.booking_number,
+            coding.photo.original_sha256,
+            coding.rater.name if coding.rater else "",
+            *((values[key] or 0) if key in values else packing.NOT_ASSESSED for key in features),
+        ]
+
+
+def _photos(act: Act) -> Iterator[bytes]:
+    """Originals, named by their hashes as the bookings' `photo` column names them."""
+    pipe, written = _Pipe(), set()
+    photos = Photo.objects.filter(department=act.department).exclude(original_sha256="")
+    with zipfile.ZipFile(pipe, "w") as archive:
+        for photo in _pages(photos):
+            if (sha256 := photo.original_sha256) not in written and photos.filter(
+                id=photo.id
+            ).exists():
+                written.add(sha256)
+                content = storage.read(act.department.id, sha256)
+                archive.writestr(f"{sha256}.{images.extension(content)}", content)
+                yield pipe.drain()
+    yield pipe.drain()
+
+
+class _Pipe:
+    """Has no `seek`, so that zipfile writes straight through."""
+
+    def __init__(self) -> None:
+        self.parts: list[bytes] = []
+
+    def write(self, data: bytes, /) -> int:
+        self.parts.append(data)
+        return len(data)
+
+    def flush(self) -> None:
+        """Nothing is held back from `drain`."""
+
+    close = flush
+
+    def drain(self) -> bytes:
+        parts, self.parts = self.parts, []
+        return b"".join(parts)
+
+
+def _events(act: Act) -> Iterator[bytes]:
+    features = queries.current_catalogue(act.department.id).features
+    yield _json_line(format=EVENTS_FORMAT, department=act.department.id, features=features)
+    types = [kind.event_type for kind in GALLERY_EVENTS]
+    held = ledger.events(act.department.id).filter(type__in=types, payload__isnull=False)
+    for event in _pages(unconcealed(act, held)):
+        envelope = ("position", "stream", "version", "type", "schema", "actor", "occurred_at")
+        yield _json_line(
+            **{name: getattr(event, name) for name in envelope},
+            hash=event.hash.hex(),
+            payload=json.loads(event.payload.text),
+        )
+
+
+def _json_line(**values: Any) -> bytes:
+    return f"{json.dumps(values, default=str)}\n".encode()
+
+
+def _csv(rows: Callable[[Act], Iterator[list[object]]]) -> Callable[[Act], Iterator[bytes]]:
+    return lambda act: (line.encode() for line in csv_lines(rows(act)))
+
+
+_CSV = "text/csv; charset=utf-8"
+EXPORTS = {
+    "bookings": Export("Bookings, as a roster (CSV)", "bookings.csv", _CSV, _csv(_bookings)),
+    "photos": Export("Original photos (ZIP)", "photos.zip", "application/zip", _photos),
+    "codings": Export("Codings (CSV)", "codings.csv", _CSV, _csv(_codings)),
+    "events": Export(
+        "The gallery's events (JSON Lines)", "events.jsonl", "application/jsonl", _events
+    ),
+}

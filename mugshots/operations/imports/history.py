@@ -1,0 +1,135 @@
+"""Importing exported events: one department's gallery, with its history, into another."""
+
+import json
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+from uuid import UUID, uuid5
+
+from django.db import DataError, IntegrityError
+
+from ledger import store
+from ledger.refusals import Conflict, Invalid
+from ledger.registry import Event
+from ledger.store import Entry
+from mugshots import events, images, journal, queries, storage
+from mugshots.core import packing
+from mugshots.exports import EVENTS_FORMAT, GALLERY_EVENTS
+from mugshots.importing import photo_names
+from mugshots.importing.folders import File, files_in
+from mugshots.operations.catalogue import publish_features
+from mugshots.operations.imports.runs import Run, batches
+
+_TYPES = {(kind.event_type, kind.event_schema): kind for kind in GALLERY_EVENTS}
+_REFERENCES = ("offender", "booking", "photo", "rater", "into")
+
+
+def import_events(run: Run, path: Path, photos: Path | None) -> None:
+    """Each is recorded anew, under a new id. One that is here already is left as it is."""
+    with ExitStack() as stack:
+        files = stack.enter_context(files_in(photos)) if photos else []
+        lines = _lines(path)
+        header = next(lines, {})
+        if header.get("format") != EVENTS_FORMAT:
+            raise Invalid("The file is not an export of a gallery's events.")
+        try:
+            if header["department"] == str(run.by.department.id):
+                run.counts["unchanged"] = sum(1 for _ in lines)
+                return
+            translator = _Translator(run, header, path, files)
+            for batch in batches(lines):
+                translator.append(batch)
+        except (IntegrityError, DataError) as error:
+            raise Conflict(
+                "The events clash with a booking number or person ID that this department has."
+            ) from error
+        except (ValueError, LookupError, TypeError, AttributeError) as error:
+            raise Invalid("The file has been altered since it was exported.") from error
+
+
+def _lines(path: Path) -> Iterator[dict[str, Any]]:
+    with path.open("rb") as file:
+        for number, line in enumerate(file, start=1):
+            try:
+                if line.strip():
+                    yield dict(json.loads(line))
+            except (ValueError, TypeError) as error:
+                raise Invalid(f"Line {number} is not a whole JSON object.") from error
+
+
+class _Translator:
+    def __init__(
+        self, run: Run, header: Mapping[str, Any], path: Path, files: Sequence[File]
+    ) -> None:
+        self.run, self.department = run, run.by.department.id
+        self.files = {photo_names.stem(file.name): file for file in files}
+        self.originals: dict[str, str] = {}
+        # A photo's first booking, or the other side of an undone merge, may have been left out
+        # of the export. Only where each ended up is sure to be there.
+        self.last_booking: dict[str, str] = {}
+        self.last_merge: dict[str, int] = {}
+        barred = journal.barred(self.department)
+        for line in _lines(path):
+            kind, payload = line.get("type"), line.get("payload", {})
+            number = payload.get("details", {}).get("booking_number", "")
+            if barred.holds("booking", number) or barred.holds(
+                "file", payload.get("original_sha256", "")
+            ):
+                raise Conflict("The file holds a record that this department has expunged.")
+            if kind == events.PhotoMoved.event_type:
+                self.last_booking[line["stream"]] = payload["booking"]
+            elif kind in (events.OffenderMerged.event_type, events.MergeUndone.event_type):
+                self.last_merge[line["stream"]] = line["version"]
+            elif kind == events.PhotoAdded.event_type and (sha256 := payload["original_sha256"]):
+                if sha256 not in self.files:
+                    raise Invalid("A photo is missing. Give the photos' export with --photos.")
+                self.originals[line["stream"]] = sha256
+        self.features = [feature["key"] for feature in header["features"]]
+        known = queries.current_catalogue(self.department).slots
+        missing = [events.CatalogueEntry(**f) for f in header["features"] if f["key"] not in known]
+        if missing:
+            publish_features(run.act, features=missing)
+        self.catalogue = queries.current_catalogue(self.department)
+
+    def append(self, lines: Sequence[Mapping[str, Any]]) -> None:
+        versions = store.versions_of(self.department, {self._id(line["stream"]) for line in lines})
+        entries = [
+            Entry(stream, self._event(line), line["version"] - 1)
+            for line in lines
+            if line["version"] > versions.get(stream := self._id(line["stream"]), 0)
+        ]
+        self.run.act.append_all(entries)
+        self.run.counts.update(created=len(entries), unchanged=len(lines) - len(entries))
+
+    def _id(self, old: str) -> UUID:
+        return uuid5(self.department, f"imported {old}")
+
+    def _event(self, line: Mapping[str, Any]) -> Event:
+        kind, payload, stream = (
+            _TYPES[line["type"], line["schema"]],
+            line["payload"],
+            line["stream"],
+        )
+        if kind is events.OffenderMerged and line["version"] < self.last_merge[stream]:
+            return events.MergeUndone()
+        if "booking" in payload:
+            payload["booking"] = self.last_booking.get(stream, payload["booking"])
+        payload |= {name: self._id(payload[name]) for name in _REFERENCES if payload.get(name)}
+        if kind is events.RaterEnrolled:
+            payload["user"] = None
+        if "packed" in payload:
+            values = packing.unpack(self.features, payload["packed"])
+            payload |= {
+                "catalogue": self.catalogue.id,
+                "packed": packing.pack(self.catalogue.keys, values),
+            }
+        if payload.get("shown_sha256"):
+            original = self.files[self.originals[stream]].read()
+            framing = events.Framing(**payload.get("framing", {}))
+            image = images.Image(original, images.framed(original, framing))
+            if image.original_sha256 != self.originals[stream]:
+                raise Invalid("A photo has been altered since it was exported.")
+            storage.keep(self.department, image)
+            payload["shown_sha256"] = image.shown_sha256
+        return kind(**payload)

@@ -1,0 +1,87 @@
+"""What an upload would do, judged on its first rows. Nothing is changed."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from itertools import islice
+from pathlib import Path
+from uuid import UUID
+
+from accounts.acts import Act
+from accounts.models import Access
+from accounts.operations import log_access
+from accounts.roles import Right
+from ledger.refusals import Invalid
+from mugshots.importing.bookings import Reading
+from mugshots.importing.folders import files_in
+from mugshots.importing.rosters import Options, open_roster
+from mugshots.importing.staging import Folder
+from mugshots.models import Import
+from mugshots.operations.imports import codings, mappings
+from mugshots.operations.imports.plans import Plan
+
+ROWS = 2000
+GONE = "The uploaded files are no longer here. Upload them again."
+
+
+@dataclass
+class Preview:
+    options: Options
+    # For each column of a roster: its header, its field, and a few of its values.
+    headers: list[str] = field(default_factory=list)
+    fields: list[str] = field(default_factory=list)
+    examples: list[list[str]] = field(default_factory=list)
+    rows: int = 0
+    counts: Counter[str] = field(default_factory=Counter)
+    readings: list[tuple[str, Reading]] = field(default_factory=list)
+    photos: int | None = None
+    # For a table of codings.
+    features: list[str] = field(default_factory=list)
+    ignored: list[str] = field(default_factory=list)
+    # What must be settled before it can start.
+    problem: Invalid | None = None
+
+    @property
+    def partial(self) -> bool:
+        return self.rows >= ROWS
+
+
+def preview(act: Act, *, job: UUID, options: Options) -> Preview:
+    act.require(Right.EDIT_OFFENDERS)
+    kind = act.find(Import, job).kind
+    log_access(act, what=Access.What.SEARCHED, note="An import's preview")
+    return look_over(act, kind, Folder.of(act.department.id, job), options)
+
+
+def look_over(act: Act, kind: str, folder: Folder, options: Options) -> Preview:
+    found = Preview(options)
+    try:
+        if photos := folder.upload("photos"):
+            with files_in(photos) as files:
+                found.photos = len(files)
+        if (table := folder.upload("table")) and kind == Import.Kind.CODINGS:
+            sheet = codings.open_sheet(act, table, options.encoding)
+            found.features, found.ignored = list(sheet.features), sheet.ignored
+            found.rows = sum(1 for _ in islice(sheet.table.rows(), ROWS))
+        elif table:
+            _roster(act, table, found)
+        elif not photos:
+            raise Invalid(GONE)
+    except Invalid as refusal:
+        found.problem = refusal
+    return found
+
+
+def _roster(act: Act, table: Path, found: Preview) -> None:
+    with open_roster(table, found.options.encoding, ROWS) as roster:
+        found.headers, found.fields = roster.table.headers, [""] * len(roster.table.headers)
+        first = [cells for _, cells in islice(roster.table.rows(), 20)]
+        columns = (dict.fromkeys(filter(None, cells)) for cells in zip(*first, strict=False))
+        found.examples = [list(values)[:3] for values in columns] or [[] for _ in found.headers]
+        found.options = mappings.with_saved(act, found.headers, found.options)
+        found.fields = roster.fields(found.options)
+        readings = list(roster.bookings(found.options, act.today, ROWS))
+        found.rows = roster.total_rows
+    outcomes = Plan(act.department.id, readings).outcomes
+    found.readings = list(zip(outcomes, readings, strict=True))
+    flagged = (["flagged"] * bool(r.flags and not r.problem) for r in readings)
+    found.counts = Counter(outcomes) + Counter(word for some in flagged for word in some)
