@@ -15,6 +15,7 @@ from accounts.models import Department
 from ledger.events import PayloadsErased
 from ledger.hashing import GENESIS
 from ledger.postgres import snapshot
+from mugshots.predictions.queries import codes_of
 from retrieval import matrix_rows, queries
 from retrieval.core.gallery import Gallery
 from retrieval.core.scan import warm_up
@@ -37,6 +38,8 @@ class Head:
     generation: int
     width: int
     juveniles: bool
+    # The newest photo model, or "" where there is none or the department has switched it off.
+    predictor: str
     rows_changed: bool
     # After an erasure or a restore, catching up would leave rows that no longer exist.
     rows_lost: bool
@@ -49,6 +52,7 @@ class Matrix:
     position: int = 0
     hash: bytes = GENESIS
     photos: int = 0
+    predictor: str = ""
 
     @property
     def model(self) -> str:
@@ -56,6 +60,8 @@ class Matrix:
 
     def unusable(self, head: Head) -> bool:
         built = self.built_for
+        if self.gallery.model.sight and bool(head.predictor) != bool(built.predictor):
+            return True
         return head.rows_lost or (head.width, head.juveniles) != (built.width, built.juveniles)
 
     def outdated(self, head: Head) -> bool:
@@ -147,7 +153,10 @@ def _build(department: UUID) -> Matrix:
 def _load(department: UUID, matrix: Matrix, head: Head) -> None:
     row = Department.objects.get(id=department)
     for photos, codings in matrix_rows.changed_since(row, matrix.position, width=head.width):
-        matrix.gallery.put(photos, codings)
+        sighted = matrix.gallery.model.sight and head.predictor
+        matrix.predictor = head.predictor if sighted else ""
+        predicted = codes_of(row, photos.key, width=head.width) if sighted else None
+        matrix.gallery.put(photos, codings, predicted)
         matrix.photos += len(photos.key)
 
 
@@ -157,6 +166,10 @@ SELECT
     coalesce(state.model, '{EUCLIDEAN}'), coalesce(state.generation, 0),
     (SELECT max(slot) + 1 FROM mugshots_feature WHERE department_id = %(id)s),
     department.include_juveniles,
+    coalesce((
+        SELECT name FROM mugshots_predictor WHERE department_id = %(id)s AND department.photo_model
+        ORDER BY position DESC LIMIT 1
+    ), ''),
     coalesce(
         (SELECT max(changed) FROM retrieval_matrixrow WHERE department_id = %(id)s), 0
     ) > %(position)s,

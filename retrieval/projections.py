@@ -5,6 +5,7 @@ from uuid import uuid5
 
 from ledger.registry import Record, projects, projects_many
 from mugshots import events as gallery
+from mugshots.predictions.events import PhotoPredicted
 from retrieval import events
 from retrieval.matrix_rows import refresh
 from retrieval.models import FeatureSet, ModelVersion, RankingState
@@ -13,7 +14,7 @@ projects_many(gallery.OffenderCorrected, gallery.OffenderMerged, gallery.MergeUn
     partial(refresh, "offender")
 )
 projects_many(gallery.BookingCorrected)(partial(refresh, "booking"))
-projects_many(*gallery.PHOTO_CHANGES)(partial(refresh, "photo"))
+projects_many(*gallery.PHOTO_CHANGES, PhotoPredicted)(partial(refresh, "photo"))
 projects_many(*gallery.CODING_CHANGES)(partial(refresh, "coding"))
 
 

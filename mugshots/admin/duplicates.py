@@ -49,8 +49,8 @@ class DuplicateAdmin(GalleryAdmin):
             Right.EDIT_OFFENDERS,
             lambda act, pair, form: merges.merge_pair(act, duplicate=pair.id),
             applies=lambda pair: pair.state != "merged",
-            explanation="The second record’s bookings join the first, and a witness sees the person "
-            "once. It can be undone.",
+            explanation="The second record’s bookings join the first, and a witness sees the "
+            "person once. It can be undone.",
             done="The records were merged.",
         ),
         Step(

@@ -28,7 +28,7 @@ from mugshots.views import image_response
 ACTIONS = {
     "seal": (
         "Seal",
-        "They leave searches, open viewings, lineups, lists and exports at once. Nothing is destroyed.",
+        "They leave searches, viewings, lineups, lists and exports at once. Nothing is destroyed.",
     ),
     "unseal": ("Unseal", "They return to searches, lists and exports."),
     "disclose": (

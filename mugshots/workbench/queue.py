@@ -69,19 +69,18 @@ class Queue:
             Claim.objects.filter(Q(passed=False) | Q(user=user), photo=OuterRef("photo"))
         )
         own = Coding.objects.filter(photo=OuterRef("photo"), rater__user=user, withdrawn=False)
-        first = [id for hook in hooks.FIRST for id in hook(self.department)]
-        if first and (
-            found := set(self.uncoded.filter(free, photo__in=first).values_list("photo", flat=True))
-        ):
-            return next(id for id in first if id in found), self.wanted
-        new, second = (
-            _newest(self.uncoded.filter(free)),
-            _newest(self.seconds.filter(free, ~Exists(own))),
-        )
-        if second and not (new and (new.day, new.key) > (second.day, second.key)):
+        new = self._first_uncoded(self.uncoded.filter(free))
+        second = _newest(self.seconds.filter(free, ~Exists(own)))
+        # Older second codings get every other turn, so that neither kind of work starves.
+        if second and (new is None or second.day >= new.day or _codings_by(user) % 2):
             return second.photo_id, self._at(second.depth, "1")
         row = new or _newest(self.incomplete.filter(free))
         return row and (row.photo_id, self._at(row.depth, "0"))
+
+    def _first_uncoded(self, free: QuerySet[Coverage]) -> Coverage | None:
+        first = [id for hook in hooks.FIRST for id in hook(self.department)]
+        found = free.in_bulk(first)
+        return next((found[id] for id in first if id in found), None) or _newest(free)
 
     @cached_property
     def _depths(self) -> list[str]:
@@ -93,6 +92,10 @@ class Queue:
         """The wanted features that have been coded that many times."""
         padded = depth.ljust(len(self.catalogue.keys), "0")
         return [key for key in self.wanted if padded[self.catalogue.slots[key]] == count]
+
+
+def _codings_by(user: User) -> int:
+    return Coding.objects.filter(rater__user=user).count()
 
 
 def _newest(rows: QuerySet[Coverage]) -> Coverage | None:

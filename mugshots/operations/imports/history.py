@@ -1,6 +1,7 @@
 """Importing exported events: one department's gallery, with its history, into another."""
 
 import json
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
 from pathlib import Path
@@ -64,6 +65,7 @@ class _Translator:
     ) -> None:
         self.run, self.department = run, run.by.department.id
         self.files = {photo_names.stem(file.name): file for file in files}
+        self.seen: Counter[UUID] = Counter()
         self.originals: dict[str, str] = {}
         # A photo's first booking, or the other side of an undone merge, may have been left out
         # of the export. Only where each ended up is sure to be there.
@@ -94,11 +96,12 @@ class _Translator:
 
     def append(self, lines: Sequence[Mapping[str, Any]]) -> None:
         versions = store.versions_of(self.department, {self._id(line["stream"]) for line in lines})
-        entries = [
-            Entry(stream, self._event(line), line["version"] - 1)
-            for line in lines
-            if line["version"] > versions.get(stream := self._id(line["stream"]), 0)
-        ]
+        entries = []
+        for line in lines:
+            # Counted afresh, since other apps' events on a stream are not exported.
+            self.seen[stream := self._id(line["stream"])] += 1
+            if self.seen[stream] > versions.get(stream, 0):
+                entries.append(Entry(stream, self._event(line), self.seen[stream] - 1))
         self.run.act.append_all(entries)
         self.run.counts.update(created=len(entries), unchanged=len(lines) - len(entries))
 
