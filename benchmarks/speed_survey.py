@@ -131,7 +131,7 @@ def summary(figures: dict[int, Figures]) -> str:
     writes = large["write seconds"]
     lines.append(f"\nLargest growth of a page: {max(growth.values()):.1f} times")
     lines.append(
-        f"A whole search against faiss's bare scan: {writes['search'] / writes['faiss scan']:.1f} times"
+        f"A whole search over faiss's scan: {writes['search'] / writes['faiss scan']:.1f} times"
     )
     return "\n".join(lines)
 

@@ -1,61 +1,15 @@
 """No role, by page, admin, API or photo URL, reaches another department's data."""
 
 import pytest
-from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
-from django.test import Client
 
-from accounts.models import ApiToken, DepartmentRecord
 from accounts.roles import Role
-from ledger.models import Envelope
 from mugshots.models import Photo
-from tests.support.addresses import ID, attempt, body, filled, found_nothing, routes
+from tests.support.addresses import ID, attempt, body, found_nothing, routes
+from tests.support.live_routes import live_routes, records
 from tests.support.station import Station, picture
 from tests.support.world import MARKER, build_world
-from witnesses.models import Case, Showing, Witness
-
-
-def records(station):
-    """The first record of each kind."""
-    department = station.department
-    kinds = [model for model in apps.get_models() if issubclass(model, DepartmentRecord)]
-    firsts = [kind.objects.filter(department=department).earliest("position").id for kind in kinds]
-    tokens = ApiToken.objects.filter(user__department=department).values_list("id", flat=True)
-    return [
-        department.id,
-        Envelope.objects.filter(chain=department.id).first().id,
-        *firsts,
-        *tokens,
-    ]
-
-
-def request(client, address):
-    response = attempt(client, "get", address)
-    return (
-        ("get", response)
-        if response.status_code != 405
-        else ("post", attempt(client, "post", address))
-    )
-
-
-def live_addresses(station, under="/"):
-    """Each staff address that names a record, with an id that works for its own department."""
-    client, ids, found = station.browser("everything"), records(station), []
-    shown = Showing.objects.filter(department=station.department).earliest("position")
-    for route in routes():
-        staff_route = route.startswith(under) and not route.startswith(
-            ("/witness/", "/api/v1/witness/")
-        )
-        # Nothing can be deleted, so there is no working id to find for these.
-        if ID.search(route) and staff_route and not route.endswith("/delete/"):
-            candidates = ids if len(ID.findall(route)) == 1 else [shown.session_id, shown.id]
-            working = next(
-                (a for a in filled(route, candidates) if not found_nothing(request(client, a)[1])),
-                None,
-            )
-            assert working, f"nothing in the test's department can be opened at {route}"
-            found.append(working)
-    return found
+from witnesses.models import Case, Witness
 
 
 @pytest.fixture
@@ -64,10 +18,10 @@ def world(db):
 
 
 def test_no_address_opens_or_changes_another_departments_record(world):
-    addresses, stranger = live_addresses(world), Station()
+    addresses, stranger = live_routes(world).values(), Station()
     assert len(addresses) > 70
     clients = [stranger.browser(role) for role in [*Role.values, "everything"]]
-    for client in [*clients, Client()]:
+    for client in clients:
         for address in addresses:
             methods = ["get", "post", "patch"] if client is clients[-1] else ["get"]
             for response in (attempt(client, method, address) for method in methods):

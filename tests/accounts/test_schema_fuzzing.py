@@ -15,8 +15,8 @@ from schemathesis import GenerationMode
 
 from accounts import limits, sign_in
 from ledger import broker
-from tests.accounts.test_isolation import live_addresses
 from tests.support.addresses import UUID_IN_PATH
+from tests.support.live_routes import live_routes
 from tests.support.world import build_world
 
 EXAMPLES = int(os.environ.get("MUGBOOK_FUZZ_EXAMPLES", "6"))
@@ -36,7 +36,8 @@ def test_no_request_to_the_api_ends_in_a_server_error(db, monkeypatch):
     ]
     # Random ids would stop every request at a 404.
     real_ids = {
-        UUID_IN_PATH.sub("{}", a): UUID_IN_PATH.findall(a) for a in live_addresses(world, "/api/")
+        UUID_IN_PATH.sub("{}", a): UUID_IN_PATH.findall(a)
+        for a in live_routes(world, "/api/").values()
     }
     schema = schemathesis.openapi.from_wsgi("/api/v1/schema/", get_wsgi_application())
     statuses, failures = Counter(), {}

@@ -1,6 +1,7 @@
 """Every address that the product serves, for tests that must miss none."""
 
 import re
+from copy import deepcopy
 from itertools import product
 
 from django.db import transaction
@@ -29,14 +30,14 @@ def filled(route, ids):
 
 def attempt(client, method, address):
     """A request with no data, whose effects are undone."""
-    cookies = client.cookies.output()
+    cookies = deepcopy(client.cookies)
     with transaction.atomic():
         json = (
             {"content_type": "application/json"} if method != "get" and "/api/" in address else {}
         )
         response = getattr(client, method)(address, **json)
         transaction.set_rollback(True)
-    client.cookies.load(cookies)
+    client.cookies = cookies
     return response
 
 
