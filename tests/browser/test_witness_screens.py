@@ -53,6 +53,7 @@ def test_every_screen_works_by_touch_in_spanish_on_a_phone(live_server, device):
     small = page.locator(".frame img").bounding_box()["width"]
     page.get_by_label("Ampliar").tap()
     assert page.locator(".frame img").bounding_box()["width"] > 1.8 * small
+    assert page.locator(".frame").evaluate("frame => frame.scrollLeft") > small / 3
     check(page, "Foto 2", axe=True)
     follow(page, "Volver a las fotos")
     photos_loaded(page)

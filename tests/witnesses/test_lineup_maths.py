@@ -9,7 +9,9 @@ NAN = np.nan
 def test_fillers_fit_the_description_resemble_the_suspect_and_are_no_twins():
     description, suspect = np.array([4, 2, NAN, NAN]), np.array([4.0, 2, 3, 3])
     twin, distant, close, misfit, uncoded = range(5)
-    candidates = np.array([[4, 2, 3, 3], [4, 2, 1, 5], [4, 2, 2, 4], [1, 5, 3, 3], [NAN, 5, 3, 3]])
+    candidates = np.array(
+        [[4, 2, 3, 3], [4, 2, 1, 5], [4, 2, 2, 4], [1, 5, 3, 3], [NAN, NAN, 1, 1]]
+    )
     chosen = lineups.best_fillers(description, suspect, candidates)
     assert chosen == [close, distant]
     assert not {twin, misfit, uncoded} & set(chosen)

@@ -279,5 +279,6 @@ class RankingReasonSerializer(serializers.Serializer):
     feature = serializers.CharField(source="feature.key")
     answer = serializers.IntegerField()
     coded = serializers.ListField(child=serializers.IntegerField())
+    predicted = serializers.FloatField(allow_null=True, help_text="From the photo, if it was used.")
     expected = serializers.FloatField(allow_null=True)
     advantage = serializers.FloatField(help_text="Above zero, this answer moved the person up.")

@@ -44,6 +44,8 @@ def best_fillers(description: Faces, suspect: Faces, candidates: Faces) -> list[
     # Matching the suspect on the described features alone is the aim, and makes no one a twin.
     if (rated & np.isnan(description)).any():
         allowed &= distance(suspect, candidates) >= TWIN
+    # No one can be said to fit a description on which they are mostly not coded.
+    allowed &= np.isnan(candidates[:, ~np.isnan(description)]).mean(axis=1) <= 0.5
     return [int(row) for row in np.argsort(cost, kind="stable") if allowed[row]]
 
 

@@ -244,10 +244,13 @@ def showing_image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 def why_ranked(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     showing = find(act, Showing, id)
     reasons = leads.why_ranked(act, showing)
+    result = showing.page.search and showing.page.search.result
     context = {
         "showing": showing,
         "face": faces(act.department.id, [showing.photo])[showing.photo],
         "reasons": reasons,
+        "blank": "Not visible" if any(reason.coded for reason in reasons) else "Not coded",
+        "predictions": result and any(r.predicted for r in reasons) and result.predictions,
         "largest": max(abs(reason.advantage) for reason in reasons) or 1,
     }
     return render(request, "witnesses/why.html", context)

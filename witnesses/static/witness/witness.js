@@ -65,6 +65,11 @@ document.addEventListener("submit", (event) => {
   load(address, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
 });
 
+// The next screen comes quickly enough for the second half of a double click to land on it.
+document.addEventListener("click", (event) => {
+  if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
+});
+
 document.addEventListener("error", ({ target }) => {
   if (target.tagName !== "IMG") return;
   trouble("photos", true);

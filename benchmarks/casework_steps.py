@@ -1,0 +1,134 @@
+"""The steps that benchmarks/casework.py times. Import it inside `harness.installation`."""
+
+import math
+import time
+from collections import defaultdict
+from collections.abc import Callable
+from io import BytesIO
+from statistics import median
+from typing import Any
+
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
+
+from analytics.core.simulator import simulate
+from analytics.operations.studies import codings_by_photo
+from benchmarks.galleries import CHUNK, settle
+from config.local.servers import Servers
+from mugshots import storage
+from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
+from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.images import read_image
+from mugshots.models import Photo
+from mugshots.operations.enrolment import Enrolment, enrol
+from retrieval import searches
+from tests.support.station import Station, picture
+
+ROUNDS = 5
+IMAGES = 200
+ANSWERS = 20
+BASELINE = "baseline: GET a witness's step"
+
+
+class Clock:
+    def __init__(self) -> None:
+        self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.statements: dict[str, list[str]] = {}
+
+    def __call__(self, name: str, request: Callable[..., Any], *args: Any, **more: Any) -> Any:
+        connection.queries_log.clear()
+        with CaptureQueriesContext(connection) as queries:
+            started = time.perf_counter()
+            response = request(*args, **more)
+            self.seconds[name].append(time.perf_counter() - started)
+        assert response.status_code < 400, (name, response.content)
+        self.statements[name] = [query["sql"] for query in queries]
+        return response
+
+
+def survey(servers: Servers, sizes: list[int], show_sql: str) -> None:
+    # No worker runs here, so nothing should wait for one.
+    searches._resting_until = math.inf
+    for people in sizes:
+        station, clock = _station(people), Clock()
+        settle(servers.owner)
+        for _ in range(ROUNDS):
+            _work_a_case(station, clock)
+        print(f"\n{people:,} people{'ms':>38}{'× baseline':>12}{'SQL':>6}")
+        for name, seconds in clock.seconds.items():
+            ratio = median(seconds) / median(clock.seconds[BASELINE])
+            statements = clock.statements[name]
+            print(f"{name:42}{1000 * median(seconds):9.1f}{ratio:12.1f}{len(statements):6}")
+            if show_sql and show_sql in name:
+                print(
+                    *(f"    {sql[:45]} … {sql.partition(' FROM ')[2][:70]}" for sql in statements),
+                    sep="\n",
+                )
+
+
+def _station(people: int) -> Station:
+    """Simulated codings, with a few images shared among everyone."""
+    station = Station(scales=DEFAULT_CATALOGUE)
+    images = [read_image(BytesIO(picture(seed))) for seed in range(IMAGES)]
+    for image in images:
+        storage.keep(station.department.id, image)
+    study = simulate(photos=people, seed=0, train=0, test=0).study
+    everyone = [
+        Enrolment(
+            OffenderDetails(surname="Simulated"),
+            BookingDetails(booking_number=str(number)),
+            codings,
+            images[number % IMAGES].original_sha256,
+            images[number % IMAGES].shown_sha256,
+        )
+        for number, codings in enumerate(codings_by_photo(station.system, study))
+    ]
+    for start in range(0, people, CHUNK):
+        enrol(station.system, people=everyone[start : start + CHUNK])
+    return station
+
+
+def _work_a_case(station: Station, clock: Clock) -> None:
+    case, staff, desk = (
+        station.log_case(),
+        station.api("investigator"),
+        station.browser("investigator"),
+    )
+    culprit = Photo.objects.filter(department=station.department).order_by("?")[0]
+    looks = culprit.codings.first().values
+    sitting = station.sitting(station.add_witness(case)).begin()
+    api, root = sitting.api(), "/api/v1/witness"
+    step = api.get(f"{root}/step/").data
+    for _ in range(ANSWERS):
+        clock(BASELINE, api.get, f"{root}/step/")
+        answers = {"answers": {(key := step["question"]["feature"]): looks.get(key)}}
+        step = clock(
+            "API: answer, and get the next question", api.post, f"{root}/answers/", answers
+        ).data
+    step = clock("API: search, and get the first page", api.post, f"{root}/viewing/").data
+    clock("API: one photo", api.get, step["photos"][0]["image"])
+    for number in range(1, 6):
+        answer = {"number": number, "verdict": "none"}
+        clock("API: answer a page, and get the next", api.post, f"{root}/page/", answer)
+    device = sitting.browser()
+    for number in range(6, 11):
+        answer = {"number": number, "verdict": "none", "similar": [1]}
+        address = f"/witness/{sitting.id}/page/"
+        clock("Page: answer a page, and get the next", device.post, address, answer, follow=True)
+    sitting.finish()
+
+    browsing = station.sitting(by_filters=True).begin().api()
+    clock("API: first page by filters alone", browsing.post, f"{root}/viewing/")
+    witness = station.add_witness(case)
+    station.sitting(witness, kind="description").view(sitting.session.search.answers)
+    request = {"witness": witness, "suspect": station.suspect(case, culprit)}
+    request |= {"grounds": "Simulated", "independent": True}
+    lineup = clock("API: build a lineup", staff.post, "/api/v1/lineups/", request).data["id"]
+    for name, address in {
+        "home": "/",
+        "a case": f"/cases/{case}/",
+        "a session of 120 photos": f"/sessions/{sitting.id}/",
+        "a lineup": f"/lineups/{lineup}/",
+    }.items():
+        clock(f"Page: {name}", desk.get, address)
+    clock("API: a pack of 120 photos", staff.post, f"/api/v1/cases/{case}/pack/")
