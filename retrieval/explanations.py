@@ -10,6 +10,7 @@ from mugshots import events
 from mugshots.core import packing
 from mugshots.events import CatalogueEntry
 from mugshots.models import Coding, Photo
+from mugshots.predictions.queries import codes_at
 from retrieval import queries
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
@@ -23,6 +24,7 @@ class Reason:
     feature: CatalogueEntry
     answer: int
     coded: list[int]
+    predicted: float | None  # what the photo model said, if the search used it
     expected: float | None
     # The gallery's mean cost for this answer less this photo's: above zero, it moved up.
     advantage: float
@@ -36,7 +38,9 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
     facts = Photos.anonymous(1)
     facts.taken[0] = day_number(photo.taken_on or photo.booking.booked_on)
     gallery = Gallery(queries.model_named(photo.department_id, result.model, width=width))
-    gallery.put(facts, codings)
+    predicted = codes_at(photo, result.position, width=width) if result.predictions else None
+    gallery.put(facts, codings, predicted)
+    used = gallery.model.predictions_used(codings, predicted)
     reasons = []
     for part in gallery.explain(description.request("explain").query(width), 0):
         key = catalogue.keys[part.feature]
@@ -45,6 +49,7 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
                 feature=catalogue.entries[key],
                 answer=part.answer,
                 coded=[int(level) for level in codings.values[:, part.feature] if level],
+                predicted=used.get(part.feature),
                 expected=part.expected,
                 advantage=0.0 if part.expected is None else result.typical_costs[key] - part.cost,
             )

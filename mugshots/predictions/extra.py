@@ -7,7 +7,7 @@ from ledger.refusals import Conflict
 PACKAGES = ("huggingface_hub", "onnx", "onnxruntime", "safetensors")
 HOW_TO_INSTALL = (
     "Predicting codings from photos needs the `photos` extra. "
-    "In Mugbook's folder, run: pip install '.[photos]'"
+    "In Mugbook's folder, run ./run add-photos (with pip: pip install '.[photos]')."
 )
 
 
