@@ -36,13 +36,18 @@ SECONDS_OF_DELAY = (0, 0, 120, 600, 1200, 2700)
 class Casework:
     def __init__(self, crowd: Crowd, staff: Mapping[str, User]) -> None:
         self.crowd, self.random, self.staff, self._numbers = crowd, crowd.random, staff, count(1)
+        # Cases whose perpetrator has yet to be booked.
+        self._unsolved: list[tuple[int, list[WitnessSession]]] = []
 
     def quarter(self, start: datetime, length: timedelta, *, cases: int, drills: int) -> None:
+        act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], start)
+        waiting, self._unsolved = self._unsolved, []
+        for person, ended in waiting:
+            self._confirm(act, person, ended)
         work = self.random.permutation([True] * cases + [False] * drills)
         for index, is_case in enumerate(work):
-            at = start + length * (index + 0.3) / len(work)
-            act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], at)
-            self._case(act) if is_case else self._drill(act)
+            do = self._case if is_case else self._drill
+            do(replace(act, at=start + length * (index + 0.3) / len(work)))
 
     def leave_work_on_the_desk(self, at: datetime) -> None:
         """A lead to follow, a witness yet to sit, a draft lineup and a request for an override."""
@@ -68,7 +73,7 @@ class Casework:
             delay_seconds=delay,
             target_absent=self.crowd.chance(0.25),
         )
-        questions = int(self.random.choice([8, 15, 25, 40, 90, 90, 90, 90]))
+        questions = int(self.random.choice([8, 15, 25, 40, *[90] * 6]))
         Witness(self.crowd, person, 1 - delay / 5000).sit(act, session, questions=questions)
 
     def _case(self, act: Act) -> None:
@@ -79,10 +84,10 @@ class Casework:
         case = self._log(act, hours_ago=hours)
         viewed = self._view(act, case, witness)
         later = replace(act, at=act.at + timedelta(hours=3))
-        lineup = self._lineup(later, case, witness) if crowd.chance(0.6) else None
+        lineup = self._lineup(later, case, witness) if crowd.chance(0.45) else None
         later = replace(act, at=act.at + timedelta(hours=9))
-        if crowd.chance(0.8 if lineup else 0.55):
-            self._adjudicate(later, person, viewed, lineup)
+        if crowd.chance(0.88 if lineup else 0.65):
+            self._confirm(later, person, [viewed, lineup] if lineup else [viewed])
         cases.close_case(later, case=case, reason="Simulated: the enquiry has ended.")
 
     def _view(self, act: Act, case: UUID, witness: Witness) -> WitnessSession:
@@ -103,7 +108,7 @@ class Casework:
     def _lineup(self, act: Act, case: UUID, witness: Witness) -> WitnessSession | None:
         """For a second witness, with the perpetrator or else an innocent look-alike as suspect."""
         crowd, person = self.crowd, witness.person
-        if not (crowd.is_coded(person) and crowd.chance(0.6)):
+        if not (crowd.is_coded(person) and crowd.chance(0.55)):
             others = list({self._coded() for _ in range(30)} - {person})
             person = min(zip(crowd.unlikeness(person, others), others, strict=True))[1]
         offender = crowd.id_of("offender", person)
@@ -113,12 +118,12 @@ class Casework:
         except Conflict:
             return None
         act = replace(act, at=act.at + timedelta(hours=1))
-        if crowd.chance(0.1):
+        if crowd.chance(0.2):
             request = self._ask_to_view(act, act.find(Lineup, lineup).witness_id)
             overrides.decide_override(
                 replace(act, user=self.staff[Role.SUPERVISOR]),
                 override=request,
-                granted=crowd.chance(0.4),
+                granted=crowd.chance(0.5),
                 reason="Simulated decision.",
             )
         session = lineups.start_lineup(act, lineup=lineup, conditions=CONDITIONS)
@@ -135,21 +140,19 @@ class Casework:
             act, witness=who, suspect=suspect, grounds=GROUNDS, independent=True
         )
 
-    def _adjudicate(
-        self, act: Act, person: int, viewed: WitnessSession, lineup: WitnessSession | None
-    ) -> None:
-        """Someone never booked cannot be confirmed, so whoever was suspected is cleared instead."""
-        booked = person < self.crowd.enrolled
-        for session in (viewed, lineup):
-            if session and (booked or session.picked or session.is_lineup):
-                sessions.adjudicate(
-                    act,
-                    session=session.id,
-                    finding=Finding.CONFIRMED if booked else Finding.EXCLUDED,
-                    basis="Simulated: DNA from the scene.",
-                    independent=True,
-                    offender=self.crowd.id_of("offender", person) if booked else None,
-                )
+    def _confirm(self, act: Act, person: int, ended: list[WitnessSession]) -> None:
+        if person >= self.crowd.enrolled:
+            self._unsolved.append((person, ended))
+            return
+        for session in ended:
+            sessions.adjudicate(
+                act,
+                session=session.id,
+                finding=Finding.CONFIRMED,
+                basis="Simulated: DNA from the scene.",
+                independent=True,
+                offender=self.crowd.id_of("offender", person),
+            )
 
     def _log(self, act: Act, *, hours_ago: int) -> UUID:
         occurred = (act.at - timedelta(hours=hours_ago)).astimezone(act.department.zone)

@@ -28,10 +28,10 @@ SLUG = "demo"
 USERNAMES = {role: f"demo-{role}" for role in Role.values}
 SEED = 7
 # The share of the people enrolled by the start of each quarter of the year.
-ENROLLED = (0.4, 0.6, 0.8, 1.0)
+ENROLLED = (0.3, 0.55, 0.8, 1.0)
 QUARTER = timedelta(days=91)
 # A quarter's work, in a gallery of a thousand or more.
-CASES, DRILLS = 36, 36
+CASES, DRILLS = 20, 14
 UNCODED_EVERY = 40
 
 

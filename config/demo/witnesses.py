@@ -15,7 +15,7 @@ from witnesses import instructions
 from witnesses.models import Showing, WitnessSession
 from witnesses.operations import descriptions, drills, viewing
 from witnesses.operations.sitting import as_witness
-from witnesses.terms import Stage, Then, Verdict
+from witnesses.terms import Then, Verdict
 
 _WORDS = ("I really am not sure", "It could be", "I think so", "Fairly sure", "I am certain")
 
@@ -70,7 +70,6 @@ class Witness:
             )
             viewing.start_viewing(self._after(5))
         self._look(row)
-        row.refresh_from_db()
         return row
 
     def _after(self, seconds: float) -> Act:
@@ -101,9 +100,8 @@ class Witness:
                 picked=place,
                 then=Then.STOP if tired else Then.CONTINUE,
             )
-        session.refresh_from_db(fields=["stage"])
-        if session.stage == Stage.CONFIDENCE:
-            percent = int(np.clip(round(random.normal(sureness or 50, 17), -1), 0, 100))
+        if sureness:
+            percent = int(np.clip(round(random.normal(sureness, 17), -1), 0, 100))
             words = f"{_WORDS[min(percent // 20, 4)]}. (Simulated.)"
             viewing.state_confidence(self._after(20), percent=percent, words=words)
 
@@ -113,11 +111,10 @@ class Witness:
         """The place picked, if any, and about how sure the witness feels."""
         crowd = self.crowd
         people = [crowd.numbers[showing.offender] for showing in page]
-        if self.person in people and crowd.chance(
-            (0.55 + 0.4 * self.memory) * 0.93 ** (number - 1)
-        ):
+        recognises = (0.45 + 0.4 * self.memory) * 0.9 ** (number - 1)
+        if self.person in people and crowd.chance(recognises):
             return page[people.index(self.person)].place, 60 + 28 * self.memory
-        if crowd.chance((0.6 if lineup else 0.05 + 0.025 * number) * (1.3 - self.memory)):
-            doubt = crowd.unlikeness(self.person, people) + crowd.random.normal(0, 0.1, len(page))
-            return page[int(np.argmin(doubt))].place, 50
+        if crowd.chance((0.9 if lineup else 0.1 + 0.05 * number) * (1.3 - self.memory)):
+            doubt = crowd.unlikeness(self.person, people) + crowd.random.normal(0, 0.05, len(page))
+            return page[int(np.argmin(doubt))].place, 55
         return None, 60
