@@ -85,6 +85,14 @@ class Reader:
     mean: NDArray[np.float64]  # (F,)
     # (F, F) column f regresses feature f on the others, in units of 1 / WEIGHT_GRID.
     regression: NDArray[np.int64]
+    # (F, 6) how far above its number each level really lies. BLANK's entry is 0.
+    spacing: NDArray[np.float64]
+
+    def values(self, codings: Codings) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
+        """What each coding means, and its weight: both (C, F)."""
+        values, weight = self.raters.correct(codings)
+        cells = codings.values + np.arange(0, self.spacing.size, self.spacing.shape[1])
+        return values + self.spacing.astype(np.float32).take(cells), weight
 
     def read(
         self, codings: Codings, photos: int, predicted: NDArray[np.float32] | None = None
@@ -93,7 +101,7 @@ class Reader:
 
         It is one more thing that implies a feature, and the codings then speak only to the rest.
         """
-        level, weight = pool(codings.photo, *self.raters.correct(codings), photos)
+        level, weight = pool(codings.photo, *self.values(codings), photos)
         seen = weight > 0
         if predicted is not None:
             level -= predicted

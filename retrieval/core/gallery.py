@@ -46,6 +46,16 @@ class Gallery:
     def reserve(self, photos: int) -> None:
         self._people.reserve(photos)
 
+    @property
+    def shares(self) -> NDArray[np.float64]:
+        """Each code's share of the photos on which the feature is visible, shape (F, CODES)."""
+        return self._matrix.shares
+
+    def assume(self, shares: NDArray[np.float64]) -> None:
+        """Score as in a gallery with these shares of each code, until the next `put`."""
+        self._matrix.shares = shares
+        self._tariff = Tariff.of(self.model, self._matrix)
+
     def put(
         self, photos: Photos, codings: Codings, predicted: NDArray[np.uint8] | None = None
     ) -> None:

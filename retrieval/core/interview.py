@@ -48,7 +48,7 @@ class Interviewer:
         That is H(answer) - H(answer | person), times the chances that the witness answers and
         that the feature was visible. `codes` has shape (N, F), and `belief` (N,) sums to 1.
         """
-        mass = tally(codes, belief)
+        mass = tally(codes, belief[:, None])
         mass[:, BLANK] = 0
         visible = mass.sum(axis=1)
         mass /= np.maximum(visible, 1e-300)[:, None]

@@ -11,6 +11,8 @@ from retrieval.core.encoding import Raters, Reader, Response
 
 MIDDLE = (LOWEST + HIGHEST) / 2
 _DECIMALS = 5
+# Few witnesses are of that kind, and an unusual face also draws answers from the scales' ends.
+_POOR_VIEW_NATS = 3.0
 
 T = TypeVar("T")
 
@@ -34,6 +36,25 @@ class Curves:
         ones = np.ones((features, len(LEVELS)))
         return cls(centre=ones * LEVELS, weight=ones * weight, cap=ones * cap, floor=ones * 0)
 
+    def widened(self, added: int) -> "Curves":
+        weight, cap = float(np.median(self.weight)), float(np.median(self.cap))
+        plain = vars(Curves.plain(added, weight=weight, cap=cap))
+        return Curves(**{name: np.vstack([each, plain[name]]) for name, each in vars(self).items()})
+
+
+@dataclass(frozen=True)
+class PoorView:
+    """Witnesses whose answers scatter far more than most, and so pile up at the scales' ends."""
+
+    curves: Curves
+    # (F, 5) the log odds that each answer adds for its coming from such a witness.
+    signs: NDArray[np.float64]
+
+    def shown_by(self, answers: NDArray[np.uint8]) -> bool:
+        """Whether a description, shape (F,), is of this kind. No photo has a say in that."""
+        features = np.flatnonzero(answers)
+        return bool(self.signs[features, answers[features] - LOWEST].sum() > _POOR_VIEW_NATS)
+
 
 @dataclass(frozen=True)
 class Ageing:
@@ -52,6 +73,7 @@ class Learned:
     reader: Reader
     response: Response
     curves: Curves
+    poor_view: PoorView
     # (F, K) errors that one witness makes on many answers at once, in scale points.
     shared: NDArray[np.float64]
     ageing: Ageing
@@ -71,14 +93,13 @@ class Learned:
             )
 
         raters, response = self.reader.raters, self.response
-        weight, cap = float(np.median(self.curves.weight)), float(np.median(self.curves.cap))
-        plain = vars(Curves.plain(added, weight=weight, cap=cap))
         return replace(
             self,
             reader=Reader(
                 Raters(raters.keys, extend(raters.bias, 0, (1,)), extend(raters.weight, 1, (1,))),
                 mean=extend(self.reader.mean, MIDDLE),
                 regression=extend(self.reader.regression, 0, (0, 1)),
+                spacing=extend(self.reader.spacing, 0),
             ),
             response=Response(
                 mean=extend(response.mean, MIDDLE),
@@ -86,7 +107,10 @@ class Learned:
                 gain=extend(response.gain),
                 variance=extend(response.variance),
             ),
-            curves=Curves(**{k: np.vstack([v, plain[k]]) for k, v in vars(self.curves).items()}),
+            curves=self.curves.widened(added),
+            poor_view=PoorView(
+                self.poor_view.curves.widened(added), extend(self.poor_view.signs, 0)
+            ),
             shared=extend(self.shared, 0),
             ageing=replace(self.ageing, changeable=extend(self.ageing.changeable, 0)),
             skip_rate=extend(self.skip_rate),

@@ -73,9 +73,12 @@ class Matrix:
         return memory[start : start + size].reshape(-1, self.features, TILE)
 
 
-def tally(codes: NDArray[np.uint8], weights: NDArray[np.float64] | None = None) -> NDArray:
-    """How many of the N photos, or what weight of them, has each code. (N, F) to (F, CODES)."""
+def tally(codes: NDArray[np.uint8], weights: NDArray[np.floating] | None = None) -> NDArray:
+    """How many of the N photos, or what weight of them, has each code. (N, F) to (F, CODES).
+
+    `weights` has shape (N, 1) or (N, F).
+    """
     features = codes.shape[1]
     cells = (codes + np.arange(features) * CODES).ravel()
-    spread = None if weights is None else np.repeat(weights, features)
+    spread = None if weights is None else np.broadcast_to(weights, codes.shape).ravel()
     return np.bincount(cells, spread, features * CODES).reshape(features, CODES)

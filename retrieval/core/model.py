@@ -152,28 +152,38 @@ class Model:
         return self.learned.certainty if self.learned else 1.0
 
     @cached_property
+    def _by_view(self) -> NDArray[np.float64]:
+        """The centre, weight and cap of the curves, for a fair and a poor view: (3, 2, F, 5)."""
+        views = self.curves, self.learned.poor_view.curves if self.learned else self.curves
+        return np.stack([(each.centre, each.weight, each.cap) for each in views], axis=1)
+
+    @cached_property
     def unit(self) -> float:
         """The cost of one step of the scan's whole numbers: as fine as they allow."""
-        curves = self.curves
+        centre, weight, _ = self._by_view
         if not self.learned:
-            return float(curves.weight.max()) / STEPS**2
-        farthest = np.maximum(curves.centre - LOWEST, HIGHEST - curves.centre)
+            return float(weight.max()) / STEPS**2
+        farthest = np.maximum(centre - LOWEST, HIGHEST - centre)
         # The margin absorbs the rounding of scale and offset.
-        return float((curves.weight * farthest**2).max()) * self.certainty / (WIDEST_GAP - 5) ** 2
+        return float((weight * farthest**2).max()) * self.certainty / (WIDEST_GAP - 5) ** 2
 
     @cached_property
     def terms(self) -> NDArray[np.int64]:
-        """The scan's scale, offset and cap, by [certain, feature, answer - 1]: (2, F, 5, 3)."""
-        steps = np.array([1, self.certainty])[:, None, None] / self.unit
-        scale = np.rint(np.sqrt(self.curves.weight * steps) / STEPS * 2**SHIFT)
+        """The scan's scale, offset and cap, shape (4, F, 5, 3).
+
+        The first index is 1 for a certain answer, plus 2 for a witness who had a poor view.
+        """
+        centre, weight, cap = self._by_view.repeat(2, axis=1)
+        steps = np.tile([1, self.certainty], 2)[:, None, None] / self.unit
+        scale = np.rint(np.sqrt(weight * steps) / STEPS * 2**SHIFT)
         # Half a step less, so that the scan's shift rounds to nearest.
-        offset = np.rint(scale * code_position(self.curves.centre)) - 2 ** (SHIFT - 1)
-        cap = np.rint(np.minimum(self.curves.cap * steps, WIDEST_GAP**2))
+        offset = np.rint(scale * code_position(centre)) - 2 ** (SHIFT - 1)
+        cap = np.rint(np.minimum(cap * steps, WIDEST_GAP**2))
         return np.stack([scale, offset, cap], axis=-1).astype(np.int64)
 
     @cached_property
     def cost_table(self) -> NDArray[np.uint16]:
-        """What each of `terms` costs against each code, shape (2, F, 5, CODES)."""
+        """What each of `terms` costs against each code, shape (4, F, 5, CODES)."""
         return cost_table(self.terms)
 
     @cached_property

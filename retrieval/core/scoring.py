@@ -40,7 +40,7 @@ class Tariff:
 
     model: Model
     matrix: Matrix
-    terms: NDArray[np.int64]  # `model.terms`, and the mean cost for a BLANK: (2, F, 5, 4)
+    terms: NDArray[np.int64]  # `model.terms`, and the mean cost for a BLANK: (4, F, 5, 4)
 
     @classmethod
     def of(cls, model: Model, matrix: Matrix) -> "Tariff":
@@ -65,7 +65,9 @@ class Scoring:
         self._features = features = np.flatnonzero(query.answers)
         self._answers = query.answers[features]
         certain = 0 if query.certain is None else query.certain[features].astype(np.int64)
-        self._cells = certain, features, self._answers - LOWEST
+        # Beside such a witness's own errors, shared ones and those of predictions are nothing.
+        self._poor_view = bool(model.learned and model.learned.poor_view.shown_by(query.answers))
+        self._cells = certain + 2 * self._poor_view, features, self._answers - LOWEST
         self._terms = tariff.terms[self._cells]
 
         self._ages = np.zeros(len(features), dtype=np.bool_)
@@ -128,6 +130,8 @@ class Scoring:
         """The weight of an uncoded photo's costs, and what each answer adds, shape (A,)."""
         sight = self._model.sight
         assert sight
+        if self._poor_view:
+            return 1.0, np.zeros(len(self._features))
         certain, features, answers = self._cells
         offset = sight.offset[features, answers] * self._model.certainty**certain / self._model.unit
         # Where the model sees nothing, the offset is the whole cost. The mean cost that the scan
@@ -143,7 +147,7 @@ class Scoring:
         """
         learned, steady = self._model.learned, ~self._ages
         features = self._features[steady]
-        if not learned or not learned.shared.size:
+        if not learned or not learned.shared.size or self._poor_view:
             return np.zeros((0, len(features), 3))
         loadings = learned.shared[features]
         scaled = loadings / learned.response.variance[features, None]

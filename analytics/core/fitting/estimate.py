@@ -43,11 +43,12 @@ def fit(evidence: Evidence) -> Model:
 
     sample = take(structure.sample, fixed_sample(len(structure.sample.photo), _TYPICAL_PHOTOS))
     gallery = read_each(structure.reader, sample, predicted)
-    curves = fit_curves(response, witnessed if len(searches) else recoded, gallery)
+    curves, poor_view = fit_curves(response, witnessed if len(searches) else recoded, gallery)
     learned = Learned(
         reader=plain_reader,
         response=plain_response,
         curves=discounted(curves, structure, response, gallery),
+        poor_view=poor_view,
         shared=shared_errors(response, witnessed),
         ageing=fit_ageing(evidence, response, witnessed),
         certainty=fit_certainty(searches, response, witnessed),
@@ -69,7 +70,7 @@ def _respond(
 ) -> tuple[Structure, Response, Pairs, Pairs]:
     """The structure and the response, and the second codings and searches behind the response."""
     codings = evidence.codings
-    structure = fit_structure(codings, raters, predicted)
+    structure = fit_structure(codings, evidence.searches, raters, predicted)
     recoded = Pairs.of_second_codings(structure.reader, codings, predicted)
     witnessed = Pairs.of_searches(structure.reader, codings, evidence.searches, predicted)
     return structure, update(update(first_guess(structure), recoded), witnessed), recoded, witnessed

@@ -7,8 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.coded_gallery import fixed_sample
+from analytics.core.evidence import Searches
 from analytics.core.fitting.rows import first_and_last, take
 from analytics.core.fitting.shrinkage import ratio, spike_sizes
+from analytics.core.fitting.spacing import fit_spacing
+from mugshots.core.scale import HIGHEST
 from retrieval.core.encoding import WEIGHT_GRID, Raters, Reader, Reading
 from retrieval.core.learned import MIDDLE
 from retrieval.core.records import Codings
@@ -16,7 +19,7 @@ from retrieval.core.records import Codings
 # More photos than this no longer improve a correlation.
 _SAMPLE = 20_000
 # The factor model's share in the correlations. The rest keeps ties between single pairs.
-_FACTOR_SHARE = 0.7
+_FACTOR_SHARE = 0.8
 _LEAST_EIGENVALUE = 0.05
 _LEAST_VARIANCE = 0.05
 
@@ -37,11 +40,20 @@ class Structure:
         return 1 / np.diag(self.precision)
 
 
-def fit_structure(codings: Codings, raters: Raters, predicted: Predicted = None) -> Structure:
+def fit_structure(codings: Codings, searches: Searches, raters: Raters, predicted: Predicted) -> Structure:
     """With `predicted`, it is the structure of what the predictions leave unexplained."""
     first, _ = first_and_last(codings)
     sample = take(codings, first[fixed_sample(len(first), _SAMPLE)])
+    even = _structure(sample, raters, np.zeros((sample.values.shape[1], HIGHEST + 1)), predicted)
+    implied = read_each(even.reader, sample, predicted).implied
+    return _structure(sample, raters, fit_spacing(sample, implied, searches), predicted)
+
+
+def _structure(
+    sample: Codings, raters: Raters, spacing: NDArray[np.float64], predicted: Predicted
+) -> Structure:
     values, weight = raters.correct(sample)
+    values = values + spacing[np.arange(len(spacing)), sample.values]
     if predicted:
         values = values - predicted(sample.photo)
     seen = (weight > 0).astype(np.float64)
@@ -55,7 +67,7 @@ def fit_structure(codings: Codings, raters: Raters, predicted: Predicted = None)
     precision = np.linalg.inv(covariance)
     regression = np.eye(len(mean)) - precision / np.diag(precision)
     return Structure(
-        reader=Reader(raters, mean, np.rint(regression * WEIGHT_GRID).astype(np.int64)),
+        reader=Reader(raters, mean, np.rint(regression * WEIGHT_GRID).astype(np.int64), spacing),
         covariance=covariance,
         precision=precision,
         sample=sample,
