@@ -48,7 +48,9 @@ def load_gallery(department: Department, width: int) -> History:
     # The matrix keeps a photo's codings in the order made, so sorted by photo the two lists match.
     made = Coding.objects.filter(department=department, withdrawn=False)
     zone = department.zone
-    months = ExtractYear("created_at", zone) * 12 + ExtractMonth("created_at", zone) - 1
+    months = (
+        ExtractYear("created_at", tzinfo=zone) * 12 + ExtractMonth("created_at", tzinfo=zone) - 1
+    )
     photo, position, month = packed_columns(made, "photo__position", "position", months).astype(
         np.int64
     )

@@ -65,7 +65,7 @@ def count_exposure(department: Department, *, position: int, today: date) -> Exp
             most_shown={id: cases for id, cases, _ in most},
         ),
         exposures=tuple(
-            Exposure(day=day, drill=drill, procedure=procedure, model=model, shown=counts)
+            Exposure(day=day, drill=drill, procedure=procedure, model=model, shown=dict(counts))
             for (day, drill, procedure, model), counts in shown.items()
         ),
     )

@@ -71,11 +71,12 @@ def _refresh_viewings(wanted: Q, hindsight: Mapping[UUID, Hindsight]) -> None:
 
 
 def _kept(fact: ViewingFact) -> Hindsight:
+    assert fact.target_id
     return Hindsight(
         session=fact.id,
         target=fact.target_id,
-        aliases=fact.aliases or (),
-        standing=fact.reviewed,
+        aliases=tuple(fact.aliases or ()),
+        standing=Standing(fact.reviewed),
         gallery=fact.gallery,
         own_rank=fact.own_rank,
         paper_rank=fact.paper_rank,

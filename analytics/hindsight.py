@@ -4,12 +4,12 @@ Each is ranked among the photos and codings that existed when it ran, so the boo
 an arrest cannot flatter it, and under the model that ran it, which had not yet learned from it.
 """
 
-from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
 from django.db.models import F, Q
+from django.db.models.functions import Coalesce
 
 from accounts.models import Department
 from analytics.core.history import History
@@ -17,6 +17,7 @@ from analytics.events import Hindsight
 from analytics.models import ViewingFact
 from analytics.terms import Standing
 from mugshots.models import Catalogue, Offender
+from mugshots.queries import holders
 from retrieval.filters import SearchFilters
 from retrieval.models import EUCLIDEAN
 from retrieval.queries import model_named, searchable
@@ -33,6 +34,7 @@ class Waiting:
     search: Search
     # Of the ledger, when the search ran.
     position: int
+    target: UUID
     aliases: tuple[UUID, ...]
     # The target's key in the matrix. None if they had no searchable photo then.
     person: int | None
@@ -40,48 +42,51 @@ class Waiting:
 
 def waiting(department: Department) -> list[Waiting]:
     """First searches not yet ranked for their target, or whose target was merged or split since."""
-    records = Offender.with_sealed.filter(department=department)
-    holder = dict(records.filter(merged_into__isnull=False).values_list("id", "merged_into"))
-    family = defaultdict(set)
-    for merged, into in holder.items():
-        family[into] |= {merged, into}
+    families = _families(department)
 
     def aliases(target: UUID) -> list[UUID]:
-        return sorted(family.get(holder.get(target, target), set()) - {target})
+        return sorted(families.get(target, set()) - {target})
 
     # Nothing can be said of someone sealed or expunged.
     facts = ViewingFact.objects.filter(department=department, target__sealed=False)
-    related = facts.filter(Q(aliases__isnull=False) | Q(target__in=[*holder, *family]))
+    related = facts.filter(Q(aliases__isnull=False) | Q(target__in=list(families)))
     regrouped = [
-        id for id, target, known in related.values_list("id", "target", "aliases")
+        id
+        for id, target, known in related.values_list("id", "target", "aliases")
         if aliases(target) != (known or [])
-    ]  # fmt: skip
+    ]
     due = facts.filter(Q(reviewed="") | Q(id__in=regrouped)).order_by("-day")[:MOST_A_NIGHT]
-    searches = list(
-        Search.objects.filter(session__in=list(due.values_list("id", flat=True)), number=1)
-        .select_related("session")
-        .defer("ranked")
-        .annotate(ran_at=F("ranked__position"))
+    targets = dict(due.values_list("id", "target"))
+    holder = holders(department.id, list(targets.values()))
+    photos = searchable(department).filter(
+        booking__offender__in=[*targets.values(), *holder.values()]
     )
-    targets = {s.id: holder.get(s.session.target, s.session.target) for s in searches}
-    photos = searchable(department).filter(booking__offender__in=set(targets.values()))
-    # Each person's key and the position of their first photo.
+    # Each person's key, and the position of their first photo.
     first = {
         offender: (key, added)
         for offender, key, added in photos.order_by("-position").values_list(
             "booking__offender", "booking__offender__position", "position"
         )
     }
+    searches = Search.objects.filter(session__in=list(targets), number=1).select_related("session")
+    found = []
+    for search in searches.defer("ranked").annotate(ran_at=F("ranked__position")):
+        target = targets[search.session_id]
+        key, added = first.get(holder.get(target, target), (0, 0))
+        present = key and added <= search.ran_at and not search.session.target_absent
+        person = key if present else None
+        found.append(Waiting(search, search.ran_at, target, tuple(aliases(target)), person))
+    return sorted(found, key=lambda each: each.position)
 
-    def entry(search: Search, position: int) -> Waiting:
-        assert search.session.target
-        key, added = first.get(targets[search.id], (None, 0))
-        present = added <= position and not search.session.target_absent
-        return Waiting(
-            search, position, tuple(aliases(search.session.target)), key if present else None
-        )
 
-    return sorted((entry(search, search.ran_at) for search in searches), key=lambda w: w.position)
+def _families(department: Department) -> dict[UUID, set[UUID]]:
+    """For each id that a merge touches, all the ids of that person."""
+    merged = Offender.with_sealed.filter(department=department, merged_into__isnull=False)
+    families: dict[UUID, set[UUID]] = {}
+    for id, into in merged.values_list("id", Coalesce("merged_into", "id")):
+        families[id] = families.setdefault(into, {into})
+        families[id].add(id)
+    return families
 
 
 def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) -> list[Hindsight]:
@@ -107,15 +112,14 @@ def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) ->
             standing = Standing.UNEXPLAINED if w.person else Standing.ABSENT
         # Answers given after seeing photos say nothing of how well the search works.
         fair = own and (session.trains or session.is_drill)
-        measured = (
-            {"own_rank": own, "paper_rank": paper, "gallery": sizes[search.id]} if fair else {}
-        )
         return Hindsight(
             session=session.id,
-            target=session.target,
+            target=w.target,
             aliases=w.aliases,
             standing=standing,
-            **measured,
+            gallery=sizes[search.id] if fair else None,
+            own_rank=own if fair else None,
+            paper_rank=paper if fair else None,
         )
 
     return list(map(found, searches))

@@ -2,8 +2,8 @@
 
     python -m benchmarks.analytics [--photos 100000] [--searches 5000] [--sessions 100000]
 
-The gallery and the searches go through the real operations. The history is written straight into
-the fact tables, which are all that a dashboard reads of it.
+The gallery and the searches go through the ledger. The history is written straight into the fact
+tables, which are all that a dashboard reads of it.
 """
 
 # ruff: noqa: PLC0415
@@ -12,11 +12,14 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from datetime import date, timedelta
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
+from uuid import uuid4
 
 import psycopg
 
@@ -68,9 +71,8 @@ def main() -> None:
     with installation() as servers:
         from django.utils import timezone
 
-        from accounts.acts import Act
         from analytics.core.simulator import simulate
-        from analytics.operations.studies import load_study, run_searches
+        from analytics.operations.studies import load_study
         from config.local import processes
 
         study = simulate(
@@ -79,11 +81,43 @@ def main() -> None:
         department = load_study(study, slug="benchmark", at=timezone.now() - timedelta(days=1))
         _as_owner(servers.owner, "ANALYZE")
         with processes.running(Path(os.environ["MUGBOOK_HOME"]), [processes.ranking_worker()]):
-            run_searches(Act.by_system(department), study, split="train")
+            _drill(department, study)
             _as_owner(servers.owner, "ANALYZE")
             print(f"{options.photos:,} photos, {options.searches:,} searches with a known target")
             _nightly(department)
             _dashboards(department, servers.owner, options.sessions)
+
+
+def _drill(department: Any, study: Any) -> None:
+    """The first search for real, then its events again with each other target and answers."""
+    from accounts.acts import Act
+    from analytics.operations.studies import run_searches
+    from ledger.queries import history
+    from ledger.store import Entry
+    from mugshots.operations.enrolment import enrolled_id
+    from witnesses.models import WitnessSession
+
+    act, keys = Act.by_system(department), [scale.key for scale in study.scales]
+    run_searches(act, study, split="train", limit=1)
+    records = (e.record() for e in history(department.id, [WitnessSession.objects.get().id]))
+    drills = {
+        uuid4(): {
+            "target": enrolled_id(department.id, "offender", study.photo_names[row]),
+            "target_photo": enrolled_id(department.id, "photo", study.photo_names[row]),
+            "answers": {key: level or None for key, level in zip(keys, levels, strict=True)},
+        }
+        for row, levels in zip(
+            study.train.target[1:], study.train.answers[1:].tolist(), strict=True
+        )
+    }
+    for event in [record.event for record in records if record]:
+        own = type(event).model_fields
+        entries = [
+            Entry(id, event.model_copy(update={k: v for k, v in drill.items() if k in own}))
+            for id, drill in drills.items()
+        ]
+        for start in range(0, len(entries), 250):
+            act.append_all(entries[start : start + 250])
 
 
 def _nightly(department: Any) -> None:
@@ -133,7 +167,8 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
     from accounts.models import User
     from accounts.operations import add_user
     from analytics.dashboards.contents import DASHBOARDS
-    from analytics.operations.nightly import run_nightly
+    from analytics.exposure import count_exposure
+    from analytics.queries import runs
 
     act, client = Act.by_system(department), Client()
     details = UserDetails(username="analyst", roles=["analyst"])
@@ -142,13 +177,15 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
     _as_owner(owner, "DELETE FROM analytics_viewingfact")
     _as_owner(owner, _PEOPLE, terms)
     _as_owner(owner, _EXPOSURES, terms)
-    run_nightly(act)
+    # The groups have changed, and counting them is all that is needed of another nightly run.
+    counted = count_exposure(department, position=0, today=act.today)
+    act.append(runs(department).latest("position").id, counted)
 
     def get(address: str) -> None:
         assert client.get(address).status_code == 200, address
 
     small = max(sessions // 100, 1)
-    print(f"{'ms':14}{'sessions':>9}{'page':>7}{'API':>7}{'CSV':>7}{'queries':>9}")
+    print(f"{'ms':14}{'sessions':>9}{'page':>7}{'API':>7}{'CSV':>7}{'queries':>9}{'page CPU':>10}")
     for total, added in ((small, small), (sessions, sessions - small)):
         # The worst case for each page: every session is of the kind that it reads.
         for statement in (_VIEWINGS, _LINEUPS):
@@ -163,7 +200,23 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
             addresses = (page, f"/api/v1{page}", f"{page}?csv={first}")
             seconds = medians({address: partial(get, address) for address in addresses})
             times = "".join(f"{1000 * each:7.0f}" for each in seconds.values())
-            print(f"{board.key:14}{total:9,}{times}{asked:9}", flush=True)
+            cpu = _processor_ms(partial(get, page))
+            print(f"{board.key:14}{total:9,}{times}{asked:9}{cpu:10.0f}", flush=True)
+
+
+def _processor_ms(work: Callable[[], None]) -> float:
+    """In this process and its one database backend together, which a busy machine inflates less."""
+    from django.db import connection
+
+    with connection.cursor() as cursor:
+        cursor.execute("SET max_parallel_workers_per_gather = 0")
+        backend = Path(f"/proc/{connection.connection.info.backend_pid}/schedstat")
+        spent = []
+        for _ in range(6):
+            spent.append(time.process_time_ns() + int(backend.read_text().split()[0]))
+            work()
+        cursor.execute("RESET max_parallel_workers_per_gather")
+    return median(after - before for before, after in pairwise(spent)) / 1e6
 
 
 def _as_owner(url: str, statement: str, terms: dict[str, Any] | None = None) -> None:

@@ -24,7 +24,7 @@ def heat_map(
     legend, top = svg.legend(entries, WIDTH)
     cell = min((WIDTH - MARGIN) // len(labels), LARGEST_CELL) or 1
     side, top = cell * len(labels), int(top) + MARGIN - 30
-    corners = defaultdict(list)
+    corners: dict[tuple[bool, int], list[tuple[int, int]]] = defaultdict(list)
     for first, second, r in pairs:
         if level := bisect(STRENGTHS, abs(r)):
             corners[r > 0, level] += [

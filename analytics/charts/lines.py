@@ -51,7 +51,11 @@ def lines(
     for index, each in enumerate(series):
         shift = (index - (len(series) - 1) / 2) * DODGE
         parts += _series(
-            index, each, [Value(*(x + shift for x in p[:3])) for p in places], y, style
+            index,
+            each,
+            [Value(p.at + shift, p.low + shift, p.high + shift) for p in places],
+            y,
+            style,
         )
     return svg.picture(title, parts, bottom + 46, width)
 
@@ -63,7 +67,7 @@ def _places(
     if rates:
         x = svg.Axis.over([number for value in rates for number in value[:3]], LEFT, right)
         labels = [(svg.tick_label(tick, style), x(tick)) for tick in x.ticks]
-        return [Value(*map(x, value[:3])) for value in rates], labels
+        return [Value(x(v.at), x(v.low), x(v.high)) for v in rates], labels
     step = (right - LEFT) / len(along)
     centres = [LEFT + step * (index + 0.5) for index in range(len(along))]
     every = math.ceil((max(map(len, along)) * svg.LETTER + 4) / step)

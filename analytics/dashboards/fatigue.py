@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from analytics.columns import band
 from analytics.core.figures import rate
-from analytics.dashboards.panels import PERCENT, Column, Lines, Panel
+from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, no_truth, share, viewings
 from analytics.terms import KNOWN
@@ -71,7 +71,9 @@ def _by_photos(scope: Scope, viewed: list[tuple[str, int, int | None, int]]) -> 
         if target_at:
             met[math.ceil(target_at / step)][outcome] += count
     total = still_viewing = sum(tally.total() for tally in ended.values())
-    so_far, capped, stretches = Counter[str](), [], []
+    so_far = Counter[str]()
+    capped: list[list[Cell]] = []
+    stretches: list[list[Cell]] = []
     for stretch in range(1, max(ended) + 1):
         so_far += ended[stretch]
         capped.append([stretch * step, rate(so_far[HIT], total), rate(so_far[FALSE_ALARM], total)])

@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db.models import Count
+from django.db.models import Count, UUIDField
+from django.db.models.functions import Coalesce
 from django.urls import reverse
 from scipy.special import pdtrc
 
@@ -24,8 +25,11 @@ def panels(scope: Scope, census: Census) -> list[Panel]:
     picks = viewings(scope).filter(
         outcome__in=[Identification.FALSE_ALARM, Identification.OPEN_PICK]
     )
-    cases = picks.values_list("picked").annotate(cases=Count("case", distinct=True))
-    most_picked = dict(cases.order_by("-cases", "picked")[:MOST_SHOWN])
+    by_person = picks.values_list(
+        Coalesce("picked__merged_into", "picked", output_field=UUIDField())
+    )
+    cases = by_person.annotate(cases=Count("case", distinct=True))
+    most_picked = dict(cases.order_by("-cases")[:MOST_SHOWN])
     rule = (
         f"Listed at {FEWEST_CASES} or more cases, at least {TIMES_CHANCE} times the average, and "
         "more than chance would give anyone in a gallery of this size."

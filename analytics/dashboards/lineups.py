@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from analytics.core.lineups import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
-from analytics.dashboards.panels import PERCENT, Bars, Column, Lines, Link, Panel, headlines
+from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Link, Panel, headlines
 from analytics.dashboards.scope import FIELD, Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, share
 from analytics.models import LineupFact
@@ -42,6 +42,9 @@ def panels(scope: Scope) -> list[Panel]:
         FILLER: "Of all lineups. Each is a known error.",
         REJECTION: "Of all lineups, “cannot say” included.",
     }
+    rates: list[list[Cell]] = [
+        [name, share(total, [c], CHOICES), meanings[c]] for c, name in CHOICES.items()
+    ]
     resolved = {"yes": tally.total(), "no": by_truth[None].total()}
     chosen = {name: getattr(scope, name) for name in ("since", "until", "procedure")}
     export = f"{reverse('lineup-export')}?{urlencode({k: v for k, v in chosen.items() if v})}"
@@ -51,7 +54,7 @@ def panels(scope: Scope) -> list[Panel]:
             "At a glance",
             [
                 ["Lineups", total.total(), "In field cases. Drills have none."],
-                *([name, share(total, [c], CHOICES), meanings[c]] for c, name in CHOICES.items()),
+                *rates,
                 [
                     "Unresolved",
                     share(resolved, ["no"], resolved),
@@ -81,10 +84,11 @@ def panels(scope: Scope) -> list[Panel]:
 def with_truth(scope: Scope) -> Iterator[tuple[Response, int | None]]:
     """Each resolved lineup, with its milliseconds to decide. The order says nothing of the case."""
     resolved = _lineups(scope).filter(guilty__isnull=False).order_by("id")
-    for *response, seconds in resolved.values_list(
+    for guilty, size, choice, confidence, seconds in resolved.values_list(
         "guilty", "size", "choice", "confidence", "seconds"
     ):
-        yield Response(*response), None if seconds is None else round(seconds * 1000)
+        response = Response(bool(guilty), size, choice, confidence)
+        yield response, None if seconds is None else round(seconds * 1000)
 
 
 def _lineups(scope: Scope) -> QuerySet[LineupFact]:

@@ -1,6 +1,7 @@
 """Hits, misses, false alarms, correct rejections and non-retrievals (Lee & Whalen, §1.2)."""
 
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from datetime import date
 
 from analytics.dashboards.panels import (
@@ -124,7 +125,7 @@ def _bounds(total: Counter[str]) -> list[Panel]:
         Column("known", "Known truth only", PERCENT),
         Column("best", "Best case", PERCENT),
     ]
-    rows = [
+    rows: list[list[Cell]] = [
         [name, share(total, worst, among), share(total, [sure], known), share(total, best, among)]
         for name, sure, worst, best, among, known in (
             ("Hits", HIT, [HIT], [HIT, OPEN_PICK], ALL, KNOWN),
@@ -142,7 +143,7 @@ def _bounds(total: Counter[str]) -> list[Panel]:
 
 
 def _trend(scope: Scope, periods: dict[str, Counter[str]]) -> Panel:
-    rates = {
+    rates: dict[Column, tuple[Sequence[str], Sequence[str]]] = {
         Column("hits", "Hits", PERCENT): ([HIT], KNOWN),
         Column("false_alarms", "False alarms", PERCENT): ([FALSE_ALARM], KNOWN),
         Column("non_retrievals", "Non-retrievals", PERCENT): (NOT_SHOWN, Standing.values),

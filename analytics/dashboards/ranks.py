@@ -13,7 +13,7 @@ from analytics.charts.data import Reference
 from analytics.columns import packed_columns
 from analytics.core.figures import Figure, mean_figure, median_figure, rate
 from analytics.core.paper import PAPER_SEARCHES, PAPER_TABLE_1
-from analytics.dashboards.panels import PERCENT, Bars, Column, Lines, Panel
+from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Panel
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import no_truth, viewings
 
@@ -71,6 +71,18 @@ def _summary(scope: Scope, groups: list[Group]) -> Panel:
         " Where a witness marked the target, the search may be why the case was solved, so those "
         "cases flatter it. The others lean the opposite way."
     )
+    rows: list[list[Cell]] = [
+        [
+            group.name,
+            median_figure(group.rank, "searches"),
+            _mean(group.rank),
+            _among(group.rank, 0, 10),
+            _mean(1000 * group.rank / group.gallery),
+        ]
+        for group in groups
+    ]
+    paper = round(PAPER_MEAN, 1)
+    rows.append(["Lee & Whalen: 70 searches, 90 questions", None, paper, "over 90%", paper])
     return Panel(
         "summary",
         "The target's rank",
@@ -83,17 +95,7 @@ def _summary(scope: Scope, groups: list[Group]) -> Panel:
             Column("top_ten", "In the first ten", PERCENT),
             Column("per_thousand", "Mean rank per 1,000 people", ".1f"),
         ],
-        [
-            [
-                group.name,
-                median_figure(group.rank, "searches"),
-                _mean(group.rank),
-                _among(group.rank, 0, 10),
-                _mean(1000 * group.rank / group.gallery),
-            ]
-            for group in groups
-        ]
-        + [["Lee & Whalen: 70 searches, 90 questions", None, PAPER_MEAN, "over 90%", PAPER_MEAN]],
+        rows,
         wide=True,
     )
 

@@ -107,7 +107,7 @@ def _change(biases: list[Any]) -> Figure:
 
 
 def _agreement(found: Findings) -> list[Panel]:
-    measured = [
+    measured: list[list[Any]] = [
         [label, measures["agreement"]]
         for label, measures in zip(found.labels, found.run.report["features"], strict=True)
         if label and measures["agreement"]["value"] is not None
