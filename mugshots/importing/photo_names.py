@@ -36,6 +36,8 @@ def booking_in(name: str, numbers: Mapping[str, str]) -> str:
         for part in candidates(name)
         if numbers.get(keys.identifier(part), "").upper() == part.upper()
         and (len(part) > 2 or _WORD.findall(text)[:1] == [part])
+        # Nor as one half of a longer number, such as 2024 in 2024-00999.
+        and not re.search(rf"\d-{re.escape(part)}|{re.escape(part)}-\d\d", text)
     ]
     longest = [part for part in found if not any(_within(part, other) for other in found)]
     if not longest:

@@ -133,3 +133,28 @@ def test_typed_markup_stays_text(station, admin):
         page = body(admin.get(f"{MUGSHOTS}/{address}"))
         assert "&lt;script&gt;x" in page
         assert "<script>x" not in page
+
+
+@pytest.mark.parametrize("typed", ["muno", "Muñoz, Jo", "jose munoz", "MUNOZ JOSE", "a-1", "412"])
+def test_a_person_is_found_by_name_either_way_round_or_by_a_number(station, admin, typed):
+    station.book(surname="Other")
+    facts = {"surname": "Muñoz", "given_names": "José A", "person_id": "A-1"}
+    booking = station.book(booking_number="00412", **facts).booking
+    for kind, found in (("booking", booking), ("offender", booking.offender)):
+        assert list(admin.get(f"{MUGSHOTS}/{kind}/", {"q": typed}).context["cl"].result_list) == [
+            found
+        ]
+
+
+def test_a_likely_duplicate_is_merged_from_the_review_list_and_returns_if_undone(station, admin):
+    twin = {"surname": "Twin", "birth_date": "1980-01-01"}
+    _, second = (station.book(**twin).booking.offender_id for _ in range(2))
+
+    def listed(kind):
+        return list(admin.get(f"{MUGSHOTS}/{kind}/").context["cl"].result_list)
+
+    (pair,) = listed("duplicate")
+    admin.post(f"{MUGSHOTS}/duplicate/{pair.id}/do/merge/")
+    assert (listed("duplicate"), len(listed("offender"))) == ([], 1)
+    admin.post(f"{MUGSHOTS}/offender/{second}/do/undo-merge/")
+    assert (listed("duplicate"), len(listed("offender"))) == ([pair], 2)

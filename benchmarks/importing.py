@@ -1,0 +1,228 @@
+"""Importing, against a bare COPY; a witness's step meanwhile; photos; and the admin's lists.
+
+python -m benchmarks.importing [--rows 100000] [--photos 200] [--bookings 1000000]
+"""
+
+# Models can be imported only once the installation is up.
+# ruff: noqa: PLC0415
+import argparse
+import csv
+import os
+import random
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from datetime import date, timedelta
+from functools import partial
+from pathlib import Path
+from statistics import median, quantiles
+from typing import Any
+
+import numpy as np
+from PIL import Image
+
+from benchmarks.harness import installation, medians
+
+SYLLABLES = ("ka", "lo", "mi", "ren", "to", "sa", "dor", "el", "fi", "gu", "han", "ber")
+
+
+def write_roster(path: Path, rows: int) -> None:
+    """Invented people, as a US jail reports them. One row in four is of someone booked before."""
+    rng = random.Random(0)
+    with path.open("w", newline="") as file:
+        out = csv.writer(file)
+        out.writerow(
+            [
+                "BOOKING #",
+                "SID",
+                "NAME",
+                "DOB",
+                "BOOKING DATE",
+                "SEX",
+                "HGT",
+                "WGT",
+                "HAIR",
+                "CHARGE",
+            ]
+        )
+        for row in range(rows):
+            person = rng.randrange(row) // 4 * 4 + 1 if row and row % 4 == 0 else row
+            own = random.Random(person)
+            name = ", ".join("".join(own.choices(SYLLABLES, k=k)).upper() for k in (4, 2))
+            born = date(1950, 1, 1) + timedelta(days=own.randrange(18_000))
+            booked = date(2018, 1, 1) + timedelta(days=rng.randrange(2500))
+            build = [f"5{own.randrange(12):02}", rng.randrange(120, 260), "BRO"]
+            out.writerow(
+                [
+                    f"{row:08}",
+                    f"S{person}",
+                    name,
+                    f"{born:%m/%d/%Y}",
+                    f"{booked:%m/%d/%Y} 14:05",
+                    "M",
+                    *build,
+                    "THEFT",
+                ]
+            )
+
+
+def command(*arguments: object) -> subprocess.Popen[bytes]:
+    line = [sys.executable, "manage.py", "import_roster", *map(str, arguments)]
+    return subprocess.Popen(line, stdout=subprocess.DEVNULL)
+
+
+def timed(*arguments: object) -> tuple[float, float, float]:
+    """Seconds, seconds of CPU and peak megabytes of the real command, start-up included."""
+    started = time.perf_counter()
+    _, status, usage = os.wait4(command(*arguments).pid, 0)
+    assert status == 0
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def bare_copy(chain: Any) -> tuple[float, int]:
+    """The same events, ready made, into empty tables with the ledger's own indexes."""
+    from django.db import connection, transaction
+
+    seconds = 0.0
+    with transaction.atomic(), connection.cursor() as cursor:
+        for table, rows in (
+            ("ledger_event", "SELECT * FROM ledger_event"),
+            (
+                "ledger_payload",
+                "SELECT p.* FROM ledger_payload p JOIN ledger_event ON id = event_id",
+            ),
+        ):
+            cursor.execute(f"{rows} WHERE chain = %s", [chain])
+            ready = cursor.fetchall()
+            cursor.execute(f"CREATE TEMPORARY TABLE bare (LIKE {table} INCLUDING ALL)")
+            started = time.perf_counter()
+            with cursor.copy("COPY bare FROM STDIN") as copy:
+                for row in ready:
+                    copy.write_row(row)
+            seconds += time.perf_counter() - started
+            cursor.execute("DROP TABLE bare")
+    return seconds, len(ready)
+
+
+def witness_steps(station: Any) -> Iterator[float]:
+    """Seconds to record an answer and choose the next question."""
+    from witnesses.operations import descriptions
+
+    sitting = station.sitting().begin()
+    while True:
+        started = time.perf_counter()
+        descriptions.give_answers(sitting.act, answers={"nose": 1 + int(started * 1000) % 5})
+        assert sitting.step
+        yield time.perf_counter() - started
+
+
+def rosters(home: Path, rows: int) -> None:
+    from tests.support.station import Station
+
+    small, large, station = home / "small.csv", home / "large.csv", Station()
+    write_roster(small, rows // 10)
+    write_roster(large, rows)
+    tenth = timed(small, "--department", Station().slug)
+    whole = timed(large, "--department", station.slug)
+    copy, events = bare_copy(station.department.id)
+    print(f"{rows:,} rows: {whole[0]:.1f} s. COPY of its {events:,} events: {copy:.1f} s")
+    print(
+        f"  {whole[0] / copy:.1f} times the COPY; {whole[2]:.0f} MB, and {tenth[2]:.0f} for a tenth"
+    )
+    print(f"  the same file again: {timed(large, '--department', station.slug)[0]:.1f} s")
+
+    station = Station()
+    station.fill(20)
+    steps = witness_steps(station)
+    idle, busy = [next(steps) for _ in range(20)], []
+    running, before = command(small, "--department", station.slug), station.position
+    while running.poll() is None:
+        if station.position > before + 100:
+            busy.append(next(steps))
+        time.sleep(0.03)
+    print(
+        f"  a witness's step: {median(idle):.2f} s alone; during an import, median"
+        f" {median(busy):.2f}, 95th percentile {quantiles(busy, n=20)[-1]:.2f} (n = {len(busy)})"
+    )
+
+
+def photos(home: Path, count: int) -> None:
+    from tests.support.station import Station
+
+    folder, roster, station = home / "folder", home / "photos.csv", Station()
+    folder.mkdir()
+    write_roster(roster, count)
+    for number in range(count):
+        pixels = np.random.default_rng(number).integers(0, 255, (100, 75, 3), dtype=np.uint8)
+        Image.fromarray(pixels).resize((1200, 1600)).save(folder / f"{number:08}.jpg")
+    start_up = timed(roster, "--department", station.slug)
+    whole = timed("--photos", folder, "--department", station.slug)
+    seconds, cpu = whole[0] - start_up[0], whole[1] - start_up[1]
+    cores = f"{cpu / seconds:.1f} of {os.cpu_count()} cores"
+    print(f"{count} photos: {count / seconds:.0f} a second, on {cores}")
+
+
+# Rows alone, with no events behind them: these pages read nothing else.
+FILL = """
+CREATE TEMPORARY TABLE invented AS SELECT n, upper(translate(left(md5(n::text), 8), '0123456789',
+    'ghiklmnorst')) AS name FROM generate_series(1, {count}) n;
+INSERT INTO mugshots_offender (id, department_id, position, created_at, person_id, id_key, surname,
+    given_names, name_key, birth_date, sex, race)
+SELECT lpad(to_hex(n), 32, '0')::uuid, '{department}', n + 100, now(), 'S' || n, 'S' || n, name,
+    'AL', lower(name) || ' al', DATE '1950-01-01' + n % 18000, 'M', '' FROM invented;
+INSERT INTO mugshots_booking (id, department_id, position, created_at, offender_id, filed_under,
+    booking_number, number_key, booked_on, hair, eyes, charges, marks, mark_bits,
+    marks_checked, flags)
+SELECT id, department_id, position, now(), id, id, position, position,
+    DATE '2018-01-01' + (position / 400)::int, '', '', '', '[]', 0, false, '{{}}'
+FROM mugshots_offender WHERE department_id = '{department}';
+ANALYZE mugshots_offender, mugshots_booking
+"""
+PAGES = (
+    "booking/",
+    "booking/?q=5000",
+    "booking/?q=gh",
+    "booking/?review=flagged",
+    "offender/",
+    "offender/?q=ghik",
+    "offender/?q=S500",
+)
+
+
+def lists(owner: str, count: int) -> None:
+    import psycopg
+
+    from tests.support.station import Station
+
+    small, large = Station(), Station()
+    small.fill(50)
+    with psycopg.connect(owner) as connection:
+        # Skips the checks of foreign keys, which would take most of the time.
+        connection.execute("SET session_replication_role = replica")
+        connection.execute(FILL.format(count=count, department=large.department.id))
+    browsers = {"small": small.browser("supervisor"), "large": large.browser("supervisor")}
+    for page in PAGES:
+        address = f"/admin/mugshots/{page}"
+        assert browsers["large"].get(address).status_code == 200
+        taken = medians({size: partial(b.get, address) for size, b in browsers.items()}, rounds=3)
+        print(f"{page:26} {taken['large']:.2f} s at {count:,} bookings, {taken['small']:.2f} at 50")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    for name, default in (("rows", 100_000), ("photos", 200), ("bookings", 1_000_000)):
+        parser.add_argument(f"--{name}", type=int, default=default, help="0 skips this part")
+    sizes = parser.parse_args()
+    with installation() as servers:
+        home = Path(os.environ["MUGBOOK_HOME"])
+        if sizes.rows:
+            rosters(home, sizes.rows)
+        if sizes.photos:
+            photos(home, sizes.photos)
+        if sizes.bookings:
+            lists(servers.owner, sizes.bookings)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,107 @@
+from dataclasses import replace
+from datetime import date, timedelta
+
+import pytest
+
+from ledger.refusals import Conflict, Invalid
+from mugshots.models import Coding, Coverage
+from mugshots.operations import sealing, workbench
+from mugshots.workbench import hooks, progress
+from retrieval.queries import selected_features
+from tests.support.addresses import body
+from tests.support.station import KEYS, Station, look
+
+
+@pytest.fixture
+def station(db):
+    return Station(set_size=2, second_coding_every=0)
+
+
+def tasks(act, quick=True):
+    return [(claim.photo_id, claim.features) for claim in workbench.take_tasks(act, quick=quick)]
+
+
+def code_all(act, value=3, quick=True):
+    done = []
+    while held := tasks(act, quick):
+        photo, features = held[0]
+        workbench.finish(
+            act, photo=photo, values=dict.fromkeys(features, value), seconds=2 * len(features)
+        )
+        done.append(held[0])
+    return done
+
+
+def test_the_first_pass_takes_the_selected_features_newest_booking_first(station):
+    old, undated, new = (
+        station.book(booked_on=d).id for d in (date(2020, 1, 1), None, date(2024, 1, 1))
+    )
+    act, selected = station.act("coder"), selected_features(station.department)
+    assert code_all(act) == [(photo, selected) for photo in (new, old, undated)]
+    assert progress.gallery_progress(station.department).first_pass_only == 3
+    assert code_all(act, 5, quick=False)[0] == (new, list(KEYS[2:]))
+    assert Coding.objects.get(photo=new).values == look(3, 3, 5, 5, 5, 5)
+
+
+def test_no_two_coders_hold_one_photo_until_it_lapses_or_is_passed_over(station):
+    first, second, third = (station.book().id for _ in range(3))
+    ann, bo = station.act("coder", "ann"), station.act("coder", "bo")
+    assert [[photo for photo, _ in tasks(act)] for act in (ann, bo)] == [[third, second], [first]]
+    with pytest.raises(Conflict):
+        workbench.finish(bo, photo=third, values=look(1, 1))
+    workbench.pass_over(bo, photo=first)
+    workbench.save_draft(ann, photo=third, values=look(4))
+    assert tasks(bo) == []
+    later = bo.at + timedelta(hours=1)
+    assert [photo for photo, _ in tasks(replace(bo, at=later))] == [second]
+    kept = workbench.take_tasks(replace(ann, at=later), quick=True)
+    assert [(claim.photo_id, claim.draft) for claim in kept] == [(third, look(4)), (first, {})]
+
+
+def test_a_task_is_finished_whole_and_once(station):
+    photo, act = station.book().id, station.act("coder")
+    tasks(act)
+    with pytest.raises(Invalid, match="every feature"):
+        workbench.finish(act, photo=photo, values=look(1))
+    assert len({workbench.finish(act, photo=photo, values=look(1, None)) for _ in range(2)}) == 1
+
+
+def test_the_drawn_share_goes_blind_to_another_coder_and_gives_their_agreement(station):
+    for _ in range(12):
+        station.book(surname="Hiddenname")
+    ann, bo = station.act("coder", "ann"), station.act("coder", "bo")
+    code_all(ann, 3)
+    station.set_policy(second_coding_every=3)
+    drawn = {row.photo_id for row in Coverage.objects.all() if row.lot % 3 == 0}
+    assert code_all(ann) == []
+    assert {photo for photo, _ in code_all(bo, 4)} == drawn
+    station.set_policy(second_coding_every=1)
+    station.book()
+    reply = station.api("coder").post("/api/v1/workbench/tasks/")
+    assert [(set(task), task["values"]) for task in reply.data] == [
+        ({"photo", "image", "features", "values", "seconds"}, {})
+    ] * 2
+    assert "Hiddenname" not in body(reply)
+    code_all(bo, 4)
+    (own,) = progress.coders(bo)
+    assert (own.seconds_a_feature, own.same, own.within_one) == (2, 0, 1)
+    assert len(progress.coders(station.act("supervisor"))) == 2
+
+
+def test_a_higher_app_can_put_photos_first_and_ask_for_a_second_look(station, monkeypatch):
+    useful, doubted, newest = station.book().id, station.book(look(1, 1)).id, station.book().id
+    hooks.discover()
+    monkeypatch.setattr(hooks, "FIRST", [lambda department: [doubted, useful]])
+    monkeypatch.setattr(hooks, "SECOND_LOOK", [lambda department: [doubted]])
+    assert [photo for photo, _ in code_all(station.act("coder"))] == [doubted, useful, newest]
+
+
+def test_rule_18_a_sealed_photo_leaves_the_queue_and_the_count_of_searchable_people(station):
+    waiting, coded, act = station.book(), station.book(look(1, 1)), station.act("coder")
+    station.book(look(1, 1), age=15)
+    assert tasks(act)[0][0] == waiting.id
+    assert progress.gallery_progress(station.department).searchable_people == 1
+    for photo in (waiting, coded):
+        sealing.seal(station.system, subject=photo.booking_id, reference="1")
+    assert tasks(act) == []
+    assert progress.gallery_progress(station.department).searchable_people == 0
