@@ -23,8 +23,8 @@ task_prerun.connect(close_old_connections)
 
 @celeryd_init.connect
 def give_way_to_witnesses(options: dict[str, Any], **_: Any) -> None:
-    """Imports, nightly runs and photo models share the machine with live searches."""
-    if "ranking" not in (options.get("queues") or ["ranking"]):
+    """Not the job worker: a starved import would hold its department's lock for longer."""
+    if options.get("queues") == ["photos"]:
         os.nice(10)
 
 
