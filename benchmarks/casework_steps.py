@@ -1,5 +1,6 @@
 """The steps that benchmarks/casework.py times. Import it inside `harness.installation`."""
 
+import logging
 import math
 import time
 from collections import defaultdict
@@ -49,6 +50,7 @@ class Clock:
 def survey(servers: Servers, sizes: list[int], show_sql: str) -> None:
     # No worker runs here, so nothing should wait for one.
     searches._resting_until = math.inf
+    logging.disable(logging.INFO)
     for people in sizes:
         station, clock = _station(people), Clock()
         settle(servers.owner)
@@ -120,7 +122,7 @@ def _work_a_case(station: Station, clock: Clock) -> None:
     browsing = station.sitting(by_filters=True).begin().api()
     clock("API: first page by filters alone", browsing.post, f"{root}/viewing/")
     witness = station.add_witness(case)
-    station.sitting(witness, kind="description").view(sitting.session.search.answers)
+    station.sitting(witness, kind="description").view(dict(list(looks.items())[:ANSWERS]))
     request = {"witness": witness, "suspect": station.suspect(case, culprit)}
     request |= {"grounds": "Simulated", "independent": True}
     lineup = clock("API: build a lineup", staff.post, "/api/v1/lineups/", request).data["id"]

@@ -20,7 +20,6 @@ from witnesses import instructions
 from witnesses.models import EXPOSURE, WitnessSession
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.sitting import own_session
-from witnesses.queries import sessions as queries
 from witnesses.queries.faces import displayable
 from witnesses.terms import Stage, Verdict
 
@@ -79,8 +78,9 @@ class Step:
 
 
 def current_step(act: Act) -> Step:
-    ask_next_question(act)
     session = own_session(act)
+    if ask_next_question(act, session):
+        session = own_session(act)
     with translation.override(session.language):
         return replace(_step(act, session), procedure=session.kind, language=session.language)
 
@@ -180,18 +180,17 @@ def in_language(feature: str, text: str) -> str:
 
 
 def _viewing(act: Act, session: WitnessSession) -> Step:
-    page = queries.open_page(session)
-    assert page
-    showings = list(page.showings.order_by("place"))
+    showings = list(
+        session.showings.filter(page__verdict="").select_related("page").order_by("place")
+    )
     visible = displayable(act.department, [showing.photo for showing in showings])
     return Step(
         "viewing",
         session.id,
         statements=[statement["text"] for statement in session.statements],
-        page=page.number,
+        page=showings[0].page.number,
         photos=[Place(each.place, each.id, each.photo in visible) for each in showings],
-        may_revise=not (session.is_lineup or session.by_filters)
-        and queries.photos_left(session) > 0,
+        may_revise=not (session.is_lineup or session.by_filters) and session.photos_left > 0,
     )
 
 

@@ -22,6 +22,11 @@ def test_an_unrated_suspect_gets_the_fillers_that_fit_best():
     assert lineups.best_fillers(np.array([4.0, 2]), np.full(2, NAN), candidates) == [1, 0]
 
 
+def test_an_extreme_description_is_fitted_by_whoever_is_nearer_than_a_middling_face():
+    candidates = np.array([[3.4, 2.6], [2.8, 3.2]])
+    assert lineups.best_fillers(np.array([5.0, 1]), np.array([5.0, 1]), candidates) == [0]
+
+
 def test_a_suspect_stands_out_where_fewer_than_two_fillers_are_alike():
     fillers = np.array([[4, 5, 1], [5, 1, 1], [1, 1, 1], [1, 2, 1], [1, NAN, 1]])
     assert lineups.stands_out(np.array([5, 5, NAN]), fillers) == [1]

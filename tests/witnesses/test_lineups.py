@@ -251,4 +251,5 @@ def test_rule_16_only_an_independent_finding_says_whether_the_suspect_was_guilty
     assert guilty("excluded", True) is False
     assert guilty("excluded", True, offender=other) is None
     assert guilty("confirmed", True, offender=other) is False
+    assert sitting.session.finding_in_words == "someone else was confirmed as the perpetrator"
     assert Lineup.objects.get().outcome == "rejection"

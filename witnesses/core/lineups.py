@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 Faces = NDArray[np.float64]
 
 # A filler fits if it is within this many points of the description (root mean square), or no
-# further from it than the suspect is.
+# further from it than the suspect is, or than a face at the middle of every scale. The last keeps
+# a description that is all extremes, as adaptive questions draw out, from fitting no one.
 FIT = 1.5
+MIDDLE = 3.0
 # Closer to the suspect than this, even a witness with a good memory could not tell them apart.
 TWIN = 0.5
 # A feature that is not coded counts as this far off, so that a blank never looks like a match.
@@ -34,12 +36,13 @@ def best_fillers(description: Faces, suspect: Faces, candidates: Faces) -> list[
     resemble the suspect besides.
     """
     misfit = distance(description, candidates)
-    allowed, cost = misfit <= FIT, misfit
+    limit = max(FIT, distance(description, np.full((1, len(description)), MIDDLE))[0])
+    allowed, cost = misfit <= limit, misfit
     rated = ~np.isnan(suspect)
     shared = np.where(rated, description, np.nan)
     if not np.isnan(shared).all():
         own = distance(shared, suspect[None])[0]
-        allowed = misfit <= max(FIT, own)
+        allowed = misfit <= max(limit, own)
         cost = np.abs(misfit - own) + distance(suspect, candidates)
     # Matching the suspect on the described features alone is the aim, and makes no one a twin.
     if (rated & np.isnan(description)).any():

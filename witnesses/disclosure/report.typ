@@ -30,8 +30,8 @@
   let frame = if each.mark == "" { rule } else {
     (paint: navy, thickness: 3pt, dash: if each.picked { none } else { "dashed" })
   }
-  set par(spacing: 0.45em, leading: 0.4em)
-  box(stroke: frame, image(each.image + ".jpg", width: 100%, alt: "Photo " + str(each.place)))
+  set par(spacing: 0.6em, leading: 0.4em)
+  box(stroke: frame, outset: if each.mark == "" { 0pt } else { 2.5pt }, image(each.image + ".jpg", width: 100%, alt: "Photo " + str(each.place)))
   set text(9pt)
   par[*#each.place* #h(0.3em) #small(each.role) #h(1fr) #text(6.5pt, font: "DejaVu Sans Mono", fill: quiet, each.hash)]
   if each.mark != "" { par(text(fill: navy, weight: "bold", each.mark)) }

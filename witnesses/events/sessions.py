@@ -20,6 +20,7 @@ class Terms(Value):
     excluded: list[str]
     interview: str
     viewing_cap: int
+    viewed_before: int = 0
     page_size: int
     incident: date
     seed: int

@@ -43,6 +43,8 @@ class WitnessSession(DepartmentRecord):
     excluded = ArrayField(models.TextField())
     interview = models.CharField(max_length=16)
     viewing_cap = models.PositiveSmallIntegerField()
+    # In this witness's earlier viewings, which count towards the same cap.
+    viewed_before = models.PositiveSmallIntegerField()
     page_size = models.PositiveSmallIntegerField()
     incident = models.DateField()
     seed = models.BigIntegerField()
@@ -78,6 +80,9 @@ class WitnessSession(DepartmentRecord):
     study_search = models.TextField()
     delay_seconds = models.PositiveIntegerField(default=0)
     target_shown_at = models.DateTimeField(null=True)
+
+    # Of its stream. Only a query that reads it along with the row sets it.
+    version: int
 
     class Meta(DepartmentRecord.Meta):
         indexes = [
@@ -118,6 +123,22 @@ class WitnessSession(DepartmentRecord):
     @property
     def is_closed(self) -> bool:
         return self.stage in CLOSED
+
+    @property
+    def photos_left(self) -> int:
+        return max(0, self.viewing_cap - self.viewed_before - self.photos_seen)
+
+    @property
+    def finding_in_words(self) -> str:
+        """It says whom the finding is about, so that another's guilt never reads as the pick's."""
+        if self.finding == Finding.UNRESOLVED:
+            return "unresolved"
+        own, who = self.picked, "the person picked"
+        if self.is_lineup:
+            own, who = self.lineup.suspect.person, "the suspect"
+        if self.finding_about != own:
+            who = "someone else" if own else "someone whom they did not pick"
+        return f"{who} was {self.get_finding_display().lower()}"
 
     @property
     def drill_verdict(self) -> str:

@@ -15,7 +15,7 @@ from retrieval import searches
 from retrieval.core.interview import OPENING
 from witnesses import events, instructions
 from witnesses.models import WitnessSession
-from witnesses.operations.sitting import own_session, session_at
+from witnesses.operations.sitting import session_at
 from witnesses.operations.viewing import show_lineup_page
 from witnesses.queries.faces import displayable
 from witnesses.queries.sessions import description_of
@@ -105,19 +105,17 @@ def give_answers(
     return session.id
 
 
-def ask_next_question(act: Act) -> None:
-    """Record the next question before it is put, unless one is waiting or none is left."""
-    assert act.witness_session
-    version = act.version_of(act.witness_session)
-    session = own_session(act)
+def ask_next_question(act: Act, session: WitnessSession) -> bool:
+    """Record the next question before it is put. False if one is waiting or none is left."""
     if session.stage != Stage.QUESTIONS or session.by_filters:
-        return
+        return False
     if not all(question["answered"] for question in session.search.questions):
-        return
+        return False
     # Choosing takes a scan, so it happens outside the lock. Another tab may get there first.
     if question := _choose(session):
         with suppress(Stale):
-            act.append(session.id, question, version)
+            act.append(session.id, question, session.version)
+    return question is not None
 
 
 def _choose(session: WitnessSession) -> events.QuestionAsked | None:

@@ -63,8 +63,9 @@ def run_study_search(
     """Run one row of a study as a drill, through a worker, and return the target's rank."""
     session = act.find(WitnessSession, _start_study_drill(act, name, photo, answers, trains))
     witness = as_witness(act, session)
-    search, version = rank_answers(witness, patient=True)
-    _score(witness, search, version)
+    answered = session_at(witness, Stage.QUESTIONS)
+    search = rank_answers(answered, patient=True)
+    _score(witness, search, answered.version)
     return search.result.target_rank
 
 

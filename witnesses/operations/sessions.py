@@ -98,6 +98,7 @@ def open_session(
         language=witness.language,
         by_filters=by_filters,
     )
+    terms = terms.model_copy(update={"viewed_before": photos_viewed(witness.id)})
     return act.create(
         events.SessionStarted(
             witness=witness.id, perpetrator=perpetrator.id, kind=kind, terms=terms
@@ -107,10 +108,10 @@ def open_session(
 
 def viewing_allowed(act: Act, session: WitnessSession) -> bool:
     """In a case with a suspect this spends an override. Call it inside an operation."""
-    if not (session.case and session.witness_id):
+    if session.witness_id is None:
         return True
     return (
-        not session.case.suspects.filter(cleared=False).exists()
+        not Suspect.objects.filter(case=session.case_id, cleared=False).exists()
         or session.overrides.filter(kind=Waiver.VIEWING).exists()
         or overrides.use(act, session.id, session.witness_id, Waiver.VIEWING)
     )

@@ -1,18 +1,38 @@
 """The checks that every operation of a witness begins with."""
 
+from functools import lru_cache
+from uuid import UUID
+
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act
 from ledger.refusals import Conflict, Forbidden
+from mugshots.models import Catalogue
 from witnesses.models import WitnessSession
 from witnesses.terms import Stage
+
+_SESSION = """
+SELECT session.*, (
+    SELECT max(version) FROM ledger_event WHERE stream = session.id AND chain = department_id
+) AS version
+FROM witnesses_witnesssession session WHERE id = %s AND department_id = %s
+"""
 
 
 def own_session(act: Act) -> WitnessSession:
     """The act names the session, so a witness has no way to name another."""
     if act.witness_session is None:
         raise Forbidden("Only the witness can answer, under their own credential.")
-    return WitnessSession.objects.get(id=act.witness_session, department=act.department)
+    # As plain SQL, because every step of a witness begins here and the ORM would double its cost.
+    (session,) = WitnessSession.objects.raw(_SESSION, [act.witness_session, act.department.id])
+    session.department, session.catalogue = act.department, _catalogue(session.catalogue_id)
+    return session
+
+
+@lru_cache(maxsize=64)
+def _catalogue(id: UUID) -> Catalogue:
+    """A published version never changes."""
+    return Catalogue.objects.get(id=id)
 
 
 def session_at(act: Act, *stages: Stage) -> WitnessSession:

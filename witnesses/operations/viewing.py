@@ -10,13 +10,16 @@ from accounts.acts import Act, operation
 from accounts.models import Department
 from ledger import store
 from ledger.refusals import Conflict, Invalid
+from ledger.registry import Event
+from ledger.store import Entry
 from ledger.validation import check_fields
 from retrieval import searches
 from retrieval.queries import showable
+from retrieval.results import Result
 from witnesses import events
 from witnesses.models import Lineup, Showing, WitnessSession
 from witnesses.operations.sessions import viewing_allowed
-from witnesses.operations.sitting import own_session, session_at
+from witnesses.operations.sitting import session_at
 from witnesses.queries import sessions as queries
 from witnesses.queries.faces import displayable
 from witnesses.terms import Choice, Ending, Kind, Outcome, Stage, Then, Verdict
@@ -24,9 +27,12 @@ from witnesses.terms import Choice, Ending, Kind, Outcome, Stage, Then, Verdict
 
 def start_viewing(act: Act) -> UUID:
     """Lock the answers, rank the gallery and record the first page. Or end a description alone."""
-    if own_session(act).kind == Kind.DESCRIPTION:
+    if earlier := store.recall(act.stamp):
+        return earlier
+    session = session_at(act, Stage.QUESTIONS)
+    if session.kind == Kind.DESCRIPTION:
         return _complete_description(act)
-    return store.recall(act.stamp) or _start_viewing(act, *rank_answers(act))
+    return _start_viewing(act, session, rank_answers(session))
 
 
 @operation(None)
@@ -34,28 +40,26 @@ def _complete_description(act: Act) -> UUID:
     return act.append(session_at(act, Stage.QUESTIONS).id, events.DescriptionCompleted())
 
 
-def rank_answers(act: Act, *, patient: bool = False) -> tuple[events.SearchRun, int]:
-    """The search, and the version of the session that it is for. Ranking holds no lock."""
-    version = act.version_of(act.witness_session) if act.witness_session else 0
-    session = session_at(act, Stage.QUESTIONS)
+def rank_answers(session: WitnessSession, *, patient: bool = False) -> events.SearchRun:
+    """Ranking holds no lock, so append the result only at the session's own version."""
     description = queries.description_of(session, session.search)
     if not (description.answers or session.by_filters):
         raise Invalid(_("Answer at least one question before you look at photos."))
-    count = session.page_size if session.study_search else queries.photos_left(session)
+    count = session.page_size if session.study_search else session.photos_left
     result = searches.rank(description, count=count, target=session.target, patient=patient)
-    return events.SearchRun(filters=description.filters, result=result), version
+    return events.SearchRun(filters=description.filters, result=result)
 
 
 @operation(None)
-def _start_viewing(act: Act, search: events.SearchRun, version: int) -> UUID:
-    session = session_at(act, Stage.QUESTIONS)
+def _start_viewing(act: Act, session: WitnessSession, search: events.SearchRun) -> UUID:
     # A suspect may have been named since the session started.
     if session.lacks_conditions or not viewing_allowed(act, session):
         raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
     if not search.result.order and not session.photos_seen:
         raise Conflict(_("There are no photos to show. Please tell the officer."))
-    act.append(session.id, search, version)
-    _show_next_page(act)
+    number = session.pages.count() + 1 if session.photos_seen else 1
+    first = _next_page(act, session, search.result, number)
+    act.append_all([Entry(session.id, search, session.version), Entry(session.id, first)])
     return session.id
 
 
@@ -84,7 +88,7 @@ def answer_page(
         raise Conflict(_("That photo is no longer available. Please tell the officer."))
     if session.is_lineup and (marked or then != Then.CONTINUE):
         raise Invalid(_("Pick one photo, or say that you cannot."), field="verdict")
-    if then == Then.REVISE and not picked and not queries.photos_left(session):
+    if then == Then.REVISE and not picked and not session.photos_left:
         raise Conflict(_("You have seen all the photos that we can show."))
     act.append(
         session.id,
@@ -93,13 +97,14 @@ def answer_page(
     if session.is_lineup:
         _go_on_with_lineup(act, session, showings[picked].offender if picked else None)
     elif picked:
-        _conclude(act, session, Ending.PICK, showings[picked].offender)
+        act.append(session.id, _outcome(session, Ending.PICK, showings[picked].offender))
     elif then == Then.STOP:
-        _conclude(act, session, Ending.STOPPED)
+        act.append(session.id, _outcome(session, Ending.STOPPED))
     elif then == Then.REVISE:
         act.append(session.id, events.RevisionStarted())
     else:
-        _show_next_page(act)
+        assert session.search.result
+        act.append(session.id, _next_page(act, session, session.search.result, number + 1))
     return session.id
 
 
@@ -152,29 +157,28 @@ def _go_on_with_lineup(act: Act, session: WitnessSession, picked: UUID | None) -
         decide_lineup(act, session.lineup, picked, max(0, round(taken.total_seconds(), 1)))
 
 
-def _show_next_page(act: Act) -> None:
-    session = session_at(act, Stage.VIEWING)
-    result = session.search.result
-    assert result
-    room = min(session.page_size, queries.photos_left(session))
-    seen = queries.not_to_show(session)
-    allowed = showable(act.department, [candidate.photo for candidate in result.order])
-    hashes = dict(allowed.values_list("id", "shown_sha256"))
-    photos = [
-        events.Shown(offender=each.offender, photo=each.photo, sha256=hashes[each.photo], rank=rank)
-        for rank, each in enumerate(result.order, start=1)
-        if each.offender not in seen and each.photo in hashes
-    ][:room]
+def _next_page(act: Act, session: WitnessSession, result: Result, number: int) -> Event:
+    """Or the viewing's outcome, if there is to be no next page."""
+    room, seen = min(session.page_size, session.photos_left), queries.not_to_show(session)
+    waiting = [(n, each) for n, each in enumerate(result.order, 1) if each.offender not in seen]
+    photos: list[events.Shown] = []
+    # Nearly always one round: only a photo withdrawn since the search makes another.
+    while waiting and len(photos) < room:
+        batch, waiting = waiting[: room - len(photos)], waiting[room - len(photos) :]
+        allowed = showable(act.department, [each.photo for _rank, each in batch])
+        hashes = dict(allowed.values_list("id", "shown_sha256"))
+        photos += (
+            events.Shown(**dict(each), sha256=hashes[each.photo], rank=rank)
+            for rank, each in batch
+            if each.photo in hashes
+        )
     if not photos:
-        _conclude(act, session, Ending.EXHAUSTED if room else Ending.CAP)
-        return
+        return _outcome(session, Ending.EXHAUSTED if room else Ending.CAP)
     secrets.SystemRandom().shuffle(photos)
-    act.append(session.id, events.PageShown(number=session.pages.count() + 1, photos=tuple(photos)))
+    return events.PageShown(number=number, photos=tuple(photos))
 
 
-def _conclude(
-    act: Act, session: WitnessSession, ending: Ending, picked: UUID | None = None
-) -> None:
+def _outcome(session: WitnessSession, ending: Ending, picked: UUID | None = None) -> Event:
     if picked:
         outcome = Outcome.PICKED
     elif session.showings.filter(verdict=Verdict.SIMILAR).exists():
@@ -183,4 +187,4 @@ def _conclude(
         outcome = Outcome.NO_PICK
     else:
         outcome = Outcome.CANNOT_SAY
-    act.append(session.id, events.OutcomeRecorded(outcome=outcome, ending=ending, picked=picked))
+    return events.OutcomeRecorded(outcome=outcome, ending=ending, picked=picked)

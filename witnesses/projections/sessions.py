@@ -94,7 +94,7 @@ def answers_given(record: Record[events.AnswersGiven]) -> None:
 @projects(events.SearchRun)
 def search_run(record: Record[events.SearchRun]) -> None:
     result = record.event.result
-    Search.objects.filter(id=_search(record).id).update(
+    Search.objects.filter(session=record.stream, ranked__isnull=True).update(
         filters=record.event.filters.model_dump(mode="json"),
         ranked=result.model_dump(mode="json"),
         model=result.model,

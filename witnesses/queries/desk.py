@@ -105,8 +105,13 @@ def _timeline(act: Act, streams: Collection[UUID], without: Collection[str]) -> 
         .exclude(type__in=without)
         .exclude(type__in=_CHOICES, stream__in=sessions.exclude(stage__in=CLOSED).values("id"))
     )
-    names = dict(sessions.exclude(witness=None).values_list("id", "witness__name"))
-    return [
-        replace(told, who=names.get(envelope.actor, told.who))
-        for envelope, told in zip(envelopes, tell(act.department, envelopes), strict=True)
-    ]
+    told = tell(act.department, envelopes)
+    rows = sessions.exclude(witness=None).values_list("id", "witness__name", "kind")
+    about = {id: (name, kind) for id, name, kind in rows}
+    for index, envelope in enumerate(envelopes):
+        name, kind = about.get(envelope.stream, ("", ""))
+        if name and envelope.actor == envelope.stream:
+            told[index] = replace(told[index], who=name)
+        elif name and len(streams) > 1:
+            told[index] = replace(told[index], sentence=f"{name}’s {kind}: {told[index].sentence}")
+    return told

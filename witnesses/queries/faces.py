@@ -13,10 +13,12 @@ from witnesses.models import Case, Showing, Suspect
 
 
 def displayable(department: Department, photos: Collection[UUID]) -> set[UUID]:
-    """Those that a witness may see now. A case's own photo goes by its suspect's id."""
-    own = Suspect.objects.filter(department=department, id__in=photos, cleared=False)
-    allowed = showable(department, photos).values_list("id").union(own.values_list("id"))
-    return {id for (id,) in allowed}
+    """Those that a witness may see now. In a lineup, a case's own photo has its suspect's id."""
+    allowed = set(showable(department, photos).values_list("id", flat=True))
+    if others := set(photos) - allowed:
+        own = Suspect.objects.filter(department=department, id__in=others, cleared=False)
+        allowed.update(own.values_list("id", flat=True))
+    return allowed
 
 
 @dataclass(frozen=True)

@@ -23,20 +23,16 @@ def people_in(showings: QuerySet[Showing]) -> set[UUID]:
 
 def not_to_show(session: WitnessSession) -> set[UUID]:
     """Whoever this witness has seen, in any viewing or lineup, and a drill's absent target."""
-    if session.witness_id and not session.overrides.filter(kind=Waiver.REPEAT).exists():
-        return people_in(shown_to(session.witness_id))
     absent = {session.target} if session.target and session.target_absent else set()
-    return people_in(session.showings.all()) | absent
+    # A session trains only if the witness had seen nothing before it, which spares a query a step.
+    if session.witness_id and not (session.trains or session.overrides.filter(kind=Waiver.REPEAT)):
+        return people_in(shown_to(session.witness_id))
+    return absent | (people_in(session.showings.all()) if session.photos_seen else set())
 
 
 def photos_viewed(witness: UUID) -> int:
     """Across all of their viewings, so that starting another resets nothing."""
     return shown_to(witness).filter(session__kind=Kind.VIEWING).count()
-
-
-def photos_left(session: WitnessSession) -> int:
-    seen = photos_viewed(session.witness_id) if session.witness_id else session.showings.count()
-    return max(0, session.viewing_cap - seen)
 
 
 def open_page(session: WitnessSession) -> Page | None:

@@ -40,7 +40,9 @@ def case_list(request: HttpRequest, act: Act) -> HttpResponse:
 @needs(Right.WORK_CASES)
 def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     case = find(act, Case, id)
-    sessions = WitnessSession.objects.select_related("lineup", "perpetrator").order_by("position")
+    sessions = WitnessSession.objects.select_related("lineup__suspect", "perpetrator").order_by(
+        "position"
+    )
     drafts = Lineup.objects.filter(session=None, discarded=False).order_by("position")
     witnesses = case.witnesses.order_by("position").prefetch_related(
         Prefetch("sessions", sessions), Prefetch("lineups", drafts, to_attr="drafts")
@@ -54,6 +56,7 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "witnesses": witnesses,
         "suspects": suspects,
         "has_suspect": any(not suspect.cleared for suspect, _ in suspects),
+        "suspected": [f.offender for s, f in suspects if f.offender and not s.cleared],
         "leads": leads.leads(case.sessions.all()),
         "agreements": leads.agreements(case),
         "overrides": case.overrides.select_related(

@@ -87,7 +87,7 @@ def clear(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         request,
         form,
         lambda: suspects.clear_suspect(act, suspect=id, **form.arguments),
-        title="No longer a suspect",
+        title="Clear the suspect",
         lead="Their lineups stay on record.",
         back=find(act, Suspect, id).case,
     )
