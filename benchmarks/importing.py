@@ -9,6 +9,7 @@ import argparse
 import csv
 import os
 import random
+import re
 import subprocess
 import sys
 import time
@@ -75,9 +76,15 @@ def command(*arguments: object) -> subprocess.Popen[bytes]:
 def timed(*arguments: object) -> tuple[float, float, float]:
     """Seconds, seconds of CPU and peak megabytes of the real command, start-up included."""
     started = time.perf_counter()
-    _, status, usage = os.wait4(command(*arguments).pid, 0)
+    running, kilobytes = command(*arguments), 0
+    while not (ended := os.wait4(running.pid, os.WNOHANG))[0]:
+        # The peak that wait4 reports would include this process's own, inherited at the fork.
+        peak = re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{running.pid}/status").read_text())
+        kilobytes = int(peak[1]) if peak else kilobytes
+        time.sleep(0.05)
+    _, status, usage = ended
     assert status == 0
-    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, kilobytes / 1024
 
 
 def bare_copy(chain: Any) -> tuple[float, int]:

@@ -11,7 +11,7 @@ from ledger.refusals import Conflict
 from mugshots import exports
 from mugshots.core.spreadsheets import csv_lines
 from mugshots.importing.staging import Folder
-from mugshots.models import Import
+from mugshots.models import Booking, Import
 
 
 def export(act: Act, name: str) -> StreamingHttpResponse:
@@ -24,7 +24,9 @@ def rejections(act: Act, job: Import, name: str) -> StreamingHttpResponse:
     if name not in folder.reports:
         raise Conflict("This import has no such report. Reports are kept for 30 days.")
     log_access(act, what=Access.What.EXPORTED, note="An import's rejected rows")
-    lines = csv_lines(folder.rejected(name))
+    sealed = Booking.with_sealed.filter(department=act.department, sealed=True)
+    numbers = set(sealed.values_list("booking_number", flat=True))
+    lines = csv_lines(row for row in folder.rejected(name) if numbers.isdisjoint(row[:-2]))
     return _attachment(lines, f"rejected-{name}.csv", "text/csv; charset=utf-8")
 
 

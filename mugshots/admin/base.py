@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any
+from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import messages
@@ -33,7 +33,7 @@ class CappedPaginator(Paginator):
 
 class GalleryAdmin(LedgerAdmin):
     paginator = CappedPaginator
-    sortable_by: tuple[str, ...] = ()
+    sortable_by: ClassVar[tuple[str, ...]] = ()
     list_select_related = ()
 
     def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:

@@ -65,7 +65,9 @@ class OptionsForm(OperationForm):
             ("mac_roman", "Older Mac"),
         ],
     )
-    remember = forms.BooleanField(label="Read files with these headers so again", required=False)
+    remember = forms.BooleanField(
+        label="Remember this for files with the same headers", required=False
+    )
 
     def add_columns(self, headers: Sequence[str], fields: Sequence[str]) -> None:
         choices = [("", "Ignore"), *LABELS.items()]
@@ -151,6 +153,7 @@ class ImportAdmin(GalleryAdmin):
         context = {
             "job": job,
             "form": form,
+            "settings": [f for f in form.visible_fields() if f.name in form.declared_fields],
             "preview": preview,
             "summary": summary(preview.counts),
             "columns": list(zip(columns, preview.examples, strict=False)),

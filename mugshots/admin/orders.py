@@ -7,7 +7,7 @@ from django.contrib import admin
 from django.db.models import Exists, OuterRef, QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils.html import format_html
+from django.utils.html import format_html_join
 
 from accounts.acts import Act
 from accounts.admin.base import url_of
@@ -57,7 +57,7 @@ class OrderForm(OperationForm):
         label="Legal hold",
         widget=forms.RadioSelect,
         choices=[
-            ("hold", "Hold: seal the records now, and expunge them once the case is closed"),
+            ("hold", "Hold: seal the records now, and come back to this once the case is closed"),
             ("proceed", "Go ahead: destroy them although the case is open"),
         ],
     )
@@ -97,8 +97,15 @@ class OrderAdmin(GalleryAdmin):
     def notice(self, act: Act) -> str:
         held = Order.objects.filter(department=act.department, kind=Order.Kind.HELD)
         count = held.exclude(Exists(Tombstone.objects.filter(id=OuterRef("subject")))).count()
-        link = '<a href="?kind__exact=held">Expungements still on legal hold: {}</a>'
-        return format_html(link, count) if count else ""
+        links = [("?kind__exact=held", f"Expungements still on legal hold: {count}")] * bool(count)
+        # The bookings' own review list cannot show these.
+        due = queries.due_for_review(act.department, act.today)
+        sealed = Booking.with_sealed.filter(due, department=act.department, sealed=True)
+        links += [
+            (f"records/?subject={b.id}", f"Past the retention period: sealed under {b.seal_order}")
+            for b in sealed.order_by("booked_on")[:10]
+        ]
+        return format_html_join("", '<a href="{}">{}</a><br>', links)
 
     def records(self, request: HttpRequest) -> HttpResponse:
         """Finds a person's bookings, sealed ones included, and offers what can be done."""

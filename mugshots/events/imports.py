@@ -45,7 +45,9 @@ class MappingSaved(Event, name="mugshots.mapping_saved"):
 
 
 def summary(counts: dict[str, int]) -> str:
-    order = ("created", "updated", "unchanged", "rejected", "flagged")
-    names = [*order, "photos_added", "photos_unchanged", "photos_rejected"]
-    parts = (f"{counts[name]:,} {name.replace('_', ' ')}" for name in names if counts.get(name))
-    return ", ".join(parts) or "nothing to import"
+    def said(prefix: str, *outcomes: str) -> str:
+        return ", ".join(f"{n:,} {word}" for word in outcomes if (n := counts.get(prefix + word)))
+
+    rows = said("", "created", "updated", "unchanged", "rejected", "flagged")
+    photos = said("photos_", "added", "unchanged", "rejected")
+    return "; ".join(filter(None, [rows, photos and f"photos: {photos}"])) or "nothing to import"

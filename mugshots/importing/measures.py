@@ -56,7 +56,7 @@ def mass(text: str) -> tuple[float, WeightUnit | None]:
     if found := _STONES.fullmatch(text.lower()):
         return int(found[1]) * 14 + int(found[2] or 0), "lb"
     if found := _MASS.fullmatch(text.lower()):
-        return _number(found[1]), found[2] and ("kg" if found[2][0] == "k" else "lb")
+        return _number(found[1]), ("kg" if found[2][0] == "k" else "lb") if found[2] else None
     raise ValueError
 
 

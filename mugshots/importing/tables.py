@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from datetime import date
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 from unicodedata import normalize
 
@@ -21,6 +21,8 @@ MAX_WORKBOOK_BYTES = 2 * 2**30
 MAX_COLUMNS = 2000
 TITLE_ROWS = 50
 _BLOCK = 2**18
+# Read after the last line. It ends up inside a cell only if a quotation mark was left open.
+_END = "\uffff"
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad")) | {
     0xA0: " ",
@@ -70,7 +72,13 @@ def read_table(path: Path, known: Callable[[str], bool], encoding: str = "") -> 
 
 
 def _header(rows: Rows, known: Callable[[str], bool]) -> tuple[tuple[int, int], Row] | None:
-    early = islice(_filled(rows()), TITLE_ROWS)
+    early: list[Row] = []
+    try:
+        early.extend(islice(_filled(rows()), TITLE_ROWS))
+    except Invalid:
+        # The fault may lie in this delimiter. If not, reading the body meets it again.
+        if not early:
+            raise
     scored = [((sum(map(known, row[1])), sum(map(bool, row[1]))), row) for row in early]
     return max(scored, key=lambda each: each[0], default=None)
 
@@ -123,12 +131,14 @@ def _records(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
     try:
         with path.open(encoding=encoding, newline="") as file:
             lines = (line.lstrip("\ufeff").rstrip("\x1a") for line in file)
-            reader = csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+            reader = csv.reader(chain(lines, [_END]), delimiter=delimiter, skipinitialspace=True)
             line = 0
             for number, cells in enumerate(reader, start=1):
                 if reader.line_num > line + 1:
                     _check_quotes(number, cells, delimiter)
                 line = reader.line_num
+                if cells == [_END]:
+                    return
                 yield number, cells
     except LookupError as error:
         raise Invalid(f"There is no encoding “{encoding}”.", field="encoding") from error
@@ -146,7 +156,9 @@ def _records(path: Path, encoding: str, delimiter: str) -> Iterator[Row]:
 def _check_quotes(number: int, cells: list[str], delimiter: str) -> None:
     """An unclosed quotation mark would swallow the rows below it without a sign."""
     for cell in cells:
-        if any(line.count(delimiter) >= max(len(cells) - 1, 4) for line in cell.splitlines()[1:]):
+        if _END in cell or any(
+            line.count(delimiter) >= max(len(cells) - 1, 4) for line in cell.splitlines()[1:]
+        ):
             raise Invalid(f"Row {number} has a quotation mark that is not closed.")
 
 

@@ -4,12 +4,15 @@ from pathlib import Path
 from uuid import UUID
 
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.acts import Act
 from accounts.roles import Right
 from ledger import store
+from ledger.store import Entry
 from mugshots import journal
 from mugshots.erasure import Scope, scope_of
+from mugshots.events import MergeUndone
 from mugshots.models import Booking, Offender, Photo
 from mugshots.operations.expungement import destroy, mentions_of
 
@@ -26,6 +29,10 @@ def reapply(act: Act, journal_folder: Path) -> int:
 
 
 def _again(act: Act, entry: journal.Entry) -> bool:
+    # A merge that was undone after the backup must not take the other person along.
+    people = Offender.with_sealed.filter(department=act.department, merged_into__isnull=False)
+    straddling = people.filter(Q(id__in=entry.records) ^ Q(merged_into__in=entry.records))
+    act.append_all([Entry(id, MergeUndone()) for id in straddling.values_list("id", flat=True)])
     found = False
     for subject in entry.records:
         if scope := _scope(act, subject):
@@ -40,4 +47,4 @@ def _scope(act: Act, subject: UUID) -> Scope | None:
         return scope_of(act, subject)
     # The backup may be from before the photo was moved to the booking that was expunged.
     photo = Photo.with_sealed.filter(**own).first()
-    return photo and Scope(act.department.id, subject, [], [], [], [photo])
+    return Scope(act.department.id, subject, [], [], [], [photo]) if photo else None

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Q
 
 from ledger.events import PayloadsErased
-from ledger.registry import Record, projects
+from ledger.registry import Event, Record, projects
 from mugshots import events
 from mugshots.models import (
     Booking,
@@ -16,7 +16,7 @@ from mugshots.models import (
 )
 from mugshots.projections.records import reseal
 
-KINDS = {
+KINDS: dict[type[Event], str] = {
     events.RecordsSealed: Order.Kind.SEALED,
     events.RecordsUnsealed: Order.Kind.UNSEALED,
     events.SealedDisclosed: Order.Kind.DISCLOSED,

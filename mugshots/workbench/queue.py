@@ -75,7 +75,7 @@ class Queue:
         if second and (new is None or second.day >= new.day or _codings_by(user) % 2):
             return second.photo_id, self._at(second.depth, "1")
         row = new or _newest(self.incomplete.filter(free))
-        return row and (row.photo_id, self._at(row.depth, "0"))
+        return (row.photo_id, self._at(row.depth, "0")) if row else None
 
     def _first_uncoded(self, free: QuerySet[Coverage]) -> Coverage | None:
         first = [id for hook in hooks.FIRST for id in hook(self.department)]

@@ -41,9 +41,7 @@ def test_a_roster_is_uploaded_previewed_and_imported_by_a_worker(
         expect(page.get_by_role("cell", name="3 Apr 1990")).to_be_visible()
         assert not Booking.objects.exists()
         page.get_by_role("button", name="Import", exact=True).click()
-        expect(page.get_by_text("2 created, 1 photos added, 1 photos rejected")).to_be_visible(
-            **PATIENT
-        )
+        expect(page.get_by_text("2 created; photos: 1 added, 1 rejected")).to_be_visible(**PATIENT)
     with page.expect_download() as download:
         page.get_by_role("link", name="Download the rejected photos").click()
     assert "nobody.jpg" in download.value.path().read_text("utf-8")

@@ -39,6 +39,7 @@ def test_a_gallery_is_built_in_the_admin_through_events_alone(station, admin):
         {"booking": booking.id, "file": SimpleUploadedFile("a.png", picture())},
     )
     photo = Photo.objects.get()
+    assert f"/photos/{photo.id}/" in body(admin.get(f"{MUGSHOTS}/coding/add/?photo={photo.id}"))
     admin.post(
         f"{MUGSHOTS}/coding/add/?photo={photo.id}", {"feature:nose": "4", "feature:chin": "0"}
     )

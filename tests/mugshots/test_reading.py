@@ -144,6 +144,7 @@ def test_an_unfamiliar_value_is_kept_as_typed_and_flagged_and_does_not_cost_the_
         ("Booking,DOB\n1,14/03/1990\n2,03/14/1990\n", "day first in row 2.*month first in row 3"),
         ("Ref,Name\n1,A\n", "booking number.*Ref, Name"),
         (CLEAN.replace(",Daniel", ',"Daniel', 1), "Row 2 has a quotation mark"),
+        ('Booking,Name\n1,"Doe\n2,Roe', "Row 2 has a quotation mark"),
         ("", "empty"),
     ],
 )

@@ -317,3 +317,15 @@ def test_a_booking_past_the_retention_period_comes_up_for_review_until_it_is_kep
     assert due() == [old]
     browser.post(f"/admin/mugshots/booking/{old.id}/do/retain/", {"years": 1, "reason": "Appeal"})
     assert due() == []
+
+
+def test_rule_19_a_restore_from_before_a_merge_was_undone_spares_the_other_person(station):
+    act, kept = station.system, station.book()
+    wrong = station.book().booking.offender_id
+    merges.merge(act, offender=kept.booking.offender_id, into=wrong)
+    with transaction.atomic():
+        merges.undo_merge(act, offender=kept.booking.offender_id)
+        expungement.expunge(act, subject=wrong, reference="1")
+        transaction.set_rollback(True)
+    assert reapply(act, journal.home()) == 1
+    assert list(Photo.objects.all()) == [kept]

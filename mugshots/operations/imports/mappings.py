@@ -36,12 +36,11 @@ def with_saved(act: Act, headers: Sequence[str], options: Options) -> Options:
         for header, field in zip(headers, saved.fields, strict=False)
         if folded(header) not in chosen
     }
-    return Options(
-        columns=earlier | options.columns,
-        date_order=options.date_order or saved.date_order or None,
-        weight_unit=options.weight_unit or saved.weight_unit or None,
-        encoding=options.encoding,
-    )
+    units = {
+        name: getattr(options, name) or getattr(saved, name) or None
+        for name in ("date_order", "weight_unit")
+    }
+    return options.model_copy(update={"columns": earlier | options.columns, **units})
 
 
 def _stream(act: Act, headers: Sequence[str]) -> UUID:
