@@ -32,6 +32,5 @@ def browse(department: UUID, query: Query, count: int) -> dict[str, Any]:
         "model": BY_FILTERS,
         "coverage": asdict(people.coverage(query.filters)),
         "photos": people.key[newest].tolist(),
-        "typical_costs": [],
         "target_rank": None,
     }

@@ -11,7 +11,7 @@ from mugshots.core import packing
 from mugshots.events import CatalogueEntry
 from mugshots.models import Coding, Photo
 from mugshots.predictions.queries import codes_at
-from retrieval import queries
+from retrieval import queries, shares
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
 from retrieval.filters import day_number
@@ -41,8 +41,10 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
     predicted = codes_at(photo, result.position, width=width) if result.predictions else None
     gallery.put(facts, codings, predicted)
     used = gallery.model.predictions_used(codings, predicted)
+    query = description.request("explain").query(width)
+    gallery.assume(shares.unpack(result.shares, query))
     reasons = []
-    for part in gallery.explain(description.request("explain").query(width), 0):
+    for part in gallery.explain(query, 0):
         key = catalogue.keys[part.feature]
         reasons.append(
             Reason(
@@ -51,7 +53,7 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
                 coded=[int(level) for level in codings.values[:, part.feature] if level],
                 predicted=used.get(part.feature),
                 expected=part.expected,
-                advantage=0.0 if part.expected is None else result.typical_costs[key] - part.cost,
+                advantage=0.0 if part.expected is None else part.typical_cost - part.cost,
             )
         )
     return sorted(reasons, key=lambda reason: -reason.advantage)

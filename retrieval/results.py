@@ -27,7 +27,8 @@ class Result(Value):
     model: str
     coverage: Coverage
     order: tuple[Candidate, ...]
-    typical_costs: dict[str, float]
+    # How the gallery's codes were spread on each answered feature, packed by `shares.pack`.
+    shares: str = ""
     target_rank: float | None
     by_worker: bool
     # The model whose predictions from photos took part, if any did.

@@ -69,9 +69,8 @@ def rank(
         key: Candidate(offender=offender, photo=photo)
         for key, offender, photo in rows.values_list("position", "booking__offender", "id")
     }
-    typical = {catalogue.keys[slot]: cost for slot, cost in reply.pop("typical_costs")}
     order = tuple(found[key] for key in keys if key in found)
-    return Result(**reply, order=order, typical_costs=typical)
+    return Result(**reply, order=order)
 
 
 def coverage(description: Description) -> Coverage:

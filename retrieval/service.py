@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ledger.registry import Value
-from retrieval import browsing, matrices
+from retrieval import browsing, matrices, shares
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_DATE, Filters, Query
 
@@ -50,11 +50,12 @@ def serve(message: dict[str, Any]) -> dict[str, Any]:
 def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
     query = request.query(gallery.model.features)
     photos = gallery.search(query, request.count).photos.tolist()
-    # A search's explanation needs these, and the gallery will have changed by then.
-    contributions = gallery.explain(query, photos[0]) if photos else []
+    # A search's explanation needs these, and the gallery will have changed by then. Only a study's
+    # drill is patient, and it shows no photo to explain.
+    spread = "" if request.patient else shares.pack(gallery.shares, query)
     return _cover(gallery, request) | {
         "photos": photos,
-        "typical_costs": [(each.feature, each.typical_cost) for each in contributions],
+        "shares": spread,
         "target_rank": None if request.target is None else gallery.rank_of(query, request.target),
     }
 

@@ -171,10 +171,11 @@ def _questions(session: WitnessSession) -> Step:
 def worded(session: WitnessSession, key: str, **answer: Any) -> Question:
     entry = session.catalogue.entries[key]
     texts = (entry.label, entry.question or entry.label, entry.low, entry.high)
-    return Question(key, *(in_language(key, text) for text in texts), **answer)
+    label, text, low, high = (_in_language(key, each) for each in texts)
+    return Question(key, label, text, low, high, **answer)
 
 
-def in_language(feature: str, text: str) -> str:
+def _in_language(feature: str, text: str) -> str:
     """By feature, since adjectives agree with their noun. Reworded text stays as typed."""
     return pgettext(feature, text) if text else ""
 

@@ -1,6 +1,7 @@
 """A department to test in, built through the real operations."""
 
 from datetime import date
+from functools import cache
 from io import BytesIO
 from itertools import count
 from uuid import UUID
@@ -60,6 +61,12 @@ def picture(seed=0, size=(40, 50), format="JPEG", **options):
     return file.getvalue()
 
 
+@cache
+def _portrait(seed):
+    """Framing a photo is most of what a booking costs, so stations share their pictures."""
+    return read_image(BytesIO(picture(10_000 + seed)))
+
+
 def look(*values):
     return dict(zip(KEYS, values, strict=False))
 
@@ -67,6 +74,7 @@ def look(*values):
 class Station:
     def __init__(self, slug=None, scales=SCALES, **policy):
         self.slug = slug or f"station-{next(_numbers)}"
+        self._portraits = count()
         self.department = open_department(
             slug=self.slug,
             policy=Policy(name=self.slug, **policy),
@@ -116,7 +124,7 @@ class Station:
         offender = offender or offenders.register_offender(self.system, details=details)
         details = BookingDetails(**{"booking_number": f"BK{number:06}", **facts})
         booking = offenders.record_booking(self.system, offender=offender, details=details)
-        image = read_image(BytesIO(picture(number)))
+        image = _portrait(next(self._portraits))
         photo = photos.add_photo(self.system, booking=booking, image=image, taken_on=taken_on)
         if values:
             codings.record_coding(self.system, photo=photo, values=values)
@@ -142,7 +150,7 @@ class Station:
 
     def suspect(self, case, photo=None, **options):
         """The person in `photo`, or else someone never booked."""
-        unbooked = {"name": "Una Booked", "image": read_image(BytesIO(picture(next(_numbers))))}
+        unbooked = {"name": "Una Booked", "image": _portrait(next(self._portraits))}
         who = {"offender": photo.booking.offender_id} if photo else unbooked
         act = self.act("investigator")
         return suspects.name_suspect(act, case=case, grounds="Fingerprints", **who | options)

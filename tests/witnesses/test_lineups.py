@@ -16,6 +16,7 @@ from witnesses.models import Lineup, Suspect
 from witnesses.operations import lineups, sessions, viewing
 from witnesses.operations.overrides import NeedsOverride
 from witnesses.queries import fillers, leads
+from witnesses.queries.sessions import first_description
 
 NOTED = CONDITIONS.model_dump(mode="json", exclude_none=True)
 
@@ -58,6 +59,14 @@ def test_rule_15_too_few_fillers_or_no_description_is_refused_with_the_reason(in
     station.set_policy(lineup_fillers=8)
     with pytest.raises(Conflict, match="needs 8 fillers, and the gallery has only 7"):
         inquiry.lineup(suspect)
+
+
+def test_rule_15_fillers_fit_what_was_said_before_any_photo(inquiry):
+    inquiry.station.set_policy(page_size=1)
+    sitting = inquiry.station.sitting(inquiry.witness).view({"nose": 1, "hair": 3})
+    sitting.answer(then="revise").view({"lips": 5}).finish()
+    role = sitting.session.perpetrator_id
+    assert first_description(inquiry.witness, role) == look(4, 2, 4, 3)
 
 
 def test_rule_15_the_suspects_position_is_random(inquiry):

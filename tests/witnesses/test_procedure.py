@@ -1,18 +1,23 @@
 """The rules of procedure, at the operations that pages and API share."""
 
+import numpy as np
 import pytest
 
 from ledger import queries as ledger
 from ledger.refusals import Conflict, Forbidden, Invalid
 from mugshots.operations.codings import record_coding
 from mugshots.operations.photos import withdraw_photo
+from retrieval import matrices
 from retrieval.filters import SearchFilters
-from retrieval.operations import choose_ranker
-from tests.support.station import KEYS, Station, look
+from retrieval.operations import choose_ranker, promote_model
+from tests.core.ranking_cases import model_of
+from tests.support.station import INCIDENT, KEYS, Station, look
 from witnesses import events, instructions, steps
+from witnesses.models import Suspect
 from witnesses.operations import descriptions, sessions, viewing
 from witnesses.queries import leads
 from witnesses.queries import sessions as queries
+from witnesses.queries.fillers import photo_of
 
 
 def recorded(sitting, kind):
@@ -274,3 +279,29 @@ def test_why_someone_ranked_is_told_from_the_codings_of_the_time(station):
     record_coding(station.system, photo=near.id, values=look(1, 5))
     choose_ranker(station.system, name="matches", reason="To compare")
     assert leads.why_ranked(act, showing) == reasons
+
+
+def test_why_someone_ranked_is_exact_under_shared_errors_and_ageing_too(station):
+    old = INCIDENT.replace(year=2012)
+    for row in np.random.default_rng(0).integers(1, 6, (8, len(KEYS))).tolist():
+        photo = station.book(look(*row), taken_on=old)
+    evidence = {"challenger_mean_rank": 1, "holder_mean_rank": 2, "targets": 50, "basis": {}}
+    model = model_of("elaborate", len(KEYS))
+    promote_model(station.system, model=model, reason="Better", evidence=evidence)
+    session = station.sitting().view(look(5, 1, 4, 2, 3)).finish().session
+    query = queries.description_of(session, session.search).request("rank").query(len(KEYS))
+    with matrices.current(station.department.id) as matrix:
+        whole = matrix.gallery.explain(query, photo.position)
+    station.book(look(1, 1, 1, 1, 1, 1))
+    reasons = leads.why_ranked(station.act("investigator"), session.showings.get(photo=photo.id))
+    expected = {KEYS[part.feature]: part.typical_cost - part.cost for part in whole}
+    assert {r.feature.key: r.advantage for r in reasons} == pytest.approx(expected, abs=1e-5)
+
+
+def test_rule_7_each_person_appears_once_in_the_photo_nearest_the_incident(station):
+    first = station.book(look(3), taken_on=INCIDENT.replace(year=2015))
+    person = first.booking.offender_id
+    near = station.book(look(5), offender=person, taken_on=INCIDENT.replace(year=2023))
+    assert [showing.photo for showing in station.sitting().view().on_page] == [near.id]
+    lineup_photo = photo_of(Suspect.objects.get(id=station.suspect(station.log_case(), first)))
+    assert lineup_photo.photo == near.id

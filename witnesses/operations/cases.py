@@ -4,7 +4,7 @@ from uuid import UUID
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
-from ledger.refusals import Conflict, Invalid
+from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import changed_fields, check_fields
 from mugshots.operations.offenders import check_past
 from witnesses import events
@@ -53,8 +53,9 @@ def correct_case(
     officers = row.officers if officers is None else officers
     restricted = row.restricted if restricted is None else restricted
     if (set(officers), restricted) != (set(row.officers), row.restricted):
-        if act.user and act.user.id not in row.officers and restricted:
-            act.require(Right.OVERRIDE)
+        outsider = act.user and act.user.id not in row.officers
+        if restricted and outsider and not act.can(Right.OVERRIDE):
+            raise Forbidden("Only one of its officers, or a supervisor, can restrict a case.")
         users = _officers(act, officers, restricted, kept=row.officers)
         assigned = events.CaseAssigned(
             officers=tuple(user.id for user in users),

@@ -77,7 +77,7 @@ def barred(brief: Brief) -> set[UUID]:
         *(suspect.person for suspect in case.suspects.all()),
         *case.sessions.exclude(finding_about=None).values_list("finding_about", flat=True),
     }
-    return same_people(case.department_id, known)
+    return same_people(case.department_id, [person for person in known if person])
 
 
 def suggest(brief: Brief, *, without: Collection[UUID] = ()) -> list[Shown]:

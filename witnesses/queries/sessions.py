@@ -53,11 +53,16 @@ def description_of(session: WitnessSession, search: Search) -> Description:
 
 
 def first_description(witness: UUID, perpetrator: UUID) -> dict[str, int]:
-    """The earliest locked answers: whatever came later may be coloured by photos."""
+    """The first locked answer on each feature, up to the first that photos may have coloured."""
     searches = Search.objects.filter(
         session__witness=witness, session__perpetrator=perpetrator, session__closed_at__isnull=False
     )
-    return next((s.answers for s in searches.defer("ranked").order_by("position") if s.answers), {})
+    answers: dict[str, int] = {}
+    for search in searches.defer("ranked").order_by("position"):
+        answers = search.answers | answers
+        if answers and search.model:
+            break
+    return answers
 
 
 def pages_shown(session: WitnessSession) -> list[Page]:
