@@ -26,7 +26,7 @@ _DETAIL = [
     kind.event_type
     for kind in (
         *(events.QuestionAsked, events.AnswersGiven, events.PageShown, events.PageAnswered),
-        *(events.CodeIssued, events.WitnessAdmitted),
+        *(events.CodeIssued, events.WitnessAdmitted, events.ConditionsRecorded),
     )
 ]
 
@@ -112,6 +112,8 @@ def _timeline(act: Act, streams: Collection[UUID], without: Collection[str]) -> 
         name, kind = about.get(envelope.stream, ("", ""))
         if name and envelope.actor == envelope.stream:
             told[index] = replace(told[index], who=name)
+        elif name and envelope.version == 1:
+            told[index] = replace(told[index], sentence=f"A {kind} was started with {name}.")
         elif name and len(streams) > 1:
             told[index] = replace(told[index], sentence=f"{name}’s {kind}: {told[index].sentence}")
     return told
