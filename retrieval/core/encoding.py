@@ -115,15 +115,17 @@ class Reader:
 
 @dataclass(frozen=True)
 class Response:
-    """How witnesses answer: mean + slope * implied + gain * own, with this residual variance.
+    """How witnesses answer: mean + slope * implied + gain * own + implied @ halo.
 
-    All have shape (F,).
+    `variance` is that of the rest. All but `halo` have shape (F,).
     """
 
     mean: NDArray[np.float64]
     slope: NDArray[np.float64]
     gain: NDArray[np.float64]
     variance: NDArray[np.float64]
+    # (F, F) how other features sway witnesses and not coders, in units of 1 / WEIGHT_GRID.
+    halo: NDArray[np.int64]
 
     @property
     def reliability(self) -> NDArray[np.float64]:
@@ -137,7 +139,10 @@ class Response:
 
     def expected(self, reading: Reading) -> NDArray[np.floating]:
         mean, slope, gain = np.array([self.mean, self.slope, self.gain], dtype=np.float32)
-        return mean + slope * reading.implied + gain * self.own_signal(reading)
+        expected = mean + slope * reading.implied + gain * self.own_signal(reading)
+        if self.halo.any():
+            expected += _on_grid(reading.implied) @ (self.halo.astype(np.float32) / WEIGHT_GRID)
+        return expected
 
 
 def _on_grid(values: NDArray[np.floating]) -> NDArray[np.floating]:

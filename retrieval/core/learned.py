@@ -106,6 +106,7 @@ class Learned:
                 slope=extend(response.slope),
                 gain=extend(response.gain),
                 variance=extend(response.variance),
+                halo=extend(response.halo, 0, (0, 1)),
             ),
             curves=self.curves.widened(added),
             poor_view=PoorView(

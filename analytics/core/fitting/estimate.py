@@ -9,6 +9,7 @@ from analytics.core.evidence import Evidence
 from analytics.core.fitting.circumstances import fit_ageing, fit_certainty, fit_skip_rates
 from analytics.core.fitting.contest import Contest
 from analytics.core.fitting.curves import fit_curves
+from analytics.core.fitting.halo import with_halo
 from analytics.core.fitting.overlap import discounted, shared_errors
 from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.response import Pairs, first_guess, update
@@ -73,7 +74,8 @@ def _respond(
     structure = fit_structure(codings, evidence.searches, raters, predicted)
     recoded = Pairs.of_second_codings(structure.reader, codings, predicted)
     witnessed = Pairs.of_searches(structure.reader, codings, evidence.searches, predicted)
-    return structure, update(update(first_guess(structure), recoded), witnessed), recoded, witnessed
+    response = with_halo(update(first_guess(structure), recoded), witnessed)
+    return structure, response, recoded, witnessed
 
 
 def _worth_blending(evidence: Evidence, paired: Paired | None) -> Predicted:

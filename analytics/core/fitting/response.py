@@ -65,7 +65,8 @@ def first_guess(structure: Structure) -> Response:
     """Before any evidence: about half of what is peculiar to a coding is the coder's noise."""
     own = structure.own_variance
     gain = own / (own + np.median(own))
-    return Response(structure.reader.mean, np.ones_like(own), gain, own * (1 - gain**2))
+    mean, halo = structure.reader.mean, np.zeros_like(structure.reader.regression)
+    return Response(mean, np.ones_like(own), gain, own * (1 - gain**2), halo)
 
 
 def update(prior: Response, pairs: Pairs) -> Response:
