@@ -15,6 +15,7 @@ from accounts.models import Department
 from analytics.core.history import History
 from analytics.events import Hindsight
 from analytics.models import ViewingFact
+from analytics.predictions.evidence import predictions_up_to
 from analytics.terms import Standing
 from mugshots.models import Catalogue, Offender
 from mugshots.queries import holders
@@ -38,6 +39,8 @@ class Waiting:
     aliases: tuple[UUID, ...]
     # The target's key in the matrix. None if they had no searchable photo then.
     person: int | None
+    # Whether predictions from photos took part.
+    predicted: bool
 
 
 def waiting(department: Department) -> list[Waiting]:
@@ -70,12 +73,15 @@ def waiting(department: Department) -> list[Waiting]:
     }
     searches = Search.objects.filter(session__in=list(targets), number=1).select_related("session")
     found = []
-    for search in searches.defer("ranked").annotate(ran_at=F("ranked__position")):
+    for search in searches.defer("ranked").annotate(
+        ran_at=F("ranked__position"), predictor=F("ranked__predictions")
+    ):
         target = targets[search.session_id]
         key, added = first.get(holder.get(target, target), (0, 0))
         present = key and added <= search.ran_at and not search.session.target_absent
         person = key if present else None
-        found.append(Waiting(search, search.ran_at, target, tuple(aliases(target)), person))
+        others, predicted = tuple(aliases(target)), bool(search.predictor)
+        found.append(Waiting(search, search.ran_at, target, others, person, predicted))
     return sorted(found, key=lambda each: each.position)
 
 
@@ -94,10 +100,19 @@ def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) ->
     ranks: dict[tuple[UUID, str], float | None] = {}
     sizes: dict[UUID, int] = {}
     width = len(catalogue.keys)
-    for name in {EUCLIDEAN, *(w.search.model for w in rankable)}:
-        own = [w for w in rankable if name in (EUCLIDEAN, w.search.model)]
+    last = max((w.position for w in rankable if w.predicted), default=0)
+    predictions = predictions_up_to(catalogue.department_id, last, history, width=width)
+    for name, predicted in {(EUCLIDEAN, False), *((w.search.model, w.predicted) for w in rankable)}:
+        own = [
+            w
+            for w in rankable
+            if name == EUCLIDEAN or (name, predicted) == (w.search.model, w.predicted)
+        ]
         model = model_named(catalogue.department_id, name, width=width)
-        for w, gallery in zip(own, history.regrown(model, (w.position for w in own)), strict=True):
+        grown = history.regrown(
+            model, (w.position for w in own), predictions if predicted else None
+        )
+        for w, gallery in zip(own, grown, strict=True):
             assert w.person
             query = _description(catalogue, w.search).request("rank").query(width)
             ranks[w.search.id, name] = gallery.rank_of(query, w.person)

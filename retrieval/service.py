@@ -44,7 +44,8 @@ def serve(message: dict[str, Any]) -> dict[str, Any]:
         return browsing.browse(request.department, request.query(0), request.count)
     with matrices.current(request.department, patient=request.patient) as matrix:
         reply = _ANSWERS[request.kind](matrix.gallery, request)
-        return reply | {"position": matrix.position, "model": matrix.model}
+        used = {"model": matrix.model, "predictions": matrix.predictor}
+        return reply | {"position": matrix.position} | used
 
 
 def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:

@@ -12,6 +12,15 @@ from retrieval.core.records import Codings, Photos
 
 
 @dataclass(frozen=True)
+class Predictions:
+    """Every one of the M predictions that were ever made, oldest first."""
+
+    key: NDArray[np.int64]  # (M,) of the photo
+    position: NDArray[np.int64]  # (M,)
+    codes: NDArray[np.uint8]  # (M, F)
+
+
+@dataclass(frozen=True)
 class History:
     """Both oldest first. A photo's key is the ledger position at which it was added."""
 
@@ -20,17 +29,31 @@ class History:
     position: NDArray[np.int64]  # (C,) at which each coding was made
     month: NDArray[np.int64]  # (C,) likewise, in months since the year 0
 
-    def regrown(self, model: Model, positions: Iterable[int]) -> Iterator[Gallery]:
+    def regrown(
+        self, model: Model, positions: Iterable[int], predictions: Predictions | None = None
+    ) -> Iterator[Gallery]:
         """One gallery, as it stood at each of these rising positions in turn."""
-        gallery, photos, codings = Gallery(model), 0, 0
+        gallery, photos, codings, predicted = Gallery(model), 0, 0, 0
+        # Each photo's row in `predictions`, or -1.
+        latest = np.full(len(self.photos.key), -1)
         for position in positions:
             added = int(np.searchsorted(self.photos.key, position, side="right"))
             made = int(np.searchsorted(self.position, position, side="right"))
-            if (added, made) != (photos, codings):
+            said = (
+                int(np.searchsorted(predictions.position, position, "right")) if predictions else 0
+            )
+            if (added, made, said) != (photos, codings, predicted):
                 touched = np.arange(added) >= photos
                 touched[self.codings.photo[codings:made]] = True
-                gallery.put(*self._part(touched, made))
-                photos, codings = added, made
+                codes = None
+                if predictions and said:
+                    rows = np.searchsorted(self.photos.key, predictions.key[predicted:said])
+                    np.maximum.at(latest, rows, np.arange(predicted, said))
+                    touched[rows] = True
+                    own = latest[:added][touched]
+                    codes = predictions.codes[own] * (own >= 0)[:, None]
+                gallery.put(*self._part(touched, made), codes)
+                photos, codings, predicted = added, made, said
             yield gallery
 
     def _part(self, touched: NDArray[np.bool_], made: int) -> tuple[Photos, Codings]:

@@ -15,6 +15,7 @@ from analytics.dashboards import (
 )
 from analytics.dashboards.panels import Panel
 from analytics.dashboards.scope import Scope
+from analytics.predictions import dashboard as photo_model
 
 EVERY_FILTER = ("source", "since", "until", "procedure", "model")
 
@@ -54,6 +55,13 @@ DASHBOARDS = (
         "features", "Features", "Which questions are worth asking?", features.panels, ["until"]
     ),
     Dashboard("raters", "Raters", "Do raters code faces alike?", raters.panels, ["until"]),
+    Dashboard(
+        "photo-model",
+        "Photo model",
+        "Do codings predicted from photos agree with coders, and for whom?",
+        photo_model.panels,
+        (),
+    ),
     Dashboard("errors", "Who bears the errors", "Whom does the system put at risk?", burden.panels),
     Dashboard(
         "health", "Health", "Is everything running as it should?", health.panels, ("since", "until")

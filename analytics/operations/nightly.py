@@ -23,6 +23,7 @@ from analytics.core.selection import IN_FORCE, Choice, choose_set, select_by_mod
 from analytics.evidence import load_evidence, load_gallery
 from analytics.exposure import count_exposure
 from analytics.models import NightlyRun
+from analytics.predictions.evidence import with_predictions
 from ledger import broker, checkpoints
 from ledger.models import Chain
 from ledger.postgres import snapshot, sole_holder
@@ -91,7 +92,7 @@ def _analyse(act: Act, run: UUID) -> Findings:
         current = set_in_force(department.id)
         model = model_named(department.id, state.model, width=len(catalogue.keys))
         gallery = load_gallery(department, len(catalogue.keys))
-        evidence = load_evidence(department, catalogue, gallery)
+        evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
         exposure = count_exposure(department, position=position, today=act.today)
         waiting = hindsight.waiting(department)
     # Recorded at once, since these hold whatever becomes of the rest of the run.

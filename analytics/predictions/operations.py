@@ -1,7 +1,8 @@
-"""The photo model's writes to the ledger. Only Mugbook itself, or whoever may tune it, makes them."""
+"""The photo model's writes to the ledger."""
 
 from collections.abc import Mapping
 from dataclasses import asdict
+from typing import Any
 from uuid import UUID
 
 from accounts.acts import Act, operation
@@ -25,6 +26,7 @@ def publish_predictor(
     encoder: Encoder,
     held_out: Mapping[UUID, bytes],
     agreement: dict[str, events.FeatureAgreement],
+    groups: list[dict[str, Any]],
     weights: bytes,
 ) -> UUID:
     """`held_out` has the codes of each photo that the weights were fitted on."""
@@ -42,6 +44,7 @@ def publish_predictor(
             encoder=encoder.version,
             photos=len(photos),
             agreement=agreement,
+            groups=groups,
         )
     )
 

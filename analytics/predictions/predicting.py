@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.acts import Act
 from analytics.core.fitting.sight import give_sight
 from analytics.core.photo_regression import Regression
-from analytics.evidence import load_evidence
+from analytics.evidence import load_evidence, load_gallery
 from analytics.predictions import embedding, operations
 from analytics.predictions.evidence import with_predictions
 from ledger.postgres import snapshot
@@ -58,7 +58,8 @@ def offer_to_ranker(act: Act, predictor: Predictor, work: PhotoWork) -> None:
         model = model_named(department.id, state.model, width=len(catalogue.keys))
         if state.model_held or work.offered_to == state.model or (work.offered_to and model.sight):
             return
-        evidence = with_predictions(department, load_evidence(department, catalogue))
+        gallery = load_gallery(department, len(catalogue.keys))
+        evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
     sighted, trial = give_sight(model, evidence)
     ranker = state.model
     if trial.won and sighted != model:

@@ -9,8 +9,9 @@ import numpy as np
 
 from accounts.acts import Act
 from accounts.models import Department
+from analytics.core.photo_fairness import gaps
 from analytics.core.photo_regression import LEAST_PHOTOS, MOST_PHOTOS, Regression, fit_regression
-from analytics.predictions import embedding, operations
+from analytics.predictions import embedding, fairness, operations
 from ledger.postgres import snapshot
 from mugshots.core import packing
 from mugshots.models import Coding
@@ -57,7 +58,7 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
             return
         photos, keys = list(sample), current_catalogue(department.id).keys
         stored = dict(Embedding.objects.filter(photo__in=photos).values_list("photo", "vector"))
-        codings = codings_of(photos, len(keys))
+        codings, people = codings_of(photos, len(keys)), fairness.people_in(photos)
     fit = fit_regression(embedding.vectors(stored[photo] for photo in photos), codings)
     found, weights = fit.agreement, BytesIO()
     np.savez(weights, **vars(fit.regression))
@@ -75,6 +76,7 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
         encoder=encoder,
         held_out={photo: row.tobytes() for photo, row in zip(photos, fit.held_out, strict=True)},
         agreement=agreement,
+        groups=fairness.by_group(people, gaps(fit.held_out, codings), keys),
         weights=weights.getvalue(),
     )
     rows = Embedding.objects.filter(department=department)

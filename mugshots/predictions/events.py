@@ -3,6 +3,8 @@
 Embeddings, and the weights fitted on them, are in no event.
 """
 
+from typing import Any
+
 from ledger.registry import Event, Value
 
 
@@ -21,6 +23,8 @@ class PredictorFitted(Event, name="mugshots.predictor_fitted"):
     encoder: str
     photos: int
     agreement: dict[str, FeatureAgreement]
+    # The same by sex, age and recorded race, with no group small enough to point at anyone.
+    groups: list[dict[str, Any]]
 
     def sentence(self) -> str:
         return f"The photo model {self.name} was fitted on {self.photos:,} coded photos."

@@ -16,6 +16,7 @@ class Predictor(DepartmentRecord):
     encoder = models.CharField(max_length=32)
     photos = models.PositiveIntegerField()
     agreement = models.JSONField()
+    groups = models.JSONField()
 
     def __str__(self) -> str:
         return self.name

@@ -24,7 +24,8 @@ from retrieval.core.sight import Sight
 # Of 90 features that the model cannot see, this lets one through in about every tenth fit.
 _STANDARD_ERRORS = 3.0
 _MOST_EARNED = 1.5
-_WEIGHTS = (0.25, 2.0)
+# Below 1, an inaccurate witness, whose costs are all high, would favour every uncoded photo.
+_LEAST_WEIGHT = 1.0
 # A witness differs from a coding by two people's errors, and from a prediction by one person's
 # and little more. Until witnesses show otherwise, this is the ratio of those variances.
 _PLAIN_WEIGHT = 2.0
@@ -105,7 +106,8 @@ class Paired:
             # Whatever spread the expected answers lose is added to their error.
             variance = (model.blend or model.learned).response.variance
             error = np.maximum(variance + _variance(coded) - _variance(alone), 1e-6)
-            weight, nats = float((variance / error).clip(*_WEIGHTS)[seen].mean()), model.nats
+            ratios = np.minimum(variance / error, _PLAIN_WEIGHT)
+            weight, nats = max(float(ratios[seen].mean()), _LEAST_WEIGHT), model.nats
         else:
             weight = _PLAIN_WEIGHT
             nats = 1 / (2 * weight * max(float(self.agreement.error[seen].mean()), 0.1))

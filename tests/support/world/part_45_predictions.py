@@ -13,6 +13,7 @@ def build(station):
         encoder=Pixels(name=MARKER),
         held_out=dict.fromkeys(photos, b""),
         agreement=agreement,
+        groups=[],
         weights=b"",
     )
     for codes in (b"\x20\x00\x90", b"\x30\x00\x70"):

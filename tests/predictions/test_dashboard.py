@@ -1,0 +1,60 @@
+import numpy as np
+import pytest
+
+from analytics.models import ViewingFact
+from analytics.operations.nightly import run_nightly
+from analytics.predictions import work
+from mugshots.events import Framing
+from mugshots.operations import photos
+from tests.support.pixels import banded
+from tests.support.scripted import adjudicate
+from tests.support.station import Station, look
+from tests.support.studio import Studio, fitted_studio
+
+
+def shown(station):
+    response = station.api("analyst").get("/api/v1/dashboards/photo-model/")
+    return {panel["key"]: panel for panel in response.json()["panels"]}
+
+
+def test_the_page_says_what_to_do_until_there_is_a_model(db):
+    assert "switched off" in shown(Station())["status"]["about"]
+    studio = Studio()
+    assert "`photos` extra" in shown(studio)["status"]["about"]
+    work.report_problem(studio.department, "The image model could not be loaded.")
+    assert "could not be loaded" in shown(studio)["status"]["about"]
+    studio.enrol(5)
+    studio.work()
+    status = shown(studio)["status"]
+    assert [row["value"] for row in status["rows"]] == [5, 0]
+    assert "up to date" in status["about"]
+
+
+def test_worse_agreement_for_one_group_shows_and_a_small_group_does_not(db):
+    studio = Studio()
+    studio.enrol(60, noise=0.2, race="Plain", sex="F")
+    studio.enrol(40, noise=1.5, race="noisy ", sex="M")
+    studio.enrol(3, race="Rare", sex="X")
+    studio.work()
+    found = shown(studio)
+    races = {row["group"]: row["difference"] for row in found["race"]["rows"]}
+    assert {race: figure["n"] for race, figure in races.items()} == {"Plain": 60, "Noisy": 40}
+    assert races["Plain"]["high"] < races["Noisy"]["low"]
+    assert [row["group"] for row in found["sex"]["rows"]] == ["Female", "Male"]
+    assert "Rare" not in str(found)
+    weights = {row["feature"]: row["earned"] for row in found["features"]["rows"]}
+    assert (weights.pop("Ears"), weights.pop("Lips")) == (0, 0)
+    assert list(weights.values()) == pytest.approx(np.ones(4), abs=0.15)
+    assert studio.browser("coder").get("/dashboards/photo-model/").status_code == 403
+
+
+def test_a_past_search_is_judged_on_the_predictions_that_it_had(db):
+    studio = fitted_studio()
+    photo = studio.upload(banded([5, 1, 5, 1]))
+    studio.work()
+    sitting = studio.sitting().view(look(5, 1, 5, 1)).finish()
+    photos.reframe_photo(studio.system, photo=photo.id, framing=Framing(turns=2))
+    studio.work()
+    adjudicate(sitting, photo)
+    run_nightly(studio.system)
+    assert ViewingFact.objects.get().own_rank == 1
