@@ -4,7 +4,7 @@ import os
 import resource
 import time
 from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from statistics import median
 from tempfile import TemporaryDirectory
@@ -17,12 +17,11 @@ from config.local.servers import APP_ROLE, Servers, local_servers
 
 
 @contextmanager
-def installation() -> Iterator[Servers]:
+def installation(keep: Path | None = None) -> Iterator[Servers]:
     """Real servers, migrated, with Django set up. Import anything with models only inside it."""
-    with (
-        TemporaryDirectory(prefix="mugbook-benchmark-") as folder,
-        local_servers(Path(folder)) as servers,
-    ):
+    with ExitStack() as stack:
+        folder = str(keep or stack.enter_context(TemporaryDirectory(prefix="mugbook-benchmark-")))
+        servers = stack.enter_context(local_servers(Path(folder)))
         os.environ.update(
             DJANGO_SETTINGS_MODULE="config.settings",
             MUGBOOK_HOME=folder,

@@ -17,11 +17,13 @@ if __name__ == "__main__":
     )
     parser.add_argument("--sizes", type=int, nargs="+", default=[1000, 100_000, 1_000_000])
     parser.add_argument("--out", type=Path, help="write every figure here, as JSON")
+    parser.add_argument("--keep", type=Path, help="keep the installation here, to measure it again")
+    parser.add_argument("--only", choices=["commands", "http"])
     arguments = parser.parse_args()
-    with installation() as servers:
+    with installation(arguments.keep and arguments.keep.resolve()) as servers:
         from benchmarks.speed_survey import summary, survey
 
-        figures = survey(servers, sorted(arguments.sizes))
+        figures = survey(servers, sorted(arguments.sizes), arguments.only)
     if arguments.out:
         arguments.out.write_text(json.dumps(figures, indent=1))
     print(summary(figures))

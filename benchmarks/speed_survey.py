@@ -47,22 +47,23 @@ SEARCHES = (
 CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 45, 1000
 
 
-def survey(servers: Servers, sizes: list[int]) -> dict[int, Figures]:
-    seed.seed(password=os.urandom(12).hex(), people=min(200, sizes[0]), at=timezone.now())
+def survey(servers: Servers, sizes: list[int], only: str | None) -> dict[int, Figures]:
+    if not seed.is_seeded():
+        seed.seed(password=os.urandom(12).hex(), people=min(200, sizes[0]), at=timezone.now())
     act = Act.by_system(Department.objects.get())
-    details = UserDetails(username="everything", roles=Role.values)
+    details = UserDetails(username=uuid4().hex, roles=Role.values)
     user = User.objects.get(id=add_user(act, details=details, password=os.urandom(12).hex()))
-    return {size: measure(servers, act, user, size, crowd=size == sizes[-1]) for size in sizes}
-
-
-def measure(servers: Servers, act: Act, user: User, size: int, *, crowd: bool) -> Figures:
-    _progress(f"{size:,} photos: building")
-    grow(act, size)
-    settle(servers.owner)
-    _progress("commands")
-    figures = commands()
-    _progress("pages")
-    figures |= over_http(act, user, size, crowd=crowd)
+    figures: dict[int, Figures] = {size: {} for size in sizes}
+    for size, found in figures.items():
+        _progress(f"{size:,} photos: building")
+        grow(act, size)
+        settle(servers.owner)
+        if only != "commands":
+            _progress("pages")
+            found |= over_http(act, user, size, crowd=size == sizes[-1])
+        if only != "http":
+            _progress("commands")
+            found |= commands()
     return figures
 
 
@@ -109,7 +110,7 @@ def commands() -> Figures:
 
 def summary(figures: dict[int, Figures]) -> str:
     small, large = figures[min(figures)], figures[max(figures)]
-    pages = small["page seconds"].keys() & large["page seconds"].keys()
+    pages = small.get("page seconds", {}).keys() & large.get("page seconds", {}).keys()
     growth = {page: large["page seconds"][page] / small["page seconds"][page] for page in pages}
     lines = [f"{'Photos':60}" + "".join(f"{size:12,}" for size in figures)]
     for group, rows in large.items():
@@ -128,7 +129,8 @@ def summary(figures: dict[int, Figures]) -> str:
                 f"  {name[:58]:58}"
                 + "".join(f"{'':12}" if v is None else f"{v:12,.3f}" for v in values)
             )
-    writes = large["write seconds"]
+    if not (writes := large.get("write seconds")):
+        return "\n".join(lines)
     lines.append(f"\nLargest growth of a page: {max(growth.values()):.1f} times")
     lines.append(
         f"A whole search over faiss's scan: {writes['search'] / writes['faiss scan']:.1f} times"
