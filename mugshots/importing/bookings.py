@@ -71,10 +71,12 @@ class _Reader:
     def __init__(self, rows: Sequence[Row], layout: Layout) -> None:
         self.rows, self.layout, self.flags = rows, layout, list[str]()
         # Every distinct value of each field. With a row per charge, most have one.
-        self.values = {
-            name: list(dict.fromkeys(row[at] for _, row in rows for at in places if row[at]))
-            for name, places in layout.places.items()
-        }
+        self.values: dict[str, dict[str, None]] = {}
+        for _, row in rows:
+            for name, places in layout.places.items():
+                for at in places:
+                    if cell := row[at]:
+                        self.values.setdefault(name, {})[cell] = None
 
     def reading(self) -> Reading:
         number, person_id = number_in(self.text("booking_number")), self.person_id()
@@ -131,7 +133,7 @@ class _Reader:
 
     def text(self, name: str) -> str:
         found = self.values.get(name)
-        return found[0] if found else ""
+        return next(iter(found)) if found else ""
 
     def person_id(self) -> str:
         """A stand-in such as "unknown" or 000000 would join strangers into one person."""

@@ -16,6 +16,7 @@ from mugshots.models import (
     Offender,
     Photo,
 )
+from mugshots.probes import probe_values
 
 
 @projects_many(events.OffenderRegistered)
@@ -58,9 +59,8 @@ def reseal(offenders: Collection[UUID]) -> None:
 
 @projects_many(events.BookingRecorded)
 def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
-    named = Offender.with_sealed.filter(id__in={r.event.offender for r in records})
-    unusual = named.filter(Q(sealed=True) | Q(merged_into__isnull=False))
-    holders = dict(unusual.values_list("id", Coalesce("merged_into", "id")))
+    named, unusual = {r.event.offender for r in records}, "sealed OR merged_into IS NOT NULL"
+    holders = dict(probe_values(Offender, "id", named, "id, coalesce(merged_into, id)", unusual))
     rows = [
         Booking.origin(r)
         | {

@@ -22,8 +22,8 @@ from mugshots.importing.staging import ADDED, EXPUNGED
 from mugshots.importing.tables import Row, Table, read_table
 from mugshots.models import Booking, Catalogue, Coding, Photo
 from mugshots.operations.codings import enrol_rater
-from mugshots.operations.imports.plans import probe
 from mugshots.operations.imports.runs import Run, batches
+from mugshots.probes import probe
 
 _OWN = {"photo": "photo", "rater": "rater", "coder": "rater", "photosha256": "sha256"}
 _LEVEL = re.compile(r"([1-5])(?:[.,]0+)?")

@@ -25,8 +25,8 @@ from mugshots.importing.folders import File
 from mugshots.importing.staging import EXPUNGED
 from mugshots.models import Booking, Photo
 from mugshots.operations import merges
-from mugshots.operations.imports.plans import probe
 from mugshots.operations.imports.runs import Run, batches
+from mugshots.probes import probe
 
 BATCH = 64
 

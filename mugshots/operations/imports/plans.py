@@ -15,6 +15,7 @@ from mugshots.importing.bookings import Reading
 from mugshots.importing.staging import EXPUNGED
 from mugshots.models import Booking, Duplicate, Offender
 from mugshots.operations.merges import Pair
+from mugshots.probes import probe, probe_values
 
 V = TypeVar("V", bound=Value)
 
@@ -71,17 +72,17 @@ class Plan:
         known = probe(Booking, "number_key", numbers, department)
         self.bookings = {booking.number_key: booking for booking in known}
         ids = {keys.identifier(reading.person.person_id) for reading in readings} - {""}
-        rows = [
-            *probe(Offender, "id_key", ids, department),
-            *probe(Offender, "id", {booking.filed_under for booking in known}, department),
-        ]
+        rows = probe(Offender, "id_key", ids, department)
+        others = {booking.filed_under for booking in known} - {row.id for row in rows}
+        rows += probe(Offender, "id", others, department)
         self.people: dict[UUID, Person] = {}
         for row in rows:
             stored = _details(OffenderDetails, row)
             self.people[row.id] = Person(row.id, row.merged_into or row.id, stored, stored)
         self.by_id = {row.id_key: self.people[row.id] for row in rows if row.id_key}
-        held = Booking.with_sealed.filter(offender__in={p.holder for p in self.people.values()})
-        for owner, day, number in held.values_list("filed_under", "booked_on", "number_key"):
+        holders = {person.holder for person in self.people.values()}
+        held = probe_values(Booking, "offender_id", holders, "filed_under, booked_on, number_key")
+        for owner, day, number in held:
             if person := self.people.get(owner):
                 person.newest = max(person.newest, (day or date.min, number))
 
@@ -162,17 +163,7 @@ class Plan:
                 person.details = _overlaid(before, said, keep="person_id")
         else:
             person.details = _overlaid(said, before)
-        return person.details != before
-
-
-def probe(model: Any, column: str, wanted: Any, department: UUID) -> list[Any]:
-    """One index probe a value, whatever the planner believes about a fast-growing table."""
-    kind = "uuid" if column == "id" else "text"
-    sql = (
-        f"SELECT found.* FROM unnest(%s::{kind}[]) wanted, LATERAL (SELECT * FROM"
-        f" {model._meta.db_table} WHERE {column} = wanted OFFSET 0) found WHERE department_id = %s"
-    )
-    return list(model.with_sealed.raw(sql, [list(wanted), department])) if wanted else []
+        return person.details is not before and person.details != before
 
 
 def _details(kind: type[V], row: Any) -> V:

@@ -1,0 +1,37 @@
+"""Fetching a batch of rows by one index probe each.
+
+During an import the statistics lag far behind the tables, and the planner would answer a plain
+`IN (…)` by reading the whole table for every batch.
+"""
+
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from django.db import connection, models
+
+
+def probe(model: Any, column: str, wanted: Collection[Any], department: UUID) -> list[Any]:
+    """Sealed rows included."""
+    sql = _sql(model, column, "found.*", "department_id = %s")
+    return list(model._base_manager.raw(sql, [list(wanted), department])) if wanted else []
+
+
+def probe_values(
+    model: type[models.Model],
+    column: str,
+    wanted: Collection[Any],
+    values: str,
+    where: str = "true",
+) -> list[tuple[Any, ...]]:
+    with connection.cursor() as cursor:
+        cursor.execute(_sql(model, column, values, where), [list(wanted)])
+        return list(cursor.fetchall())
+
+
+def _sql(model: type[models.Model], column: str, values: str, where: str) -> str:
+    kind = "uuid" if column.endswith("id") else "text"
+    return (
+        f"SELECT {values} FROM unnest(%s::{kind}[]) wanted, LATERAL (SELECT * FROM"
+        f" {model._meta.db_table} WHERE {column} = wanted OFFSET 0) found WHERE {where}"
+    )
