@@ -1,6 +1,7 @@
 """One booking from its rows. A value that cannot be read is flagged, and costs nothing else."""
 
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import date
@@ -70,13 +71,19 @@ def read_booking(rows: Sequence[Row], layout: Layout) -> Reading:
 class _Reader:
     def __init__(self, rows: Sequence[Row], layout: Layout) -> None:
         self.rows, self.layout, self.flags = rows, layout, list[str]()
-        # Every distinct value of each field. With a row per charge, most have one.
-        self.values: dict[str, dict[str, None]] = {}
-        for _, row in rows:
-            for name, places in layout.places.items():
-                for at in places:
-                    if cell := row[at]:
-                        self.values.setdefault(name, {})[cell] = None
+        # The first value of each field, or "". With a row per charge, most have only one.
+        self.first = defaultdict(
+            str, {name: rows[0][1][at[0]] for name, at in layout.places.items()}
+        )
+        self.text = self.first.__getitem__
+        for name in layout.places if len(rows) > 1 else ():
+            self.first[name] = next(iter(self.values(name)), "")
+
+    def values(self, name: str) -> list[str]:
+        """Every distinct one."""
+        if not (places := self.layout.places.get(name)):
+            return []
+        return list(dict.fromkeys(row[at] for _, row in self.rows for at in places if row[at]))
 
     def reading(self) -> Reading:
         number, person_id = number_in(self.text("booking_number")), self.person_id()
@@ -105,7 +112,7 @@ class _Reader:
             marks=self.marks(),
             marks_checked=self.code("marks_checked", keep=0) == "yes",
         )
-        names = (re.split(r"\s*[;|\n]\s*", cell) for cell in self.values.get("photo", ()))
+        names = (re.split(r"\s*[;|\n]\s*", cell) for cell in self.values("photo"))
         photos = [name for some in names for name in some if not words.says_nothing(name)]
         return Reading(self.rows, person, booking, self.flags, photos)
 
@@ -127,13 +134,9 @@ class _Reader:
             if _ROUNDED.fullmatch(text):
                 return f"{LABELS[name]} was rounded by a spreadsheet. Format its column as text."
         for name in ("person_id", "surname", "name", "birth_date") if len(self.rows) > 1 else ():
-            if len({_gist(name, text) for text in self.values.get(name, ())}) > 1:
+            if len({_gist(name, text) for text in self.values(name)}) > 1:
                 return f"Rows with this booking number disagree on: {LABELS[name].lower()}."
         return ""
-
-    def text(self, name: str) -> str:
-        found = self.values.get(name)
-        return next(iter(found)) if found else ""
 
     def person_id(self) -> str:
         """A stand-in such as "unknown" or 000000 would join strangers into one person."""
@@ -215,7 +218,7 @@ class _Reader:
         return self.read("height", lambda t: measures.height(t, in_cm)[0], text or inches)
 
     def charges(self) -> list[str]:
-        cells = (re.sub(r"\r\n?", "\n", cell) for cell in self.values.get("charges", ()))
+        cells = (re.sub(r"\r\n?", "\n", cell) for cell in self.values("charges"))
         return [cell for cell in cells if not words.says_nothing(cell)]
 
     def marks(self) -> list[Mark]:

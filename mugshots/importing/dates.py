@@ -16,6 +16,8 @@ _MONTHS = (
     *("july", "august", "september", "october", "november", "december"),
 )
 _TIME = re.compile(r"(?:[\s,]+(?:at\s+)?|(?<=\d)t)\d{1,2}[:h]\d\d.*$|(?<=\d{4})\s\d{4}(?:\d\d)?$")
+# A short cut for the commonest form, which the general reading would also give.
+_USUAL = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})(?: \d\d?:\d\d.*)?")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)")
 _EXCEL_EPOCH = date(1899, 12, 30)
@@ -44,6 +46,8 @@ class Typed:
 
 @lru_cache(2**15)
 def typed(text: str) -> Typed | None:
+    if usual := _USUAL.fullmatch(text):
+        return Typed(int(usual[3]), int(usual[1]), int(usual[2]), unordered=True)
     text = _WEEKDAY.sub("", _TIME.sub("", text[:60].lower()))
     if re.fullmatch(r"[0-5]\d{4}(?:[.,]\d+)?", text):
         serial = _EXCEL_EPOCH + timedelta(days=int(text[:5]))

@@ -85,7 +85,10 @@ def _header(rows: Rows, known: Callable[[str], bool]) -> tuple[tuple[int, int], 
 
 def _filled(rows: Iterable[Row]) -> Iterator[Row]:
     for number, raw in rows:
-        cells = [as_typed((c if c.isascii() else _plain(c)).strip()) for c in raw]
+        whole = "".join(raw)
+        cells = list(map(str.strip, raw if whole.isascii() else map(_plain, raw)))
+        if "'" in whole or "=" in whole:
+            cells = list(map(as_typed, cells))
         while cells and not cells[-1]:
             cells.pop()
         if cells:

@@ -141,6 +141,11 @@ class Booking(Sealable):
             *Sealable.Meta.indexes,
             models.Index(fields=["number_key", "department"], name="bookings_by_number_key"),
             models.Index(fields=["department", "booked_on"], name="bookings_by_date"),
+            models.Index(
+                fields=["department", "position"],
+                condition=~models.Q(flags=[]),
+                name="flagged_bookings",
+            ),
         ]
 
     def __str__(self) -> str:

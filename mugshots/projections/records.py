@@ -70,7 +70,11 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
         | _booking_columns(r.event)
         for r in records
     ]
-    copy_rows(Booking, [row | {"marks": Jsonb(row["marks"])} for row in rows])
+    for row in rows:
+        # Most have neither, and ready-made text is far cheaper to send.
+        row["marks"] = Jsonb(row["marks"]) if row["marks"] else "[]"
+        row["flags"] = row["flags"] or "{}"
+    copy_rows(Booking, rows)
     if holders:
         reseal(set(holders.values()))
 
