@@ -68,8 +68,10 @@ def _load(connection: psycopg.Connection, department: Department) -> None:
 
 def _statement(gallery: Gallery, query: Query, count: int) -> str:
     model, costs = gallery.model, []
+    assert model.learned
+    terms = model.terms[2 * model.learned.had_poor_view(query.answers)]
     for part in gallery.explain(query, photo=0):
-        scale, offset, cap = model.terms[0, part.feature, part.answer - LOWEST]
+        scale, offset, cap = terms[part.feature, part.answer - LOWEST]
         gap = f"((f{part.feature} * {scale} - ({offset})) >> {SHIFT})"
         blank = round(part.typical_cost / model.unit)
         costs.append(

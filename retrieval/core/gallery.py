@@ -8,12 +8,12 @@ from numpy.typing import NDArray
 
 from mugshots.core.scale import BLANK, HIGHEST
 from retrieval.core import interview
+from retrieval.core.costs import Costs
 from retrieval.core.interview import Interviewer, Suggestion
 from retrieval.core.matrix import TILE, Matrix
 from retrieval.core.model import Model
 from retrieval.core.people import Coverage, People, shuffled
 from retrieval.core.records import Codings, Filters, Photos, Query
-from retrieval.core.scan import Costs
 from retrieval.core.scoring import Contribution, Scoring, Tariff
 
 __all__ = ["Contribution", "Coverage", "Gallery", "Ranking", "Suggestion"]

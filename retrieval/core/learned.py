@@ -50,11 +50,6 @@ class PoorView:
     # (F, 5) the log odds that each answer adds for its coming from such a witness.
     signs: NDArray[np.float64]
 
-    def shown_by(self, answers: NDArray[np.uint8]) -> bool:
-        """Whether a description, shape (F,), is of this kind. No photo has a say in that."""
-        features = np.flatnonzero(answers)
-        return bool(self.signs[features, answers[features] - LOWEST].sum() > _POOR_VIEW_NATS)
-
 
 @dataclass(frozen=True)
 class Ageing:
@@ -82,6 +77,15 @@ class Learned:
     # It was fitted on this many of the evidence's first rows.
     searches: int
     codings: int
+
+    def had_poor_view(self, answers: NDArray[np.uint8]) -> bool:
+        """Judged from the description alone, shape (F,).
+
+        Never where witnesses have shared errors, since a lean also drives answers to the ends.
+        """
+        features = np.flatnonzero(answers)
+        signs = self.poor_view.signs[features, answers[features] - LOWEST]
+        return not self.shared.size and bool(signs.sum() > _POOR_VIEW_NATS)
 
     def widened(self, added: int) -> "Learned":
         """Appended features count as the median one does, with no ties to the others."""

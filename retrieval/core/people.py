@@ -48,16 +48,16 @@ class People:
     """Each row's photo key, person key and booking facts, as arrays of one length."""
 
     def __init__(self) -> None:
-        self._room = [
-            np.zeros(0, kind) for kind in (np.int64, np.int64, eligibility.FACTS, np.float32)
-        ]
+        kinds = np.int64, np.int64, eligibility.FACTS, np.float32, np.int32
+        self._room = [np.zeros(0, kind) for kind in kinds]
         self._searchable_people = self._coded_people = 0
         self._resize(0)
 
     def _resize(self, rows: int) -> None:
         # `luck` is the logarithm of a uniform draw that depends only on the photo's key.
-        self.key, self.person, self._facts, self.luck = (column[:rows] for column in self._room)
-        self.taken = self._facts["taken"]
+        # `taken` is also among the facts. The scan reads it for every photo, and so needs it alone.
+        columns = [column[:rows] for column in self._room]
+        self.key, self.person, self._facts, self.luck, self.taken = columns
 
     def reserve(self, rows: int) -> None:
         used = len(self.key)
@@ -84,6 +84,7 @@ class People:
             self.reserve(size + size // 8)
         self._resize(size)
         self.key[rows], self.person[rows] = photos.key, photos.person
+        self.taken[rows] = photos.taken
         self.luck[rows] = np.log((shuffled(photos.key, 0) + 1.0) / 2.0**64)
         for name, values in {**vars(photos), "coded": coded}.items():
             if name not in ("key", "person"):

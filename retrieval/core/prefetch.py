@@ -2,6 +2,7 @@
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import njit, types
 from numba.extending import intrinsic
@@ -26,7 +27,7 @@ _prefetch_line: Any = intrinsic(_type_prefetch)
 
 
 @njit(inline="always")
-def prefetch(address: int, size: int) -> None:
+def prefetch(address: int | np.int64, size: int) -> None:
     """Start loading so many bytes, without waiting for them."""
     for line in range(0, size, CACHE_LINE):
         _prefetch_line(address + line)

@@ -14,23 +14,29 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retrieval.core.costs import BLOCK, Costs, find_minima
 from retrieval.core.eligibility import FACTS, limits_of, passes_by_person, shown_among
 from retrieval.core.matrix import CODES, SEGMENT, TILE, Matrix
 from retrieval.core.prefetch import CACHE_LINE, prefetch
-from retrieval.core.records import Filters
+from retrieval.core.records import UNKNOWN_DATE, Filters
+from retrieval.core.sight import allow_for_doubt
 
 SHIFT = 7
 # |x * scale - offset| >> SHIFT may not exceed this for any code, or its square would overflow.
 WIDEST_GAP = 255
+# Patterns of error that one witness may have across many answers.
+MOST_FACTORS = 3
+# Older photos count as this old. The next number stands for an unknown age.
+OLDEST_YEARS = 40
+UNDATED = OLDEST_YEARS + 1
 
-# Photos that share one entry of `Costs.minima`.
-_BLOCK = 128
+_DAYS_A_YEAR = 365
 # Features added per step. One would wait on the accumulators, and four is no faster.
 _GROUP = 2
 # How many features ahead to prefetch.
-_AHEAD = 2 * _GROUP
+_AHEAD = 5 * _GROUP
 # Photos between two rounds of prefetching.
-_STRIP = 256
+_STRIP = 128
 # Features whose high bytes, or low bytes, can be summed in 16 bits.
 _BATCH = 256
 
@@ -50,78 +56,83 @@ def _cost(code: np.uint8, terms: tuple) -> np.uint16:
 
 @njit(inline="always")
 def _aligned_tile() -> NDArray[np.uint16]:
-    memory = np.empty(TILE + CACHE_LINE, dtype=np.uint16)
+    memory = np.zeros(TILE + CACHE_LINE, dtype=np.uint16)
     start = -np.int64(memory.ctypes.data) % CACHE_LINE // memory.itemsize
     return memory[start : start + TILE]
 
 
-@njit(inline="always")
-def _sortable(bits: np.int32) -> np.int32:
-    """A float's bits as an integer that sorts as the float does. This is its own inverse."""
-    return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
-
-
 @njit(cache=True, nogil=True)
-def _find_minima(costs: NDArray[np.float32], minima: NDArray[np.float32]) -> None:
-    # The compiler vectorises a minimum of integers, but not one of floats.
-    bits, least_bits = costs.view(np.int32), minima.view(np.int32)
-    for block in range(len(costs) // _BLOCK):
-        least = np.int32(0x7FFFFFFF)
-        for step in range(_BLOCK):
-            least = min(least, _sortable(bits[np.uint64(block * _BLOCK + step)]))
-        least_bits[block] = _sortable(least)
-
-
-@njit(cache=True, nogil=True)
-def _rows_up_to(
-    threshold: float, costs: NDArray[np.float32], minima: NDArray[np.float32]
-) -> NDArray[np.int64]:
-    blocks = np.append(np.flatnonzero(minima <= threshold), len(minima))
-    rows, found = np.empty(len(blocks) * _BLOCK, dtype=np.int64), 0
-    for index, block in enumerate(blocks):
-        ahead = np.int64(costs.ctypes.data) + blocks[min(index + 4, len(blocks) - 1)] * _BLOCK * 4
-        prefetch(ahead, _BLOCK * costs.itemsize)
-        for step, cost in enumerate(costs[block * _BLOCK : (block + 1) * _BLOCK]):
-            if cost <= threshold:
-                rows[found] = block * _BLOCK + step
-                found += 1
-    return rows[:found]
-
-
-@dataclass(frozen=True)
-class Costs:
-    """A cost for each photo, and the least of each whole block, which spares a sort of them all."""
-
-    values: NDArray[np.float32]
-    minima: NDArray[np.float32]
-
-    @classmethod
-    def of(cls, values: NDArray[np.float32]) -> "Costs":
-        costs = cls(values, np.empty(len(values) // _BLOCK, dtype=np.float32))
-        _find_minima(costs.values, costs.minima)
-        return costs
-
-    def bound(self, count: int) -> float:
-        """A cost that more than `count` photos do not exceed, or infinity."""
-        costs = self.minima if 2 * count < len(self.minima) else self.values
-        return float(np.partition(costs, count)[count]) if count < len(costs) else np.inf
-
-    def rows_up_to(self, threshold: float) -> NDArray[np.int64]:
-        return _rows_up_to(float(threshold), self.values, self.minima)
-
-
-@njit(inline="always")
-def _refund(
-    tile: NDArray[np.uint8], features: NDArray[np.int64], factor: NDArray, out: NDArray[np.float32]
+def _total(
+    segment: NDArray[np.uint8],
+    tile: int,
+    features: NDArray[np.int64],
+    terms: NDArray[np.uint16],
+    answers: tuple[int, int],
+    sums: tuple[NDArray[np.uint16], NDArray[np.uint16]],
+    out: NDArray[np.float32],
 ) -> None:
-    projection = np.zeros(len(out), dtype=np.float32)
-    for index in range(len(factor)):
-        codes = tile[features[index]]
-        slope, answer, unseen = factor[index, 0], factor[index, 1], factor[index, 2]
+    """What a range of the answers costs one tile's photos. `sums` are zero before and after."""
+    # A sum needs more than 16 bits, so keep it modulo 2**16 beside the sum of its high bytes.
+    (start, stop), (wrapped, high) = answers, sums
+    origin, written = np.int64(segment.ctypes.data), np.int64(out.ctypes.data)
+    for batch in range(start, max(stop, start + 1), _BATCH):
+        for index in range(batch, min(batch + _BATCH, stop), _GROUP):
+            first, second = segment[tile, features[index]], segment[tile, features[index + 1]]
+            first_terms, second_terms = _terms(terms, index), _terms(terms, index + 1)
+            # The processor cannot guess which features come next, since some were skipped.
+            tiles_on, ahead = divmod(index + _AHEAD, len(features))
+            base = origin + (tile + tiles_on) * segment.strides[0]
+            next_first = base + features[ahead] * TILE
+            next_second = base + features[ahead + 1] * TILE
+            # The totals are four bytes each. Fetching their place now spares a wait at the end.
+            quarter = (index - start) // _GROUP
+            for strip in range(0, len(out), _STRIP):
+                prefetch(next_first + strip, _STRIP)
+                prefetch(next_second + strip, _STRIP)
+                if quarter < 4:
+                    prefetch(written + quarter * TILE + strip, _STRIP)
+                for step in range(_STRIP):
+                    row = np.uint64(strip + step)  # unsigned: no check for a negative index
+                    one = _cost(first[row], first_terms)
+                    other = _cost(second[row], second_terms)
+                    wrapped[row] += one + other
+                    high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
+        for photo in range(len(out)):
+            upper = np.int32(np.int32(high[photo]) << 8)
+            total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
+            out[photo] = out[photo] + total if batch > start else total
+            wrapped[photo] = high[photo] = 0
+
+
+@njit(cache=True, nogil=True, fastmath={"contract"})
+def _refund(
+    tile: NDArray[np.uint8],
+    features: NDArray[np.int64],
+    shared: NDArray[np.float32],
+    out: NDArray[np.float32],
+) -> None:
+    """Every factor in one pass, two features at a time, while the tile is still in the cache."""
+    one, two, three = np.zeros((MOST_FACTORS, len(out)), dtype=np.float32)
+    for index in range(0, len(shared), _GROUP):
+        first, second = tile[features[index]], tile[features[index + 1]]
+        x1, x2, x3, x_answer, x_unseen = shared[index]
+        y1, y2, y3, y_answer, y_unseen = shared[index + 1]
         for row in range(len(out)):
-            projection[row] += slope * (answer - (np.float32(codes[row]) if codes[row] else unseen))
+            x = x_answer - (np.float32(first[row]) if first[row] else x_unseen)
+            y = y_answer - (np.float32(second[row]) if second[row] else y_unseen)
+            one[row] = one[row] + x1 * x + y1 * y
+            two[row] = two[row] + x2 * x + y2 * y
+            three[row] = three[row] + x3 * x + y3 * y
     for row in range(len(out)):
-        out[row] -= projection[row] * projection[row]
+        out[row] -= one[row] * one[row] + two[row] * two[row] + three[row] * three[row]
+
+
+@njit(cache=True, nogil=True)
+def years_apart(taken: int, incident: int) -> int:
+    """Whole years between photo and incident, or UNDATED where either date is unknown."""
+    days = min(abs(int(taken) - incident), OLDEST_YEARS * _DAYS_A_YEAR)
+    years = np.uint16(days) // np.uint16(_DAYS_A_YEAR)
+    return UNDATED if (taken == UNKNOWN_DATE) | (incident == UNKNOWN_DATE) else int(years)
 
 
 @njit(cache=True, nogil=True)
@@ -129,66 +140,76 @@ def _scan_segment(
     segment: NDArray[np.uint8],
     features: NDArray[np.int64],
     terms: NDArray[np.uint16],
+    steady: int,
     shared: NDArray[np.float32],
+    incident: int,
+    by_age: NDArray[np.float32],
+    taken: NDArray[np.int32],
     costs: NDArray[np.float32],
     minima: NDArray[np.float32],
 ) -> None:
-    # A sum needs more than 16 bits, so keep it modulo 2**16 beside the sum of its high bytes.
-    wrapped, high = _aligned_tile(), _aligned_tile()
-    count, origin = len(features), np.int64(segment.ctypes.data)
+    sums = _aligned_tile(), _aligned_tile()
+    fading, years = np.empty(TILE, dtype=np.float32), np.empty(TILE, dtype=np.uint8)
     for tile in range((len(costs) + TILE - 1) // TILE):
-        out = costs[tile * TILE : (tile + 1) * TILE]
-        for batch in range(0, max(count, 1), _BATCH):
-            wrapped[:], high[:] = 0, 0
-            for index in range(batch, min(batch + _BATCH, count), _GROUP):
-                first, second = segment[tile, features[index]], segment[tile, features[index + 1]]
-                first_terms, second_terms = _terms(terms, index), _terms(terms, index + 1)
-                # The processor cannot guess which features come next, since some were skipped.
-                tiles_on, ahead = divmod(index + _AHEAD, count)
-                base = origin + (tile + tiles_on) * segment.strides[0]
-                next_first = base + features[ahead] * TILE
-                next_second = base + features[ahead + 1] * TILE
-                for strip in range(0, len(out), _STRIP):
-                    prefetch(next_first + strip, _STRIP)
-                    prefetch(next_second + strip, _STRIP)
-                    for step in range(_STRIP):
-                        row = np.uint64(strip + step)  # unsigned: no check for a negative index
-                        one = _cost(first[row], first_terms)
-                        other = _cost(second[row], second_terms)
-                        wrapped[row] += one + other
-                        high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
-            for photo in range(len(out)):
-                upper = np.int32(np.int32(high[photo]) << 8)
-                total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
-                out[photo] = out[photo] + total if batch else total
-        for factor in shared:
-            _refund(segment[tile], features, factor, out)
-        _find_minima(out, minima[tile * TILE // _BLOCK :])
+        out, days = costs[tile * TILE : (tile + 1) * TILE], taken[tile * TILE :]
+        _total(segment, tile, features, terms, (0, steady), sums, out)
+        if len(shared):
+            _refund(segment[tile], features, shared, out)
+        if steady < len(features):
+            prefetch(np.int64(days.ctypes.data), len(out) * days.itemsize)
+            _total(
+                segment, tile, features, terms, (steady, len(features)), sums, fading[: len(out)]
+            )
+            for row in range(len(out)):
+                years[row] = years_apart(days[row], incident)
+            for row in range(len(out)):
+                out[row] += fading[row] * by_age[years[row], 0] + by_age[years[row], 1]
+        find_minima(out, minima[tile * TILE // BLOCK :])
+
+
+@dataclass(frozen=True)
+class Fading:
+    """The last so many answers, whose total depends on the age of the photo."""
+
+    answers: int
+    incident: int
+    by_age: NDArray[np.float64]  # (UNDATED + 1, 2) what to multiply it by, and then to add
+
+
+NOT_FADING = Fading(0, UNKNOWN_DATE, np.zeros((0, 2)))
 
 
 def scan(
     matrix: Matrix,
+    taken: NDArray[np.int32],
     out: NDArray[np.float32],
     features: NDArray[np.int64],
     terms: NDArray[np.int64],
     shared: NDArray[np.float64],
+    fading: Fading = NOT_FADING,
 ) -> Costs:
     """The total cost of A answers for each photo, written to `out`.
 
-    `features` has shape (A,), and `terms` (A, 4): scale, offset, cap, blank. `shared` has shape
-    (K, A, 3): slope, answer, and the code that stands in for a BLANK. Each of its K factors
-    refunds (sum of slope * (answer - x)) ** 2.
+    `features` has shape (A,), and `terms` (A, 4): scale, offset, cap, blank. `shared` is empty,
+    or has a row for each answer that does not fade: MOST_FACTORS slopes, the answer, and the code
+    that stands in for a BLANK. Each factor refunds (sum of slope * (answer - x)) ** 2.
     """
-    # Terms of zero cost nothing, so they can fill up the last group.
-    padded = len(features) + -len(features) % _GROUP
-    packed = np.zeros((padded, 4), dtype=np.uint16)
-    columns = np.zeros(padded, dtype=np.int64)
-    packed[: len(terms)], columns[: len(features)] = terms, features
-    columns[len(features) :] = features[-1:]
-    arguments = columns, packed, np.ascontiguousarray(shared, dtype=np.float32)
-    minima = np.empty(len(out) // _BLOCK, dtype=np.float32)
+    # Terms of zero cost nothing, so they can fill up the last group of each kind of answer.
+    count, steady = len(features), len(features) - fading.answers
+    gap = -steady % _GROUP
+    size = count + gap + -fading.answers % _GROUP
+    columns, packed = np.empty(size, dtype=np.int64), np.zeros((size, 4), dtype=np.uint16)
+    columns[:] = features[-1:]
+    for padded, given in ((columns, features), (packed, terms)):
+        padded[:steady], padded[steady + gap : count + gap] = given[:steady], given[steady:]
+    factors = np.zeros((len(shared) and steady + gap, MOST_FACTORS + 2), dtype=np.float32)
+    factors[: len(shared)] = shared
+    by_age = fading.by_age.astype(np.float32)
+    query = columns, packed, steady + gap, factors, int(fading.incident), by_age
+    minima = np.empty(len(out) // BLOCK, dtype=np.float32)
     for start, segment in zip(range(0, len(out), SEGMENT), matrix.segments, strict=True):
-        _scan_segment(segment, *arguments, out[start : start + SEGMENT], minima[start // _BLOCK :])
+        rows = slice(start, start + SEGMENT)
+        _scan_segment(segment, *query, taken[rows], out[rows], minima[start // BLOCK :])
     return Costs(out, minima)
 
 
@@ -203,7 +224,9 @@ def warm_up() -> None:
     matrix, first = Matrix(1), np.zeros(1, dtype=np.int64)
     matrix.write(first, np.ones((1, 1), dtype=np.uint8))
     out = np.zeros(1, dtype=np.float32)
-    scan(matrix, out, first, np.zeros((1, 4), dtype=np.int64), np.zeros((0, 1, 3)))
+    terms, shared = np.zeros((1, 4), dtype=np.int64), np.zeros((0, MOST_FACTORS + 2))
+    scan(matrix, np.zeros(1, dtype=np.int32), out, first, terms, shared)
+    allow_for_doubt(out, np.zeros(1, dtype=np.bool_), np.float32(1), np.float32(0))
     rows = Costs.of(out).rows_up_to(0)
     facts, limits = np.zeros(1, dtype=FACTS), limits_of(Filters())
     shown_among(rows, facts, first, limits, 0)

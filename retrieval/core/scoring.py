@@ -6,14 +6,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mugshots.core.scale import BLANK, HIGHEST, LOWEST
+from retrieval.core.costs import Costs
 from retrieval.core.matrix import CODES, STEPS, Matrix, from_code, to_code
 from retrieval.core.model import Model
 from retrieval.core.records import UNKNOWN_DATE, Query
-from retrieval.core.scan import Costs, scan
+from retrieval.core.scan import MOST_FACTORS, NOT_FADING, UNDATED, Fading, scan, years_apart
 from retrieval.core.sight import allow_for_doubt
-
-_OLDEST_YEARS = 40
-_DAYS_A_YEAR = 365
 
 
 @dataclass(frozen=True)
@@ -29,9 +27,8 @@ class Contribution:
 
 def years_between(taken: NDArray[np.int32], incident: NDArray[np.int32] | int) -> NDArray[np.int64]:
     """Whole years between photo and incident, or -1 where either date is unknown."""
-    years = np.abs(taken.astype(np.int64) - incident) // _DAYS_A_YEAR
-    known = (taken != UNKNOWN_DATE) & (incident != UNKNOWN_DATE)
-    return np.where(known, np.minimum(years, _OLDEST_YEARS), -1)
+    years = np.vectorize(years_apart.py_func, otypes=[np.int64])(taken, incident)
+    return np.where(years == UNDATED, -1, years)
 
 
 @dataclass(frozen=True)
@@ -65,8 +62,7 @@ class Scoring:
         self._features = features = np.flatnonzero(query.answers)
         self._answers = query.answers[features]
         certain = 0 if query.certain is None else query.certain[features].astype(np.int64)
-        # Beside such a witness's own errors, shared ones and those of predictions are nothing.
-        self._poor_view = bool(model.learned and model.learned.poor_view.shown_by(query.answers))
+        self._poor_view = bool(model.learned and model.learned.had_poor_view(query.answers))
         self._cells = certain + 2 * self._poor_view, features, self._answers - LOWEST
         self._terms = tariff.terms[self._cells]
 
@@ -76,17 +72,13 @@ class Scoring:
 
     def costs(self, taken: NDArray[np.int32], out: NDArray[np.float32]) -> Costs:
         """The total for each photo, given the day on which each was taken, written to `out`."""
-        shared, ages, steady = self._shared(), self._ages, ~self._ages
-        costs = scan(self._matrix, out, self._features[steady], self._terms[steady], shared)
-        if not ages.any():
-            return costs
-        fading = np.empty_like(out)
-        scan(self._matrix, fading, self._features[ages], self._terms[ages], shared[:0])
-        years = years_between(taken, self._incident)
-        weight, offset = self._by_age()
-        out += fading * weight.astype(np.float32)[years]
-        out += offset.sum(axis=1).astype(np.float32)[years]
-        return Costs.of(out)
+        features, terms, fading = self._features, self._terms, NOT_FADING
+        if self._ages.any():
+            order, (weight, offset) = np.argsort(self._ages, kind="stable"), self._by_age()
+            features, terms = features[order], terms[order]
+            by_age = np.column_stack([weight, offset.sum(axis=1)])
+            fading = Fading(int(self._ages.sum()), self._incident, by_age)
+        return scan(self._matrix, taken, out, features, terms, self._shared(), fading)
 
     def with_doubt(self, costs: Costs, uncoded: NDArray[np.bool_]) -> Costs:
         """The costs, changed in place for the photos that are ranked on predictions alone."""
@@ -101,13 +93,14 @@ class Scoring:
         codes = codes[self._features]
         typical = self._terms[:, 3].astype(np.float64)
         costs = np.where(codes == BLANK, typical, self._model.cost_table[(*self._cells, codes)])
-        steady = codes[~self._ages]
-        slope, answer, unseen = np.moveaxis(self._shared(), 2, 0)
-        error = slope * (answer - np.where(steady == BLANK, unseen, steady))
-        costs[~self._ages] -= error.sum(axis=1) @ error
-        # The refund at the gallery's mean code, so that a typical photo is still typical.
-        usual = slope * (answer - unseen)
-        typical[~self._ages] -= usual.sum(axis=1) @ usual
+        if len(shared := self._shared()):
+            steady, slope = ~self._ages, shared[:, :MOST_FACTORS].T
+            answer, unseen = shared[:, MOST_FACTORS:].T
+            error = slope * (answer - np.where(codes[steady] == BLANK, unseen, codes[steady]))
+            costs[steady] -= error.sum(axis=1) @ error
+            # The refund at the gallery's mean code, so that a typical photo is still typical.
+            usual = slope * (answer - unseen)
+            typical[steady] -= usual.sum(axis=1) @ usual
         if self._ages.any():
             (years,) = years_between(taken, self._incident)
             weight, offset = self._by_age()
@@ -131,6 +124,7 @@ class Scoring:
         sight = self._model.sight
         assert sight
         if self._poor_view:
+            # Beside such a witness's errors, those of a prediction are nothing.
             return 1.0, np.zeros(len(self._features))
         certain, features, answers = self._cells
         offset = sight.offset[features, answers] * self._model.certainty**certain / self._model.unit
@@ -145,18 +139,20 @@ class Scoring:
         With error covariance D + U U', the Woodbury identity gives the refund |V' e|² / 2, where
         V = D⁻¹ U chol((I + U' D⁻¹ U)⁻¹) over the answered features only.
         """
-        learned, steady = self._model.learned, ~self._ages
+        learned = self._model.learned
+        if not learned or not learned.shared.size:
+            return np.zeros((0, MOST_FACTORS + 2))
+        steady = ~self._ages
         features = self._features[steady]
-        if not learned or not learned.shared.size or self._poor_view:
-            return np.zeros((0, len(features), 3))
-        loadings = learned.shared[features]
+        loadings = np.zeros((len(features), MOST_FACTORS))
+        loadings[:, : learned.shared.shape[1]] = learned.shared[features]
         scaled = loadings / learned.response.variance[features, None]
         inner = np.linalg.inv(np.eye(loadings.shape[1]) + loadings.T @ scaled)
         slope = (scaled @ np.linalg.cholesky(inner)).T / (STEPS * np.sqrt(2 * self._model.unit))
         answer = to_code(self._answers[steady].astype(np.float64))
         unseen = self._matrix.shares[features] @ np.arange(CODES)
         # A feature that is visible on no photo says nothing of the witness's errors.
-        return np.stack(np.broadcast_arrays(slope * (unseen > 0), answer, unseen), axis=2)
+        return np.column_stack([*slope * (unseen > 0), answer, unseen])
 
     def _by_age(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         """The changeable answers' weight, shape (Y,), and offsets, (Y, answers), by photo age.
@@ -165,7 +161,7 @@ class Scoring:
         are neither buried nor favoured. The last entry, index -1, serves undated photos.
         """
         assert self._model.learned
-        weight = np.append(self._model.learned.ageing.weight(np.arange(_OLDEST_YEARS + 1.0)), 1)
+        weight = np.append(self._model.learned.ageing.weight(np.arange(float(UNDATED))), 1)
         nats = self._model.cost_table[self._cells][self._ages] * self._model.unit
         likelihood = np.einsum(
             "yac,ac->ya",

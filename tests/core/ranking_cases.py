@@ -55,7 +55,7 @@ def mean_rank(model, evidence):
 
 @cache
 def model_of(kind, features):
-    """The elaborate kind is a learned model with shared errors, ageing and weight for certainty."""
+    """The elaborate kind is a learned model with shared errors, ageing, certainty and a halo."""
     if kind in ("euclidean", "matches"):
         return Model(kind, features)
     world = World(features, photos=120)
@@ -70,6 +70,7 @@ def model_of(kind, features):
             shared=world.rng.normal(0, 0.3, (features, 2)),
             ageing=Ageing(np.arange(features) % 3 == 1, rate=0.3, typical=1.0),
             certainty=2.0,
+            response=replace(learned.response, halo=world.rng.integers(-200, 200, (features,) * 2)),
         )
     return Model("learned", features, learned)
 

@@ -10,6 +10,7 @@ from pytest import approx
 
 from analytics.core.fitting import fit
 from analytics.core.fitting.shrinkage import shrink
+from analytics.core.simulator import simulate
 from retrieval.core.model import Model
 from tests.core.evidence_cases import asked_only, evidence_of, untidy_evidence, with_searches
 from tests.core.ranking_cases import World, ask, gallery, levels, mean_rank
@@ -90,7 +91,54 @@ def test_a_witness_who_answers_high_throughout_is_allowed_for():
     model, unseen = fit(leaning()), leaning()
     without = Model("learned", 12, replace(model.learned, shared=model.learned.shared[:, :0]))
     assert mean_rank(model, unseen) < 0.7 * mean_rank(without, unseen)
+    assert not model.learned.had_poor_view(ask(*[5] * 12).answers)
     assert fit(world.evidence()).learned.shared.size == 0
+
+
+@pytest.mark.parametrize("uneven", [True, False])
+def test_levels_that_mean_nearly_the_same_are_drawn_together(uneven):
+    world = World(6, photos=2000)
+    world.faces = 0.6 * world.faces + 0.8 * world.faces[:, :1] - 1.2
+    codings = world.view()
+    if uneven:
+        high = codings[:, 1] >= 4
+        codings[high, 1] = world.rng.integers(4, 6, high.sum())
+    spacing = fit(evidence_of(codings, world.view())).learned.reader.spacing
+    assert (1 + spacing[1, 5] - spacing[1, 4] < 0.5) == uneven
+    assert (np.diff(spacing[:, 1:]) > -1).all()
+
+
+def test_a_trait_that_sways_only_witnesses_is_learned():
+    world = World(12)
+    world.faces[:, :6] = world.rng.normal(world.faces[:, :1], 0.3, (400, 6))
+
+    def swayed():
+        return evidence_of(
+            world.view(), world.view(bias=(world.faces[:, :1] - 3) * (np.arange(12) >= 8))
+        )
+
+    learned, unseen = fit(swayed()).learned, swayed()
+    without = replace(learned, response=replace(learned.response, halo=0 * learned.response.halo))
+    ranks = [mean_rank(Model("learned", 12, each), unseen) for each in (learned, without)]
+    assert ranks[0] < 0.8 * ranks[1]
+    assert not fit(world.evidence()).learned.response.halo.any()
+
+
+def test_a_poor_view_is_told_from_the_answers_and_ranked_better_for_it():
+    study = simulate(photos=600, seed=100, test=2000).study
+    learned, searches = fit(study.evidence()).learned, study.test
+    poor = np.array([learned.had_poor_view(answers) for answers in searches.answers])
+    assert 0.03 < poor.mean() < 0.12
+    unseen = replace(study.evidence(), searches=searches[poor])
+    without = replace(learned, poor_view=replace(learned.poor_view, curves=learned.curves))
+    ranks = [mean_rank(Model("learned", 90, each), unseen) for each in (learned, without)]
+    assert ranks[0] < 0.9 * ranks[1]
+
+
+def test_two_rare_answers_are_no_sign_of_a_poor_view():
+    world = World(4)
+    world.faces[:, :2] = 0
+    assert not fit(world.evidence()).learned.had_poor_view(ask(5, 5, 0, 0).answers)
 
 
 @pytest.mark.parametrize("changes", [True, False])

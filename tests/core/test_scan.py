@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from pytest import approx
 
 from analytics.core.fitting.contest import gallery_of
-from retrieval.core import eligibility, scan
+from retrieval.core import costs, eligibility, scan, sight
 from retrieval.core.matrix import SEGMENT, TILE, Matrix
 from retrieval.core.people import shuffled
 from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Filters, Query, Sex
@@ -105,7 +105,7 @@ def test_search_is_a_plain_sort_of_each_persons_shown_photo(
 
     rows = shown_rows(photos, codings, query)
     totals = {key: sum(c.cost for c in found.explain(query, key)) for key in photos.key[rows]}
-    costs = np.array(list(totals.values())) / model.unit
+    steps = np.array(list(totals.values())) / model.unit
     ranking = found.search(query, count)
     if kind == "elaborate":
         # Its extra terms are in floating point, so near ties may fall either way.
@@ -113,13 +113,13 @@ def test_search_is_a_plain_sort_of_each_persons_shown_photo(
             sorted(totals.values())[:count], abs=1e-4
         )
         return
-    costs = np.rint(costs)
-    best = rows[np.lexsort((shuffled(photos.person[rows], seed), costs))][:count]
+    steps = np.rint(steps)
+    best = rows[np.lexsort((shuffled(photos.person[rows], seed), steps))][:count]
     assert ranking.photos.tolist() == photos.key[best].tolist()
     assert ranking.people.tolist() == photos.person[best].tolist()
     middle = {
-        photos.person[row]: (costs < cost).sum() + ((costs == cost).sum() + 1) / 2
-        for row, cost in zip(rows, costs, strict=True)
+        photos.person[row]: (steps < cost).sum() + ((steps == cost).sum() + 1) / 2
+        for row, cost in zip(rows, steps, strict=True)
     }
     for person in photos.person[:10]:
         assert found.rank_of(query, person) == middle.get(person)
@@ -145,30 +145,60 @@ def test_coverage_is_a_plain_count_of_people(seed, filters):
     }
 
 
-@pytest.mark.parametrize(
-    ("rows", "features"), [(TILE - 1, 3), (TILE + 1, 4), (SEGMENT + 130, 2), (300, 499)]
-)
-def test_scan_equals_its_formula_across_tiles_segments_and_wide_catalogues(rows, features):
-    rng = np.random.default_rng(rows)
+SHAPES = [(TILE - 1, 3), (TILE + 1, 4), (SEGMENT + 130, 2), (300, 499)]
+
+
+def random_scan(rng, rows, features):
+    """Codes, their matrix, an answer's terms for each feature, and what it costs each photo."""
     codes = rng.integers(0, 242, (rows, features), dtype=np.uint8)
     matrix = Matrix(features)
     matrix.write(np.arange(rows), codes)
     scale, cap, blank = rng.integers(0, [[129], [65_026], [30_000]], (3, features))
     offset = scale * rng.integers(0, 242, features)
     each = np.minimum(((codes * scale - offset) >> scan.SHIFT) ** 2, cap)
-    expected = np.where(codes == 0, blank, each).sum(axis=1)
+    terms = np.column_stack([scale, offset, cap, blank])
+    return codes, matrix, terms, np.where(codes == 0, blank, each)
 
-    terms, out = np.column_stack([scale, offset, cap, blank]), np.empty(rows, dtype=np.float32)
-    costs = scan.scan(matrix, out, np.arange(features), terms, np.zeros((0, features, 3)))
-    assert np.array_equal(costs.values, expected)
-    assert np.array_equal(
-        costs.rows_up_to(costs.bound(1)), np.flatnonzero(expected <= costs.bound(1))
+
+@pytest.mark.parametrize(("rows", "features"), SHAPES)
+def test_scan_equals_its_formula_across_tiles_segments_and_wide_catalogues(rows, features):
+    _, matrix, terms, each = random_scan(np.random.default_rng(rows), rows, features)
+    taken, out = np.zeros(rows, dtype=np.int32), np.empty(rows, dtype=np.float32)
+    found = scan.scan(matrix, taken, out, np.arange(features), terms, np.zeros((0, 5)))
+    assert np.array_equal(found.values, each.sum(axis=1))
+    assert np.array_equal(found.rows_up_to(found.bound(1)), np.flatnonzero(out <= found.bound(1)))
+
+
+@pytest.mark.parametrize(("rows", "features"), SHAPES)
+@pytest.mark.parametrize("steady", [0, 1, 2])
+def test_scan_refunds_shared_errors_and_weighs_by_age_as_its_formula_does(rows, features, steady):
+    rng = np.random.default_rng(rows)
+    codes, matrix, terms, each = random_scan(rng, rows, features)
+    slope, (answer, unseen) = rng.normal(0, 0.3, (steady, 3)), rng.uniform(1, 241, (2, steady))
+    error = answer - np.where(codes[:, :steady] == 0, unseen, codes[:, :steady])
+    dated, taken = rng.random(rows) < 0.9, rng.integers(-9000, 12_000, rows)
+    by_age = rng.uniform(0, [2, 5000], (scan.UNDATED + 1, 2))
+    weight, offset = by_age[np.where(dated, np.minimum(abs(taken - 9000) // 365, 40), -1)].T
+    expected = each[:, :steady].sum(axis=1) - ((error @ slope) ** 2).sum(axis=1)
+    if steady < features:
+        expected += weight * each[:, steady:].sum(axis=1) + offset
+
+    found = scan.scan(
+        matrix,
+        np.where(dated, taken, UNKNOWN_DATE).astype(np.int32),
+        np.empty(rows, dtype=np.float32),
+        np.arange(features),
+        terms,
+        np.column_stack([slope, answer, unseen]),
+        scan.Fading(features - steady, 9000, by_age),
     )
+    np.testing.assert_allclose(found.values, expected, rtol=1e-6, atol=0.1)
+    assert np.array_equal(found.minima, costs.Costs.of(found.values).minima)
 
 
 def test_block_minima_order_negative_costs_too():
     values = np.random.default_rng(0).normal(size=1300).astype(np.float32)
-    assert np.array_equal(scan.Costs.of(values).minima, values[:1280].reshape(10, -1).min(axis=1))
+    assert np.array_equal(costs.Costs.of(values).minima, values[:1280].reshape(10, -1).min(axis=1))
 
 
 def test_a_strict_filter_still_gives_the_exact_best_of_a_large_gallery():
@@ -196,7 +226,7 @@ def test_nothing_is_left_to_compile_after_warming_up(kind):
     scan.warm_up()
     kernels = [
         each
-        for module in (scan, eligibility)
+        for module in (scan, costs, eligibility, sight)
         for each in vars(module).values()
         if hasattr(each, "signatures")
     ]

@@ -20,6 +20,8 @@ _ORDINAL_SHARE = 0.7
 _STRAY_RATE = 0.02
 # With a poor view, answers stray this many times as far before they are rounded to a level.
 _POOR_VIEW_SPREAD = 2.5
+# In nats. A rare answer or two, such as a large scar, must not pass for a poor view.
+_STRONGEST_SIGN = 1.5
 # No answer counts against a photo by more than this many nats over the gallery as a whole.
 _GROSS_ERROR_NATS = 3.5
 # Ridge penalties on the five intercepts, and on the linear, quadratic and cubic trends.
@@ -57,7 +59,7 @@ def fit_curves(response: Response, pairs: Pairs, gallery: Reading) -> tuple[Curv
     spread = _POOR_VIEW_SPREAD * np.sqrt(response.variance)[:, None, None]
     scattered = np.diff(ndtr((_EDGES - _GRID[:, None]) / spread))
     scattered = (1 - _STRAY_RATE) * scattered + _STRAY_RATE / len(LEVELS)
-    signs = np.log(overall(scattered) / overall(odds))
+    signs = np.minimum(np.log(overall(scattered) / overall(odds)), _STRONGEST_SIGN)
     return through(cost, odds), PoorView(through(-np.log(scattered), scattered), signs)
 
 

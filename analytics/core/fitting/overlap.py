@@ -10,8 +10,7 @@ from analytics.core.fitting.shrinkage import ratio, spike_sizes
 from analytics.core.fitting.structure import Structure
 from retrieval.core.encoding import Reading, Response
 from retrieval.core.learned import Curves
-
-_MOST_FACTORS = 3
+from retrieval.core.scan import MOST_FACTORS
 
 
 def discounted(
@@ -53,7 +52,7 @@ def shared_errors(response: Response, pairs: Pairs) -> NDArray[np.float64]:
     np.fill_diagonal(correlation, 1)
     eigenvalues, vectors = np.linalg.eigh(correlation)
     sizes = spike_sizes(eigenvalues, 1.2 * len(spread) / typical)
-    kept = np.flatnonzero(sizes)[::-1][:_MOST_FACTORS]
+    kept = np.flatnonzero(sizes)[::-1][:MOST_FACTORS]
     loadings = vectors[:, kept] * np.sqrt(sizes[kept]) * spread[:, None]
     # An eigenvector's sign is arbitrary, and the stored model must not be.
     return loadings * np.where(loadings.sum(axis=0) < 0, -1, 1)

@@ -86,7 +86,7 @@ def update(prior: Response, pairs: Pairs) -> Response:
         value = base + shrink(
             getattr(response, name) + step - base, size / response.variance, origin - base, spread
         )
-        return replace(response, **{name: value if name == "mean" else value.clip(0, 1.5)})
+        return Response(**vars(response) | {name: value if name == "mean" else value.clip(0, 1.5)})
 
     for _ in range(3):
         response = refine("mean", 1.0, spread=0.6)

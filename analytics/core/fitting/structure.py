@@ -40,7 +40,9 @@ class Structure:
         return 1 / np.diag(self.precision)
 
 
-def fit_structure(codings: Codings, searches: Searches, raters: Raters, predicted: Predicted) -> Structure:
+def fit_structure(
+    codings: Codings, searches: Searches, raters: Raters, predicted: Predicted
+) -> Structure:
     """With `predicted`, it is the structure of what the predictions leave unexplained."""
     first, _ = first_and_last(codings)
     sample = take(codings, first[fixed_sample(len(first), _SAMPLE)])
