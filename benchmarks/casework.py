@@ -2,7 +2,8 @@
 
     python -m benchmarks.casework [--people 1000 20000] [--sql STEP]
 
-Requests go through Django's whole stack in this process, and ranking runs in it too.
+Requests go through Django's whole stack in this process, and ranking runs in it too. CPU time
+and its ratio to the baseline are this process's, without PostgreSQL's.
 """
 
 import argparse

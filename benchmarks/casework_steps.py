@@ -25,7 +25,7 @@ from mugshots.operations.enrolment import Enrolment, enrol
 from retrieval import searches
 from tests.support.station import Station, picture
 
-ROUNDS = 5
+ROUNDS = 3
 IMAGES = 200
 ANSWERS = 20
 BASELINE = "baseline: GET a witness's step"
@@ -34,14 +34,16 @@ BASELINE = "baseline: GET a witness's step"
 class Clock:
     def __init__(self) -> None:
         self.seconds: dict[str, list[float]] = defaultdict(list)
+        self.cpu: dict[str, list[float]] = defaultdict(list)
         self.statements: dict[str, list[str]] = {}
 
     def __call__(self, name: str, request: Callable[..., Any], *args: Any, **more: Any) -> Any:
         connection.queries_log.clear()
         with CaptureQueriesContext(connection) as queries:
-            started = time.perf_counter()
+            started, worked = time.perf_counter(), time.process_time()
             response = request(*args, **more)
             self.seconds[name].append(time.perf_counter() - started)
+            self.cpu[name].append(time.process_time() - worked)
         assert response.status_code < 400, (name, response.content)
         self.statements[name] = [query["sql"] for query in queries]
         return response
@@ -56,11 +58,12 @@ def survey(servers: Servers, sizes: list[int], show_sql: str) -> None:
         settle(servers.owner)
         for _ in range(ROUNDS):
             _work_a_case(station, clock)
-        print(f"\n{people:,} people{'ms':>38}{'× baseline':>12}{'SQL':>6}")
+        print(f"\n{f'{people:,} people':42}       ms   CPU ms  × baseline   SQL")
         for name, seconds in clock.seconds.items():
-            ratio = median(seconds) / median(clock.seconds[BASELINE])
+            wall, cpu = 1000 * median(seconds), 1000 * median(clock.cpu[name])
+            ratio = median(clock.cpu[name]) / median(clock.cpu[BASELINE])
             statements = clock.statements[name]
-            print(f"{name:42}{1000 * median(seconds):9.1f}{ratio:12.1f}{len(statements):6}")
+            print(f"{name:42}{wall:9.1f}{cpu:9.1f}{ratio:12.1f}{len(statements):6}")
             if show_sql and show_sql in name:
                 print(
                     *(f"    {sql[:45]} … {sql.partition(' FROM ')[2][:70]}" for sql in statements),

@@ -5,12 +5,12 @@ from datetime import UTC, datetime, time, timedelta
 import pytest
 
 from accounts.models import Access
-from analytics.evidence import load_evidence
 from ledger.refusals import Conflict, Forbidden, Invalid, NotFound
 from mugshots.images import placeholder
 from mugshots.operations.sealing import seal
 from retrieval.filters import SearchFilters
 from tests.support.addresses import ID, attempt, body, found_nothing, routes
+from tests.support.scripted import evidence_of
 from tests.support.station import CONDITIONS, INCIDENT, Sitting, look
 from tests.witnesses.inquiry import DESCRIBED, place_of
 from witnesses.events import CaseDetails
@@ -142,10 +142,11 @@ def test_leads_join_witnesses_who_agree_and_keep_perpetrators_apart(inquiry):
     assert [(lead["perpetrator"], lead["witnesses"]) for lead in found] == [(1, 2), (2, 1)]
     (agreement,) = leads.agreements(inquiry.case)
     assert [(c.feature.key, c.answers) for c in agreement.comparisons] == [
+        ("brows", [4, 4]),
         ("nose", [4, 5]),
         ("chin", [2, 5]),
     ]
-    assert agreement.agreed == 1
+    assert agreement.agreed == 2
 
 
 @pytest.mark.parametrize("after_photos", [False, True])
@@ -177,7 +178,7 @@ def test_rule_16_a_paper_description_is_marked_and_trains_only_if_taken_before_p
             basis="DNA",
             independent=independent,
         )
-        return len(load_evidence(station.department, sitting.session.catalogue).searches.target)
+        return len(evidence_of(station.department).searches.target)
 
     assert (known_targets(False), known_targets(True)) == (0, 0 if after_photos else 1)
     assert sitting.session.outcome == "picked"
@@ -349,4 +350,4 @@ def test_a_drill_can_leave_its_target_out_and_is_never_a_case_or_a_lead(station)
     )
     assert "False alarm" in body(station.browser("investigator").get("/drills/"))
     assert not (leads.leads_of(sitting.session) or desk.find_cases(act))
-    assert len(load_evidence(station.department, sitting.session.catalogue).searches.target) == 1
+    assert len(evidence_of(station.department).searches.target) == 1
