@@ -26,7 +26,7 @@ def panels(scope: Scope) -> list[Panel]:
     if not department.photo_model:
         off = (
             "It is switched off, so every ranking rests on people's codings alone. An "
-            "administrator can switch on “predict codings from photos” in the department's settings."
+            "administrator can switch on “predict codings from photos” for the department."
         )
         return [Panel("status", "The photo model", "", [], [], empty=off, wide=True)]
     catalogue, predictor = current_catalogue(department.id), newest_predictor(department.id)
@@ -66,7 +66,7 @@ def _status(scope: Scope, predictor: Predictor | None, width: int) -> Panel:
         fitted = f"{predictor}, fitted on {scope.department.day_of(predictor.created_at)}"
         rows += [
             [
-                "Coded photos it learned from",
+                "Photos learned from",
                 predictor.photos,
                 f"{fitted}, with {predictor.image_models}.",
             ],
@@ -98,7 +98,7 @@ def _features(predictor: Predictor, labels: Mapping[str, str]) -> tuple[Panel, P
             "best",
             "What it sees best",
             "The correlation of predictions with people's codings. Each photo was predicted by a "
-            "fit on all of the others. Coders' own errors keep it below 1.",
+            "fit on all of the others. Coders' own errors limit it.",
             columns,
             [[label, _correlation(each)] for label, each in found[:_CHARTED] if each["earned"]],
             Bars(["correlation"], "Correlation with coders"),
@@ -145,7 +145,7 @@ def _groups(predictor: Predictor, attribute: str) -> Panel:
         attribute,
         f"Agreement by {ATTRIBUTES[attribute]}",
         "The mean difference between prediction and coding, on the features that it sees. Lower "
-        f"is better. A gap may be the model's or the coders'. Groups under {SMALLEST} are not shown.",
+        f"is better. A gap may be the model's or the coders'. Groups under {SMALLEST} are hidden.",
         [Column("group", "Group"), Column("difference", "Mean difference", ".2f")],
         [[each["group"], each["size"]] for each in groups],
         Bars(["difference"], "Scale points from the coders"),
@@ -153,7 +153,7 @@ def _groups(predictor: Predictor, attribute: str) -> Panel:
 
 
 def _leans(predictor: Predictor, labels: Mapping[str, str]) -> Panel:
-    leans = [
+    leans: list[list[Any]] = [
         [f"{each['group']} ({ATTRIBUTES[each['attribute']]})", labels[key], lean]
         for each in predictor.groups
         for key, lean in each["leans"].items()

@@ -14,9 +14,10 @@ from analytics.groups import ATTRIBUTES, SMALLEST, age_band, disclosed, groups_o
 
 # Recorded race is free text, and may hold any number of values.
 _MOST_GROUPS = 12
+_TAKEN = "coalesce(photo.taken_on, booking.booked_on, booking.created_at::date)"
 _PEOPLE = f"""
 SELECT photo.id, offender.sex,
-    {age_band("coalesce(photo.taken_on, booking.booked_on)", "offender")}, offender.race
+    {age_band(_TAKEN, "offender")}, offender.race
 FROM mugshots_photo photo
 JOIN mugshots_booking booking ON booking.id = photo.booking_id
 JOIN mugshots_offender offender ON offender.id = booking.offender_id

@@ -70,7 +70,7 @@ def offer_to_ranker(act: Act, predictor: Predictor, work: PhotoWork) -> None:
     PhotoWork.objects.filter(department=department).update(offered_to=ranker)
 
 
-def _differ(first: bytes, second: bytes) -> bool:
+def _differ(first: bytes, second: bytes | memoryview) -> bool:
     width = max(len(first), len(second))
     a, b = (np.frombuffer(bytes(each).ljust(width, b"\0"), np.uint8) for each in (first, second))
     return bool((((a == BLANK) != (b == BLANK)) | (np.abs(a.astype(int) - b) > _SLIGHT)).any())

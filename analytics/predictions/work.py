@@ -1,4 +1,4 @@
-"""One turn of a department's background work. Every step is stored, so any turn may be cut short."""
+"""One turn of a department's background work. Every step is stored, so it may be cut short."""
 
 import time
 from contextlib import suppress

@@ -1,5 +1,6 @@
 """What the rest of Mugbook may read of predictions. Nothing here returns an embedding."""
 
+from typing import Any
 from uuid import UUID
 
 import numpy as np
@@ -33,12 +34,12 @@ def codes_of(
     """The predictions of the photos at these positions, (P, width). None if switched off."""
     if not department.photo_model:
         return None
-    terms = {"department": department.id, "blank": bytes(width), "width": width}
+    terms: dict[str, Any] = {"department": department.id, "blank": bytes(width), "width": width}
     packed = bytearray()
     with connection.cursor() as cursor:
         for start in range(0, len(keys), _CHUNK):
             listed = ",".join(map(str, keys[start : start + _CHUNK].tolist()))
-            cursor.execute(_CODES, terms | {"keys": f"{{{listed}}}"})  # type: ignore[operator]
+            cursor.execute(_CODES, terms | {"keys": f"{{{listed}}}"})
             packed += cursor.fetchone()[0]
     return np.frombuffer(packed, np.uint8).reshape(-1, width)
 

@@ -32,7 +32,7 @@ def test_the_page_says_what_to_do_until_there_is_a_model(db):
 
 def test_worse_agreement_for_one_group_shows_and_a_small_group_does_not(db):
     studio = Studio()
-    studio.enrol(60, noise=0.2, race="Plain", sex="F")
+    studio.enrol(60, noise=0.2, race="Plain", sex="F", birth_year=1950)
     studio.enrol(40, noise=1.5, race="noisy ", sex="M")
     studio.enrol(3, race="Rare", sex="X")
     studio.work()
@@ -41,6 +41,7 @@ def test_worse_agreement_for_one_group_shows_and_a_small_group_does_not(db):
     assert {race: figure["n"] for race, figure in races.items()} == {"Plain": 60, "Noisy": 40}
     assert races["Plain"]["high"] < races["Noisy"]["low"]
     assert [row["group"] for row in found["sex"]["rows"]] == ["Female", "Male"]
+    assert [row["group"] for row in found["age"]["rows"]] == ["45 and over", "Not recorded"]
     assert "Rare" not in str(found)
     weights = {row["feature"]: row["earned"] for row in found["features"]["rows"]}
     assert (weights.pop("Ears"), weights.pop("Lips")) == (0, 0)

@@ -2,6 +2,7 @@
 
 import json
 import os
+from functools import cache
 from importlib import import_module
 from io import BytesIO
 
@@ -20,7 +21,6 @@ from mugshots.predictions.models import PhotoWork
 from tests.predictions import tiny_models
 from tests.support.installation import wait_for
 from tests.support.pixels import banded
-from tests.support.station import look
 from tests.support.studio import Studio
 
 SMALL = "facebook/dinov2-small"
@@ -84,28 +84,41 @@ def test_a_model_that_cannot_be_loaded_is_named_with_the_cause(
         Encoder(str(tmp_path), threads=1)
 
 
+@cache
+def simulation():
+    return simulate(photos=90, seed=0, train=0, test=90)
+
+
+def face(row):
+    keys = [scale.key for scale in simulation().study.scales]
+    return dict(zip(keys, simulation().faces[row].tolist(), strict=True))
+
+
+@cache
+def portrait(row):
+    file = BytesIO()
+    draw_portrait(face(row), female=bool(simulation().female[row]), seed=row).save(file, "JPEG")
+    return file.getvalue()
+
+
+def blank(row):
+    return banded([])
+
+
 @pytest.fixture
 def study(tmp_path):
-    """Ninety drawn portraits, of which the last twenty are uncoded."""
-    simulation, folder = simulate(photos=90, seed=0, train=0, test=90), tmp_path / "study"
-    write_study(simulation.study, folder)
-    lines = (folder / "codings.csv").read_text().splitlines(keepends=True)
-    (folder / "codings.csv").write_text("".join(lines[:71]))
-    (folder / "photos").mkdir()
-    keys = [scale.key for scale in simulation.study.scales]
+    """Writes a study of ninety people, of whom the last twenty are uncoded."""
 
-    def with_portraits(draw=draw_portrait):
-        for row, name in enumerate(simulation.study.photo_names):
-            face = dict(zip(keys, simulation.faces[row].tolist(), strict=True))
-            portrait = draw(face, female=bool(simulation.female[row]), seed=row)
-            portrait.save(folder / f"photos/{name}.jpg")
+    def write(draw=portrait):
+        write_study(simulation().study, folder := tmp_path / "study")
+        lines = (folder / "codings.csv").read_text().splitlines(keepends=True)
+        (folder / "codings.csv").write_text("".join(lines[:71]))
+        (folder / "photos").mkdir()
+        for row, name in enumerate(simulation().study.photo_names):
+            (folder / f"photos/{name}.jpg").write_bytes(draw(row))
         return folder
 
-    return with_portraits
-
-
-def blank(*_, **__):
-    return Image.new("RGB", (8, 8))
+    return write
 
 
 def test_evaluate_finds_uncoded_portraits_with_the_real_model(
@@ -141,16 +154,19 @@ def test_a_witness_finds_an_uploaded_photo_that_nobody_has_coded(
     photos_extra, start_processes, monkeypatch
 ):
     monkeypatch.setenv("MUGBOOK_PHOTO_MODEL", SMALL)
-    studio = Studio(page_size=6)
-    studio.enrol(100, noise=0.3)
-    photo = studio.upload(banded([5, 1, 5, 1]))
+    monkeypatch.setenv("MUGBOOK_PHOTO_THREADS", "1")
+    studio = Studio(scales=simulation().study.scales, page_size=4)
+    codings = simulation().study.codings.values
+    studio.enrol_pictures([(portrait(row), codings[row]) for row in range(70)])
+    photo = studio.upload(portrait(70))
     with start_processes(processes.photo_worker()):
         broker.send("photos.start_due_work")
-        wait_for(PhotoWork.objects.filter(heard_at__isnull=False).exists)
+        wait_for(PhotoWork.objects.filter(heard_at__isnull=False).exists, seconds=300)
     work = PhotoWork.objects.get()
-    assert (work.problem, work.progress["predicted"]) == ("", 101)
+    assert (work.problem, work.progress["predicted"]) == ("", 71)
 
-    sitting = studio.sitting().view(look(5, 1, 5, 1))
-    assert photo.id in [showing.photo for showing in sitting.on_page]
+    sitting = studio.sitting().view({key: round(value) for key, value in face(70).items()})
+    (place,) = (showing.place for showing in sitting.on_page if showing.photo == photo.id)
+    sitting.finish(picked=place)
     assert not photo.codings.exists()
     assert sitting.session.searches.get().ranked["predictions"] == "photos-1"

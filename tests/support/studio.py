@@ -26,22 +26,30 @@ class Studio(Station):
         self.encoder, self.rng, self.booked = Pixels(), np.random.default_rng(0), 0
 
     def enrol(self, count, *, coded=True, noise=0.5, **person):
-        people = []
+        pictures = []
         for face in self.rng.uniform(1, 5, (count, len(KEYS))):
-            file, self.booked = banded(face[:SEEN]), self.booked + 1
-            storage.keep(self.department.id, image := Image(file, file))
             levels = np.rint(self.rng.normal(face, noise)).clip(1, 5).astype(np.uint8)
+            pictures.append((banded(face[:SEEN]), levels if coded else None))
+        return self.enrol_pictures(pictures, **person)
+
+    def enrol_pictures(self, pictures, **person):
+        """Each is a file's bytes with its coding, or with None."""
+        people = []
+        for file, levels in pictures:
+            storage.keep(self.department.id, image := Image(file, file))
+            self.booked += 1
             people.append(
                 Enrolment(
                     OffenderDetails(**person),
                     BookingDetails(booking_number=f"N{self.booked}"),
-                    [(None, packing.from_levels(levels))] * coded,
+                    [] if levels is None else [(None, packing.from_levels(levels))],
                     image.original_sha256,
                     image.shown_sha256,
                 )
             )
         enrol(self.system, people=people)
-        return list(Photo.objects.filter(department=self.department).order_by("position"))[-count:]
+        added = Photo.objects.filter(department=self.department).order_by("position")
+        return list(added)[-len(people) :]
 
     def upload(self, file):
         """A new booking with a photo that nobody has coded."""

@@ -73,7 +73,9 @@ class Paired:
         if evidence.predicted is None:
             return None
         coded = np.unique(evidence.codings.photo)
-        both = coded[evidence.predicted.any(axis=1)[coded]]
+        both = np.intersect1d(
+            coded, np.flatnonzero(evidence.predicted.any(axis=1)), assume_unique=True
+        )
         if len(both) < MIN_TARGETS:
             return None
         rows = both[fixed_sample(len(both), _SAMPLE)]
