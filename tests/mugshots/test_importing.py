@@ -1,7 +1,10 @@
+import json
 from datetime import date, timedelta
+from io import StringIO
 
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
+from django.core.management import call_command
 from django.utils import timezone
 
 from ledger import broker, replay
@@ -184,3 +187,21 @@ def test_an_upload_that_no_one_confirms_is_deleted_after_thirty_days(station):
     assert folder.upload("table")
     jobs.tend(at=timezone.now() + timedelta(days=31))
     assert (folder.path.exists(), Import.objects.get().state) == (False, "discarded")
+
+
+def test_the_command_takes_a_folder_of_photos_and_prints_its_counts_alone(station, tmp_path):
+    (tmp_path / "photos/2024").mkdir(parents=True)
+    (tmp_path / "photos/2024/00413.JPE").write_bytes(picture())
+    (tmp_path / "outside.jpg").write_bytes(picture(1))
+    (tmp_path / "photos/00414.jpg").symlink_to(tmp_path / "outside.jpg")
+    out, options = StringIO(), ["--department", station.slug, "--photos", tmp_path / "photos"]
+    call_command("import_roster", ROSTERS / "clean.csv", "--json", *options, stdout=out)
+    assert json.loads(out.getvalue()) == {
+        "created": 5,
+        "updated": 0,
+        "unchanged": 0,
+        "rejected": 0,
+        "photos_added": 1,
+        "photos_unchanged": 0,
+        "photos_rejected": 1,
+    }
