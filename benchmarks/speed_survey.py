@@ -5,7 +5,7 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from pathlib import Path
 from statistics import median, quantiles
@@ -28,6 +28,7 @@ from accounts.roles import Role
 from benchmarks.galleries import grow, settle
 from benchmarks.harness import medians
 from benchmarks.served import MANAGE, Site, Witness, answering, serving
+from benchmarks.speed import Figures
 from config.demo import seed
 from config.local.servers import Servers
 from ledger.models import Chain
@@ -35,7 +36,6 @@ from mugshots.models import Photo
 from mugshots.queries import current_catalogue
 from tests.support.addresses import ID, filled, routes
 
-Figures = dict[str, dict[str, float]]
 # These hand over the whole gallery or ledger, and so must grow with it.
 WHOLE = re.compile(r"^/(api/v1/)?(admin/.*/)?exports?/.|sign-|^/witness/")
 SEARCHES = (
@@ -47,23 +47,22 @@ SEARCHES = (
 CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 45, 1000
 
 
-def survey(servers: Servers, sizes: list[int], only: str | None) -> dict[int, Figures]:
+def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
     if not seed.is_seeded():
-        seed.seed(password=os.urandom(12).hex(), people=min(200, sizes[0]), at=timezone.now())
+        seed.seed(password=os.urandom(12).hex(), people=min(200, size), at=timezone.now())
     act = Act.by_system(Department.objects.get())
     details = UserDetails(username=uuid4().hex, roles=Role.values)
     user = User.objects.get(id=add_user(act, details=details, password=os.urandom(12).hex()))
-    figures: dict[int, Figures] = {size: {} for size in sizes}
-    for size, found in figures.items():
-        _progress(f"{size:,} photos: building")
-        grow(act, size)
-        settle(servers.owner)
-        if only != "commands":
-            _progress("pages")
-            found |= over_http(act, user, size, crowd=size == sizes[-1])
-        if only != "http":
-            _progress("commands")
-            found |= commands()
+    _progress(f"{size:,} photos: building")
+    grow(act, size)
+    settle(servers.owner)
+    figures: Figures = {}
+    if "http" in parts:
+        _progress("pages and API")
+        figures |= over_http(act, user, size, crowd="crowd" in parts)
+    if "commands" in parts:
+        _progress("commands")
+        figures |= commands()
     return figures
 
 
@@ -106,36 +105,6 @@ def commands() -> Figures:
         "command seconds": {name: seconds for name, (seconds, _) in taken.items()},
         "command megabytes": {name: megabytes for name, (_, megabytes) in taken.items()},
     }
-
-
-def summary(figures: dict[int, Figures]) -> str:
-    small, large = figures[min(figures)], figures[max(figures)]
-    pages = small.get("page seconds", {}).keys() & large.get("page seconds", {}).keys()
-    growth = {page: large["page seconds"][page] / small["page seconds"][page] for page in pages}
-    lines = [f"{'Photos':60}" + "".join(f"{size:12,}" for size in figures)]
-    for group, rows in large.items():
-        names = list(rows)
-        if group == "page seconds":
-            names = list(
-                dict.fromkeys(
-                    [*sorted(pages, key=growth.get)[:-6:-1], *sorted(pages, key=rows.get)[:-6:-1]]
-                )
-            )
-            group = f"{group}: of {len(pages)} addresses, the five that grew most, then the slowest"
-        lines.append(f"\n{group}")
-        for name in names:
-            values = (each.get(group.partition(":")[0], {}).get(name) for each in figures.values())
-            lines.append(
-                f"  {name[:58]:58}"
-                + "".join(f"{'':12}" if v is None else f"{v:12,.3f}" for v in values)
-            )
-    if not (writes := large.get("write seconds")):
-        return "\n".join(lines)
-    lines.append(f"\nLargest growth of a page: {max(growth.values()):.1f} times")
-    lines.append(
-        f"A whole search over faiss's scan: {writes['search'] / writes['faiss scan']:.1f} times"
-    )
-    return "\n".join(lines)
 
 
 def _pages(site: Site, user: User) -> dict[str, float]:

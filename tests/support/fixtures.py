@@ -19,13 +19,14 @@ from tests.support.tampering import triggers_off
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup):
     """Django empties the tables after a transactional test, which the ledger would refuse."""
-    flush = connection.ops.execute_sql_flush
+    operations = type(connection.ops)
+    flush = operations.execute_sql_flush
 
-    def flush_as_owner(statements):
+    def flush_as_owner(self, statements):
         with triggers_off():
-            flush(statements)
+            flush(self, statements)
 
-    connection.ops.execute_sql_flush = flush_as_owner
+    operations.execute_sql_flush = flush_as_owner
 
 
 @pytest.fixture(autouse=True)
