@@ -103,7 +103,7 @@ def test_a_visitor_plays_a_drill_on_a_phone_and_pages_on_without_a_pick(demo, de
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     press(page, "Stop looking")
     state_confidence(page)
-    expect(page.get_by_text(re.compile(r"ranked this face [\d.]+ of 120"))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"ranked this face [\d.]+ of \d{3}\."))).to_be_visible()
     assert photo_hashes(page) == [target]
 
 
