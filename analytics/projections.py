@@ -3,7 +3,7 @@ from typing import Any
 from uuid import uuid5
 
 from analytics import events, facts
-from analytics.models import ExposureFact, NightlyRun
+from analytics.models import ExposureFact, LineupFact, NightlyRun, ViewingFact
 from ledger.registry import Record, projects, projects_many
 from witnesses import events as casework
 
@@ -27,7 +27,6 @@ def run_ended(record: Record[Any]) -> None:
 @projects_many(
     casework.OutcomeRecorded,
     casework.LineupDecided,
-    casework.ConfidenceStated,
     casework.StudyDrillScored,
     casework.SessionAbandoned,
     casework.SessionResumed,
@@ -35,6 +34,12 @@ def run_ended(record: Record[Any]) -> None:
 )
 def session_moved(records: Sequence[Record[Any]]) -> None:
     facts.refresh({record.stream for record in records})
+
+
+@projects(casework.ConfidenceStated)
+def confidence_stated(record: Record[casework.ConfidenceStated]) -> None:
+    for table in (ViewingFact, LineupFact):
+        table.objects.filter(id=record.stream).update(confidence=record.event.percent)
 
 
 @projects(events.TargetsRanked)

@@ -57,7 +57,6 @@ def bars(
             )
         )
     parts.append(svg.text(name, (left + x.end) / 2, bottom + 34, "name middle"))
-    parts += [svg.line(x(r.at), top + 2, x(r.at), bottom, "reference") for r in references]
     for place, (label, row) in enumerate(zip(labels, rows, strict=True)):
         y, reached = top + 4 + pitch * place + GAP / 2, 0.0
         parts.append(svg.text(label, left - 8, y + (pitch - GAP) / 2 + 4, "end"))
@@ -75,6 +74,7 @@ def bars(
                 parts.append(_interval(x(value.low), x(value.high), middle))
                 after = x(max(value.high, 0)) + 5
                 parts.append(svg.text(f"{value.at:{style}}", after, middle + 4, "value"))
+    parts += [svg.line(x(r.at), top + 2, x(r.at), bottom, "reference") for r in references]
     return svg.picture(title, parts, bottom + 42, width)
 
 

@@ -114,7 +114,7 @@ class Witness:
         recognises = (0.45 + 0.4 * self.memory) * 0.9 ** (number - 1)
         if self.person in people and crowd.chance(recognises):
             return page[people.index(self.person)].place, 60 + 28 * self.memory
-        if crowd.chance((0.9 if lineup else 0.1 + 0.05 * number) * (1.3 - self.memory)):
+        if crowd.chance((0.9 if lineup else 0.07 + 0.04 * number) * (1.3 - self.memory)):
             doubt = crowd.unlikeness(self.person, people) + crowd.random.normal(0, 0.05, len(page))
             return page[int(np.argmin(doubt))].place, 55
         return None, 60

@@ -8,6 +8,7 @@ from accounts.acts import Act
 from accounts.models import User
 from analytics import queries
 from analytics.core.simulator import simulate
+from analytics.events import RunStarted
 from analytics.operations import nightly
 from analytics.operations.studies import load_study, run_searches
 from config.local import processes
@@ -60,6 +61,15 @@ def test_a_repeated_run_changes_nothing_and_signs_a_checkpoint(
         second = nightly.run_nightly(station.system)
     assert (second.status, FeatureSet.objects.count()) == ("completed", 1)
     assert list(checkpoints.stored()[station.department.id]) == [station.position]
+
+
+def test_a_run_that_was_killed_is_repeated_although_tonights_has_completed(station):
+    act = station.system
+    nightly.run_nightly(act)
+    act.create(RunStarted(night=queries.night_of(station.department, act.at)))
+    assert nightly.run_nightly(act, only_if_due=True)
+    statuses = [run.status for run in queries.runs(station.department)]
+    assert statuses == ["completed", "failed", "completed"]
 
 
 def test_a_run_is_due_once_a_night_in_the_departments_zone_and_a_missed_night_is_caught_up(db):
