@@ -4,27 +4,35 @@ from collections import Counter, defaultdict
 from datetime import date, timedelta
 from typing import Any
 
+import numpy as np
 from django.db import connection
 
 from accounts.models import Department
 from analytics import groups, queries
 from analytics.events import Census, Exposure, ExposureCounted
 from analytics.facts import procedure_of
-from retrieval.queries import searchable
+from retrieval.core.records import Photos
 from witnesses.terms import Kind
 
 MOST_SHOWN = 20
 _DAY = "(session.created_at AT TIME ZONE %(zone)s)::date"
+# OFFSET 0 keeps each lateral an index probe, however stale the planner's statistics are.
 _SHOWINGS = """
 FROM witnesses_showing showing
-JOIN witnesses_witnesssession session ON session.id = showing.session_id
-LEFT JOIN mugshots_offender person ON person.id = showing.offender AND NOT person.sealed
+CROSS JOIN LATERAL (
+    SELECT * FROM witnesses_witnesssession WHERE id = showing.session_id OFFSET 0
+) session
+LEFT JOIN LATERAL (
+    SELECT * FROM mugshots_offender WHERE id = showing.offender OFFSET 0
+) person ON NOT person.sealed
 """
 _BY_GROUP = f"""
 SELECT {_DAY}, session.kind, session.page_size, search.model,
     person.sex, {groups.age_band(_DAY, "person")}, person.race, count(*)
 {_SHOWINGS}
-JOIN witnesses_search search ON search.session_id = session.id AND search.number = 1
+JOIN LATERAL (
+    SELECT number, model FROM witnesses_search WHERE session_id = session.id OFFSET 0
+) search ON search.number = 1
 WHERE showing.department_id = %(department)s AND showing.position > %(after)s
 GROUP BY 1, 2, 3, 4, 5, 6, 7
 """
@@ -41,9 +49,11 @@ SELECT id, cases, sum(cases) OVER () FROM (
 """
 
 
-def count_exposure(department: Department, *, position: int, today: date) -> ExposureCounted:
+def count_exposure(
+    department: Department, photos: Photos, *, position: int, today: date
+) -> ExposureCounted:
     """Call it inside the snapshot that `position` was read in."""
-    earlier, people = queries.last_census(department), _people(department, today)
+    earlier, people = queries.last_census(department), _people(department, photos, today)
     terms = {
         "department": department.id,
         "zone": department.time_zone,
@@ -71,12 +81,12 @@ def count_exposure(department: Department, *, position: int, today: date) -> Exp
     )
 
 
-def _people(department: Department, today: date) -> dict[str, dict[str, int]]:
-    in_gallery, terms = searchable(department).values("booking__offender").query.sql_with_params()
+def _people(department: Department, photos: Photos, today: date) -> dict[str, dict[str, int]]:
     counted = _rows(
         f"SELECT sex, {groups.age_band('%s::date', 'person')}, race, count(*)"
-        f" FROM mugshots_offender person WHERE id IN ({in_gallery}) GROUP BY 1, 2, 3",
-        [today, *terms],
+        " FROM mugshots_offender person WHERE department_id = %s"
+        " AND position = ANY(%s::int8[]) GROUP BY 1, 2, 3",
+        [today, department.id, np.unique(photos.person[photos.searchable]).tolist()],
     )
     sizes = {name: Counter[str]() for name in groups.ATTRIBUTES}
     for *person, count in counted:

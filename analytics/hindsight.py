@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+import numpy as np
 from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
@@ -19,9 +20,10 @@ from analytics.predictions.evidence import predictions_up_to
 from analytics.terms import Standing
 from mugshots.models import Catalogue, Offender
 from mugshots.queries import holders
+from retrieval.core.records import Photos
 from retrieval.filters import SearchFilters
 from retrieval.models import EUCLIDEAN
-from retrieval.queries import model_named, searchable
+from retrieval.queries import model_named
 from retrieval.results import BY_FILTERS
 from retrieval.searches import Description
 from witnesses.models import Search
@@ -43,7 +45,7 @@ class Waiting:
     predicted: bool
 
 
-def waiting(department: Department) -> list[Waiting]:
+def waiting(department: Department, photos: Photos) -> list[Waiting]:
     """First searches not yet ranked for their target, or whose target was merged or split since."""
     families = _families(department)
 
@@ -61,24 +63,19 @@ def waiting(department: Department) -> list[Waiting]:
     due = facts.filter(Q(reviewed="") | Q(id__in=regrouped)).order_by("-day")[:MOST_A_NIGHT]
     targets = dict(due.values_list("id", "target"))
     holder = holders(department.id, list(targets.values()))
-    photos = searchable(department).filter(
-        booking__offender__in=[*targets.values(), *holder.values()]
-    )
-    # Each person's key, and the position of their first photo.
-    first = {
-        offender: (key, added)
-        for offender, key, added in photos.order_by("-position").values_list(
-            "booking__offender", "booking__offender__position", "position"
-        )
-    }
+    people = Offender.objects.filter(id__in=[*targets.values(), *holder.values()])
+    keys = dict(people.values_list("id", "position"))
+    rows = np.flatnonzero(photos.searchable & np.isin(photos.person, list(keys.values())))[::-1]
+    # The position of each one's first photo.
+    first = dict(zip(photos.person[rows].tolist(), photos.key[rows].tolist(), strict=True))
     searches = Search.objects.filter(session__in=list(targets), number=1).select_related("session")
     found = []
     for search in searches.defer("ranked").annotate(
         ran_at=F("ranked__position"), predictor=F("ranked__predictions")
     ):
         target = targets[search.session_id]
-        key, added = first.get(holder.get(target, target), (0, 0))
-        present = key and added <= search.ran_at and not search.session.target_absent
+        key = keys.get(holder.get(target, target))
+        present = first.get(key, np.inf) <= search.ran_at and not search.session.target_absent
         person = key if present else None
         others, predicted = tuple(aliases(target)), bool(search.predictor)
         found.append(Waiting(search, search.ran_at, target, others, person, predicted))

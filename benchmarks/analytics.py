@@ -167,8 +167,10 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
     from accounts.models import User
     from accounts.operations import add_user
     from analytics.dashboards.contents import DASHBOARDS
+    from analytics.evidence import load_gallery
     from analytics.exposure import count_exposure
     from analytics.queries import runs
+    from mugshots.queries import current_catalogue
 
     act, client = Act.by_system(department), Client()
     details = UserDetails(username="analyst", roles=["analyst"])
@@ -178,7 +180,8 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
     _as_owner(owner, _PEOPLE, terms)
     _as_owner(owner, _EXPOSURES, terms)
     # The groups have changed, and counting them is all that is needed of another nightly run.
-    counted = count_exposure(department, position=0, today=act.today)
+    photos = load_gallery(department, len(current_catalogue(department.id).keys)).photos
+    counted = count_exposure(department, photos, position=0, today=act.today)
     act.append(runs(department).latest("position").id, counted)
 
     def get(address: str) -> None:
