@@ -19,3 +19,5 @@ def test_an_analyst_reaches_the_photo_models_charts_from_the_dashboards(live_ser
         panel = page.locator("section", has=page.get_by_role("heading", name=title))
         assert panel.locator("svg").first.is_visible()
     assert "80" in page.locator("section", has_text="Model-coded").last.inner_text()
+    # A request still in flight would hold the tables that the test is about to empty.
+    page.wait_for_load_state("networkidle")
