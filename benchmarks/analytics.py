@@ -136,7 +136,7 @@ def _nightly(department: Any) -> None:
 
     resting, during = [search() for _ in range(50)], []
     started = time.perf_counter()
-    command = [
+    command: list[str | Path] = [
         Path(sys.executable).with_name("mugbook"),
         "nightly",
         "--department",
