@@ -1,6 +1,7 @@
 """What a witness is expected to answer, and how far from that they stray."""
 
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -86,7 +87,8 @@ def update(prior: Response, pairs: Pairs) -> Response:
         value = base + shrink(
             getattr(response, name) + step - base, size / response.variance, origin - base, spread
         )
-        return Response(**vars(response) | {name: value if name == "mean" else value.clip(0, 1.5)})
+        change: dict[str, Any] = {name: value if name == "mean" else value.clip(0, 1.5)}
+        return replace(response, **change)
 
     for _ in range(3):
         response = refine("mean", 1.0, spread=0.6)
