@@ -1,5 +1,6 @@
 """gunicorn's settings."""
 
+import gc
 import os
 import shutil
 import tempfile
@@ -25,6 +26,8 @@ def on_exit(server: Any) -> None:
 def when_ready(server: Any) -> None:
     """Import the views once, before the fork, so that no first request pays for it."""
     import_module("config.urls")
+    # Otherwise each full collection walks every imported object, and stalls a witness meanwhile.
+    gc.freeze()
 
 
 def post_worker_init(worker: Any) -> None:

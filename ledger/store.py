@@ -13,7 +13,7 @@ from django.utils import timezone
 from ledger import hashing
 from ledger.events import ChainOpened, PayloadsErased
 from ledger.models import INSTALLATION, Chain, Envelope, Payload
-from ledger.postgres import copy_rows
+from ledger.postgres import copy_rows, load, query, update
 from ledger.refusals import Conflict, Stale
 from ledger.registry import Event, Record, project
 
@@ -47,7 +47,10 @@ class Entry:
 
 def lock(chain: UUID) -> Chain:
     """Hold the chain until the transaction ends. Keep slow work out of that stretch."""
-    return Chain.objects.select_for_update().get(id=chain)
+    assert connection.in_atomic_block
+    head = load(Chain, "id = %s FOR UPDATE", chain)
+    assert head, "The chain was never opened."
+    return head
 
 
 @transaction.atomic
@@ -101,7 +104,7 @@ def append(stamp: Stamp, entries: Sequence[Entry]) -> list[Record[Event]]:
         )
     copy_rows(Envelope, envelopes)
     copy_rows(Payload, payloads)
-    head.save(update_fields=["position", "hash"])
+    update(Chain, head.id, position=head.position, hash=head.hash)
     project(records)
     return records
 
@@ -110,8 +113,10 @@ def recall(stamp: Stamp) -> UUID | None:
     """The stream that this very request first wrote to, if it has been carried out already."""
     if stamp.idempotency is None:
         return None
-    earlier = Envelope.objects.filter(chain=stamp.chain, idempotency_key=stamp.idempotency.key)
-    for stream, digest in earlier.values_list("stream", "request_digest"):
+    earlier = (
+        "SELECT stream, request_digest FROM ledger_event WHERE chain = %s AND idempotency_key = %s"
+    )
+    for stream, digest in query(earlier, stamp.chain, stamp.idempotency.key):
         if digest != stamp.idempotency.request_digest:
             raise Conflict(
                 "This was already submitted once, with different contents. "

@@ -11,8 +11,9 @@ from uuid import UUID
 from django.db import connection
 
 from ledger import broker
+from ledger.postgres import query
 from ledger.refusals import Conflict
-from mugshots.models import Catalogue, Offender, Photo
+from mugshots.models import Catalogue, Offender
 from retrieval import service
 from retrieval.filters import SearchFilters, day_number
 from retrieval.results import Candidate, Coverage, Result
@@ -21,6 +22,12 @@ WAIT_SECONDS = 1
 PATIENT_SECONDS = 120
 # After a failure, so that a witness does not sit through the wait at every question.
 REST_SECONDS = 5
+
+_CANDIDATES = """
+SELECT booking.offender_id, photo.id FROM unnest(%s::int8[]) WITH ORDINALITY found(key, rank)
+JOIN mugshots_photo photo ON photo.department_id = %s AND photo.position = key AND NOT photo.sealed
+JOIN mugshots_booking booking ON booking.id = photo.booking_id ORDER BY rank
+"""
 
 log = logging.getLogger(__name__)
 _resting_until = 0.0
@@ -64,12 +71,8 @@ def rank(
     target_key = next(iter(_person_keys([target] if target else [])), None)
     reply = _ask(description.request("rank", count=count, target=target_key, patient=patient))
     keys = reply.pop("photos")
-    rows = Photo.objects.filter(department=catalogue.department_id, position__in=keys)
-    found = {
-        key: Candidate(offender=offender, photo=photo)
-        for key, offender, photo in rows.values_list("position", "booking__offender", "id")
-    }
-    order = tuple(found[key] for key in keys if key in found)
+    rows = query(_CANDIDATES, keys, catalogue.department_id)
+    order = tuple(Candidate(offender=offender, photo=photo) for offender, photo in rows)
     return Result(**reply, order=order)
 
 
@@ -88,6 +91,8 @@ def next_question(
 
 
 def _person_keys(offenders: Collection[UUID]) -> tuple[int, ...]:
+    if not offenders:
+        return ()
     return tuple(Offender.objects.filter(id__in=offenders).values_list("position", flat=True))
 
 

@@ -1,3 +1,4 @@
+import gc
 from typing import Any
 from uuid import UUID
 
@@ -26,4 +27,6 @@ def held(department: str) -> tuple[int, str] | None:
 def load_matrices(sender: Any, **_: Any) -> None:
     """Not in `worker_process_init`, which allows four seconds."""
     if "ranking" in sender.app.amqp.queues.consume_from:
+        # So that no search waits for a full collection to walk every imported object.
+        gc.freeze()
         matrices.keep_current()

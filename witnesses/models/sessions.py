@@ -1,6 +1,7 @@
 from datetime import UTC, datetime, timedelta
 from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
@@ -8,6 +9,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import DepartmentRecord, between
+from ledger.postgres import load
 from mugshots.models import Catalogue
 from retrieval.filters import SearchFilters
 from retrieval.results import Result
@@ -159,7 +161,7 @@ class WitnessSession(DepartmentRecord):
     @cached_property
     def search(self) -> "Search":
         """The current one. Each revision of the answers starts another. A lineup has none."""
-        return self.searches.latest("number")
+        return Search.latest_of(self.id)
 
 
 class Search(DepartmentRecord):
@@ -176,6 +178,13 @@ class Search(DepartmentRecord):
 
     class Meta(DepartmentRecord.Meta):
         verbose_name_plural = "searches"
+
+    @staticmethod
+    def latest_of(session: UUID) -> "Search":
+        found = load(Search, "session_id = %s ORDER BY number DESC LIMIT 1", session)
+        if found is None:
+            raise Search.DoesNotExist
+        return found
 
     @property
     def answers(self) -> dict[str, int]:

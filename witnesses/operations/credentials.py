@@ -10,8 +10,10 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act
+from accounts.models import Department
 from accounts.sign_in import digest
 from ledger import store
+from ledger.postgres import load, query
 from ledger.refusals import Conflict, Invalid
 from witnesses import events
 from witnesses.models import Credential
@@ -20,6 +22,10 @@ from witnesses.queries.access import staff_session
 CODE_LIFE = timedelta(minutes=15)
 # No 0, O, 1, I, L or U, which people misread. Ten of these carry 49 bits.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
+_BY_TOKEN = """
+SELECT department_id, id, language FROM witnesses_credential
+JOIN witnesses_witnesssession ON id = session_id WHERE digest = %s AND redeemed AND expires_at > %s
+"""
 
 
 @dataclass(frozen=True)
@@ -84,12 +90,12 @@ def hand_over(act: Act, *, session: UUID) -> Secret:
 
 
 def witness_act(token: str, *, at: datetime) -> WitnessAct | None:
-    live = Credential.objects.filter(digest=digest(token), redeemed=True, expires_at__gt=at)
-    found = live.select_related("session__department").first()
-    if found is None:
-        return None
-    session = found.session
-    return WitnessAct(session.department, None, at, session.id, language=session.language)
+    found = query(_BY_TOKEN, digest(token), at)
+    for department, session, language in found:
+        row = load(Department, "id = %s", department)
+        assert row
+        return WitnessAct(row, None, at, session, language=language)
+    return None
 
 
 def _keep(session: UUID, secret: str, expires_at: datetime, *, redeemed: bool) -> None:

@@ -6,25 +6,22 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act
+from ledger.postgres import load
 from ledger.refusals import Conflict, Forbidden
 from mugshots.models import Catalogue
 from witnesses.models import WitnessSession
 from witnesses.terms import Stage
 
-_SESSION = """
-SELECT session.*, (
-    SELECT max(version) FROM ledger_event WHERE stream = session.id AND chain = department_id
-) AS version
-FROM witnesses_witnesssession session WHERE id = %s AND department_id = %s
-"""
+_VERSION = "(SELECT max(version) FROM ledger_event WHERE stream = it.id AND chain = department_id)"
 
 
 def own_session(act: Act) -> WitnessSession:
     """The act names the session, so a witness has no way to name another."""
     if act.witness_session is None:
         raise Forbidden("Only the witness can answer, under their own credential.")
-    # As plain SQL, because every step of a witness begins here and the ORM would double its cost.
-    (session,) = WitnessSession.objects.raw(_SESSION, [act.witness_session, act.department.id])
+    own = "id = %s AND department_id = %s"
+    session = load(WitnessSession, own, act.witness_session, act.department.id, version=_VERSION)
+    assert session
     session.department, session.catalogue = act.department, _catalogue(session.catalogue_id)
     return session
 

@@ -3,6 +3,7 @@ from uuid import UUID, uuid5
 
 from django.db.models import F, QuerySet
 
+from ledger.postgres import copy_rows, query, update
 from ledger.registry import Record, projects
 from witnesses import events
 from witnesses.models import (
@@ -13,6 +14,13 @@ from witnesses.models import (
     WitnessSession,
 )
 from witnesses.terms import Finding, Kind, Stage, Verdict
+
+_LATEST_SEARCH = (
+    "SELECT id FROM witnesses_search WHERE session_id = %s ORDER BY number DESC LIMIT 1"
+)
+_COUNT_SEEN = (
+    "UPDATE witnesses_witnesssession SET photos_seen = photos_seen + %s, stage = %s WHERE id = %s"
+)
 
 
 @projects(events.SessionStarted)
@@ -75,48 +83,53 @@ def instructions_acknowledged(record: Record[events.InstructionsAcknowledged]) -
 
 @projects(events.QuestionAsked)
 def question_asked(record: Record[events.QuestionAsked]) -> None:
-    search, event = _search(record), record.event
+    search, event = Search.latest_of(record.stream), record.event
     search.questions.append(_question(event.feature, event.why, event.enough))
-    search.save(update_fields=["questions"])
+    update(Search, search.id, questions=search.questions)
 
 
 @projects(events.AnswersGiven)
 def answers_given(record: Record[events.AnswersGiven]) -> None:
-    search, event = _search(record), record.event
+    search, event = Search.latest_of(record.stream), record.event
     questions = {question["feature"]: question for question in search.questions}
     for key, value in event.answers.items():
         question = questions.setdefault(key, _question(key, event.unasked, False))
         question.update(answered=True, value=value, certain=key in event.certain)
     search.questions = list(questions.values())
-    search.save(update_fields=["questions"])
+    update(Search, search.id, questions=search.questions)
 
 
 @projects(events.SearchRun)
 def search_run(record: Record[events.SearchRun]) -> None:
     result = record.event.result
-    Search.objects.filter(session=record.stream, ranked__isnull=True).update(
+    update(
+        Search,
+        Search.latest_of(record.stream).id,
         filters=record.event.filters.model_dump(mode="json"),
         ranked=result.model_dump(mode="json"),
         model=result.model,
         target_rank=result.target_rank,
     )
-    _session(record).update(stage=Stage.VIEWING)
+    update(WitnessSession, record.stream, stage=Stage.VIEWING)
 
 
 @projects(events.PageShown)
 def page_shown(record: Record[events.PageShown]) -> None:
     event, page = record.event, _page_id(record)
     common = Page.origin(record) | {"session_id": record.stream}
-    Page.objects.create(
-        **common | {"id": page}, search=_searches(record).last(), number=event.number
+    # A lineup has no search.
+    ((search,),) = query(_LATEST_SEARCH, record.stream) or [(None,)]
+    copy_rows(
+        Page, [common | {"id": page, "search_id": search, "number": event.number, "verdict": ""}]
     )
-    Showing.objects.bulk_create(
-        Showing(
-            **common | {"id": uuid5(page, str(place))}, page_id=page, place=place, **dict(shown)
-        )
-        for place, shown in enumerate(event.photos, start=1)
-    )
-    _session(record).update(photos_seen=F("photos_seen") + len(event.photos), stage=Stage.VIEWING)
+    shown = [
+        common
+        | {"id": uuid5(page, str(place)), "page_id": page, "place": place, "verdict": ""}
+        | dict(photo)
+        for place, photo in enumerate(event.photos, start=1)
+    ]
+    copy_rows(Showing, shown)
+    query(_COUNT_SEEN, len(shown), Stage.VIEWING.value, record.stream)
 
 
 @projects(events.PageAnswered)
@@ -130,7 +143,7 @@ def page_answered(record: Record[events.PageAnswered]) -> None:
 
 @projects(events.RevisionStarted)
 def revision_started(record: Record[events.RevisionStarted]) -> None:
-    earlier = _search(record)
+    earlier = Search.latest_of(record.stream)
     _new_search(record, earlier.number + 1, [q for q in earlier.questions if q["answered"]])
     _session(record).update(stage=Stage.QUESTIONS)
 
@@ -197,14 +210,6 @@ def _question(feature: str, why: str, enough: bool) -> dict[str, Any]:
 
 def _session(record: Record[Any]) -> QuerySet[WitnessSession]:
     return WitnessSession.objects.filter(id=record.stream)
-
-
-def _searches(record: Record[Any]) -> QuerySet[Search]:
-    return Search.objects.filter(session=record.stream).defer("ranked").order_by("number")
-
-
-def _search(record: Record[Any]) -> Search:
-    return _searches(record).latest("number")
 
 
 def _page_id(record: Record[Any]) -> UUID:
