@@ -17,7 +17,7 @@ class JsonLines(logging.Formatter):
         error = record.exc_info[1] if record.exc_info else None
         # An exception's text, and the arguments logged with it, can quote a name or a row.
         line["message"] = str(record.msg) if error else record.getMessage()
-        causes = []
+        causes: list[object] = []
         while error and len(causes) < 5:
             frames = [f"{f.filename}:{f.lineno} {f.name}" for f in extract_tb(error.__traceback__)]
             causes.append({"type": type(error).__name__, "stack": frames})

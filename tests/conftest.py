@@ -14,6 +14,9 @@ from config.local.servers import APP_ROLE, local_servers
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_configure(config):
+    if config.getoption("dist", "no") != "no" and not hasattr(config, "workerinput"):
+        # Each of xdist's workers starts its own, and must not inherit this process's settings.
+        return
     stack = ExitStack()
     config.add_cleanup(stack.close)
     home = Path(stack.enter_context(TemporaryDirectory(prefix="mugbook-tests-")))

@@ -12,7 +12,8 @@ from accounts.sign_in import LONGEST_TOKEN_LIFE
 
 class PlainForm(forms.Form):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, label_suffix="", **kwargs)
+        super().__init__(*args, **kwargs)
+        self.label_suffix = ""
 
 
 class PasswordForm(PlainForm):
