@@ -76,7 +76,7 @@ def test_a_refusal_is_one_plain_message(mugbook, tmp_path):
 def test_up_serves_a_new_department_shares_its_servers_and_leaves_nothing_behind(mugbook, tmp_path):
     with mugbook.serving("up", stop=signal.SIGINT) as site:
         created = mugbook.json("create_department", "north", "--time-zone", "America/Halifax")
-        token = site.token(created["username"], created["password"])
+        token = site.first_token(created["username"], created["password"])
         assert len(site.api("catalogues", token=token)["results"][0]["features"]) == 90
         assert [user["username"] for user in site.api("users", token=token)["results"]] == [
             "north-admin"

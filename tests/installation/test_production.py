@@ -14,7 +14,7 @@ import requests
 from config.local.programs import programs_folder
 from config.local.servers import local_servers
 from tests.support.installation import ROOT, Installation, wait_for
-from tests.support.sign_in import Authenticator
+from tests.support.sign_in import first_sign_in
 from tests.support.station import CONDITIONS, picture
 
 HOST = "localhost"
@@ -169,21 +169,9 @@ def test_the_deployment_works_end_to_end_and_its_web_servers_rank_alike(
     deployment, services, tmp_path
 ):
     browser, address = requests.Session(), deployment.address
-    browser.trust_env, browser.verify, browser.headers["Origin"] = (
-        False,
-        deployment.authority,
-        address,
-    )
-
-    def submit(path, **form):
-        browser.get(address + path)
-        return browser.post(
-            address + path, form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
-        )
-
+    browser.verify = deployment.authority
     credentials = {"username": deployment.username, "password": deployment.password}
-    app = Authenticator.from_page(submit("/sign-in/", **credentials).text)
-    page = submit("/sign-in/code/", code=app.code())
+    app, page = first_sign_in(browser, address, credentials)
     assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
     assert all(cookie.secure for cookie in browser.cookies)
     assert browser.get(f"{address}/admin/mugshots/offender/?q=Zyzzyva").status_code == 200

@@ -12,6 +12,10 @@ from pathlib import Path
 from urllib.error import HTTPError
 from urllib.request import ProxyHandler, Request, build_opener
 
+import requests
+
+from tests.support.sign_in import first_sign_in
+
 ROOT = Path(__file__).parents[2]
 INHERITED = ("DATABASE_", "REDIS_", "DJANGO_", "MUGBOOK_")
 
@@ -112,3 +116,9 @@ class Site:
     def token(self, username, password=None):
         credentials = {"username": username, "password": password or self.passwords[username]}
         return self.api("token", credentials)["token"]
+
+    def first_token(self, username, password):
+        """Outside the demo, the first sign-in sets up a second factor."""
+        credentials = {"username": username, "password": password}
+        app, _ = first_sign_in(requests.Session(), self.address, credentials)
+        return self.api("token", credentials | {"code": app.code(seconds_ahead=30)})["token"]

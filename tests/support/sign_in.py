@@ -28,3 +28,17 @@ class Authenticator:
 
     def code(self, seconds_ahead=0):
         return self._totp.generate(time.time() + seconds_ahead).decode()
+
+
+def first_sign_in(browser, address, credentials):
+    """Over real HTTP, with a `requests` session. Returns the app and the last page."""
+    browser.trust_env, browser.headers["Origin"] = False, address
+
+    def submit(path, form):
+        browser.get(address + path)
+        return browser.post(
+            address + path, form | {"csrfmiddlewaretoken": browser.cookies["csrftoken"]}
+        )
+
+    app = Authenticator.from_page(submit("/sign-in/", credentials).text)
+    return app, submit("/sign-in/code/", {"code": app.code()})

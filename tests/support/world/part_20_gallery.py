@@ -56,12 +56,16 @@ def run_imports(act):
 def merge_and_part(station, act):
     twin = {"surname": "Twin", "birth_date": date(1980, 1, 1)}
     one, other, third = (station.book(**twin) for _ in range(3))
-    merges.dismiss(act, duplicate=Duplicate.objects.filter(department=act.department).last().id)
     merges.merge(act, offender=other.booking.offender_id, into=one.booking.offender_id)
     merges.merge(act, offender=third.booking.offender_id, into=one.booking.offender_id)
     merges.undo_merge(act, offender=other.booking.offender_id)
     photos.move_photo(act, photo=third.id, booking=other.booking_id)
     expungement.expunge(act, subject=third.booking_id, reference=MARKER)
+    for _ in range(2):
+        station.book(**twin | {"surname": "Namesake"})
+    merges.dismiss(
+        act, duplicate=Duplicate.objects.filter(department=act.department).latest("position").id
+    )
 
 
 def carry_out_orders(station, act):
