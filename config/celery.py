@@ -16,7 +16,6 @@ os.environ.setdefault("CELERY_SKIP_CHECKS", "true")
 
 app = Celery("mugbook")
 app.config_from_object("django.conf:settings", namespace="CELERY")
-app.autodiscover_tasks()
 # As before a request, so that a worker outlives a restart of PostgreSQL.
 task_prerun.connect(close_old_connections)
 

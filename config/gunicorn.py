@@ -3,6 +3,7 @@
 import gc
 import os
 import shutil
+import sys
 import tempfile
 from importlib import import_module
 from typing import Any
@@ -32,4 +33,6 @@ def when_ready(server: Any) -> None:
 
 def post_worker_init(worker: Any) -> None:
     """Hold the matrices here too, so that a search still answers at once with the broker dead."""
+    # A thread that holds a department's lock needs the interpreter back after each of its queries.
+    sys.setswitchinterval(0.0005)
     import_module("retrieval.matrices").keep_current()

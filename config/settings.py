@@ -83,6 +83,12 @@ DATABASES = {
         "CONN_HEALTH_CHECKS": True,
     }
 }
+CACHES = {
+    "default": {
+        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
+        "LOCATION": HOME / "run/cache",
+    }
+}
 DATABASE_APP_ROLE = env.str("DATABASE_APP_ROLE", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -214,6 +220,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": BEAT_SECONDS,
         "options": {"expires": BEAT_SECONDS},
     },
+    "coding progress": {"task": "mugshots.count_progress", "schedule": 300},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
 }
 if extra.installed():

@@ -29,7 +29,6 @@ def call(task: str, *arguments: Any, seconds: int) -> Any:
         reply = result.get(timeout=seconds, propagate=False)
         if not result.successful():
             raise WorkerSilent
-        result.forget()
     except NoReply as error:
         raise WorkerSilent from error
     except _BROKER_ERRORS as error:

@@ -3,7 +3,9 @@ from uuid import UUID
 from celery import shared_task
 from django.utils import timezone
 
+from accounts.models import Department
 from mugshots.operations.imports import jobs
+from mugshots.workbench import progress
 
 
 @shared_task(name="mugshots.run_import", ignore_result=True)
@@ -14,3 +16,9 @@ def run_import(job: str) -> None:
 @shared_task(name="mugshots.tend_imports", ignore_result=True)
 def tend_imports() -> None:
     jobs.tend(at=timezone.now())
+
+
+@shared_task(name="mugshots.count_progress", ignore_result=True)
+def count_progress() -> None:
+    for department in Department.objects.all():
+        progress.recount(department, at=timezone.now())

@@ -30,5 +30,6 @@ def workbench(request: HttpRequest, act: Act) -> HttpResponse:
 
 @needs(Right.CODE)
 def coding_progress(request: HttpRequest, act: Act) -> HttpResponse:
-    context = {"gallery": progress.gallery_progress(act.department), "coders": progress.coders(act)}
+    tally = progress.report(act)
+    context = vars(tally) | {"coders": list(tally.coders.values())}
     return render(request, "gallery/progress.html", {"title": "Coding progress", **context})

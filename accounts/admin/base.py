@@ -18,6 +18,7 @@ from django.utils.html import format_html
 
 from accounts import queries
 from accounts.acts import Act
+from accounts.admin.paging import CappedPaginator
 from accounts.forms import OperationForm
 from accounts.models import Access
 from accounts.operations import log_access
@@ -87,6 +88,7 @@ class LedgerAdmin(admin.ModelAdmin):
     form = LedgerForm
     ordering: ClassVar[tuple[str, ...]] = ("-position",)
     actions = None
+    paginator = CappedPaginator
     list_per_page = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER

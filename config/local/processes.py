@@ -65,11 +65,17 @@ def web(address: str, inherits: Sequence[int] = ()) -> Process:
 
 def ranking_worker() -> Process:
     # One process holds one copy of each matrix; more capacity is more workers.
-    return _worker("ranking", "--pool=solo")
+    # Each worker imports only its own tasks, which leaves this one's memory for the matrix.
+    return _worker("ranking", "--pool=solo", "--include=retrieval.tasks")
 
 
 def job_worker() -> Process:
-    return _worker("jobs", "--pool=prefork", "--concurrency=2")
+    return _worker(
+        "jobs",
+        "--pool=prefork",
+        "--concurrency=2",
+        "--include=analytics.tasks,mugshots.tasks,ledger.tasks",
+    )
 
 
 def photo_worker() -> Process:

@@ -1,12 +1,10 @@
 """Lists that stay quick at a million rows."""
 
 from collections.abc import Callable
-from functools import cached_property
 from typing import Any, ClassVar
 
 from django import forms
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import QuerySet
 from django.http import HttpRequest
 from django.urls import URLPattern, path, reverse
@@ -20,19 +18,7 @@ from accounts.roles import Right
 from mugshots import finding
 
 
-class CappedPaginator(Paginator):
-    """Counting a million rows would take longer than all the rest of the page."""
-
-    most = 10_000
-
-    @cached_property
-    def count(self) -> int:
-        rows: Any = self.object_list
-        return int(rows.order_by().values("pk")[: self.most].count())
-
-
 class GalleryAdmin(LedgerAdmin):
-    paginator = CappedPaginator
     sortable_by: ClassVar[tuple[str, ...]] = ()
     list_select_related = ()
 

@@ -48,6 +48,7 @@ class CoderSerializer(serializers.Serializer):
 
 
 class CodingProgressSerializer(serializers.Serializer):
+    counted_at = serializers.DateTimeField()
     gallery = serializers.DictField(child=serializers.IntegerField())
     coders = CoderSerializer(many=True)
 
@@ -99,6 +100,5 @@ class WorkbenchViewSet(viewsets.ViewSet):
     @extend_schema(responses=CodingProgressSerializer)
     @action(detail=False)
     def progress(self, request: Request) -> Response:
-        act = act_of(request)
-        gallery = asdict(progress.gallery_progress(act.department))
-        return Response({"gallery": gallery, "coders": list(map(asdict, progress.coders(act)))})
+        tally = progress.report(act_of(request))
+        return Response(asdict(tally) | {"coders": list(map(asdict, tally.coders.values()))})

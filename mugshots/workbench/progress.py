@@ -1,11 +1,13 @@
 """How much of the gallery is coded, and each coder's pace and agreement."""
 
 from collections import Counter, defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from datetime import datetime
 from itertools import groupby, permutations
 from operator import itemgetter
 from uuid import UUID
 
+from django.core.cache import cache
 from django.db.models import Count, Sum
 
 from accounts.acts import Act
@@ -15,6 +17,8 @@ from mugshots.models import Coding, Coverage, Offender, Rater
 from mugshots.workbench import hooks
 from mugshots.workbench.queue import Queue
 
+COUNTED_LIVE = 10_000
+KEPT_SECONDS = 900
 RECENT_PAIRS = 2000
 # With fewer, a coder could work out what the other coder said about one photo.
 FEWEST_PAIRS = 5
@@ -43,6 +47,13 @@ class CoderProgress:
     within_one: float | None
 
 
+@dataclass(frozen=True)
+class Tally:
+    counted_at: datetime
+    gallery: GalleryProgress
+    coders: dict[UUID, CoderProgress]
+
+
 def gallery_progress(department: Department) -> GalleryProgress:
     queue = Queue(department, quick=False)
     coded = hooks.SEARCHABLE[0](department).filter(coverage__depth__gt="")
@@ -56,28 +67,41 @@ def gallery_progress(department: Department) -> GalleryProgress:
     )
 
 
-def coders(act: Act) -> list[CoderProgress]:
+def report(act: Act) -> Tally:
     """A coder is shown their own line alone."""
-    raters = Rater.objects.filter(department=act.department).order_by("name")
-    if not act.can(Right.REVIEW_CODINGS):
-        raters = raters.filter(user=act.user)
+    tally: Tally = cache.get(f"progress {act.department.id}") or recount(act.department, at=act.at)
+    if act.can(Right.REVIEW_CODINGS):
+        return tally
+    own = {user: line for user, line in tally.coders.items() if act.user and user == act.user.id}
+    return replace(tally, coders=own)
+
+
+def recount(department: Department, *, at: datetime) -> Tally:
+    """Counting a large gallery takes seconds, so its tally is kept and a job renews it."""
+    tally = Tally(at, gallery_progress(department), _coders(department))
+    if tally.gallery.people > COUNTED_LIVE:
+        cache.set(f"progress {department.id}", tally, KEPT_SECONDS)
+    return tally
+
+
+def _coders(department: Department) -> dict[UUID, CoderProgress]:
+    """By user, or by rater for one who is no user."""
+    raters = Rater.objects.filter(department=department).order_by("name")
     live = Coding.objects.filter(rater__in=raters, withdrawn=False).values("rater")
     totals = live.annotate(n=Count("id"), time=Sum("seconds"), timed=Sum("timed_features"))
     by_rater = {row["rater"]: row for row in totals}
-    agreement, lines = _agreement(act.department), []
+    agreement, lines = _agreement(department), {}
     for rater in raters:
         if total := by_rater.get(rater.id):
             tally = agreement[rater.id]
             known = tally["photos"] >= FEWEST_PAIRS
-            lines.append(
-                CoderProgress(
-                    name=rater.name,
-                    codings=total["n"],
-                    seconds_a_feature=total["time"] / total["timed"] if total["timed"] else None,
-                    photos_compared=tally["photos"],
-                    same=tally["same"] / tally["features"] if known else None,
-                    within_one=tally["near"] / tally["features"] if known else None,
-                )
+            lines[rater.user_id or rater.id] = CoderProgress(
+                name=rater.name,
+                codings=total["n"],
+                seconds_a_feature=total["time"] / total["timed"] if total["timed"] else None,
+                photos_compared=tally["photos"],
+                same=tally["same"] / tally["features"] if known else None,
+                within_one=tally["near"] / tally["features"] if known else None,
             )
     return lines
 

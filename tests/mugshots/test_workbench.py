@@ -6,6 +6,7 @@ import pytest
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Coding, Coverage
 from mugshots.operations import sealing, workbench
+from mugshots.tasks import count_progress
 from mugshots.workbench import hooks, progress
 from retrieval.queries import selected_features
 from tests.support.addresses import body
@@ -83,9 +84,9 @@ def test_the_drawn_share_goes_blind_to_another_coder_and_gives_their_agreement(s
     ] * 2
     assert "Hiddenname" not in body(reply)
     code_all(bo, 4)
-    (own,) = progress.coders(bo)
+    (own,) = progress.report(bo).coders.values()
     assert (own.seconds_a_feature, own.same, own.within_one) == (2, 0, 1)
-    assert len(progress.coders(station.act("supervisor"))) == 2
+    assert len(progress.report(station.act("supervisor")).coders) == 2
 
 
 def test_a_higher_app_can_put_photos_first_and_ask_for_a_second_look(station, monkeypatch):
@@ -105,3 +106,13 @@ def test_rule_18_a_sealed_photo_leaves_the_queue_and_the_count_of_searchable_peo
         sealing.seal(station.system, subject=photo.booking_id, reference="1")
     assert tasks(act) == []
     assert progress.gallery_progress(station.department).searchable_people == 0
+
+
+def test_a_large_gallerys_progress_is_kept_until_the_job_counts_it_again(station, monkeypatch):
+    monkeypatch.setattr(progress, "COUNTED_LIVE", 0)
+    station.book()
+    assert progress.report(station.system).gallery.uncoded == 1
+    station.book()
+    assert progress.report(station.system).gallery.uncoded == 1
+    count_progress()
+    assert progress.report(station.system).gallery.uncoded == 2
