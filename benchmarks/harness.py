@@ -1,5 +1,6 @@
 """What every benchmark shares: a throw-away installation, and fair timing."""
 
+import logging
 import os
 import resource
 import time
@@ -31,6 +32,7 @@ def installation(keep: Path | None = None) -> Iterator[Servers]:
             REDIS_URL=servers.redis,
         )
         django.setup()
+        logging.getLogger("mugbook.requests").disabled = True
         schema.migrate(Path(folder), servers.owner)
         try:
             yield servers
