@@ -88,6 +88,7 @@ class LedgerAdmin(admin.ModelAdmin):
     form = LedgerForm
     ordering: ClassVar[tuple[str, ...]] = ("-position",)
     actions = None
+    view_on_site = False
     paginator = CappedPaginator
     list_per_page = 50
     show_full_result_count = False

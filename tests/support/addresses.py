@@ -17,7 +17,7 @@ def routes(resolver=None, prefix="/"):
         if isinstance(entry, URLResolver):
             yield from routes(entry, route)
         # Left out: the admin's app indexes, its catch-all and its redirects to other addresses.
-        elif not re.search(r"\(\?P|/r/<|<path:object_id>/$", route):
+        elif not re.search(r"\(\?P|<path:object_id>/$", route):
             yield re.sub(r"<int:\w+>", "1", route)
 
 
