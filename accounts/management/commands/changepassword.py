@@ -24,7 +24,7 @@ class Command(MugbookCommand):
             raise NotFound(f"There is no user “{username}”.")
         password = secrets.token_urlsafe(15)
         act = Act.by_system(user.department)
-        if reset_second_factor:
+        if reset_second_factor and sign_ins.is_enrolled(user):
             sign_ins.reset_second_factor(act, user=user.id)
         if user.locked:
             sign_ins.unlock(act, user=user.id)
