@@ -69,7 +69,7 @@ def gallery_progress(department: Department) -> GalleryProgress:
 
 def report(act: Act) -> Tally:
     """A coder is shown their own line alone."""
-    tally: Tally = cache.get(f"progress {act.department.id}") or recount(act.department, at=act.at)
+    tally: Tally = cache.get(f"progress:{act.department.id}") or recount(act.department, at=act.at)
     if act.can(Right.REVIEW_CODINGS):
         return tally
     own = {user: line for user, line in tally.coders.items() if act.user and user == act.user.id}
@@ -80,7 +80,7 @@ def recount(department: Department, *, at: datetime) -> Tally:
     """Counting a large gallery takes seconds, so its tally is kept and a job renews it."""
     tally = Tally(at, gallery_progress(department), _coders(department))
     if tally.gallery.people > COUNTED_LIVE:
-        cache.set(f"progress {department.id}", tally, KEPT_SECONDS)
+        cache.set(f"progress:{department.id}", tally, KEPT_SECONDS)
     return tally
 
 
