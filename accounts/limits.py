@@ -5,7 +5,6 @@ from collections import Counter
 from typing import Any
 
 from django.conf import settings
-from django.db import connection
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
@@ -14,6 +13,7 @@ from django.utils.deprecation import MiddlewareMixin
 from rest_framework.throttling import BaseThrottle
 
 from accounts.models import Guesses
+from ledger.postgres import query
 
 GUESSES = 30
 GUESS_SECONDS = 300
@@ -102,10 +102,10 @@ def _guess_key(request: HttpRequest) -> str | None:
 def _count(key: str) -> int:
     window = int(time.time() // GUESS_SECONDS)
     Guesses.objects.filter(window__lt=window).delete()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            'INSERT INTO accounts_guesses AS guesses (key, "window", count) VALUES (%s, %s, 1)'
-            " ON CONFLICT (key) DO UPDATE SET count = guesses.count + 1 RETURNING count",
-            [key, window],
-        )
-        return int(cursor.fetchone()[0])
+    ((count,),) = query(
+        'INSERT INTO accounts_guesses AS guesses (key, "window", count) VALUES (%s, %s, 1)'
+        " ON CONFLICT (key) DO UPDATE SET count = guesses.count + 1 RETURNING count",
+        key,
+        window,
+    )
+    return int(count)

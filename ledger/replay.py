@@ -4,11 +4,11 @@ from typing import Any
 from uuid import UUID
 
 from django.apps import apps
-from django.db import connection, transaction
+from django.db import transaction
 
 from ledger import queries
 from ledger.models import Chain, Projection
-from ledger.postgres import snapshot
+from ledger.postgres import query, snapshot
 from ledger.registry import TYPES, Event, Record, project
 
 _COLUMNS = "stream, version, type, schema, actor, occurred_at, text"
@@ -29,20 +29,20 @@ def differences() -> dict[str, int]:
 @transaction.atomic
 def rebuild() -> dict[str, int]:
     """Replace every table that differs from a replay. Writers wait meanwhile."""
-    _run("LOCK TABLE ledger_chain IN EXCLUSIVE MODE")
+    query("LOCK TABLE ledger_chain IN EXCLUSIVE MODE")
     found = _replay_aside()
     for model in projections():
         table = model._meta.db_table
         if table in found:
             live = _live(table)
             for column in model.unprojected:
-                _run(
+                query(
                     f"UPDATE pg_temp.{table} replayed SET {column} = live.{column}"
                     f" FROM {live} live WHERE live.id = replayed.id"
                 )
-            _run(f"DELETE FROM {live}")
-            _run(f"INSERT INTO {live} SELECT * FROM pg_temp.{table}")
-        _run(f"DROP TABLE pg_temp.{table}")
+            query(f"DELETE FROM {live}")
+            query(f"INSERT INTO {live} SELECT * FROM pg_temp.{table}")
+        query(f"DROP TABLE pg_temp.{table}")
     return found
 
 
@@ -50,7 +50,7 @@ def _replay_aside() -> dict[str, int]:
     """Temporary tables hide the live ones of the same name, so the handlers run unchanged."""
     tables = [model._meta.db_table for model in projections()]
     for table in tables:
-        _run(f"CREATE TEMPORARY TABLE {table} (LIKE {_live(table)} INCLUDING ALL) ON COMMIT DROP")
+        query(f"CREATE TEMPORARY TABLE {table} (LIKE {_live(table)} INCLUDING ALL) ON COMMIT DROP")
     replayed = 0
     for chain in Chain.objects.order_by("id").values_list("id", flat=True):
         for batch in queries.rows_in_batches(chain, _COLUMNS):
@@ -58,7 +58,7 @@ def _replay_aside() -> dict[str, int]:
             replayed += 1
             # Autovacuum never sees temporary tables, and handlers need sound query plans.
             if replayed.bit_count() == 1:
-                _run(f"ANALYZE {', '.join(tables)}")
+                query(f"ANALYZE {', '.join(tables)}")
     counts = {model._meta.db_table: _differing_rows(model) for model in projections()}
     return {table: count for table, count in counts.items() if count}
 
@@ -73,20 +73,13 @@ def _differing_rows(model: type[Projection]) -> int:
     table, key = model._meta.db_table, model._meta.pk.column
     columns = [f.column for f in model._meta.concrete_fields if f.column not in model.unprojected]
     live, replayed = (", ".join(f'{side}."{c}"' for c in columns) for side in ("live", "replayed"))
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT count(*) FROM {_live(table)} live FULL JOIN pg_temp.{table} replayed"
-            f" ON live.{key} = replayed.{key} WHERE ROW({live}) IS DISTINCT FROM ROW({replayed})"
-        )
-        return int(cursor.fetchone()[0])
+    ((count,),) = query(
+        f"SELECT count(*) FROM {_live(table)} live FULL JOIN pg_temp.{table} replayed"
+        f" ON live.{key} = replayed.{key} WHERE ROW({live}) IS DISTINCT FROM ROW({replayed})"
+    )
+    return int(count)
 
 
 def _live(table: str) -> str:
-    with connection.cursor() as cursor:
-        cursor.execute("SELECT quote_ident(current_schema())")
-        return f"{cursor.fetchone()[0]}.{table}"
-
-
-def _run(statement: str) -> None:
-    with connection.cursor() as cursor:
-        cursor.execute(statement)
+    ((schema,),) = query("SELECT quote_ident(current_schema())")
+    return f"{schema}.{table}"

@@ -128,14 +128,12 @@ def recall(stamp: Stamp) -> UUID | None:
 
 def versions_of(chain: UUID, streams: Collection[UUID]) -> dict[UUID, int]:
     # One index probe a stream, whatever the planner believes about a fast-growing table.
-    with connection.cursor() as cursor:
-        cursor.execute(
-            "SELECT wanted, version FROM unnest(%s::uuid[]) wanted, LATERAL ("
-            " SELECT version FROM ledger_event WHERE stream = wanted AND chain = %s"
-            " ORDER BY version DESC LIMIT 1) latest",
-            [list(streams), chain],
-        )
-        return dict(cursor.fetchall())
+    latest = (
+        "SELECT wanted, version FROM unnest(%s::uuid[]) wanted, LATERAL ("
+        " SELECT version FROM ledger_event WHERE stream = wanted AND chain = %s"
+        " ORDER BY version DESC LIMIT 1) latest"
+    )
+    return dict(query(latest, list(streams), chain))
 
 
 def version_of(chain: UUID, stream: UUID) -> int:
