@@ -6,7 +6,7 @@ from django.shortcuts import render
 from accounts.acts import Act
 from accounts.requests import needs
 from accounts.roles import Right
-from analytics.core.lineup_file import lineup_rows
+from analytics.core.lineups.pywitness import lineup_rows
 from analytics.dashboards import export, lineups
 from analytics.dashboards.contents import DASHBOARDS, Dashboard
 from analytics.dashboards.display import displayed

@@ -17,12 +17,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.evaluation import evaluate
-from analytics.core.fitting.rows import first_and_last, take
-from analytics.core.photo_lessons import most_instructive
-from analytics.core.photo_regression import predict_gallery
+from analytics.core.photo_model.lessons import most_instructive
+from analytics.core.photo_model.regression import predict_gallery
+from analytics.core.rows import first_and_last, take
 from analytics.core.simulator import simulate
-from analytics.core.study import Study
-from analytics.core.study_folder import read_study
+from analytics.core.studies.folder import read_study
+from analytics.core.studies.study import Study
 from config.demo.portraits import draw_portrait
 from mugshots.predictions.encoder import DEFAULT_MODELS, Encoder
 

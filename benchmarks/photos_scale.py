@@ -16,8 +16,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.fitting import fit
-from analytics.core.fitting.rows import take
-from analytics.core.photo_regression import MOST_PHOTOS, fit_regression
+from analytics.core.photo_model.regression import MOST_PHOTOS, fit_regression
+from analytics.core.rows import take
 from analytics.core.simulator import simulate
 from benchmarks.harness import installation, medians
 from benchmarks.scan_gallery import CHUNK, Department

@@ -13,8 +13,8 @@ import numpy as np
 
 from analytics.core.evaluation import evaluate
 from analytics.core.simulator import simulate
-from analytics.core.study import Study
-from analytics.core.study_folder import read_study
+from analytics.core.studies.folder import read_study
+from analytics.core.studies.study import Study
 
 SEEDS = range(1, 7)
 PHOTOS = 1000

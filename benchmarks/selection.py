@@ -20,8 +20,8 @@ from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence
 from analytics.core.measures import measure
 from analytics.core.selection import DEFAULT_K, choose_set, score_methods, select_by_model
-from analytics.core.selection_ranks import SubsetRanker
-from analytics.core.selection_search import Contests
+from analytics.core.selection.ranks import SubsetRanker
+from analytics.core.selection.search import Duels
 from analytics.core.simulator import simulate
 from mugshots.core.scale import BLANK
 
@@ -50,8 +50,8 @@ def comparison() -> dict[str, float]:
     study = simulate(photos=1000, seed=0).study
     evidence = study.evidence()
     kept = list(select_by_model(evidence, DEFAULT_K - 1))
-    contests = Contests.of(SubsetRanker(CodedGallery.of(evidence)), evidence.searches)
-    step = seconds(lambda: contests.losses_with_each(contests.margin[:, kept].sum(axis=1)))
+    duels = Duels.of(SubsetRanker(CodedGallery.of(evidence)), evidence.searches)
+    step = seconds(lambda: duels.losses_with_each(duels.margin[:, kept].sum(axis=1)))
     naive = seconds(
         lambda: [naive_mean_rank(evidence, [*kept, f]) for f in range(len(study.scales))]
     )

@@ -77,10 +77,3 @@ class CodedGallery:
     @cached_property
     def correlation(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
         return correlation(self.levels)
-
-
-def fixed_sample(count: int, limit: int) -> NDArray[np.int64]:
-    """All of range(count), or `limit` of them in order, the same on every call."""
-    if count <= limit:
-        return np.arange(count)
-    return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))

@@ -10,18 +10,16 @@ from numpy.typing import NDArray
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.fitting import refit
 from analytics.core.fitting.contest import gallery_of, query_of
-from analytics.core.fitting.rows import usable
 from analytics.core.fitting.sight import give_sight
-from analytics.core.photo_regression import Embeddings, predict_gallery
+from analytics.core.photo_model.regression import Embeddings, predict_gallery
+from analytics.core.rows import usable
+from analytics.core.score import score
 from analytics.core.selection import DEFAULT_K, score_methods, select_by_model
-from analytics.core.selection_methods import rank_score as score
-from analytics.core.study import Study
+from analytics.core.studies.study import Study
 from retrieval.core.gallery import Gallery
 from retrieval.core.interview import OPENING
 from retrieval.core.model import Model
 from retrieval.core.records import Filters, Query
-
-__all__ = ["evaluate", "interview", "score"]
 
 
 def evaluate(

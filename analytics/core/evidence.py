@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from retrieval.core.records import Codings, Photos
+from retrieval.core.records import UNKNOWN_DATE, Codings, Photos
 
 
 @dataclass(frozen=True)
@@ -40,3 +40,19 @@ class Evidence:
     changeable: NDArray[np.bool_]  # (F,)
     # (P, F) the photo model's codes, or BLANK. Only the ranker reads them: they are no coding.
     predicted: NDArray[np.uint8] | None = None
+
+
+def full_descriptions(target: NDArray[np.int64], answers: NDArray[np.uint8]) -> Searches:
+    """Drills in which every question was asked in fixed order, so that a blank is a skip.
+
+    `target` has shape (S,) and `answers` (S, F).
+    """
+    return Searches(
+        target=target,
+        answers=answers,
+        asked=np.ones(answers.shape, dtype=np.bool_),
+        asked_blind=np.ones(answers.shape, dtype=np.bool_),
+        certain=np.zeros(answers.shape, dtype=np.bool_),
+        incident=np.full(len(target), UNKNOWN_DATE, dtype=np.int32),
+        led=np.zeros(len(target), dtype=np.bool_),
+    )

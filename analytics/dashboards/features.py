@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analytics.core.figures import MIN_OBSERVATIONS
-from analytics.core.paper import PAPER_SEARCHES, PAPER_TABLE_2, TABLE_2_METHODS
+from analytics.core.paper.published import POOLED_2, TABLE_2, TABLE_2_METHODS
 from analytics.core.selection import METHOD_NAMES
 from analytics.dashboards import tuning
 from analytics.dashboards.findings import NO_RUN, Findings, findings_in
@@ -159,8 +159,7 @@ def _partition(
 
 def _methods(found: Findings) -> Panel:
     selection = found.run.selection
-    pooled = np.average(PAPER_TABLE_2, axis=0, weights=PAPER_SEARCHES).tolist()
-    papers = [dict(zip(TABLE_2_METHODS, row, strict=True)) for row in (pooled, PAPER_TABLE_2[-1])]
+    papers = [dict(zip(TABLE_2_METHODS, row, strict=True)) for row in (TABLE_2[-1], POOLED_2)]
     return Panel(
         "methods",
         "Selection methods, side by side",
@@ -179,7 +178,7 @@ def _methods(found: Findings) -> Panel:
             [
                 METHODS[method],
                 standing["mean_rank"],
-                *(paper.get(method) for paper in papers[::-1]),
+                *(paper.get(method) for paper in papers),
                 standing["asked"],
                 ", ".join(found.labels[slot] or "(retired)" for slot in standing["features"] or []),
             ]

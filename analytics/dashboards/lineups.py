@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from analytics.core.lineups import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
+from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
 from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Link, Panel, headlines
 from analytics.dashboards.scope import FIELD, Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, share

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from analytics.charts.data import Reference
 from analytics.columns import packed_columns
 from analytics.core.figures import Figure, mean_figure, median_figure, rate
-from analytics.core.paper import PAPER_SEARCHES, PAPER_TABLE_1
+from analytics.core.paper.published import POOLED_1 as PAPER_MEAN
 from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Panel
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import no_truth, viewings
@@ -21,7 +21,6 @@ Floats = NDArray[np.float64]
 
 FIRST = (1, 2, 5, 10, 25, 50, 120, 250, 500, 1000)
 BANDS = (0, 1, 5, 10, 25, 50, 120, 500)
-PAPER_MEAN = float(np.average(PAPER_TABLE_1, weights=PAPER_SEARCHES))
 PAPER_TOP_TEN = 0.9
 
 

@@ -17,7 +17,7 @@ from analytics import events, hindsight, queries
 from analytics.core.evidence import Evidence
 from analytics.core.fitting import Refit, refit
 from analytics.core.measures import measure
-from analytics.core.measures_raters import biases_by_quarter
+from analytics.core.measures.raters import biases_by_quarter
 from analytics.core.promotion import MIN_TARGETS
 from analytics.core.selection import IN_FORCE, Choice, choose_set, select_by_model
 from analytics.evidence import load_evidence, load_gallery

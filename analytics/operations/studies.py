@@ -16,7 +16,7 @@ from django.db import transaction
 from accounts.acts import Act
 from accounts.events import Policy
 from accounts.models import Department
-from analytics.core.study import Study
+from analytics.core.studies.study import Study
 from ledger.refusals import Conflict, Invalid
 from mugshots import storage
 from mugshots.core import packing

@@ -6,8 +6,8 @@ import numpy as np
 from django.db.models import F
 
 from accounts.models import Department
-from analytics.core.photo_lessons import POOL, most_instructive
-from analytics.core.photo_regression import Regression
+from analytics.core.photo_model.lessons import POOL, most_instructive
+from analytics.core.photo_model.regression import Regression
 from analytics.predictions import embedding
 from analytics.predictions.training import codings_of
 from mugshots.predictions.models import Embedding

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from analytics.core.figures import Figure, Z, figure, too_few
-from analytics.core.photo_regression import LEAST_PHOTOS
+from analytics.core.photo_model.regression import LEAST_PHOTOS
 from analytics.dashboards.panels import COUNT, Bars, Column, Panel, headlines
 from analytics.dashboards.scope import Scope
 from analytics.groups import AGES, ATTRIBUTES, SMALLEST

@@ -13,7 +13,7 @@ from django.db.models import Exists, OuterRef, QuerySet
 from numpy.typing import NDArray
 
 from accounts.models import Department
-from analytics.core.photo_regression import MOST_PHOTOS
+from analytics.core.photo_model.regression import MOST_PHOTOS
 from ledger import store
 from mugshots import storage
 from mugshots.models import Coding, Photo

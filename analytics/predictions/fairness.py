@@ -9,7 +9,7 @@ import numpy as np
 from django.db import connection
 from numpy.typing import NDArray
 
-from analytics.core.photo_fairness import differences
+from analytics.core.photo_model.fairness import differences
 from analytics.groups import ATTRIBUTES, SMALLEST, age_band, disclosed, groups_of
 
 # Recorded race is free text, and may hold any number of values.

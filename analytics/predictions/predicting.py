@@ -7,7 +7,7 @@ from django.db import transaction
 
 from accounts.acts import Act
 from analytics.core.fitting.sight import give_sight
-from analytics.core.photo_regression import Regression
+from analytics.core.photo_model.regression import Regression
 from analytics.evidence import load_evidence, load_gallery
 from analytics.predictions import embedding, operations
 from analytics.predictions.evidence import with_predictions

@@ -9,8 +9,13 @@ import numpy as np
 
 from accounts.acts import Act
 from accounts.models import Department
-from analytics.core.photo_fairness import gaps
-from analytics.core.photo_regression import LEAST_PHOTOS, MOST_PHOTOS, Regression, fit_regression
+from analytics.core.photo_model.fairness import gaps
+from analytics.core.photo_model.regression import (
+    LEAST_PHOTOS,
+    MOST_PHOTOS,
+    Regression,
+    fit_regression,
+)
 from analytics.predictions import embedding, fairness, operations
 from ledger.postgres import snapshot
 from mugshots.core import packing

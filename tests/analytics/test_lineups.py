@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from scipy.stats import norm
 
-from analytics.core.lineups import Response, analyse
+from analytics.core.lineups.detection import Response, analyse
 from tests.support.scripted import adjudicate, answer, fraction, tables
 from tests.support.station import look
 

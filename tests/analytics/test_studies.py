@@ -7,7 +7,7 @@ from django.utils import timezone
 from accounts.acts import Act
 from accounts.models import Department
 from analytics.core.simulator import simulate
-from analytics.core.study_folder import write_study
+from analytics.core.studies.folder import write_study
 from analytics.operations.studies import load_study, run_searches
 from ledger.models import Envelope
 from ledger.refusals import Conflict

@@ -5,8 +5,7 @@ from dataclasses import replace
 import numpy as np
 from hypothesis import strategies as st
 
-from analytics.core.evidence import Evidence
-from analytics.core.study import full_descriptions
+from analytics.core.evidence import Evidence, full_descriptions
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from analytics.core.fitting import fit
 from analytics.core.fitting.contest import gallery_of, query_of
-from analytics.core.fitting.rows import of_photos
+from analytics.core.rows import of_photos
 from retrieval.core.learned import Ageing
 from retrieval.core.model import Model
 from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Photos, Query

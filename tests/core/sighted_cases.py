@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from analytics.core.fitting.rows import take
-from analytics.core.photo_regression import predict_gallery
+from analytics.core.photo_model.regression import predict_gallery
+from analytics.core.rows import take
 from tests.core.ranking_cases import World
 
 

@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from analytics.core.evaluation import evaluate, score
-from analytics.core.fitting.rows import take
+from analytics.core.evaluation import evaluate
+from analytics.core.rows import take
+from analytics.core.score import score
 from analytics.core.simulator import simulate
-from analytics.core.study_folder import read_study
+from analytics.core.studies.folder import read_study
 
 IMPRESSIONS = Path(__file__).parents[2] / "../shared/data/impressions"
 

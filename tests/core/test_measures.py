@@ -10,7 +10,7 @@ from scipy import stats
 
 from analytics.core.information import mutual_information
 from analytics.core.measures import measure
-from analytics.core.simulator import RATER_BIAS, simulate
+from analytics.core.simulator.simulation import RATER_BIAS, simulate
 from tests.core.evidence_cases import (
     asked_only,
     evidence_of,

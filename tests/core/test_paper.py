@@ -1,14 +1,14 @@
 import pytest
 from PIL import Image
 
-from analytics.core import paper_curves
-from analytics.core.paper import compare_with_paper
+from analytics.core.paper import curves
+from analytics.core.paper.tables import compare_with_paper
 from analytics.core.simulator import simulate
 
 
 @pytest.fixture(autouse=True)
 def small_galleries(monkeypatch):
-    monkeypatch.setattr(paper_curves, "GALLERY_SIZES", (100, 1000, 3000))
+    monkeypatch.setattr(curves, "GALLERY_SIZES", (100, 1000, 3000))
 
 
 def test_the_tables_stand_beside_the_papers_and_the_plots_are_written(tmp_path):
@@ -26,7 +26,7 @@ def test_the_tables_stand_beside_the_papers_and_the_plots_are_written(tmp_path):
 
 def test_rank_improves_with_features_and_worsens_with_errors_omissions_and_photos():
     study = simulate(photos=300, seed=0, train=100, test=100).study
-    for curve in paper_curves.curves(study, seed=0):
+    for curve in curves.curves(study, seed=0):
         for ranks in curve.lines.values():
             assert len(ranks) == len(curve.x)
             assert ranks[-1] < ranks[0] if curve.name == "features" else ranks[-1] >= ranks[0]

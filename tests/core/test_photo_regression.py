@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from analytics.core import photo_regression
-from analytics.core.photo_lessons import most_instructive
-from analytics.core.photo_regression import fit_regression
+from analytics.core.photo_model import regression
+from analytics.core.photo_model.lessons import most_instructive
+from analytics.core.photo_model.regression import fit_regression
 from retrieval.core.matrix import from_code
 from tests.core.evidence_cases import evidence_of
 from tests.core.sighted_cases import Pictured
@@ -17,11 +17,11 @@ def fitted(embeddings, values, **terms):
 
 @pytest.mark.parametrize("length", [5, 90])
 def test_a_held_out_prediction_is_that_of_a_ridge_fit_without_the_photo(monkeypatch, length):
-    monkeypatch.setattr(photo_regression, "_PENALTIES", np.array([2.0]))
-    monkeypatch.setattr(photo_regression, "_TILT", 1)
+    monkeypatch.setattr(regression, "_PENALTIES", np.array([2.0]))
+    monkeypatch.setattr(regression, "_TILT", 1)
     rng = np.random.default_rng(0)
     x, y, trust = rng.normal(size=(30, length)), rng.normal(size=(30, 2)), rng.uniform(1, 3, 30)
-    _, _, held_out = photo_regression._ridge(x, y, np.ones(y.shape, dtype=bool), trust)
+    _, _, held_out = regression._ridge(x, y, np.ones(y.shape, dtype=bool), trust)
     design, penalty = np.column_stack([np.ones(30), x]), np.diag([0] + [2.0] * length)
     for row in range(30):
         weighted = design.T * trust * (np.arange(30) != row)

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from analytics.core.coded_gallery import CodedGallery
 from analytics.core.promotion import judge
 from analytics.core.selection import IN_FORCE, choose_set, select_by_model
-from analytics.core.selection_ranks import SubsetRanker
-from analytics.core.selection_trial import FOLDS, HeldOut
+from analytics.core.selection.ranks import SubsetRanker
+from analytics.core.selection.trial import FOLDS, HeldOut
 from tests.core.evidence_cases import (
     asked_only,
     evidence_of,

@@ -7,8 +7,8 @@ import pytest
 
 from analytics.core.fitting import fit, refit
 from analytics.core.fitting.contest import gallery_of
-from analytics.core.fitting.rows import take
 from analytics.core.fitting.sight import give_sight
+from analytics.core.rows import take
 from retrieval.core.model import Model
 from retrieval.core.records import Filters, Query
 from tests.core.ranking_cases import part

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from analytics.core.simulator import simulate
-from analytics.core.study_folder import StudyError, read_study, write_study
+from analytics.core.studies.folder import StudyError, read_study, write_study
 from retrieval.core.records import UNKNOWN_RATER
 
 CLEAN = {

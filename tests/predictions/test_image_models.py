@@ -11,7 +11,7 @@ from django.core.management import CommandError, call_command
 from PIL import Image
 
 from analytics.core.simulator import simulate
-from analytics.core.study_folder import write_study
+from analytics.core.studies.folder import write_study
 from config.demo.portraits import draw_portrait
 from config.local import processes
 from ledger import broker

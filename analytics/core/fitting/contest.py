@@ -5,9 +5,8 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Evidence, Searches
-from analytics.core.fitting.rows import in_order_of_appearance, of_photos
+from analytics.core.rows import fixed_sample, in_order_of_appearance, of_photos
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos, Query

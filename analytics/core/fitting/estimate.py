@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Evidence
 from analytics.core.fitting.circumstances import fit_ageing, fit_certainty, fit_skip_rates
 from analytics.core.fitting.contest import Contest
@@ -13,10 +12,10 @@ from analytics.core.fitting.halo import with_halo
 from analytics.core.fitting.overlap import discounted, shared_errors
 from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.response import Pairs, first_guess, update
-from analytics.core.fitting.rows import take, usable
 from analytics.core.fitting.sight import Paired
 from analytics.core.fitting.structure import Predicted, Structure, fit_structure, read_each
 from analytics.core.promotion import judge
+from analytics.core.rows import fixed_sample, take, usable
 from retrieval.core.encoding import Raters, Response
 from retrieval.core.learned import Learned, rounded
 from retrieval.core.model import Model

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import fixed_sample
 from analytics.core.fitting.response import Pairs, update
 from analytics.core.fitting.shrinkage import ratio
+from analytics.core.rows import fixed_sample
 from retrieval.core.encoding import WEIGHT_GRID, Response
 
 _MOST_TRAITS = 16

@@ -7,8 +7,8 @@ from numpy.typing import ArrayLike, NDArray
 from scipy import sparse
 
 from analytics.core.evidence import Searches
-from analytics.core.fitting.rows import first_and_last, in_order_of_appearance, second_codings, take
 from analytics.core.fitting.shrinkage import ratio, shrink
+from analytics.core.rows import first_and_last, in_order_of_appearance, second_codings, take
 from mugshots.core.scale import BLANK
 from retrieval.core.encoding import Raters
 from retrieval.core.records import UNKNOWN_RATER, Codings

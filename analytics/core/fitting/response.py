@@ -6,11 +6,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Searches
-from analytics.core.fitting.rows import of_photos, second_codings, take
 from analytics.core.fitting.shrinkage import ratio, shrink
 from analytics.core.fitting.structure import Predicted, Structure, read_each
+from analytics.core.rows import fixed_sample, of_photos, second_codings, take
 from mugshots.core.scale import BLANK
 from retrieval.core.encoding import Reader, Reading, Response
 from retrieval.core.records import Codings

@@ -6,13 +6,11 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import fixed_sample
-from analytics.core.evidence import Evidence
+from analytics.core.evidence import Evidence, full_descriptions
 from analytics.core.fitting.contest import Contest, gallery_of, query_of
-from analytics.core.fitting.rows import first_and_last, of_photos, take, usable
 from analytics.core.fitting.shrinkage import ratio
 from analytics.core.promotion import MIN_TARGETS, Trial, judge
-from analytics.core.study import full_descriptions
+from analytics.core.rows import first_and_last, fixed_sample, of_photos, take, usable
 from mugshots.core.scale import BLANK, LEVELS
 from retrieval.core.encoding import pool
 from retrieval.core.learned import MIDDLE, rounded

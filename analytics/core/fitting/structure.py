@@ -6,11 +6,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import fixed_sample
 from analytics.core.evidence import Searches
-from analytics.core.fitting.rows import first_and_last, take
 from analytics.core.fitting.shrinkage import ratio, spike_sizes
 from analytics.core.fitting.spacing import fit_spacing
+from analytics.core.rows import first_and_last, fixed_sample, take
 from mugshots.core.scale import HIGHEST
 from retrieval.core.encoding import WEIGHT_GRID, Raters, Reader, Reading
 from retrieval.core.learned import MIDDLE

@@ -5,19 +5,18 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import fixed_sample
-from analytics.core.evidence import Evidence, Searches
+from analytics.core.evidence import Evidence, Searches, full_descriptions
 from analytics.core.fitting.contest import Contest
 from analytics.core.fitting.estimate import fit
-from analytics.core.fitting.rows import (
+from analytics.core.promotion import MIN_TARGETS, Trial, folds_by_target, judge
+from analytics.core.rows import (
     first_and_last,
+    fixed_sample,
     renumbered,
     second_codings,
     take,
     usable,
 )
-from analytics.core.promotion import MIN_TARGETS, Trial, folds_by_target, judge
-from analytics.core.study import full_descriptions
 from mugshots.core.scale import BLANK
 from retrieval.core.model import Model
 

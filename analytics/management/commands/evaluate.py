@@ -4,9 +4,9 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from analytics.core.evaluation import evaluate
-from analytics.core.photo_regression import Embeddings, taught_on
-from analytics.core.study import Study
-from analytics.core.study_folder import read_study
+from analytics.core.photo_model.regression import Embeddings, taught_on
+from analytics.core.studies.folder import read_study
+from analytics.core.studies.study import Study
 from ledger.commands import MugbookCommand, whole_number
 from ledger.refusals import Invalid, Refusal
 from mugshots.predictions import encoder

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from analytics.core.lineup_file import read_lineups
-from analytics.core.lineups import analyse
-from analytics.core.study_table import StudyError
+from analytics.core.csv_table import StudyError
+from analytics.core.lineups.detection import analyse
+from analytics.core.lineups.pywitness import read_lineups
 from ledger.commands import MugbookCommand
 
 FIGURES = {

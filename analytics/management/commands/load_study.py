@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from analytics.core.study_folder import StudyError, read_study
+from analytics.core.studies.folder import StudyError, read_study
 from analytics.operations.studies import load_study
 from ledger.commands import MugbookCommand
 from ledger.refusals import Refusal

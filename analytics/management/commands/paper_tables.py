@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from analytics.core.paper import compare_with_paper
+from analytics.core.paper.tables import compare_with_paper
 from ledger.commands import MugbookCommand, whole_number
 
 

@@ -3,7 +3,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from accounts.queries import department_named
-from analytics.core.photo_regression import LEAST_PHOTOS
+from analytics.core.photo_model.regression import LEAST_PHOTOS
 from analytics.predictions.work import take_turn
 from ledger.commands import MugbookCommand
 from ledger.refusals import Conflict

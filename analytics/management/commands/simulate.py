@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 
 from analytics.core.simulator import simulate
-from analytics.core.study_folder import write_study
+from analytics.core.studies.folder import write_study
 from ledger.commands import MugbookCommand, whole_number
 
 

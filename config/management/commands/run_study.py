@@ -9,8 +9,8 @@ from django.core.management.base import CommandError, CommandParser
 
 from accounts.acts import Act
 from accounts.queries import department_named
-from analytics.core.evaluation import score
-from analytics.core.study_folder import StudyError, read_study
+from analytics.core.score import score
+from analytics.core.studies.folder import StudyError, read_study
 from analytics.operations.studies import run_searches
 from config import health
 from config.local import processes

@@ -11,9 +11,9 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.evidence import Searches
-from analytics.core.study import Study, full_descriptions
-from analytics.core.study_table import StudyError, Table, quoted
+from analytics.core.csv_table import StudyError, Table, quoted
+from analytics.core.evidence import Searches, full_descriptions
+from analytics.core.studies.study import Study
 from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
 

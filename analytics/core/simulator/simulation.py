@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.simulator_faces import BLOCK, draw_faces, feature_property
-from analytics.core.study import Study, full_descriptions
+from analytics.core.evidence import full_descriptions
+from analytics.core.simulator.faces import BLOCK, draw_faces, feature_property
+from analytics.core.studies.study import Study
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import BLANK, HIGHEST, LOWEST
 from retrieval.core.records import Codings, Photos

@@ -5,7 +5,7 @@ from pathlib import Path
 from matplotlib.figure import Figure
 from matplotlib.ticker import StrMethodFormatter
 
-from analytics.core.paper_curves import Curve
+from analytics.core.paper.curves import Curve
 
 # Blue and vermilion from Okabe and Ito's colour-blind safe palette.
 _STYLES = (

@@ -8,9 +8,10 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import CodedGallery, fixed_sample
+from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Searches
 from analytics.core.information import SYMBOLS
+from analytics.core.rows import fixed_sample
 from mugshots.core.scale import BLANK, LEVELS, LOWEST
 from retrieval.core.matrix import CODES, to_code
 

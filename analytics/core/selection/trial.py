@@ -15,7 +15,7 @@ from scipy import stats
 from analytics.core.evidence import Searches
 from analytics.core.information import SYMBOLS, cross_tables
 from analytics.core.promotion import Trial, folds_by_target, judge
-from analytics.core.selection_ranks import SubsetRanker
+from analytics.core.selection.ranks import SubsetRanker
 from mugshots.core.scale import BLANK
 
 FOLDS = 5

@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse.csgraph import minimum_spanning_tree
 
-from analytics.core.coded_gallery import CodedGallery, fixed_sample
+from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Searches
 from analytics.core.figures import (
     MIN_OBSERVATIONS,
@@ -22,7 +22,8 @@ from analytics.core.figures import (
     too_few,
 )
 from analytics.core.information import cross_tables, entropy, histogram, mutual_information
-from analytics.core.measures_witnesses import MIN_TARGETS_FOR_INFORMATION, TARGETS
+from analytics.core.measures.witnesses import MIN_TARGETS_FOR_INFORMATION, TARGETS
+from analytics.core.rows import fixed_sample
 from mugshots.core.scale import BLANK, LEVELS, LOWEST
 
 # Figures over all pairs of features use a fixed sample of a larger gallery.

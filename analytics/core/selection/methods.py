@@ -3,19 +3,19 @@
 from dataclasses import replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence, Searches
-from analytics.core.selection_model import Rules, feature_merit, greedy_set
-from analytics.core.selection_ranks import SubsetRanker
-from analytics.core.selection_search import Contests, best_random_set, hill_climb, random_sets
+from analytics.core.score import score
+from analytics.core.selection.model import Rules, feature_merit, greedy_set
+from analytics.core.selection.ranks import SubsetRanker
+from analytics.core.selection.search import Duels, best_random_set, hill_climb, random_sets
 
 
 def fit_methods(
-    gallery: CodedGallery, searches: Searches, contests: Contests, rules: Rules
+    gallery: CodedGallery, searches: Searches, duels: Duels, rules: Rules
 ) -> dict[str, tuple[int, ...]]:
-    """Each method's set in asking order, from training searches and their contests.
+    """Each method's set in asking order, from training searches and their duels.
 
     With no searches there is nothing to climb, so both climbers give the model's set, and the
     best random set is merely the first.
@@ -24,9 +24,9 @@ def fit_methods(
     model = greedy_set(gallery, merit, rules)
     found = {
         "model": model,
-        "hill_climb": hill_climb(contests, rules) if len(searches) else model,
-        "hybrid": hill_climb(contests, rules, seed=model),
-        "random_best": best_random_set(contests, rules),
+        "hill_climb": hill_climb(duels, rules) if len(searches) else model,
+        "hybrid": hill_climb(duels, rules, seed=model),
+        "random_best": best_random_set(duels, rules),
     }
     return {
         method: greedy_set(gallery, merit, replace(rules, free=tuple(sorted(features))))
@@ -45,18 +45,10 @@ def score_methods(evidence: Evidence, test: Searches, k: int) -> dict[str, dict[
     if not len(test):
         raise ValueError("There is no test search with a coded target to score the sets on.")
     ranker = SubsetRanker(gallery)
-    sets = fit_methods(gallery, train, Contests.of(ranker, train), rules)
-    scores = {method: rank_score(ranker.ranks(test, found)) for method, found in sets.items()}
-    baseline = [rank_score(ranker.ranks(test, features)) for features in random_sets(rules)]
+    sets = fit_methods(gallery, train, Duels.of(ranker, train), rules)
+    scores = {method: score(ranker.ranks(test, found)) for method, found in sets.items()}
+    baseline = [score(ranker.ranks(test, features)) for features in random_sets(rules)]
     scores["random_mean"] = {
-        name: float(np.mean([score[name] for score in baseline])) for name in baseline[0]
+        name: float(np.mean([each[name] for each in baseline])) for name in baseline[0]
     }
     return scores
-
-
-def rank_score(ranks: NDArray[np.float64]) -> dict[str, float]:
-    return {
-        "mean_rank": float(ranks.mean()),
-        "median_rank": float(np.median(ranks)),
-        "top10": float((ranks <= 10).mean()),
-    }

@@ -50,3 +50,10 @@ def renumbered(keys: NDArray[np.int64]) -> NDArray[np.int64]:
     """The keys as 0, 1, 2... in order of first appearance."""
     _, first, group = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(first))[group]
+
+
+def fixed_sample(count: int, limit: int) -> NDArray[np.int64]:
+    """All of range(count), or `limit` of them in order, the same on every call."""
+    if count <= limit:
+        return np.arange(count)
+    return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))

@@ -1,6 +1,6 @@
 """Invented people: each one's true look on the default catalogue's scales.
 
-simulator_features.csv fixes every feature's properties, so that a seed draws only the people.
+features.csv fixes every feature's properties, so that a seed draws only the people.
 The figures in it are model-authored, not measured on real faces.
 """
 
@@ -17,7 +17,7 @@ FEMALE_SHARE = 0.15
 # Rows drawn at a time, which bounds the temporaries of a million faces.
 BLOCK = 20_000
 
-_TABLE = files("analytics.core").joinpath("simulator_features.csv").read_text(encoding="utf-8")
+_TABLE = files(__package__).joinpath("features.csv").read_text(encoding="utf-8")
 _ROWS = {row["key"]: row for row in csv.DictReader(_TABLE.splitlines())}
 _COLUMN = {scale.key: index for index, scale in enumerate(DEFAULT_CATALOGUE)}
 

@@ -4,11 +4,10 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-from numpy.typing import NDArray
 
 from analytics.core.evidence import Evidence, Searches
 from mugshots.core.scale import Scale
-from retrieval.core.records import UNKNOWN_DATE, Codings, Photos
+from retrieval.core.records import Codings, Photos
 
 
 @dataclass(frozen=True)
@@ -36,19 +35,3 @@ class Study:
             searches=self.train[:train],
             changeable=np.array([scale.changeable for scale in self.scales], dtype=np.bool_),
         )
-
-
-def full_descriptions(target: NDArray[np.int64], answers: NDArray[np.uint8]) -> Searches:
-    """Drills in which every question was asked in fixed order, so that a blank is a skip.
-
-    `target` has shape (S,) and `answers` (S, F).
-    """
-    return Searches(
-        target=target,
-        answers=answers,
-        asked=np.ones(answers.shape, dtype=np.bool_),
-        asked_blind=np.ones(answers.shape, dtype=np.bool_),
-        certain=np.zeros(answers.shape, dtype=np.bool_),
-        incident=np.full(len(target), UNKNOWN_DATE, dtype=np.int32),
-        led=np.zeros(len(target), dtype=np.bool_),
-    )

@@ -6,7 +6,7 @@ from typing import TypedDict
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.coded_gallery import CodedGallery, fixed_sample
+from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence
 from analytics.core.figures import (
     MIN_OBSERVATIONS,
@@ -19,7 +19,7 @@ from analytics.core.figures import (
     too_few,
 )
 from analytics.core.information import correlation, entropy, histogram
-from analytics.core.measures_partitions import (
+from analytics.core.measures.partitions import (
     PAIRWISE_PHOTOS,
     PHOTOS,
     Discrimination,
@@ -29,19 +29,20 @@ from analytics.core.measures_partitions import (
     sufficiency,
     transmission,
 )
-from analytics.core.measures_raters import (
+from analytics.core.measures.raters import (
     RaterMeasures,
     agreement,
     independent_codings,
     rater_biases,
 )
-from analytics.core.measures_witnesses import (
+from analytics.core.measures.witnesses import (
     Consistency,
     Observability,
     consistency,
     observability,
     witness_coder_information,
 )
+from analytics.core.rows import fixed_sample
 from mugshots.core.scale import LEVELS, LOWEST
 
 _NO_PAIR = "No two features vary on enough of the same photos."

@@ -10,11 +10,11 @@ from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence
 from analytics.core.figures import MIN_OBSERVATIONS, Figure, mean_figure, too_few
 from analytics.core.promotion import MIN_TARGETS, Trial
-from analytics.core.selection_methods import fit_methods
-from analytics.core.selection_model import Rules
-from analytics.core.selection_ranks import SubsetRanker
-from analytics.core.selection_search import Contests, random_sets
-from analytics.core.selection_trial import FOLDS, FoldSets, HeldOut
+from analytics.core.selection.methods import fit_methods
+from analytics.core.selection.model import Rules
+from analytics.core.selection.ranks import SubsetRanker
+from analytics.core.selection.search import Duels, random_sets
+from analytics.core.selection.trial import FOLDS, FoldSets, HeldOut
 
 IN_FORCE = "in_force"
 METHOD_NAMES = {
@@ -99,21 +99,21 @@ def choose_set(
     """
     gallery = CodedGallery.of(evidence)
     rules = Rules.of(gallery.features, k, pinned, excluded)
-    contest = _Contest(gallery, evidence, rules)
+    comparison = _Comparison(gallery, evidence, rules)
     if in_force is not None:
-        contest.enter(IN_FORCE, tuple(map(int, in_force)))
-    method, reason = contest.decide(lawful=in_force is not None and rules.allow(in_force))
+        comparison.enter(IN_FORCE, tuple(map(int, in_force)))
+    method, reason = comparison.decide(lawful=in_force is not None and rules.allow(in_force))
     return Choice(
-        features=contest.sets[method],
+        features=comparison.sets[method],
         method=method,
         reason=reason[0].upper() + reason[1:],
-        targets=contest.targets,
-        methods=contest.standings(),
-        trials=contest.trials,
+        targets=comparison.targets,
+        methods=comparison.standings(),
+        trials=comparison.trials,
     )
 
 
-class _Contest:
+class _Comparison:
     """Each method's set from all the evidence, and its sets with each fold held out."""
 
     def __init__(self, gallery: CodedGallery, evidence: Evidence, rules: Rules) -> None:
@@ -125,10 +125,10 @@ class _Contest:
         self.trials: dict[tuple[str, str], Trial] = {}
         # Answers are borrowed within a fold, so no held-out answer reaches a climber this way.
         filled = self._held_out.borrowing(~searches.asked, np.random.default_rng(1))
-        contests = Contests.of(ranker, filled)
-        self.sets = fit_methods(gallery, searches, contests, rules)
+        duels = Duels.of(ranker, filled)
+        self.sets = fit_methods(gallery, searches, duels, rules)
         fitted = [
-            fit_methods(gallery, searches[fold != out], contests.among(fold != out), rules)
+            fit_methods(gallery, searches[fold != out], duels.among(fold != out), rules)
             for out in range(FOLDS if self.targets >= MIN_OBSERVATIONS else 0)
         ]
         self._fold_sets: dict[str, FoldSets] = {

@@ -3,33 +3,24 @@
 The simulator was calibrated to these tables, so agreeing with them does not reproduce the paper.
 """
 
+from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
-from analytics.core.paper_curves import PHOTOS, curves
-from analytics.core.paper_plots import draw
+from analytics.core.paper.curves import PHOTOS, curves
+from analytics.core.paper.plots import draw
+from analytics.core.paper.published import (
+    POOLED_1,
+    POOLED_2,
+    SEARCHES,
+    TABLE_1,
+    TABLE_2,
+    TABLE_2_METHODS,
+)
 from analytics.core.selection import DEFAULT_K, score_methods
 from analytics.core.simulator import simulate
-from analytics.core.study import Study
+from analytics.core.studies.study import Study
 
-TABLE_2_METHODS = {
-    "random_mean": "Baseline",
-    "model": "Model",
-    "hill_climb": "Hill",
-    "hybrid": "Hybrid",
-    "random_best": "Random",
-}
-# Experiments 1 to 4. The climbers and the best random set were fitted on the first three.
-PAPER_SEARCHES = (25, 25, 10, 10)
-PAPER_TABLE_1 = (24.3, 6.5, 3.8, 7.2)
-PAPER_TABLE_2 = (
-    (225.0, 53.6, 21.2, 21.2, 86.4),
-    (172.7, 7.0, 7.5, 7.5, 52.6),
-    (152.9, 22.0, 10.8, 10.8, 54.4),
-    (311.0, 70.0, 139.0, 139.0, 225.8),
-)
-_FITTED_ON = sum(PAPER_SEARCHES[:3])
+_FITTED_ON = sum(SEARCHES[:3])
 
 
 def compare_with_paper(*, seed: int, out: Path) -> str:
@@ -55,7 +46,7 @@ def _table_1(study: Study) -> str:
         [
             f"Table 1. All {features} features",
             _row("", "Searches", "Rank", "Top ten"),
-            *_paper_rows([(rank,) for rank in PAPER_TABLE_1], pooled_note=("over 90%",)),
+            *_paper_rows([(rank,) for rank in TABLE_1], pooled=(POOLED_1, "over 90%")),
             _row("Simulated", len(study.test), score["mean_rank"], f"{score['top10']:.1%}"),
         ]
     )
@@ -70,7 +61,7 @@ def _table_2(study: Study) -> str:
     lines = [
         f"Table 2. The best {DEFAULT_K} features by each method",
         _row("", "Searches", *TABLE_2_METHODS.values()),
-        *_paper_rows(list(PAPER_TABLE_2)),
+        *_paper_rows(TABLE_2, pooled=POOLED_2),
     ]
     for title, train, test in trials:
         scores = score_methods(study.evidence(train), test, DEFAULT_K)
@@ -83,13 +74,12 @@ def _table_2(study: Study) -> str:
     return "\n".join(lines)
 
 
-def _paper_rows(table: list[tuple[float, ...]], pooled_note: tuple[str, ...] = ()) -> list[str]:
+def _paper_rows(table: Sequence[Sequence[float]], *, pooled: Sequence[float | str]) -> list[str]:
     rows = [
         _row(f"Paper, Experiment {number}", searches, *ranks)
-        for number, (searches, ranks) in enumerate(zip(PAPER_SEARCHES, table, strict=True), 1)
+        for number, (searches, ranks) in enumerate(zip(SEARCHES, table, strict=True), 1)
     ]
-    pooled = np.average(table, axis=0, weights=PAPER_SEARCHES)
-    return [*rows, _row("Paper, all searches", sum(PAPER_SEARCHES), *pooled, *pooled_note)]
+    return [*rows, _row("Paper, all searches", sum(SEARCHES), *pooled)]
 
 
 def _row(title: str, *cells: float | str) -> str:

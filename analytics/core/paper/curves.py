@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from analytics.core.coded_gallery import CodedGallery
 from analytics.core.selection import DEFAULT_K, select_by_model
-from analytics.core.selection_ranks import SubsetRanker
+from analytics.core.selection.ranks import SubsetRanker
 from analytics.core.simulator import simulate, with_errors
-from analytics.core.study import Study
+from analytics.core.studies.study import Study
 from mugshots.core.scale import BLANK
 
 PHOTOS = 1000

@@ -12,13 +12,12 @@ from numpy.typing import NDArray
 from scipy.special import softmax
 from scipy.stats import chi2
 
-from analytics.core.evidence import Evidence
+from analytics.core.evidence import Evidence, full_descriptions
 from analytics.core.fitting.raters import fit_raters
-from analytics.core.fitting.rows import of_photos, usable
 from analytics.core.fitting.shrinkage import ratio
 from analytics.core.fitting.sight import Agreement
 from analytics.core.promotion import MIN_TARGETS
-from analytics.core.study import full_descriptions
+from analytics.core.rows import of_photos, usable
 from mugshots.core.scale import BLANK
 from retrieval.core.encoding import pool
 from retrieval.core.matrix import from_code, to_code

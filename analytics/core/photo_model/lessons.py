@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.photo_regression import standardised
+from analytics.core.photo_model.regression import standardised
 
 # The choice is made among this many uncoded photos at a time.
 POOL = 2_000

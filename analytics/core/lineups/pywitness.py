@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from analytics.core.lineups import FILLER, REJECTION, SUSPECT, Response
-from analytics.core.study_table import StudyError, Table, quoted
+from analytics.core.csv_table import StudyError, Table, quoted
+from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Response
 
 T = TypeVar("T")
 

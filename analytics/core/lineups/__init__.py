@@ -1,0 +1,1 @@
+"""How well lineups tell the guilty from the innocent."""

@@ -1,0 +1,1 @@
+"""Lee & Whalen's results, and simulated ones to set beside them."""
