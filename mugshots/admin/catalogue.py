@@ -20,10 +20,20 @@ class FeatureAdmin(LedgerAdmin):
     add_right = change_right = Right.MANAGE_DEPARTMENT
     ordering = ("slot",)
     list_per_page = 200
-    list_display = ("label", "group", "low", "high", "changeable", "in_use")
-    list_filter = ("group", "changeable", "retired")
+    list_display = ("label", "group", "low", "high", "changeable", "salient", "in_use")
+    list_filter = ("group", "changeable", "salient", "retired")
     search_fields = ("key", "label", "question")
-    fields = ("key", "label", "group", "question", "low", "high", "changeable", "retired")
+    fields = (
+        "key",
+        "label",
+        "group",
+        "question",
+        "low",
+        "high",
+        "changeable",
+        "salient",
+        "retired",
+    )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
         return ["key"] if obj else []

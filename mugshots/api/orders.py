@@ -82,8 +82,8 @@ class OrderViewSet(RecordViewSet):
                 "subject": found.scope.subject,
                 "bookings": [booking.booking_number for booking in found.scope.bookings],
                 "destroyed": found.destroyed,
-                "holds": [note.model_dump() for note in found.holds],
-                "mentions": [note.model_dump() for note in found.mentions],
+                "holds": [note.model_dump(exclude={"spans"}) for note in found.holds],
+                "mentions": [note.model_dump(exclude={"spans"}) for note in found.mentions],
                 "photos_also_filed_elsewhere": [photo.id for photo in found.scope.shared_photos],
             }
         )

@@ -16,6 +16,7 @@ class ScaleValues(serializers.DictField):
 
 class FeatureSerializer(Strict, serializers.ModelSerializer):
     changeable = serializers.BooleanField(default=False)
+    salient = serializers.BooleanField(default=False)
     retired = serializers.BooleanField(default=False)
 
     class Meta:

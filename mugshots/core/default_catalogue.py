@@ -11,6 +11,5 @@ from mugshots.core.scale import Scale
 _TABLE = files("mugshots.core").joinpath("default_catalogue.csv").read_text(encoding="utf-8")
 
 DEFAULT_CATALOGUE: tuple[Scale, ...] = tuple(
-    Scale(changeable=row.pop("changeable") == "yes", **row)
-    for row in csv.DictReader(_TABLE.splitlines())
+    Scale.model_validate(row) for row in csv.DictReader(_TABLE.splitlines())
 )

@@ -1,6 +1,6 @@
 """The five-point scale that coders and witnesses share."""
 
-from dataclasses import dataclass
+from ledger.registry import Value
 
 LOWEST = 1
 HIGHEST = 5
@@ -12,8 +12,7 @@ BLANK = 0
 MAX_FEATURES = 500
 
 
-@dataclass(frozen=True)
-class Scale:
+class Scale(Value):
     """One feature's wording. `low` and `high` say what 1 and 5 mean."""
 
     key: str
@@ -24,3 +23,5 @@ class Scale:
     group: str = ""
     # Easily changed (hair, beard), so that an old photo says less about it.
     changeable: bool = False
+    # Seen at a glance (age, build), so that a lineup's fillers must match the suspect on it.
+    salient: bool = False

@@ -1,15 +1,9 @@
-from ledger.registry import Event, Value
+from ledger.registry import Event
 from ledger.validation import in_words
+from mugshots.core.scale import Scale
 
 
-class CatalogueEntry(Value):
-    key: str
-    label: str
-    low: str
-    high: str
-    question: str = ""
-    group: str = ""
-    changeable: bool = False
+class CatalogueEntry(Scale):
     retired: bool = False
 
 

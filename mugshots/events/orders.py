@@ -37,6 +37,8 @@ class CaseNote(Value):
     case: UUID | None
     label: str
     address: str
+    # Where the name stands: the event's position, the field, the start and the end.
+    spans: tuple[tuple[int, str, int, int], ...] = ()
 
 
 class ExpungementHeld(Ordered, Event, name="mugshots.expungement_held"):

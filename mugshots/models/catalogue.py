@@ -61,6 +61,10 @@ class Feature(DepartmentRecord):
     changeable = models.BooleanField(
         help_text="Easily changed, so an old photo says less about it."
     )
+    salient = models.BooleanField(
+        default=False,
+        help_text="Seen at a glance. A lineup's fillers must match the suspect on it.",
+    )
     retired = models.BooleanField(help_text="No longer coded or asked.")
 
     def __str__(self) -> str:

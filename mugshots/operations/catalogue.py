@@ -1,5 +1,4 @@
 from collections.abc import Iterable, Sequence
-from dataclasses import asdict
 from datetime import datetime
 from uuid import UUID
 
@@ -20,7 +19,7 @@ from mugshots.models import Catalogue, Feature
 
 
 def entries_of(scales: Iterable[Scale]) -> list[CatalogueEntry]:
-    return [CatalogueEntry(**asdict(scale)) for scale in scales]
+    return [CatalogueEntry(**dict(scale)) for scale in scales]
 
 
 @transaction.atomic

@@ -92,7 +92,9 @@ def test_the_api_refuses_a_misspelt_filter(station):
 
 def test_what_people_typed_stays_text_in_pages_charts_and_csv_and_exports_are_logged(db):
     label = '=1+1 <script>"&'
-    station = Station(scales=(Scale("nose", label, "small", "large"), *SCALES[1:]))
+    station = Station(
+        scales=(Scale(key="nose", label=label, low="small", high="large"), *SCALES[1:])
+    )
     station.fill(12)
     run_nightly(station.system)
     browser = station.browser("analyst")

@@ -41,7 +41,7 @@ from witnesses.operations import (
 
 PASSWORD = "a long enough password"
 KEYS = ("nose", "chin", "brows", "hair", "ears", "lips")
-SCALES = tuple(Scale(key, key.capitalize(), "small", "large") for key in KEYS)
+SCALES = tuple(Scale(key=key, label=key.capitalize(), low="small", high="large") for key in KEYS)
 INCIDENT = date(2024, 6, 1)
 CONDITIONS = Conditions(
     view="Daylight, face to face",
