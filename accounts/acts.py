@@ -1,6 +1,7 @@
 """The frame of every operation: who acts, for which department, when, and by what right."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import wraps
@@ -59,6 +60,10 @@ class Act:
             raise NotFound(f"There is no such {model._meta.verbose_name}.")
         return found
 
+    def done_before(self) -> UUID | None:
+        """The record that this very request concerned, if it has been carried out already."""
+        return store.recall(self.stamp)
+
     def version_of(self, stream: UUID) -> int:
         return store.version_of(self.department.id, stream)
 
@@ -89,15 +94,31 @@ def operation(right: Right | None) -> Callable[[Operation[P]], Operation[P]]:
     An operation returns the id of the record that it concerns. A repeat of a keyed request
     returns the same id without running again. With no `right`, the operation checks for itself.
     """
+    return _guarded(right, _locked)
 
+
+def slow_operation(right: Right | None) -> Callable[[Operation[P]], Operation[P]]:
+    """The same without the lock: for slow work that ends in one `operation`, or one append."""
+    return _guarded(right, nullcontext)
+
+
+@contextmanager
+def _locked(department: UUID) -> Iterator[None]:
+    with transaction.atomic():
+        store.lock(department)
+        yield
+
+
+def _guarded(
+    right: Right | None, frame: Callable[[UUID], AbstractContextManager[object]]
+) -> Callable[[Operation[P]], Operation[P]]:
     def decorate(function: Operation[P]) -> Operation[P]:
         @wraps(function)
         def run(act: Act, /, *args: P.args, **kwargs: P.kwargs) -> UUID:
             if right:
                 act.require(right)
-            with transaction.atomic():
-                store.lock(act.department.id)
-                return store.recall(act.stamp) or function(act, *args, **kwargs)
+            with frame(act.department.id):
+                return act.done_before() or function(act, *args, **kwargs)
 
         return run
 

@@ -10,6 +10,7 @@ from accounts.models import Department
 from analytics.events import Hindsight
 from analytics.models import LineupFact, ViewingFact
 from analytics.terms import Identification, Standing
+from ledger.queries import key_of
 from witnesses.models import Lineup, Search, Showing, Suspect, WitnessSession
 from witnesses.terms import Finding, Kind, Stage
 
@@ -136,8 +137,9 @@ def _why_not_shown(session: WitnessSession, fact: ViewingFact) -> str:
     """Much is plain at once. The rest waits for the nightly run to look at the gallery."""
     if session.target_absent or Suspect.objects.filter(id__in=[session.target]).exists():
         return Standing.ABSENT
-    orders = (search.result.order for search in session.searches.all() if search.result)
-    if fact.rank or any(each.offender == session.target for order in orders for each in order):
+    key = session.target and key_of(session.department_id, session.target)
+    orders = (search.result.people for search in session.searches.all() if search.result)
+    if fact.rank or any(key in people for people in orders):
         return Standing.NOT_REACHED
     return Standing.LEFT_OUT if session.is_drill else fact.reviewed or Standing.UNEXPLAINED
 

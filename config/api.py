@@ -10,7 +10,7 @@ from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitVie
 
 from config.middleware import POLICY
 
-APPS = ("accounts", "mugshots", "retrieval", "witnesses", "analytics")
+APPS = ("witnesses", "accounts", "mugshots", "retrieval", "analytics")
 
 
 class Docs(SpectacularSwaggerSplitView):

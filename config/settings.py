@@ -76,11 +76,14 @@ TEMPLATES = [
     }
 ]
 
+_database = Env.db_url_config(env.str("DATABASE_URL", "") or "postgresql:///mugbook?host=/unset")
 DATABASES = {
     "default": {
-        **Env.db_url_config(env.str("DATABASE_URL", "") or "postgresql:///mugbook?host=/unset"),
+        **_database,
         "CONN_MAX_AGE": None,
         "CONN_HEALTH_CHECKS": True,
+        # Statements are prepared when `ledger.postgres.prepared` asks, and never unasked.
+        "OPTIONS": {**_database.get("OPTIONS", {}), "prepare_threshold": 2**62},
     }
 }
 CACHES = {

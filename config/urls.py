@@ -7,7 +7,10 @@ from config.home import home
 admin.autodiscover()
 handler500 = views.failure
 
+# Addresses are tried in turn, so a witness's come early.
 urlpatterns = [
+    path("api/v1/", include("config.api")),
+    path("", include("witnesses.urls")),
     path("", home, name="home"),
     path("", include("accounts.urls")),
     path("try/", views.try_as_witness, name="try"),
@@ -15,7 +18,5 @@ urlpatterns = [
     path("healthz", views.healthz, name="healthz"),
     path("", include("mugshots.urls")),
     path("", include("analytics.urls")),
-    path("", include("witnesses.urls")),
     path("admin/", admin.site.urls),
-    path("api/v1/", include("config.api")),
 ]

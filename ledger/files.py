@@ -17,6 +17,7 @@ def durable(path: Path) -> Iterator[IO[bytes]]:
             file.flush()
             os.fsync(descriptor)
         Path(draft).replace(path)
+        _sync_folder(path.parent)
     finally:
         Path(draft).unlink(missing_ok=True)
 
@@ -24,3 +25,12 @@ def durable(path: Path) -> Iterator[IO[bytes]]:
 def write_durably(path: Path, chunks: Iterable[bytes]) -> None:
     with durable(path) as file:
         file.writelines(chunks)
+
+
+def _sync_folder(folder: Path) -> None:
+    """Until then, a power cut could undo a rename."""
+    descriptor = os.open(folder, os.O_RDONLY)
+    try:
+        os.fsync(descriptor)
+    finally:
+        os.close(descriptor)

@@ -1,13 +1,13 @@
 """What the ledger needs of PostgreSQL that the ORM does not offer."""
 
-import json
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import cache
 from typing import Any, TypeVar
 from uuid import UUID
 
-from django.db import connection, models, transaction
+import psycopg
+from django.db import DEFAULT_DB_ALIAS, connection, connections, models, transaction
 
 M = TypeVar("M", bound=models.Model)
 
@@ -18,20 +18,36 @@ def query(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
         return cursor.fetchall() if cursor.description else []
 
 
+def prepared(statement: str, *parameters: Any) -> list[tuple[Any, ...]]:
+    """As `query`, but planned once for each connection, which is most of a short statement's cost.
+
+    Only for fixed text that reaches a few rows by an index. A plan is kept until its tables are
+    next analysed, and one made for a small table would be ruinous in the middle of a large import.
+    """
+    database = connections[DEFAULT_DB_ALIAS]
+    database.close_if_health_check_failed()
+    database.validate_no_broken_transaction()
+    database.ensure_connection()
+    with database.wrap_database_errors, psycopg.Cursor(database.connection) as cursor:
+        cursor.execute(statement, parameters, prepare=True, binary=True)
+        return cursor.fetchall() if cursor.rownumber is not None else []
+
+
+def forget_plans() -> None:
+    """For when tables have changed in a way that PostgreSQL does not notice."""
+    query("DISCARD PLANS")
+
+
 def load(model: type[M], where: str, *parameters: Any, **extra: str) -> M | None:
     """One row, for paths where building a queryset would cost more than running it.
 
     The table is `it` in `where`. Each of `extra` is SQL for one more attribute.
     """
-    names, columns, as_json = _layout(model)
+    names, columns = _layout(model)
     selected = ", ".join([columns, *extra.values()])
-    for row in query(
-        f"SELECT {selected} FROM {model._meta.db_table} it WHERE {where}", *parameters
-    ):
-        values = list(row[: len(names)])
-        for index in as_json:
-            values[index] = values[index] and json.loads(values[index])
-        found = model.from_db(connection.alias, names, values)
+    statement = f"SELECT {selected} FROM {model._meta.db_table} it WHERE {where}"
+    for row in prepared(statement, *parameters):
+        found = model.from_db(DEFAULT_DB_ALIAS, names, row[: len(names)])
         vars(found).update(zip(extra, row[len(names) :], strict=True))
         return found
     return None
@@ -39,20 +55,17 @@ def load(model: type[M], where: str, *parameters: Any, **extra: str) -> M | None
 
 def update(model: type[models.Model], id: UUID, /, **values: Any) -> None:
     """Likewise, for plain values in one row."""
+    database = connections[DEFAULT_DB_ALIAS]
     fields: list[Any] = [model._meta.get_field(name) for name in values]
-    prepared = (f.get_db_prep_save(values[f.name], connection) for f in fields)
+    stored = (field.get_db_prep_save(values[field.name], database) for field in fields)
     assignments = ", ".join(f'"{field.column}" = %s' for field in fields)
-    query(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", *prepared, id)
+    prepared(f"UPDATE {model._meta.db_table} SET {assignments} WHERE id = %s", *stored, id)
 
 
 @cache
-def _layout(model: Any) -> tuple[list[str], str, list[int]]:
+def _layout(model: Any) -> tuple[list[str], str]:
     fields = model._meta.concrete_fields
-    return (
-        [field.attname for field in fields],
-        ", ".join(f'it."{field.column}"' for field in fields),
-        [index for index, field in enumerate(fields) if isinstance(field, models.JSONField)],
-    )
+    return [field.attname for field in fields], ", ".join(f'it."{f.column}"' for f in fields)
 
 
 def copy_rows(model: type[models.Model], rows: Sequence[Mapping[str, Any]]) -> None:
@@ -75,8 +88,7 @@ def snapshot() -> Iterator[None]:
     outermost = not connection.in_atomic_block
     with transaction.atomic():
         if outermost:
-            with connection.cursor() as cursor:
-                cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
+            query("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ")
         yield
 
 
@@ -84,12 +96,10 @@ def snapshot() -> Iterator[None]:
 def sole_holder(name: str, *, wait: bool) -> Iterator[bool]:
     """A lock across processes that dies with its holder. Yields whether it was taken."""
     function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
-    with connection.cursor() as cursor:
-        cursor.execute(f"SELECT {function}(hashtextextended(%s, 0))", [name])
-        taken = cursor.fetchone()[0] is not False
+    ((answer,),) = query(f"SELECT {function}(hashtextextended(%s, 0))", name)
+    taken = answer is not False
     try:
         yield taken
     finally:
         if taken:
-            with connection.cursor() as cursor:
-                cursor.execute("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", [name])
+            query("SELECT pg_advisory_unlock(hashtextextended(%s, 0))", name)

@@ -22,6 +22,12 @@ def history(chain: UUID, streams: Collection[UUID]) -> QuerySet[Envelope]:
     return events(chain).filter(stream__in=streams)
 
 
+def key_of(chain: UUID, stream: UUID) -> int | None:
+    """The position of the event that created a record. Unlike its row, this outlives an erasure."""
+    first = Envelope.objects.filter(stream=stream, chain=chain, version=1)
+    return first.values_list("position", flat=True).first()
+
+
 def rows_in_batches(chain: UUID, columns: str) -> Iterator[list[dict[str, Any]]]:
     """The whole chain in order and in flat memory, as bare columns of envelope and payload."""
     connection.ensure_connection()

@@ -70,7 +70,7 @@ def projects_many(*types: type[Event]) -> Callable[[Many], Many]:
 
 
 def projects(*types: type[Event]) -> Callable[[One], One]:
-    """Register a handler. It may read the record and other projections, and nothing else."""
+    """Register a handler. It may read the record, other projections and earlier envelopes alone."""
 
     def register(handler: One) -> One:
         def each(records: Sequence[Record[Any]]) -> None:

@@ -8,7 +8,7 @@ from django.db import transaction
 
 from ledger import queries
 from ledger.models import Chain, Projection
-from ledger.postgres import query, snapshot
+from ledger.postgres import forget_plans, query, snapshot
 from ledger.registry import TYPES, Event, Record, project
 
 _COLUMNS = "stream, version, type, schema, actor, occurred_at, text"
@@ -54,6 +54,8 @@ def _replay_aside() -> dict[str, int]:
     replayed = 0
     for chain in Chain.objects.order_by("id").values_list("id", flat=True):
         for batch in queries.rows_in_batches(chain, _COLUMNS):
+            # An earlier plan may be for the live table, or for a far smaller one.
+            forget_plans()
             project(_record(chain, row) for row in batch if row["text"] is not None)
             replayed += 1
             # Autovacuum never sees temporary tables, and handlers need sound query plans.

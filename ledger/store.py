@@ -13,7 +13,7 @@ from django.utils import timezone
 from ledger import hashing
 from ledger.events import ChainOpened, PayloadsErased
 from ledger.models import INSTALLATION, Chain, Envelope, Payload
-from ledger.postgres import copy_rows, load, query, update
+from ledger.postgres import copy_rows, prepared, query, update
 from ledger.refusals import Conflict, Stale
 from ledger.registry import Event, Record, project
 
@@ -45,18 +45,22 @@ class Entry:
     expected_version: int | None = None
 
 
-def lock(chain: UUID) -> Chain:
-    """Hold the chain until the transaction ends. Keep slow work out of that stretch."""
+def lock(chain: UUID) -> tuple[int, bytes]:
+    """Hold the chain until the transaction ends, and give its head's position and hash.
+
+    Keep slow work out of that stretch.
+    """
     assert connection.in_atomic_block
-    head = load(Chain, "id = %s FOR UPDATE", chain)
-    assert head, "The chain was never opened."
-    return head
+    ((position, hash),) = prepared(
+        "SELECT position, hash FROM ledger_chain WHERE id = %s FOR UPDATE", chain
+    )
+    return position, hash
 
 
 @transaction.atomic
 def append(stamp: Stamp, entries: Sequence[Entry]) -> list[Record[Event]]:
     """Append and project, all or nothing. A repeat of a keyed request appends nothing."""
-    head = lock(stamp.chain)
+    position, hash = lock(stamp.chain)
     if not entries or recall(stamp):
         return []
     versions = versions_of(stamp.chain, {entry.stream for entry in entries})
@@ -68,12 +72,12 @@ def append(stamp: Stamp, entries: Sequence[Entry]) -> list[Record[Event]]:
         if entry.expected_version not in (None, version):
             raise Stale
         versions[entry.stream] = version = version + 1
-        head.position += 1
+        position += 1
         salt, text = secrets.token_bytes(16), entry.event.model_dump_json()
         envelope: dict[str, Any] = {
-            "id": hashing.event_id(stamp.chain, head.position),
+            "id": hashing.event_id(stamp.chain, position),
             "chain": stamp.chain,
-            "position": head.position,
+            "position": position,
             "stream": entry.stream,
             "version": version,
             "type": entry.event.event_type,
@@ -85,26 +89,18 @@ def append(stamp: Stamp, entries: Sequence[Entry]) -> list[Record[Event]]:
             "idempotency_key": keyed and keyed.key,
             "request_digest": keyed and keyed.request_digest,
             "payload_digest": hashing.payload_digest(salt, text),
-            "previous_hash": head.hash,
+            "previous_hash": hash,
         }
-        head.hash = envelope["hash"] = hashing.envelope_hash(envelope)
+        hash = envelope["hash"] = hashing.envelope_hash(envelope)
         keyed = None
         envelopes.append(envelope)
         payloads.append({"event_id": envelope["id"], "salt": salt, "text": text})
         records.append(
-            Record(
-                stamp.chain,
-                head.position,
-                entry.stream,
-                version,
-                stamp.actor,
-                stamp.at,
-                entry.event,
-            )
+            Record(stamp.chain, position, entry.stream, version, stamp.actor, stamp.at, entry.event)
         )
     copy_rows(Envelope, envelopes)
     copy_rows(Payload, payloads)
-    update(Chain, head.id, position=head.position, hash=head.hash)
+    update(Chain, stamp.chain, position=position, hash=hash)
     project(records)
     return records
 
@@ -116,7 +112,7 @@ def recall(stamp: Stamp) -> UUID | None:
     earlier = (
         "SELECT stream, request_digest FROM ledger_event WHERE chain = %s AND idempotency_key = %s"
     )
-    for stream, digest in query(earlier, stamp.chain, stamp.idempotency.key):
+    for stream, digest in prepared(earlier, stamp.chain, stamp.idempotency.key):
         if digest != stamp.idempotency.request_digest:
             raise Conflict(
                 "This was already submitted once, with different contents. "
@@ -127,17 +123,27 @@ def recall(stamp: Stamp) -> UUID | None:
 
 
 def versions_of(chain: UUID, streams: Collection[UUID]) -> dict[UUID, int]:
+    """Of those streams that exist."""
     # One index probe a stream, whatever the planner believes about a fast-growing table.
-    latest = (
-        "SELECT wanted, version FROM unnest(%s::uuid[]) wanted, LATERAL ("
-        " SELECT version FROM ledger_event WHERE stream = wanted AND chain = %s"
-        " ORDER BY version DESC LIMIT 1) latest"
-    )
-    return dict(query(latest, list(streams), chain))
+    each = f"SELECT wanted, {version_sql('wanted', '%s')} FROM unnest(%s::uuid[]) wanted"
+    if len(streams) == 1:
+        found = [(stream, version_of(chain, stream)) for stream in streams]
+    else:
+        found = query(each, chain, list(streams))
+    return {stream: version for stream, version in found if version}
 
 
 def version_of(chain: UUID, stream: UUID) -> int:
-    return versions_of(chain, [stream]).get(stream, 0)
+    ((version,),) = prepared(f"SELECT {version_sql('%s', '%s')}", stream, chain)
+    return int(version)
+
+
+def version_sql(stream: str, chain: str) -> str:
+    """An expression for a stream's version, which is 0 before its first event."""
+    return (
+        f"coalesce((SELECT version FROM ledger_event WHERE stream = {stream} AND chain = {chain}"
+        " ORDER BY version DESC LIMIT 1), 0)"
+    )
 
 
 @transaction.atomic

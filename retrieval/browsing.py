@@ -31,6 +31,7 @@ def browse(department: UUID, query: Query, count: int) -> dict[str, Any]:
         "position": position,
         "model": BY_FILTERS,
         "coverage": asdict(people.coverage(query.filters)),
+        "people": people.person[newest].tolist(),
         "photos": people.key[newest].tolist(),
         "target_rank": None,
     }

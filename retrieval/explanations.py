@@ -11,8 +11,9 @@ from mugshots.core import packing
 from mugshots.events import CatalogueEntry
 from mugshots.models import Coding, Photo
 from mugshots.predictions.queries import codes_at
-from retrieval import queries, shares
+from retrieval import queries
 from retrieval.core.gallery import Gallery
+from retrieval.core.norms import Norms
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
 from retrieval.filters import day_number
 from retrieval.results import Result
@@ -42,9 +43,9 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
     gallery.put(facts, codings, predicted)
     used = gallery.model.predictions_used(codings, predicted)
     query = description.request("explain").query(width)
-    gallery.assume(shares.unpack(result.shares, query))
+    norms = Norms.unpacked(result.norms, answers=len(description.answers))
     reasons = []
-    for part in gallery.explain(query, 0):
+    for part in gallery.explain(query, 0, norms):
         key = catalogue.keys[part.feature]
         reasons.append(
             Reason(

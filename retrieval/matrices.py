@@ -9,12 +9,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from uuid import UUID
 
-from django.db import DatabaseError, connection
+from django.db import Error, connection
 
 from accounts.models import Department
 from ledger.events import PayloadsErased
 from ledger.hashing import GENESIS
-from ledger.postgres import snapshot
+from ledger.postgres import prepared, snapshot
 from mugshots.predictions.queries import codes_of
 from retrieval import matrix_rows, queries
 from retrieval.core.gallery import Gallery
@@ -114,7 +114,7 @@ def _keep_current() -> None:
         try:
             for department in Department.objects.values_list("id", flat=True):
                 refresh(department)
-        except DatabaseError as error:
+        except Error as error:
             log.warning("Matrices cannot catch up: %s", type(error).__name__)
             connection.close()
         time.sleep(IDLE_SECONDS)
@@ -164,30 +164,29 @@ _HEAD = f"""
 SELECT
     chain.position, chain.hash,
     coalesce(state.model, '{EUCLIDEAN}'), coalesce(state.generation, 0),
-    (SELECT max(slot) + 1 FROM mugshots_feature WHERE department_id = %(id)s),
+    (SELECT max(slot) + 1 FROM mugshots_feature WHERE department_id = chain.id),
     department.include_juveniles,
     coalesce((
-        SELECT name FROM mugshots_predictor WHERE department_id = %(id)s AND department.photo_model
-        ORDER BY position DESC LIMIT 1
+        SELECT name FROM mugshots_predictor
+        WHERE department_id = chain.id AND department.photo_model ORDER BY position DESC LIMIT 1
     ), ''),
     coalesce(
-        (SELECT max(changed) FROM retrieval_matrixrow WHERE department_id = %(id)s), 0
-    ) > %(position)s,
-    %(hash)s IS DISTINCT FROM (
-        SELECT hash FROM ledger_event WHERE chain = %(id)s AND position = %(position)s
+        (SELECT max(changed) FROM retrieval_matrixrow WHERE department_id = chain.id), 0
+    ) > held.position,
+    held.hash IS DISTINCT FROM (
+        SELECT hash FROM ledger_event WHERE chain = chain.id AND position = held.position
     ) OR EXISTS (
         SELECT FROM ledger_event
-        WHERE chain = %(id)s AND type = '{PayloadsErased.event_type}' AND position > %(position)s
+        WHERE chain = chain.id AND type = '{PayloadsErased.event_type}' AND position > held.position
     )
-FROM ledger_chain chain
+FROM (VALUES (%s::int8, %s::bytea)) held(position, hash), ledger_chain chain
 JOIN accounts_department department ON department.id = chain.id
 LEFT JOIN retrieval_rankingstate state ON state.department_id = chain.id
-WHERE chain.id = %(id)s
+WHERE chain.id = %s
 """
 
 
 def _head(department: UUID, matrix: Matrix | None) -> Head:
     position, hash = (matrix.position, matrix.hash) if matrix else (0, GENESIS)
-    with connection.cursor() as cursor:
-        cursor.execute(_HEAD, {"id": department, "position": position, "hash": hash})
-        return Head(*cursor.fetchone())
+    (row,) = prepared(_HEAD, position, hash, department)
+    return Head(*row)

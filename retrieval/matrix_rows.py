@@ -4,9 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import Any, Literal
 
 import numpy as np
-from django.db import connection
 
 from accounts.models import Department
+from ledger.postgres import query
 from ledger.registry import Record
 from mugshots.core import packing
 from retrieval.core.records import (
@@ -20,6 +20,8 @@ from retrieval.core.records import (
 )
 
 CHUNK = 25_000
+# Whether a witness may see a row's photo. The parameter says whether juveniles are searched.
+SHOWABLE = "(NOT withheld AND (%s OR NOT juvenile))"
 
 
 def _day(date: str) -> str:
@@ -124,16 +126,16 @@ _READ = f"""
 SELECT
     max(ARRAY[changed, key]),
     string_agg(facts, ''),
-    string_agg(boolsend(NOT withheld AND (%(juveniles)s OR NOT juvenile)), ''),
+    string_agg(boolsend{SHOWABLE}, ''),
     string_agg(raters, ''),
     string_agg(
-        (SELECT string_agg(rpad(packed, %(width)s, '{packing.NOT_ASSESSED}'), '')
+        (SELECT string_agg(rpad(packed, %s, '{packing.NOT_ASSESSED}'), '')
          FROM unnest(codings) packed),
         ''
     )
 FROM (
     SELECT * FROM retrieval_matrixrow
-    WHERE department_id = %(department)s AND (changed, key) > (%(changed)s, %(key)s)
+    WHERE department_id = %s AND (changed, key) > (%s, %s)
     ORDER BY changed, key LIMIT {CHUNK}
 ) chunk
 """
@@ -141,27 +143,18 @@ FROM (
 
 def refresh(kind: Kind, records: Sequence[Record[Any]]) -> None:
     """Rewrite the rows of every photo that these events' streams bear on."""
-    with connection.cursor() as cursor:
-        cursor.execute(
-            _REFRESH.format(photos=_PHOTOS_OF[kind]),
-            [[record.stream for record in records], [record.position for record in records]],
-        )
+    streams, positions = [each.stream for each in records], [each.position for each in records]
+    query(_REFRESH.format(photos=_PHOTOS_OF[kind]), streams, positions)
 
 
 def changed_since(
     department: Department, position: int, *, width: int
 ) -> Iterator[tuple[Photos, Codings]]:
     """In chunks, with codings padded to `width` features. Call it inside one snapshot."""
-    terms: dict[str, Any] = {
-        "department": department.id,
-        "juveniles": department.include_juveniles,
-        "width": width,
-    }
     after = [position + 1, -1]
     while True:
-        with connection.cursor() as cursor:
-            cursor.execute(_READ, terms | {"changed": after[0], "key": after[1]})
-            after, *packed = cursor.fetchone()
+        terms = department.include_juveniles, width, department.id, *after
+        ((after, *packed),) = query(_READ, *terms)
         if after is None:
             return
         photos, codings = _unpack(*packed, width=width)

@@ -1,13 +1,23 @@
 from collections.abc import Collection, Sequence
+from typing import NamedTuple
 from uuid import UUID, uuid5
 
 from django.db.models import QuerySet
 
 from accounts.models import Department
+from ledger.postgres import prepared
 from mugshots.models import Catalogue, Feature, Photo
 from mugshots.queries import current_catalogue
 from retrieval.core.model import Model
+from retrieval.matrix_rows import SHOWABLE
 from retrieval.models import EUCLIDEAN, MATCHES, FeatureSet, ModelVersion, RankingState
+
+
+class Candidate(NamedTuple):
+    place: int  # among those asked about, from 1
+    offender: UUID  # as filed now
+    photo: UUID
+    sha256: str
 
 
 def ranking_stream(department: UUID) -> UUID:
@@ -57,6 +67,26 @@ def searchable(department: Department) -> QuerySet[Photo]:
     return allowed if department.include_juveniles else allowed.filter(matrix_row__juvenile=False)
 
 
-def showable(department: Department, photos: Collection[UUID]) -> QuerySet[Photo]:
-    """Those that a witness may see right now, whatever an earlier search found."""
-    return searchable(department).filter(id__in=photos)
+def showable(department: Department, photos: Collection[UUID]) -> dict[UUID, str]:
+    """Those that a witness may see right now, each with the hash of its image."""
+    found = _candidates(department, "id = wanted", "uuid", list(photos))
+    return {each.photo: each.sha256 for each in found}
+
+
+def candidates(department: Department, photos: Sequence[int]) -> list[Candidate]:
+    """Those of a search's photos that a witness may see right now, in its order."""
+    return _candidates(department, "position = wanted", "int8", list(photos))
+
+
+def _candidates(department: Department, match: str, kind: str, wanted: list) -> list[Candidate]:
+    # OFFSET 0 keeps each lateral an index probe, whatever the size of the gallery.
+    statement = f"""
+        SELECT place, offender_id, photo.id, shown_sha256
+        FROM unnest(%s::{kind}[]) WITH ORDINALITY list(wanted, place),
+        LATERAL (SELECT * FROM mugshots_photo WHERE department_id = %s AND {match} OFFSET 0) photo,
+        LATERAL (SELECT * FROM retrieval_matrixrow WHERE photo_id = photo.id OFFSET 0) packed,
+        LATERAL (SELECT * FROM mugshots_booking WHERE id = photo.booking_id OFFSET 0) booking
+        WHERE {SHOWABLE} AND NOT photo.sealed ORDER BY place
+    """
+    rows = prepared(statement, wanted, department.id, department.include_juveniles)
+    return [Candidate(*row) for row in rows]

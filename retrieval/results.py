@@ -1,7 +1,5 @@
 """What a search returns, in the form that events keep."""
 
-from uuid import UUID
-
 from ledger.registry import Value
 
 # Stands where a ranker's name would, in a viewing by filters alone.
@@ -17,18 +15,16 @@ class Coverage(Value):
     removed: dict[str, int]
 
 
-class Candidate(Value):
-    offender: UUID
-    photo: UUID
-
-
 class Result(Value):
     position: int
     model: str
     coverage: Coverage
-    order: tuple[Candidate, ...]
-    # How the gallery's codes were spread on each answered feature, packed by `shares.pack`.
-    shares: str = ""
+    # The order, best first: each person and their photo, by the position of the event that
+    # created the record.
+    people: tuple[int, ...]
+    photos: tuple[int, ...]
+    # As `Norms.packed` writes them.
+    norms: str = ""
     target_rank: float | None
     by_worker: bool
     # The model whose predictions from photos took part, if any did.

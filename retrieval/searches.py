@@ -11,23 +11,16 @@ from uuid import UUID
 from django.db import connection
 
 from ledger import broker
-from ledger.postgres import query
 from ledger.refusals import Conflict
 from mugshots.models import Catalogue, Offender
 from retrieval import service
 from retrieval.filters import SearchFilters, day_number
-from retrieval.results import Candidate, Coverage, Result
+from retrieval.results import Coverage, Result
 
 WAIT_SECONDS = 1
 PATIENT_SECONDS = 120
 # After a failure, so that a witness does not sit through the wait at every question.
 REST_SECONDS = 5
-
-_CANDIDATES = """
-SELECT booking.offender_id, photo.id FROM unnest(%s::int8[]) WITH ORDINALITY found(key, rank)
-JOIN mugshots_photo photo ON photo.department_id = %s AND photo.position = key AND NOT photo.sealed
-JOIN mugshots_booking booking ON booking.id = photo.booking_id ORDER BY rank
-"""
 
 log = logging.getLogger(__name__)
 _resting_until = 0.0
@@ -67,13 +60,9 @@ def rank(
     description: Description, *, count: int, target: UUID | None = None, patient: bool = False
 ) -> Result:
     """The best `count` people. A patient caller waits for a worker and never ranks by itself."""
-    catalogue = description.catalogue
     target_key = next(iter(_person_keys([target] if target else [])), None)
-    reply = _ask(description.request("rank", count=count, target=target_key, patient=patient))
-    keys = reply.pop("photos")
-    rows = query(_CANDIDATES, keys, catalogue.department_id)
-    order = tuple(Candidate(offender=offender, photo=photo) for offender, photo in rows)
-    return Result(**reply, order=order)
+    request = description.request("rank", count=count, target=target_key, patient=patient)
+    return Result(**_ask(request))
 
 
 def coverage(description: Description) -> Coverage:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ledger.registry import Value
-from retrieval import browsing, matrices, shares
+from retrieval import browsing, matrices
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_DATE, Filters, Query
 
@@ -50,13 +50,11 @@ def serve(message: dict[str, Any]) -> dict[str, Any]:
 
 def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
     query = request.query(gallery.model.features)
-    photos = gallery.search(query, request.count).photos.tolist()
-    # A search's explanation needs these, and the gallery will have changed by then. Only a study's
-    # drill is patient, and it shows no photo to explain.
-    spread = "" if request.patient else shares.pack(gallery.shares, query)
+    ranking = gallery.search(query, request.count)
     return _cover(gallery, request) | {
-        "photos": photos,
-        "shares": spread,
+        "people": ranking.people.tolist(),
+        "photos": ranking.photos.tolist(),
+        "norms": ranking.norms.packed(),
         "target_rank": None if request.target is None else gallery.rank_of(query, request.target),
     }
 
@@ -72,7 +70,9 @@ def _suggest(gallery: Gallery, request: Request) -> dict[str, Any]:
 
 
 def _mask(slots: tuple[int, ...], width: int) -> NDArray[np.bool_]:
-    return np.isin(np.arange(width), slots)
+    mask = np.zeros(width, dtype=np.bool_)
+    mask[list(slots)] = True
+    return mask
 
 
 _ANSWERS: dict[str, Callable[[Gallery, Request], dict[str, Any]]] = {

@@ -5,6 +5,7 @@ Nothing here may hold a name, an offender's or photo's id, a score or a rank.
 
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
+from functools import lru_cache
 from math import ceil
 from typing import Any
 from uuid import UUID
@@ -15,12 +16,14 @@ from django.utils.translation import pgettext
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
+from mugshots.events import CatalogueEntry
 from retrieval.queries import showable
 from witnesses import instructions
 from witnesses.models import EXPOSURE, WitnessSession
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.sitting import own_session
 from witnesses.queries.faces import displayable
+from witnesses.queries.sessions import on_view
 from witnesses.terms import Stage, Verdict
 
 # Time for the target's photo to reach a slow device.
@@ -81,8 +84,7 @@ def current_step(act: Act) -> Step:
     session = own_session(act)
     if ask_next_question(act, session):
         session = own_session(act)
-    with translation.override(session.language):
-        return replace(_step(act, session), procedure=session.kind, language=session.language)
+    return replace(_step(act, session), procedure=session.kind, language=session.language)
 
 
 def _step(act: Act, session: WitnessSession) -> Step:
@@ -109,17 +111,15 @@ def _step(act: Act, session: WitnessSession) -> Step:
 
 def all_questions(act: Act) -> list[Question]:
     session = own_session(act)
-    with translation.override(session.language):
-        return [worded(session, key) for key in session.catalogue.in_use]
+    return [worded(session, key) for key in session.catalogue.in_use]
 
 
 def image_hash(act: Act, image: UUID) -> str:
     """Of a photo on the open page, or of a drill's target. Empty if it was withdrawn since."""
     session = own_session(act)
     if image == session.id and session.target_photo and _target_on_view(act, session):
-        photos = showable(act.department, [session.target_photo])
-        return photos.values_list("shown_sha256", flat=True).first() or ""
-    showing = session.showings.filter(id=image, page__verdict="").first()
+        return showable(act.department, [session.target_photo]).get(session.target_photo, "")
+    showing = next((each for each in on_view(session) if each.showing == image), None)
     if showing is None or session.stage != Stage.VIEWING:
         raise NotFound(_("That photo is not on the open page."))
     return showing.sha256 if displayable(act.department, [showing.photo]) else ""
@@ -169,28 +169,27 @@ def _questions(session: WitnessSession) -> Step:
 
 
 def worded(session: WitnessSession, key: str, **answer: Any) -> Question:
-    entry = session.catalogue.entries[key]
+    return Question(key, *_wording(session.catalogue.entries[key], session.language), **answer)
+
+
+@lru_cache(maxsize=4096)
+def _wording(entry: CatalogueEntry, language: str) -> tuple[str, str, str, str]:
+    """Translated by feature, since adjectives agree with their noun. Rewordings stay as typed."""
     texts = (entry.label, entry.question or entry.label, entry.low, entry.high)
-    label, text, low, high = (_in_language(key, each) for each in texts)
-    return Question(key, label, text, low, high, **answer)
-
-
-def _in_language(feature: str, text: str) -> str:
-    """By feature, since adjectives agree with their noun. Reworded text stays as typed."""
-    return pgettext(feature, text) if text else ""
+    with translation.override(language):
+        label, text, low, high = (each and pgettext(entry.key, each) for each in texts)
+    return label, text, low, high
 
 
 def _viewing(act: Act, session: WitnessSession) -> Step:
-    showings = list(
-        session.showings.filter(page__verdict="").select_related("page").order_by("place")
-    )
+    showings = on_view(session)
     visible = displayable(act.department, [showing.photo for showing in showings])
     return Step(
         "viewing",
         session.id,
         statements=[statement["text"] for statement in session.statements],
-        page=showings[0].page.number,
-        photos=[Place(each.place, each.id, each.photo in visible) for each in showings],
+        page=showings[0].page,
+        photos=[Place(each.place, each.showing, each.photo in visible) for each in showings],
         may_revise=not (session.is_lineup or session.by_filters) and session.photos_left > 0,
     )
 

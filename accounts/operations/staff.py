@@ -8,7 +8,7 @@ from django.core.exceptions import ValidationError
 from django.db import transaction
 
 from accounts import events
-from accounts.acts import Act, operation
+from accounts.acts import Act, operation, slow_operation
 from accounts.events import Policy, UserDetails
 from accounts.models import ApiToken, Department, User
 from accounts.roles import Right, Role
@@ -43,8 +43,8 @@ def change_policy(act: Act, *, policy: Policy, expected_version: int | None = No
     return department.id
 
 
+@slow_operation(Right.MANAGE_DEPARTMENT)
 def add_user(act: Act, *, details: UserDetails, password: str) -> UUID:
-    act.require(Right.MANAGE_DEPARTMENT)
     return _add_user(act, details, _hashed(password))
 
 

@@ -16,7 +16,6 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.requests import act_of, posted
 from accounts.roles import Right
-from ledger import store
 from ledger.refusals import Conflict, Invalid
 from mugshots import certificates, finding, queries
 from mugshots.admin.base import GalleryAdmin, order_shortcut
@@ -133,7 +132,7 @@ class OrderAdmin(GalleryAdmin):
         if action not in ACTIONS:
             return redirect("admin:mugshots_order_records")
         subject = _subject(request)
-        if request.method == "POST" and (earlier := store.recall(act.stamp)):
+        if request.method == "POST" and (earlier := act.done_before()):
             return redirect(url_of(act.find(Order, earlier)))
         preview = expungement.preview(act, subject=subject) if action == "expunge" else None
         scope = preview.scope if preview else scope_of(act, subject)

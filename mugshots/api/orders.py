@@ -13,7 +13,6 @@ from accounts.api.base import RecordSerializer, RecordViewSet, Strict, valid
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
-from ledger import store
 from mugshots import certificates, finding, queries
 from mugshots.api.serializers import BookingSerializer, OffenderSerializer
 from mugshots.models import Duplicate, Order
@@ -60,7 +59,7 @@ class OrderViewSet(RecordViewSet):
     def create(self, request: Request) -> Response:
         act, data = self.act, valid(OrderRequestSerializer, request)
         certificates.reauthenticate(request, data["password"])
-        if earlier := store.recall(act.stamp):
+        if earlier := act.done_before():
             return self.show(earlier, 201)
         order = {"subject": self._subject(data), "reference": data["reference"]}
         if data["action"] == "expunge":

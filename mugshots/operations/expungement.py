@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from uuid import UUID
 
-from accounts.acts import Act, operation
+from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger import store
 from ledger.refusals import Conflict, Invalid
@@ -35,11 +35,11 @@ def preview(act: Act, *, subject: UUID) -> Preview:
     return Preview(scope, _counts(scope), _holds(scope), mentions_of(scope))
 
 
+@slow_operation(Right.SEAL)
 def expunge(act: Act, *, subject: UUID, reference: str, despite_hold: str = "") -> UUID:
     """`despite_hold` is the reason for going ahead although an open case showed a photo."""
-    act.require(Right.SEAL)
     # Reading every case's text is too slow to do under the lock.
-    return store.recall(act.stamp) or _expunge(
+    return _expunge(
         act, subject, reference, despite_hold.strip(), mentions_of(scope_of(act, subject))
     )
 

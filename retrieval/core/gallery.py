@@ -12,6 +12,7 @@ from retrieval.core.costs import Costs
 from retrieval.core.interview import Interviewer, Suggestion
 from retrieval.core.matrix import TILE, Matrix
 from retrieval.core.model import Model
+from retrieval.core.norms import Norms
 from retrieval.core.people import Coverage, People, shuffled
 from retrieval.core.records import Codings, Filters, Photos, Query
 from retrieval.core.scoring import Contribution, Scoring, Tariff
@@ -28,6 +29,7 @@ class Ranking:
 
     people: NDArray[np.int64]
     photos: NDArray[np.int64]
+    norms: Norms
 
 
 class Gallery:
@@ -45,16 +47,6 @@ class Gallery:
 
     def reserve(self, photos: int) -> None:
         self._people.reserve(photos)
-
-    @property
-    def shares(self) -> NDArray[np.float64]:
-        """Each code's share of the photos on which the feature is visible, shape (F, CODES)."""
-        return self._matrix.shares
-
-    def assume(self, shares: NDArray[np.float64]) -> None:
-        """Score as in a gallery with these shares of each code, until the next `put`."""
-        self._matrix.shares = shares
-        self._tariff = Tariff.of(self.model, self._matrix)
 
     def put(
         self, photos: Photos, codings: Codings, predicted: NDArray[np.uint8] | None = None
@@ -89,12 +81,13 @@ class Gallery:
         """The best `count` people. Ties break by a hash of the query's seed and the person."""
         if count < 0:
             raise ValueError("The number of people wanted cannot be negative.")
-        rows = self._best(self._answered_costs(query), query, count)
-        return Ranking(people=self._people.person[rows], photos=self._people.key[rows])
+        scoring = self._scoring_answers(query)
+        rows = self._best(self._costs(scoring), query, count)
+        return Ranking(self._people.person[rows], self._people.key[rows], scoring.norms)
 
     def rank_of(self, query: Query, person: int) -> float | None:
         """The person's middle rank among ties, from 1, or None if the query does not rank them."""
-        costs, people = self._answered_costs(query), self._people
+        costs, people = self._costs(self._scoring_answers(query)), self._people
         own = costs.values[people.ranked(np.flatnonzero(people.person == person), query)]
         if not len(own):
             return None
@@ -104,18 +97,21 @@ class Gallery:
     def coverage(self, filters: Filters) -> Coverage:
         return self._people.coverage(filters)
 
-    def explain(self, query: Query, photo: int) -> list[Contribution]:
-        """What each answer cost the photo. The costs add up to the total that ranked it."""
+    def explain(self, query: Query, photo: int, norms: Norms | None = None) -> list[Contribution]:
+        """What each answer cost the photo. The costs add up to the total that ranked it.
+
+        With an earlier search's `norms`, they are the costs in the gallery of that search.
+        """
         rows = np.flatnonzero(self._people.key == photo)
         if not len(rows):
             raise ValueError("That photo is not in the gallery.")
-        scoring = Scoring(self._tariff, query)
+        scoring = Scoring(self._tariff, query, norms)
         uncoded = bool(self.model.sight and self._uncoded[rows[0]])
         return scoring.itemise(self._matrix.read(rows)[0], self._people.taken[rows], uncoded)
 
     def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> Suggestion | None:
         """The most telling of the open, unanswered features, or None if there is none."""
-        surprise = self._costs(query).values
+        surprise = self._costs(Scoring(self._tariff, query)).values
         features = np.flatnonzero(open_features & (query.answers == BLANK))
         if not len(features):
             return None
@@ -135,15 +131,14 @@ class Gallery:
     def _interviewer(self) -> Interviewer:
         return Interviewer(self.model)
 
-    def _costs(self, query: Query) -> Costs:
-        scoring = Scoring(self._tariff, query)
+    def _costs(self, scoring: Scoring) -> Costs:
         costs = scoring.costs(self._people.taken, self._scratch)
         return scoring.with_doubt(costs, self._uncoded) if self._uncoded.any() else costs
 
-    def _answered_costs(self, query: Query) -> Costs:
+    def _scoring_answers(self, query: Query) -> Scoring:
         if not query.answers.any():
             raise ValueError("A search needs at least one answer.")
-        return self._costs(query)
+        return Scoring(self._tariff, query)
 
     def _best(self, costs: Costs, query: Query, count: int) -> NDArray[np.int64]:
         """The rows of the `count` cheapest people, in order.

@@ -9,6 +9,7 @@ from mugshots.core.scale import BLANK, HIGHEST, LOWEST
 from retrieval.core.costs import Costs
 from retrieval.core.matrix import CODES, STEPS, Matrix, from_code, to_code
 from retrieval.core.model import Model
+from retrieval.core.norms import Norms
 from retrieval.core.records import UNKNOWN_DATE, Query
 from retrieval.core.scan import MOST_FACTORS, NOT_FADING, UNDATED, Fading, scan, years_apart
 from retrieval.core.sight import allow_for_doubt
@@ -37,19 +38,20 @@ class Tariff:
 
     model: Model
     matrix: Matrix
-    terms: NDArray[np.int64]  # `model.terms`, and the mean cost for a BLANK: (4, F, 5, 4)
+    mean_cost: NDArray[np.float64]  # (4, F, 5) as `model.terms` is indexed, in whole steps
+    mean_code: NDArray[np.float64]  # (F,)
 
     @classmethod
     def of(cls, model: Model, matrix: Matrix) -> "Tariff":
         mean = np.einsum("wfac,fc->wfa", model.cost_table, matrix.shares)
-        blank = np.rint(mean).astype(np.int64)
-        return cls(model, matrix, np.concatenate([model.terms, blank[..., None]], axis=3))
+        return cls(model, matrix, np.rint(mean), matrix.shares @ np.arange(CODES))
 
 
 class Scoring:
     """The A answers of a query, set against a gallery. Costs are in steps of `model.unit`."""
 
-    def __init__(self, tariff: Tariff, query: Query) -> None:
+    def __init__(self, tariff: Tariff, query: Query, norms: Norms | None = None) -> None:
+        """`norms` stand in for the gallery's own."""
         model, matrix = tariff.model, tariff.matrix
         for given in (query.answers, query.certain):
             if given is not None and given.shape != (model.features,):
@@ -64,19 +66,22 @@ class Scoring:
         certain = 0 if query.certain is None else query.certain[features].astype(np.int64)
         self._poor_view = bool(model.learned and model.learned.had_poor_view(query.answers))
         self._cells = certain + 2 * self._poor_view, features, self._answers - LOWEST
-        self._terms = tariff.terms[self._cells]
 
         self._ages = np.zeros(len(features), dtype=np.bool_)
         if model.learned and model.learned.ageing.rate and query.incident != UNKNOWN_DATE:
             self._ages = model.learned.ageing.changeable[features]
+        self.norms = norms or Norms(
+            tariff.mean_cost[self._cells], tariff.mean_code[features], self._age_offsets()
+        )
 
     def costs(self, taken: NDArray[np.int32], out: NDArray[np.float32]) -> Costs:
         """The total for each photo, given the day on which each was taken, written to `out`."""
-        features, terms, fading = self._features, self._terms, NOT_FADING
+        features, fading = self._features, NOT_FADING
+        terms = np.column_stack([self._model.terms[self._cells], self.norms.cost.astype(np.int64)])
         if self._ages.any():
-            order, (weight, offset) = np.argsort(self._ages, kind="stable"), self._by_age()
+            order = np.argsort(self._ages, kind="stable")
             features, terms = features[order], terms[order]
-            by_age = np.column_stack([weight, offset.sum(axis=1)])
+            by_age = np.column_stack([self._age_weights(), self.norms.by_age.sum(axis=1)])
             fading = Fading(int(self._ages.sum()), self._incident, by_age)
         return scan(self._matrix, taken, out, features, terms, self._shared(), fading)
 
@@ -91,7 +96,7 @@ class Scoring:
     ) -> list[Contribution]:
         """One photo's total, split among the answers. `codes` has shape (F,), `taken` (1,)."""
         codes = codes[self._features]
-        typical = self._terms[:, 3].astype(np.float64)
+        typical = self.norms.cost.astype(np.float64)
         costs = np.where(codes == BLANK, typical, self._model.cost_table[(*self._cells, codes)])
         if len(shared := self._shared()):
             steady, slope = ~self._ages, shared[:, :MOST_FACTORS].T
@@ -103,8 +108,8 @@ class Scoring:
             typical[steady] -= usual.sum(axis=1) @ usual
         if self._ages.any():
             (years,) = years_between(taken, self._incident)
-            weight, offset = self._by_age()
-            costs[self._ages] = costs[self._ages] * weight[years] + offset[years]
+            faded = costs[self._ages] * self._age_weights()[years]
+            costs[self._ages] = faded + self.norms.by_age[years]
         if uncoded:
             share, allowance = self._doubt()
             costs = costs * share + allowance
@@ -130,7 +135,7 @@ class Scoring:
         offset = sight.offset[features, answers] * self._model.certainty**certain / self._model.unit
         # Where the model sees nothing, the offset is the whole cost. The mean cost that the scan
         # charged is higher, and over many such answers it would bury every uncoded photo.
-        charged = sight.weight * self._terms[:, 3] * (sight.earned[features] == 0)
+        charged = sight.weight * self.norms.cost * (sight.earned[features] == 0)
         return sight.weight, offset - charged
 
     def _shared(self) -> NDArray[np.float64]:
@@ -150,23 +155,26 @@ class Scoring:
         inner = np.linalg.inv(np.eye(loadings.shape[1]) + loadings.T @ scaled)
         slope = (scaled @ np.linalg.cholesky(inner)).T / (STEPS * np.sqrt(2 * self._model.unit))
         answer = to_code(self._answers[steady].astype(np.float64))
-        unseen = self._matrix.shares[features] @ np.arange(CODES)
+        unseen = self.norms.code[steady]
         # A feature that is visible on no photo says nothing of the witness's errors.
         return np.column_stack([*slope * (unseen > 0), answer, unseen])
 
-    def _by_age(self) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-        """The changeable answers' weight, shape (Y,), and offsets, (Y, answers), by photo age.
-
-        The offsets keep each answer as likely over the gallery at every age, so that old photos
-        are neither buried nor favoured. The last entry, index -1, serves undated photos.
-        """
+    def _age_weights(self) -> NDArray[np.float64]:
+        """The changeable answers' weight by photo age, (Y,). The last entry serves the undated."""
         assert self._model.learned
-        weight = np.append(self._model.learned.ageing.weight(np.arange(float(UNDATED))), 1)
-        nats = self._model.cost_table[self._cells][self._ages] * self._model.unit
-        likelihood = np.einsum(
-            "yac,ac->ya",
-            np.exp(-weight[:, None, None] * nats),
-            self._matrix.shares[self._features[self._ages]],
-        )
+        return np.append(self._model.learned.ageing.weight(np.arange(float(UNDATED))), 1)
+
+    def _age_offsets(self) -> NDArray[np.float64]:
+        """What each changeable answer adds by photo age, shape (Y, those answers).
+
+        It keeps the answer as likely over the gallery at every age, so that old photos are neither
+        buried nor favoured.
+        """
+        if not self._ages.any():
+            return np.zeros((UNDATED + 1, 0))
+        nats = self._model.cost_table[self._cells][self._ages] * np.float32(self._model.unit)
+        odds = np.exp(-self._age_weights().astype(np.float32)[:, None] * nats[:, None])
+        shares = self._matrix.shares[self._features[self._ages], :, None].astype(np.float32)
+        likelihood = (odds @ shares)[..., 0].T.astype(np.float64)
         evidence = np.log(likelihood, where=likelihood > 0, out=np.zeros_like(likelihood))
-        return weight, (evidence - evidence[-1]) / self._model.unit
+        return (evidence - evidence[-1]) / self._model.unit

@@ -50,7 +50,7 @@ def test_an_uncoded_photo_becomes_searchable_and_the_search_names_the_photo_mode
     assert search(studio).coverage.uncoded == 1
     studio.work()
     result = search(studio, look(*STRIKING))
-    assert (result.order[0].photo, result.coverage.uncoded) == (photo.id, 0)
+    assert (result.photos[0], result.coverage.uncoded) == (photo.position, 0)
     assert result.predictions == "photos-1"
     assert not photo.codings.exists() and not Rater.objects.exists()
     seen = [key for key, each in Predictor.objects.get().agreement.items() if each["earned"]]

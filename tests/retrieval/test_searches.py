@@ -5,6 +5,7 @@ import pytest
 
 from ledger import store
 from mugshots.events import CatalogueEntry, Mark, OffenderDetails
+from mugshots.models import Photo
 from mugshots.operations import catalogue, codings, offenders, photos
 from mugshots.queries import current_catalogue, streams_under
 from retrieval import matrices, operations, searches
@@ -21,8 +22,13 @@ def search(station, answers=None, *, count=100, **terms):
     return searches.rank(description, count=count)
 
 
+def photos_in(result):
+    by_key = dict(Photo.with_sealed.values_list("position", "id"))
+    return [by_key[key] for key in result.photos]
+
+
 def order(*arguments, **terms):
-    return [candidate.photo for candidate in search(*arguments, **terms).order]
+    return photos_in(search(*arguments, **terms))
 
 
 def test_the_order_is_euclidean_over_the_answered_features_alone(station):
@@ -176,7 +182,7 @@ def test_rule_21_a_filter_removes_only_those_known_to_fail_it(
     kept = {station.book(look(3), **passes).id, station.book(look(3)).id}
     station.book(look(3), **fails)
     result = search(station, filters=SearchFilters(**filters))
-    assert {candidate.photo for candidate in result.order} == kept
+    assert set(photos_in(result)) == kept
     assert (result.coverage.removed, result.coverage.remaining) == ({name: 1}, 2)
 
 

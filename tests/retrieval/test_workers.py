@@ -26,7 +26,7 @@ class Running:
     def ranked_by_worker(self):
         searches._resting_until = 0
         result = search(self.station, look(2, 4, 1))
-        assert result.order == self.order
+        assert result.photos == self.order
         return result.by_worker
 
 
@@ -36,7 +36,7 @@ def running(start_processes):
     station.fill(15)
     with start_processes(processes.ranking_worker()) as (worker,):
         wait_for(lambda: search(station).by_worker)
-        yield Running(station, worker, search(station, look(2, 4, 1)).order)
+        yield Running(station, worker, search(station, look(2, 4, 1)).photos)
 
 
 def broker_pid():
@@ -49,10 +49,10 @@ def test_a_worker_counts_a_coding_saved_a_moment_ago_and_its_death_changes_no_or
     photo = running.station.book()
     record_coding(running.station.system, photo=photo.id, values=look(2, 4, 1, 5, 5, 5))
     result = search(running.station, look(2, 4, 1, 5, 5, 5))
-    assert (result.by_worker, result.order[0].photo) == (True, photo.id)
+    assert (result.by_worker, result.photos[0]) == (True, photo.position)
     assert client.get("/healthz").status_code == 200
 
-    running.order = search(running.station, look(2, 4, 1)).order
+    running.order = search(running.station, look(2, 4, 1)).photos
     running.worker.popen.kill()
     assert not running.ranked_by_worker()
     response = client.get("/healthz")

@@ -68,7 +68,7 @@ def test_a_session_keeps_the_set_and_wording_that_it_began_with(sitting):
 def test_an_answer_marked_certain_eliminates_no_one(sitting):
     descriptions.give_answers(sitting.begin().act, answers=look(5, None), certain=["nose", "chin"])
     assert sitting.session.search.certain == ["nose"]
-    assert len(sitting.view({"lips": 1}).session.search.result.order) == 30
+    assert len(sitting.view({"lips": 1}).session.search.result.photos) == 30
 
 
 def test_a_drill_shows_its_target_once_for_ten_seconds_and_ends_with_the_rank(station):

@@ -11,6 +11,7 @@ from retrieval import matrices
 from retrieval.filters import SearchFilters
 from retrieval.operations import choose_ranker, promote_model
 from tests.core.ranking_cases import model_of
+from tests.retrieval.test_searches import photos_in
 from tests.support.station import INCIDENT, KEYS, Station, look
 from witnesses import events, instructions, steps
 from witnesses.models import Suspect
@@ -139,12 +140,12 @@ def test_rule_8_a_page_is_an_event_first_and_nothing_later_changes_it(sitting):
     assert sitting.step == first
     (search,) = recorded(sitting, events.SearchRun)
     second = sorted(sitting.answer().on_page, key=lambda showing: showing.rank)
-    assert [showing.photo for showing in second] == [c.photo for c in search.result.order[12:24]]
+    assert [showing.photo for showing in second] == photos_in(search.result)[12:24]
 
 
 def test_a_photo_withdrawn_during_a_viewing_is_neither_shown_nor_picked(sitting):
-    shown, due = sitting.view().on_page[0], sitting.session.search.result.order[12]
-    for photo in (shown.photo, due.photo):
+    shown, due = sitting.view().on_page[0], photos_in(sitting.session.search.result)[12]
+    for photo in (shown.photo, due):
         withdraw_photo(sitting.station.system, photo=photo, reason="Wrong person")
     assert (sitting.step.photos[0].available, steps.image_hash(sitting.act, shown.id)) == (
         False,
@@ -159,7 +160,7 @@ def test_a_photo_withdrawn_during_a_viewing_is_neither_shown_nor_picked(sitting)
         verdict="picked",
         picked=1,
     )
-    assert due.photo not in [showing.photo for showing in sitting.answer().on_page]
+    assert due not in [showing.photo for showing in sitting.answer().on_page]
 
 
 @pytest.mark.parametrize(

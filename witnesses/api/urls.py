@@ -3,11 +3,11 @@ from rest_framework.routers import SimpleRouter
 from witnesses.api import lineups, staff, witness
 
 router = SimpleRouter(use_regex_path=False)
+router.register("witness", witness.WitnessViewSet, "api-witness")
 router.register("cases", staff.CaseViewSet, "api-case")
 router.register("witnesses", staff.WitnessViewSet, "api-case-witness")
 router.register("sessions", staff.SessionViewSet, "api-session")
 router.register("suspects", lineups.SuspectViewSet, "api-suspect")
 router.register("lineups", lineups.LineupViewSet, "api-lineup")
 router.register("overrides", lineups.OverrideViewSet, "api-override")
-router.register("witness", witness.WitnessViewSet, "api-witness")
 urlpatterns = router.urls

@@ -25,6 +25,9 @@ from witnesses import steps
 from witnesses.api import witness_serializers as serializers
 from witnesses.operations import credentials, descriptions, drills, viewing
 
+# Made once: binding its fields takes longer than writing a step with them.
+_STEP = serializers.StepSerializer()
+
 
 class WitnessAuthentication(BearerAuthentication):
     def holder(self, token: str) -> tuple[Any, Any] | None:
@@ -140,5 +143,8 @@ class WitnessViewSet(viewsets.ViewSet):
         return self._current_step()
 
     def _current_step(self) -> Response:
-        current = steps.current_step(self.act)
-        return Response(serializers.StepSerializer(current, context={"request": self.request}).data)
+        step = _STEP.to_representation(steps.current_step(self.act))
+        images = self.request.build_absolute_uri("../images/")
+        for photo in step["photos"]:
+            photo["image"] = f"{images}{photo['image']}/"
+        return Response(step)

@@ -1,14 +1,11 @@
 """What a witness sends and receives."""
 
 from django.conf import settings
-from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
-from rest_framework.reverse import reverse
 
 from accounts.api.base import Strict
 from mugshots.api.serializers import ScaleValues
 from witnesses.operations.descriptions import MAX_STATEMENT
-from witnesses.steps import Place
 from witnesses.terms import Then, Verdict
 
 
@@ -33,12 +30,8 @@ class AskedSerializer(QuestionSerializer):
 
 class PlaceSerializer(serializers.Serializer):
     place = serializers.IntegerField()
-    image = serializers.SerializerMethodField()
+    image = serializers.URLField()
     available = serializers.BooleanField()
-
-    @extend_schema_field(serializers.URLField)
-    def get_image(self, place: Place) -> str:
-        return reverse("api-witness-image", args=[place.image], request=self.context["request"])
 
 
 class StepSerializer(serializers.Serializer):

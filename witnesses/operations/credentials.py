@@ -13,7 +13,7 @@ from accounts.acts import Act
 from accounts.models import Department
 from accounts.sign_in import digest
 from ledger import store
-from ledger.postgres import load, query
+from ledger.postgres import load, prepared
 from ledger.refusals import Conflict, Invalid
 from witnesses import events
 from witnesses.models import Credential
@@ -90,7 +90,7 @@ def hand_over(act: Act, *, session: UUID) -> Secret:
 
 
 def witness_act(token: str, *, at: datetime) -> WitnessAct | None:
-    found = query(_BY_TOKEN, digest(token), at)
+    found = prepared(_BY_TOKEN, digest(token), at)
     for department, session, language in found:
         row = load(Department, "id = %s", department)
         assert row

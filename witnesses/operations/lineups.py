@@ -3,11 +3,10 @@
 import secrets
 from uuid import UUID
 
-from accounts.acts import Act, operation
+from accounts.acts import Act, operation, slow_operation
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
-from ledger import store
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
 from witnesses import events, instructions
@@ -24,13 +23,11 @@ from witnesses.queries.sessions import first_description, people_in, shown_to
 from witnesses.terms import Kind, Then, Verdict, Waiver
 
 
+@slow_operation(Right.WORK_CASES)
 def build_lineup(
     act: Act, *, witness: UUID, suspect: UUID, grounds: str, independent: bool
 ) -> UUID:
     """`independent` declares that the grounds do not rest on any witness's pick."""
-    act.require(Right.WORK_CASES)
-    if earlier := store.recall(act.stamp):
-        return earlier
     row, person = find(act, Witness, witness), find(act, Suspect, suspect)
     if person.case != row.case:
         raise Invalid("The suspect belongs to another case.", field="suspect")
@@ -82,11 +79,10 @@ def alternatives(act: Act, *, lineup: UUID) -> list[Shown]:
     return sorted(fresh, key=lambda each: each.offender in row.passed_over)
 
 
+@slow_operation(Right.WORK_CASES)
 def swap_filler(act: Act, *, lineup: UUID, number: int, photo: UUID | None = None) -> UUID:
     """Replace filler `number`, from 1, with one of the alternatives: by default the best."""
     version = act.version_of(lineup)
-    if earlier := store.recall(act.stamp):
-        return earlier
     offered = [each for each in alternatives(act, lineup=lineup) if photo in (None, each.photo)]
     if not offered:
         raise Conflict(

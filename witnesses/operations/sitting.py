@@ -8,11 +8,12 @@ from django.utils.translation import gettext as _
 from accounts.acts import Act
 from ledger.postgres import load
 from ledger.refusals import Conflict, Forbidden
+from ledger.store import version_sql
 from mugshots.models import Catalogue
 from witnesses.models import WitnessSession
 from witnesses.terms import Stage
 
-_VERSION = "(SELECT max(version) FROM ledger_event WHERE stream = it.id AND chain = department_id)"
+_VERSION = version_sql("it.id", "it.department_id")
 
 
 def own_session(act: Act) -> WitnessSession:

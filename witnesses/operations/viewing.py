@@ -6,15 +6,14 @@ from uuid import UUID
 
 from django.utils.translation import gettext as _
 
-from accounts.acts import Act, operation
+from accounts.acts import Act, operation, slow_operation
 from accounts.models import Department
-from ledger import store
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Event
 from ledger.store import Entry
 from ledger.validation import check_fields
 from retrieval import searches
-from retrieval.queries import showable
+from retrieval.queries import candidates
 from retrieval.results import Result
 from witnesses import events
 from witnesses.models import Lineup, Showing, WitnessSession
@@ -25,10 +24,9 @@ from witnesses.queries.faces import displayable
 from witnesses.terms import Choice, Ending, Kind, Outcome, Stage, Then, Verdict
 
 
+@slow_operation(None)
 def start_viewing(act: Act) -> UUID:
     """Lock the answers, rank the gallery and record the first page. Or end a description alone."""
-    if earlier := store.recall(act.stamp):
-        return earlier
     session = session_at(act, Stage.QUESTIONS)
     if session.kind == Kind.DESCRIPTION:
         return _complete_description(act)
@@ -55,7 +53,7 @@ def _start_viewing(act: Act, session: WitnessSession, search: events.SearchRun) 
     # A suspect may have been named since the session started.
     if session.lacks_conditions or not viewing_allowed(act, session):
         raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
-    if not search.result.order and not session.photos_seen:
+    if not search.result.photos and not session.photos_seen:
         raise Conflict(_("There are no photos to show. Please tell the officer."))
     number = session.pages.count() + 1 if session.photos_seen else 1
     first = _next_page(act, session, search.result, number)
@@ -160,18 +158,18 @@ def _go_on_with_lineup(act: Act, session: WitnessSession, picked: UUID | None) -
 def _next_page(act: Act, session: WitnessSession, result: Result, number: int) -> Event:
     """Or the viewing's outcome, if there is to be no next page."""
     room, seen = min(session.page_size, session.photos_left), queries.not_to_show(session)
-    waiting = [(n, each) for n, each in enumerate(result.order, 1) if each.offender not in seen]
     photos: list[events.Shown] = []
+    passed = queries.ranks_passed(session)
     # Nearly always one round: only a photo withdrawn since the search makes another.
-    while waiting and len(photos) < room:
-        batch, waiting = waiting[: room - len(photos)], waiting[room - len(photos) :]
-        allowed = showable(act.department, [each.photo for _rank, each in batch])
-        hashes = dict(allowed.values_list("id", "shown_sha256"))
-        photos += (
-            events.Shown(**dict(each), sha256=hashes[each.photo], rank=rank)
-            for rank, each in batch
-            if each.photo in hashes
-        )
+    while len(photos) < room and (keys := result.photos[passed : passed + room - len(photos)]):
+        for place, offender, photo, sha256 in candidates(act.department, keys):
+            if offender not in seen:
+                seen.add(offender)
+                rank = passed + place
+                photos.append(
+                    events.Shown(offender=offender, photo=photo, sha256=sha256, rank=rank)
+                )
+        passed += len(keys)
     if not photos:
         return _outcome(session, Ending.EXHAUSTED if room else Ending.CAP)
     secrets.SystemRandom().shuffle(photos)

@@ -3,7 +3,7 @@ from uuid import UUID, uuid5
 
 from django.db.models import F, QuerySet
 
-from ledger.postgres import copy_rows, query, update
+from ledger.postgres import copy_rows, prepared, update
 from ledger.registry import Record, projects
 from witnesses import events
 from witnesses.models import (
@@ -102,9 +102,10 @@ def answers_given(record: Record[events.AnswersGiven]) -> None:
 @projects(events.SearchRun)
 def search_run(record: Record[events.SearchRun]) -> None:
     result = record.event.result
+    ((search,),) = prepared(_LATEST_SEARCH, record.stream)
     update(
         Search,
-        Search.latest_of(record.stream).id,
+        search,
         filters=record.event.filters.model_dump(mode="json"),
         ranked=result.model_dump(mode="json"),
         model=result.model,
@@ -118,7 +119,7 @@ def page_shown(record: Record[events.PageShown]) -> None:
     event, page = record.event, _page_id(record)
     common = Page.origin(record) | {"session_id": record.stream}
     # A lineup has no search.
-    ((search,),) = query(_LATEST_SEARCH, record.stream) or [(None,)]
+    ((search,),) = prepared(_LATEST_SEARCH, record.stream) or [(None,)]
     copy_rows(
         Page, [common | {"id": page, "search_id": search, "number": event.number, "verdict": ""}]
     )
@@ -129,7 +130,7 @@ def page_shown(record: Record[events.PageShown]) -> None:
         for place, photo in enumerate(event.photos, start=1)
     ]
     copy_rows(Showing, shown)
-    query(_COUNT_SEEN, len(shown), Stage.VIEWING.value, record.stream)
+    prepared(_COUNT_SEEN, len(shown), Stage.VIEWING.value, record.stream)
 
 
 @projects(events.PageAnswered)

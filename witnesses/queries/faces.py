@@ -14,7 +14,7 @@ from witnesses.models import Case, Showing, Suspect
 
 def displayable(department: Department, photos: Collection[UUID]) -> set[UUID]:
     """Those that a witness may see now. In a lineup, a case's own photo has its suspect's id."""
-    allowed = set(showable(department, photos).values_list("id", flat=True))
+    allowed = set(showable(department, photos))
     if others := set(photos) - allowed:
         own = Suspect.objects.filter(department=department, id__in=others, cleared=False)
         allowed.update(own.values_list("id", flat=True))

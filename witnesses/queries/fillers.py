@@ -15,7 +15,7 @@ from mugshots.models import Coding, Offender, Photo
 from mugshots.queries import current_catalogue, same_people
 from retrieval import searches
 from retrieval.filters import SearchFilters
-from retrieval.queries import searchable, showable
+from retrieval.queries import candidates, searchable
 from witnesses.core import lineups as maths
 from witnesses.events import Fairness, Shown
 from witnesses.models import Lineup, Showing, Suspect
@@ -99,10 +99,12 @@ def suggest(brief: Brief, *, without: Collection[UUID] = ()) -> list[Shown]:
         each.photo: each.offender
         for description in (wanted, alike)
         if description.answers
-        for each in searches.rank(description, count=POOL).order
+        for each in candidates(suspect.department, searches.rank(description, count=POOL).photos)
     }
-    photos = showable(suspect.department, found).exclude(
-        shown_sha256__in=["", brief.suspect_photo.sha256]
+    photos = (
+        searchable(suspect.department)
+        .filter(id__in=found)
+        .exclude(shown_sha256__in=["", brief.suspect_photo.sha256])
     )
     # By hash, so that one image filed under two people appears once.
     pool = list(

@@ -1,14 +1,30 @@
 """What a witness has said and seen."""
 
+from typing import NamedTuple
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Max, QuerySet
 
+from ledger.postgres import prepared
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
 from witnesses.models import Page, Search, Showing, WitnessSession
 from witnesses.terms import Kind, Waiver
+
+_ON_VIEW = """
+SELECT page.number, place, showing.id, photo, sha256
+FROM witnesses_page page JOIN witnesses_showing showing ON showing.page_id = page.id
+WHERE page.session_id = %s AND page.verdict = '' ORDER BY place
+"""
+
+
+class OnView(NamedTuple):
+    page: int
+    place: int
+    showing: UUID
+    photo: UUID
+    sha256: str
 
 
 def shown_to(witness: UUID) -> QuerySet[Showing]:
@@ -30,9 +46,22 @@ def not_to_show(session: WitnessSession) -> set[UUID]:
     return absent | (people_in(session.showings.all()) if session.photos_seen else set())
 
 
+def ranks_passed(session: WitnessSession) -> int:
+    """How far down the current search's order the witness has looked."""
+    if not session.photos_seen:
+        return 0
+    shown = session.showings.filter(page__search=session.search.id)
+    return int(shown.aggregate(rank=Max("rank"))["rank"] or 0)
+
+
 def photos_viewed(witness: UUID) -> int:
     """Across all of their viewings, so that starting another resets nothing."""
     return shown_to(witness).filter(session__kind=Kind.VIEWING).count()
+
+
+def on_view(session: WitnessSession) -> list[OnView]:
+    """The open page's photos, by place."""
+    return [OnView(*row) for row in prepared(_ON_VIEW, session.id)]
 
 
 def open_page(session: WitnessSession) -> Page | None:

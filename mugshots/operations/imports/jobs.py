@@ -12,7 +12,7 @@ from uuid import UUID, uuid4
 from django.core.files import File
 from django.db import transaction
 
-from accounts.acts import Act, operation
+from accounts.acts import Act, operation, slow_operation
 from accounts.models import Department
 from accounts.roles import Right
 from ledger import broker, store
@@ -30,11 +30,9 @@ KEPT_FOR = timedelta(days=30)
 log = logging.getLogger(__name__)
 
 
+@slow_operation(Right.EDIT_OFFENDERS)
 def upload(act: Act, *, kind: str, file: File | None, photos: File | None) -> UUID:
     """Files' own names are dropped, since they may name a person."""
-    act.require(Right.EDIT_OFFENDERS)
-    if earlier := store.recall(act.stamp):
-        return earlier
     if not file and (kind == Import.Kind.CODINGS or not photos):
         raise Invalid("Choose a file to import.", field="file")
     if photos and kind == Import.Kind.CODINGS:
