@@ -5,11 +5,11 @@ from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.information import correlation, histogram
-from mugshots.core.scale import BLANK
+from analytics.core.rows import BLOCK, moments, usable_codings
+from retrieval.core.matrix import to_code
 
 
 @dataclass(frozen=True)
@@ -19,35 +19,29 @@ class CodedGallery:
     row_of_photo: NDArray[np.int64]  # (P,) row here, or -1
     person: NDArray[np.int64]  # (N,)
     taken: NDArray[np.int32]  # (N,)
-    total: NDArray[np.uint16]  # (N, F) sum of the codings in which the feature was visible
-    count: NDArray[np.uint16]  # (N, F) number of those
-    # (N, F) the mean coding as a level, or BLANK. A half goes the way of the first coding,
+    codes: NDArray[np.uint8]  # (N, F) the mean coding in the live ranker's steps, or BLANK
+    # (N, F) the same as a level, or BLANK. A half goes the way of the first coding,
     # because always rounding up, or to even, would bend the distribution.
     levels: NDArray[np.uint8]
 
     @classmethod
     def of(cls, evidence: Evidence) -> "CodedGallery":
         photos, codings = evidence.photos, evidence.codings
-        used = np.flatnonzero(photos.searchable[codings.photo] & codings.values.any(axis=1))
-        kept, first, row = np.unique(codings.photo[used], return_index=True, return_inverse=True)
+        used = np.flatnonzero(usable_codings(evidence))
+        used = used[np.argsort(codings.photo[used], kind="stable")]
+        kept, starts, row = np.unique(codings.photo[used], return_index=True, return_inverse=True)
         row_of_photo = np.full(len(photos.key), -1)
         row_of_photo[kept] = np.arange(len(kept))
-        summing = sparse.csr_array(
-            (np.ones(len(used), dtype=np.uint16), (row, used)),
-            shape=(len(kept), len(codings.photo)),
-        )
-        total = summing @ codings.values
-        count = summing @ (codings.values != BLANK)
-        up = (codings.values[used[first]] * count >= total) & (count > 0)
-        levels = (2 * total + np.maximum(count, 1) - 1 + up) // np.maximum(2 * count, 1)
-        return cls(
-            row_of_photo=row_of_photo,
-            person=photos.person[kept],
-            taken=photos.taken[kept],
-            total=total,
-            count=count,
-            levels=levels.astype(np.uint8),
-        )
+        codes, levels = np.empty((2, len(kept), codings.values.shape[1]), dtype=np.uint8)
+        for start in range(0, len(kept), BLOCK):
+            block = slice(start, start + BLOCK)
+            own = slice(*np.searchsorted(row, [block.start, block.stop]))
+            first = codings.values[used[starts[block]]]
+            count, total, _ = moments(codings.values[used[own]], row[own] - start, len(first))
+            mean = total / np.maximum(count, 1)
+            codes[block] = to_code(mean) * (count > 0)
+            levels[block] = np.where(first >= mean, np.floor(mean + 0.5), np.ceil(mean - 0.5))
+        return cls(row_of_photo, photos.person[kept], photos.taken[kept], codes, levels)
 
     def __len__(self) -> int:
         return len(self.person)

@@ -42,7 +42,6 @@ def evaluate(
     test = usable(replace(evidence, searches=study.test)).searches
     if not len(test):
         raise ValueError("The study has no test search with a coded target to score.")
-    queries = [query_of(test, row) for row in range(len(test))]
     features = len(study.scales)
     outcome = refit(evidence, in_force=Model.euclidean(features))
     models = {
@@ -66,6 +65,7 @@ def evaluate(
         result["selection"] = score_methods(evidence, test, select)
     if questions is not None:
         gallery, selected = galleries["learned"], select_by_model(evidence, DEFAULT_K)
+        queries = (query_of(test, row) for row in range(len(test)))
         heard = [interview(gallery, query, selected, questions) for query in queries]
         answers = np.array([query.answers for query in heard])
         result["interview"] = score(_ranks(gallery, study, replace(test, answers=answers)))
@@ -100,10 +100,8 @@ def _with_photos(
     extended, _ = give_sight(Model.euclidean(len(study.scales)), evidence)
     outcome = refit(evidence, in_force=extended)
     gallery = gallery_of(outcome.model, study.photos, study.codings, predicted)
-    ranks, coded = (
-        _ranks(gallery, study, study.test),
-        np.isin(study.test.target, study.codings.photo),
-    )
+    ranks = _ranks(gallery, study, study.test)
+    coded = np.isin(study.test.target, study.codings.photo)
     found = fit.agreement
     return score(ranks), {
         "searches": len(ranks),

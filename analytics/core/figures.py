@@ -11,7 +11,7 @@ from analytics.core.promotion import folds_by_target
 
 MIN_OBSERVATIONS = 10
 Z = float(stats.norm.ppf(0.975))
-_JACKKNIFE_GROUPS = 20
+JACKKNIFE_GROUPS = 20
 _DECIMALS = 5
 
 
@@ -104,6 +104,13 @@ def mean_of_sums(total: float, squares: float, n: int, *, least: float = -np.inf
     return estimate(total / n, special.stdtrit(n - 1, 0.975) * spread, n, "", least=least)
 
 
+def correlation_figure(r: float, n: int) -> Figure:
+    """Pearson's r of n pairs, with Fisher's interval: tanh(atanh r ± Z / sqrt(n - 3))."""
+    shift = np.tanh(np.array([-Z, Z]) / np.sqrt(n - 3))
+    low, high = (r + shift) / (1 + r * shift)
+    return figure(r, low, high, n)
+
+
 def jackknife(
     statistic: Callable[[NDArray[np.bool_]], NDArray[np.float64]], person: NDArray[np.int64]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
@@ -112,8 +119,8 @@ def jackknife(
     `statistic` takes a mask of the rows to use. `person`, shape (rows,), keeps one person's
     rows together, because they are not independent.
     """
-    group = folds_by_target(person, _JACKKNIFE_GROUPS)
-    count = min(len(np.unique(person)), _JACKKNIFE_GROUPS)
+    group = folds_by_target(person, JACKKNIFE_GROUPS)
+    count = min(len(np.unique(person)), JACKKNIFE_GROUPS)
     value = statistic(group >= 0)
     if count < 2:
         return value, np.full_like(value, np.nan)
@@ -121,7 +128,7 @@ def jackknife(
     return value, stats.t.ppf(0.975, count - 1) * np.sqrt((count - 1) * partial.var(axis=0))
 
 
-def ratio(
+def ratio_or_nan(
     top: NDArray[np.float64] | NDArray[np.int64], bottom: NDArray[np.float64] | NDArray[np.int64]
 ) -> NDArray[np.float64]:
     """top / bottom, and NaN where there is nothing to divide by."""

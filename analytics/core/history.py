@@ -1,11 +1,12 @@
 """A gallery's photos and codings with when each arrived, so that it can be grown again."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from analytics.core.rows import take, take_photos
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos
@@ -57,11 +58,6 @@ class History:
             yield gallery
 
     def _part(self, touched: NDArray[np.bool_], made: int) -> tuple[Photos, Codings]:
-        rows, codings = np.flatnonzero(touched), self.codings
-        own = np.flatnonzero(touched[codings.photo[:made]])
-        return (
-            Photos(**{f.name: getattr(self.photos, f.name)[rows] for f in fields(Photos)}),
-            Codings(
-                np.searchsorted(rows, codings.photo[own]), codings.rater[own], codings.values[own]
-            ),
-        )
+        rows = np.flatnonzero(touched)
+        own = take(self.codings, np.flatnonzero(touched[self.codings.photo[:made]]))
+        return take_photos(self.photos, rows), replace(own, photo=np.searchsorted(rows, own.photo))

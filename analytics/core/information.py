@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import digamma, entr
 
+from analytics.core.rows import BLOCK
 from mugshots.core.scale import BLANK, HIGHEST
 
 LN2 = float(np.log(2))
 # A level or BLANK: the size of an axis that is indexed by a cell's value.
 SYMBOLS = HIGHEST + 1
-_BLOCK = 20_000
 
 
 def histogram(levels: NDArray[np.uint8]) -> NDArray[np.int64]:
@@ -23,9 +23,9 @@ def correlation(levels: NDArray[np.uint8]) -> tuple[NDArray[np.float64], NDArray
     `levels` has shape (N, F) and both results (F, F). r is NaN where a column does not vary.
     """
     n, sums, squares, products = np.zeros((4, levels.shape[1], levels.shape[1]))
-    for start in range(0, len(levels), _BLOCK):
+    for start in range(0, len(levels), BLOCK):
         # A block's sums are whole numbers below 2**24, so single precision is exact.
-        x = levels[start : start + _BLOCK].astype(np.float32)
+        x = levels[start : start + BLOCK].astype(np.float32)
         seen = (x != BLANK).astype(np.float32)
         n += seen.T @ seen
         sums += x.T @ seen

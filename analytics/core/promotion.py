@@ -6,6 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
 
+from analytics.core.rows import renumbered
+
 MIN_TARGETS = 50
 
 
@@ -52,5 +54,4 @@ def folds_by_target(target: NDArray[np.int64], count: int = 5) -> NDArray[np.int
     Targets are dealt out in order of first appearance, so the folds do not depend on how
     people happen to be numbered.
     """
-    _, first, group = np.unique(target, return_index=True, return_inverse=True)
-    return np.argsort(np.argsort(first))[group] % count
+    return renumbered(target) % count

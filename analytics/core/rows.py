@@ -1,16 +1,28 @@
-"""Picking rows of the evidence. Everything goes by row order, never by the value of a key."""
+"""Picking and adding up rows of the evidence.
+
+Everything goes by row order, never by the value of a key.
+"""
 
 from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy import sparse
 
 from analytics.core.evidence import Evidence
-from retrieval.core.records import Codings
+from mugshots.core.scale import BLANK
+from retrieval.core.records import Codings, Photos
+
+# Rows worked on at a time, which bounds the temporaries of a million codings.
+BLOCK = 20_000
 
 
 def take(codings: Codings, rows: NDArray | slice) -> Codings:
     return Codings(codings.photo[rows], codings.rater[rows], codings.values[rows])
+
+
+def take_photos(photos: Photos, rows: NDArray[np.int64]) -> Photos:
+    return Photos(**{name: column[rows] for name, column in vars(photos).items()})
 
 
 def of_photos(codings: Codings, photos: NDArray[np.int64]) -> Codings:
@@ -21,10 +33,15 @@ def of_photos(codings: Codings, photos: NDArray[np.int64]) -> Codings:
     return Codings(place[kept.photo], kept.rater, kept.values)
 
 
+def usable_codings(evidence: Evidence) -> NDArray[np.bool_]:
+    """Which codings say something of a searchable photo, shape (C,)."""
+    codings = evidence.codings
+    return np.asarray(evidence.photos.searchable[codings.photo] & codings.values.any(axis=1))
+
+
 def usable(evidence: Evidence) -> Evidence:
     """Without codings and searches that say nothing, or whose photo could not be ranked."""
-    codings, searches = evidence.codings, evidence.searches
-    codings = take(codings, evidence.photos.searchable[codings.photo] & codings.values.any(axis=1))
+    codings, searches = take(evidence.codings, usable_codings(evidence)), evidence.searches
     searches = searches[np.isin(searches.target, codings.photo) & searches.answers.any(axis=1)]
     return replace(evidence, codings=codings, searches=searches)
 
@@ -57,3 +74,22 @@ def fixed_sample(count: int, limit: int) -> NDArray[np.int64]:
     if count <= limit:
         return np.arange(count)
     return np.sort(np.random.default_rng(0).choice(count, limit, replace=False))
+
+
+def moments(
+    values: NDArray[np.uint8], group: NDArray[np.int64], groups: int
+) -> NDArray[np.float64]:
+    """Count, sum and sum of squares of the visible values in each group.
+
+    `values` has shape (C, F), `group` (C,) and the result (3, groups, F).
+    """
+    found = np.zeros((3, groups, values.shape[1]))
+    for start in range(0, len(group), BLOCK):
+        block, rows = values[start : start + BLOCK], group[start : start + BLOCK]
+        summing = sparse.csr_array(
+            (np.ones(len(rows), dtype=np.int32), (rows, np.arange(len(rows)))),
+            shape=(groups, len(rows)),
+        )
+        for sums, terms in zip(found, (block != BLANK, block, block**2), strict=True):
+            sums += summing @ terms
+    return found

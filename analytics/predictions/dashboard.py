@@ -4,9 +4,7 @@ from collections.abc import Mapping
 from datetime import timedelta
 from typing import Any
 
-import numpy as np
-
-from analytics.core.figures import Figure, Z, figure, too_few
+from analytics.core.figures import Figure, correlation_figure, too_few
 from analytics.core.photo_model.regression import LEAST_PHOTOS
 from analytics.dashboards.panels import COUNT, Bars, Column, Panel, headlines
 from analytics.dashboards.scope import Scope
@@ -126,14 +124,10 @@ def _features(predictor: Predictor, labels: Mapping[str, str]) -> tuple[Panel, P
 
 
 def _correlation(agreement: Mapping[str, Any]) -> Figure:
-    """With Fisher's interval."""
     r, n = agreement["correlation"], agreement["photos"]
-    if n < LEAST_PHOTOS:
-        return too_few(n, "coded photos", LEAST_PHOTOS)
-    low, high = np.tanh(
-        np.arctanh(np.clip(r, -0.9999, 0.9999)) + np.array([-Z, Z]) / (n - 3) ** 0.5
+    return (
+        too_few(n, "coded photos", LEAST_PHOTOS) if n < LEAST_PHOTOS else correlation_figure(r, n)
     )
-    return figure(r, low, high, n)
 
 
 def _groups(predictor: Predictor, attribute: str) -> Panel:

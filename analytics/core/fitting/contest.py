@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.evidence import Evidence, Searches
-from analytics.core.rows import fixed_sample, in_order_of_appearance, of_photos
+from analytics.core.rows import fixed_sample, in_order_of_appearance, of_photos, take_photos
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos, Query
@@ -43,9 +43,8 @@ class Contest:
             [people[fixed_sample(len(people), SAMPLE)], person[searches.target]]
         )
         rows = np.flatnonzero(np.isin(person, sample))
-        photos = Photos(**{name: column[rows] for name, column in vars(evidence.photos).items()})
         return cls(
-            photos=replace(photos, key=rows),
+            photos=replace(take_photos(evidence.photos, rows), key=rows),
             codings=of_photos(evidence.codings, rows),
             searches=replace(searches, target=np.searchsorted(rows, searches.target)),
             predicted=None if evidence.predicted is None else evidence.predicted[rows],

@@ -30,9 +30,8 @@ def discounted(
     signal = expected.T @ expected / max(len(expected), 1)
     # The ridge holds features that hardly vary at a weight of 1.
     ridge = 0.05 * np.eye(len(spread))
-    weight = np.linalg.solve(errors * signal + ridge, np.diag(signal + ridge)).clip(0.3, 1.2)[
-        :, None
-    ]
+    weight = np.linalg.solve(errors * signal + ridge, np.diag(signal + ridge))
+    weight = weight.clip(0.3, 1.2)[:, None]
     return replace(curves, weight=curves.weight * weight, cap=curves.cap * weight)
 
 

@@ -4,14 +4,23 @@ from dataclasses import replace
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
-from scipy import sparse
 
 from analytics.core.evidence import Searches
 from analytics.core.fitting.shrinkage import ratio, shrink
-from analytics.core.rows import first_and_last, in_order_of_appearance, second_codings, take
+from analytics.core.rows import (
+    first_and_last,
+    fixed_sample,
+    in_order_of_appearance,
+    moments,
+    second_codings,
+    take,
+)
 from mugshots.core.scale import BLANK
 from retrieval.core.encoding import Raters
 from retrieval.core.records import UNKNOWN_RATER, Codings
+
+# More than this no longer improve the few numbers that each rater gets from them.
+_MOST_SECOND_CODINGS = 20_000
 
 
 def fit_raters(codings: Codings, searches: Searches) -> Raters:
@@ -54,14 +63,9 @@ def fit_raters(codings: Codings, searches: Searches) -> Raters:
 
 def _apparent_bias(raters: Raters, codings: Codings) -> NDArray[np.float64]:
     """Each rater's mean less the overall mean, shrunk by how few photos it rests on. (R, F)."""
-    count = len(codings.rater)
-    summing = sparse.csr_array(
-        (np.ones(count, dtype=np.int32), (raters.rows(codings.rater), np.arange(count))),
-        shape=(len(raters.keys) + 1, count),
-    )
-    seen, total = summing @ (codings.values != BLANK), summing @ codings.values
+    seen, total, squares = moments(codings.values, raters.rows(codings.rater), len(raters.keys) + 1)
     mean = ratio(total.sum(axis=0), seen.sum(axis=0))
-    variance = ratio((summing @ codings.values**2).sum(axis=0), seen.sum(axis=0)) - mean**2
+    variance = ratio(squares.sum(axis=0), seen.sum(axis=0)) - mean**2
     lean = ratio(total - seen * mean, seen)[:-1]
     precision = ratio(seen, variance)[:-1]
     # A lean on every scale at once is known far better than the lean on any one.
@@ -80,6 +84,8 @@ def _disagreements(
 ) -> tuple[Codings, NDArray[np.float64], NDArray[np.bool_]]:
     """Codings, how far each lies above another view of the face, and where both saw a feature."""
     first, last = second_codings(codings)
+    kept = fixed_sample(len(first), _MOST_SECOND_CODINGS)
+    first, last = first[kept], last[kept]
     firsts, _ = first_and_last(codings)
     described = firsts[np.searchsorted(codings.photo[firsts], searches.target)]
     coded = take(codings, np.concatenate([first, last, described]))

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.special import ndtri
 
-from analytics.core.figures import Figure, no_figure, ratio, wilson
+from analytics.core.figures import Figure, no_figure, ratio_or_nan, wilson
 
 SUSPECT, FILLER, REJECTION = "suspect", "filler", "rejection"
 REPLICATES = 1000
@@ -172,7 +172,7 @@ def _accuracy(correct: Floats, false: Floats, present: int, absent: int) -> Figu
     if not right + wrong:
         return no_figure(0, "No IDs at this confidence.")
     ids = max(round(right * present + wrong * absent), 1)
-    found = _percentile(ratio(correct, correct + false), ids)
+    found = _percentile(ratio_or_nan(correct, correct + false), ids)
     if not wrong:
         found["low"] = right / (right + wilson(0, absent)[1])
     if not right:

@@ -73,12 +73,12 @@ def discrimination(gallery: CodedGallery, features: list[int]) -> Discrimination
     information along the strongest tree of feature pairs (Chow and Liu), a lower bound.
     """
     levels = _with_blanks_filled(gallery, gallery.levels[:, features], features)
-    pattern = _patterns(levels)
+    pattern, everyone = _patterns(levels), histogram(levels)
     sample = fixed_sample(len(levels), PAIRWISE_PHOTOS)
     nominal = len(features) * np.log2(len(LEVELS))
 
     def counted(rows: NDArray[np.bool_]) -> NDArray[np.float64]:
-        apart = entropy(histogram(levels[rows])).sum()
+        apart = entropy(everyone - histogram(levels[~rows])).sum()
         together = entropy(np.bincount(pattern[rows]))
         return np.array([nominal, together, nominal - apart, apart - together])
 

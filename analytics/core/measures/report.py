@@ -11,9 +11,8 @@ from analytics.core.evidence import Evidence
 from analytics.core.figures import (
     MIN_OBSERVATIONS,
     Figure,
-    Z,
+    correlation_figure,
     estimate,
-    figure,
     jackknife,
     no_figure,
     too_few,
@@ -107,8 +106,7 @@ def measure(evidence: Evidence, *, sets: Mapping[str, Sequence[int]], tolerance:
     consistent = consistency(gallery, evidence, members, tolerance)
     observable = observability(evidence, members)
     transmitted = witness_coder_information(gallery, evidence)
-    codings = independent_codings(evidence)
-    agreed = agreement(codings)
+    agreed, raters = _of_raters(evidence)
     r, pairs = gallery.correlation
     r = np.where(pairs >= MIN_OBSERVATIONS, r, np.nan)
 
@@ -143,8 +141,13 @@ def measure(evidence: Evidence, *, sets: Mapping[str, Sequence[int]], tolerance:
         ],
         "correlation": [[None if np.isnan(x) else round(x, 3) for x in row] for row in r.tolist()],
         "sets": {name: of_set(column) for column, name in enumerate(named, start=count)},
-        "raters": rater_biases(codings),
+        "raters": raters,
     }
+
+
+def _of_raters(evidence: Evidence) -> tuple[list[Figure], list[RaterMeasures]]:
+    codings = independent_codings(evidence)
+    return agreement(codings), rater_biases(codings)
 
 
 def _informativeness(gallery: CodedGallery, members: NDArray[np.float64]) -> list[Figure]:
@@ -165,7 +168,7 @@ def _informativeness(gallery: CodedGallery, members: NDArray[np.float64]) -> lis
 def _closest(
     feature: int, r: NDArray[np.float64], pairs: NDArray[np.float64]
 ) -> FeatureOrthogonality:
-    """The strongest r in one row of the matrix, with Fisher's interval."""
+    """The strongest r in one row of the matrix."""
     strength = np.nan_to_num(np.abs(r), nan=-1)
     strength[feature] = -1
     other = int(strength.argmax())
@@ -173,10 +176,7 @@ def _closest(
         n = int(pairs[feature])
         reason = too_few(n, PHOTOS) if n < MIN_OBSERVATIONS else no_figure(n, _NO_PAIR)
         return {"closest": None, "r": reason}
-    n = int(pairs[other])
-    shift = np.tanh(np.array([-Z, Z]) / np.sqrt(n - 3))
-    low, high = (r[other] + shift) / (1 + r[other] * shift)
-    return {"closest": other, "r": figure(r[other], low, high, n)}
+    return {"closest": other, "r": correlation_figure(r[other], int(pairs[other]))}
 
 
 def _mean_correlation(gallery: CodedGallery, features: list[int]) -> Figure:

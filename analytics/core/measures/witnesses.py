@@ -7,7 +7,15 @@ from numpy.typing import NDArray
 
 from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence
-from analytics.core.figures import Figure, Z, estimate, jackknife, people_with, ratio, share_figure
+from analytics.core.figures import (
+    Figure,
+    Z,
+    estimate,
+    jackknife,
+    people_with,
+    ratio_or_nan,
+    share_figure,
+)
 from analytics.core.information import LN2, cross_tables, mutual_information
 from mugshots.core.scale import BLANK, HIGHEST, LOWEST
 
@@ -80,7 +88,7 @@ def _pooled(
     amount: NDArray[np.float64], count: NDArray[np.float64], person: NDArray[np.int64]
 ) -> list[tuple[float, float, int]]:
     """Sum of amount over sum of count for each column, with its margin and number of people."""
-    value, margin = jackknife(lambda rows: ratio(rows @ amount, rows @ count), person)
+    value, margin = jackknife(lambda rows: ratio_or_nan(rows @ amount, rows @ count), person)
     return list(zip(value, margin, people_with(count > 0, person), strict=True))
 
 

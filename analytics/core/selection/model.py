@@ -45,10 +45,8 @@ class Rules:
 
     def allow(self, features: Sequence[int]) -> bool:
         chosen = set(features)
-        return len(features) == len(chosen) == self.size and set(self.pinned) <= chosen <= {
-            *self.pinned,
-            *self.free,
-        }
+        fills = len(features) == len(chosen) == self.size
+        return fills and chosen.issuperset(self.pinned) and chosen <= {*self.pinned, *self.free}
 
 
 def select_by_model(

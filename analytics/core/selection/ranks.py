@@ -29,15 +29,11 @@ class SubsetRanker:
 
     def __init__(self, gallery: CodedGallery, rivals: int | None = None) -> None:
         self.gallery = gallery
-        self._codes = np.empty(gallery.levels.shape, dtype=np.uint8)
         self._cost = np.zeros((gallery.features, SYMBOLS, CODES), dtype=np.float32)
         squares = (np.arange(CODES) - to_code(np.array(LEVELS, dtype=np.float64))[:, None]) ** 2
         for feature, cost in enumerate(self._cost):
-            count = gallery.count[:, feature]
-            seen = count > 0
-            codes = to_code(gallery.total[:, feature] / np.maximum(count, 1)) * seen
-            self._codes[:, feature] = codes
-            tally = np.bincount(codes[seen], minlength=CODES)
+            tally = np.bincount(gallery.codes[:, feature], minlength=CODES)
+            tally[BLANK] = 0
             cost[LOWEST:] = squares
             cost[LOWEST:, BLANK] = np.rint(squares @ tally / max(tally.sum(), 1))
         latest_first = np.argsort(gallery.taken, kind="stable")[::-1]
@@ -51,7 +47,7 @@ class SubsetRanker:
         `answers` has shape (..., F), and `rows` broadcasts against all but its last axis.
         """
         start = (np.arange(self.gallery.features) * SYMBOLS + answers) * CODES
-        return self._cost.take(start + self._codes[rows])
+        return self._cost.take(start + self.gallery.codes[rows])
 
     def ranks(self, searches: Searches, features: Sequence[int]) -> NDArray[np.float64]:
         """Each target's middle rank among ties on these features alone, shape (S,).
@@ -68,7 +64,9 @@ class SubsetRanker:
         for start in range(0, len(self.rivals), _RIVAL_BLOCK):
             rows = self.rivals[start : start + _RIVAL_BLOCK]
             table = self._cost[columns, LOWEST:]
-            table = np.take_along_axis(table, self._codes[rows][:, columns].T[:, None], axis=2)
+            table = np.take_along_axis(
+                table, self.gallery.codes[rows][:, columns].T[:, None], axis=2
+            )
             table = table.reshape(said.shape[1], len(rows))
             place = _places(self.gallery.person[target], self.gallery.person[rows])
             met += len(rows) - (place >= 0)

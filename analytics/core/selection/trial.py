@@ -15,6 +15,7 @@ from scipy import stats
 from analytics.core.evidence import Searches
 from analytics.core.information import SYMBOLS, cross_tables
 from analytics.core.promotion import Trial, folds_by_target, judge
+from analytics.core.rows import renumbered
 from analytics.core.selection.ranks import SubsetRanker
 from mugshots.core.scale import BLANK
 
@@ -36,7 +37,7 @@ class HeldOut:
         self._ranker = ranker
         self.searches = replace(searches, asked=searches.asked | (searches.answers != BLANK))
         # Numbered by first appearance, so that not even rounding depends on people's keys.
-        self.people = folds_by_target(ranker.gallery.target_people(searches), len(searches) + 1)
+        self.people = renumbered(ranker.gallery.target_people(searches))
         self.fold = folds_by_target(self.people, FOLDS)
 
     def ranks(self, sets: FoldSets, searches: Searches | None = None) -> NDArray[np.float64]:

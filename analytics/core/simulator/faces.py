@@ -14,7 +14,7 @@ from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import HIGHEST, LOWEST
 
 FEMALE_SHARE = 0.15
-# Rows drawn at a time, which bounds the temporaries of a million faces.
+# Rows drawn at a time. Another number would draw other people from the same seed.
 BLOCK = 20_000
 
 _TABLE = files(__package__).joinpath("features.csv").read_text(encoding="utf-8")
