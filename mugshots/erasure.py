@@ -14,6 +14,7 @@ from django.utils.module_loading import autodiscover_modules
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
+from mugshots import journal
 from mugshots.events import CaseNote
 from mugshots.models import Booking, Coding, Duplicate, Offender, Photo
 
@@ -117,6 +118,8 @@ ERASERS: list[Eraser] = []
 HOLDS: list[Callable[[Scope], Iterable[CaseNote]]] = []
 # Each gives the places where text names the person.
 MENTIONS: list[Callable[[Scope], Iterable[CaseNote]]] = []
+# After a restore, each redacts again what a journal's entry lists. Repeating it changes nothing.
+REDACTORS: list[Callable[[Act, journal.Entry], None]] = []
 
 
 def discover() -> None:

@@ -3,7 +3,7 @@ from dataclasses import dataclass
 from datetime import date
 from uuid import UUID, uuid5
 
-from django.db.models import Case, Q, QuerySet, Value, When
+from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 
@@ -111,6 +111,26 @@ def removals(department: UUID, ids: Collection[UUID]) -> dict[UUID, Removal]:
     return {id: Removal(False, order) for id, order in sealed} | {
         id: Removal(True, order) for id, order in expunged
     }
+
+
+def held_bookings(order: Order) -> list[UUID]:
+    """Those of a legal hold that are not yet expunged, and that no later order has unsealed."""
+    later = Order.objects.filter(
+        department=order.department_id,
+        kind=Order.Kind.UNSEALED,
+        position__gt=order.position,
+        bookings__overlap=order.bookings,
+    )
+    waiting = set(order.bookings).difference(*later.values_list("bookings", flat=True))
+    present = Booking.with_sealed.filter(id__in=waiting).order_by("position")
+    return list(present.values_list("id", flat=True))
+
+
+def still_held(department: UUID) -> list[Order]:
+    """The expungements that wait for a legal hold to end."""
+    present = ~Exists(Tombstone.objects.filter(id=OuterRef("subject")))
+    orders = Order.objects.filter(present, department=department, kind=Order.Kind.HELD)
+    return [order for order in orders.order_by("position") if held_bookings(order)]
 
 
 def redactions_due(department: UUID, case: UUID) -> list[tuple[Order, str]]:

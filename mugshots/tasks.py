@@ -3,7 +3,9 @@ from uuid import UUID
 from celery import shared_task
 from django.utils import timezone
 
+from accounts.acts import Act
 from accounts.models import Department
+from mugshots.operations import holds
 from mugshots.operations.imports import jobs
 from mugshots.workbench import progress
 
@@ -22,3 +24,9 @@ def tend_imports() -> None:
 def count_progress() -> None:
     for department in Department.objects.all():
         progress.recount(department, at=timezone.now())
+
+
+@shared_task(name="mugshots.end_holds", ignore_result=True)
+def end_holds() -> None:
+    for department in Department.objects.filter(awaiting_journal=False):
+        holds.carry_out_due(Act.by_system(department))

@@ -18,6 +18,7 @@ from ledger import checkpoints
 from ledger.models import Chain
 from ledger.postgres import snapshot
 from ledger.registry import Value
+from mugshots import journal
 
 APPS = ("ledger", "accounts", "mugshots", "retrieval", "witnesses", "analytics")
 LEFT_OUT = {
@@ -47,7 +48,7 @@ def back_up(path: Path, *, at: datetime) -> Manifest:
             add("keys/signing", settings.LEDGER_SIGNING_KEY.encode())
             for folder, files in (
                 ("checkpoints", signed),
-                ("journal", _in_folder(settings.HOME / "journal")),
+                ("journal", _in_folder(journal.home())),
             ):
                 for name, content in files:
                     add(f"{folder}/{name}", content)

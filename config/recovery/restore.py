@@ -3,9 +3,11 @@
 import gzip
 import os
 import shutil
+from collections import Counter
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import get_args
 
 from django.apps import apps
 from django.conf import settings
@@ -26,15 +28,16 @@ from config.recovery.backup import APPS, Manifest, copy_statement
 from ledger.models import Chain
 from ledger.refusals import Conflict, Invalid
 from ledger.verification import verify
+from mugshots.journal import Action
 from mugshots.journal import read as read_journal
-from mugshots.operations import journal as expungements
+from mugshots.operations.journal import reapply
 
 KEYS = {
     "django": ("MUGBOOK_SECRET_KEY", "SECRET_KEY"),
     "signing": ("MUGBOOK_SIGNING_KEY", "LEDGER_SIGNING_KEY"),
 }
 NO_JOURNAL = (
-    "Sign-in stays closed until `mugbook reopen --journal DIR` applies later expungements again, "
+    "Sign-in stays closed until `mugbook reopen --journal DIR` applies later orders again, "
     "or `mugbook reopen --no-journal ADMINISTRATOR` attests that there is no journal."
 )
 
@@ -70,21 +73,29 @@ def restore(path: Path, *, at: datetime) -> Manifest:
     return manifest
 
 
-def reopen(*, journal: Path | None, administrator: User | None, at: datetime) -> int:
-    """Apply a journal's expungements again, or record an attestation that there is no journal."""
+def reopen(*, journal: Path | None, administrator: User | None, at: datetime) -> Counter[Action]:
+    """Apply a journal's orders again, or record an attestation that there is no journal."""
     closed = list(Department.objects.filter(awaiting_journal=True))
     if journal and not holds_journal(journal):
         raise Invalid(f"{journal} holds no journal of these departments. {NO_JOURNAL}")
-    total = 0
+    total = Counter[Action]()
     for department in closed:
-        count = expungements.reapply(Act(department, None, at), journal) if journal else None
+        again = reapply(Act(department, None, at), journal) if journal else Counter[Action]()
         own = administrator if administrator and administrator.department == department else None
         reopened = Reopened(
-            expunged_again=count, attested_by=administrator.id if administrator else None
+            expunged_again=again["expunged"] if journal else None,
+            attested_by=administrator.id if administrator else None,
         )
         Act(department, own, at).append(department.id, reopened)
-        total += count or 0
+        total += again
     return total
+
+
+def applied_again(orders: Counter[Action]) -> tuple[dict[str, int], str]:
+    """For a command's report, as data and in words."""
+    counts = {action: orders[action] for action in get_args(Action)}
+    said = ", ".join(f"{count} {action}" for action, count in counts.items())
+    return {f"{a}_again": count for a, count in counts.items()}, f"Orders applied again: {said}."
 
 
 def holds_journal(folder: Path) -> bool:

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.utils.html import format_html_join
@@ -29,7 +29,11 @@ ACTIONS = {
         "Seal",
         "They leave searches, viewings, lineups, lists and exports at once. Nothing is destroyed.",
     ),
-    "unseal": ("Unseal", "They return to searches, lists and exports."),
+    "unseal": (
+        "Unseal",
+        "They return to searches, lists and exports. Any expungement of them that is on "
+        "legal hold is called off.",
+    ),
     "disclose": (
         "Disclose",
         "They stay sealed, but you can see them on the order’s page for 24 hours.",
@@ -56,7 +60,10 @@ class OrderForm(OperationForm):
         label="Legal hold",
         widget=forms.RadioSelect,
         choices=[
-            ("hold", "Hold: seal the records now, and come back to this once the case is closed"),
+            (
+                "hold",
+                "Hold: seal the records now, and expunge them a week after the case is closed",
+            ),
             ("proceed", "Go ahead: destroy them although the case is open"),
         ],
     )
@@ -94,8 +101,7 @@ class OrderAdmin(GalleryAdmin):
         return len(order.bookings)
 
     def notice(self, act: Act) -> str:
-        held = Order.objects.filter(department=act.department, kind=Order.Kind.HELD)
-        count = held.exclude(Exists(Tombstone.objects.filter(id=OuterRef("subject")))).count()
+        count = len(queries.still_held(act.department.id))
         links = [("?kind__exact=held", f"Expungements still on legal hold: {count}")] * bool(count)
         # The bookings' own review list cannot show these.
         due = queries.due_for_review(act.department, act.today)

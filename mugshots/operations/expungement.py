@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from accounts.acts import Act, operation, slow_operation
@@ -12,7 +13,7 @@ from mugshots import erasure, events, journal, storage
 from mugshots.erasure import Scope, scope_of
 from mugshots.events import CaseNote
 from mugshots.operations.imports import jobs
-from mugshots.operations.sealing import check_wording, seal
+from mugshots.operations.sealing import check_wording, enter_in_journal, seal
 
 erasure.ERASERS.append(jobs.ERASER)
 
@@ -32,7 +33,7 @@ class Preview:
 def preview(act: Act, *, subject: UUID) -> Preview:
     act.require(Right.SEAL)
     scope = scope_of(act, subject)
-    return Preview(scope, _counts(scope), _holds(scope), mentions_of(scope))
+    return Preview(scope, _counts(scope), holds_on(scope), mentions_of(scope))
 
 
 @slow_operation(Right.SEAL)
@@ -46,12 +47,12 @@ def expunge(act: Act, *, subject: UUID, reference: str, despite_hold: str = "") 
 
 @operation(Right.SEAL)
 def hold(act: Act, *, subject: UUID, reference: str, reason: str) -> UUID:
-    """Put the expungement off while a case is open, and seal the records meanwhile."""
+    """Seal the records while a case is open. `holds.carry_out_due` expunges them afterwards."""
     scope = scope_of(act, subject)
     check_wording(scope, reference, reason)
     if not reason.strip():
         raise Invalid("Say why the records must be kept for now.", field="reason")
-    if not (holds := _holds(scope)):
+    if not (holds := holds_on(scope)):
         raise Conflict("No open case showed these photos, so there is nothing to hold them for.")
     order = act.create(
         events.ExpungementHeld(
@@ -62,6 +63,7 @@ def hold(act: Act, *, subject: UUID, reference: str, reason: str) -> UUID:
             reason=reason,
         )
     )
+    enter_in_journal(act, order)
     if not all(booking.sealed for booking in scope.bookings):
         seal(act, subject=subject, reference=reference)
     return order
@@ -73,20 +75,26 @@ def _expunge(
 ) -> UUID:
     scope = scope_of(act, subject)
     check_wording(scope, reference, reason)
-    if (holds := _holds(scope)) and not reason:
+    if (holds := holds_on(scope)) and not reason:
         raise LegalHold(
             f"A photo was shown in an open case ({', '.join(each.label for each in holds)}). "
             "Put the expungement on legal hold, or give a reason for going ahead.",
             field="reason",
         )
-    return destroy(act, scope, reference, reason, mentions)
+    return destroy(act, scope, reference, reason, mentions, ordered_at=act.at)
 
 
 def destroy(
-    act: Act, scope: Scope, reference: str, reason: str, mentions: tuple[CaseNote, ...]
+    act: Act,
+    scope: Scope,
+    reference: str,
+    reason: str,
+    mentions: tuple[CaseNote, ...],
+    *,
+    ordered_at: datetime,
 ) -> UUID:
-    """Under the lock, with the decision made."""
-    entry, files, streams = _entry(act, scope, reference), scope.files, list(scope.streams)
+    """Under the lock, with the decision made. An arrest after `ordered_at` is not barred."""
+    entry, files, streams = _entry(scope, reference, ordered_at), scope.files, list(scope.streams)
     journal.read(scope.department)  # A damaged journal refuses now, before anything is lost.
     order = act.create(
         events.RecordsExpunged(
@@ -96,7 +104,7 @@ def destroy(
             offenders=tuple(offender.id for offender in scope.offenders),
             photos=tuple(scope.photo_ids),
             destroyed=_counts(scope),
-            holds=_holds(scope),
+            holds=holds_on(scope),
             reason=reason,
             mentions=mentions,
         )
@@ -116,7 +124,7 @@ def mentions_of(scope: Scope) -> tuple[CaseNote, ...]:
     return tuple(dict.fromkeys(note for find in erasure.MENTIONS for note in find(scope)))
 
 
-def _holds(scope: Scope) -> tuple[CaseNote, ...]:
+def holds_on(scope: Scope) -> tuple[CaseNote, ...]:
     erasure.discover()
     return tuple(dict.fromkeys(note for find in erasure.HOLDS for note in find(scope)))
 
@@ -135,7 +143,7 @@ def _counts(scope: Scope) -> dict[str, int]:
     return counts
 
 
-def _entry(act: Act, scope: Scope, reference: str) -> journal.Entry:
+def _entry(scope: Scope, reference: str, at: datetime) -> journal.Entry:
     people = scope.offenders if scope.names_the_person else []
     barred: dict[journal.Kind, Iterable[str]] = {
         "booking": (booking.booking_number for booking in scope.bookings),
@@ -146,7 +154,7 @@ def _entry(act: Act, scope: Scope, reference: str) -> journal.Entry:
     return journal.Entry(
         department=scope.department,
         reference=reference,
-        at=act.at,
+        at=at,
         records=(*(offender.id for offender in people), *scope.booking_ids, *scope.photo_ids),
         hashes=tuple(sorted(hashes)),
     )

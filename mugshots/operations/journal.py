@@ -1,5 +1,7 @@
-"""Carrying expungements over into a database that was restored from before them."""
+"""Carrying orders over into a database that was restored from before them."""
 
+from collections import Counter
+from collections.abc import Collection
 from pathlib import Path
 from uuid import UUID
 
@@ -10,33 +12,73 @@ from accounts.acts import Act
 from accounts.roles import Right
 from ledger import store
 from ledger.store import Entry
-from mugshots import journal
+from mugshots import erasure, events, journal
 from mugshots.erasure import Scope, scope_of
-from mugshots.events import MergeUndone
 from mugshots.models import Booking, Offender, Photo
-from mugshots.operations.expungement import destroy, mentions_of
+from mugshots.operations.expungement import destroy, holds_on, mentions_of
 
 REASON = "Carried out again after a restore. Any legal hold was decided the first time."
+MISFILED = "It belongs to a booking that was sealed after the backup."
 
 
 @transaction.atomic
-def reapply(act: Act, journal_folder: Path) -> int:
-    """Take that journal's entries into ours, and expunge again. Returns how many orders bit."""
+def reapply(act: Act, journal_folder: Path) -> Counter[journal.Action]:
+    """Take that journal's entries into ours, and carry them out. Counts those that bit."""
     act.require(Right.SEAL)
     store.lock(act.department.id)
-    journal.add(act.department.id, journal.read(act.department.id, journal_folder))
-    return sum(_again(act, entry) for entry in journal.read(act.department.id))
+    journal.take_in(act.department.id, journal_folder)
+    erasure.discover()
+    entries, done = journal.read(act.department.id), Counter[journal.Action]()
+    # Each record's last sealing or unsealing.
+    last = {id: e for e in entries if e.action in ("sealed", "unsealed") for id in e.records}
+    for entry in entries:
+        if entry.redaction:
+            for redact in erasure.REDACTORS:
+                redact(act, entry)
+        elif entry.action == "expunged":
+            done[entry.action] += _expunge_again(act, entry)
+        elif entry.order and not act.version_of(entry.order):
+            done[entry.action] += _order_again(act, entry)
+            if entry.action == "sealed":
+                _withdraw_misfiled(act, [id for id in entry.records if last[id] is entry])
+    return +done
 
 
-def _again(act: Act, entry: journal.Entry) -> bool:
+def _order_again(act: Act, entry: journal.Entry) -> bool:
+    """Under its first id, by which a later restore knows that it is done."""
+    present = Booking.with_sealed.filter(department=act.department, id__in=entry.records)
+    bookings = tuple(present.order_by("position").values_list("id", flat=True))
+    if not bookings:
+        return False
+    terms = {"reference": entry.reference, "subject": entry.subject, "bookings": bookings}
+    if entry.action == "held":
+        holds = tuple(note for id in bookings for note in holds_on(scope_of(act, id)))
+        held = events.ExpungementHeld(**terms, holds=tuple(dict.fromkeys(holds)), reason=REASON)
+        act.create(held, entry.order)
+    elif entry.action == "sealed":
+        act.create(events.RecordsSealed(**terms), entry.order)
+    else:
+        act.create(events.RecordsUnsealed(**terms), entry.order)
+    return True
+
+
+def _withdraw_misfiled(act: Act, still_sealed: Collection[UUID]) -> None:
+    """The backup may be from before a photo was moved to the booking that was then sealed."""
+    photos = Photo.objects.filter(department=act.department, id__in=still_sealed, withdrawn=False)
+    act.append_all([Entry(photo.id, events.PhotoWithdrawn(reason=MISFILED)) for photo in photos])
+
+
+def _expunge_again(act: Act, entry: journal.Entry) -> bool:
     # A merge that was undone after the backup must not take the other person along.
     people = Offender.with_sealed.filter(department=act.department, merged_into__isnull=False)
     straddling = people.filter(Q(id__in=entry.records) ^ Q(merged_into__in=entry.records))
-    act.append_all([Entry(id, MergeUndone()) for id in straddling.values_list("id", flat=True)])
+    act.append_all(
+        [Entry(id, events.MergeUndone()) for id in straddling.values_list("id", flat=True)]
+    )
     found = False
     for subject in entry.records:
         if scope := _scope(act, subject):
-            destroy(act, scope, entry.reference, REASON, mentions_of(scope))
+            destroy(act, scope, entry.reference, REASON, mentions_of(scope), ordered_at=entry.at)
             found = True
     return found
 

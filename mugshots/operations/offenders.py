@@ -97,7 +97,14 @@ def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: U
     others = Booking.with_sealed.filter(department=act.department).exclude(id__in=[own])
     if others.filter(number_key=keys.identifier(details.booking_number)).exists():
         raise Conflict("Another booking has this number.", field="booking_number")
-    if journal.barred(act.department.id).holds("booking", details.booking_number):
+    barred = journal.barred(act.department.id)
+    if barred.holds("booking", details.booking_number):
         raise Conflict(
             "This booking was expunged, and cannot be entered again.", field="booking_number"
+        )
+    if barred.sealing(details.booking_number):
+        raise Conflict(
+            "This booking was sealed, and then lost in a restore. "
+            "Import it, and it comes back sealed.",
+            field="booking_number",
         )

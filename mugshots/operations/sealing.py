@@ -1,30 +1,63 @@
 """Sealing hides bookings and destroys nothing. `subject` is an offender or one booking."""
 
+from collections.abc import Mapping
+from typing import Any, cast
 from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
-from mugshots import events
+from mugshots import events, journal
 from mugshots.erasure import Scope, naming, scope_of
-from mugshots.models import Order
+from mugshots.models import Booking, Order, Photo
 
 
 @operation(Right.SEAL)
 def seal(act: Act, *, subject: UUID, reference: str) -> UUID:
-    return _order(act, events.RecordsSealed, subject, reference, sealed_now=False)
+    terms = _terms(act, subject, reference, sealed_now=False)
+    return enter_in_journal(act, act.create(events.RecordsSealed(**terms)))
 
 
 @operation(Right.SEAL)
 def unseal(act: Act, *, subject: UUID, reference: str) -> UUID:
-    return _order(act, events.RecordsUnsealed, subject, reference, sealed_now=True)
+    """It also calls off any expungement of these bookings that is on legal hold."""
+    terms = _terms(act, subject, reference, sealed_now=True)
+    return enter_in_journal(act, act.create(events.RecordsUnsealed(**terms)))
 
 
 @operation(Right.SEAL)
 def disclose(act: Act, *, subject: UUID, reference: str) -> UUID:
     """The bookings stay sealed. The order's own page shows them, to whoever carried it out."""
-    return _order(act, events.SealedDisclosed, subject, reference, sealed_now=True)
+    return act.create(events.SealedDisclosed(**_terms(act, subject, reference, sealed_now=True)))
+
+
+def seal_returning(act: Act, numbers: Mapping[UUID, str]) -> None:
+    """Of these new bookings, seal those that were sealed before a restore lost them."""
+    barred = journal.barred(act.department.id)
+    for booking, number in numbers.items():
+        if reference := barred.sealing(number):
+            sealed = events.RecordsSealed(reference=reference, subject=booking, bookings=(booking,))
+            enter_in_journal(act, act.create(sealed))
+
+
+def enter_in_journal(act: Act, order: UUID) -> UUID:
+    """So that a restore from an earlier backup carries it out again."""
+    row, department = act.find(Order, order), act.department.id
+    bookings = Booking.with_sealed.filter(id__in=row.bookings)
+    photos = Photo.with_sealed.filter(booking__in=bookings).values_list("id", flat=True)
+    entry = journal.Entry(
+        department=department,
+        reference=row.reference,
+        at=act.at,
+        records=(*row.bookings, *photos),
+        hashes=tuple(journal.keyed(department, "booking", b.booking_number) for b in bookings),
+        action=cast(journal.Action, row.kind),
+        order=order,
+        subject=row.subject,
+    )
+    journal.add(department, [entry])
+    return order
 
 
 def check_wording(scope: Scope, reference: str, reason: str = "") -> None:
@@ -36,13 +69,13 @@ def check_wording(scope: Scope, reference: str, reason: str = "") -> None:
             raise Invalid("This is kept for good, so leave the person's name out.", field=field)
 
 
-def _order(act: Act, kind: type, subject: UUID, reference: str, *, sealed_now: bool) -> UUID:
+def _terms(act: Act, subject: UUID, reference: str, *, sealed_now: bool) -> dict[str, Any]:
     scope = scope_of(act, subject)
     check_wording(scope, reference)
     bookings = tuple(booking.id for booking in scope.bookings if booking.sealed == sealed_now)
     if not bookings:
         raise Conflict("Nothing here is sealed." if sealed_now else "Nothing is left to seal here.")
-    return act.create(kind(reference=reference, subject=subject, bookings=bookings))
+    return {"reference": reference, "subject": subject, "bookings": bookings}
 
 
 OPERATIONS = {"seal": seal, "unseal": unseal, "disclose": disclose}

@@ -17,6 +17,7 @@ from ledger.models import Payload
 from mugshots import storage
 from mugshots.models import Offender, Photo
 from mugshots.operations.expungement import expunge
+from mugshots.operations.sealing import seal
 from tests.support.station import *
 """
 STATE = """
@@ -42,14 +43,15 @@ def state(installation):
 
 @pytest.fixture(scope="module")
 def old(tmp_path_factory):
-    """Backed up while a writer was at work. Someone was expunged afterwards."""
+    """Backed up while a writer was at work. Afterwards one was sealed and one expunged."""
     folder = tmp_path_factory.mktemp("old")
     old = Installation(folder / "home")
     old.backup, old.journal = folder / "backup.tar", old.home / "journal"
     shell(
         old,
         "s = Station('north'); s.user('administrator')\n"
-        "s.book(look(1), surname='Kept'); s.book(look(2), surname='Gone')",
+        "s.book(look(1), surname='Kept'); s.book(look(2), surname='Gone')\n"
+        "s.book(look(3), surname='Sealed')",
     )
     writing = (
         "from pathlib import Path; from accounts.operations import log_access\n"
@@ -57,6 +59,7 @@ def old(tmp_path_factory):
         "for _ in range(50_000):\n"
         f" if Path({str(old.backup)!r}).exists(): break\n"
         " log_access(act, what='searched')\n"
+        "seal(act, subject=Offender.objects.get(surname='Sealed').id, reference='24-16')\n"
         "expunge(act, subject=Offender.objects.get(surname='Gone').id, reference='24-17')"
     )
     with ThreadPoolExecutor() as pool:
@@ -66,18 +69,25 @@ def old(tmp_path_factory):
     return old
 
 
-def test_a_restore_verifies_and_expunges_again_from_the_journal(old, tmp_path):
+def test_a_restore_verifies_and_seals_and_expunges_again_from_the_journal(old, tmp_path):
     new = Installation(tmp_path / "home")
     assert old.backup.stat().st_mode & 0o077 == 0
     restored = new.json("restore", old.backup, "--journal", old.journal)
-    assert restored == {"events": old.events, "sign_in_open": True, "expunged_again": 1}
+    assert restored == {
+        "events": old.events,
+        "sign_in_open": True,
+        "expunged_again": 1,
+        "held_again": 0,
+        "sealed_again": 1,
+        "unsealed_again": 0,
+    }
     assert state(new) == {
         "people": ["Kept"],
         "in_ledger": False,
         "photos": [True],
         "signs_in": True,
     }
-    assert len([path for path in (new.home / "photos").rglob("*") if path.is_file()]) == 2
+    assert len([path for path in (new.home / "photos").rglob("*") if path.is_file()]) == 4
     assert new.json("replay_ledger", "--check") == {"differences": {}}
     assert (new.home / "secrets/signing").read_text() == (old.home / "secrets/signing").read_text()
     assert "not empty" in new.run("restore", old.backup).stderr
@@ -88,9 +98,9 @@ def test_without_the_journal_sign_in_stays_closed_until_an_administrator_attests
     assert not new.json("restore", old.backup)["sign_in_open"]
     assert "holds no journal" in new.run("reopen", "--journal", old.home).stderr
     assert state(new) == {
-        "people": ["Gone", "Kept"],
+        "people": ["Gone", "Kept", "Sealed"],
         "in_ledger": True,
-        "photos": [True, True],
+        "photos": [True, True, True],
         "signs_in": False,
     }
     new.json("reopen", "--no-journal", "north-administrator")

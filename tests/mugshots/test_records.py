@@ -199,7 +199,7 @@ def test_rule_19_an_expungement_survives_a_restore_and_a_forged_journal_is_refus
     with pytest.raises(Conflict, match="signature at line 1"):
         reapply(station.system, tmp_path)
     copy.write_text(text)
-    assert [reapply(station.system, tmp_path) for _ in range(2)] == [1, 0]
+    assert [reapply(station.system, tmp_path) for _ in range(2)] == [{"expunged": 1}, {}]
     assert list(Photo.objects.all()) == [kept]
     assert not Offender.objects.filter(surname=NAME).exists()
 
@@ -327,5 +327,5 @@ def test_rule_19_a_restore_from_before_a_merge_was_undone_spares_the_other_perso
         merges.undo_merge(act, offender=kept.booking.offender_id)
         expungement.expunge(act, subject=wrong, reference="1")
         transaction.set_rollback(True)
-    assert reapply(act, journal.home()) == 1
+    assert reapply(act, journal.home()) == {"expunged": 1}
     assert list(Photo.objects.all()) == [kept]

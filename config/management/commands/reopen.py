@@ -6,15 +6,13 @@ from django.utils import timezone
 
 from accounts.models import Department, User
 from accounts.roles import Right
-from config.recovery.restore import reopen
+from config.recovery.restore import applied_again, reopen
 from ledger.commands import MugbookCommand
 from ledger.refusals import Conflict, Invalid
 
 
 class Command(MugbookCommand):
-    help = (
-        "Open sign-in after a restore, by supplying the expungement journal or attesting to none."
-    )
+    help = "Open sign-in after a restore, by supplying the journal of orders or attesting to none."
 
     def add_arguments(self, parser: CommandParser) -> None:
         how = parser.add_mutually_exclusive_group(required=True)
@@ -32,6 +30,5 @@ class Command(MugbookCommand):
         if not journal and not (administrator and administrator.can(Right.MANAGE_DEPARTMENT)):
             raise Invalid(f"{no_journal} is not an active administrator.")
         again = reopen(journal=journal, administrator=administrator, at=timezone.now())
-        self.report(
-            {"expunged_again": again}, f"Sign-in is open. {again} expungements were applied again."
-        )
+        counts, said = applied_again(again)
+        self.report(counts, f"Sign-in is open. {said}")

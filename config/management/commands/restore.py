@@ -5,7 +5,7 @@ from django.conf import settings
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from config.recovery.restore import NO_JOURNAL, holds_journal, reopen, restore
+from config.recovery.restore import NO_JOURNAL, applied_again, holds_journal, reopen, restore
 from ledger.commands import MugbookCommand
 from ledger.refusals import Invalid, Refusal
 from ledger.verification import Broken
@@ -27,11 +27,10 @@ class Command(MugbookCommand):
         # One that outlived the database is the newest there is. The backup's own copy is not.
         surviving = settings.HOME / "journal"
         journal = journal or (surviving if any(surviving.iterdir()) else None)
-        events, again = restore(file, at=timezone.now()).events, None
+        events = restore(file, at=timezone.now()).events
+        result, then = {"events": events, "sign_in_open": False}, NO_JOURNAL
         if journal and holds_journal(journal):
             again = reopen(journal=journal, administrator=None, at=timezone.now())
-        then = NO_JOURNAL if again is None else f"{again} later expungements were applied again."
-        self.report(
-            {"events": events, "sign_in_open": again is not None, "expunged_again": again},
-            f"Restored and verified {events:,} events. {then}",
-        )
+            counts, then = applied_again(again)
+            result |= {"sign_in_open": True, **counts}
+        self.report(result, f"Restored and verified {events:,} events. {then}")

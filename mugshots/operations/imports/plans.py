@@ -44,6 +44,7 @@ class Plan:
     def __init__(self, department: UUID, readings: Sequence[Reading]) -> None:
         self.barred = journal.barred(department)
         self.recorded: list[Entry] = []
+        self.new_numbers: dict[UUID, str] = {}
         self.corrected: list[Entry] = []
         self.pairs: list[Pair] = []
         self._load(department, [reading for reading in readings if not reading.problem])
@@ -115,7 +116,9 @@ class Plan:
         recorded = events.BookingRecorded(
             offender=person.id, details=reading.booking, flags=tuple(reading.flags)
         )
-        self.recorded.append(Entry(uuid4(), recorded))
+        booking = uuid4()
+        self.recorded.append(Entry(booking, recorded))
+        self.new_numbers[booking] = number
         return "created"
 
     def _update(self, known: Booking, reading: Reading) -> str:

@@ -10,7 +10,7 @@ from accounts.roles import Right
 from ledger import store
 from mugshots.importing.folders import File, files_in
 from mugshots.importing.rosters import Options, Roster, open_roster
-from mugshots.operations import merges
+from mugshots.operations import merges, sealing
 from mugshots.operations.imports import mappings, photos
 from mugshots.operations.imports.plans import Plan
 from mugshots.operations.imports.runs import Run, batches
@@ -50,6 +50,7 @@ def _import_bookings(
             run.progress("bookings", done, roster.total_rows)
             plan = Plan(act.department.id, batch)
             act.append_all(plan.entries)
+            sealing.seal_returning(act, plan.new_numbers)
             merges.find_duplicates(act, offenders=plan.changed_people)
             if plan.pairs:
                 merges.suspect(act, pairs=plan.pairs)
