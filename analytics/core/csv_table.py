@@ -1,4 +1,4 @@
-"""One CSV file of a study folder, read the way people and spreadsheets save it."""
+"""A CSV file of a study or of lineups, read the way people and spreadsheets save it."""
 
 import csv
 from collections.abc import Iterator, Sequence
@@ -11,8 +11,8 @@ DELIMITERS = ",;\t"
 _QUOTED_LENGTH = 70
 
 
-class StudyError(ValueError):
-    """A study folder that cannot be read or written. The message is for the user."""
+class BadFile(ValueError):
+    """A file or folder that cannot be read or written. The message is for the user."""
 
 
 def quoted(value: str) -> str:
@@ -48,13 +48,13 @@ class Table:
     def refuse(self, problem: str, column: str | None = None) -> NoReturn:
         """Stop, naming the row that was yielded last."""
         place = f"{self.path.name}, line {self.line}" + (f", column {column}" if column else "")
-        raise StudyError(f"{place}: {problem}")
+        raise BadFile(f"{place}: {problem}")
 
     def __iter__(self) -> Iterator[list[str]]:
         rows = self._filled_rows()
         header = next(rows, None)
         if header is None:
-            raise StudyError(f"{self.path.name} is empty. Its first line must name the columns.")
+            raise BadFile(f"{self.path.name} is empty. Its first line must name the columns.")
         places, unnamed, width = self._locate(header)
         for row in rows:
             if self._is_header(row):
@@ -92,19 +92,10 @@ class Table:
                     self.line = reader.line_num
                     if any(map(str.strip, row)):
                         yield row
-        except FileNotFoundError:
-            if self._foreign:
-                raise
-            raise StudyError(
-                f"{self.path.parent} has no {name}. "
-                "A study needs features.csv, codings.csv and searches.csv."
-            ) from None
         except UnicodeDecodeError:
-            raise StudyError(f'{name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
-        except OSError as error:
-            raise StudyError(f"{name} cannot be read: {error.strerror}.") from None
+            raise BadFile(f'{name} is not UTF-8 text. Save it as "CSV UTF-8".') from None
         except csv.Error as error:
-            raise StudyError(
+            raise BadFile(
                 f"{name}, after line {self.line}: {error}. Look for a quotation mark left open."
             ) from None
 

@@ -3,8 +3,9 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
+from analytics.core.csv_table import BadFile
 from analytics.core.simulator import simulate
-from analytics.core.studies.folder import StudyError, read_study, write_study
+from analytics.core.studies.folder import read_study, write_study
 from retrieval.core.records import UNKNOWN_RATER
 
 CLEAN = {
@@ -120,7 +121,7 @@ def test_an_appended_file_may_have_its_columns_in_another_order(tmp_path):
     ids=lambda value: value[:30],
 )
 def test_a_malformed_row_is_refused_with_its_place(tmp_path, name, old, new, message):
-    with pytest.raises(StudyError) as refusal:
+    with pytest.raises(BadFile) as refusal:
         read_study(folder(tmp_path, {name: CLEAN[name].replace(old, new, 1)}))
     assert str(refusal.value).startswith(name) and message in str(refusal.value)
 
@@ -137,12 +138,12 @@ def test_a_malformed_row_is_refused_with_its_place(tmp_path, name, old, new, mes
     ],
 )
 def test_an_unusable_folder_is_refused(tmp_path, changes, photos, message):
-    with pytest.raises(StudyError, match=message):
+    with pytest.raises(BadFile, match=message):
         read_study(folder(tmp_path, changes, photos))
 
 
 def test_a_path_that_is_no_folder_is_refused(tmp_path):
-    with pytest.raises(StudyError, match="is not a folder"):
+    with pytest.raises(BadFile, match="is not a folder"):
         read_study(tmp_path / "missing")
 
 
@@ -161,5 +162,5 @@ def test_writing_copies_the_photos_and_never_overwrites(tmp_path):
     again = read_study(tmp_path / "copy")
     assert contents(again) == contents(study)
     assert again.photo_files["z"].read_bytes() == b"z.jpg"
-    with pytest.raises(StudyError, match="already in use"):
+    with pytest.raises(BadFile, match="already in use"):
         write_study(study, tmp_path / "copy")

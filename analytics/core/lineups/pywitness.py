@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from analytics.core.csv_table import StudyError, Table, quoted
+from analytics.core.csv_table import BadFile, Table, quoted
 from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Response
 
 T = TypeVar("T")
@@ -15,6 +15,7 @@ T = TypeVar("T")
 REQUIRED = ("lineupSize", "targetLineup", "responseType", "confidence")
 # Our own column. Without it, a file in which no one picked the innocent suspect has no sign of one.
 INNOCENT = "innocentSuspect"
+_DESIGNATED = "designated"
 _TARGETS = {"targetPresent": True, "targetAbsent": False}
 _CHOICES = {"suspectId": SUSPECT, "fillerId": FILLER, "rejectId": REJECTION}
 # Another name for a pick of the designated innocent suspect.
@@ -39,10 +40,10 @@ def read_lineups(path: Path) -> LineupFile:
         if key not in known:
             known[key] = _response(table, *cells)
         tally[known[key]] += 1
-        designated |= innocent.strip().casefold() == "designated"
+        designated |= innocent.strip().casefold() == _DESIGNATED
     for name, present in _TARGETS.items():
         if not any(response.present == present for response in tally):
-            raise StudyError(f"{path.name} has no {name} lineup. The figures need both kinds.")
+            raise BadFile(f"{path.name} has no {name} lineup. The figures need both kinds.")
     return LineupFile(
         tally, designated or any(not r.present and r.choice == SUSPECT for r in tally)
     )
@@ -53,15 +54,8 @@ def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list
     targets, choices = ({v: k for k, v in names.items()} for names in (_TARGETS, _CHOICES))
     yield ["participantId", *REQUIRED, "responseTime", INNOCENT]
     for number, (r, time) in enumerate(lineups, start=1):
-        yield [
-            number,
-            r.size,
-            targets[r.present],
-            choices[r.choice],
-            r.confidence,
-            time,
-            "designated",
-        ]
+        required = (r.size, targets[r.present], choices[r.choice], r.confidence)
+        yield [number, *required, time, _DESIGNATED]
 
 
 def _response(table: Table, size: str, target: str, choice: str, confidence: str) -> Response:

@@ -11,20 +11,19 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.csv_table import StudyError, Table, quoted
+from analytics.core.csv_table import BadFile, Table, quoted
 from analytics.core.evidence import Searches, full_descriptions
 from analytics.core.studies.study import Study
 from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
 
-__all__ = ["StudyError", "read_study", "write_study"]
-
 MAX_KEY = 64
 MAX_TEXT = 200
 PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png")
 
+_FILES = ("features.csv", "codings.csv", "searches.csv")
 _FEATURE_COLUMNS = ("key", "label", "low", "high")
-_OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable")
+_OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable", "salient")
 _CODING_COLUMNS = ("photo", "rater")
 _SEARCH_COLUMNS = ("search", "target", "split")
 _YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
@@ -34,16 +33,19 @@ _CONTROL = re.compile(r"[\x00-\x1f\x7f]")
 
 
 def read_study(path: Path) -> Study:
-    """The study in a folder, or a StudyError that says what to mend."""
+    """The study in a folder, or a BadFile that says what to mend."""
     if not path.is_dir():
-        raise StudyError(f"{path} is not a folder. Give the folder that holds features.csv.")
+        raise BadFile(f"{path} is not a folder. Give the folder that holds features.csv.")
+    for name in _FILES:
+        if not (path / name).exists():
+            raise BadFile(f"{path} has no {name}. A study needs {', '.join(_FILES)}.")
     scales = _read_scales(path / "features.csv")
     keys = [scale.key for scale in scales]
     codings, coded, rater_names = _read_codings(path / "codings.csv", keys)
     files = _find_photos(path / "photos")
     photo_names = (*coded, *(name for name in files if name not in coded))
     if not photo_names:
-        raise StudyError("codings.csv has no rows, so the gallery is empty. Add a row per photo.")
+        raise BadFile("codings.csv has no rows, so the gallery is empty. Add a row per photo.")
     searches, is_test = _read_searches(path / "searches.csv", keys, photo_names)
     held_out = np.fromiter(is_test.values(), dtype=np.bool_)
     return Study(
@@ -94,10 +96,17 @@ def _text(table: Table, column: str, cell: str, *, needed: bool = True) -> str:
     return text
 
 
+def _yes(table: Table, column: str, cell: str) -> bool:
+    answer = _YES_NO.get(cell.strip().casefold())
+    if answer is None:
+        table.refuse(f"{quoted(cell)} is unclear. Use yes or no.", column)
+    return answer
+
+
 def _read_scales(path: Path) -> tuple[Scale, ...]:
     table = Table(path, _FEATURE_COLUMNS, _OPTIONAL_FEATURE_COLUMNS)
     scales: dict[str, Scale] = {}
-    for key, label, low, high, question, group, changeable in table:
+    for key, label, low, high, question, group, changeable, salient in table:
         key = _text(table, "key", key)
         if key.casefold() in scales:
             table.refuse(f"{quoted(key)} appears twice. Give each feature its own key.", "key")
@@ -105,9 +114,6 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
             table.refuse(f"{quoted(key)} names another column. Choose a different key.", "key")
         if len(scales) == MAX_FEATURES:
             table.refuse(f"a study holds at most {MAX_FEATURES} features. Remove some.")
-        is_changeable = _YES_NO.get(changeable.strip().casefold())
-        if is_changeable is None:
-            table.refuse(f"{quoted(changeable)} is unclear. Use yes or no.", "changeable")
         scales[key.casefold()] = Scale(
             key=key,
             label=_text(table, "label", " ".join(label.split())),
@@ -115,10 +121,11 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
             high=_text(table, "high", " ".join(high.split())),
             question=_text(table, "question", " ".join(question.split()), needed=False),
             group=_text(table, "group", group, needed=False),
-            changeable=is_changeable,
+            changeable=_yes(table, "changeable", changeable),
+            salient=_yes(table, "salient", salient),
         )
     if not scales:
-        raise StudyError("features.csv lists no features. Add a row per feature.")
+        raise BadFile("features.csv lists no features. Add a row per feature.")
     return tuple(scales.values())
 
 
@@ -184,17 +191,13 @@ def _matrix(values: bytearray, keys: list[str]) -> NDArray[np.uint8]:
 
 
 def _find_photos(folder: Path) -> dict[str, Path]:
-    try:
-        found = sorted(folder.iterdir()) if folder.is_dir() else []
-    except OSError as error:
-        raise StudyError(f"photos/ cannot be read: {error.strerror}.") from None
     files: dict[str, Path] = {}
-    for file in found:
+    for file in sorted(folder.iterdir()) if folder.is_dir() else []:
         if file.suffix.lower() not in PHOTO_SUFFIXES or file.name.startswith("."):
             continue
         name = normalize("NFC", file.stem)  # macOS keeps accents apart from their letters
         if files.setdefault(name, file) != file:
-            raise StudyError(
+            raise BadFile(
                 f"photos/ holds both {files[name].name} and {file.name}. Keep one of them."
             )
     return files
@@ -202,24 +205,27 @@ def _find_photos(folder: Path) -> dict[str, Path]:
 
 def write_study(study: Study, path: Path) -> None:
     """Write a folder that `read_study` reads back. `path` must be new or empty."""
-    try:
-        if path.exists() and (not path.is_dir() or any(path.iterdir())):
-            raise StudyError(f"{path} is already in use. Give a new or empty folder.")
-        path.mkdir(parents=True, exist_ok=True)
-        _write_files(study, path)
-    except OSError as error:
-        raise StudyError(f"{path} cannot be written: {error.strerror}.") from None
-
-
-def _write_files(study: Study, path: Path) -> None:
+    if path.exists() and (not path.is_dir() or any(path.iterdir())):
+        raise BadFile(f"{path} is already in use. Give a new or empty folder.")
+    path.mkdir(parents=True, exist_ok=True)
     keys = [scale.key for scale in study.scales]
     names, codings = study.photo_names, study.codings
     raters = dict(enumerate(study.rater_names)) | {UNKNOWN_RATER: ""}
+    said = {True: "yes", False: "no"}
     _write_csv(
         path / "features.csv",
         _FEATURE_COLUMNS + _OPTIONAL_FEATURE_COLUMNS,
         (
-            (s.key, s.label, s.low, s.high, s.question, s.group, "yes" if s.changeable else "no")
+            (
+                s.key,
+                s.label,
+                s.low,
+                s.high,
+                s.question,
+                s.group,
+                said[s.changeable],
+                said[s.salient],
+            )
             for s in study.scales
         ),
     )

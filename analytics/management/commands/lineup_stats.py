@@ -3,7 +3,7 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from analytics.core.csv_table import StudyError
+from analytics.core.csv_table import BadFile
 from analytics.core.lineups.detection import analyse
 from analytics.core.lineups.pywitness import read_lineups
 from ledger.commands import MugbookCommand
@@ -18,7 +18,7 @@ FIGURES = {
 
 class Command(MugbookCommand):
     help = "ID rates, d', ROC and partial AUC for a CSV in pyWitness's columns. Needs no server."
-    refusals = (StudyError,)
+    refusals = (BadFile,)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("file", type=Path)

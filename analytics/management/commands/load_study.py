@@ -4,7 +4,8 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from analytics.core.studies.folder import StudyError, read_study
+from analytics.core.csv_table import BadFile
+from analytics.core.studies.folder import read_study
 from analytics.operations.studies import load_study
 from ledger.commands import MugbookCommand
 from ledger.refusals import Refusal
@@ -12,7 +13,7 @@ from ledger.refusals import Refusal
 
 class Command(MugbookCommand):
     help = "Load a study's features, photos and codings into a department, creating it if need be."
-    refusals = (Refusal, StudyError)
+    refusals = (Refusal, BadFile)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path)

@@ -9,8 +9,9 @@ from django.core.management.base import CommandError, CommandParser
 
 from accounts.acts import Act
 from accounts.queries import department_named
+from analytics.core.csv_table import BadFile
 from analytics.core.score import score
-from analytics.core.studies.folder import StudyError, read_study
+from analytics.core.studies.folder import read_study
 from analytics.operations.studies import run_searches
 from config import health
 from config.local import processes
@@ -20,7 +21,7 @@ from ledger.refusals import Refusal
 
 class Command(MugbookCommand):
     help = "Run a loaded study's searches as drills, through the real operations and a worker."
-    refusals = (Refusal, StudyError)
+    refusals = (Refusal, BadFile)
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("folder", type=Path)
