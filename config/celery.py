@@ -27,6 +27,13 @@ def give_way_to_witnesses(options: dict[str, Any], **_: Any) -> None:
         os.nice(10)
 
 
+@celeryd_init.connect
+def forget_searches_taken(conf: Any, options: dict[str, Any], **_: Any) -> None:
+    """A caller that gets no answer ranks by itself, so a lost search need never be redelivered."""
+    if options.get("queues") == ["ranking"]:
+        conf.broker_transport_options = {"ack_emulation": False}
+
+
 @setup_logging.connect
 def keep_our_logging(**_: Any) -> None:
     """Any handler on this signal stops Celery from replacing the settings' logging with its own."""

@@ -52,11 +52,11 @@ MIDDLEWARE = [
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
     "accounts.middleware.idle_timeout",
-    "accounts.limits.Limits",
+    "config.limits.Limits",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "accounts.middleware.department_time",
-    "config.middleware.RefusalPages",
+    "config.refusals.RefusalPages",
 ]
 
 ROOT_URLCONF = "config.urls"
@@ -131,7 +131,7 @@ LOGOUT_REDIRECT_URL = "home"
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 # A message may name a case, and must not outlive the sign-in on a device handed to a witness.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-CSRF_FAILURE_VIEW = "config.views.stale_form"
+CSRF_FAILURE_VIEW = "config.refusals.stale_form"
 
 EMAIL_CONFIG = env.email("EMAIL_URL", default="dummymail://")
 vars().update(EMAIL_CONFIG)
@@ -171,7 +171,7 @@ REST_FRAMEWORK = {
         "rest_framework.authentication.SessionAuthentication",
     ],
     "DEFAULT_PERMISSION_CLASSES": ["accounts.api.access.HasRight"],
-    "DEFAULT_THROTTLE_CLASSES": ["accounts.limits.RequestRate"],
+    "DEFAULT_THROTTLE_CLASSES": ["config.limits.RequestRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
     "DEFAULT_PARSER_CLASSES": ["accounts.api.parsing.BoundedJSONParser"],
     "DEFAULT_FILTER_BACKENDS": [
@@ -197,11 +197,9 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-CELERY_BROKER_URL = CELERY_RESULT_BACKEND = env.str("REDIS_URL", "").replace(
-    "unix://", "redis+socket://"
-)
+CELERY_BROKER_URL = env.str("REDIS_URL", "").replace("unix://", "redis+socket://")
 CELERY_ACCEPT_CONTENT = ["json"]
-CELERY_RESULT_EXPIRES = 60
+CELERY_TASK_IGNORE_RESULT = True
 # Celery would otherwise reconnect to PostgreSQL for every search.
 CELERY_DB_REUSE_MAX = 10_000
 CELERY_TASK_DEFAULT_QUEUE = "jobs"

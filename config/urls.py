@@ -1,11 +1,11 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from config import monitoring, views
+from config import monitoring, refusals, views
 from config.home import home
 
 admin.autodiscover()
-handler500 = views.failure
+handler500 = refusals.failure
 
 # Addresses are tried in turn, so a witness's come early.
 urlpatterns = [

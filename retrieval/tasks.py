@@ -2,23 +2,23 @@ import gc
 from typing import Any
 from uuid import UUID
 
-from celery import shared_task
 from celery.signals import worker_ready
 
+from ledger.broker import answers
 from retrieval import matrices, service
 
 
-@shared_task(name="retrieval.serve")
+@answers("retrieval.serve")
 def serve(message: dict[str, Any]) -> dict[str, Any]:
     return service.serve(message)
 
 
-@shared_task(name="retrieval.ping")
+@answers("retrieval.ping")
 def ping() -> bool:
     return True
 
 
-@shared_task(name="retrieval.held")
+@answers("retrieval.held")
 def held(department: str) -> tuple[int, str] | None:
     return matrices.held(UUID(department))
 

@@ -13,7 +13,8 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from accounts import limits, sign_in
+from accounts import sign_in
+from config import limits
 from ledger import broker
 from tests.support.addresses import UUID_IN_PATH
 from tests.support.live_routes import live_routes

@@ -10,9 +10,10 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from accounts import limits, operations, sign_in
+from accounts import operations, sign_in
 from accounts.events import UserDetails
 from accounts.models import ApiToken, SecondFactor, User
+from config import limits
 from ledger.models import Payload
 from tests.support.addresses import body
 from tests.support.identity_provider import STRANGERS_KEY, identity_provider

@@ -8,6 +8,7 @@ from accounts.acts import Act, operation
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
+from ledger.postgres import load
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
 from mugshots.models import Offender
@@ -111,7 +112,7 @@ def viewing_allowed(act: Act, session: WitnessSession) -> bool:
     if session.witness_id is None:
         return True
     return (
-        not Suspect.objects.filter(case=session.case_id, cleared=False).exists()
+        not load(Suspect, "case_id = %s AND NOT cleared LIMIT 1", session.case_id)
         or session.overrides.filter(kind=Waiver.VIEWING).exists()
         or overrides.use(act, session.id, session.witness_id, Waiver.VIEWING)
     )

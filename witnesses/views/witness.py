@@ -67,6 +67,14 @@ def enter(request: HttpRequest) -> HttpResponse:
         return render(request, "witness/enter.html", {"form": form})
 
 
+def refusal(request: HttpRequest, *, status: int, code: str) -> HttpResponse:
+    """In the witness's language, and without the database, which may be what failed."""
+    session = request.resolver_match and request.resolver_match.kwargs.get("session")
+    onward = reverse("witness-step", args=[session]) if session else reverse("witness")
+    with translation.override(_language_asked(request)):
+        return render(None, "witness/refusal.html", {"code": code, "onward": onward}, status=status)
+
+
 def _language_asked(request: HttpRequest) -> str:
     asked = request.GET.get("language") or request.COOKIES.get(LANGUAGE_COOKIE, "")
     return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE

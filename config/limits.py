@@ -6,13 +6,13 @@ from typing import Any
 
 from django.conf import settings
 from django.db.models import F
-from django.http import HttpRequest, HttpResponse, JsonResponse
-from django.shortcuts import render
+from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
 from django.utils.deprecation import MiddlewareMixin
 from rest_framework.throttling import BaseThrottle
 
 from accounts.models import Guesses
+from config.refusals import is_api, refuse
 from ledger.postgres import query
 
 GUESSES = 30
@@ -34,7 +34,7 @@ class Limits(MiddlewareMixin):
         """Before the CSRF check, which would first write a stranger's whole upload to disk."""
         length = request.headers.get("Content-Length", "")
         # The API reads a body only after it has checked the token.
-        trusted = request.user.is_authenticated or _is_api(request)
+        trusted = request.user.is_authenticated or is_api(request)
         uploading = trusted and request.content_type == "multipart/form-data"
         limit = MAX_UPLOAD_BYTES if uploading else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if length.isdecimal() and int(length) > limit:
@@ -73,19 +73,6 @@ class RequestRate(BaseThrottle):
 
     def wait(self) -> float:
         return 60 - time.time() % 60
-
-
-def refuse(
-    request: HttpRequest, status: int, code: str, message: str, title: str = "Nothing was changed"
-) -> HttpResponse:
-    if _is_api(request):
-        return JsonResponse({"detail": message, "code": code}, status=status)
-    # Without the request: whatever failed may be what a full page needs.
-    return render(None, "refusal.html", {"title": title, "message": message}, status=status)
-
-
-def _is_api(request: HttpRequest) -> bool:
-    return request.path.startswith("/api/")
 
 
 def _address(request: HttpRequest) -> str:
