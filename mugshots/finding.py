@@ -1,8 +1,12 @@
 """Looking people up by what staff type. Every lookup is an index probe."""
 
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Lookup, Q, QuerySet, Value
+from django.db.models.functions import Coalesce
 
 from accounts.acts import Act
 from ledger.refusals import Invalid
@@ -10,29 +14,39 @@ from mugshots.core import keys
 from mugshots.importing.words import split_name
 from mugshots.models import Booking, Offender
 
-MOST = 1000
+# For each way of reading a name.
+MOST = 500
 
 
-def people(department: UUID, text: str) -> list[UUID]:
+@dataclass(frozen=True)
+class Matches:
+    people: list[UUID]
+    # By number: the booking, and whose it is.
+    booked: dict[UUID, UUID]
+    # More people have such a name than are given here.
+    incomplete: bool
+
+    def offenders(self, records: QuerySet[Offender]) -> QuerySet[Offender]:
+        return records.filter(_Among("id", [*self.people, *self.booked.values()]))
+
+    def bookings(self, records: QuerySet[Booking]) -> QuerySet[Booking]:
+        return records.filter(Q(_Among("offender", self.people)) | Q(id__in=self.booked))
+
+
+def matches(department: UUID, text: str) -> Matches:
     """By person ID, booking number, or the start of a name written either way round."""
     first, _, rest = text.strip().partition(" ")
     forms = [split_name(text)] if "," in text else [(text, ""), (first, rest), split_name(text)]
+    ways = [Q(id_key=keys.identifier(text))]
+    ways += [Q(name_key__startswith=key) for key in {keys.name(*form) for form in forms} if key]
     own = Offender.objects.filter(department=department)
-    found = [own.filter(id_key=keys.identifier(text))]
-    found += [own.filter(name_key__startswith=key) for key in {keys.name(*f) for f in forms} if key]
-    rows = [row for some in found for row in some.values_list("id", "merged_into")[:MOST]]
-    return [holder or id for id, holder in rows]
-
-
-def offenders(records: QuerySet[Offender], department: UUID, text: str) -> QuerySet[Offender]:
-    booked = _numbered(department, text).values_list("offender", flat=True)
-    return records.filter(id__in=[*people(department, text), *booked])
-
-
-def bookings(department: UUID, text: str) -> list[UUID]:
-    theirs = Booking.objects.filter(offender__in=people(department, text))
-    found = (_numbered(department, text), theirs)
-    return [id for some in found for id in some.values_list("id", flat=True)]
+    holders = own.values_list(Coalesce("merged_into", "id"), flat=True)
+    found = [list(holders.filter(way)[: MOST + 1]) for way in ways]
+    return Matches(
+        people=[id for some in found for id in some],
+        booked=dict(_numbered(department, text).values_list("id", "offender")),
+        incomplete=any(len(some) > MOST for some in found),
+    )
 
 
 def numbered(department: UUID, text: str) -> list[UUID]:
@@ -40,17 +54,30 @@ def numbered(department: UUID, text: str) -> list[UUID]:
     return list(_numbered(department, text).values_list("id", flat=True))
 
 
-def subject_named(act: Act, number: str, person_id: str, *, sealed_too: bool = False) -> UUID:
+def subject_named(
+    act: Act, *, booking_number: str = "", person_id: str = "", sealed_too: bool = False
+) -> UUID:
     """The booking with that number, or else the offender with that person ID."""
-    model, key = (Booking, Q(number_key=keys.identifier(number)))
-    if not number:
-        model, key = Offender, Q(id_key=keys.identifier(person_id)) & ~Q(id_key="")  # type: ignore[assignment]
-    rows = model.with_sealed if sealed_too else model.objects
-    found = rows.filter(key, department=act.department).first()
-    if found is None:
-        raise Invalid(f"No record has that {'booking number' if number else 'person ID'}.")
+    model: type[Booking | Offender] = Booking if booking_number else Offender
+    key = keys.identifier(booking_number or person_id)
+    rows = (model.with_sealed if sealed_too else model.objects).filter(department=act.department)
+    found = key and rows.filter(**{"number_key" if booking_number else "id_key": key}).first()
+    if not found:
+        raise Invalid(f"No record has that {'booking number' if booking_number else 'person ID'}.")
     return found.id
 
 
 def _numbered(department: UUID, text: str) -> QuerySet[Booking]:
     return Booking.objects.filter(department=department, number_key=keys.identifier(text))
+
+
+class _Among(Lookup):
+    """As one array, since Django takes longer over a long `IN (…)` than PostgreSQL does."""
+
+    def __init__(self, field: str, ids: Iterable[UUID]) -> None:
+        super().__init__(F(field), Value("{" + ",".join(id.hex for id in ids) + "}"))
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, _ = compiler.compile(self.lhs)
+        array, parameters = compiler.compile(self.rhs)
+        return f"{column} = ANY({array}::uuid[])", parameters

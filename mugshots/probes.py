@@ -8,7 +8,9 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.db import connection, models
+from django.db import models
+
+from ledger.postgres import query
 
 
 def probe(model: Any, column: str, wanted: Collection[Any], department: UUID) -> list[Any]:
@@ -24,9 +26,7 @@ def probe_values(
     values: str,
     where: str = "true",
 ) -> list[tuple[Any, ...]]:
-    with connection.cursor() as cursor:
-        cursor.execute(_sql(model, column, values, where), [list(wanted)])
-        return list(cursor.fetchall())
+    return query(_sql(model, column, values, where), list(wanted))
 
 
 def _sql(model: type[models.Model], column: str, values: str, where: str) -> str:

@@ -1,11 +1,10 @@
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime, time
 from uuid import UUID, uuid5
 
-from django.db.models import Case, Exists, OuterRef, Q, QuerySet, Value, When
+from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.db.models.functions import Coalesce
-from django.db.models.lookups import Exact
 
 from accounts.acts import Act
 from accounts.models import Department
@@ -13,7 +12,17 @@ from accounts.queries import CONCEALERS
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
-from mugshots.models import Booking, Catalogue, Coding, Duplicate, Offender, Order, Photo, Tombstone
+from mugshots.models import (
+    Booking,
+    Catalogue,
+    Coding,
+    Duplicate,
+    Offender,
+    Order,
+    Photo,
+    Rater,
+    Tombstone,
+)
 
 
 def catalogue_stream(department: UUID) -> UUID:
@@ -39,8 +48,11 @@ def check_values(catalogue: Catalogue, values: Mapping[str, object]) -> None:
 
 def codings_open_to(act: Act, codings: QuerySet[Coding]) -> QuerySet[Coding]:
     """A coder sees only their own, so that a second coding is independent of the first."""
-    codings = codings.filter(photo__sealed=False)
-    return codings if act.can(Right.REVIEW_CODINGS) else codings.filter(rater__user=act.user)
+    codings = codings.exclude(Exists(Photo.with_sealed.filter(id=OuterRef("photo"), sealed=True)))
+    if act.can(Right.REVIEW_CODINGS):
+        return codings
+    # Looked up first, so that the planner knows how many codings are theirs.
+    return codings.filter(rater__in=list(Rater.objects.filter(user=act.user)))
 
 
 def streams_under(record: Offender | Booking | Photo) -> list[UUID]:
@@ -75,17 +87,11 @@ def own_bookings(offender: Offender) -> QuerySet[Booking]:
     return offender.bookings.all()
 
 
-def with_state(pairs: QuerySet[Duplicate]) -> QuerySet[Duplicate]:
-    """Each as open, merged or dismissed. A pair with a sealed side is left out."""
-    first, second = (
-        Coalesce(f"{side}__merged_into", f"{side}__id") for side in ("first", "second")
+def unsealed_pairs(pairs: QuerySet[Duplicate]) -> QuerySet[Duplicate]:
+    sealed = Offender.with_sealed.filter(sealed=True)
+    return pairs.exclude(Exists(sealed.filter(id=OuterRef("first")))).exclude(
+        Exists(sealed.filter(id=OuterRef("second")))
     )
-    state = Case(
-        When(Exact(first, second), then=Value("merged")),
-        When(dismissed=True, then=Value("dismissed")),
-        default=Value("open"),
-    )
-    return pairs.filter(first__sealed=False, second__sealed=False).annotate(state=state)
 
 
 @dataclass(frozen=True)
@@ -150,7 +156,8 @@ def due_for_review(department: Department, today: date) -> Q:
         return Q(id__in=[])
     leap_day = (today.month, today.day) == (2, 29)
     cutoff = date(today.year - department.retention_years, today.month, today.day - leap_day)
-    old = Q(booked_on__lte=cutoff) | Q(booked_on=None, created_at__date__lte=cutoff)
+    cutoff_ends = datetime.combine(cutoff, time.max, department.zone)
+    old = Q(booked_on__lte=cutoff) | Q(booked_on=None, created_at__lte=cutoff_ends)
     return old & (Q(retained_until=None) | Q(retained_until__lte=today))
 
 

@@ -7,26 +7,19 @@ from accounts.acts import Act
 from accounts.models import Department
 from mugshots.operations import holds
 from mugshots.operations.imports import jobs
-from mugshots.workbench import progress
 
 
-@shared_task(name="mugshots.run_import", ignore_result=True)
+@shared_task(name="mugshots.run_import")
 def run_import(job: str) -> None:
     jobs.carry_out(UUID(job))
 
 
-@shared_task(name="mugshots.tend_imports", ignore_result=True)
+@shared_task(name="mugshots.tend_imports")
 def tend_imports() -> None:
     jobs.tend(at=timezone.now())
 
 
-@shared_task(name="mugshots.count_progress", ignore_result=True)
-def count_progress() -> None:
-    for department in Department.objects.all():
-        progress.recount(department, at=timezone.now())
-
-
-@shared_task(name="mugshots.end_holds", ignore_result=True)
+@shared_task(name="mugshots.end_holds")
 def end_holds() -> None:
     for department in Department.objects.filter(awaiting_journal=False):
         holds.carry_out_due(Act.by_system(department))

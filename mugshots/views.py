@@ -30,6 +30,5 @@ def workbench(request: HttpRequest, act: Act) -> HttpResponse:
 
 @needs(Right.CODE)
 def coding_progress(request: HttpRequest, act: Act) -> HttpResponse:
-    tally = progress.report(act)
-    context = vars(tally) | {"coders": list(tally.coders.values())}
-    return render(request, "gallery/progress.html", {"title": "Coding progress", **context})
+    context = {"title": "Coding progress", **vars(progress.report(act))}
+    return render(request, "gallery/progress.html", context)

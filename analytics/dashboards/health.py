@@ -77,12 +77,12 @@ def _matrix(scope: Scope) -> list[Cell]:
 
 
 def _backlog(scope: Scope) -> list[Cell]:
-    queue = Queue(scope.department, quick=False)
+    backlog = Queue(scope.department, quick=False).backlog
     waiting = (
-        f"Photos that no one has coded. Partly coded: {queue.incomplete.count():,}. "
-        f"Due a second coding: {queue.seconds.count():,}."
+        f"Photos that no one has coded. Partly coded: {backlog.first_pass_only:,}. "
+        f"Due a second coding: {backlog.seconds_due:,}."
     )
-    return ["Coding backlog", queue.uncoded.count(), waiting]
+    return ["Coding backlog", backlog.uncoded, waiting]
 
 
 def _verification(scope: Scope) -> list[Cell]:

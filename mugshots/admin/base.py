@@ -1,9 +1,6 @@
-"""Lists that stay quick at a million rows."""
-
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from django import forms
 from django.contrib import messages
 from django.db.models import QuerySet
 from django.http import HttpRequest
@@ -12,32 +9,39 @@ from django.utils.http import urlencode
 
 from accounts.acts import Act
 from accounts.admin.base import LedgerAdmin
-from accounts.forms import OperationForm
 from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import finding
+from mugshots.admin.paging import GalleryList, StretchPaginator
 
 
 class GalleryAdmin(LedgerAdmin):
     sortable_by: ClassVar[tuple[str, ...]] = ()
     list_select_related = ()
+    paginator = StretchPaginator
+    # The list can be filtered on this date, and is then ordered by it.
+    dated_by: ClassVar[str] = ""
 
-    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
+    def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
         raise NotImplementedError
 
     def pages(self) -> dict[str, Callable[..., Any]]:
         """Views of its own, by route."""
         return {}
 
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[GalleryList]:
+        return GalleryList
+
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
+        dated = self.dated_by and any(name.startswith(self.dated_by) for name in request.GET)
+        return (f"-{self.dated_by}",) if dated else self.ordering
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str
     ) -> tuple[QuerySet, bool]:
         if not search_term.strip():
             return queryset, False
-        found = self.find(act_of(request), queryset, search_term.strip()[:255])
-        if self.lists_people and found.count() >= finding.MOST:
-            messages.warning(request, "Very many match, and not all are listed. Type more.")
-        return found, False
+        return self.find(request, queryset, search_term.strip()[:255]), False
 
     def get_urls(self) -> list[URLPattern]:
         prefix = f"mugshots_{self.opts.model_name}"
@@ -48,8 +52,11 @@ class GalleryAdmin(LedgerAdmin):
         return [*own, *super().get_urls()]
 
 
-class BookingNumberForm(OperationForm):
-    booking_number = forms.CharField(max_length=255)
+def matches(request: HttpRequest, text: str) -> finding.Matches:
+    found = finding.matches(act_of(request).department.id, text)
+    if found.incomplete:
+        messages.warning(request, "Very many match, and not all are listed. Type more.")
+    return found
 
 
 def order_shortcut(act: Act, subject: Any) -> dict[str, str]:

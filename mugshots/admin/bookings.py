@@ -15,9 +15,9 @@ from accounts.admin.base import LedgerForm, Step, url_of
 from accounts.forms import ReasonForm
 from accounts.requests import act_of
 from accounts.roles import Right
-from mugshots import finding, queries
+from mugshots import queries
 from mugshots.admin import thumbnails
-from mugshots.admin.base import GalleryAdmin, order_shortcut
+from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
 from mugshots.events import BookingDetails
 from mugshots.models import Booking
 from mugshots.operations import offenders
@@ -80,6 +80,7 @@ class BookingAdmin(GalleryAdmin):
     form = BookingForm
     list_display = ("photo", "booking_number", "person", "booked_on", "to_check")
     sortable_by = ("booked_on",)
+    dated_by = "booked_on"
     list_display_links = ("photo", "booking_number")
     list_filter = (ReviewFilter, "booked_on")
     search_fields = ("number_key",)
@@ -100,8 +101,8 @@ class BookingAdmin(GalleryAdmin):
         ),
     )
 
-    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
-        return records.filter(id__in=finding.bookings(act.department.id, text))
+    def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
+        return matches(request, text).bookings(records)
 
     def notice(self, act: Act) -> str:
         if not (act.can(Right.SEAL) and act.department.retention_years):

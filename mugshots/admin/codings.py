@@ -54,6 +54,7 @@ class CodingAdmin(GalleryAdmin):
     list_filter = ("withdrawn", "created_at")
     search_fields = ("=photo__booking__booking_number", "=rater__name")
     search_help_text = "A booking number or a rater."
+    dated_by = "created_at"
     lookups = ("photo",)
     readonly_fields = ("rater", "counts", "table")
     steps = (
@@ -69,10 +70,11 @@ class CodingAdmin(GalleryAdmin):
         ),
     )
 
-    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
-        if rater := Rater.objects.filter(department=act.department, name__iexact=text).first():
-            return records.filter(rater=rater)
-        return records.filter(photo__booking__in=finding.numbered(act.department.id, text))
+    def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
+        department = act_of(request).department.id
+        if raters := list(Rater.objects.filter(department=department, name__iexact=text)):
+            return records.filter(rater__in=raters)
+        return records.filter(photo__booking__in=finding.numbered(department, text))
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         own = queries.codings_open_to(act, super().scope(act, records))

@@ -33,7 +33,9 @@ class StateFilter(admin.SimpleListFilter):
         return list(super().choices(changelist))[1:]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        return queryset.filter(state=self.value())
+        if self.value() == "merged":
+            return queryset.filter(merged=True)
+        return queryset.filter(merged=False, dismissed=self.value() == "dismissed")
 
 
 @admin.register(Duplicate)
@@ -65,7 +67,9 @@ class DuplicateAdmin(GalleryAdmin):
     )
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
-        return queries.with_state(super().scope(act, records)).prefetch_related("first", "second")
+        return queries.unsealed_pairs(super().scope(act, records)).prefetch_related(
+            "first", "second"
+        )
 
     @admin.display(description="One record")
     def one(self, pair: Duplicate) -> str:

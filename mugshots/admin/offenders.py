@@ -16,7 +16,7 @@ from accounts.forms import OperationForm
 from accounts.roles import Right
 from mugshots import finding, queries
 from mugshots.admin import thumbnails
-from mugshots.admin.base import GalleryAdmin, order_shortcut
+from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
 from mugshots.erasure import scope_of
 from mugshots.events import OffenderDetails
 from mugshots.models import Offender, Photo
@@ -29,7 +29,7 @@ class MergeForm(OperationForm):
 
 
 def _merge(act: Act, offender: Offender, form: MergeForm) -> UUID:
-    named = finding.subject_named(act, *form.arguments.values())
+    named = finding.subject_named(act, **form.arguments)
     return merges.merge(act, offender=offender.id, into=scope_of(act, named).holder.id)
 
 
@@ -67,8 +67,8 @@ class OffenderAdmin(GalleryAdmin):
         ),
     )
 
-    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
-        return finding.offenders(records, act.department.id, text)
+    def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
+        return matches(request, text).offenders(records)
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str

@@ -86,7 +86,7 @@ class OrderAdmin(GalleryAdmin):
     search_help_text = "An order’s reference."
     change_list_template = "admin/gallery/order_list.html"
 
-    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
+    def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
         return records.filter(reference__icontains=text)
 
     def pages(self) -> dict[str, Callable[..., Any]]:
@@ -124,7 +124,7 @@ class OrderAdmin(GalleryAdmin):
         else:
             form = FindForm(posted(request))
             if found := form.carry_out(
-                lambda: finding.subject_named(act, *form.arguments.values(), sealed_too=True)
+                lambda: finding.subject_named(act, **form.arguments, sealed_too=True)
             ):
                 return redirect(f"{request.path}?subject={found}")
             context = {"form": form}

@@ -16,7 +16,7 @@ from accounts.requests import act_of, posted
 from accounts.roles import Right
 from mugshots import finding, images, queries
 from mugshots.admin import thumbnails
-from mugshots.admin.base import BookingNumberForm, GalleryAdmin
+from mugshots.admin.base import GalleryAdmin
 from mugshots.events import Framing
 from mugshots.images import read_image
 from mugshots.models import Coding, Photo
@@ -35,7 +35,9 @@ class CodedFilter(admin.SimpleListFilter):
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
         wanted = {"yes": Q(coverage__depth__gt=""), "no": Q(coverage__depth="")}
-        return queryset.filter(wanted.get(self.value() or "", Q()))
+        if (value := self.value()) not in wanted:
+            return queryset
+        return queryset.filter(wanted[value], coverage__department=act_of(request).department)
 
 
 def _slider(label: str, lowest: float, highest: float) -> forms.Field:
@@ -55,6 +57,10 @@ class FramingForm(OperationForm):
     down = _slider("Up or down", 0, 1)
 
 
+class BookingNumberForm(OperationForm):
+    booking_number = forms.CharField(max_length=255)
+
+
 class UploadForm(LedgerForm):
     file = forms.FileField(help_text=f"{images.FORMAT_NAMES}, up to 50 MB.")
 
@@ -68,6 +74,7 @@ class PhotoAdmin(GalleryAdmin):
     list_filter = (CodedFilter, "withdrawn", "taken_on")
     search_fields = ("=booking__booking_number",)
     search_help_text = "A booking number."
+    dated_by = "taken_on"
     raw_id_fields = ("booking",)
     steps = (
         Step(
@@ -77,7 +84,7 @@ class PhotoAdmin(GalleryAdmin):
             lambda act, photo, form: photos.move_photo(
                 act,
                 photo=photo.id,
-                booking=finding.subject_named(act, form.cleaned_data["booking_number"], ""),
+                booking=finding.subject_named(act, **form.arguments),
             ),
             BookingNumberForm,
             explanation="For a photo filed under the wrong person. Its codings go with it.",
@@ -105,8 +112,13 @@ class PhotoAdmin(GalleryAdmin):
         ),
     )
 
-    def find(self, act: Act, records: QuerySet, text: str) -> QuerySet:
-        return records.filter(booking__in=finding.numbered(act.department.id, text))
+    def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
+        return records.filter(booking__in=finding.numbered(act_of(request).department.id, text))
+
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
+        """Coverage's key is the photo's position, under an index of the coded or the uncoded."""
+        usual = super().get_ordering(request)
+        return ("-coverage__key",) if "coded" in request.GET and usual == self.ordering else usual
 
     def pages(self) -> dict[str, Callable[..., Any]]:
         return {"<uuid:id>/reframe/": self.reframe, "<uuid:id>/uncropped/": self.uncropped}

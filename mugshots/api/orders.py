@@ -110,8 +110,8 @@ class OrderViewSet(RecordViewSet):
         )
 
     def _subject(self, data: Any) -> UUID:
-        names = (data.get("booking_number", ""), data.get("person_id", ""))
-        return data.get("subject") or finding.subject_named(self.act, *names, sealed_too=True)
+        names = {name: data.get(name, "") for name in ("booking_number", "person_id")}
+        return data.get("subject") or finding.subject_named(self.act, **names, sealed_too=True)
 
 
 class DuplicateSerializer(RecordSerializer):
@@ -131,7 +131,7 @@ class DuplicateViewSet(RecordViewSet):
     filterset_fields = ("why", "dismissed")
 
     def scope(self, records: QuerySet) -> QuerySet:
-        return queries.with_state(super().scope(records))
+        return queries.unsealed_pairs(super().scope(records))
 
     @extend_schema(request=None)
     @action(detail=True, methods=["post"])

@@ -46,11 +46,20 @@ class CatalogueViewSet(Adding):
 
 
 class PeopleSearch(SearchFilter):
-    search_description = "The start of a name, a person ID or a booking number."
+    search_description = (
+        "The start of a name, a person ID or a booking number. If more than "
+        f"{finding.MOST} names match, not all are listed, and the reply has the header "
+        "`Search-Incomplete: true`."
+    )
 
     def filter_queryset(self, request: Request, queryset: Any, view: Any) -> Any:
-        text = request.GET.get(self.search_param, "").strip()[:255]
-        return finding.offenders(queryset, view.act.department.id, text) if text else queryset
+        if not self.get_search_terms(request):
+            return queryset
+        text = request.GET[self.search_param].strip()[:255]
+        found = finding.matches(view.act.department.id, text)
+        if found.incomplete:
+            view.headers["Search-Incomplete"] = "true"
+        return found.offenders(queryset)
 
 
 class FiledViewSet(Adding, Changing):

@@ -48,7 +48,6 @@ class CoderSerializer(serializers.Serializer):
 
 
 class CodingProgressSerializer(serializers.Serializer):
-    counted_at = serializers.DateTimeField()
     gallery = serializers.DictField(child=serializers.IntegerField())
     coders = CoderSerializer(many=True)
 
@@ -100,5 +99,4 @@ class WorkbenchViewSet(viewsets.ViewSet):
     @extend_schema(responses=CodingProgressSerializer)
     @action(detail=False)
     def progress(self, request: Request) -> Response:
-        tally = progress.report(act_of(request))
-        return Response(asdict(tally) | {"coders": list(map(asdict, tally.coders.values()))})
+        return Response(asdict(progress.report(act_of(request))))

@@ -1,5 +1,5 @@
 from mugshots.models.catalogue import Catalogue, Feature
-from mugshots.models.codings import Claim, Coding, Coverage, Rater
+from mugshots.models.codings import Claim, Coding, Coverage, DepthTally, Rater
 from mugshots.models.imports import Import, SavedMapping
 from mugshots.models.orders import Order, Tombstone
 from mugshots.models.records import Booking, Duplicate, Offender, Photo, Sealable, Sex
@@ -10,6 +10,7 @@ __all__ = [
     "Claim",
     "Coding",
     "Coverage",
+    "DepthTally",
     "Duplicate",
     "Feature",
     "Import",

@@ -5,7 +5,7 @@ from accounts.models import Department, DepartmentRecord, User
 from ledger.models import Projection
 from mugshots.core import packing
 from mugshots.models.catalogue import Catalogue
-from mugshots.models.records import Photo
+from mugshots.models.records import Photo, listed
 
 
 class Rater(DepartmentRecord):
@@ -13,6 +13,15 @@ class Rater(DepartmentRecord):
 
     name = models.CharField(max_length=200)
     user = models.OneToOneField(User, models.PROTECT, null=True)
+    # Totals over their codings that are not withdrawn. See projections/raters.py.
+    photos_coded = models.IntegerField(db_default=0)
+    milliseconds = models.BigIntegerField(db_default=0)
+    timed_features = models.BigIntegerField(db_default=0)
+    # Against other raters of the same photos, over the features that both could see.
+    photos_compared = models.IntegerField(db_default=0)
+    features_compared = models.BigIntegerField(db_default=0)
+    same = models.BigIntegerField(db_default=0)
+    within_one = models.BigIntegerField(db_default=0)
 
     def __str__(self) -> str:
         return self.name
@@ -20,13 +29,23 @@ class Rater(DepartmentRecord):
 
 class Coding(DepartmentRecord):
     photo = models.ForeignKey(Photo, models.CASCADE, related_name="codings")
-    rater = models.ForeignKey(Rater, models.PROTECT, null=True, related_name="codings")
+    rater = models.ForeignKey(
+        Rater, models.PROTECT, null=True, related_name="codings", db_index=False
+    )
     catalogue = models.ForeignKey(Catalogue, models.PROTECT, related_name="+", db_index=False)
     packed = models.TextField()
     withdrawn = models.BooleanField()
     # The time taken at the workbench, and for how many features.
     seconds = models.FloatField()
     timed_features = models.IntegerField()
+
+    class Meta(DepartmentRecord.Meta):
+        indexes = [
+            *DepartmentRecord.Meta.indexes,
+            models.Index(fields=["rater", "position"], name="codings_by_rater"),
+            models.Index(fields=["department", "created_at", "position"], name="codings_by_time"),
+            listed("withdrawn_codings", withdrawn=True),
+        ]
 
     def __str__(self) -> str:
         return f"Coding {self.id.hex[:8].upper()}"
@@ -57,7 +76,24 @@ class Coverage(Projection):
         indexes = [
             models.Index(fields=["department", "depth", "day", "key"], name="coverage_by_depth"),
             models.Index(fields=["department", "day", "key"], name="coverage_by_day"),
+            models.Index(
+                fields=["department", "key"], condition=models.Q(depth=""), name="uncoded_photos"
+            ),
+            models.Index(
+                fields=["department", "key"], condition=models.Q(depth__gt=""), name="coded_photos"
+            ),
         ]
+
+
+class DepthTally(Projection):
+    """How many codable photos are coded to one depth. A gallery of any size has few depths."""
+
+    id = models.UUIDField(primary_key=True)
+    department = models.ForeignKey(Department, models.PROTECT, related_name="+")
+    depth = models.TextField()
+    photos = models.IntegerField()
+    # Of those, how many the lot draws for a second coding.
+    drawn = models.IntegerField()
 
 
 class Claim(models.Model):

@@ -11,6 +11,12 @@ from accounts.models import DepartmentRecord, between
 M = TypeVar("M", bound=models.Model)
 
 
+def listed(name: str, *conditions: models.Q, **values: object) -> models.Index:
+    """For a list, newest first, of rows that may be few among a million."""
+    condition = models.Q(*conditions, **values)
+    return models.Index(fields=["department", "position"], condition=condition, name=name)
+
+
 class Sex(models.TextChoices):
     MALE = "M"
     FEMALE = "F"
@@ -89,6 +95,8 @@ class Offender(Sealable):
                 condition=models.Q(merged_into__isnull=False),
                 name="merged_offenders",
             ),
+            models.Index(fields=["department", "sex", "position"], name="offenders_by_sex"),
+            listed("offenders_of_no_age", birth_date=None, birth_year=None),
         ]
 
     def __str__(self) -> str:
@@ -140,12 +148,9 @@ class Booking(Sealable):
         indexes = [
             *Sealable.Meta.indexes,
             models.Index(fields=["number_key", "department"], name="bookings_by_number_key"),
-            models.Index(fields=["department", "booked_on"], name="bookings_by_date"),
-            models.Index(
-                fields=["department", "position"],
-                condition=~models.Q(flags=[]),
-                name="flagged_bookings",
-            ),
+            models.Index(fields=["department", "booked_on", "position"], name="bookings_by_date"),
+            listed("flagged_bookings", ~models.Q(flags=[])),
+            listed("bookings_of_no_age", age=None),
         ]
 
     def __str__(self) -> str:
@@ -173,6 +178,8 @@ class Photo(Sealable):
         indexes = [
             *Sealable.Meta.indexes,
             GinIndex(fields=["files"], name="photos_by_file", fastupdate=False),
+            models.Index(fields=["department", "taken_on", "position"], name="photos_by_date"),
+            listed("withdrawn_photos", withdrawn=True),
         ]
 
     def __str__(self) -> str:
@@ -191,9 +198,21 @@ class Duplicate(DepartmentRecord):
     second = models.ForeignKey(Offender, models.CASCADE, related_name="+")
     why = models.CharField(max_length=16, choices=Why)
     dismissed = models.BooleanField(db_default=False)
+    # One record now holds the bookings of both.
+    merged = models.BooleanField(db_default=False)
 
     class Meta(DepartmentRecord.Meta):
         verbose_name = "likely duplicate"
+        indexes = [
+            *DepartmentRecord.Meta.indexes,
+            listed("open_pairs", merged=False, dismissed=False),
+            listed("merged_pairs", merged=True),
+            listed("dismissed_pairs", dismissed=True),
+        ]
 
     def __str__(self) -> str:
         return f"Pair {self.id.hex[:8].upper()}"
+
+    @property
+    def state(self) -> str:
+        return "merged" if self.merged else "dismissed" if self.dismissed else "open"

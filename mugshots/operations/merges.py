@@ -3,11 +3,10 @@
 from collections.abc import Iterable
 from uuid import UUID, uuid5
 
-from django.db import connection
-
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger import store
+from ledger.postgres import query
 from ledger.refusals import Conflict, Invalid
 from ledger.store import Entry
 from mugshots import events
@@ -18,7 +17,7 @@ Pair = tuple[UUID, UUID, str]
 # Each is paired with its earliest match alone, so n records of one person make n - 1 pairs.
 # OFFSET 0 keeps each lateral an index probe, however stale the statistics are during an import.
 _LIKELY = f"""
-SELECT other.id, new.id, '{Duplicate.Why.NAME}' FROM unnest(%(offenders)s::uuid[]) wanted,
+SELECT other.id, new.id, '{Duplicate.Why.NAME}' FROM unnest(%s::uuid[]) wanted,
 LATERAL (SELECT * FROM mugshots_offender WHERE id = wanted OFFSET 0) new,
 LATERAL (
     SELECT id FROM (
@@ -31,7 +30,7 @@ LATERAL (
 WHERE new.name_key <> '' AND new.merged_into IS NULL
 UNION ALL
 SELECT other.offender_id, own.offender_id, '{Duplicate.Why.PHOTO}'
-FROM unnest(%(photos)s::uuid[]) wanted,
+FROM unnest(%s::uuid[]) wanted,
 LATERAL (SELECT * FROM mugshots_photo WHERE id = wanted OFFSET 0) new,
 LATERAL (SELECT offender_id FROM mugshots_booking WHERE id = new.booking_id OFFSET 0) own,
 LATERAL (
@@ -85,10 +84,7 @@ def find_duplicates(
     act: Act, *, offenders: Iterable[UUID] = (), photos: Iterable[UUID] = ()
 ) -> None:
     """List for review whoever these new or corrected records may duplicate."""
-    with connection.cursor() as cursor:
-        cursor.execute(_LIKELY, {"offenders": list(offenders), "photos": list(photos)})
-        pairs = cursor.fetchall()
-    if pairs:
+    if pairs := query(_LIKELY, list(offenders), list(photos)):
         suspect(act, pairs=pairs)
 
 

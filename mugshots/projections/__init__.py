@@ -2,7 +2,16 @@ from mugshots.predictions import projections as predictions
 from mugshots.projections import catalogue, codings, imports, orders, records
 
 # isort: split
-# Last, since it reads the tables that the others write.
-from mugshots.projections import coverage
+# Last, since they read the tables that the others write.
+from mugshots.projections import coverage, erasure
 
-__all__ = ["catalogue", "codings", "coverage", "imports", "orders", "predictions", "records"]
+__all__ = [
+    "catalogue",
+    "codings",
+    "coverage",
+    "erasure",
+    "imports",
+    "orders",
+    "predictions",
+    "records",
+]

@@ -2,10 +2,7 @@ from uuid import uuid5
 
 from ledger.registry import Record, projects
 from mugshots import events
-from mugshots.models import (
-    Catalogue,
-    Feature,
-)
+from mugshots.models import Catalogue, Feature
 
 
 @projects(events.CataloguePublished)

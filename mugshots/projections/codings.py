@@ -1,14 +1,15 @@
 from collections.abc import Sequence
+from typing import Any
+from uuid import UUID
 
 from django.db.models import F
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
-from mugshots.models import (
-    Coding,
-    Rater,
-)
+from mugshots.models import Coding, Rater
+from mugshots.probes import probe_values
+from mugshots.projections.raters import retallied
 
 
 @projects(events.RaterEnrolled)
@@ -18,35 +19,42 @@ def rater_enrolled(record: Record[events.RaterEnrolled]) -> None:
 
 @projects_many(events.CodingRecorded)
 def codings_recorded(records: Sequence[Record[events.CodingRecorded]]) -> None:
-    copy_rows(
-        Coding,
-        [
-            Coding.origin(r)
-            | {
-                "photo_id": r.event.photo,
-                "rater_id": r.event.rater,
-                "catalogue_id": r.event.catalogue,
-                "packed": r.event.packed,
-                "withdrawn": False,
-                "seconds": r.event.seconds,
-                "timed_features": r.event.assessed if r.event.seconds else 0,
-            }
-            for r in records
-        ],
-    )
+    rows = [
+        Coding.origin(r)
+        | {
+            "photo_id": r.event.photo,
+            "rater_id": r.event.rater,
+            "catalogue_id": r.event.catalogue,
+            "packed": r.event.packed,
+            "withdrawn": False,
+            "seconds": r.event.seconds,
+            "timed_features": r.event.assessed if r.event.seconds else 0,
+        }
+        for r in records
+    ]
+    with retallied([r.event.photo for r in records]):
+        copy_rows(Coding, rows)
 
 
-@projects(events.CodingCorrected)
-def coding_corrected(record: Record[events.CodingCorrected]) -> None:
-    event = record.event
-    Coding.objects.filter(id=record.stream).update(
-        catalogue=event.catalogue,
-        packed=event.packed,
-        seconds=F("seconds") + event.seconds,
-        timed_features=F("timed_features") + (len(event.changed) if event.seconds else 0),
-    )
+@projects_many(events.CodingCorrected)
+def codings_corrected(records: Sequence[Record[events.CodingCorrected]]) -> None:
+    with retallied(_photos_of(records)):
+        for record in records:
+            event = record.event
+            Coding.objects.filter(id=record.stream).update(
+                catalogue=event.catalogue,
+                packed=event.packed,
+                seconds=F("seconds") + event.seconds,
+                timed_features=F("timed_features") + (len(event.changed) if event.seconds else 0),
+            )
 
 
 @projects(events.CodingWithdrawn)
 def coding_withdrawn(record: Record[events.CodingWithdrawn]) -> None:
-    Coding.objects.filter(id=record.stream).update(withdrawn=True)
+    with retallied(_photos_of([record])):
+        Coding.objects.filter(id=record.stream).update(withdrawn=True)
+
+
+def _photos_of(records: Sequence[Record[Any]]) -> list[UUID]:
+    codings = {record.stream for record in records}
+    return [photo for (photo,) in probe_values(Coding, "id", codings, "photo_id")]

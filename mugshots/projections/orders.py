@@ -1,19 +1,8 @@
 from typing import Any
 
-from django.db.models import Q
-
-from ledger.events import PayloadsErased
 from ledger.registry import Event, Record, projects
 from mugshots import events
-from mugshots.models import (
-    Booking,
-    Coding,
-    Duplicate,
-    Offender,
-    Order,
-    Photo,
-    Tombstone,
-)
+from mugshots.models import Booking, Order, Photo, Tombstone
 from mugshots.projections.records import reseal
 
 KINDS: dict[type[Event], str] = {
@@ -55,13 +44,3 @@ def records_expunged(record: Record[events.RecordsExpunged]) -> None:
         Tombstone(**Tombstone.origin(record) | {"id": id}, order_id=record.stream)
         for id in (*event.offenders, *event.bookings, *event.photos)
     )
-
-
-@projects(PayloadsErased)
-def payloads_erased(record: Record[PayloadsErased]) -> None:
-    """A replay never creates these rows, so the live tables must lose them too."""
-    erased = Q(department=record.chain, id__in=record.event.streams)
-    holders = set(Booking.with_sealed.filter(erased).values_list("offender", flat=True))
-    for model in (Duplicate, Coding, Photo, Booking, Offender):
-        model._base_manager.filter(erased).delete()
-    reseal(holders)

@@ -2,20 +2,16 @@ from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, Func, OuterRef, Q, Value
+from django.db.models import Exists, F, Func, OuterRef, Q, Subquery, Value
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import Exact
 from psycopg.types.json import Jsonb
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
 from mugshots.core import keys, marks
-from mugshots.models import (
-    Booking,
-    Duplicate,
-    Offender,
-    Photo,
-)
+from mugshots.models import Booking, Duplicate, Offender, Photo
 from mugshots.probes import probe_values
 
 
@@ -45,6 +41,13 @@ def offender_merged_or_parted(record: Record[Any]) -> None:
     own.update(offender=into or record.stream)
     row.update(merged_into=into)
     reseal({record.stream, holder, into or holder})
+    pairs = Duplicate.objects.filter(Q(first=record.stream) | Q(second=record.stream))
+    pairs.update(merged=Exact(_holder_of("first"), _holder_of("second")))
+
+
+def _holder_of(side: str) -> Subquery:
+    record = Offender.with_sealed.filter(id=OuterRef(side))
+    return Subquery(record.values(holder=Coalesce("merged_into", "id")))
 
 
 def reseal(offenders: Collection[UUID]) -> None:

@@ -3,16 +3,15 @@
 from collections.abc import Callable, Iterable, Sequence
 from uuid import UUID
 
-from django.db.models import QuerySet
 from django.utils.module_loading import autodiscover_modules
 
+from accounts.acts import Act
 from accounts.models import Department
-from mugshots.models import Photo
 
 # The features that witnesses are asked first, which make up the quick first pass.
 SELECTED: list[Callable[[Department], Sequence[str]]] = []
-# The photos that a search may show, coded or not.
-SEARCHABLE: list[Callable[[Department], QuerySet[Photo]]] = []
+# How many people a search may show, and how many of those it can rank.
+REACH: list[Callable[[Act], tuple[int, int]]] = []
 # Uncoded photos to take before the newest bookings, the most useful first. Keep it to a few dozen.
 FIRST: list[Callable[[Department], Iterable[UUID]]] = []
 # Photos whose only coding looks doubtful. They go blind to a second coder, like any other.

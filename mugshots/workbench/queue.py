@@ -1,29 +1,28 @@
 """Which photo a coder gets next, and on which features."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from operator import attrgetter
 from uuid import UUID
 
-from django.db import connection
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
+from django.db.models.lookups import Exact
 
 from accounts.models import Department, User
 from mugshots import queries
-from mugshots.models import Claim, Coding, Coverage
+from mugshots.models import Claim, Coding, Coverage, DepthTally, Rater
 from mugshots.workbench import hooks
 
-# One index probe for each distinct value, of which a gallery of any size has few.
-_DEPTHS = """
-WITH RECURSIVE found(depth) AS (
-    SELECT min(depth) FROM mugshots_coverage WHERE department_id = %(id)s
-    UNION ALL
-    SELECT (
-        SELECT min(depth) FROM mugshots_coverage
-        WHERE department_id = %(id)s AND depth > found.depth
-    ) FROM found WHERE depth IS NOT NULL
-)
-SELECT depth FROM found WHERE depth <> ''
-"""
+
+@dataclass(frozen=True)
+class Backlog:
+    """Counts of the photos that can be coded."""
+
+    photos: int
+    uncoded: int
+    first_pass_only: int
+    seconds_due: int
 
 
 @dataclass
@@ -43,38 +42,27 @@ class Queue:
         selected = {key for hook in hooks.SELECTED for key in hook(self.department)}
         return [key for key in self.catalogue.in_use if key in selected or not self.quick]
 
-    @cached_property
-    def photos(self) -> QuerySet[Coverage]:
-        return Coverage.objects.filter(department=self.department, codable=True)
-
     @property
-    def uncoded(self) -> QuerySet[Coverage]:
-        return self.photos.filter(depth="")
-
-    @cached_property
-    def seconds(self) -> QuerySet[Coverage]:
-        doubted = [id for hook in hooks.SECOND_LOOK for id in hook(self.department)]
-        drawn = Q(photo__in=doubted)
-        if every := self.department.second_coding_every:
-            drawn |= Q(drawn=0)
-        depths = [d for d in self._depths if "2" not in d and self._at(d, "1")]
-        return self.photos.alias(drawn=F("lot") % (every or 1)).filter(drawn, depth__in=depths)
-
-    @property
-    def incomplete(self) -> QuerySet[Coverage]:
-        return self.photos.filter(depth__in=[d for d in self._depths if self._at(d, "0")])
+    def backlog(self) -> Backlog:
+        drawn = sum(tally.drawn for tally in self._coded_once)
+        return Backlog(
+            photos=sum(tally.photos for tally in self._tallies),
+            uncoded=sum(tally.photos for tally in self._uncoded),
+            first_pass_only=sum(tally.photos for tally in self._incomplete),
+            seconds_due=drawn + self._doubted.exclude(self._drawn).count(),
+        )
 
     def next_for(self, user: User) -> tuple[UUID, list[str]] | None:
         free = ~Exists(
             Claim.objects.filter(Q(passed=False) | Q(user=user), photo=OuterRef("photo"))
         )
         own = Coding.objects.filter(photo=OuterRef("photo"), rater__user=user, withdrawn=False)
-        new = self._first_uncoded(self.uncoded.filter(free))
-        second = _newest(self.seconds.filter(free, ~Exists(own)))
+        new = self._first_uncoded(self._photos(self._uncoded).filter(free))
+        second = self._next_second(Q(free, ~Exists(own)))
         # Older second codings get every other turn, so that neither kind of work starves.
         if second and (new is None or second.day >= new.day or _codings_by(user) % 2):
             return second.photo_id, self._at(second.depth, "1")
-        row = new or _newest(self.incomplete.filter(free))
+        row = new or _newest(self._photos(self._incomplete).filter(free))
         return (row.photo_id, self._at(row.depth, "0")) if row else None
 
     def _first_uncoded(self, free: QuerySet[Coverage]) -> Coverage | None:
@@ -82,11 +70,42 @@ class Queue:
         found = free.in_bulk(first)
         return next((found[id] for id in first if id in found), None) or _newest(free)
 
+    def _next_second(self, allowed: Q) -> Coverage | None:
+        drawn = self._photos([tally for tally in self._coded_once if tally.drawn])
+        found = (
+            _newest(rows.filter(allowed)) for rows in (drawn.filter(self._drawn), self._doubted)
+        )
+        return max(filter(None, found), key=attrgetter("day", "key"), default=None)
+
     @cached_property
-    def _depths(self) -> list[str]:
-        with connection.cursor() as cursor:
-            cursor.execute(_DEPTHS, {"id": self.department.id})
-            return [depth for (depth,) in cursor.fetchall()]
+    def _tallies(self) -> list[DepthTally]:
+        return list(DepthTally.objects.filter(department=self.department))
+
+    @cached_property
+    def _uncoded(self) -> list[DepthTally]:
+        return [tally for tally in self._tallies if not tally.depth]
+
+    @cached_property
+    def _incomplete(self) -> list[DepthTally]:
+        return [tally for tally in self._tallies if tally.depth and self._at(tally.depth, "0")]
+
+    @cached_property
+    def _coded_once(self) -> list[DepthTally]:
+        return [t for t in self._tallies if "2" not in t.depth and self._at(t.depth, "1")]
+
+    @property
+    def _drawn(self) -> Q:
+        every = self.department.second_coding_every
+        return Q(Exact(F("lot") % every, 0)) if every else Q(photo__in=[])
+
+    @cached_property
+    def _doubted(self) -> QuerySet[Coverage]:
+        doubted = [id for hook in hooks.SECOND_LOOK for id in hook(self.department)]
+        return self._photos(self._coded_once).filter(photo__in=doubted)
+
+    def _photos(self, tallies: Iterable[DepthTally]) -> QuerySet[Coverage]:
+        depths = [tally.depth for tally in tallies]
+        return Coverage.objects.filter(department=self.department, codable=True, depth__in=depths)
 
     def _at(self, depth: str, count: str) -> list[str]:
         """The wanted features that have been coded that many times."""
@@ -95,7 +114,7 @@ class Queue:
 
 
 def _codings_by(user: User) -> int:
-    return Coding.objects.filter(rater__user=user).count()
+    return sum(Rater.objects.filter(user=user).values_list("photos_coded", flat=True))
 
 
 def _newest(rows: QuerySet[Coverage]) -> Coverage | None:

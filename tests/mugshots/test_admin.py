@@ -1,3 +1,5 @@
+from datetime import date
+
 import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
@@ -5,6 +7,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.models import User
 from ledger import replay
 from ledger.models import Envelope
+from mugshots import finding
+from mugshots.admin.base import GalleryAdmin
+from mugshots.admin.paging import StretchPaginator
 from mugshots.models import Booking, Coding, Feature, Offender, Photo
 from mugshots.queries import current_catalogue
 from tests.support.addresses import body
@@ -159,3 +164,43 @@ def test_a_likely_duplicate_is_merged_from_the_review_list_and_returns_if_undone
     assert (listed("duplicate"), len(listed("offender"))) == ([], 1)
     admin.post(f"{MUGSHOTS}/offender/{second}/do/undo-merge/")
     assert (listed("duplicate"), len(listed("offender"))) == ([pair], 2)
+
+
+@pytest.mark.parametrize(
+    ("kind", "terms"),
+    [
+        ("booking", ""),
+        ("booking", "o=4"),
+        ("booking", "o=-4"),
+        ("photo", "coded=no"),
+        ("photo", "taken_on__isnull=True"),
+    ],
+)
+def test_a_long_list_leads_on_to_every_row_once(station, admin, monkeypatch, kind, terms):
+    for year in (2020, None, 2019, 2020, None, 2020, None):
+        station.book(booked_on=year and date(year, 1, 1))
+    address = f"{MUGSHOTS}/{kind}/"
+    whole = list(admin.get(f"{address}?{terms}").context["cl"].result_list)
+    monkeypatch.setattr(StretchPaginator, "most", 2)
+    monkeypatch.setattr(GalleryAdmin, "list_per_page", 1)
+    seen, onward = [], f"?{terms}"
+    while onward:
+        listing = admin.get(address + onward).context["cl"]
+        seen += listing.result_list
+        more = listing.page_num < listing.paginator.num_pages
+        onward = listing.get_query_string({"p": 2}) if more else listing.onward
+    assert (seen, len(seen)) == (whole, 7)
+    assert admin.get(f"{address}?after=nothing").status_code == 302
+
+
+def test_a_search_that_matches_too_many_says_so(station, admin, monkeypatch):
+    monkeypatch.setattr(finding, "MOST", 1)
+    station.book(surname="Smith"), station.book(surname="Smyth")
+    api = station.api("supervisor")
+    for typed, incomplete in (("sm", True), ("smi", False)):
+        page = body(admin.get(f"{MUGSHOTS}/booking/", {"q": typed}))
+        assert ("not all are listed" in page) == incomplete
+        reply = api.get("/api/v1/offenders/", {"search": typed})
+        assert ("Search-Incomplete" in reply) == incomplete
+    assert api.get("/api/v1/offenders/", {"search": "a\0"}).status_code == 400
+    assert admin.get(f"{MUGSHOTS}/offender/", {"q": "a\0"}).status_code < 500

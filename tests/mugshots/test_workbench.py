@@ -1,12 +1,15 @@
+from collections import Counter
 from dataclasses import replace
 from datetime import date, timedelta
+from itertools import permutations
 
+import numpy as np
 import pytest
 
+from ledger import replay
 from ledger.refusals import Conflict, Invalid
-from mugshots.models import Coding, Coverage
-from mugshots.operations import sealing, workbench
-from mugshots.tasks import count_progress
+from mugshots.models import Coding, Coverage, Photo, Rater
+from mugshots.operations import codings, expungement, photos, sealing, workbench
 from mugshots.workbench import hooks, progress
 from retrieval.queries import selected_features
 from tests.support.addresses import body
@@ -39,7 +42,7 @@ def test_the_first_pass_takes_the_selected_features_newest_booking_first(station
     )
     act, selected = station.act("coder"), selected_features(station.department)
     assert code_all(act) == [(photo, selected) for photo in (new, old, undated)]
-    assert progress.gallery_progress(station.department).first_pass_only == 3
+    assert progress.report(station.system).gallery.first_pass_only == 3
     assert code_all(act, 5, quick=False)[0] == (new, list(KEYS[2:]))
     assert Coding.objects.get(photo=new).values == look(3, 3, 5, 5, 5, 5)
 
@@ -84,7 +87,7 @@ def test_the_drawn_share_goes_blind_to_another_coder_and_gives_their_agreement(s
     ] * 2
     assert "Hiddenname" not in body(reply)
     code_all(bo, 4)
-    (own,) = progress.report(bo).coders.values()
+    (own,) = progress.report(bo).coders
     assert (own.seconds_a_feature, own.same, own.within_one) == (2, 0, 1)
     assert len(progress.report(station.act("supervisor")).coders) == 2
 
@@ -101,18 +104,62 @@ def test_rule_18_a_sealed_photo_leaves_the_queue_and_the_count_of_searchable_peo
     waiting, coded, act = station.book(), station.book(look(1, 1)), station.act("coder")
     station.book(look(1, 1), age=15)
     assert tasks(act)[0][0] == waiting.id
-    assert progress.gallery_progress(station.department).searchable_people == 1
+    assert progress.report(station.system).gallery.searchable_people == 1
     for photo in (waiting, coded):
         sealing.seal(station.system, subject=photo.booking_id, reference="1")
     assert tasks(act) == []
-    assert progress.gallery_progress(station.department).searchable_people == 0
+    assert progress.report(station.system).gallery.searchable_people == 0
 
 
-def test_a_large_gallerys_progress_is_kept_until_the_job_counts_it_again(station, monkeypatch):
-    monkeypatch.setattr(progress, "COUNTED_LIVE", 0)
-    station.book()
-    assert progress.report(station.system).gallery.uncoded == 1
-    station.book()
-    assert progress.report(station.system).gallery.uncoded == 1
-    count_progress()
-    assert progress.report(station.system).gallery.uncoded == 2
+def counted_afresh(every):
+    """The backlog and the raters' totals, from the codings alone."""
+    backlog, totals = Counter(), Counter()
+    for photo in Photo.with_sealed.all():
+        live = list(photo.codings.filter(withdrawn=False))
+        times = Counter(key for coding in live for key in coding.values)
+        if not (photo.sealed or photo.withdrawn):
+            drawn = photo.coverage.lot % every == 0
+            backlog.update(
+                photos=1,
+                uncoded=int(not live),
+                first_pass_only=int(0 < len(times) < len(KEYS)),
+                seconds_due=int(drawn and set(times.values()) == {1}),
+            )
+        totals.update((coding.rater_id, "photos_coded") for coding in live)
+        for own, other in permutations(live, 2):
+            for key, value in own.values.items():
+                if value and (theirs := other.values.get(key)):
+                    totals[own.rater_id, "features_compared"] += 1
+                    totals[own.rater_id, "same"] += value == theirs
+                    totals[own.rater_id, "within_one"] += abs(value - theirs) <= 1
+    return backlog, totals
+
+
+def test_the_tallies_equal_a_fresh_count_after_every_kind_of_change(station):
+    random, act = np.random.default_rng(0), station.system
+    booked = [station.book() for _ in range(10)]
+    coders = [station.act("coder", name) for name in ("ann", "bo", "cy")]
+
+    def values():
+        return look(*(int(v) or None for v in random.integers(0, 6, random.choice([2, 6]))))
+
+    made = [
+        (coder, codings.record_coding(coder, photo=photo.id, values=values(), seconds=0.1))
+        for place, photo in enumerate(booked[1:])
+        for coder in coders[: 3 - place % 3]
+    ]
+    station.set_policy(second_coding_every=1)
+    for coder, coding in made[1::4]:
+        codings.correct_coding(coder, coding=coding, values=values(), seconds=0.7)
+    for coder, coding in made[2::7]:
+        codings.withdraw_coding(coder, coding=coding, reason="Slip")
+    photos.withdraw_photo(act, photo=booked[2].id, reason="Blurred")
+    sealing.seal(act, subject=booked[3].booking_id, reference="1")
+    expungement.expunge(act, subject=booked[4].booking_id, reference="2")
+    for every in (1, 2):
+        station.set_policy(second_coding_every=every)
+        station.department.refresh_from_db()
+        backlog, totals = counted_afresh(every)
+        assert backlog.items() <= vars(progress.report(act).gallery).items()
+        assert {(r, name): getattr(Rater.objects.get(id=r), name) for r, name in totals} == totals
+    assert replay.differences() == {}

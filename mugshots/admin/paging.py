@@ -1,0 +1,71 @@
+"""Lists that cost the same at any size and depth: 1,000 rows at a time, in an index's order."""
+
+from functools import cached_property
+from typing import Any
+
+from django.contrib.admin.options import IncorrectLookupParameters
+from django.contrib.admin.views.main import PAGE_VAR, ChangeList
+from django.core.exceptions import ValidationError
+from django.core.paginator import Paginator
+from django.db.models import F, Q, QuerySet
+from django.http import HttpRequest
+
+from accounts.requests import act_of
+
+AFTER = "after"
+
+
+class StretchPaginator(Paginator):
+    most = 1000
+
+    @cached_property
+    def count(self) -> int:
+        """In the list's order, or the planner would look for rare rows by reading the table."""
+        rows: Any = self.object_list
+        return int(rows.values("position")[: self.most].count())
+
+
+class GalleryList(ChangeList):
+    """`?after=ID` starts the list beyond that row."""
+
+    def get_filters_params(self, params: Any = None) -> Any:
+        return {k: v for k, v in super().get_filters_params(params).items() if k != AFTER}
+
+    def get_query_string(self, new_params: Any = None, remove: Any = None) -> str:
+        """Another filter or order starts from the top. Another page stays in this stretch."""
+        paging = new_params and new_params.keys() & {PAGE_VAR, AFTER}
+        return super().get_query_string(new_params, remove if paging else [*(remove or ()), AFTER])
+
+    def get_ordering(self, request: HttpRequest, queryset: QuerySet) -> list[Any]:
+        """Ties go by position, and the same way round, so that one index gives the whole order."""
+        first = str(super().get_ordering(request, queryset.order_by())[0])
+        tie = "-position" if first.startswith("-") else "position"
+        return [first] if first.lstrip("-") in ("position", "coverage__key") else [first, tie]
+
+    def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet:
+        rows = super().get_queryset(request, exclude_parameters)
+        return self._beyond(request, rows) if AFTER in request.GET else rows
+
+    @property
+    def onward(self) -> str:
+        """On the last page of a full stretch, the address of the next."""
+        if self.result_count < StretchPaginator.most or self.page_num < self.paginator.num_pages:
+            return ""
+        return self.get_query_string({AFTER: list(self.result_list)[-1].pk})
+
+    def _beyond(self, request: HttpRequest, rows: QuerySet) -> QuerySet:
+        order = str(rows.query.order_by[0])
+        field, past = order.lstrip("-"), "lt" if order.startswith("-") else "gt"
+        # The row may have been sealed since it was listed.
+        own = self.model._base_manager.filter(department=act_of(request).department)
+        try:
+            value, position = own.values_list(F(field), F("position")).get(id=request.GET[AFTER])
+        except (ValidationError, self.model.DoesNotExist) as error:
+            raise IncorrectLookupParameters from error
+        later = Q(**{f"position__{past}": position})
+        empty = Q(**{field: None})
+        # PostgreSQL sorts an empty date above every other.
+        if value is None:
+            return rows.filter(~empty | later if past == "lt" else empty & later)
+        beyond = Q(**{f"{field}__{past}e": value}) & (Q(**{f"{field}__{past}": value}) | later)
+        return rows.filter(beyond if past == "lt" else beyond | empty)
