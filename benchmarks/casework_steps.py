@@ -5,10 +5,10 @@ import math
 import time
 from collections import defaultdict
 from collections.abc import Callable
-from io import BytesIO
 from statistics import median
 from typing import Any
 
+import numpy as np
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
@@ -19,11 +19,10 @@ from config.local.servers import Servers
 from mugshots import storage
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.events import BookingDetails, OffenderDetails
-from mugshots.images import read_image
-from mugshots.models import Photo
+from mugshots.models import Coding, Photo
 from mugshots.operations.enrolment import Enrolment, enrol
 from retrieval import searches
-from tests.support.station import Station, picture
+from tests.support.station import Station, portrait
 
 ROUNDS = 3
 IMAGES = 200
@@ -74,7 +73,7 @@ def survey(servers: Servers, sizes: list[int], show_sql: str) -> None:
 def _station(people: int) -> Station:
     """Simulated codings, with a few images shared among everyone."""
     station = Station(scales=DEFAULT_CATALOGUE)
-    images = [read_image(BytesIO(picture(seed))) for seed in range(IMAGES)]
+    images = [portrait(seed) for seed in range(IMAGES)]
     for image in images:
         storage.keep(station.department.id, image)
     study = simulate(photos=people, seed=0, train=0, test=0).study
@@ -93,13 +92,22 @@ def _station(people: int) -> Station:
     return station
 
 
+def _commonest_face(station: Station) -> Photo:
+    """A lineup would be refused for an unusual one."""
+    codings = Coding.objects.filter(department=station.department).select_related("catalogue")
+    sample = list(codings.order_by("position")[:200])
+    salient = [scale.key for scale in DEFAULT_CATALOGUE if scale.salient]
+    faces = np.array([[coding.values[key] or 0 for key in salient] for coding in sample])
+    return sample[np.abs(faces - np.median(faces, axis=0)).sum(axis=1).argmin()].photo
+
+
 def _work_a_case(station: Station, clock: Clock) -> None:
     case, staff, desk = (
         station.log_case(),
         station.api("investigator"),
         station.browser("investigator"),
     )
-    culprit = Photo.objects.filter(department=station.department).order_by("?")[0]
+    culprit = _commonest_face(station)
     looks = culprit.codings.first().values
     sitting = station.sitting(station.add_witness(case)).begin()
     api, root = sitting.api(), "/api/v1/witness"

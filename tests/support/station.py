@@ -62,9 +62,15 @@ def picture(seed=0, size=(40, 50), format="JPEG", **options):
 
 
 @cache
-def _portrait(seed):
-    """Framing a photo is most of what a booking costs, so stations share their pictures."""
-    return read_image(BytesIO(picture(10_000 + seed)))
+def portrait(seed, grey=128):
+    """Framing a photo is most of what a booking costs, so stations share their pictures.
+
+    Where the face would be they are all one grey, so that any can be a filler for another.
+    """
+    image, file = Image.open(BytesIO(picture(10_000 + seed))), BytesIO()
+    image.paste((grey,) * 3, (12, 21, 28, 33))
+    image.save(file, "JPEG")
+    return read_image(BytesIO(file.getvalue()))
 
 
 def look(*values):
@@ -116,7 +122,7 @@ class Station:
         token, _ = sign_in.issue_token(self.user(role), at=timezone.now())
         return APIClient(headers={"Authorization": f"Bearer {token}"})
 
-    def book(self, values=None, *, offender=None, taken_on=None, **facts):
+    def book(self, values=None, *, offender=None, taken_on=None, grey=128, **facts):
         """A booking with one photo, coded if `values` is given. Returns the photo."""
         number = next(_numbers)
         personal = {name: facts.pop(name) for name in OffenderDetails.model_fields if name in facts}
@@ -124,7 +130,7 @@ class Station:
         offender = offender or offenders.register_offender(self.system, details=details)
         details = BookingDetails(**{"booking_number": f"BK{number:06}", **facts})
         booking = offenders.record_booking(self.system, offender=offender, details=details)
-        image = _portrait(next(self._portraits))
+        image = portrait(next(self._portraits), grey)
         photo = photos.add_photo(self.system, booking=booking, image=image, taken_on=taken_on)
         if values:
             codings.record_coding(self.system, photo=photo, values=values)
@@ -150,7 +156,7 @@ class Station:
 
     def suspect(self, case, photo=None, **options):
         """The person in `photo`, or else someone never booked."""
-        unbooked = {"name": "Una Booked", "image": _portrait(next(self._portraits))}
+        unbooked = {"name": "Una Booked", "image": portrait(next(self._portraits))}
         who = {"offender": photo.booking.offender_id} if photo else unbooked
         act = self.act("investigator")
         return suspects.name_suspect(act, case=case, grounds="Fingerprints", **who | options)

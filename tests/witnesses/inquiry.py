@@ -25,8 +25,8 @@ class Inquiry:
     def __init__(self, station):
         self.station = station
         self.culprit = station.book(look(4, 2, 4, 3, 3, 3), surname="Culprit", sex="M")
-        self.fitting = [station.book(look(*values)) for values in FITTING]
-        self.unlike = station.book(look(1, 5, 1, 3, 3, 3))
+        self.fitting = [station.book(look(*values), sex="M") for values in FITTING]
+        self.unlike = station.book(look(1, 5, 1, 3, 3, 3), sex="M")
         self.id = station.log_case()
         self.witness = self.described_by("Wren Testwitness")
 

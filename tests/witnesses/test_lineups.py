@@ -10,7 +10,7 @@ from mugshots.models import Photo
 from mugshots.operations.merges import merge
 from mugshots.operations.sealing import seal
 from tests.support.addresses import body
-from tests.support.station import CONDITIONS, Sitting, look, picture
+from tests.support.station import CONDITIONS, Sitting, look, portrait
 from tests.witnesses.inquiry import place_of
 from witnesses.models import Lineup, Suspect
 from witnesses.operations import lineups, sessions, viewing
@@ -27,9 +27,10 @@ def photos(lineup):
 
 def test_rule_15_a_lineup_has_one_suspect_and_five_fillers_who_fit_and_are_no_twins(inquiry):
     station = inquiry.station
-    station.book(look(4, 2, 4, 3, 3, 3))
+    station.book(look(4, 2, 4, 3, 3, 3), sex="M")
+    station.book(look(4, 2, 4, 3, 3, 5))
     station.book(look(4, 2, 4, 3, 3, 5), sex="F")
-    station.book(look(4, 2, 4, 3, 3, 5), age=16)
+    station.book(look(4, 2, 4, 3, 3, 5), sex="M", age=16)
     suspect, *chosen = photos(lineup := inquiry.lineup())
     spare = [each.photo for each in lineups.alternatives(inquiry.act, lineup=lineup.id)]
     assert (suspect, len(chosen)) == (inquiry.culprit.id, 5)
@@ -57,7 +58,7 @@ def test_rule_15_too_few_fillers_or_no_description_is_refused_with_the_reason(in
     with pytest.raises(Conflict, match="Take a description first"):
         station.lineup(station.add_witness(inquiry.id), suspect)
     station.set_policy(lineup_fillers=8)
-    with pytest.raises(Conflict, match="needs 8 fillers, and the gallery has only 7"):
+    with pytest.raises(Conflict, match="needs 8 fillers, and the search found only 7"):
         inquiry.lineup(suspect)
 
 
@@ -159,7 +160,7 @@ def test_rule_14_a_merge_does_not_make_a_seen_face_new(inquiry):
     first = inquiry.viewing()
     seen = first.on_page[0].offender
     first.finish()
-    alias = station.book(look(4, 2, 4, 1, 1, 1))
+    alias = station.book(look(4, 2, 4, 1, 1, 1), sex="M")
     merge(station.system, offender=seen, into=alias.booking.offender_id)
     with pytest.raises(NeedsOverride):
         station.present(inquiry.lineup(station.suspect(inquiry.id, alias)).id)
@@ -197,8 +198,8 @@ def test_rule_18_a_filler_sealed_after_building_is_never_shown(inquiry):
 
 def test_an_unbooked_suspects_photo_is_the_cases_alone_and_a_lone_match_is_flagged(inquiry):
     station, gallery = inquiry.station, Photo.objects.count()
-    upload = {"case": inquiry.id, "grounds": "Seen on video", "name": "Una Booked"}
-    upload["file"] = SimpleUploadedFile("una.png", picture(999, format="PNG"))
+    upload = {"case": inquiry.id, "grounds": "Seen on video", "name": "Una Booked", "sex": "M"}
+    upload["file"] = SimpleUploadedFile("una.jpg", portrait(999).original)
     suspect = (
         station.api("investigator").post("/api/v1/suspects/", upload, format="multipart").data["id"]
     )

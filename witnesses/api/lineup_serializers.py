@@ -69,6 +69,7 @@ class FairnessSerializer(serializers.Serializer):
     suspect_share = serializers.FloatField()
     effective_size = serializers.FloatField()
     stands_out = serializers.ListField(child=serializers.CharField())
+    matched_on = serializers.ListField(child=serializers.CharField(), default=list)
 
 
 class LineupSerializer(Unversioned):

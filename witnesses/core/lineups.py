@@ -7,7 +7,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 Faces = NDArray[np.float64]
+Mask = NDArray[np.bool_]
 
+# Candidates from each of three rankings: by the description, by the suspect's own looks, and by
+# the salient ones among those.
+POOL = 100
 # A filler fits if it is within this many points of the description (root mean square), or no
 # further from it than the suspect is, or than a face at the middle of every scale. The last keeps
 # a description that is all extremes, as adaptive questions draw out, from fitting no one.
@@ -15,6 +19,9 @@ FIT = 1.5
 MIDDLE = 3.0
 # Closer to the suspect than this, even a witness with a good memory could not tell them apart.
 TWIN = 0.5
+# On a salient feature, a filler may be this many points from the suspect. Two coders often differ
+# by one.
+GLANCE = 1.0
 # A feature that is not coded counts as this far off, so that a blank never looks like a match.
 UNKNOWN_GAP = 1.5
 MOCK_WITNESSES = 4000
@@ -29,11 +36,20 @@ def distance(reference: Faces, faces: Faces) -> Faces:
     return np.sqrt((gaps**2).mean(axis=1))
 
 
-def best_fillers(description: Faces, suspect: Faces, candidates: Faces) -> list[int]:
-    """Rows of those that fit the description and are no twin of the suspect, best first.
+def glaring(suspect: Faces, faces: Faces, salient: Mask) -> Mask:
+    """Where each of `faces` (N, F) cannot be said to match the suspect at a glance, (N, F).
 
-    The best fit the description as well as the suspect does, no better and no worse, and
-    resemble the suspect besides.
+    Each salient feature is judged alone, since a mean over many hides one plain difference. One
+    that the suspect has and a face lacks is no match.
+    """
+    return salient & ~np.isnan(suspect) & ~(np.abs(faces - suspect) <= GLANCE)
+
+
+def best_fillers(description: Faces, suspect: Faces, candidates: Faces, salient: Mask) -> list[int]:
+    """Rows that fit the description and match the suspect at a glance, twins apart, best first.
+
+    cost = |misfit - the suspect's misfit| + distance to the suspect + the same on `salient` (F,),
+    so the best fit the description as well as the suspect does, no better and no worse.
     """
     misfit = distance(description, candidates)
     limit = max(FIT, distance(description, np.full((1, len(description)), MIDDLE))[0])
@@ -44,8 +60,11 @@ def best_fillers(description: Faces, suspect: Faces, candidates: Faces) -> list[
         own = distance(shared, suspect[None])[0]
         allowed = misfit <= max(limit, own)
         cost = np.abs(misfit - own) + distance(suspect, candidates)
-    # Matching the suspect on the described features alone is the aim, and makes no one a twin.
-    if (rated & np.isnan(description)).any():
+    if (rated & salient).any():
+        allowed &= ~glaring(suspect, candidates, salient).any(axis=1)
+        cost = cost + distance(np.where(salient, suspect, np.nan), candidates)
+    # Matching the suspect on what is described or salient is the aim, and makes no one a twin.
+    if (rated & np.isnan(description) & ~salient).any():
         allowed &= distance(suspect, candidates) >= TWIN
     # No one can be said to fit a description on which they are mostly not coded.
     allowed &= np.isnan(candidates[:, ~np.isnan(description)]).mean(axis=1) <= 0.5

@@ -200,6 +200,7 @@ class Contents:
                     "Grounds": lineup.grounds,
                     "Presentation": f"{lineup.get_mode_display()}, {medium}, in random order",
                     "Fairness (estimate)": estimate or "None: the suspect’s photo was not rated",
+                    "Fillers matched on": ", ".join(fair["matched_on"]) if fair else "",
                     "Stands out on": ", ".join(fair["stands_out"]) if fair else "",
                     "Time to decide": "" if lineup.seconds is None else f"{lineup.seconds:.0f} s",
                 }

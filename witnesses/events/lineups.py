@@ -22,7 +22,8 @@ class SuspectNamed(Event, name="witnesses.suspect_named"):
 
 
 class SuspectRated(Event, name="witnesses.suspect_rated"):
-    looks: dict[str, int]
+    # None is "not visible".
+    looks: dict[str, int | None]
 
     def sentence(self) -> str:
         return f"The suspect's photo was rated on {len(self.looks)} features, to choose fillers."
@@ -42,6 +43,8 @@ class Fairness(Value):
     effective_size: float
     # Labels of described features on which the suspect stands out.
     stands_out: tuple[str, ...]
+    # Labels of what every filler was required to match the suspect on.
+    matched_on: tuple[str, ...] = ()
 
 
 class LineupBuilt(Event, name="witnesses.lineup_built"):

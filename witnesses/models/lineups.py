@@ -22,7 +22,7 @@ class Suspect(DepartmentRecord):
     sex = models.CharField(max_length=1, choices=Sex, blank=True)
     original_sha256 = models.CharField(max_length=64)
     shown_sha256 = models.CharField(max_length=64)
-    # The investigator's ratings by feature, for a photo that has no coding.
+    # The investigator's ratings by feature, for what no coder has rated. None is "not visible".
     looks = models.JSONField(default=dict)
     cleared = models.BooleanField(default=False)
 
@@ -46,7 +46,7 @@ class Lineup(DepartmentRecord):
     description = models.JSONField()
     suspect_photo = models.JSONField()
     fillers = models.JSONField()
-    # People whom the investigator swapped out, and who are not suggested again.
+    # People whom the investigator swapped out, and who are offered last from then on.
     passed_over = ArrayField(models.UUIDField(), default=list)
     discarded = models.BooleanField(default=False)
 

@@ -19,8 +19,12 @@ from witnesses.operations.viewing import check_answer, decide_lineup
 from witnesses.queries import fillers
 from witnesses.queries.access import find, require_open
 from witnesses.queries.faces import displayable
+from witnesses.queries.looks import Standard
 from witnesses.queries.sessions import first_description, people_in, shown_to
 from witnesses.terms import Kind, Then, Verdict, Waiver
+
+ALTERNATIVES = 18
+SUSPECT_WITHDRAWN = "The suspect's photo may no longer be shown. Discard this lineup."
 
 
 @slow_operation(Right.WORK_CASES)
@@ -43,13 +47,24 @@ def build_lineup(
             "this perpetrator on the scales. Take a description first."
         )
     brief = fillers.Brief(witness, person, fillers.photo_of(person), description)
-    found, wanted = fillers.suggest(brief), act.department.lineup_fillers
-    if len(found) < wanted:
-        raise Conflict(
-            f"A lineup needs {wanted} fillers, and the gallery has only {len(found)} who fit the "
-            "description and are new to this witness. Add or code more photos."
-        )
-    return _build(act, brief, grounds, found[:wanted])
+    return _build(act, brief, grounds, _choose_fillers(brief, act.department.lineup_fillers))
+
+
+def _choose_fillers(brief: fillers.Brief, wanted: int) -> list[Shown]:
+    """Too few is a refusal: a filler whom anyone can dismiss only makes a lineup look fair."""
+    standard = _require_rated(brief)
+    found = fillers.suggest(brief, count=wanted)
+    if len(found.fillers) == wanted:
+        return found.fillers
+    reasons = [
+        f"A lineup needs {wanted} fillers, and the search found only {len(found.fillers)} who fit "
+        "the description, match the suspect at a glance and are new to this witness."
+    ]
+    if found.obstacles:
+        reasons.append(f"Others differ in, or lack a coding of: {_listed(found.obstacles)}.")
+    if not standard.sex:
+        reasons.append("The suspect's sex is not recorded, so no one whose sex is can be a filler.")
+    raise Conflict(" ".join([*reasons, "No lineup was built. Add or code more photos."]))
 
 
 @operation(Right.WORK_CASES)
@@ -72,10 +87,16 @@ def alternatives(act: Act, *, lineup: UUID) -> list[Shown]:
     """Who could take a filler's place, best first. Those swapped out before come last."""
     act.require(Right.WORK_CASES)
     row = _draft(act, lineup)
-    found = fillers.suggest(fillers.Brief.of(row), without=[m.offender for m in row.members])
+    if not displayable(act.department, [row.members[0].photo]):
+        raise Conflict(SUSPECT_WITHDRAWN)
+    found = fillers.suggest(
+        fillers.Brief.of(row),
+        count=ALTERNATIVES + len(row.passed_over),
+        without=[member.offender for member in row.members],
+    )
     _log_search(act, row.suspect)
     taken = {member.sha256 for member in row.members}
-    fresh = (each for each in found if each.sha256 not in taken)
+    fresh = (each for each in found.fillers if each.sha256 not in taken)
     return sorted(fresh, key=lambda each: each.offender in row.passed_over)
 
 
@@ -88,7 +109,7 @@ def swap_filler(act: Act, *, lineup: UUID, number: int, photo: UUID | None = Non
         raise Conflict(
             "That person cannot be a filler here."
             if photo
-            else "No one else in the gallery fits the description and is new to this witness."
+            else "No one else in the gallery would make a fair filler."
         )
     return _swap(act, lineup, number, offered[0], version)
 
@@ -111,23 +132,16 @@ def repeats_suspect(lineup: Lineup) -> bool:
     return suspect.offender in people_in(seen) or seen.filter(sha256=suspect.sha256).exists()
 
 
-def unfit_fillers(lineup: Lineup) -> list[int]:
-    """Numbers of those that have since been withdrawn, seen by the witness or suspected."""
-    barred = fillers.barred(fillers.Brief.of(lineup))
-    allowed = displayable(lineup.department, [member.photo for member in lineup.members])
-    numbered = enumerate(lineup.members[1:], start=1)
-    return [n for n, each in numbered if each.offender in barred or each.photo not in allowed]
-
-
 @operation(Right.WORK_CASES)
 def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bool = False) -> UUID:
     """Draw the order and open the witness session that presents it. Returns that session."""
     row = _draft(act, lineup)
     _require_standing(row.suspect)
     if not displayable(act.department, [row.members[0].photo]):
-        raise Conflict("The suspect's photo may no longer be shown. Discard this lineup.")
-    if unfit := unfit_fillers(row):
-        raise Conflict(f"Filler {unfit[0]} can no longer be used. Swap it for another.")
+        raise Conflict(SUSPECT_WITHDRAWN)
+    _require_rated(fillers.Brief.of(row))
+    for number, why in fillers.unfit(row).items():
+        raise Conflict(f"Filler {number} can no longer be used: it {why}. Swap it for another.")
     session = open_session(act, row.witness, row.suspect.perpetrator, Kind.LINEUP)
     if repeats_suspect(row) and not overrides.use(
         act, session, row.witness_id, Waiver.REPEAT, row.suspect_id
@@ -200,6 +214,20 @@ def _require_standing(suspect: Suspect) -> None:
     require_open(suspect.case)
     if suspect.cleared:
         raise Conflict("This person is no longer a suspect.")
+
+
+def _require_rated(brief: fillers.Brief) -> Standard:
+    standard = brief.standard()
+    if standard.unrated:
+        raise Conflict(
+            "Fillers must match the suspect at a glance, and the suspect's photo has no rating of: "
+            f"{_listed(standard.unrated)}. Rate the photo first, from the case's page."
+        )
+    return standard
+
+
+def _listed(labels: list[str]) -> str:
+    return ", ".join(labels).lower()
 
 
 def _log_search(act: Act, suspect: Suspect) -> None:

@@ -56,7 +56,7 @@ def rate_suspect(act: Act, *, suspect: UUID, looks: Mapping[str, int | None]) ->
     """Stands in for a coding that the photo lacks. It never enters the gallery."""
     require_open(find(act, Suspect, suspect).case)
     check_values(current_catalogue(act.department.id), looks)
-    return act.append(suspect, events.SuspectRated(looks={k: v for k, v in looks.items() if v}))
+    return act.append(suspect, events.SuspectRated(looks=dict(looks)))
 
 
 @operation(Right.WORK_CASES)

@@ -1,17 +1,16 @@
 """Finding a lineup's fillers in the gallery, and judging the lineup that they make."""
 
-from collections import defaultdict
-from collections.abc import Collection, Mapping, Sequence
+from collections import Counter
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from statistics import fmean
+from itertools import islice
 from uuid import UUID
 
 import numpy as np
 from django.db.models import Q
-from numpy.typing import NDArray
 
 from ledger.refusals import Conflict
-from mugshots.models import Coding, Offender, Photo
+from mugshots.models import Photo
 from mugshots.queries import current_catalogue, same_people
 from retrieval import searches
 from retrieval.filters import SearchFilters
@@ -19,10 +18,9 @@ from retrieval.queries import candidates, searchable
 from witnesses.core import lineups as maths
 from witnesses.events import Fairness, Shown
 from witnesses.models import Lineup, Showing, Suspect
+from witnesses.queries.faces import displayable
+from witnesses.queries.looks import LIGHTNESS, Standard, coded_looks, recorded_sexes, table
 from witnesses.queries.sessions import people_in, shown_to
-
-# Drawn from each of two rankings: by the description, and by the suspect's own looks.
-POOL = 100
 
 
 @dataclass(frozen=True)
@@ -37,6 +35,17 @@ class Brief:
     @classmethod
     def of(cls, lineup: Lineup) -> "Brief":
         return cls(lineup.witness_id, lineup.suspect, lineup.members[0], lineup.description)
+
+    def standard(self) -> Standard:
+        return Standard.of(self.suspect, self.suspect_photo)
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    # Best first.
+    fillers: list[Shown]
+    # Labels of what ruled out the most others.
+    obstacles: list[str]
 
 
 def photo_of(suspect: Suspect) -> Shown:
@@ -80,81 +89,80 @@ def barred(brief: Brief) -> set[UUID]:
     return same_people(case.department_id, [person for person in known if person])
 
 
-def suggest(brief: Brief, *, without: Collection[UUID] = ()) -> list[Shown]:
-    """Everyone found who would make a fair filler, best first."""
+def suggest(brief: Brief, *, count: int, without: Collection[UUID] = ()) -> Suggestion:
+    catalogue = current_catalogue(brief.suspect.department_id)
+    standard = brief.standard()
+    found = _pool(brief, standard, without)
+    sexes = recorded_sexes([each.photo for each in found])
+    pool = [each for each in found if standard.admits(sexes[each.photo])]
+    looks = coded_looks([each.photo for each in pool])
+    rows = [brief.description, standard.looks, *(looks[each.photo] for each in pool)]
+    faces, salient = table(catalogue.keys, rows), np.isin(catalogue.keys, list(standard.matched))
+    best = maths.best_fillers(faces[0], faces[1], faces[2:], salient)
+    misses = Counter(label for each in pool for label in standard.misses(looks[each.photo]))
+    # Lazily, since this reads each image.
+    chosen = list(islice(filter(standard.is_as_light, (pool[row] for row in best)), count))
+    obstacles = [label for label, _ in misses.most_common(3)]
+    return Suggestion(chosen, obstacles + [LIGHTNESS] * (len(chosen) < min(count, len(best))))
+
+
+def _pool(brief: Brief, standard: Standard, without: Collection[UUID]) -> list[Shown]:
     suspect = brief.suspect
-    catalogue = current_catalogue(suspect.department_id)
-    recorded = Offender.objects.filter(id__in=[suspect.offender]).values_list("sex", flat=True)
     wanted = searches.Description(
-        catalogue,
+        current_catalogue(suspect.department_id),
         suspect.case.occurred_on,
-        brief.description,
-        filters=SearchFilters(sex=recorded.first() or suspect.sex),
+        filters=SearchFilters(sex=standard.sex),
         excluded=barred(brief).union(without),
         seed=brief.witness.int % 2**48,
     )
-    own = _suspect_looks(brief)
-    alike = replace(wanted, answers={key: round(value) for key, value in own.items()})
-    found = {
-        each.photo: each.offender
-        for description in (wanted, alike)
-        if description.answers
-        for each in candidates(suspect.department, searches.rank(description, count=POOL).photos)
-    }
-    photos = (
-        searchable(suspect.department)
-        .filter(id__in=found)
-        .exclude(shown_sha256__in=["", brief.suspect_photo.sha256])
+    own = {key: round(value) for key, value in standard.looks.items() if value}
+    ranked = (
+        searches.rank(replace(wanted, answers=answers), count=maths.POOL).photos
+        for answers in (brief.description, own, {key: own[key] for key in standard.matched})
+        if answers
     )
+    found = candidates(suspect.department, sorted(set().union(*ranked)))
     # By hash, so that one image filed under two people appears once.
-    pool = list(
-        {
-            sha: (id, sha)
-            for id, sha in photos.order_by("position").values_list("id", "shown_sha256")
-        }.values()
-    )
-    looks = _looks([id for id, _ in pool])
-    table = _table(catalogue.keys, [brief.description, own, *(looks[id] for id, _ in pool)])
+    by_hash = {each.sha256: each for each in found}
     return [
-        Shown(offender=found[pool[row][0]], photo=pool[row][0], sha256=pool[row][1])
-        for row in maths.best_fillers(table[0], table[1], table[2:])
+        Shown(offender=each.offender, photo=each.photo, sha256=sha256)
+        for sha256, each in by_hash.items()
+        if sha256 not in ("", brief.suspect_photo.sha256)
     ]
+
+
+def unfit(lineup: Lineup) -> dict[int, str]:
+    """By number, the fillers that can no longer be used, and why."""
+    brief, photos = Brief.of(lineup), [filler.photo for filler in lineup.members[1:]]
+    known, allowed = barred(brief), displayable(lineup.department, photos)
+    standard, looks, sexes = brief.standard(), coded_looks(photos), recorded_sexes(photos)
+    found = {}
+    for number, filler in enumerate(lineup.members[1:], start=1):
+        if filler.photo not in allowed:
+            found[number] = "may no longer be shown"
+        elif filler.offender in known:
+            found[number] = "is known to the witness or to the case"
+        elif not standard.admits(sexes[filler.photo]):
+            found[number] = "differs in recorded sex"
+        elif misses := standard.misses(looks[filler.photo]):
+            found[number] = f"differs in {', '.join(misses).lower()}"
+    return found
 
 
 def fairness(lineup: Lineup) -> Fairness | None:
     """None while no one has rated the suspect's photo on a feature that the witness described."""
-    own = _suspect_looks(Brief.of(lineup))
-    keys = [key for key in lineup.description if key in own]
+    standard = Brief.of(lineup).standard()
+    keys = [key for key in lineup.description if standard.looks.get(key)]
     if not keys:
         return None
     photos = [filler.photo for filler in lineup.members[1:]]
-    looks = _looks(photos)
-    table = _table(keys, [lineup.description, own, *(looks[photo] for photo in photos)])
-    shares = maths.mock_witness_shares(table[0], table[1:])
+    looks = coded_looks(photos)
+    faces = table(keys, [lineup.description, standard.looks, *(looks[photo] for photo in photos)])
+    shares = maths.mock_witness_shares(faces[0], faces[1:])
     entries = current_catalogue(lineup.department_id).entries
     return Fairness(
         suspect_share=round(float(shares[0]), 3),
         effective_size=round(maths.effective_size(shares), 2),
-        stands_out=tuple(entries[keys[i]].label for i in maths.stands_out(table[1], table[2:])),
+        stands_out=tuple(entries[keys[i]].label for i in maths.stands_out(faces[1], faces[2:])),
+        matched_on=tuple(standard.matched_on),
     )
-
-
-def _suspect_looks(brief: Brief) -> dict[str, float]:
-    photo = brief.suspect_photo.photo
-    return brief.suspect.looks | _looks([photo])[photo]
-
-
-def _looks(photos: Collection[UUID]) -> dict[UUID, dict[str, float]]:
-    """Each photo's mean coding by feature."""
-    levels: dict[UUID, dict[str, list[int]]] = {photo: defaultdict(list) for photo in photos}
-    for coding in Coding.objects.filter(photo__in=photos, withdrawn=False).prefetch_related(
-        "catalogue"
-    ):
-        for key, value in coding.values.items():
-            if value:
-                levels[coding.photo_id][key].append(value)
-    return {photo: {key: fmean(each) for key, each in own.items()} for photo, own in levels.items()}
-
-
-def _table(keys: Sequence[str], rows: Sequence[Mapping[str, float]]) -> NDArray[np.float64]:
-    return np.array([[row.get(key, np.nan) for key in keys] for row in rows], dtype=np.float64)

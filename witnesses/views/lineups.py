@@ -25,7 +25,6 @@ from witnesses.terms import Decision, Waiver
 from witnesses.views.pages import form_page
 from witnesses.views.sessions import earlier_conditions
 
-OFFERED = 18
 # Times chance at which mock witnesses picking the suspect earns a warning.
 BIASED = 2
 
@@ -42,7 +41,8 @@ def build(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         button="Suggest fillers",
         back=witness.case,
         then="lineup",
-        lead="Fillers are chosen to fit this witness’s description. You can swap any of them.",
+        lead="Fillers are chosen to fit this witness’s description and to match the suspect at a "
+        "glance. You can swap any of them.",
     )
 
 
@@ -58,7 +58,8 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     context = {
         "lineup": lineup,
         "faces": [known[member.photo] for member in lineup.members],
-        "unfit": lineups.unfit_fillers(lineup),
+        "unfit": fillers.unfit(lineup),
+        "standard": fillers.Brief.of(lineup).standard(),
         "fairness": fairness,
         "biased": fairness and fairness.suspect_share * len(lineup.members) > BIASED,
         "description": [
@@ -85,7 +86,7 @@ def swap(request: HttpRequest, act: Act, id: UUID, number: int) -> HttpResponse:
     lineup, form = find(act, Lineup, id), SwapForm(posted(request))
     if form.carry_out(lambda: lineups.swap_filler(act, lineup=id, number=number, **form.arguments)):
         return redirect(lineup)
-    offered = lineups.alternatives(act, lineup=id)[:OFFERED]
+    offered = lineups.alternatives(act, lineup=id)
     context = {"lineup": lineup, "number": number, "form": form, "offered": offered}
     return render(request, "witnesses/swap.html", context)
 

@@ -13,10 +13,12 @@ from mugshots.queries import current_catalogue
 from mugshots.views import image_response
 from retrieval.queries import selected_features
 from witnesses.forms.cases import RatingForm, SuspectForm
+from witnesses.forms.fields import UNKNOWN
 from witnesses.models import Case, Search, Showing, Suspect
 from witnesses.operations import suspects
 from witnesses.queries.access import find
 from witnesses.queries.fillers import portrait_of
+from witnesses.queries.looks import salient_features
 from witnesses.views.pages import form_page
 
 
@@ -54,18 +56,19 @@ def _from_lead(case: Case, showing: str) -> dict[str, object]:
 
 @needs(Right.WORK_CASES)
 def rate(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    """On what the witnesses described, and on the selected features."""
+    """On what is salient, what the witnesses described, and the selected features."""
     suspect, catalogue = find(act, Suspect, id), current_catalogue(act.department.id)
     searches = Search.objects.filter(session__perpetrator=suspect.perpetrator_id).defer("ranked")
     wanted = {
         *suspect.looks,
+        *salient_features(catalogue),
         *selected_features(act.department),
         *(k for s in searches for k in s.answers),
     }
     form = RatingForm(
         posted(request),
         features=[catalogue.entries[key] for key in catalogue.in_use if key in wanted],
-        initial={f"feature:{key}": value for key, value in suspect.looks.items()},
+        initial={f"feature:{key}": value or UNKNOWN for key, value in suspect.looks.items()},
     )
     return form_page(
         request,
@@ -76,7 +79,7 @@ def rate(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         template="witnesses/scales.html",
         suspect=suspect,
         lead="Rate what the photo shows, not what the witness said. It serves only to choose "
-        "fillers and to estimate fairness.",
+        "fillers and to estimate fairness, and only where no coder has rated the feature.",
     )
 
 
