@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from ledger.registry import Event
@@ -19,3 +20,14 @@ class PayloadsErased(Event, name="ledger.payloads_erased"):
 
     def sentence(self) -> str:
         return f"The contents of {len(self.positions)} events were erased under order {self.order}."
+
+
+class PayloadRestated(Event, name="ledger.payload_restated"):
+    """Stands in for an erased payload of its own stream: the same, with a name blacked out."""
+
+    order: str
+    position: int
+    payload: dict[str, Any]
+
+    def sentence(self) -> str:
+        return f"A name in event {self.position} was blacked out under order {self.order}."

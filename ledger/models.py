@@ -1,8 +1,10 @@
+import json
 from typing import ClassVar
 from uuid import UUID
 
 from django.db import models
 
+from ledger.events import PayloadRestated
 from ledger.registry import TYPES, Event, Record
 
 INSTALLATION = UUID(int=0)
@@ -69,10 +71,12 @@ class Envelope(models.Model):
         return f"Event {self.position}"
 
     def record(self) -> Record[Event] | None:
-        """None once the payload has been erased."""
-        if not hasattr(self, "payload"):
+        """None once the payload has been erased, unless it was restated."""
+        if hasattr(self, "payload"):
+            text = self.payload.text
+        elif not (text := restated(self.chain, stream=self.stream).get(self.position, "")):
             return None
-        event = TYPES[self.type, self.schema].model_validate_json(self.payload.text)
+        event = TYPES[self.type, self.schema].model_validate_json(text)
         return Record(
             self.chain,
             self.position,
@@ -99,3 +103,11 @@ class Payload(models.Model):
 
     def __str__(self) -> str:
         return f"Payload of {self.event_id}"
+
+
+def restated(chain: UUID, **among: UUID) -> dict[int, str]:
+    """By position, the texts that stand in for erased payloads."""
+    events = Envelope.objects.filter(chain=chain, type=PayloadRestated.event_type, **among)
+    texts = Payload.objects.filter(event__in=events).values_list("text", flat=True)
+    stand_ins = map(PayloadRestated.model_validate_json, texts)
+    return {each.position: json.dumps(each.payload) for each in stand_ins}

@@ -7,7 +7,7 @@ from django.apps import apps
 from django.db import transaction
 
 from ledger import queries
-from ledger.models import Chain, Projection
+from ledger.models import Chain, Projection, restated
 from ledger.postgres import forget_plans, query, snapshot
 from ledger.registry import TYPES, Event, Record, project
 
@@ -53,9 +53,12 @@ def _replay_aside() -> dict[str, int]:
         query(f"CREATE TEMPORARY TABLE {table} (LIKE {_live(table)} INCLUDING ALL) ON COMMIT DROP")
     replayed = 0
     for chain in Chain.objects.order_by("id").values_list("id", flat=True):
+        stand_ins = restated(chain)
         for batch in queries.rows_in_batches(chain, _COLUMNS):
             # An earlier plan may be for the live table, or for a far smaller one.
             forget_plans()
+            for row in batch:
+                row["text"] = row["text"] or stand_ins.get(row["position"])
             project(_record(chain, row) for row in batch if row["text"] is not None)
             replayed += 1
             # Autovacuum never sees temporary tables, and handlers need sound query plans.

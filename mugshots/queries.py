@@ -139,17 +139,6 @@ def still_held(department: UUID) -> list[Order]:
     return [order for order in orders.order_by("position") if held_bookings(order)]
 
 
-def redactions_due(department: UUID, case: UUID) -> list[tuple[Order, str]]:
-    """Each expungement whose person this case's text names, with where it does."""
-    named = {"mentions": [{"case": str(case)}]}
-    return [
-        (order, mention["label"])
-        for order in Order.objects.filter(department=department, details__contains=named)
-        for mention in order.details["mentions"]
-        if mention["case"] == str(case)
-    ]
-
-
 def due_for_review(department: Department, today: date) -> Q:
     """Bookings past the retention period. One with no date counts from when it was entered."""
     if not department.retention_years:

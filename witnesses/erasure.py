@@ -1,60 +1,97 @@
-"""What casework has to say when a person is expunged: legal holds, and text that names them."""
+"""Casework's part in an expungement: legal holds, and text and photos that a case keeps."""
 
 import json
 from collections.abc import Iterator
-from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 
+from accounts.acts import Act
 from ledger import queries as ledger
+from ledger.events import PayloadRestated
 from ledger.registry import TYPES
-from mugshots import erasure
+from mugshots import erasure, storage
 from mugshots.erasure import Scope
 from mugshots.events import CaseNote
-from witnesses.models import Case, Showing
+from mugshots.models import Photo
+from witnesses.events import SuspectPhotoExpunged
+from witnesses.models import Case, Showing, Suspect, WitnessSession
+from witnesses.operations.redactions import redact_again
 from witnesses.queries.access import STREAMED
+from witnesses.queries.typed_text import Subject, passages
 from witnesses.terms import Status
 
 
 def open_cases(scope: Scope) -> Iterator[CaseNote]:
-    own, photos = Q(department=scope.department), scope.photo_ids
-    shown = Showing.objects.filter(own, photo__in=photos).values("session__case")
+    seen = Q(photo__in=scope.photo_ids) | Q(photo__in=_copies(scope).values("id"))
+    shown = Showing.objects.filter(seen, department=scope.department).values("session__case")
     for case in Case.objects.filter(id__in=shown, status=Status.OPEN).order_by("position"):
-        label = "A restricted case" if case.restricted else str(case)
-        yield CaseNote(case=case.id, label=label, address=case.get_absolute_url())
+        # The order keeps this label for good.
+        label = "A case" if erasure.naming(scope.words).search(case.number) else str(case)
+        yield CaseNote(
+            case=case.id,
+            label="A restricted case" if case.restricted else label,
+            address=case.get_absolute_url(),
+        )
 
 
 def mentions(scope: Scope) -> Iterator[CaseNote]:
-    """From the ledger, which also holds wording that was later corrected."""
-    pattern, likely = erasure.naming(scope.words), Q(id__in=[])
+    """Given names are flagged too, but only in a case that has the surname or a number."""
+    given = {name for one in scope.person for name in one.given_names.split() if len(name) > 1}
+    telling = erasure.naming(scope.words)
+    any_part = erasure.naming(sorted(scope.words | given, key=len, reverse=True))
+    for subject in _likely_subjects(scope):
+        typed = passages(subject)
+        if not any(telling.search(each.text) for each in typed):
+            continue
+        for each in typed:
+            place = each.envelope.position, each.path
+            if spans := tuple((*place, *match.span()) for match in any_part.finditer(each.text)):
+                yield CaseNote(
+                    case=subject.id,
+                    label=each.where,
+                    address=subject.get_absolute_url(),
+                    spans=spans,
+                )
+
+
+def _likely_subjects(scope: Scope) -> list[Subject]:
+    """The database narrows the search down, by looking anywhere in a payload."""
+    likely = Q(id__in=[])
     for word in scope.words:
         likely |= Q(payload__text__icontains=json.dumps(word, ensure_ascii=False)[1:-1])
-    types = [name for name, _ in TYPES if name.startswith("witnesses.")]
-    for event in ledger.events(scope.department).filter(likely, type__in=types).iterator():
-        if any(map(pattern.search, _texts(json.loads(event.payload.text)))):
-            case = _case_of(scope.department, event.stream)
-            what = event.type.partition(".")[2].replace("_", " ")
-            yield CaseNote(
-                case=case.id if case else None,
-                label=f"Event {event.position} ({what})",
-                address=case.get_absolute_url() if case else "",
-            )
+    types = [PayloadRestated.event_type, *(n for n, _ in TYPES if n.startswith("witnesses."))]
+    found = ledger.events(scope.department).filter(likely, type__in=types)
+    streams = set(found.values_list("stream", flat=True))
+    wanted = Q(id__in=streams)
+    for model in STREAMED:
+        wanted |= Q(id__in=model.objects.filter(id__in=streams).values("case"))
+    return [
+        *Case.objects.filter(wanted, department=scope.department).order_by("position"),
+        *WitnessSession.objects.filter(id__in=streams, case=None).order_by("position"),
+    ]
 
 
-def _texts(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for part in value.values() if isinstance(value, dict) else value:
-            yield from _texts(part)
+def _copies(scope: Scope) -> QuerySet[Suspect]:
+    """Suspects who were named, as never booked, with one of the files that are to be destroyed."""
+    same = Q(original_sha256__in=scope.files) | Q(shown_sha256__in=scope.files)
+    return Suspect.objects.filter(same, department=scope.department)
 
 
-def _case_of(department: UUID, stream: UUID) -> Case | None:
-    below = (model.objects.filter(id=stream).values_list("case", flat=True) for model in STREAMED)
-    ids = [stream, *(id for some in below for id in some if id)]
-    return Case.objects.filter(department=department, id__in=ids).first()
+def _erase_copies(act: Act, scope: Scope) -> list[UUID]:
+    """A file that the gallery also holds is the gallery's to destroy or to keep."""
+    gallery = Photo.with_sealed.filter(department=scope.department)
+    for suspect in _copies(scope).order_by("position"):
+        act.append(suspect.id, SuspectPhotoExpunged())
+        for file in (suspect.original_sha256, suspect.shown_sha256):
+            if not gallery.filter(files__contains=[file]).exists():
+                storage.destroy(scope.department, [file])
+    return []
 
 
 erasure.HOLDS.append(open_cases)
 erasure.MENTIONS.append(mentions)
+erasure.REDACTORS.append(redact_again)
+erasure.ERASERS.append(
+    erasure.Eraser(lambda scope: {"copies in cases": _copies(scope).count()}, _erase_copies)
+)

@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from witnesses.views import cases, drills, lineups, overrides, packs, sessions, suspects, witness
+from witnesses.views import (
+    cases,
+    drills,
+    lineups,
+    overrides,
+    packs,
+    redactions,
+    sessions,
+    suspects,
+    witness,
+)
 
 witness_pages = [
     path("", witness.step, name="witness-step"),
@@ -22,6 +32,7 @@ urlpatterns = [
     path("cases/<uuid:id>/perpetrators/new/", cases.add_perpetrator, name="add-perpetrator"),
     path("cases/<uuid:id>/suspects/new/", suspects.name_suspect, name="name-suspect"),
     path("cases/<uuid:id>/pack/", packs.pack_page, name="pack"),
+    path("cases/<uuid:id>/redact/", redactions.redaction_page, name="redact-case"),
     path("perpetrators/<uuid:id>/", cases.label_perpetrator, name="label-perpetrator"),
     path("witnesses/<uuid:id>/correct/", cases.correct_witness, name="correct-witness"),
     path("witnesses/<uuid:id>/start/", sessions.start, name="start-session"),
@@ -50,6 +61,7 @@ urlpatterns = [
     path("sessions/<uuid:id>/code/", sessions.issue_code, name="issue-code"),
     path("sessions/<uuid:id>/abandon/", sessions.abandon, name="abandon"),
     path("sessions/<uuid:id>/adjudicate/", sessions.adjudicate, name="adjudicate"),
+    path("sessions/<uuid:id>/redact/", redactions.redaction_page, name="redact-drill"),
     path("showings/<uuid:id>/why/", sessions.why_ranked, name="why-ranked"),
     path("witness/", witness.enter, name="witness"),
     path("witness/<uuid:session>/", include(witness_pages)),

@@ -14,7 +14,7 @@ from ledger import replay
 from ledger.checkpoints import Checkpoint, signing_key
 from ledger.refusals import Conflict
 from ledger.verification import verify
-from mugshots import journal, queries, storage
+from mugshots import journal, storage
 from mugshots.events import Framing, Mark
 from mugshots.models import Booking, Offender, Order, Photo
 from mugshots.operations import expungement, merges, photos, sealing
@@ -28,6 +28,7 @@ from tests.support.addresses import body
 from tests.support.station import INCIDENT, PASSWORD, look, picture
 from witnesses.operations import cases
 from witnesses.queries.faces import faces
+from witnesses.queries.redactions import flags_due
 
 pytest_plugins = ["tests.support.importing"]
 
@@ -217,7 +218,7 @@ def test_rule_19_an_open_case_raises_a_hold_and_its_pages_keep_the_place_and_the
     cases.close_case(station.act("supervisor"), case=case, reason="Over")
     done = carry_out(api, "expunge", subject=subject).data
     assert [mention["case"] for mention in done["details"]["mentions"]] == [str(case)]
-    assert len(queries.redactions_due(station.department.id, case)) == 1
+    assert len(flags_due(station.department.id, case)) == 1
     shown = sitting.session.showings.get()
     assert (shown.place, faces(station.department.id, [shown.photo])[photo.id].withheld) == (
         1,

@@ -38,6 +38,8 @@ from witnesses.operations import (
     suspects,
     viewing,
 )
+from witnesses.operations.redactions import redact
+from witnesses.queries.redactions import find_subject, flags_due, mentions
 
 PASSWORD = "a long enough password"
 KEYS = ("nose", "chin", "brows", "hair", "ears", "lips")
@@ -75,6 +77,13 @@ def portrait(seed, grey=128):
 
 def look(*values):
     return dict(zip(KEYS, values, strict=False))
+
+
+def redact_all(act, subject):
+    """Black out every mention that the oldest waiting order flagged."""
+    flag = flags_due(act.department.id, subject)[0]
+    found = [mention.id for mention in mentions(find_subject(act, subject), flag)]
+    return redact(act, subject=subject, reference=flag.reference, black_out=found)
 
 
 class Station:
@@ -159,7 +168,7 @@ class Station:
         unbooked = {"name": "Una Booked", "image": portrait(next(self._portraits))}
         who = {"offender": photo.booking.offender_id} if photo else unbooked
         act = self.act("investigator")
-        return suspects.name_suspect(act, case=case, grounds="Fingerprints", **who | options)
+        return suspects.name_suspect(act, case=case, **{"grounds": "Fingerprints"} | who | options)
 
     def lineup(self, witness, suspect):
         act = self.act("investigator")

@@ -24,6 +24,7 @@ from accounts.api.base import (
 from accounts.roles import Right
 from retrieval.filters import SearchFilters
 from witnesses.api import serializers
+from witnesses.api.redactions import Redacting
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.models import Case, Witness, WitnessSession
 from witnesses.operations import cases, credentials, drills, packs, paper, sessions
@@ -38,7 +39,8 @@ class Casework(RecordViewSet):
         return access.open_to(self.act, records)
 
 
-class CaseViewSet(Casework, Adding, Changing):
+class CaseViewSet(Casework, Adding, Changing, Redacting):
+    action_rights = Redacting.rights
     queryset = Case.objects.prefetch_related("perpetrators")
     serializer_class = serializers.CaseSerializer
     filterset_fields = ("number", "occurred_on", "status")
@@ -117,10 +119,10 @@ class WitnessViewSet(Casework, Adding, Changing):
         )
 
 
-class SessionViewSet(Casework, Adding):
+class SessionViewSet(Casework, Adding, Redacting):
     """Witness sessions and drills, as staff see them."""
 
-    action_rights = {"drill": Right.RUN_DRILLS}
+    action_rights = {"drill": Right.RUN_DRILLS, **Redacting.rights}
     queryset = WitnessSession.objects.prefetch_related("perpetrator")
     filterset_class = by_id(WitnessSession, "witness", "case", also=("stage", "kind"))
 

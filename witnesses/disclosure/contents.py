@@ -66,7 +66,7 @@ class Contents:
             "title": str(case),
             "department": self.act.department.name,
             "demonstration": self.act.department.demo,
-            "facts": self._facts(about | export),
+            "facts": self._facts(about | export) + self._redactions(),
             "witnesses": [
                 [self._name(w), "Hidden" if self.redacted else w.contact, _language(w.language)]
                 for w in self.witnesses
@@ -84,6 +84,13 @@ class Contents:
             "sessions": [self._session(session) for session in self.sessions],
             "timeline": self._timeline(),
         }
+
+    def _redactions(self) -> Facts:
+        return [
+            ("Expunged name", self.typed(f"{self._when(r.at)}. {r.event.sentence()}"))
+            for r in self.records
+            if isinstance(r.event, events.TextRedacted)
+        ]
 
     def _timeline(self) -> list[list[str]]:
         numbers = {session.id: str(n) for n, session in enumerate(self.sessions, start=1)}

@@ -25,8 +25,10 @@ from witnesses.events.lineups import (
     LineupDrawn,
     SuspectCleared,
     SuspectNamed,
+    SuspectPhotoExpunged,
     SuspectRated,
 )
+from witnesses.events.redactions import Blackout, TextRedacted
 from witnesses.events.sessions import (
     AnswersGiven,
     CodeIssued,
@@ -62,6 +64,7 @@ from witnesses.events.viewings import (
 __all__ = [
     "Adjudicated",
     "AnswersGiven",
+    "Blackout",
     "CaseAssigned",
     "CaseClosed",
     "CaseCorrected",
@@ -103,9 +106,11 @@ __all__ = [
     "StudyDrillScored",
     "SuspectCleared",
     "SuspectNamed",
+    "SuspectPhotoExpunged",
     "SuspectRated",
     "TargetShown",
     "Terms",
+    "TextRedacted",
     "WitnessAdded",
     "WitnessAdmitted",
     "WitnessCorrected",

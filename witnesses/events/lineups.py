@@ -29,6 +29,13 @@ class SuspectRated(Event, name="witnesses.suspect_rated"):
         return f"The suspect's photo was rated on {len(self.looks)} features, to choose fillers."
 
 
+class SuspectPhotoExpunged(Event, name="witnesses.suspect_photo_expunged"):
+    """The case's own photo was the same file as one in the gallery that was expunged."""
+
+    def sentence(self) -> str:
+        return "A suspect's photo was destroyed, as a copy of one that was expunged."
+
+
 class SuspectCleared(Event, name="witnesses.suspect_cleared"):
     reason: str
 

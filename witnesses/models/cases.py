@@ -4,6 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import DepartmentRecord, User
+from ledger.blackouts import BLOCK
 from witnesses.terms import Status
 
 
@@ -23,7 +24,12 @@ class Case(DepartmentRecord):
 
     class Meta(DepartmentRecord.Meta):
         constraints = [
-            models.UniqueConstraint(fields=["department", "number"], name="one_case_a_number")
+            models.UniqueConstraint(
+                fields=["department", "number"],
+                # Two numbers may read the same once a name is blacked out of each.
+                condition=~models.Q(number__contains=BLOCK),
+                name="one_case_a_number",
+            )
         ]
 
     def __str__(self) -> str:

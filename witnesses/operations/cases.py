@@ -4,6 +4,7 @@ from uuid import UUID
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
+from ledger.blackouts import BLOCK
 from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import changed_fields, check_fields
 from mugshots.operations.offenders import check_past
@@ -122,7 +123,8 @@ def correct_witness(
 def _check_case(act: Act, details: CaseDetails, own: UUID | None) -> None:
     check_fields(Case, details.model_dump())
     check_past(act, details.occurred_on, "occurred_on")
-    if Case.objects.filter(department=act.department, number=details.number).exclude(id__in=[own]):
+    same = Case.objects.filter(department=act.department, number=details.number)
+    if BLOCK not in details.number and same.exclude(id__in=[own]).exists():
         raise Conflict("There is already a case with this number.", field="number")
 
 

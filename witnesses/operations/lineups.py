@@ -140,7 +140,8 @@ def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bo
     if not displayable(act.department, [row.members[0].photo]):
         raise Conflict(SUSPECT_WITHDRAWN)
     _require_rated(fillers.Brief.of(row))
-    for number, why in fillers.unfit(row).items():
+    if unfit := fillers.unfit(row):
+        number, why = min(unfit.items())
         raise Conflict(f"Filler {number} can no longer be used: it {why}. Swap it for another.")
     session = open_session(act, row.witness, row.suspect.perpetrator, Kind.LINEUP)
     if repeats_suspect(row) and not overrides.use(

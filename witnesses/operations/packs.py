@@ -21,6 +21,7 @@ from witnesses.disclosure.contents import Contents
 from witnesses.models import Case
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import case_streams, find, seated
+from witnesses.queries.redactions import flags_due
 
 
 @dataclass(frozen=True)
@@ -89,5 +90,10 @@ def _exportable(act: Act, case: UUID) -> Case:
         raise Conflict(
             "A witness in this case is still looking at photos or has a lineup open. "
             "Export the pack once that session has finished or been abandoned."
+        )
+    if due := flags_due(act.department.id, case):
+        raise Conflict(
+            f"Text in this case may name a person expunged under order {due[0].reference}. "
+            "A supervisor must redact it before the pack is exported."
         )
     return row

@@ -1,3 +1,3 @@
-from witnesses.projections import cases, lineups, sessions
+from witnesses.projections import cases, lineups, redactions, sessions
 
-__all__ = ["cases", "lineups", "sessions"]
+__all__ = ["cases", "lineups", "redactions", "sessions"]

@@ -18,6 +18,11 @@ def suspect_rated(record: Record[events.SuspectRated]) -> None:
     Suspect.objects.filter(id=record.stream).update(looks=record.event.looks)
 
 
+@projects(events.SuspectPhotoExpunged)
+def suspect_photo_expunged(record: Record[events.SuspectPhotoExpunged]) -> None:
+    Suspect.objects.filter(id=record.stream).update(original_sha256="", shown_sha256="")
+
+
 @projects(events.SuspectCleared)
 def suspect_cleared(record: Record[events.SuspectCleared]) -> None:
     Suspect.objects.filter(id=record.stream).update(cleared=True)

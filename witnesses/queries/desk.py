@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, replace
+from itertools import islice
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -14,6 +15,7 @@ from ledger.queries import history
 from witnesses import events
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
 from witnesses.queries.access import case_streams, every
+from witnesses.queries.redactions import flags_due
 from witnesses.terms import CLOSED, Decision, Status
 
 # Of each kind of task, the oldest.
@@ -33,7 +35,8 @@ _DETAIL = [
 
 @dataclass(frozen=True)
 class Task:
-    case: Case
+    # A drill stands in for the case that it lacks.
+    case: Case | WitnessSession
     what: str
     action: str
     address: str
@@ -62,6 +65,8 @@ def waiting_on(act: Act) -> Iterator[Task]:
         for asked in pending_overrides(act).exclude(requested_by=act.user)[:MOST]:
             what = f"{asked.requested_by} has asked for an override."
             yield Task(asked.case, what, "Decide", reverse("decide-override", args=[asked.id]))
+    if act.can(Right.SEAL):
+        yield from islice(_redactions_due(act), MOST)
     mine = find_cases(act, status=Status.OPEN, mine=True)
     sessions = WitnessSession.objects.filter(case__in=mine).select_related("witness__case")
     for session in sessions.exclude(stage__in=CLOSED).order_by("position")[:MOST]:
@@ -87,6 +92,15 @@ def waiting_on(act: Act) -> Iterator[Task]:
         yield Task(
             session.witness.case, what, "Adjudicate", reverse("adjudicate", args=[session.id])
         )
+
+
+def _redactions_due(act: Act) -> Iterator[Task]:
+    for flag in flags_due(act.department.id):
+        what = f"Text may name a person who was expunged under order {flag.reference}."
+        for case in every(act, Case).filter(id=flag.subject):
+            yield Task(case, what, "Redact", reverse("redact-case", args=[case.id]))
+        for drill in every(act, WitnessSession).filter(id=flag.subject):
+            yield Task(drill, what, "Redact", reverse("redact-drill", args=[drill.id]))
 
 
 def session_timeline(act: Act, session: WitnessSession) -> list[Happening]:

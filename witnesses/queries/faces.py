@@ -17,7 +17,7 @@ def displayable(department: Department, photos: Collection[UUID]) -> set[UUID]:
     allowed = set(showable(department, photos))
     if others := set(photos) - allowed:
         own = Suspect.objects.filter(department=department, id__in=others, cleared=False)
-        allowed.update(own.values_list("id", flat=True))
+        allowed.update(own.exclude(shown_sha256="").values_list("id", flat=True))
     return allowed
 
 
@@ -43,7 +43,7 @@ def faces(department: UUID, photos: Collection[UUID], *, unseal: bool = False) -
     for row in held.select_related("booking__offender"):
         found[row.id] = Face(row.booking.offender, row.booking.offender.name)
     for suspect in Suspect.objects.filter(department=department, id__in=photos):
-        found[suspect.id] = Face(name=suspect.name)
+        found[suspect.id] = _unbooked(suspect)
     return found
 
 
@@ -57,12 +57,16 @@ def suspect_faces(case: Case, *, unseal: bool = False) -> list[tuple[Suspect, Fa
 
     def face(suspect: Suspect) -> Face:
         if suspect.offender is None:
-            return Face(name=suspect.name)
+            return _unbooked(suspect)
         if person := held.get(merged.get(suspect.offender, suspect.offender)):
             return Face(person, person.name)
         return Face(withheld=str(gone.get(suspect.offender, "No longer held")))
 
     return [(suspect, face(suspect)) for suspect in suspects]
+
+
+def _unbooked(suspect: Suspect) -> Face:
+    return Face(name=suspect.name) if suspect.shown_sha256 else Face(withheld="Expunged")
 
 
 def image_of(department: UUID, shown: Shown | Showing) -> str:

@@ -50,10 +50,10 @@ class Suggestion:
 
 def photo_of(suspect: Suspect) -> Shown:
     """The one nearest the incident, as in a viewing."""
-    if suspect.offender is None:
+    if suspect.shown_sha256:
         return Shown(offender=suspect.id, photo=suspect.id, sha256=suspect.shown_sha256)
     photos = searchable(suspect.department).filter(
-        booking__offender__in=same_people(suspect.department_id, [suspect.offender])
+        booking__offender__in=same_people(suspect.department_id, [suspect.person])
     )
 
     def distance(photo: Photo) -> tuple[float, int]:

@@ -10,7 +10,6 @@ from accounts.forms import ReasonForm
 from accounts.models import User
 from accounts.requests import needs, posted
 from accounts.roles import Right
-from mugshots.queries import redactions_due
 from witnesses.events import WitnessDetails
 from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
 from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
@@ -18,6 +17,7 @@ from witnesses.operations import cases
 from witnesses.queries import desk, leads
 from witnesses.queries.access import find
 from witnesses.queries.faces import suspect_faces
+from witnesses.queries.redactions import flags_due
 from witnesses.terms import Status
 from witnesses.views.pages import form_page
 
@@ -62,7 +62,7 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "overrides": case.overrides.select_related(
             "witness", "requested_by", "decided_by"
         ).order_by("position"),
-        "redactions": redactions_due(case.department_id, case.id),
+        "flags": flags_due(case.department_id, case.id),
         "happenings": desk.case_timeline(act, case),
     }
     return render(request, "witnesses/case.html", context)

@@ -25,6 +25,7 @@ from witnesses.operations import credentials, overrides, paper, sessions
 from witnesses.queries import desk, leads
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.faces import faces, image_of
+from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
 from witnesses.terms import Decision, Kind, Waiver
 from witnesses.views.pages import form_page
@@ -113,6 +114,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "pages": [(page, [(s, known[s.photo]) for s in showings]) for page, showings in pages],
         "about": Offender.objects.filter(id__in=about).first()
         or Suspect.objects.filter(id__in=about).first(),
+        "flags": flags_due(act.department.id, id) if session.is_drill else [],
         "happenings": desk.session_timeline(act, session),
     }
     return render(request, "witnesses/session.html", context)

@@ -1,5 +1,10 @@
+from io import BytesIO
+
+from mugshots import storage
+from mugshots.images import read_image
+from mugshots.operations.expungement import expunge
 from retrieval.filters import SearchFilters
-from tests.support.station import INCIDENT, look
+from tests.support.station import INCIDENT, look, redact_all
 from tests.support.world import MARKER
 from witnesses.events import CaseDetails, PackExported, WitnessDetails
 from witnesses.operations import cases, descriptions, lineups, paper, sessions, suspects
@@ -32,6 +37,15 @@ def build(station):
     cases.correct_case(act, case=case, details=details, officers=officers)
     cases.close_case(act, case=case, reason=MARKER)
     cases.reopen_case(act, case=case, reason=MARKER)
+    _redaction(station, case)
+
+
+def _redaction(station, case):
+    photo, act = station.book(surname="Quillfeather"), station.act("supervisor")
+    image = read_image(BytesIO(storage.read(station.department.id, photo.original_sha256)))
+    station.suspect(case, name="Quillfeather", image=image, perpetrator=1)
+    expunge(act, subject=photo.booking.offender_id, reference=MARKER)
+    redact_all(act, case)
 
 
 def _lineup(station, act, case):

@@ -1,0 +1,55 @@
+from uuid import UUID
+
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import RecordViewSet, Strict, valid
+from accounts.roles import Right
+from witnesses.operations.redactions import redact
+from witnesses.queries.redactions import find_subject, flags_due, mentions
+
+
+class MentionSerializer(serializers.Serializer):
+    id = serializers.CharField()
+    where = serializers.CharField(source="passage.where")
+    before = serializers.CharField()
+    words = serializers.CharField()
+    after = serializers.CharField()
+
+
+class FlagSerializer(serializers.Serializer):
+    reference = serializers.CharField(help_text="Of the expungement order.")
+    mentions = MentionSerializer(many=True)
+
+
+class RedactionSerializer(Strict):
+    reference = serializers.CharField()
+    black_out = serializers.ListField(child=serializers.CharField(), help_text="Ids of mentions.")
+    keep = serializers.ListField(child=serializers.CharField(), default=list)
+    reason = serializers.CharField(default="", allow_blank=True, help_text="Why any is kept.")
+
+
+class Redacting(RecordViewSet):
+    """For a session, these concern its whole case. A drill has none, and stands for itself."""
+
+    rights = {"mentions": Right.SEAL, "redact": Right.SEAL}
+
+    @extend_schema(responses=FlagSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def mentions(self, request: Request, pk: UUID) -> Response:
+        """Where the text may name someone who was expunged, for each order that is waiting."""
+        subject = find_subject(self.act, pk)
+        due = [
+            {"reference": flag.reference, "mentions": mentions(subject, flag)}
+            for flag in flags_due(subject.department_id, subject.id)
+        ]
+        return Response(FlagSerializer(due, many=True).data)
+
+    @extend_schema(request=RedactionSerializer)
+    @action(detail=True, methods=["post"])
+    def redact(self, request: Request, pk: UUID) -> Response:
+        """Black out or keep each of one order's mentions. It cannot be undone."""
+        return self.show(redact(self.act, subject=pk, **valid(RedactionSerializer, request)))

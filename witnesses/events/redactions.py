@@ -1,0 +1,32 @@
+from uuid import UUID
+
+from ledger.registry import Event, Value
+
+
+class Blackout(Value):
+    """Characters of one text in a row, by offset. The words themselves are never kept."""
+
+    row: UUID
+    # The column, then any keys within it, with dots between.
+    path: str
+    places: tuple[int, ...]
+
+
+class TextRedacted(Event, name="witnesses.text_redacted"):
+    """In the stream of a case or a drill. It settles the order's flag there."""
+
+    # The same when it is carried out again after a restore.
+    id: UUID
+    reference: str
+    removed: int
+    kept: int
+    # Why any mention was kept.
+    reason: str
+    blackouts: tuple[Blackout, ...]
+
+    def sentence(self) -> str:
+        kept = f" Kept: {self.kept}, for this reason: “{self.reason}”" * bool(self.kept)
+        return (
+            f"Text was redacted under expungement order {self.reference}. "
+            f"Mentions of a name blacked out: {self.removed}.{kept}"
+        )
