@@ -42,7 +42,7 @@ class Hindsight(Value):
     aliases: tuple[UUID, ...]
     standing: Standing
     gallery: int | None = None
-    # Under the ranker that ran the search, and under the paper's.
+    # Out of `gallery`: under the ranker that ran the search, and under the paper's.
     own_rank: float | None = None
     paper_rank: float | None = None
 

@@ -12,7 +12,8 @@ from accounts.models import Department
 from analytics.columns import packed_columns
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.history import History
-from analytics.models import ViewingFact
+from analytics.core.rows import take, take_photos
+from analytics.queries import holder_of
 from ledger.models import Envelope
 from mugshots.core.scale import BLANK
 from mugshots.models import Catalogue, Coding, Offender, Photo
@@ -20,8 +21,8 @@ from retrieval import matrix_rows
 from retrieval.core.records import Codings, Photos
 from retrieval.filters import day_number
 from witnesses.events import Adjudicated
-from witnesses.models import Search
-from witnesses.terms import Why
+from witnesses.models import Search, Showing
+from witnesses.terms import Kind, Why
 
 
 def load_evidence(department: Department, catalogue: Catalogue, gallery: History) -> Evidence:
@@ -33,40 +34,35 @@ def load_evidence(department: Department, catalogue: Catalogue, gallery: History
 
 def load_gallery(department: Department, width: int) -> History:
     """Call it inside one snapshot."""
+    photos, codings = _matrix(department, width)
+    made = Coding.objects.filter(department=department, withdrawn=False)
+    year, month = (
+        part("created_at", tzinfo=department.zone) for part in (ExtractYear, ExtractMonth)
+    )
+    columns = packed_columns(made, "photo__position", "position", year * 12 + month - 1)
+    photo, position, months = columns.astype(np.int64)
+    # The matrix keeps a photo's codings in the order made, so sorted by photo the two lists match.
+    in_matrix = np.empty(len(position), dtype=np.int64)
+    in_matrix[np.lexsort((position, photo))] = np.argsort(codings.photo, kind="stable")
+    oldest_first = np.argsort(position)
+    return History(
+        photos, take(codings, in_matrix[oldest_first]), position[oldest_first], months[oldest_first]
+    )
+
+
+def _matrix(department: Department, width: int) -> tuple[Photos, Codings]:
+    """Every row of the matrix, with the photos oldest first."""
     nothing = np.empty(0, dtype=np.int64)
     chunks = [(Photos.anonymous(0), Codings(nothing, nothing, np.empty((0, width), np.uint8)))]
     chunks += matrix_rows.changed_since(department, 0, width=width)
-    columns = {
-        f.name: np.concatenate([getattr(p, f.name) for p, _ in chunks]) for f in fields(Photos)
-    }
-    order = np.argsort(columns["key"])
-    starts = np.cumsum([0, *(len(photos.key) for photos, _ in chunks)])
-    read_rows = np.concatenate(
-        [c.photo + start for (_, c), start in zip(chunks, starts, strict=False)]
+    photos = Photos(
+        **{f.name: np.concatenate([getattr(p, f.name) for p, _ in chunks]) for f in fields(Photos)}
     )
-    rows = np.argsort(order)[read_rows]
-    # The matrix keeps a photo's codings in the order made, so sorted by photo the two lists match.
-    made = Coding.objects.filter(department=department, withdrawn=False)
-    zone = department.zone
-    months = (
-        ExtractYear("created_at", tzinfo=zone) * 12 + ExtractMonth("created_at", tzinfo=zone) - 1
-    )
-    photo, position, month = packed_columns(made, "photo__position", "position", months).astype(
-        np.int64
-    )
-    by_photo = np.lexsort((position, photo))
-    position, month = position[by_photo], month[by_photo]
-    oldest_first = np.argsort(position)
-    picked = np.argsort(rows, kind="stable")[oldest_first]
-    return History(
-        Photos(**{name: column[order] for name, column in columns.items()}),
-        Codings(
-            photo=rows[picked],
-            rater=np.concatenate([codings.rater for _, codings in chunks])[picked],
-            values=np.concatenate([codings.values for _, codings in chunks])[picked],
-        ),
-        position[oldest_first],
-        month[oldest_first],
+    photos = take_photos(photos, np.argsort(photos.key))
+    return photos, Codings(
+        photo=np.searchsorted(photos.key, np.concatenate([p.key[c.photo] for p, c in chunks])),
+        rater=np.concatenate([codings.rater for _, codings in chunks]),
+        values=np.concatenate([codings.values for _, codings in chunks]),
     )
 
 
@@ -103,23 +99,25 @@ def _known_targets(department: Department) -> Any:
         chain=department.id, stream=OuterRef("session"), type=Adjudicated.event_type
     )
     known_at = Subquery(adjudications.order_by("-version").values("position")[:1])
-    holder = Offender.objects.filter(id=OuterRef(OuterRef("session__target")))
+    # As `ViewingFact.led`, which hears of a merge only from the run that is reading this.
+    marked = (
+        Showing.objects.filter(session__case=OuterRef("session__case"), session__kind=Kind.VIEWING)
+        .exclude(verdict="")
+        .alias(holder=holder_of("offender"))
+    )
     return (
         Search.objects.filter(department=department, number=1, ranked__isnull=False)
         .filter(session__trains=True, session__target__isnull=False)
+        .annotate(holder=holder_of("session__target"))
         .order_by(Coalesce(known_at, "position"))
         .values(
             "questions",
             "session__incident",
-            person=Subquery(
-                Offender.objects.filter(
-                    id=Subquery(holder.values_list(Coalesce("merged_into", "id")))
-                ).values("position")
-            ),
+            person=Subquery(Offender.objects.filter(id=OuterRef("holder")).values("position")),
             photo=Subquery(
                 Photo.objects.filter(id=OuterRef("session__target_photo")).values("position")
             ),
-            led=Exists(ViewingFact.objects.filter(id=OuterRef("session"), led=True)),
+            led=Exists(marked.filter(holder=OuterRef("holder"))),
         )
     )
 

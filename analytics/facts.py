@@ -1,6 +1,6 @@
 """Judging witness sessions, and writing the verdicts into the fact tables."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -17,7 +17,7 @@ from witnesses.terms import Finding, Kind, Stage
 _ENDED = (Stage.CONFIDENCE, Stage.FINISHED, Stage.ABANDONED)
 
 
-def refresh(ids: Collection[UUID], hindsight: Mapping[UUID, Hindsight] = {}) -> None:
+def refresh(ids: Collection[UUID], hindsight: Sequence[Hindsight] = ()) -> None:
     """Of these sessions and the others in their cases, since a mark in one is a lead for all."""
     moved = list(WitnessSession.objects.filter(id__in=ids).values_list("id", "kind", "case"))
     if lineups := [id for id, kind, _ in moved if kind == Kind.LINEUP]:
@@ -26,6 +26,11 @@ def refresh(ids: Collection[UUID], hindsight: Mapping[UUID, Hindsight] = {}) -> 
     cases = [case for _, kind, case in moved if kind == Kind.VIEWING]
     if drills or cases:
         _refresh_viewings(Q(id__in=drills) | Q(case__in=cases, kind=Kind.VIEWING), hindsight)
+
+
+def forget_hindsight(session: UUID, *, unless_about: UUID | None) -> None:
+    """What a nightly run found about one target says nothing of another. `refresh` must follow."""
+    ViewingFact.objects.filter(id=session).exclude(target=unless_about).update(reviewed="")
 
 
 def procedure_of(page_size: int) -> str:
@@ -50,7 +55,7 @@ def _refresh_lineups(sessions: list[UUID]) -> None:
     )
 
 
-def _refresh_viewings(wanted: Q, hindsight: Mapping[UUID, Hindsight]) -> None:
+def _refresh_viewings(wanted: Q, hindsight: Sequence[Hindsight]) -> None:
     searches = Search.objects.filter(ranked__isnull=False).order_by("number")
     showings = Showing.objects.only("session", "position", "offender", "verdict")
     sessions = list(
@@ -59,7 +64,8 @@ def _refresh_viewings(wanted: Q, hindsight: Mapping[UUID, Hindsight]) -> None:
         .prefetch_related(Prefetch("searches", searches), Prefetch("showings", showings))
     )
     stored = ViewingFact.objects.filter(id__in=[session.id for session in sessions])
-    found = {fact.id: _kept(fact) for fact in stored if fact.reviewed} | dict(hindsight)
+    kept = [_kept(fact) for fact in stored if fact.reviewed]
+    found = {each.session: each for each in (*kept, *hindsight)}
     stored.delete()
     marked = {
         (s.case_id, each.offender) for s in sessions for each in s.showings.all() if each.verdict
@@ -101,7 +107,7 @@ def _judge(
         delay_seconds=session.delay_seconds if session.is_drill else hours and hours * 3600,
         confidence=session.confidence,
     )
-    # A revised adjudication leaves behind what was found about someone else.
+    # The adjudication may have been revised while the nightly run was ranking.
     if found and found.target == session.target:
         fact.reviewed, fact.aliases = found.standing, list(found.aliases) or None
         fact.own_rank, fact.paper_rank = found.own_rank, found.paper_rank

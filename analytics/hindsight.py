@@ -6,6 +6,8 @@ an arrest cannot flatter it, and under the model that ran it, which had not yet 
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
 from uuid import UUID
 
 import numpy as np
@@ -13,7 +15,7 @@ from django.db.models import F, Q
 from django.db.models.functions import Coalesce
 
 from accounts.models import Department
-from analytics.core.history import History
+from analytics.core.history import History, Predictions
 from analytics.events import Hindsight
 from analytics.models import ViewingFact
 from analytics.predictions.evidence import predictions_up_to
@@ -43,6 +45,10 @@ class Waiting:
     person: int | None
     # Whether predictions from photos took part.
     predicted: bool
+
+    @property
+    def ranker(self) -> tuple[str, bool]:
+        return self.search.model, self.predicted
 
 
 def waiting(department: Department, photos: Photos) -> list[Waiting]:
@@ -92,49 +98,61 @@ def _families(department: Department) -> dict[UUID, set[UUID]]:
     return families
 
 
+class _Place(NamedTuple):
+    rank: float | None  # None if the target was uncoded or filtered out
+    among: int
+
+
 def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) -> list[Hindsight]:
     rankable = [w for w in searches if w.person and w.search.model != BY_FILTERS]
-    ranks: dict[tuple[UUID, str], float | None] = {}
-    sizes: dict[UUID, int] = {}
-    width = len(catalogue.keys)
     last = max((w.position for w in rankable if w.predicted), default=0)
+    width = len(catalogue.keys)
     predictions = predictions_up_to(catalogue.department_id, last, history, width=width)
-    for name, predicted in {(EUCLIDEAN, False), *((w.search.model, w.predicted) for w in rankable)}:
-        own = [
-            w
-            for w in rankable
-            if name == EUCLIDEAN or (name, predicted) == (w.search.model, w.predicted)
-        ]
-        model = model_named(catalogue.department_id, name, width=width)
-        grown = history.regrown(
-            model, (w.position for w in own), predictions if predicted else None
-        )
-        for w, gallery in zip(own, grown, strict=True):
-            assert w.person
-            query = _description(catalogue, w.search).request("rank").query(width)
-            ranks[w.search.id, name] = gallery.rank_of(query, w.person)
-            if name == EUCLIDEAN:
-                sizes[w.search.id] = gallery.coverage(query.filters).remaining
+    paper = _places(catalogue, history, rankable, EUCLIDEAN, None)
+    own = dict(paper)
+    for name, predicted in {w.ranker for w in rankable} - {(EUCLIDEAN, False)}:
+        its = [w for w in rankable if w.ranker == (name, predicted)]
+        own |= _places(catalogue, history, its, name, predictions if predicted else None)
+    return [_hindsight(w, own.get(w.search.id), paper.get(w.search.id)) for w in searches]
 
-    def found(w: Waiting) -> Hindsight:
-        search, session = w.search, w.search.session
-        own, paper = (ranks.get((search.id, name)) for name in (search.model, EUCLIDEAN))
-        standing = Standing.NOT_REACHED if own else Standing.LEFT_OUT
-        if not w.person or search.model == BY_FILTERS:
-            standing = Standing.UNEXPLAINED if w.person else Standing.ABSENT
-        # Answers given after seeing photos say nothing of how well the search works.
-        fair = own and (session.trains or session.is_drill)
-        return Hindsight(
-            session=session.id,
-            target=w.target,
-            aliases=w.aliases,
-            standing=standing,
-            gallery=sizes[search.id] if fair else None,
-            own_rank=own if fair else None,
-            paper_rank=paper if fair else None,
-        )
 
-    return list(map(found, searches))
+def _places(
+    catalogue: Catalogue,
+    history: History,
+    searches: Sequence[Waiting],
+    ranker: str,
+    predictions: Predictions | None,
+) -> dict[UUID, _Place]:
+    """By search. They must be in the order in which they ran."""
+    width = len(catalogue.keys)
+    model = model_named(catalogue.department_id, ranker, width=width)
+    grown, places = history.regrown(model, (w.position for w in searches), predictions), {}
+    for w, gallery in zip(searches, grown, strict=True):
+        assert w.person
+        query = _description(catalogue, w.search).request("rank").query(width)
+        among = gallery.coverage(query.filters).remaining
+        places[w.search.id] = _Place(gallery.rank_of(query, w.person), among)
+    return places
+
+
+def _hindsight(w: Waiting, own: _Place | None, paper: _Place | None) -> Hindsight:
+    session = w.search.session
+    found = partial(Hindsight, session=session.id, target=w.target, aliases=w.aliases)
+    if own is None or paper is None:
+        return found(standing=Standing.UNEXPLAINED if w.person else Standing.ABSENT)
+    if own.rank is None:
+        return found(standing=Standing.LEFT_OUT)
+    # Answers given after seeing photos say nothing of how well the search works.
+    if not (session.trains or session.is_drill):
+        return found(standing=Standing.NOT_REACHED)
+    # With the photo model a search ranks uncoded people too, and the paper's ranker cannot.
+    wider = (own.among - 1) / max(paper.among - 1, 1)
+    return found(
+        standing=Standing.NOT_REACHED,
+        gallery=own.among,
+        own_rank=own.rank,
+        paper_rank=paper.rank and 1 + (paper.rank - 1) * wider,
+    )
 
 
 def _description(catalogue: Catalogue, search: Search) -> Description:

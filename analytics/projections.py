@@ -6,6 +6,7 @@ from analytics import events, facts
 from analytics.models import ExposureFact, LineupFact, NightlyRun, ViewingFact
 from ledger.registry import Record, projects, projects_many
 from witnesses import events as casework
+from witnesses.terms import Finding
 
 
 @projects(events.RunStarted)
@@ -30,9 +31,18 @@ def run_ended(record: Record[Any]) -> None:
     casework.StudyDrillScored,
     casework.SessionAbandoned,
     casework.SessionResumed,
-    casework.Adjudicated,
 )
 def session_moved(records: Sequence[Record[Any]]) -> None:
+    facts.refresh({record.stream for record in records})
+
+
+@projects_many(casework.Adjudicated)
+def adjudicated(records: Sequence[Record[casework.Adjudicated]]) -> None:
+    for record in records:
+        # One by one, so that a replay forgets just what was forgotten at the time.
+        event = record.event
+        is_truth = event.finding == Finding.CONFIRMED and event.independent
+        facts.forget_hindsight(record.stream, unless_about=event.offender if is_truth else None)
     facts.refresh({record.stream for record in records})
 
 
@@ -44,8 +54,8 @@ def confidence_stated(record: Record[casework.ConfidenceStated]) -> None:
 
 @projects(events.TargetsRanked)
 def targets_ranked(record: Record[events.TargetsRanked]) -> None:
-    found = {each.session: each for each in record.event.searches}
-    facts.refresh(found.keys(), found)
+    found = record.event.searches
+    facts.refresh([each.session for each in found], found)
 
 
 @projects(events.ExposureCounted)

@@ -1,12 +1,15 @@
 from datetime import date, datetime, timedelta
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery
+from django.db.models.functions import Coalesce
 
 from accounts.models import Department
 from analytics.events import Census
 from analytics.models import NightlyRun
+from mugshots.models import Offender
 
 RETRY_AFTER = timedelta(hours=1)
+Status = NightlyRun.Status
 
 
 def runs(department: Department) -> QuerySet[NightlyRun]:
@@ -31,14 +34,20 @@ def is_due(department: Department, moment: datetime) -> bool:
 
     Also while one claims to be running: the run's lock tells whether it was killed.
     """
-    if runs(department).filter(status="running").exists():
+    if runs(department).filter(status=Status.RUNNING).exists():
         return True
     tonight = runs(department).filter(night__gte=night_of(department, moment))
-    just_failed = tonight.filter(status="failed", finished_at__gt=moment - RETRY_AFTER)
-    return not (tonight.filter(status="completed").exists() or just_failed.exists())
+    just_failed = tonight.filter(status=Status.FAILED, finished_at__gt=moment - RETRY_AFTER)
+    return not (tonight.filter(status=Status.COMPLETED).exists() or just_failed.exists())
 
 
 def failed_run(department: Department) -> NightlyRun | None:
     """The latest run that ended, if it failed."""
-    latest = runs(department).exclude(status="running").last()
-    return latest if latest and latest.status == "failed" else None
+    latest = runs(department).exclude(status=Status.RUNNING).last()
+    return latest if latest and latest.status == Status.FAILED else None
+
+
+def holder_of(column: str) -> Subquery:
+    """The offender whom that column names or, after a merge, the one who holds their bookings."""
+    named = Offender.with_sealed.filter(id=OuterRef(column))
+    return Subquery(named.values_list(Coalesce("merged_into", "id")))

@@ -30,7 +30,7 @@ Tallies = Mapping[int | None, Counter[str]]
 
 
 def panels(scope: Scope) -> list[Panel]:
-    known = viewings(scope).filter(outcome__in=KNOWN)
+    known = viewings(scope).filter(outcome__in=KNOWN, photos__gt=0)
     viewed = counts(known, "outcome", "photos", "target_at")
     if not viewed:
         columns = [Column("viewings", "Viewings")]

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from uuid import UUID
 
-from django.db.models import Count, UUIDField
+from django.db.models import Count, Exists, OuterRef, UUIDField
 from django.db.models.functions import Coalesce
 from django.urls import reverse
 from scipy.special import pdtrc
@@ -14,21 +14,28 @@ from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import viewings
 from analytics.events import Census
 from analytics.exposure import MOST_SHOWN
+from analytics.queries import holder_of
 from analytics.terms import Identification
 from mugshots.models import Offender
+from witnesses.models import WitnessSession
 
 FEWEST_CASES, TIMES_CHANCE, FLUKE = 3, 2, 0.05
 
 
 def panels(scope: Scope, census: Census) -> list[Panel]:
     people = sum(census.people["sex"].values())
-    picks = viewings(scope).filter(
-        outcome__in=[Identification.FALSE_ALARM, Identification.OPEN_PICK]
+    confirmed = (
+        WitnessSession.objects.filter(case=OuterRef("case"), target__isnull=False)
+        .alias(holder=holder_of("target"))
+        .filter(holder=OuterRef("person"))
     )
-    by_person = picks.values_list(
-        Coalesce("picked__merged_into", "picked", output_field=UUIDField())
+    picks = (
+        viewings(scope)
+        .filter(outcome__in=[Identification.FALSE_ALARM, Identification.OPEN_PICK])
+        .annotate(person=Coalesce("picked__merged_into", "picked", output_field=UUIDField()))
+        .exclude(Exists(confirmed))
     )
-    cases = by_person.annotate(cases=Count("case", distinct=True))
+    cases = picks.values_list("person").annotate(cases=Count("case", distinct=True))
     most_picked = dict(cases.order_by("-cases")[:MOST_SHOWN])
     rule = (
         f"Listed at {FEWEST_CASES} or more cases, at least {TIMES_CHANCE} times the average, and "

@@ -51,7 +51,7 @@ def _last_run(scope: Scope) -> list[Cell]:
     if run is None:
         hour = scope.department.nightly_hour
         return ["Nightly run", "Never", f"The first is due at {hour:02}:00."]
-    late = run.status == NightlyRun.Status.COMPLETED and scope.act.at - run.created_at > LATE
+    late = run.status != NightlyRun.Status.FAILED and scope.act.at - run.created_at > LATE
     state = "Overdue" if late else run.get_status_display()
     advice = " Check that the scheduler and the job worker are running." * late
     return [

@@ -2,10 +2,10 @@
 
 import logging
 from dataclasses import asdict, dataclass, replace
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-import numpy as np
 from django.core.mail import send_mail
 from django.db import transaction
 from django.utils import timezone
@@ -64,10 +64,11 @@ def run_nightly(act: Act, *, only_if_due: bool = False) -> NightlyRun | None:
         started = timezone.now()
         try:
             findings = _analyse(act, run)
-            _publish(replace(act, at=act.at + (timezone.now() - started)), run, findings)
+            _publish(_later(act, since=started), run=run, findings=findings)
         except Exception as error:
             log.exception("The nightly run of %s failed", department.slug)
-            _fail(act, run, f"It stopped with {type(error).__name__}, and the log has the details.")
+            why = f"It stopped with {type(error).__name__}, and the log has the details."
+            _fail(_later(act, since=started), run, why)
     # Only once committed: a signed head that was rolled back would read as tampering.
     transaction.on_commit(lambda: checkpoints.sign_all(at=timezone.now()), robust=True)
     return NightlyRun.objects.get(id=run)
@@ -81,6 +82,11 @@ def request_run(act: Act) -> UUID:
     except broker.BrokerDown as error:
         raise Conflict("The job queue did not answer, so no run was started.") from error
     return act.department.id
+
+
+def _later(act: Act, *, since: datetime) -> Act:
+    """The act, moved on by the time that has really passed. Its own clock may be the demo's."""
+    return replace(act, at=act.at + (timezone.now() - since))
 
 
 def _analyse(act: Act, run: UUID) -> Findings:
@@ -119,7 +125,6 @@ def _choose(
     allowed = set(catalogue.in_use) - set(state.excluded)
     pinned = [catalogue.slots[key] for key in state.pinned if key in allowed]
     excluded = [slot for key, slot in catalogue.slots.items() if key not in allowed]
-    k = max(k, len(pinned))
     in_force = tuple(catalogue.slots[key] for key in current.features) if current else None
     # A set that an analyst's pin left topped up in catalogue order has no claim to stay.
     stopgap = current is None or current.method == ranking.CONSTRAINED
@@ -132,7 +137,7 @@ def _choose(
     if choice.targets >= MIN_TARGETS or (current and current.targets):
         return choice
     # A few searches would only add noise, so until there are enough the set follows the gallery.
-    gallery_alone = replace(evidence, searches=evidence.searches[np.empty(0, dtype=np.int64)])
+    gallery_alone = replace(evidence, searches=evidence.searches[:0])
     return replace(
         choice,
         features=select_by_model(gallery_alone, k, pinned=pinned, excluded=excluded),
@@ -143,7 +148,7 @@ def _choose(
 
 
 @operation(Right.TUNE)
-def _publish(act: Act, run: UUID, findings: Findings) -> UUID:
+def _publish(act: Act, *, run: UUID, findings: Findings) -> UUID:
     choice, keys, fit = findings.choice, findings.catalogue.keys, findings.fit
     selection = dict(choice.to_data())
     trial = {**asdict(fit.trial), "won": fit.trial.won, "basis": fit.basis}
@@ -159,13 +164,15 @@ def _publish(act: Act, run: UUID, findings: Findings) -> UUID:
             held=False,
         )
     newest = ModelVersion.objects.filter(department=act.department).order_by("position").last()
-    if fit.trial.won and not (newest and newest.data == fit.model.to_data() and _held(act)):
+    held = ranking_state(act.department.id).model_held
+    # Against an analyst's choice the same fit wins every night, and is stored only once.
+    if fit.trial.won and not (held and newest and newest.data == fit.model.to_data()):
         ranking.promote_model(act, model=fit.model, reason=_verdict(fit), evidence=trial)
     ranking.order_matrix_rebuild(act)
     act.append(run, findings.exposure)
-    held = " An analyst's choice of ranker stays in force." * _held(act)
+    stays = " An analyst's choice of ranker stays in force." if held else ""
     completed = events.RunCompleted(
-        summary=f"{choice.reason} {_verdict(fit)}{held}",
+        summary=f"{choice.reason} {_verdict(fit)}{stays}",
         ledger_position=findings.position,
         feature_keys=keys,
         report=findings.report,
@@ -173,10 +180,6 @@ def _publish(act: Act, run: UUID, findings: Findings) -> UUID:
         model_trial=trial,
     )
     return act.append(run, completed)
-
-
-def _held(act: Act) -> bool:
-    return ranking_state(act.department.id).model_held
 
 
 def _verdict(fit: Refit) -> str:

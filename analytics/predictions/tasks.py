@@ -11,7 +11,7 @@ from mugshots.predictions.extra import Unavailable
 log = logging.getLogger(__name__)
 
 
-@shared_task(name="photos.start_due_work", ignore_result=True)
+@shared_task(name="photos.start_due_work")
 def start_due_work() -> None:
     """Departments share the time until the next beat, which then carries the work on."""
     for department in Department.objects.filter(photo_model=False):

@@ -13,18 +13,20 @@ from django.utils import timezone
 from accounts.acts import Act
 from accounts.models import Access
 from analytics.dashboards.contents import DASHBOARDS
+from analytics.events import RunStarted
 from analytics.operations.nightly import run_nightly
 from config.local import processes
 from ledger import checkpoints, replay
 from ledger.models import Payload
 from mugshots.core.scale import Scale
-from mugshots.operations import codings, expungement, sealing
+from mugshots.operations import codings, expungement, merges, sealing
 from retrieval import operations as ranking
 from tests.support.addresses import body
 from tests.support.installation import wait_for
 from tests.support.scripted import (
     DESCRIPTION,
     adjudicate,
+    answer,
     drill,
     fraction,
     person,
@@ -181,6 +183,28 @@ def test_errors_are_told_by_group_and_no_small_group_or_removed_person_can_be_ma
     assert replay.differences() == {}
 
 
+@pytest.mark.parametrize("confirmed_as", ["the person picked", "their duplicate record"])
+def test_a_case_in_which_someone_was_confirmed_is_no_burden_whichever_witness_saw_them(
+    db, confirmed_as
+):
+    station = Station(page_size=2)
+    people = ranked_gallery(station)
+    culprit = people[0] if confirmed_as == "the person picked" else people[9]
+    for _ in range(6):
+        case = station.log_case()
+        first, _ = (
+            answer(station.sitting(station.add_witness(case)).view(DESCRIPTION), people[0])
+            for _ in range(2)
+        )
+        adjudicate(first, culprit)
+    if culprit != people[0]:
+        merges.merge(station.system, offender=person(people[0]), into=person(culprit))
+    run_nightly(station.system)
+    found = tables(station, "errors")
+    assert list(found["often-shown"]) == [str(people[1].booking.offender)]
+    assert found["often-picked"] == {}
+
+
 def test_more_casework_takes_no_more_queries(db):
     station = Station(page_size=2)
     people, browser = ranked_gallery(station), station.browser("analyst")
@@ -222,6 +246,12 @@ def test_health_tells_of_the_backlog_overrides_and_a_checkpoint_that_does_not_ve
     (file,) = (settings.LEDGER_CHECKPOINTS / str(station.department.id)).glob("*.json")
     file.write_text(file.read_text().replace('"signed_at":"2', '"signed_at":"1'))
     assert status()["Last checkpoint"] == "Does not verify"
+
+
+def test_a_run_that_has_claimed_to_be_running_for_over_a_day_is_overdue(station):
+    began = timezone.now() - timedelta(days=2)
+    Act(station.department, None, began).create(RunStarted(night=began.date()))
+    assert tables(station, "health")["status"]["Nightly run"]["value"] == "Overdue"
 
 
 def test_matrix_lag_falls_to_nothing_once_a_real_worker_has_caught_up(start_processes):

@@ -14,12 +14,13 @@ from analytics.operations.studies import load_study, run_searches
 from config.local import processes
 from ledger import checkpoints
 from ledger.refusals import Invalid
+from mugshots.operations import merges
 from retrieval import operations as ranking
 from retrieval.models import FeatureSet, ModelVersion
 from retrieval.queries import ranking_state, selected_features, set_in_force
 from tests.support.addresses import body
 from tests.support.installation import wait_for
-from tests.support.scripted import evidence_of
+from tests.support.scripted import adjudicate, evidence_of, person, ranked_gallery, view
 from tests.support.station import KEYS, Station, look
 from witnesses.operations import drills, sessions
 
@@ -186,6 +187,14 @@ def test_rule_16_only_independent_confirmations_are_evidence_and_never_a_revisio
         False
     ]
     assert len(adjudicate(finding="unresolved", independent=True)) == 0
+
+
+def test_a_search_that_led_to_a_duplicate_record_never_judges_even_on_the_first_night(station):
+    people = ranked_gallery(station)
+    adjudicate(view(station, people[0]), people[9])
+    assert evidence_of(station.department).searches.led.tolist() == [False]
+    merges.merge(station.system, offender=person(people[0]), into=person(people[9]))
+    assert evidence_of(station.department).searches.led.tolist() == [True]
 
 
 def test_with_real_beat_and_workers_new_drills_change_the_set_that_the_next_witness_is_asked(

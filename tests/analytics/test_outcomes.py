@@ -143,6 +143,16 @@ def test_a_revised_adjudication_changes_the_figures_at_once(station, people):
     assert (found["outcomes"], fraction(found["summary"]["Unresolved"]["value"])) == ({}, (1, 1))
 
 
+def test_adjudications_in_a_row_replay_as_they_were_made(station, people):
+    sitting = adjudicate(view(station), people[1])
+    run_nightly(station.system)
+    adjudicate(sitting, people[1])
+    assert ViewingFact.objects.get().own_rank == 2
+    adjudicate(sitting, people[6])
+    adjudicate(sitting, people[1])
+    assert replay.differences() == {}
+
+
 def test_field_cases_and_drills_are_never_pooled(station, people):
     adjudicate(view(station), people[1])
     drill(station, people[0], pick=people[0])

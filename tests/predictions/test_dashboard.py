@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy.stats import rankdata
 
 from analytics.models import ViewingFact
 from analytics.operations.nightly import run_nightly
@@ -8,7 +9,7 @@ from mugshots.events import Framing
 from mugshots.operations import photos
 from tests.support.pixels import banded
 from tests.support.scripted import adjudicate
-from tests.support.station import Station, look
+from tests.support.station import KEYS, Station, look
 from tests.support.studio import Studio, fitted_studio
 
 
@@ -59,3 +60,22 @@ def test_a_past_search_is_judged_on_the_predictions_that_it_had(db):
     adjudicate(sitting, photo)
     run_nightly(studio.system)
     assert ViewingFact.objects.get().own_rank == 1
+
+
+def test_both_rankers_are_judged_out_of_the_people_that_the_search_could_rank(db):
+    studio = fitted_studio()
+    studio.enrol(80, coded=False)
+    studio.work()
+    sitting = studio.sitting().view(look(5, 1, 5, 1)).finish()
+    target = studio.coded[0]
+    adjudicate(sitting, target)
+    run_nightly(studio.system)
+    answers = np.array([5, 1, 5, 1])
+    costs = [
+        ((answers - [photo.codings.get().values[key] for key in KEYS[:4]]) ** 2).sum()
+        for photo in studio.coded
+    ]
+    among_the_coded = rankdata(costs)[0]
+    fact = ViewingFact.objects.get()
+    assert fact.gallery == 160
+    assert fact.paper_rank == pytest.approx(1 + (among_the_coded - 1) * 159 / 79)
