@@ -86,12 +86,6 @@ DATABASES = {
         "OPTIONS": {**_database.get("OPTIONS", {}), "prepare_threshold": 2**62},
     }
 }
-CACHES = {
-    "default": {
-        "BACKEND": "django.core.cache.backends.filebased.FileBasedCache",
-        "LOCATION": HOME / "run/cache",
-    }
-}
 DATABASE_APP_ROLE = env.str("DATABASE_APP_ROLE", "")
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
@@ -221,7 +215,7 @@ CELERY_BEAT_SCHEDULE = {
         "schedule": BEAT_SECONDS,
         "options": {"expires": BEAT_SECONDS},
     },
-    "coding progress": {"task": "mugshots.count_progress", "schedule": 300},
+    "legal holds": {"task": "mugshots.end_holds", "schedule": 3600},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
 }
 if extra.installed():

@@ -72,11 +72,13 @@ _PHOTOS_OF: dict[Kind, str] = {
 
 # OFFSET 0 keeps each lateral an index probe, however stale the statistics are during an import.
 _REFRESH = f"""
-INSERT INTO retrieval_matrixrow
-    (photo_id, department_id, changed, key, withheld, juvenile, facts, raters, codings)
+INSERT INTO retrieval_matrixrow (
+    photo_id, department_id, changed, key, offender, shown_sha256,
+    withheld, juvenile, facts, raters, codings
+)
 SELECT
     photo.id, photo.department_id, touched.position, photo.position,
-    photo.withdrawn OR photo.sealed,
+    booking.offender_id, photo.shown_sha256, photo.withdrawn OR photo.sealed,
     coalesce(
         booking.age < 18
         -- A year of birth alone counts from its last day, unless a stated age settles it.
@@ -116,9 +118,9 @@ LATERAL (
     FROM mugshots_coding coding WHERE coding.photo_id = photo.id AND NOT coding.withdrawn
 ) coded
 ON CONFLICT (photo_id) DO UPDATE SET
-    (changed, withheld, juvenile, facts, raters, codings) = (
-        excluded.changed, excluded.withheld, excluded.juvenile,
-        excluded.facts, excluded.raters, excluded.codings
+    (changed, offender, shown_sha256, withheld, juvenile, facts, raters, codings) = (
+        excluded.changed, excluded.offender, excluded.shown_sha256, excluded.withheld,
+        excluded.juvenile, excluded.facts, excluded.raters, excluded.codings
     )
 """
 

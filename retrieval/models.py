@@ -11,7 +11,7 @@ BUILT_IN = {EUCLIDEAN: "Euclidean distance (Lee & Whalen)", MATCHES: "Number of 
 
 
 class MatrixRow(Projection):
-    """All that ranking needs of one photo, so that a worker loads a gallery without a join."""
+    """All that a search needs of one photo, so that it is loaded and shown without a join."""
 
     photo = models.OneToOneField(
         Photo, models.CASCADE, primary_key=True, db_constraint=False, related_name="matrix_row"
@@ -22,6 +22,9 @@ class MatrixRow(Projection):
     # The position of the last event that touched this row. Workers catch up by it.
     changed = models.BigIntegerField()
     key = models.BigIntegerField()
+    # Whom it is filed under now.
+    offender = models.UUIDField()
+    shown_sha256 = models.CharField(max_length=64)
     withheld = models.BooleanField()
     juvenile = models.BooleanField()
     # The layout of these three is in matrix_rows.py.
@@ -30,7 +33,10 @@ class MatrixRow(Projection):
     codings = ArrayField(models.TextField())
 
     class Meta:
-        indexes = [models.Index(fields=["department", "changed", "key"])]
+        indexes = [
+            models.Index(fields=["department", "changed", "key"]),
+            models.Index(fields=["department", "key"]),
+        ]
 
 
 class ModelVersion(DepartmentRecord):

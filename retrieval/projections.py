@@ -14,7 +14,9 @@ projects_many(gallery.OffenderCorrected, gallery.OffenderMerged, gallery.MergeUn
     partial(refresh, "offender")
 )
 projects_many(gallery.BookingCorrected)(partial(refresh, "booking"))
-projects_many(*gallery.PHOTO_CHANGES, PhotoPredicted)(partial(refresh, "photo"))
+projects_many(*gallery.PHOTO_CHANGES, gallery.PhotoReframed, PhotoPredicted)(
+    partial(refresh, "photo")
+)
 projects_many(*gallery.CODING_CHANGES)(partial(refresh, "coding"))
 
 

@@ -69,24 +69,23 @@ def searchable(department: Department) -> QuerySet[Photo]:
 
 def showable(department: Department, photos: Collection[UUID]) -> dict[UUID, str]:
     """Those that a witness may see right now, each with the hash of its image."""
-    found = _candidates(department, "id = wanted", "uuid", list(photos))
+    found = _candidates(department, "photo_id", "uuid", list(photos))
     return {each.photo: each.sha256 for each in found}
 
 
 def candidates(department: Department, photos: Sequence[int]) -> list[Candidate]:
     """Those of a search's photos that a witness may see right now, in its order."""
-    return _candidates(department, "position = wanted", "int8", list(photos))
+    return _candidates(department, "key", "int8", list(photos))
 
 
-def _candidates(department: Department, match: str, kind: str, wanted: list) -> list[Candidate]:
-    # OFFSET 0 keeps each lateral an index probe, whatever the size of the gallery.
+def _candidates(department: Department, column: str, kind: str, wanted: list) -> list[Candidate]:
+    # OFFSET 0 keeps the lateral an index probe, whatever the size of the gallery.
     statement = f"""
-        SELECT place, offender_id, photo.id, shown_sha256
-        FROM unnest(%s::{kind}[]) WITH ORDINALITY list(wanted, place),
-        LATERAL (SELECT * FROM mugshots_photo WHERE department_id = %s AND {match} OFFSET 0) photo,
-        LATERAL (SELECT * FROM retrieval_matrixrow WHERE photo_id = photo.id OFFSET 0) packed,
-        LATERAL (SELECT * FROM mugshots_booking WHERE id = photo.booking_id OFFSET 0) booking
-        WHERE {SHOWABLE} AND NOT photo.sealed ORDER BY place
+        SELECT place, offender, photo_id, shown_sha256
+        FROM unnest(%s::{kind}[]) WITH ORDINALITY list(wanted, place), LATERAL (
+            SELECT * FROM retrieval_matrixrow
+            WHERE department_id = %s AND {column} = wanted AND {SHOWABLE} OFFSET 0
+        ) found ORDER BY place
     """
     rows = prepared(statement, wanted, department.id, department.include_juveniles)
     return [Candidate(*row) for row in rows]

@@ -58,7 +58,7 @@ def test_uncoded_photos_hold_their_share_of_the_belief_however_little_the_model_
     evidence, model, witnesses = case(coded=750, seen=seen, photos=1500)
     found, belief = gallery(model, evidence), []
     for query in witnesses[::3]:
-        costs = found._costs(query).values * model.unit
+        costs = found._costs(found._scoring_answers(query)).values * model.unit
         likelihood = np.exp(costs.min() - costs)
         belief.append(likelihood[750:].sum() / likelihood.sum())
     assert np.mean(belief) == pytest.approx(0.5, abs=0.06)
@@ -96,7 +96,7 @@ def test_the_explanation_adds_up_to_the_cost_that_ranked_the_photo(learned):
     evidence, model, witnesses = case(coded=200)
     model = model if learned else give_sight(PLAIN, evidence)[0]
     found, query = gallery(model, evidence), replace(witnesses[0], certain=np.arange(8) < 2)
-    costs = found._costs(query).values * model.unit
+    costs = found._costs(found._scoring_answers(query)).values * model.unit
     for photo in (0, 199, 200, 399):
         total = sum(each.cost for each in found.explain(query, photo))
         assert total == pytest.approx(costs[photo], rel=1e-4)

@@ -5,7 +5,8 @@ from ledger import queries, replay
 from ledger.models import Envelope
 from ledger.registry import TYPES
 from ledger.verification import verify
-from mugshots.models import Offender
+from mugshots.models import Offender, Photo
+from retrieval.models import MatrixRow
 from tests.support.station import PASSWORD
 from tests.support.tampering import sql
 from tests.support.world import build_world
@@ -33,6 +34,14 @@ def test_the_world_holds_every_event_type_and_each_says_itself(world):
     assert verify() == len(events)
 
 
+def test_the_rows_that_searches_show_agree_with_the_records_after_every_kind_of_change(world):
+    photos = Photo.with_sealed.select_related("booking")
+    assert set(MatrixRow.objects.values_list("photo", "offender", "shown_sha256", "withheld")) == {
+        (each.id, each.booking.offender_id, each.shown_sha256, each.sealed or each.withdrawn)
+        for each in photos
+    }
+
+
 @pytest.mark.parametrize("batch", [3, 2000])
 def test_replay_into_empty_tables_reproduces_every_projection(world, monkeypatch, batch):
     monkeypatch.setattr(queries, "BATCH", batch)
@@ -56,3 +65,12 @@ def test_a_table_changed_behind_the_ledger_is_found_and_repaired_and_passwords_s
     assert replay.differences() == {}
     assert user.roles == ["coder"]
     assert user.check_password(PASSWORD)
+
+
+def test_a_replay_never_writes_to_a_live_table_through_a_plan_made_earlier(sitting):
+    # Only a connection's first temporary table makes PostgreSQL plan again by itself.
+    replay.rebuild()
+    sitting.view()
+    before = contents()
+    assert replay.rebuild() == {}
+    assert contents() == before

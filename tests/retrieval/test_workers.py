@@ -10,6 +10,7 @@ from django.conf import settings
 
 from config import health
 from config.local import processes
+from ledger import broker
 from mugshots.operations.codings import record_coding
 from retrieval import searches
 from tests.retrieval.test_searches import search
@@ -57,6 +58,12 @@ def test_a_worker_counts_a_coding_saved_a_moment_ago_and_its_death_changes_no_or
     assert not running.ranked_by_worker()
     response = client.get("/healthz")
     assert (response.status_code, response.json()["failing"]) == (503, ["ranking worker"])
+
+
+def test_a_task_that_fails_gives_no_answer_and_the_worker_goes_on(running):
+    with pytest.raises(broker.WorkerSilent):
+        broker.call("retrieval.serve", {"kind": "rank"}, seconds=30)
+    assert running.ranked_by_worker()
 
 
 def test_a_frozen_or_dead_broker_changes_no_order_and_the_worker_returns_with_it(

@@ -5,7 +5,9 @@ import pytest
 
 from ledger import queries as ledger
 from ledger.refusals import Conflict, Forbidden, Invalid
+from mugshots.models import Photo
 from mugshots.operations.codings import record_coding
+from mugshots.operations.merges import merge
 from mugshots.operations.photos import withdraw_photo
 from retrieval import matrices
 from retrieval.filters import SearchFilters
@@ -141,6 +143,15 @@ def test_rule_8_a_page_is_an_event_first_and_nothing_later_changes_it(sitting):
     (search,) = recorded(sitting, events.SearchRun)
     second = sorted(sitting.answer().on_page, key=lambda showing: showing.rank)
     assert [showing.photo for showing in second] == photos_in(search.result)[12:24]
+
+
+def test_rule_7_two_records_merged_during_a_viewing_are_shown_as_one_person(sitting):
+    due = photos_in(sitting.view().session.search.result)[12:14]
+    first, second = (Photo.objects.get(id=id).booking.offender_id for id in due)
+    merge(sitting.station.system, offender=second, into=first)
+    page = sitting.answer().on_page
+    assert len({showing.offender for showing in page}) == len(page) == 12
+    assert {showing.photo for showing in page}.intersection(due) == {due[0]}
 
 
 def test_a_photo_withdrawn_during_a_viewing_is_neither_shown_nor_picked(sitting):
