@@ -1,6 +1,6 @@
-"""Importing, against a bare COPY; a witness's step meanwhile; photos; and the admin's lists.
+"""Importing, against a bare COPY; a witness's step meanwhile; and photos.
 
-python -m benchmarks.importing [--rows 100000] [--photos 200] [--bookings 1000000]
+python -m benchmarks.importing [--rows 100000] [--photos 200]
 """
 
 # Models can be imported only once the installation is up.
@@ -15,7 +15,6 @@ import sys
 import time
 from collections.abc import Iterator
 from datetime import date, timedelta
-from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
@@ -23,9 +22,10 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-from benchmarks.harness import installation, medians
+from benchmarks.harness import installation
 
 SYLLABLES = ("ka", "lo", "mi", "ren", "to", "sa", "dor", "el", "fi", "gu", "han", "ber")
+HEADERS = "BOOKING #,SID,NAME,DOB,BOOKING DATE,SEX,HGT,WGT,HAIR,CHARGE"
 
 
 def write_roster(path: Path, rows: int) -> None:
@@ -33,20 +33,7 @@ def write_roster(path: Path, rows: int) -> None:
     rng = random.Random(0)
     with path.open("w", newline="") as file:
         out = csv.writer(file)
-        out.writerow(
-            [
-                "BOOKING #",
-                "SID",
-                "NAME",
-                "DOB",
-                "BOOKING DATE",
-                "SEX",
-                "HGT",
-                "WGT",
-                "HAIR",
-                "CHARGE",
-            ]
-        )
+        out.writerow(HEADERS.split(","))
         for row in range(rows):
             person = rng.randrange(row) // 4 * 4 + 1 if row and row % 4 == 0 else row
             own = random.Random(person)
@@ -170,65 +157,17 @@ def photos(home: Path, count: int) -> None:
     print(f"{count} photos: {count / seconds:.0f} a second, on {cores}")
 
 
-# Rows alone, with no events behind them: these pages read nothing else.
-FILL = """
-CREATE TEMPORARY TABLE invented AS SELECT n, upper(translate(left(md5(n::text), 8), '0123456789',
-    'ghiklmnorst')) AS name FROM generate_series(1, {count}) n;
-INSERT INTO mugshots_offender (id, department_id, position, created_at, person_id, id_key, surname,
-    given_names, name_key, birth_date, sex, race)
-SELECT lpad(to_hex(n), 32, '0')::uuid, '{department}', n + 100, now(), 'S' || n, 'S' || n, name,
-    'AL', lower(name) || ' al', DATE '1950-01-01' + n % 18000, 'M', '' FROM invented;
-INSERT INTO mugshots_booking (id, department_id, position, created_at, offender_id, filed_under,
-    booking_number, number_key, booked_on, hair, eyes, charges, marks, mark_bits,
-    marks_checked, flags)
-SELECT id, department_id, position, now(), id, id, position, position,
-    DATE '2018-01-01' + (position / 400)::int, '', '', '', '[]', 0, false, '{{}}'
-FROM mugshots_offender WHERE department_id = '{department}';
-ANALYZE mugshots_offender, mugshots_booking
-"""
-PAGES = (
-    "booking/",
-    "booking/?q=5000",
-    "booking/?q=gh",
-    "booking/?review=flagged",
-    "offender/",
-    "offender/?q=ghik",
-    "offender/?q=S500",
-)
-
-
-def lists(owner: str, count: int) -> None:
-    import psycopg
-
-    from tests.support.station import Station
-
-    small, large = Station(), Station()
-    small.fill(50)
-    with psycopg.connect(owner) as connection:
-        # Skips the checks of foreign keys, which would take most of the time.
-        connection.execute("SET session_replication_role = replica")
-        connection.execute(FILL.format(count=count, department=large.department.id))
-    browsers = {"small": small.browser("supervisor"), "large": large.browser("supervisor")}
-    for page in PAGES:
-        address = f"/admin/mugshots/{page}"
-        assert browsers["large"].get(address).status_code == 200
-        taken = medians({size: partial(b.get, address) for size, b in browsers.items()}, rounds=3)
-        print(f"{page:26} {taken['large']:.2f} s at {count:,} bookings, {taken['small']:.2f} at 50")
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("rows", 100_000), ("photos", 200), ("bookings", 1_000_000)):
+    for name, default in (("rows", 100_000), ("photos", 200)):
         parser.add_argument(f"--{name}", type=int, default=default, help="0 skips this part")
     sizes = parser.parse_args()
-    with installation() as servers:
+    with installation():
         home = Path(os.environ["MUGBOOK_HOME"])
         if sizes.rows:
             rosters(home, sizes.rows)
         if sizes.photos:
             photos(home, sizes.photos)
-        if sizes.bookings:
-            lists(servers.owner, sizes.bookings)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,8 @@ from django.db.models import QuerySet
 from django.http import HttpRequest
 
 from accounts.acts import Act
+from accounts.models import Access
+from accounts.operations import log_access
 from accounts.requests import staff_member
 from ledger import checkpoints
 from ledger.models import Chain, Envelope
@@ -29,15 +31,21 @@ def certificate(order: Order) -> dict[str, Any]:
     }
 
 
-def disclosed(act: Act, order: Order) -> QuerySet[Booking]:
+def _disclosed(act: Act, order: Order) -> QuerySet[Booking]:
     """For whoever carried out a disclosure order, for a day. Nothing for anyone else."""
     own = order.kind == Order.Kind.DISCLOSED and order.by == act.user
     current = own and act.at < order.created_at + DISCLOSED_FOR
     return Booking.with_sealed.filter(id__in=order.bookings if current else []).order_by("position")
 
 
+def read_disclosed(act: Act, order: Order) -> list[Booking]:
+    if bookings := list(_disclosed(act, order)):
+        log_access(act, what=Access.What.READ, subject=bookings[0].offender_id, note="Sealed")
+    return bookings
+
+
 def disclosed_photos(act: Act, order: Order) -> QuerySet[Photo]:
-    return Photo.with_sealed.filter(booking__in=disclosed(act, order)).order_by("position")
+    return Photo.with_sealed.filter(booking__in=_disclosed(act, order)).order_by("position")
 
 
 def reauthenticate(request: HttpRequest, password: str) -> None:

@@ -95,9 +95,9 @@ def _photos(act: Act) -> Iterator[bytes]:
     photos = Photo.objects.filter(department=act.department).exclude(original_sha256="")
     with zipfile.ZipFile(pipe, "w") as archive:
         for photo in _pages(photos):
-            if (sha256 := photo.original_sha256) not in written and photos.filter(
-                id=photo.id
-            ).exists():
+            sha256 = photo.original_sha256
+            # A page of photos takes minutes to send, and one may be sealed meanwhile.
+            if sha256 not in written and photos.filter(id=photo.id).exists():
                 written.add(sha256)
                 content = storage.read(act.department.id, sha256)
                 archive.writestr(f"{sha256}.{images.extension(content)}", content)

@@ -19,17 +19,16 @@ from mugshots import queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
 from mugshots.events import BookingDetails
+from mugshots.importing.words import mark_line
 from mugshots.models import Booking
 from mugshots.operations import offenders
 
 
 def marks_as_text(marks: list[dict[str, str]]) -> str:
-    return "\n".join(", ".join(m[part] for part in MarksField.PARTS).rstrip(", ") for m in marks)
+    return "\n".join(mark_line(**mark) for mark in marks)
 
 
 class MarksField(forms.CharField):
-    PARTS = ("kind", "place", "description")
-
     def prepare_value(self, value: Any) -> Any:
         return marks_as_text(value) if isinstance(value, list) else value
 

@@ -21,7 +21,7 @@ from mugshots import certificates, finding, queries
 from mugshots.admin.base import GalleryAdmin, order_shortcut
 from mugshots.erasure import scope_of
 from mugshots.models import Booking, Order, Tombstone
-from mugshots.operations import expungement, sealing
+from mugshots.operations import expungement, orders
 from mugshots.views import image_response
 
 ACTIONS = {
@@ -159,14 +159,11 @@ class OrderAdmin(GalleryAdmin):
 
     def change_view(self, request: HttpRequest, object_id: str, *_: Any, **__: Any) -> HttpResponse:
         act, order = act_of(request), self._record(request, object_id)
-        bookings = list(certificates.disclosed(act, order))
-        if bookings:
-            log_access(act, what=Access.What.READ, subject=bookings[0].offender_id, note="Sealed")
         gone = Tombstone.objects.filter(id=order.subject).exists()
         context = {
             "order": order,
             "certificate": certificates.certificate(order),
-            "disclosed": bookings,
+            "disclosed": certificates.read_disclosed(act, order),
             "photos": certificates.disclosed_photos(act, order),
             "shortcuts": {} if gone else order_shortcut(act, order.subject),
         }
@@ -191,9 +188,10 @@ def _carry_out(
     request: HttpRequest, act: Act, action: str, subject: UUID, data: dict[str, Any]
 ) -> UUID:
     certificates.reauthenticate(request, data["password"])
-    order = {"subject": subject, "reference": data["reference"]}
-    if action != "expunge":
-        return sealing.OPERATIONS[action](act, **order)
-    if data.get("decision") == "hold":
-        return expungement.hold(act, **order, reason=data["reason"])
-    return expungement.expunge(act, **order, despite_hold=data.get("reason", ""))
+    return orders.carry_out(
+        act,
+        action="hold" if data.get("decision") == "hold" else action,
+        subject=subject,
+        reference=data["reference"],
+        reason=data.get("reason", ""),
+    )

@@ -39,6 +39,9 @@ class GalleryList(ChangeList):
     def get_ordering(self, request: HttpRequest, queryset: QuerySet) -> list[Any]:
         """Ties go by position, and the same way round, so that one index gives the whole order."""
         first = str(super().get_ordering(request, queryset.order_by())[0])
+        # Django sorts by whichever column the address names, whether or not it is sortable.
+        if first.lstrip("-") not in (self.sortable_by or ()):
+            first = self.model_admin.get_ordering(request)[0]
         tie = "-position" if first.startswith("-") else "position"
         return [first] if first.lstrip("-") in ("position", "coverage__key") else [first, tie]
 

@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.db.models import QuerySet
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework import serializers
@@ -13,10 +12,10 @@ from accounts.api.base import RecordSerializer, RecordViewSet, Strict, valid
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
-from mugshots import certificates, finding, queries
+from mugshots import certificates, finding
 from mugshots.api.serializers import BookingSerializer, OffenderSerializer
-from mugshots.models import Duplicate, Order
-from mugshots.operations import expungement, merges, sealing
+from mugshots.models import Order
+from mugshots.operations import expungement, orders
 
 
 class SubjectSerializer(Strict):
@@ -31,7 +30,7 @@ class SubjectSerializer(Strict):
 
 
 class OrderRequestSerializer(SubjectSerializer):
-    action = serializers.ChoiceField([*sealing.OPERATIONS, "hold", "expunge"])
+    action = serializers.ChoiceField(orders.ACTIONS)
     reference = serializers.CharField(max_length=200)
     reason = serializers.CharField(
         max_length=1000, default="", help_text="For a hold, or for expunging in spite of one."
@@ -61,12 +60,8 @@ class OrderViewSet(RecordViewSet):
         certificates.reauthenticate(request, data["password"])
         if earlier := act.done_before():
             return self.show(earlier, 201)
-        order = {"subject": self._subject(data), "reference": data["reference"]}
-        if data["action"] == "expunge":
-            return self.show(expungement.expunge(act, **order, despite_hold=data["reason"]), 201)
-        if data["action"] == "hold":
-            return self.show(expungement.hold(act, **order, reason=data["reason"]), 201)
-        return self.show(sealing.OPERATIONS[data["action"]](act, **order), 201)
+        terms = {name: data[name] for name in ("action", "reference", "reason")}
+        return self.show(orders.carry_out(act, subject=self._subject(data), **terms), 201)
 
     @extend_schema(request=SubjectSerializer, responses=OpenApiTypes.OBJECT)
     @action(detail=False, methods=["post"])
@@ -97,11 +92,7 @@ class OrderViewSet(RecordViewSet):
     @action(detail=True)
     def disclosed(self, request: Request, pk: UUID) -> Response:
         """The sealed bookings that this order discloses to you, for 24 hours."""
-        bookings = list(certificates.disclosed(self.act, self.get_object()))
-        if bookings:
-            log_access(
-                self.act, what=Access.What.READ, subject=bookings[0].offender_id, note="Sealed"
-            )
+        bookings = certificates.read_disclosed(self.act, self.get_object())
         return Response(
             {
                 "offender": OffenderSerializer(bookings[0].offender).data if bookings else None,
@@ -112,34 +103,3 @@ class OrderViewSet(RecordViewSet):
     def _subject(self, data: Any) -> UUID:
         names = {name: data.get(name, "") for name in ("booking_number", "person_id")}
         return data.get("subject") or finding.subject_named(self.act, **names, sealed_too=True)
-
-
-class DuplicateSerializer(RecordSerializer):
-    state = serializers.CharField(read_only=True, help_text="open, merged or dismissed")
-
-    class Meta:
-        model = Duplicate
-        fields = ("id", "created_at", "first", "second", "why", "state")
-
-
-class DuplicateViewSet(RecordViewSet):
-    """Pairs of offenders who may be one person."""
-
-    read_right = write_right = Right.EDIT_OFFENDERS
-    queryset = Duplicate.objects.all()
-    serializer_class = DuplicateSerializer
-    filterset_fields = ("why", "dismissed")
-
-    def scope(self, records: QuerySet) -> QuerySet:
-        return queries.unsealed_pairs(super().scope(records))
-
-    @extend_schema(request=None)
-    @action(detail=True, methods=["post"])
-    def merge(self, request: Request, pk: UUID) -> Response:
-        merges.merge_pair(self.act, duplicate=pk)
-        return self.show(pk)
-
-    @extend_schema(request=None)
-    @action(detail=True, methods=["post"])
-    def dismiss(self, request: Request, pk: UUID) -> Response:
-        return self.show(merges.dismiss(self.act, duplicate=pk))

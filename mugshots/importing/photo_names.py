@@ -27,9 +27,14 @@ def candidates(name: str) -> list[str]:
 
 def booking_in(name: str, numbers: Mapping[str, str]) -> str:
     """The key of the booking that it names. `numbers` gives the known ones by their keys."""
-    text = stem(name)
-    if keys.identifier(text) in numbers:
-        return keys.identifier(text)
+    text, folder = stem(name), PurePosixPath(name).parent.name
+    key, folder_key = keys.identifier(text), keys.identifier(folder)
+    if key in numbers:
+        # 00412/1.jpg is not booking 00001, whereas 2024/00412.jpg is booking 00412.
+        surely = text.upper() == numbers[key].upper() and len(text) >= len(folder)
+        if folder_key in numbers and folder_key != key and not surely:
+            raise Invalid("The file's name and its folder's are the numbers of two bookings.")
+        return key
     # Part of a name counts only as the number is written, or 00999_1.jpg would be booking 00001.
     found = [
         part

@@ -1,7 +1,7 @@
 """Carrying orders over into a database that was restored from before them."""
 
 from collections import Counter
-from collections.abc import Collection
+from collections.abc import Sequence
 from pathlib import Path
 from uuid import UUID
 
@@ -29,19 +29,24 @@ def reapply(act: Act, journal_folder: Path) -> Counter[journal.Action]:
     journal.take_in(act.department.id, journal_folder)
     erasure.discover()
     entries, done = journal.read(act.department.id), Counter[journal.Action]()
-    # Each record's last sealing or unsealing.
-    last = {id: e for e in entries if e.action in ("sealed", "unsealed") for id in e.records}
     for entry in entries:
         if entry.redaction:
             for redact in erasure.REDACTORS:
                 redact(act, entry)
         elif entry.action == "expunged":
             done[entry.action] += _expunge_again(act, entry)
-        elif entry.order and not act.version_of(entry.order):
-            done[entry.action] += _order_again(act, entry)
-            if entry.action == "sealed":
-                _withdraw_misfiled(act, [id for id in entry.records if last[id] is entry])
+    later = _since_the_backup(act, [entry for entry in entries if entry.order])
+    for entry in later:
+        done[entry.action] += _order_again(act, entry)
+    _withdraw_misfiled(act, later)
     return +done
+
+
+def _since_the_backup(act: Act, entries: Sequence[journal.Entry]) -> Sequence[journal.Entry]:
+    """An earlier one that the ledger lacks was never committed, and must not undo its sequel."""
+    known = store.versions_of(act.department.id, [e.order for e in entries if e.order])
+    last = max((place for place, e in enumerate(entries) if e.order in known), default=-1)
+    return entries[last + 1 :]
 
 
 def _order_again(act: Act, entry: journal.Entry) -> bool:
@@ -62,9 +67,11 @@ def _order_again(act: Act, entry: journal.Entry) -> bool:
     return True
 
 
-def _withdraw_misfiled(act: Act, still_sealed: Collection[UUID]) -> None:
+def _withdraw_misfiled(act: Act, entries: Sequence[journal.Entry]) -> None:
     """The backup may be from before a photo was moved to the booking that was then sealed."""
-    photos = Photo.objects.filter(department=act.department, id__in=still_sealed, withdrawn=False)
+    last = {id: entry.action for entry in entries for id in entry.records}
+    sealed = [id for id, action in last.items() if action != "unsealed"]
+    photos = Photo.objects.filter(department=act.department, id__in=sealed, withdrawn=False)
     act.append_all([Entry(photo.id, events.PhotoWithdrawn(reason=MISFILED)) for photo in photos])
 
 

@@ -40,6 +40,12 @@ def correct_offender(
 @operation(Right.EDIT_OFFENDERS)
 def record_booking(act: Act, *, offender: UUID, details: BookingDetails) -> UUID:
     _check_booking(act, act.find(Offender, offender), details, None)
+    if journal.barred(act.department.id).sealing(details.booking_number):
+        raise Conflict(
+            "This booking was sealed, and then lost in a restore. "
+            "Import it, and it comes back sealed.",
+            field="booking_number",
+        )
     return act.create(events.BookingRecorded(offender=offender, details=details))
 
 
@@ -97,14 +103,7 @@ def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: U
     others = Booking.with_sealed.filter(department=act.department).exclude(id__in=[own])
     if others.filter(number_key=keys.identifier(details.booking_number)).exists():
         raise Conflict("Another booking has this number.", field="booking_number")
-    barred = journal.barred(act.department.id)
-    if barred.holds("booking", details.booking_number):
+    if journal.barred(act.department.id).holds("booking", details.booking_number):
         raise Conflict(
             "This booking was expunged, and cannot be entered again.", field="booking_number"
-        )
-    if barred.sealing(details.booking_number):
-        raise Conflict(
-            "This booking was sealed, and then lost in a restore. "
-            "Import it, and it comes back sealed.",
-            field="booking_number",
         )

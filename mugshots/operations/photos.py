@@ -1,7 +1,7 @@
 from datetime import date
 from uuid import UUID
 
-from accounts.acts import Act, operation
+from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots import events, images, journal, storage
@@ -50,6 +50,7 @@ def original_of(act: Act, photo: UUID) -> bytes:
     return storage.read(act.department.id, sha256)
 
 
+@slow_operation(Right.EDIT_OFFENDERS)
 def reframe_photo(act: Act, *, photo: UUID, framing: events.Framing) -> UUID:
     """Cut afresh from the original, so that no quality is lost and any crop can be undone."""
     original = original_of(act, photo)

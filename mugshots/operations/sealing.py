@@ -76,6 +76,3 @@ def _terms(act: Act, subject: UUID, reference: str, *, sealed_now: bool) -> dict
     if not bookings:
         raise Conflict("Nothing here is sealed." if sealed_now else "Nothing is left to seal here.")
     return {"reference": reference, "subject": subject, "bookings": bookings}
-
-
-OPERATIONS = {"seal": seal, "unseal": unseal, "disclose": disclose}

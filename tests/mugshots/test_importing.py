@@ -125,6 +125,8 @@ def test_codings_import_once_and_a_raters_new_values_correct_their_old(station, 
     assert Coding.objects.get().values == look(4, None)
     assert load(text.replace(";4;", ";2,0;-"), kind="codings")["updated"] == 1
     assert Coding.objects.get().values == look(2, None)
+    assert load(text.replace(";4;", ";–;5"), kind="codings")["updated"] == 1
+    assert Coding.objects.get().values == look(2, 5)
 
 
 def upload(api, content, name="roster.csv"):

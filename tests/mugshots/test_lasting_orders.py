@@ -42,6 +42,16 @@ def test_rule_18_a_restore_repeats_later_sealings_and_unsealings_in_their_order(
     assert replay.differences() == {}
 
 
+def test_rule_18_an_unsealing_that_never_committed_does_not_undo_a_later_sealing(station):
+    terms, act = {"subject": station.book().booking_id, "reference": "1"}, station.system
+    sealing.seal(act, **terms)
+    with lost_in_a_restore():
+        sealing.unseal(act, **terms)
+    sealing.unseal(act, **terms)
+    sealing.seal(act, **terms)
+    assert (reapply(act, journal.home()), Booking.objects.count()) == ({}, 0)
+
+
 def test_rule_18_a_sealed_booking_that_a_restore_lost_is_imported_again_sealed(station, load):
     roster = "Booking,Name\n007,Hidden\n8,Plain\n"
     with lost_in_a_restore():

@@ -188,14 +188,30 @@ NUMBERS = {"412": "00412", "1": "00001", "2024-7": "2024-7", "2024": "2024"}
 
 
 @pytest.mark.parametrize(
-    "name", ["412.jpg", "00412_1.JPG", "Okafor 00412 (2).jpeg", "00412/front.png", "00412.jpg.jpg"]
+    "name",
+    [
+        "412.jpg",
+        "00412_1.JPG",
+        "Okafor 00412 (2).jpeg",
+        "00412/front.png",
+        "00412.jpg.jpg",
+        "2024/00412.jpg",
+    ],
 )
 def test_a_booking_number_is_found_in_a_file_name(name):
     assert photo_names.booking_in(name, NUMBERS) == "412"
 
 
 @pytest.mark.parametrize(
-    "name", ["00999_1.jpg", "100412.jpg", "00412_00001.jpg", "00412_tattoo.jpg", "2024-00999.jpg"]
+    "name",
+    [
+        "00999_1.jpg",
+        "100412.jpg",
+        "00412_00001.jpg",
+        "00412_tattoo.jpg",
+        "2024-00999.jpg",
+        "00412/1.jpg",
+    ],
 )
 def test_a_doubtful_file_name_is_given_to_no_one(name):
     with pytest.raises(Invalid):

@@ -113,6 +113,26 @@ def test_rule_18_a_person_with_every_booking_sealed_is_hidden_until_booked_again
     assert [b.booking_number for b in Offender.objects.get(id=person.id).bookings.all()] == ["B-9"]
 
 
+def test_rule_18_reports_of_rejected_rows_and_photos_leave_out_a_booking_sealed_since(
+    station, load
+):
+    load(f"Booking,Name\n0412,{NAME}\n")
+    load(
+        f"Booking,Name\n412,{NAME},x,y,z\n,Other\n9,New\n",
+        {f"{NAME}_0412.jpg": b"x", "9.jpg": b"x"},
+    )
+    api = station.api("supervisor")
+    address = f"/api/v1/imports/{load.run.folder.path.name}/rejected/?of="
+
+    def reports():
+        return [body(api.get(address + name)) for name in ("rows", "photos")]
+
+    assert all(NAME in report for report in reports())
+    carry_out(api, "seal", booking_number="412")
+    rows, files = reports()
+    assert (NAME in rows + files, "Other" in rows, "9.jpg" in files) == (False, True, True)
+
+
 def test_rule_18_a_supervisor_can_disclose_a_sealed_booking_under_an_order(station):
     photo, api = station.book(surname=NAME), station.api("supervisor")
     carry_out(api, "seal", subject=photo.booking_id)

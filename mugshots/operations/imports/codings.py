@@ -27,6 +27,8 @@ from mugshots.probes import probe
 
 _OWN = {"photo": "photo", "rater": "rater", "coder": "rater", "photosha256": "sha256"}
 _LEVEL = re.compile(r"([1-5])(?:[.,]0+)?")
+# Word processors and spreadsheets turn a hyphen into a dash.
+_NOT_ASSESSED = (packing.NOT_ASSESSED, "–", "—")
 _NOT_VISIBLE = ("", "0", "nv", "na", "notvisible")
 
 
@@ -57,7 +59,7 @@ class Sheet:
         for key, place in self.features.items():
             if level := _LEVEL.fullmatch(cells[place]):
                 values[key] = int(level[1])
-            elif cells[place] == packing.NOT_ASSESSED:
+            elif cells[place] in _NOT_ASSESSED:
                 continue
             elif keys.folded(cells[place]) in _NOT_VISIBLE:
                 values[key] = None

@@ -53,9 +53,9 @@ def upload(act: Act, *, kind: str, file: File | None, photos: File | None) -> UU
         raise
 
 
+@slow_operation(Right.EDIT_OFFENDERS)
 def confirm(act: Act, *, job: UUID, options: Options, save: bool = False) -> UUID:
     """Also takes up again an import that stopped. `save` remembers the options."""
-    act.require(Right.EDIT_OFFENDERS)
     row = act.find(Import, job)
     if row.is_waiting:
         found = previews.look_over(act, row.kind, Folder.of(act.department.id, job), options)

@@ -83,5 +83,5 @@ def _roster(act: Act, table: Path, found: Preview) -> None:
         found.rows = roster.total_rows
     outcomes = Plan(act.department.id, readings).outcomes
     found.readings = list(zip(outcomes, readings, strict=True))
-    flagged = (["flagged"] * bool(r.flags and not r.problem) for r in readings)
-    found.counts = Counter(outcomes) + Counter(word for some in flagged for word in some)
+    flagged = sum(bool(reading.flags and not reading.problem) for reading in readings)
+    found.counts = Counter(outcomes) + Counter(flagged=flagged)
