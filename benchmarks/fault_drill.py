@@ -9,7 +9,6 @@ from collections.abc import Callable
 from contextlib import suppress
 from http.client import HTTPException
 from io import BytesIO
-from pathlib import Path
 from uuid import UUID
 
 import numpy as np
@@ -27,7 +26,7 @@ from accounts.models import User
 from accounts.operations import add_user
 from analytics.queries import runs
 from benchmarks.galleries import grow
-from benchmarks.served import PATIENCE, Site, Witness, answering, serving
+from benchmarks.served import PATIENCE, Site, Witness, answering, children_of, serving
 from ledger import replay
 from ledger.queries import history
 from ledger.verification import verify
@@ -54,11 +53,17 @@ def drill() -> bool:
         with answering(witnesses, every=0.5, at_most=5000):
             for name, fault in faults.all().items():
                 started, errors = time.monotonic(), len(site.errors)
+                answered = {witness: len(witness.seconds) for witness in witnesses}
                 note = fault()
                 _until(lambda: _healthy(site))
                 _until_all_answer(witnesses)
                 seconds, retried = time.monotonic() - started, len(site.errors) - errors
-                print(f"{name:30}{seconds:6.1f} s {retried:4} retries  {note or ''}", flush=True)
+                slowest = max(max(each.seconds[count:]) for each, count in answered.items())
+                print(
+                    f"{name:30}{seconds:6.1f} s, slowest answer {slowest:4.1f} s, "
+                    f"{retried:3} retries  {note or ''}",
+                    flush=True,
+                )
     connection.close()
     wrong = [w.session for w in witnesses if _recorded(act, w) != w.acknowledged]
     differences = replay.differences()
@@ -97,9 +102,9 @@ class _Faults:
     def kill_database(self) -> None:
         connection.close()
         pid = _pid_in("postgres/postmaster.pid")
-        for backend in Path(f"/proc/{pid}/task/{pid}/children").read_text().split():
+        for backend in children_of(pid):
             with suppress(ProcessLookupError):
-                os.kill(int(backend), signal.SIGKILL)
+                os.kill(backend, signal.SIGKILL)
         _kill(pid)
 
     def fill_disk(self) -> str:

@@ -14,6 +14,7 @@ from dataclasses import dataclass, field
 from http.client import HTTPConnection, HTTPException
 from pathlib import Path
 from typing import Any
+from urllib.parse import urlencode
 from uuid import uuid4
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
@@ -66,10 +67,12 @@ class Site:
 
     def part(self, name: str) -> int:
         """The process id of one of this site's own children, by a word in its command line."""
-        children = Path(f"/proc/{self.pid}/task/{self.pid}/children").read_text().split()
-        return next(
-            int(pid) for pid in children if name in Path(f"/proc/{pid}/cmdline").read_text()
-        )
+        children = children_of(self.pid)
+        return next(pid for pid in children if name in Path(f"/proc/{pid}/cmdline").read_text())
+
+
+def children_of(pid: int) -> list[int]:
+    return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
 
 @contextmanager
@@ -121,6 +124,34 @@ class Witness:
         self.step = self.say("answers", {"answers": {feature: value}})
         self.seconds.append(time.perf_counter() - started)
         self.acknowledged.append((feature, value))
+
+
+class BrowsingWitness(Witness):
+    """Answers through the pages, as a browser does: a form, a redirect and the next question."""
+
+    def __init__(self, site: Site, staff: str) -> None:
+        super().__init__(site, staff)
+        self.folder, self.csrf = f"/witness/{self.session}", uuid4().hex
+        self.cookies = f"witness={self.token}; witness_language=en; csrftoken={self.csrf}"
+        self.page = self._open("")
+
+    def answer(self) -> None:
+        form = dict(re.findall(r'name="(feature|next|request_key)" value="([^"]*)"', self.page))
+        feature, value = form["feature"], self.random.randint(1, 5)
+        body = urlencode(form | {"value": value, "csrfmiddlewaretoken": self.csrf}).encode()
+        started = time.perf_counter()
+        self._open("answer/", body, expected=302)
+        self.page = self._open(f"questions/{form['next']}/")
+        self.seconds.append(time.perf_counter() - started)
+        self.acknowledged.append((feature, value))
+
+    def _open(self, path: str, body: bytes | None = None, expected: int = 200) -> str:
+        kind = "application/x-www-form-urlencoded"
+        address = f"{self.folder}/{path}"
+        status, page = self.site.fetch(address, body, Cookie=self.cookies, Content_Type=kind)
+        if status != expected:
+            raise RuntimeError(f"{address}: {status}")
+        return page.decode()
 
 
 @contextmanager

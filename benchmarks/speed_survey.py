@@ -27,7 +27,15 @@ from accounts.operations import add_user
 from accounts.roles import Role
 from benchmarks.galleries import grow, settle
 from benchmarks.harness import medians
-from benchmarks.served import MANAGE, Site, Witness, answering, serving
+from benchmarks.served import (
+    MANAGE,
+    BrowsingWitness,
+    Site,
+    Witness,
+    answering,
+    children_of,
+    serving,
+)
 from benchmarks.speed import Figures
 from config.demo import seed
 from config.local.servers import Servers
@@ -44,7 +52,7 @@ SEARCHES = (
     "/admin/mugshots/photo/?coded=no",
     "/api/v1/offenders/?search=bace",
 )
-CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 45, 1000
+CROWD, CROWD_SECONDS, ROSTER_ROWS, WRITE_ROUNDS = 200, 60, 1000, 61
 
 
 def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
@@ -75,8 +83,10 @@ def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
             "write seconds": _writes(site, act, staff, size),
         }
         figures["ranking worker"] = _memory(site.part("--queues=ranking"))
+        figures["web process"] = _memory(children_of(site.part("gunicorn"))[0])
         if crowd:
-            figures["crowd"] = _crowd(site, staff)
+            figures["crowd, by the API"] = _crowd(site, staff, Witness)
+            figures["crowd, by the pages"] = _crowd(site, staff, BrowsingWitness)
         assert not site.errors, site.errors
     return figures
 
@@ -143,7 +153,9 @@ def _writes(site: Site, act: Act, staff: str, size: int) -> dict[str, float]:
         call(*arguments)
         taken.setdefault(name, []).append(time.perf_counter() - started)
 
-    for photo in Photo.objects.filter(department=act.department).order_by("-position")[:25]:
+    for photo in Photo.objects.filter(department=act.department).order_by("-position")[
+        :WRITE_ROUNDS
+    ]:
         witness, answers = Witness(site, staff), random.integers(1, 6, (1, len(keys)))
         for _ in range(4):
             witness.answer()
@@ -158,11 +170,15 @@ def _writes(site: Site, act: Act, staff: str, size: int) -> dict[str, float]:
         )
         case = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
         timed("log a case", site.api, "cases", staff, case)
+        browsing = BrowsingWitness(site, staff)
+        for _ in range(4):
+            browsing.answer()
+        timed("answer and next question, by the pages", browsing.answer)
     return {name: median(seconds) for name, seconds in taken.items()}
 
 
-def _crowd(site: Site, staff: str) -> dict[str, float]:
-    witnesses = [Witness(site, staff) for _ in range(CROWD)]
+def _crowd(site: Site, staff: str, kind: type[Witness]) -> dict[str, float]:
+    witnesses = [kind(site, staff) for _ in range(CROWD)]
     with answering(witnesses, every=3, at_most=CROWD_SECONDS):
         time.sleep(CROWD_SECONDS)
     seconds = [each for witness in witnesses for each in witness.seconds]
@@ -171,6 +187,7 @@ def _crowd(site: Site, staff: str) -> dict[str, float]:
         "errors": len(site.errors),
         "median seconds": median(seconds),
         "95th percentile seconds": quantiles(seconds, n=20)[-1],
+        "slowest seconds": max(seconds),
     }
 
 

@@ -1,7 +1,7 @@
-from functools import cached_property
 from typing import Any
 
 from django.core.paginator import Paginator
+from django.utils.functional import cached_property
 
 
 class CappedPaginator(Paginator):

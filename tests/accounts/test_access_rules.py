@@ -63,7 +63,7 @@ def who_gets_in(method, address, witness, staff):
 
 
 def test_every_address_has_a_stated_rule_and_keeps_it(db, monkeypatch):
-    monkeypatch.setattr(broker, "send", lambda *_: None)
+    monkeypatch.setattr(broker, "send", lambda *_, **__: None)
     stated, rule = {}, None
     for line in RULES.read_text().splitlines():
         if line.startswith("["):
