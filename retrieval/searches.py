@@ -89,9 +89,7 @@ def _ask(request: service.Request) -> dict[str, Any]:
     global _resting_until
     message = request.model_dump(mode="json")
     # A worker cannot see what an open transaction has written.
-    # Nor has it any use for a viewing by filters, which reads the database and not the matrix.
-    in_process = connection.in_atomic_block or request.by_filters
-    if not in_process and (request.patient or time.monotonic() > _resting_until):
+    if not connection.in_atomic_block and (request.patient or time.monotonic() > _resting_until):
         try:
             seconds = PATIENT_SECONDS if request.patient else WAIT_SECONDS
             return broker.call("retrieval.serve", message, seconds=seconds) | {"by_worker": True}

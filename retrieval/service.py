@@ -9,9 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ledger.registry import Value
-from retrieval import browsing, matrices
+from retrieval import matrices
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_DATE, Filters, Query
+from retrieval.results import BY_FILTERS
 
 
 class Request(Value):
@@ -34,33 +35,33 @@ class Request(Value):
         answers = np.zeros(width, dtype=np.uint8)
         answers[list(self.answers)] = list(self.answers.values())
         certain = _mask(self.certain, width)
-        return Query(answers, certain, self.incident, self.filters, self.excluded, self.seed)
+        terms = self.incident, self.filters, self.excluded, self.seed
+        return Query(answers, certain, *terms, uncoded_too=self.by_filters)
 
 
 def serve(message: dict[str, Any]) -> dict[str, Any]:
     """The same function runs in a worker and, when no worker answers, in the caller."""
     request = Request.model_validate(message)
-    if request.by_filters:
-        return browsing.browse(request.department, request.query(0), request.count)
     with matrices.current(request.department, patient=request.patient) as matrix:
         reply = _ANSWERS[request.kind](matrix.gallery, request)
-        used = {"model": matrix.model, "predictions": matrix.predictor}
+        ranker = {"model": matrix.model, "predictions": matrix.predictor}
+        used = {"model": BY_FILTERS} if request.by_filters else ranker
         return reply | {"position": matrix.position} | used
 
 
 def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
     query = request.query(gallery.model.features)
-    ranking = gallery.search(query, request.count)
+    ranking = (gallery.newest if request.by_filters else gallery.search)(query, request.count)
     return _cover(gallery, request) | {
         "people": ranking.people.tolist(),
         "photos": ranking.photos.tolist(),
-        "norms": ranking.norms.packed(),
+        "norms": ranking.norms.packed() if ranking.norms else "",
         "target_rank": None if request.target is None else gallery.rank_of(query, request.target),
     }
 
 
 def _cover(gallery: Gallery, request: Request) -> dict[str, Any]:
-    return {"coverage": asdict(gallery.coverage(request.filters))}
+    return {"coverage": asdict(gallery.coverage(request.filters, uncoded_too=request.by_filters))}
 
 
 def _suggest(gallery: Gallery, request: Request) -> dict[str, Any]:

@@ -10,13 +10,7 @@ from accounts.roles import Right
 from accounts.sign_in import LONGEST_TOKEN_LIFE
 
 
-class PlainForm(forms.Form):
-    def __init__(self, *args: Any, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.label_suffix = ""
-
-
-class PasswordForm(PlainForm):
+class PasswordForm(forms.Form):
     username = forms.CharField(
         max_length=150,
         widget=forms.TextInput(
@@ -30,7 +24,7 @@ class PasswordForm(PlainForm):
     )
 
 
-class CodeForm(PlainForm):
+class CodeForm(forms.Form):
     code = forms.CharField(max_length=40, widget=forms.TextInput({"autocomplete": "one-time-code"}))
 
 
@@ -43,7 +37,7 @@ class OwnPasswordForm(OperationForm, PasswordChangeForm):
         return password
 
 
-class TokenForm(PlainForm):
+class TokenForm(forms.Form):
     name = forms.CharField(label="What is it for?", max_length=100)
     rights = forms.MultipleChoiceField(label="It may", widget=forms.CheckboxSelectMultiple)
     read_only = forms.BooleanField(label="Read only", required=False, initial=True)

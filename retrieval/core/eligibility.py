@@ -30,7 +30,7 @@ FACTS = np.dtype(
 # In the order of the bits of `_passed`.
 FILTER_NAMES = ("sex", "born", "height_cm", "booked", "marks")
 _ALL_PASSED = 2 ** len(FILTER_NAMES) - 1
-PASSES_ALL, CODED = _ALL_PASSED + 1, 2 * (_ALL_PASSED + 1)
+PASSES_ALL, COUNTED = _ALL_PASSED + 1, 2 * (_ALL_PASSED + 1)
 
 _UNKNOWN_SEX = int(Sex.UNKNOWN)
 _OPEN = 2**62
@@ -73,16 +73,26 @@ def _preference(fact: np.void, incident: int) -> tuple[int, int]:
 
 
 @njit(inline="always")
+def _counts(fact: np.void, uncoded_too: bool) -> bool:
+    return bool(fact["coded"] | (fact["searchable"] & uncoded_too))
+
+
+@njit(inline="always")
 def _is_shown(
-    facts: NDArray[np.void], keys: NDArray[np.int64], row: int, limits: NDArray, incident: int
+    facts: NDArray[np.void],
+    keys: NDArray[np.int64],
+    row: int,
+    limits: NDArray[np.int64],
+    incident: int,
+    uncoded_too: bool,
 ) -> bool:
-    if not facts[row]["coded"]:
+    if not _counts(facts[row], uncoded_too):
         return False
     ours, other = _preference(facts[row], incident), facts[row]["next"]
     passes = _passed(facts[row], limits) == _ALL_PASSED
     while other != row:
         theirs = _preference(facts[other], incident)
-        if facts[other]["coded"] and (
+        if _counts(facts[other], uncoded_too) and (
             theirs > ours or (theirs == ours and keys[other] > keys[row])
         ):
             return False
@@ -98,6 +108,7 @@ def shown_among(
     keys: NDArray[np.int64],
     limits: NDArray[np.int64],
     incident: int,
+    uncoded_too: bool,
 ) -> NDArray[np.int64]:
     # Fetching first lets the cache misses overlap, where the walk would wait for each in turn.
     origin = np.int64(facts.ctypes.data)
@@ -107,15 +118,18 @@ def shown_among(
         prefetch(origin + facts[row]["next"] * facts.itemsize, facts.itemsize)
     kept = np.empty(len(rows), dtype=np.bool_)
     for index, row in enumerate(rows):
-        kept[index] = _is_shown(facts, keys, row, limits, incident)
+        kept[index] = _is_shown(facts, keys, row, limits, incident, uncoded_too)
     return rows[kept]
 
 
 @njit(cache=True, nogil=True)
-def passes_by_person(facts: NDArray[np.void], limits: NDArray[np.int64]) -> NDArray[np.uint8]:
-    """At each person's head row: a bit for each filter passed, PASSES_ALL and CODED."""
+def passes_by_person(
+    facts: NDArray[np.void], limits: NDArray[np.int64], uncoded_too: bool
+) -> NDArray[np.uint8]:
+    """At each person's head row: a bit for each filter passed, PASSES_ALL and COUNTED."""
     bits = np.zeros(len(facts), dtype=np.uint8)
     for fact in facts:
         passed = _passed(fact, limits)
-        bits[fact["head"]] |= passed + PASSES_ALL * (passed == _ALL_PASSED) + CODED * fact["coded"]
+        counted = COUNTED * _counts(fact, uncoded_too)
+        bits[fact["head"]] |= passed + PASSES_ALL * (passed == _ALL_PASSED) + counted
     return bits

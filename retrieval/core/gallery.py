@@ -29,7 +29,7 @@ class Ranking:
 
     people: NDArray[np.int64]
     photos: NDArray[np.int64]
-    norms: Norms
+    norms: Norms | None = None
 
 
 class Gallery:
@@ -85,6 +85,12 @@ class Gallery:
         rows = self._best(self._costs(scoring), query, count)
         return Ranking(self._people.person[rows], self._people.key[rows], scoring.norms)
 
+    def newest(self, query: Query, count: int) -> Ranking:
+        """Without regard to the answers: the latest bookings first, and undated ones last."""
+        np.negative(self._people.booked, out=self._scratch, dtype=np.float32)
+        rows = self._best(Costs.of(self._scratch), query, count)
+        return Ranking(self._people.person[rows], self._people.key[rows])
+
     def rank_of(self, query: Query, person: int) -> float | None:
         """The person's middle rank among ties, from 1, or None if the query does not rank them."""
         costs, people = self._costs(self._scoring_answers(query)), self._people
@@ -94,8 +100,8 @@ class Gallery:
         rivals = costs.values[people.ranked(costs.rows_up_to(own[0]), query)]
         return (int(np.count_nonzero(rivals < own)) + len(rivals) + 1) / 2
 
-    def coverage(self, filters: Filters) -> Coverage:
-        return self._people.coverage(filters)
+    def coverage(self, filters: Filters, *, uncoded_too: bool = False) -> Coverage:
+        return self._people.coverage(filters, uncoded_too)
 
     def explain(self, query: Query, photo: int, norms: Norms | None = None) -> list[Contribution]:
         """What each answer cost the photo. The costs add up to the total that ranked it.

@@ -10,6 +10,7 @@ from retrieval.core.records import Filters, Photos, Query
 
 _SIEVE = 1_000_003
 _FEW_KEYS = 8
+_COUNTS_KEPT = 1000
 
 
 @dataclass(frozen=True)
@@ -51,6 +52,7 @@ class People:
         kinds = np.int64, np.int64, eligibility.FACTS, np.float32, np.int32
         self._room = [np.zeros(0, kind) for kind in kinds]
         self._searchable_people = self._coded_people = 0
+        self._counted: dict[tuple[Filters, bool], Coverage] = {}
         self._resize(0)
 
     def _resize(self, rows: int) -> None:
@@ -58,6 +60,10 @@ class People:
         # `taken` is also among the facts. The scan reads it for every photo, and so needs it alone.
         columns = [column[:rows] for column in self._room]
         self.key, self.person, self._facts, self.luck, self.taken = columns
+
+    @property
+    def booked(self) -> NDArray[np.int32]:
+        return self._facts["booked"]
 
     def reserve(self, rows: int) -> None:
         used = len(self.key)
@@ -72,6 +78,7 @@ class People:
         by_key = np.argsort(photos.key)
         if (np.diff(photos.key[by_key]) == 0).any():
             raise ValueError("The same photo was given twice.")
+        self._counted.clear()
         known = _rows_holding(self.key, photos.key)
         rows = np.full(len(by_key), -1, dtype=np.int64)
         rows[by_key[np.searchsorted(photos.key[by_key], self.key[known])]] = known
@@ -110,27 +117,38 @@ class People:
     def ranked(self, rows: NDArray[np.int64], query: Query) -> NDArray[np.int64]:
         """Those of the rows that the query would show: one at most for each person."""
         limits = eligibility.limits_of(query.filters)
-        rows = eligibility.shown_among(rows, self._facts, self.key, limits, int(query.incident))
+        terms = limits, int(query.incident), query.uncoded_too
+        rows = eligibility.shown_among(rows, self._facts, self.key, *terms)
         return rows[~np.isin(self.person[rows], query.excluded)] if query.excluded else rows
 
-    def coverage(self, filters: Filters) -> Coverage:
-        remaining, removed = self._coded_people, {}
+    def coverage(self, filters: Filters, uncoded_too: bool) -> Coverage:
+        """Kept until the next change, since a search repeats the count made for its filters."""
+        if len(self._counted) > _COUNTS_KEPT:
+            self._counted.clear()
+        if (filters, uncoded_too) not in self._counted:
+            self._counted[filters, uncoded_too] = self._coverage(filters, uncoded_too)
+        return self._counted[filters, uncoded_too]
+
+    def _coverage(self, filters: Filters, uncoded_too: bool) -> Coverage:
+        reached = self._searchable_people if uncoded_too else self._coded_people
+        remaining, removed = reached, {}
         if filters != Filters():
-            bits = eligibility.passes_by_person(self._facts, eligibility.limits_of(filters))
+            limits = eligibility.limits_of(filters)
+            bits = eligibility.passes_by_person(self._facts, limits, uncoded_too)
 
             def passing(bit: int) -> int:
-                wanted = bit | eligibility.CODED
+                wanted = bit | eligibility.COUNTED
                 return int(np.count_nonzero(bits & wanted == wanted))
 
             remaining = passing(eligibility.PASSES_ALL)
             removed = {
-                name: self._coded_people - passing(1 << place)
+                name: reached - passing(1 << place)
                 for place, name in enumerate(eligibility.FILTER_NAMES)
                 if getattr(filters, name) != getattr(Filters(), name)
             }
         return Coverage(
             people=self._searchable_people,
-            uncoded=self._searchable_people - self._coded_people,
+            uncoded=self._searchable_people - reached,
             remaining=remaining,
             removed=removed,
         )

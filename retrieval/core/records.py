@@ -88,3 +88,5 @@ class Query:
     excluded: tuple[int, ...] = ()
     # Breaks ties, so that the same people are not always first. Below 2**63.
     seed: int = 0
+    # For a viewing by filters alone, which needs no coding.
+    uncoded_too: bool = False

@@ -229,5 +229,5 @@ def warm_up() -> None:
     allow_for_doubt(out, np.zeros(1, dtype=np.bool_), np.float32(1), np.float32(0))
     rows = Costs.of(out).rows_up_to(0)
     facts, limits = np.zeros(1, dtype=FACTS), limits_of(Filters())
-    shown_among(rows, facts, first, limits, 0)
-    passes_by_person(facts, limits)
+    shown_among(rows, facts, first, limits, 0, False)
+    passes_by_person(facts, limits, False)
