@@ -351,3 +351,12 @@ def test_a_drill_can_leave_its_target_out_and_is_never_a_case_or_a_lead(station)
     assert "False alarm" in body(station.browser("investigator").get("/drills/"))
     assert not (leads.leads_of(sitting.session) or desk.find_cases(act))
     assert len(evidence_of(station.department).searches.target) == 1
+
+
+def test_a_paper_description_dated_in_year_one_is_refused_in_any_zone(sitting):
+    sitting.station.set_policy(time_zone="America/Chicago")
+    taken = {"text": "Tall", "taken_by": "PC Test", "after_photos": False}
+    refused = sitting.station.api("investigator").post(
+        f"/api/v1/sessions/{sitting.id}/paper/", taken | {"taken_at": "0001-01-01T00:00Z"}
+    )
+    assert list(refused.data["fields"]) == ["taken_at"]

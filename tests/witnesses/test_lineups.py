@@ -263,3 +263,26 @@ def test_rule_16_only_an_independent_finding_says_whether_the_suspect_was_guilty
     assert guilty("confirmed", True, offender=other) is False
     assert sitting.session.finding_in_words == "someone else was confirmed as the perpetrator"
     assert Lineup.objects.get().outcome == "rejection"
+
+
+def test_rule_16_a_suspect_merged_into_another_record_is_still_the_one_confirmed(inquiry):
+    station, lineup = inquiry.station, inquiry.lineup()
+    sitting = station.present(lineup.id).acknowledge().answer().finish()
+    alias = station.book()
+    merge(station.system, offender=lineup.suspect.offender, into=alias.booking.offender_id)
+    finding = {"finding": "confirmed", "basis": "DNA", "independent": True}
+    sessions.adjudicate(
+        inquiry.act, session=sitting.id, offender=alias.booking.offender_id, **finding
+    )
+    assert Lineup.objects.get().guilty is True
+    assert sitting.session.finding_in_words == "the suspect was confirmed as the perpetrator"
+
+
+def test_a_merge_does_not_let_one_person_be_named_a_suspect_twice(inquiry):
+    station, alias = inquiry.station, inquiry.station.book()
+    station.suspect(inquiry.id, inquiry.culprit)
+    merge(
+        station.system, offender=inquiry.culprit.booking.offender_id, into=alias.booking.offender_id
+    )
+    with pytest.raises(Conflict, match="already a suspect"):
+        station.suspect(inquiry.id, alias)

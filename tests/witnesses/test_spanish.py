@@ -1,4 +1,7 @@
 import re
+from uuid import uuid4
+
+from django.test import Client
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.events import CatalogueEntry
@@ -63,3 +66,12 @@ def test_rule_3_a_witness_works_in_their_language_and_the_instructions_are_kept_
     assert "Pida un código nuevo" in body(device.get(f"/witness/{sitting.id}/"))
     assert "ha vencido" in body(device.post("/witness/", {"code": "WRONG"}))
     assert "Sign out" in body(station.browser("investigator").get("/cases/"))
+
+
+def test_a_stale_form_and_the_limit_on_guesses_are_explained_in_the_witnesss_language(db):
+    strict = Client(enforce_csrf_checks=True)
+    strict.cookies["witness_language"] = "es"
+    stale = strict.post(f"/witness/{uuid4()}/page/")
+    assert (stale.status_code, "estaba desactualizada" in body(stale)) == (403, True)
+    guesses = (Client().post("/witness/?language=es", {"code": "X"}) for _ in range(100))
+    assert "Espere cinco minutos" in body(next(r for r in guesses if r.status_code == 429))

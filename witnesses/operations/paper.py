@@ -1,7 +1,7 @@
 """A description that an officer took on paper. It is always marked as such."""
 
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import datetime, time
 from uuid import UUID
 
 from accounts.acts import Act, operation
@@ -30,7 +30,7 @@ def record_paper_description(
     row = staff_session(act, session)
     if row.is_drill or row.stage != Stage.STATEMENT:
         raise Conflict("A paper description can only be the first thing in a witness session.")
-    if not (row.incident <= act.department.day_of(taken_at) and taken_at <= act.at):
+    if not datetime.combine(row.incident, time(), act.department.zone) <= taken_at <= act.at:
         raise Invalid("This must be between the incident and now.", field="taken_at")
     check_values(row.catalogue, answers)
     paper = events.PaperDescriptionRecorded(

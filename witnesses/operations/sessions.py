@@ -12,7 +12,7 @@ from ledger.postgres import load
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
 from mugshots.models import Offender
-from mugshots.queries import current_catalogue
+from mugshots.queries import current_catalogue, same_people
 from retrieval import queries as ranking
 from retrieval import searches
 from retrieval.filters import SearchFilters
@@ -219,7 +219,7 @@ def adjudicate(
     if not row.is_closed:
         raise Conflict("A witness session can be adjudicated only after it has ended.")
     check_fields(WitnessSession, {"basis": basis})
-    about = row.lineup.suspect.person if row.is_lineup else row.picked
+    about = _put_forward(row)
     if offender:
         unbooked = Suspect.objects.filter(case=row.case, id=offender, offender=None).exists()
         about = offender if unbooked else act.find(Offender, offender).id
@@ -227,10 +227,17 @@ def adjudicate(
         raise Invalid("The witness picked no one, so say whom this is about.", field="offender")
     if everywhere and finding != Finding.CONFIRMED:
         raise Invalid("Only a confirmation holds for every witness.", field="everywhere")
-    event = events.Adjudicated(
-        finding=finding, offender=about, basis=basis, independent=independent
-    )
     others = row.perpetrator.sessions.filter(stage__in=CLOSED).exclude(id=session)
+    aliases = same_people(act.department.id, [about] if about else [])
     for each in [row, *(others.order_by("position") if everywhere else ())]:
-        act.append(each.id, event)
+        # Under the id that the session knows them by, or a merge would make them someone else.
+        person = own if (own := _put_forward(each)) in aliases else about
+        found = events.Adjudicated(
+            finding=finding, offender=person, basis=basis, independent=independent
+        )
+        act.append(each.id, found)
     return session
+
+
+def _put_forward(session: WitnessSession) -> UUID | None:
+    return session.lineup.suspect.person if session.is_lineup else session.picked

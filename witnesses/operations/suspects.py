@@ -8,7 +8,7 @@ from ledger.validation import check_fields
 from mugshots import storage
 from mugshots.images import Image
 from mugshots.models import Offender
-from mugshots.queries import check_values, current_catalogue
+from mugshots.queries import check_values, current_catalogue, same_people
 from witnesses import events
 from witnesses.models import Case, Suspect
 from witnesses.operations.cases import perpetrator_in
@@ -40,7 +40,8 @@ def name_suspect(
     if offender:
         act.find(Offender, offender)
         photo_of(Suspect(department=act.department, case=row, offender=offender))
-        if role.suspects.filter(offender=offender, cleared=False).exists():
+        aliases = same_people(act.department.id, [offender])
+        if role.suspects.filter(offender__in=aliases, cleared=False).exists():
             raise Conflict("This person is already a suspect.")
         return act.create(named)
     check_fields(Suspect, {"name": name, "sex": sex})
