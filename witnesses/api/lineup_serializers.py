@@ -5,22 +5,15 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.api.base import RecordSerializer, Strict
+from accounts.api.base import Strict
 from mugshots.api.serializers import ScaleValues
 from mugshots.queries import removals
-from witnesses.api.serializers import ConditionsSerializer, PerpetratorNumber
+from witnesses.api.base import RECORD, PerpetratorNumber, Unversioned
+from witnesses.api.session_serializers import ConditionsSerializer
 from witnesses.models import Lineup, Override, Suspect
 from witnesses.queries import fillers
 from witnesses.queries.faces import faces
 from witnesses.terms import Verdict
-
-RECORD = ("id", "version", "created_at")
-
-
-class Unversioned(RecordSerializer):
-    """For a record that only its own actions change."""
-
-    expected_version = None  # type: ignore[assignment]
 
 
 class SuspectSerializer(Unversioned):

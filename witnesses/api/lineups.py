@@ -15,7 +15,7 @@ from mugshots.api.views import JPEG
 from mugshots.images import read_image
 from mugshots.views import image_response
 from witnesses.api import lineup_serializers as serializers
-from witnesses.api.staff import Casework
+from witnesses.api.base import Casework
 from witnesses.models import Lineup, Override, Suspect
 from witnesses.operations import lineups, overrides, suspects
 from witnesses.queries.fillers import portrait_of

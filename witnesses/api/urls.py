@@ -1,12 +1,12 @@
 from rest_framework.routers import SimpleRouter
 
-from witnesses.api import lineups, staff, witness
+from witnesses.api import cases, lineups, sessions, witness
 
 router = SimpleRouter(use_regex_path=False)
 router.register("witness", witness.WitnessViewSet, "api-witness")
-router.register("cases", staff.CaseViewSet, "api-case")
-router.register("witnesses", staff.WitnessViewSet, "api-case-witness")
-router.register("sessions", staff.SessionViewSet, "api-session")
+router.register("cases", cases.CaseViewSet, "api-case")
+router.register("witnesses", cases.WitnessViewSet, "api-case-witness")
+router.register("sessions", sessions.SessionViewSet, "api-session")
 router.register("suspects", lineups.SuspectViewSet, "api-suspect")
 router.register("lineups", lineups.LineupViewSet, "api-lineup")
 router.register("overrides", lineups.OverrideViewSet, "api-override")

@@ -3,8 +3,8 @@
 import json
 import re
 from collections.abc import Iterable
-from typing import Any
 
+from ledger.blackouts import texts_in
 from witnesses.events import WitnessDetails
 
 MARK = "[redacted]"
@@ -34,9 +34,4 @@ class Redactor:
         return self._pattern.sub(MARK, text)
 
     def finds(self, payload: str) -> bool:
-        return self._finds(json.loads(payload))
-
-    def _finds(self, value: Any) -> bool:
-        if isinstance(value, dict | list):
-            return any(map(self._finds, value.values() if isinstance(value, dict) else value))
-        return isinstance(value, str) and bool(self._pattern.search(value))
+        return any(self._pattern.search(text) for _, text in texts_in(json.loads(payload)))

@@ -10,10 +10,10 @@ from accounts.roles import Right
 from mugshots.models import Sex
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.forms.fields import (
+    BookingNumberForm,
     PerpetratorForm,
     ScalesForm,
     date_input,
-    offender_booked_as,
     paragraph,
     yes_or_no,
 )
@@ -65,7 +65,7 @@ class LabelForm(OperationForm, forms.ModelForm):
         fields = ("label",)
 
 
-class SuspectForm(PerpetratorForm):
+class SuspectForm(PerpetratorForm, BookingNumberForm):
     grounds = paragraph(label="Grounds for suspicion")
     offender = forms.CharField(
         label="Booking number", required=False, help_text="Of any of their bookings."
@@ -80,13 +80,6 @@ class SuspectForm(PerpetratorForm):
         help_text="It belongs to this case alone, and is never searched. Match the gallery’s "
         "framing and background, or it will stand out in a lineup.",
     )
-
-    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._act = act
-
-    def clean_offender(self) -> UUID | None:
-        return offender_booked_as(self._act, self.cleaned_data["offender"])
 
 
 class RatingForm(ScalesForm):

@@ -1,4 +1,4 @@
-"""Fields that several of the desk's forms share."""
+"""Fields and bases that several of the desk's forms share."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -35,13 +35,19 @@ def yes_or_no(label: str, **options: Any) -> forms.TypedChoiceField:
     )
 
 
-def offender_booked_as(act: Act, number: str) -> UUID | None:
-    if not number:
-        return None
-    booking = Booking.objects.filter(department=act.department, booking_number=number).first()
-    if booking is None:
+class BookingNumberForm(OperationForm):
+    """Its field `offender` takes a booking number, and gives the person's id."""
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self._bookings = Booking.objects.filter(department=act.department)
+
+    def clean_offender(self) -> UUID | None:
+        if not (number := self.cleaned_data["offender"]):
+            return None
+        if booking := self._bookings.filter(booking_number=number).first():
+            return booking.offender_id
         raise forms.ValidationError("There is no booking with this number.")
-    return booking.offender_id
 
 
 class PerpetratorForm(OperationForm):

@@ -1,19 +1,17 @@
 from typing import Any
-from uuid import UUID
 
 from django import forms
 
-from accounts.acts import Act
 from accounts.forms import OperationForm
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.events import Mark
 from retrieval.filters import SearchFilters
 from witnesses.events import Conditions
 from witnesses.forms.fields import (
+    BookingNumberForm,
     PerpetratorForm,
     ScalesForm,
     date_input,
-    offender_booked_as,
     paragraph,
     yes_or_no,
 )
@@ -142,7 +140,7 @@ class FiltersForm(OperationForm):
         return [Mark(kind=kind, place=place) for kind, place in pairs]
 
 
-class AdjudicationForm(OperationForm):
+class AdjudicationForm(BookingNumberForm):
     finding = forms.TypedChoiceField(choices=Finding, coerce=Finding, widget=forms.RadioSelect)
     offender = forms.CharField(
         label="Booking number",
@@ -161,13 +159,6 @@ class AdjudicationForm(OperationForm):
         required=False,
         help_text="The basis must then be independent, or not, of all their picks alike.",
     )
-
-    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._act = act
-
-    def clean_offender(self) -> UUID | None:
-        return offender_booked_as(self._act, self.cleaned_data["offender"])
 
 
 class DrillForm(OperationForm):

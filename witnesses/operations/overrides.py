@@ -2,14 +2,14 @@
 
 from uuid import UUID
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
 from ledger.refusals import Conflict, Forbidden, Invalid
 from witnesses import events
-from witnesses.models import Override, Suspect, Witness
+from witnesses.models import Override, Suspect, Witness, WitnessSession
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import find, require_open
 from witnesses.terms import Decision, Waiver
@@ -51,6 +51,13 @@ def decide_override(act: Act, *, override: UUID, granted: bool, reason: str) -> 
 
 def unused(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> QuerySet[Override]:
     return Override.objects.filter(witness=witness, kind=kind, suspect=suspect, session=None)
+
+
+def viewing_blocked(witness: Witness, session: WitnessSession | None) -> bool:
+    """For a page to say so in advance. It spends nothing."""
+    granted = witness.overrides.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
+    usable = granted.filter(Q(session=None) | Q(session=session))
+    return witness.case.suspects.filter(cleared=False).exists() and not usable.exists()
 
 
 def use(act: Act, session: UUID, witness: UUID, kind: Waiver, suspect: UUID | None = None) -> bool:

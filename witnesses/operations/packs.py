@@ -17,7 +17,8 @@ from ledger.refusals import Conflict
 from mugshots import storage
 from witnesses import events
 from witnesses.disclosure import archive, pdf
-from witnesses.disclosure.contents import Contents
+from witnesses.disclosure.case_file import CaseFile
+from witnesses.disclosure.case_report import case_report
 from witnesses.models import Case
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import case_streams, find, seated
@@ -39,19 +40,17 @@ def export_pack(act: Act, *, case: UUID, redacted: bool = False, order: str = ""
     with snapshot():
         row, head = _exportable(act, case), Chain.objects.get(id=act.department.id)
         envelopes = list(history(act.department.id, case_streams(row)))
-        contents = Contents(act, row, envelopes, redacted=redacted, order=order)
-        report = contents.report()
+        file = CaseFile(act, row, envelopes, redacted=redacted, order=order)
+        report = case_report(file)
     checkpoint = checkpoints.sign(head, at=act.at)
     report["checkpoint"] = [
         ("Signed checkpoint", f"Ledger position {checkpoint.position:,}"),
         ("Its hash", checkpoint.hash),
         ("Its signature", checkpoint.signature),
     ]
-    images = {sha256: storage.read(act.department.id, sha256) for sha256 in sorted(contents.images)}
+    images = {sha256: storage.read(act.department.id, sha256) for sha256 in sorted(file.images)}
     lines = (
-        archive.event_line(
-            e, withhold=hasattr(e, "payload") and contents.typed.finds(e.payload.text)
-        )
+        archive.event_line(e, withhold=hasattr(e, "payload") and file.typed.finds(e.payload.text))
         for e in envelopes
     )
     files = {

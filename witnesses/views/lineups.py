@@ -20,10 +20,10 @@ from witnesses.models import Lineup, Witness
 from witnesses.operations import lineups, overrides
 from witnesses.queries import fillers
 from witnesses.queries.access import find
+from witnesses.queries.desk import earlier_conditions
 from witnesses.queries.faces import faces, image_of
 from witnesses.terms import Decision, Waiver
 from witnesses.views.pages import form_page
-from witnesses.views.sessions import earlier_conditions
 
 # Times chance at which mock witnesses picking the suspect earns a warning.
 BIASED = 2

@@ -1,55 +1,20 @@
-"""What staff send and receive."""
+"""Witness sessions and drills, as staff send and receive them."""
 
 from typing import Any
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.api.base import RECORD_FIELDS, RecordSerializer, Strict
+from accounts.api.base import Strict
 from mugshots.api.serializers import MarkSerializer, ScaleValues
-from witnesses.events import CaseDetails, Conditions, WitnessDetails
-from witnesses.models import Case, Page, Perpetrator, Search, Showing, Witness, WitnessSession
+from witnesses.api.base import RECORD, PerpetratorNumber, Unversioned
+from witnesses.api.showing_serializers import PageSerializer, ShowingSerializer
+from witnesses.events import Conditions
+from witnesses.models import Search, WitnessSession
 from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.operations.drills import MAX_DELAY_SECONDS
 from witnesses.queries import leads, sessions
-from witnesses.queries.faces import faces
 from witnesses.terms import Familiarity, Finding, Kind, Outcome
-
-
-class PerpetratorSerializer(Strict, serializers.ModelSerializer):
-    number = serializers.IntegerField(required=False, help_text="Leave it out to add one.")
-
-    class Meta:
-        model = Perpetrator
-        fields = ("number", "label")
-
-
-class CaseSerializer(RecordSerializer):
-    officers = serializers.ListField(
-        child=serializers.UUIDField(), required=False, max_length=200, help_text="By default, you."
-    )
-    restricted = serializers.BooleanField(required=False)
-    perpetrators = PerpetratorSerializer(many=True, read_only=True)
-
-    class Meta:
-        model = Case
-        read_only_fields = ("status",)
-        fields = (
-            *RECORD_FIELDS,
-            *CaseDetails.model_fields,
-            "status",
-            "officers",
-            "restricted",
-            "perpetrators",
-        )
-
-
-class PackSerializer(Strict):
-    redacted = serializers.BooleanField(default=False)
-    order = serializers.CharField(
-        max_length=200, default="", help_text="The reference of an order to disclose sealed photos."
-    )
-    pdf_only = serializers.BooleanField(default=False)
 
 
 class ConditionsSerializer(Strict):
@@ -76,14 +41,6 @@ class PaperDescriptionSerializer(Strict):
     after_photos = serializers.BooleanField(help_text="The witness had already seen photos.")
 
 
-class WitnessSerializer(RecordSerializer):
-    case = serializers.UUIDField(source="case_id")
-
-    class Meta:
-        model = Witness
-        fields = (*RECORD_FIELDS, "case", *WitnessDetails.model_fields)
-
-
 class FiltersSerializer(Strict):
     sex = serializers.ChoiceField(["M", "F"], allow_blank=True, required=False)
     age_from = serializers.IntegerField(min_value=0, max_value=120, allow_null=True, required=False)
@@ -108,56 +65,6 @@ class CoverageSerializer(serializers.Serializer):
     )
 
 
-class ShowingListSerializer(serializers.ListSerializer):
-    def to_representation(self, data: Any) -> list[Any]:
-        """A sealed or expunged photo keeps its place, and says nothing of whose it was."""
-        showings = sorted(data.all(), key=lambda s: s.place) if hasattr(data, "all") else data
-        known = faces(showings[0].department_id, [s.photo for s in showings]) if showings else {}
-        rows = super().to_representation(showings)
-        for row, showing in zip(rows, showings, strict=True):
-            if withheld := known[showing.photo].withheld:
-                row.update(offender=None, photo=None, sha256="", withheld=withheld)
-        return rows
-
-
-class ShowingSerializer(serializers.ModelSerializer):
-    offender = serializers.UUIDField(allow_null=True)
-    photo = serializers.UUIDField(allow_null=True)
-    withheld = serializers.CharField(default="", help_text="Why, if it is sealed or expunged.")
-
-    class Meta:
-        model = Showing
-        list_serializer_class = ShowingListSerializer
-        fields = (
-            "id",
-            "session",
-            "place",
-            "rank",
-            "offender",
-            "photo",
-            "sha256",
-            "verdict",
-            "withheld",
-        )
-
-
-class LeadSerializer(serializers.Serializer):
-    perpetrator = serializers.IntegerField(source="perpetrator.number")
-    offender = serializers.UUIDField(source="face.offender.id", allow_null=True)
-    picked = serializers.BooleanField()
-    witnesses = serializers.IntegerField(help_text="How many picked them or found them similar.")
-    showings = ShowingSerializer(many=True)
-
-
-class PageSerializer(serializers.ModelSerializer):
-    shown_at = serializers.DateTimeField(source="created_at")
-    showings = ShowingSerializer(many=True)
-
-    class Meta:
-        model = Page
-        fields = ("number", "shown_at", "answered_at", "verdict", "showings")
-
-
 class SearchSerializer(serializers.ModelSerializer):
     ledger_position = serializers.IntegerField(source="result.position", allow_null=True)
     predictions = serializers.CharField(source="result.predictions", allow_null=True)
@@ -176,12 +83,7 @@ class SearchSerializer(serializers.ModelSerializer):
         )
 
 
-class PerpetratorNumber(serializers.IntegerField):
-    def to_representation(self, value: Any) -> int:
-        return value.number
-
-
-class SessionSerializer(RecordSerializer):
+class SessionSerializer(Unversioned):
     witness = serializers.UUIDField(source="witness_id")
     kind = serializers.ChoiceField(
         Kind.choices,
@@ -203,9 +105,7 @@ class SessionSerializer(RecordSerializer):
             *("case", "language", "hours_since_incident", "paper"),
         )
         fields = (
-            "id",
-            "version",
-            "created_at",
+            *RECORD,
             "witness",
             "kind",
             "perpetrator",
@@ -214,8 +114,6 @@ class SessionSerializer(RecordSerializer):
             "outcome",
             *read_only_fields,
         )
-
-    expected_version = None  # type: ignore[assignment]
 
     @extend_schema_field(serializers.ChoiceField(Outcome.choices, allow_null=True))
     def get_outcome(self, session: WitnessSession) -> str | None:
@@ -273,12 +171,3 @@ class AdjudicationSerializer(Strict):
     everywhere = serializers.BooleanField(
         default=False, help_text="Confirm for every ended session about this perpetrator."
     )
-
-
-class RankingReasonSerializer(serializers.Serializer):
-    feature = serializers.CharField(source="feature.key")
-    answer = serializers.IntegerField()
-    coded = serializers.ListField(child=serializers.IntegerField())
-    predicted = serializers.FloatField(allow_null=True, help_text="From the photo, if it was used.")
-    expected = serializers.FloatField(allow_null=True)
-    advantage = serializers.FloatField(help_text="Above zero, this answer moved the person up.")

@@ -1,0 +1,108 @@
+from collections.abc import Collection
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.types import OpenApiTypes
+from drf_spectacular.utils import extend_schema
+from rest_framework.decorators import action
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import (
+    Adding,
+    Changing,
+    ReasonSerializer,
+    by_id,
+    details_of,
+    valid,
+)
+from witnesses.api import case_serializers as serializers
+from witnesses.api.base import Casework
+from witnesses.api.redactions import Redacting
+from witnesses.api.showing_serializers import LeadSerializer
+from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.models import Case, Witness
+from witnesses.operations import cases, packs
+from witnesses.queries import access, leads
+from witnesses.views.packs import download
+
+
+class CaseViewSet(Casework, Adding, Changing, Redacting):
+    action_rights = Redacting.rights
+    queryset = Case.objects.prefetch_related("perpetrators")
+    serializer_class = serializers.CaseSerializer
+    filterset_fields = ("number", "occurred_on", "status")
+    search_fields = ("number", "offence", "place")
+
+    def streams(self, record: Case) -> Collection[UUID]:
+        return access.case_streams(record)
+
+    def add(self, data: Any) -> UUID:
+        return cases.log_case(self.act, details=details_of(CaseDetails, data), **_staffing(data))
+
+    def change(self, record: Case, data: Any, expected_version: int) -> UUID:
+        details = details_of(CaseDetails, data, record)
+        return cases.correct_case(
+            self.act,
+            case=record.id,
+            details=details,
+            expected_version=expected_version,
+            **_staffing(data),
+        )
+
+    @extend_schema(request=ReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def close(self, request: Request, pk: UUID) -> Response:
+        return self.show(cases.close_case(self.act, case=pk, **valid(ReasonSerializer, request)))
+
+    @extend_schema(request=ReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def reopen(self, request: Request, pk: UUID) -> Response:
+        return self.show(cases.reopen_case(self.act, case=pk, **valid(ReasonSerializer, request)))
+
+    @extend_schema(request=serializers.PerpetratorSerializer)
+    @action(detail=True, methods=["post"])
+    def perpetrators(self, request: Request, pk: UUID) -> Response:
+        """Add a perpetrator, or relabel one. Every case has number 1 from the start."""
+        data = valid(serializers.PerpetratorSerializer, request)
+        return self.show(cases.label_perpetrator(self.act, case=pk, **data))
+
+    @extend_schema(responses=LeadSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def leads(self, request: Request, pk: UUID) -> Response:
+        """Everyone picked or found similar in a viewing. A lead is not an identification."""
+        found = leads.leads(self.get_object().sessions.all())
+        return Response(LeadSerializer(found, many=True).data)
+
+    @extend_schema(
+        request=serializers.PackSerializer,
+        responses={(200, "application/zip"): OpenApiTypes.BINARY},
+    )
+    @action(detail=True, methods=["post"])
+    def pack(self, request: Request, pk: UUID) -> HttpResponse:
+        """The disclosure pack: a signed ZIP that holds the PDF, or the PDF alone."""
+        data = valid(serializers.PackSerializer, request)
+        pdf_only = data.pop("pdf_only")
+        return download(packs.export_pack(self.act, case=pk, **data), pdf_only=pdf_only)
+
+
+def _staffing(data: Any) -> dict[str, Any]:
+    return {name: data[name] for name in ("officers", "restricted") if name in data}
+
+
+class WitnessViewSet(Casework, Adding, Changing):
+    queryset = Witness.objects.all()
+    serializer_class = serializers.WitnessSerializer
+    filterset_class = by_id(Witness, "case")
+    fixed = ("case_id",)
+
+    def add(self, data: Any) -> UUID:
+        details = details_of(WitnessDetails, data)
+        return cases.add_witness(self.act, case=data["case_id"], details=details)
+
+    def change(self, record: Witness, data: Any, expected_version: int) -> UUID:
+        details = details_of(WitnessDetails, data, record)
+        return cases.correct_witness(
+            self.act, witness=record.id, details=details, expected_version=expected_version
+        )

@@ -1,0 +1,67 @@
+"""What a witness was shown, and the leads that came of it."""
+
+from typing import Any
+
+from rest_framework import serializers
+
+from witnesses.models import Page, Showing
+from witnesses.queries.faces import faces
+
+
+class ShowingListSerializer(serializers.ListSerializer):
+    def to_representation(self, data: Any) -> list[Any]:
+        """A sealed or expunged photo keeps its place, and says nothing of whose it was."""
+        showings = sorted(data.all(), key=lambda s: s.place) if hasattr(data, "all") else data
+        known = faces(showings[0].department_id, [s.photo for s in showings]) if showings else {}
+        rows = super().to_representation(showings)
+        for row, showing in zip(rows, showings, strict=True):
+            if withheld := known[showing.photo].withheld:
+                row.update(offender=None, photo=None, sha256="", withheld=withheld)
+        return rows
+
+
+class ShowingSerializer(serializers.ModelSerializer):
+    offender = serializers.UUIDField(allow_null=True)
+    photo = serializers.UUIDField(allow_null=True)
+    withheld = serializers.CharField(default="", help_text="Why, if it is sealed or expunged.")
+
+    class Meta:
+        model = Showing
+        list_serializer_class = ShowingListSerializer
+        fields = (
+            "id",
+            "session",
+            "place",
+            "rank",
+            "offender",
+            "photo",
+            "sha256",
+            "verdict",
+            "withheld",
+        )
+
+
+class LeadSerializer(serializers.Serializer):
+    perpetrator = serializers.IntegerField(source="perpetrator.number")
+    offender = serializers.UUIDField(source="face.offender.id", allow_null=True)
+    picked = serializers.BooleanField()
+    witnesses = serializers.IntegerField(help_text="How many picked them or found them similar.")
+    showings = ShowingSerializer(many=True)
+
+
+class PageSerializer(serializers.ModelSerializer):
+    shown_at = serializers.DateTimeField(source="created_at")
+    showings = ShowingSerializer(many=True)
+
+    class Meta:
+        model = Page
+        fields = ("number", "shown_at", "answered_at", "verdict", "showings")
+
+
+class RankingReasonSerializer(serializers.Serializer):
+    feature = serializers.CharField(source="feature.key")
+    answer = serializers.IntegerField()
+    coded = serializers.ListField(child=serializers.IntegerField())
+    predicted = serializers.FloatField(allow_null=True, help_text="From the photo, if it was used.")
+    expected = serializers.FloatField(allow_null=True)
+    advantage = serializers.FloatField(help_text="Above zero, this answer moved the person up.")

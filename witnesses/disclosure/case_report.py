@@ -1,0 +1,90 @@
+"""What a pack's report says about the case. report.typ sets it."""
+
+from typing import Any
+
+from accounts.queries import tell
+from witnesses import events
+from witnesses.disclosure.case_file import CaseFile, Facts, language_name
+from witnesses.disclosure.session_report import session_report
+from witnesses.models import Override
+
+
+def case_report(file: CaseFile) -> dict[str, Any]:
+    case, roles = file.case, file.case.perpetrators.order_by("number")
+    clock = f", {case.occurred_time:%H:%M}" if case.occurred_time else ""
+    about = {
+        "Offence": case.offence,
+        "Incident": f"{case.occurred_on.day} {case.occurred_on:%b %Y}{clock}",
+        "Place": case.place,
+        "Summary": case.summary,
+        "Status": case.get_status_display(),
+        "Perpetrators": "; ".join(role.title for role in roles),
+    }
+    export = {
+        "Exported": f"{file.when(file.act.at)} by {file.act.user or 'Mugbook'}",
+        "Times": f"All times are in the zone {file.act.department.time_zone}.",
+        "Redaction": "Witnesses’ names and contact details are hidden." * file.redacted,
+        "Sealed photos": file.order and f"Disclosed under the order “{file.order}”.",
+    }
+    return {
+        "title": str(case),
+        "department": file.act.department.name,
+        "demonstration": file.act.department.demo,
+        "facts": file.facts(about | export) + _redactions(file),
+        "witnesses": [
+            [file.name(w), "Hidden" if file.redacted else w.contact, language_name(w.language)]
+            for w in file.witnesses
+        ],
+        "suspects": [
+            [
+                (face.name or face.withheld) + " (since cleared)" * suspect.cleared,
+                str(suspect.perpetrator),
+                file.when(suspect.created_at),
+                file.typed(suspect.grounds),
+            ]
+            for suspect, face in file.suspects.items()
+        ],
+        "overrides": [_override(file, each) for each in case.overrides.order_by("position")],
+        "sessions": [session_report(file, session) for session in file.sessions],
+        "timeline": _timeline(file),
+    }
+
+
+def _redactions(file: CaseFile) -> Facts:
+    return [
+        ("Expunged name", file.typed(f"{file.when(r.at)}. {r.event.sentence()}"))
+        for r in file.records
+        if isinstance(r.event, events.TextRedacted)
+    ]
+
+
+def _timeline(file: CaseFile) -> list[list[str]]:
+    numbers = {session.id: str(n) for n, session in enumerate(file.sessions, start=1)}
+    return [
+        [
+            str(e.position),
+            file.when(told.at),
+            numbers.get(e.stream, ""),
+            file.typed(told.who),
+            file.typed(told.sentence),
+        ]
+        for e, told in zip(file.envelopes, tell(file.act.department, file.envelopes), strict=True)
+    ]
+
+
+def _override(file: CaseFile, override: Override) -> Facts:
+    decided = override.decided_at and (
+        f"{override.get_decision_display()} by {override.decided_by or 'Mugbook'}, "
+        f"{file.when(override.decided_at)}: “{override.decision_reason}”"
+    )
+    used = override.session and f"In session {file.sessions.index(override.session) + 1}"
+    asked = f"By {override.requested_by or 'Mugbook'}, {file.when(override.created_at)}"
+    return file.facts(
+        {
+            "To allow": override.get_kind_display(),
+            "Witness": file.name(override.witness),
+            "Requested": f"{asked}: “{override.reason}”",
+            "Decision": decided or "None",
+            "Used": used or "No",
+        }
+    )

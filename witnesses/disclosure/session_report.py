@@ -1,0 +1,169 @@
+"""What a pack's report says about one witness session."""
+
+from datetime import datetime
+from typing import Any
+from uuid import UUID
+
+from django.utils import translation
+
+from retrieval.filters import SearchFilters
+from witnesses import conditions, events
+from witnesses.disclosure.case_file import CaseFile, Facts, language_name
+from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
+from witnesses.steps import worded
+from witnesses.terms import Verdict
+
+
+def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
+    assert session.witness and session.perpetrator
+    lineup = session.lineup if session.is_lineup else None
+    paper = session.paper and (
+        f"By {session.paper['taken_by']}, "
+        f"{file.when(datetime.fromisoformat(session.paper['taken_at']))}, "
+        f"{'after' if session.paper['after_photos'] else 'before'} the witness had seen photos"
+    )
+    facts = {
+        "About": session.perpetrator.title,
+        "Started": file.when(session.created_at),
+        "Ended": file.when(session.closed_at),
+        "Language": language_name(session.language),
+        "Taken on paper": paper or "",
+        **dict(conditions.in_words(session)),
+        "Overrides": "; ".join(each.get_kind_display() for each in session.overrides.all()),
+    }
+    outcome = _outcome(file, session, lineup)
+    return {
+        "kind": session.get_kind_display(),
+        "witness": file.name(session.witness),
+        "started": file.when(session.created_at),
+        "outcome": outcome,
+        "facts": file.facts(facts) + (_lineup(file, lineup) if lineup else []),
+        "statements": [
+            [file.when(each["at"]), file.typed(each["text"])] for each in session.dated_statements
+        ],
+        "instructions": [
+            {
+                "note": f"Version {r.event.version}, in {language_name(r.event.language)}. "
+                f"Acknowledgement recorded {file.when(r.at)}.",
+                "lines": r.event.text,
+            }
+            for r in file.own(session, events.InstructionsAcknowledged)
+        ],
+        "searches": [_search(file, session, each) for each in session.searches.order_by("number")],
+        "pages": [_page(file, page, lineup) for page in session.pages.order_by("number")],
+        "result": [("Outcome", outcome), *_result(file, session)],
+    }
+
+
+def _outcome(file: CaseFile, session: WitnessSession, lineup: Lineup | None) -> str:
+    outcome = lineup.get_outcome_display() if lineup else session.get_outcome_display()
+    for record in file.own(session, events.SessionAbandoned):
+        abandoned = f"Abandoned: “{file.typed(record.event.reason)}”"
+        return f"{outcome}. {abandoned}" if outcome else abandoned
+    return outcome or ("No photo was shown" if session.is_closed else "Still open")
+
+
+def _result(file: CaseFile, session: WitnessSession) -> Facts:
+    facts = [("Photos shown", str(session.photos_seen))]
+    for stated in file.own(session, events.ConfidenceStated):
+        words, when = file.typed(stated.event.words), file.when(stated.at)
+        facts.append(("Confidence", f"{stated.event.percent} of 100, {when}: “{words}”"))
+    for found in file.own(session, events.Adjudicated):
+        about, said = _about(file, found.event.offender), file.typed(found.event.sentence())
+        facts.append(("Found later", f"{file.when(found.at)}. {about}{said}"))
+    return facts
+
+
+def _about(file: CaseFile, person: UUID | None) -> str:
+    known = {s.offender: file.faces[s.photo] for s in file.showings}
+    known |= {suspect.person: face for suspect, face in file.suspects.items()}
+    if person is None:
+        return ""
+    face = known.get(person)
+    return f"About {(face and face.name) or f'person {person.hex[:8].upper()}'}. "
+
+
+def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
+    face, fair = file.suspects[lineup.suspect], lineup.fairness
+    medium = "on paper" if lineup.on_paper else "self-administered on a screen"
+    estimate = fair and (
+        f"Simulated mock witnesses pick the suspect {fair['suspect_share']:.0%} of the time, "
+        f"against {1 / len(lineup.order):.0%} by chance. Effective size: "
+        f"{fair['effective_size']:.1f} of {len(lineup.order)}."
+    )
+    return [
+        ("Suspect", face.name or face.withheld),
+        *file.facts(
+            {
+                "Grounds": lineup.grounds,
+                "Presentation": f"{lineup.get_mode_display()}, {medium}, in random order",
+                "Fairness (estimate)": estimate or "None: the suspect’s photo was not rated",
+                "Fillers matched on": ", ".join(fair["matched_on"]) if fair else "",
+                "Stands out on": ", ".join(fair["stands_out"]) if fair else "",
+                "Time to decide": "" if lineup.seconds is None else f"{lineup.seconds:.0f} s",
+            }
+        ),
+    ]
+
+
+def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str, Any]:
+    facts = {"Catalogue": f"Version {session.catalogue.number}"}
+    if result := search.result:
+        covered = result.coverage
+        facts |= {
+            "Ranker": "None: by filters alone, newest first"
+            if session.by_filters
+            else result.model,
+            "Photo predictions": f"Used, from {result.predictions}"
+            if result.predictions
+            else "Not used",
+            "Feature set": str(session.feature_set or "The catalogue’s order"),
+            "Filters": SearchFilters(**search.filters or {}).in_words().capitalize(),
+            "People searched": f"{covered.remaining:,} of {covered.people:,}. "
+            f"{covered.uncoded:,} had no coding and could not be covered.",
+            "Gallery as at": f"Ledger position {result.position:,}",
+        }
+    with translation.override(session.language):
+        asked = [(worded(session, q["feature"]), q) for q in search.questions if q["answered"]]
+    return {
+        "title": "Answers" if search.number == 1 else "Answers revised after seeing photos",
+        "facts": list(facts.items()),
+        "answers": [
+            [
+                put.text,
+                put.low,
+                put.high,
+                f"{q['value'] or 'Don’t know'}{' (certain)' * q['certain']}",
+            ]
+            for put, q in asked
+        ],
+    }
+
+
+def _page(file: CaseFile, page: Page, lineup: Lineup | None) -> dict[str, Any]:
+    answer = f"Answered {file.when(page.answered_at)}: “{page.get_verdict_display()}”."
+    return {
+        "number": page.number,
+        "note": f"Shown {file.when(page.created_at)}. "
+        + (answer if page.answered_at else "Not answered."),
+        "photos": [_photo(file, s, lineup) for s in file.showings if s.page_id == page.id],
+    }
+
+
+def _photo(file: CaseFile, showing: Showing, lineup: Lineup | None) -> dict[str, Any]:
+    """Only a suspect or a lead is named: the others are no part of the case."""
+    face = file.faces[showing.photo]
+    if lineup:
+        is_suspect = showing.photo == lineup.members[0].photo
+        role, name = ("Suspect", face.name) if is_suspect else ("Filler", "")
+    else:
+        role, name = f"Rank {showing.rank}", face.name if showing.verdict else ""
+    return {
+        "place": showing.place,
+        "image": "placeholder" if face.withheld or not showing.sha256 else showing.sha256,
+        "mark": Verdict(showing.verdict).label if showing.verdict else "",
+        "picked": showing.verdict == Verdict.PICKED,
+        "role": role,
+        "name": face.withheld or name,
+        "hash": "" if face.withheld else showing.sha256[:10],
+    }
