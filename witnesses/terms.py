@@ -84,6 +84,7 @@ class Waiver(models.TextChoices):
 
     VIEWING = "viewing", "A mug-book viewing although the case has a suspect"
     REPEAT = "repeat", "Showing the witness someone whom they have been shown before"
+    UNLIKE = "unlike", "Fillers who differ plainly from the suspect, because too few match"
 
 
 class Decision(models.TextChoices):

@@ -10,8 +10,9 @@ from mugshots.queries import current_catalogue
 from tests.support.addresses import body
 from tests.support.station import look
 from tests.witnesses.inquiry import text_of
-from witnesses.models import Lineup
+from witnesses.models import Lineup, Override
 from witnesses.operations import lineups, suspects
+from witnesses.operations.overrides import NeedsOverride, decide_override
 from witnesses.queries.looks import salient_features
 
 
@@ -44,6 +45,24 @@ def test_rule_15_too_few_who_match_is_a_refusal_that_names_the_feature(inquiry):
     assert not Lineup.objects.exists()
 
 
+def test_rule_15_the_nearest_stand_in_only_under_an_override_and_the_pack_says_so(inquiry):
+    station, desk = inquiry.station, inquiry.station.browser("investigator")
+    mark_salient(station, "hair")
+    suspect = station.suspect(inquiry.id, inquiry.culprit)
+    request = {"allow": f"unlike:{suspect}", "reason": "A small gallery"}
+    desk.post(f"/witnesses/{inquiry.witness}/override/", request)
+    with pytest.raises(NeedsOverride):
+        inquiry.lineup(suspect)
+    asked = Override.objects.get().id
+    decide_override(station.act("supervisor"), override=asked, granted=True, reason="Agreed")
+    lineup = inquiry.lineup(suspect)
+    assert lineup.members[1].photo == inquiry.fitting[-1].id
+    assert body(desk.get(f"/lineups/{lineup.id}/")).count("differs from the suspect in hair") == 4
+    sitting = station.present(lineup.id).acknowledge().answer().finish()
+    assert Override.objects.get().session_id == sitting.id
+    assert "Some fillers differ in Hair" in text_of(inquiry.pack().report)
+
+
 def test_rule_15_a_face_that_is_far_darker_in_its_photo_is_no_filler_whatever_its_coding(inquiry):
     station = inquiry.station
     station.set_policy(lineup_fillers=8)
@@ -63,7 +82,7 @@ def test_rule_15_a_suspect_is_rated_on_what_is_salient_before_fillers_are_chosen
     lineup = inquiry.lineup(suspect)
     assert "not matched on hair" in body(desk.get(f"/lineups/{lineup.id}/"))
     suspects.rate_suspect(inquiry.act, suspect=suspect, looks={"hair": 3})
-    with pytest.raises(Conflict, match="it differs in hair"):
+    with pytest.raises(Conflict, match="differs from the suspect in hair"):
         station.present(lineup.id)
     chosen = {each.photo for each in inquiry.lineup(suspect).members[1:]}
     assert chosen < {photo.id for photo in (*alike, inquiry.culprit, inquiry.unlike)}
@@ -73,8 +92,8 @@ def test_rule_15_a_filler_recoded_as_different_must_be_swapped(inquiry, alike):
     lineup, station = inquiry.lineup(), inquiry.station
     correct_coding(station.system, coding=alike[1].codings.get().id, values={"hair": 5})
     page = body(station.browser("investigator").get(f"/lineups/{lineup.id}/"))
-    assert "differs in hair, and must be swapped" in page
-    with pytest.raises(Conflict, match="it differs in hair"):
+    assert "differs from the suspect in hair" in page
+    with pytest.raises(Conflict, match="differs from the suspect in hair"):
         station.present(lineup.id)
 
 

@@ -63,6 +63,7 @@ class FairnessSerializer(serializers.Serializer):
     effective_size = serializers.FloatField()
     stands_out = serializers.ListField(child=serializers.CharField())
     matched_on = serializers.ListField(child=serializers.CharField(), default=list)
+    unlike_on = serializers.ListField(child=serializers.CharField(), default=list)
 
 
 class LineupSerializer(Unversioned):
@@ -141,7 +142,7 @@ class OverrideSerializer(Unversioned):
         source="suspect_id",
         required=False,
         allow_null=True,
-        help_text="Whom a lineup would show again.",
+        help_text="Whose lineup it is for.",
     )
 
     class Meta:

@@ -99,6 +99,7 @@ def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
                 "Presentation": f"{lineup.get_mode_display()}, {medium}, in random order",
                 "Fairness (estimate)": estimate or "None: the suspect’s photo was not rated",
                 "Fillers matched on": ", ".join(fair["matched_on"]) if fair else "",
+                "Some fillers differ in": ", ".join(fair["unlike_on"]) if fair else "",
                 "Stands out on": ", ".join(fair["stands_out"]) if fair else "",
                 "Time to decide": "" if lineup.seconds is None else f"{lineup.seconds:.0f} s",
             }

@@ -50,8 +50,9 @@ class Fairness(Value):
     effective_size: float
     # Labels of described features on which the suspect stands out.
     stands_out: tuple[str, ...]
-    # Labels of what every filler was required to match the suspect on.
+    # Labels of what is seen at a glance: where every filler matches the suspect, and where not.
     matched_on: tuple[str, ...] = ()
+    unlike_on: tuple[str, ...] = ()
 
 
 class LineupBuilt(Event, name="witnesses.lineup_built"):

@@ -117,18 +117,25 @@ class OverrideForm(OperationForm):
 
     def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
+        suspects = suspect_choices(case)
         self.fields["allow"].choices = [  # type: ignore[attr-defined]
             (Waiver.VIEWING, Waiver.VIEWING.label),
             (Waiver.REPEAT, "A viewing that may include people whom this witness has seen before"),
-            *((id, f"A lineup that shows again {name}") for id, name in suspect_choices(case)),
+            *(
+                (f"{kind}:{id}", f"{wording} {name}")
+                for id, name in suspects
+                for kind, wording in (
+                    (Waiver.REPEAT, "A lineup that shows again"),
+                    (Waiver.UNLIKE, "A lineup whose fillers differ plainly from"),
+                )
+            ),
         ]
 
     @property
     def arguments(self) -> dict[str, Any]:
-        allow, reason = self.cleaned_data["allow"], self.cleaned_data["reason"]
-        if allow in Waiver.values:
-            return {"kind": allow, "reason": reason}
-        return {"kind": Waiver.REPEAT, "suspect": UUID(allow), "reason": reason}
+        kind, _, suspect = self.cleaned_data["allow"].partition(":")
+        reason = self.cleaned_data["reason"]
+        return {"kind": kind, "suspect": UUID(suspect) if suspect else None, "reason": reason}
 
 
 class DecisionForm(OperationForm):

@@ -13,7 +13,7 @@ class Override(DepartmentRecord):
     case = models.ForeignKey(Case, models.PROTECT, related_name="overrides")
     witness = models.ForeignKey(Witness, models.PROTECT, related_name="overrides")
     kind = models.CharField(max_length=16, choices=Waiver)
-    # Whom a lineup would show again. None for a viewing.
+    # Whose lineup it is for. None for a viewing.
     suspect = models.ForeignKey(Suspect, models.PROTECT, null=True, related_name="+")
     reason = models.TextField(max_length=2000)
     requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

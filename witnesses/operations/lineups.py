@@ -1,6 +1,7 @@
 """Staff build a lineup and start it. What the witness does in it is in viewing.py."""
 
 import secrets
+from collections.abc import Iterable
 from uuid import UUID
 
 from accounts.acts import Act, operation, slow_operation
@@ -51,20 +52,28 @@ def build_lineup(
 
 
 def _choose_fillers(brief: fillers.Brief, wanted: int) -> list[Shown]:
-    """Too few is a refusal: a filler whom anyone can dismiss only makes a lineup look fair."""
+    """Never padded unasked: a filler whom anyone can dismiss only makes a lineup look fair."""
     standard = _require_rated(brief)
     found = fillers.suggest(brief, count=wanted)
-    if len(found.fillers) == wanted:
-        return found.fillers
-    reasons = [
-        f"A lineup needs {wanted} fillers, and the search found only {len(found.fillers)} who fit "
-        "the description, match the suspect at a glance and are new to this witness."
-    ]
-    if found.obstacles:
-        reasons.append(f"Others differ in, or lack a coding of: {_listed(found.obstacles)}.")
-    if not standard.sex:
-        reasons.append("The suspect's sex is not recorded, so no one whose sex is can be a filler.")
-    raise Conflict(" ".join([*reasons, "No lineup was built. Add or code more photos."]))
+    if (fitting := len(found.matching) + len(found.nearest)) < wanted:
+        unrecorded = " The suspect's sex is not recorded, so no one whose sex is can be a filler."
+        raise Conflict(
+            f"A lineup needs {wanted} fillers, and the search found only {fitting} who fit the "
+            "description, have the suspect's recorded sex and are new to this witness."
+            f"{unrecorded * (not standard.sex)} Add or code more photos."
+        )
+    if found.nearest and not _may_differ(brief):
+        labels = dict.fromkeys(label for each in found.nearest.values() for label in each)
+        raise overrides.NeedsOverride(
+            f"A lineup needs {wanted} fillers, and the search found only {len(found.matching)} who "
+            "also match the suspect at a glance. The next nearest differ in, or lack a coding of: "
+            f"{_listed(labels)}. Add or code more photos, or request an override to use them."
+        )
+    return [*found.matching, *found.nearest]
+
+
+def _may_differ(brief: fillers.Brief) -> bool:
+    return overrides.in_hand(brief.witness, Waiver.UNLIKE, brief.suspect.id) is not None
 
 
 @operation(Right.WORK_CASES)
@@ -89,14 +98,16 @@ def alternatives(act: Act, *, lineup: UUID) -> list[Shown]:
     row = _draft(act, lineup)
     if not displayable(act.department, [row.members[0].photo]):
         raise Conflict(SUSPECT_WITHDRAWN)
+    brief = fillers.Brief.of(row)
     found = fillers.suggest(
-        fillers.Brief.of(row),
+        brief,
         count=ALTERNATIVES + len(row.passed_over),
         without=[member.offender for member in row.members],
     )
     _log_search(act, row.suspect)
     taken = {member.sha256 for member in row.members}
-    fresh = (each for each in found.fillers if each.sha256 not in taken)
+    offered = [*found.matching, *(found.nearest if _may_differ(brief) else ())]
+    fresh = (each for each in offered if each.sha256 not in taken)
     return sorted(fresh, key=lambda each: each.offender in row.passed_over)
 
 
@@ -150,6 +161,14 @@ def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bo
         raise overrides.NeedsOverride(
             "This witness has already been shown the suspect. "
             "Showing them again needs a supervisor's override."
+        )
+    if (differing := fillers.differences(row)) and not overrides.use(
+        act, session, row.witness_id, Waiver.UNLIKE, row.suspect_id
+    ):
+        number, labels = min(differing.items())
+        raise overrides.NeedsOverride(
+            f"Filler {number} differs from the suspect in {_listed(labels)}. "
+            "Swap it for another, or request an override."
         )
     record_conditions(act, session=session, conditions=conditions)
     order = tuple(secrets.SystemRandom().sample(row.members, len(row.members)))
@@ -227,7 +246,7 @@ def _require_rated(brief: fillers.Brief) -> Standard:
     return standard
 
 
-def _listed(labels: list[str]) -> str:
+def _listed(labels: Iterable[str]) -> str:
     return ", ".join(labels).lower()
 
 

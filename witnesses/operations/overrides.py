@@ -23,10 +23,12 @@ class NeedsOverride(Conflict):
 def request_override(
     act: Act, *, witness: UUID, kind: Waiver, reason: str, suspect: UUID | None = None
 ) -> UUID:
-    """`suspect` is whom a lineup would show again. Without one, it is for the next viewing."""
+    """With a `suspect`, it is for a lineup of them. Without one, it is for the next viewing."""
     case = require_open(find(act, Witness, witness).case)
-    if suspect and (kind != Waiver.REPEAT or find(act, Suspect, suspect).case != case):
-        raise Invalid("Name a suspect of this case, and only to show them again.", field="suspect")
+    if suspect and (kind == Waiver.VIEWING or find(act, Suspect, suspect).case != case):
+        raise Invalid("Name a suspect of this case, and only for a lineup.", field="suspect")
+    if kind == Waiver.UNLIKE and not suspect:
+        raise Invalid("Say whose lineup this is for.", field="suspect")
     if unused(witness, kind, suspect).exclude(decision=Decision.REFUSED).exists():
         raise Conflict("This override has already been requested, and has not been used.")
     officers = User.objects.filter(id__in=case.officers)
@@ -55,14 +57,17 @@ def unused(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> QuerySet
 
 def viewing_blocked(witness: Witness, session: WitnessSession | None) -> bool:
     """For a page to say so in advance. It spends nothing."""
-    granted = witness.overrides.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
-    usable = granted.filter(Q(session=None) | Q(session=session))
+    allowed = witness.overrides.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
+    usable = allowed.filter(Q(session=None) | Q(session=session))
     return witness.case.suspects.filter(cleared=False).exists() and not usable.exists()
+
+
+def in_hand(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> Override | None:
+    return unused(witness, kind, suspect).filter(decision=Decision.GRANTED).first()
 
 
 def use(act: Act, session: UUID, witness: UUID, kind: Waiver, suspect: UUID | None = None) -> bool:
     """Spend a granted override on this session, inside its operation. False if there is none."""
-    granted = unused(witness, kind, suspect).filter(decision=Decision.GRANTED).first()
-    if granted:
-        act.append(granted.id, events.OverrideUsed(session=session))
-    return granted is not None
+    if found := in_hand(witness, kind, suspect):
+        act.append(found.id, events.OverrideUsed(session=session))
+    return found is not None

@@ -1,9 +1,8 @@
 """Finding a lineup's fillers in the gallery, and judging the lineup that they make."""
 
-from collections import Counter
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, replace
-from itertools import islice
+from itertools import filterfalse, islice
 from uuid import UUID
 
 import numpy as np
@@ -19,8 +18,11 @@ from witnesses.core import lineups as maths
 from witnesses.events import Fairness, Shown
 from witnesses.models import Lineup, Showing, Suspect
 from witnesses.queries.faces import displayable
-from witnesses.queries.looks import LIGHTNESS, Standard, coded_looks, recorded_sexes, table
+from witnesses.queries.looks import Standard, coded_looks, recorded_sexes, table
 from witnesses.queries.sessions import people_in, shown_to
+
+# Images read for each filler wanted, in looking for the nearest who do not match.
+SHORTLIST = 4
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,11 @@ class Brief:
 
 @dataclass(frozen=True)
 class Suggestion:
-    # Best first.
-    fillers: list[Shown]
-    # Labels of what ruled out the most others.
-    obstacles: list[str]
+    """Each list is best first. All fit the description, and have the suspect's recorded sex."""
+
+    matching: list[Shown]
+    # Only if too few match: the nearest of the rest, with what they differ in.
+    nearest: dict[Shown, list[str]]
 
 
 def photo_of(suspect: Suspect) -> Shown:
@@ -98,12 +101,23 @@ def suggest(brief: Brief, *, count: int, without: Collection[UUID] = ()) -> Sugg
     looks = coded_looks([each.photo for each in pool])
     rows = [brief.description, standard.looks, *(looks[each.photo] for each in pool)]
     faces, salient = table(catalogue.keys, rows), np.isin(catalogue.keys, list(standard.matched))
-    best = maths.best_fillers(faces[0], faces[1], faces[2:], salient)
-    misses = Counter(label for each in pool for label in standard.misses(looks[each.photo]))
-    # Lazily, since this reads each image.
-    chosen = list(islice(filter(standard.is_as_light, (pool[row] for row in best)), count))
-    obstacles = [label for label, _ in misses.most_common(3)]
-    return Suggestion(chosen, obstacles + [LIGHTNESS] * (len(chosen) < min(count, len(best))))
+
+    def fitting(matched: maths.Mask) -> list[Shown]:
+        return [pool[row] for row in maths.best_fillers(faces[0], faces[1], faces[2:], matched)]
+
+    def differing(each: Shown) -> list[str]:
+        return standard.differences(each, looks[each.photo])
+
+    # Lazily, since each image is read.
+    matching = list(islice(filterfalse(differing, fitting(salient)), count))
+    if len(matching) == count:
+        return Suggestion(matching, {})
+    rest = [each for each in fitting(np.zeros_like(salient)) if each not in matching]
+    rest.sort(key=lambda each: len(standard.misses(looks[each.photo])))
+    nearest = sorted(rest[: SHORTLIST * count], key=lambda each: len(differing(each)))
+    return Suggestion(
+        matching, {each: differing(each) for each in nearest[: count - len(matching)]}
+    )
 
 
 def _pool(brief: Brief, standard: Standard, without: Collection[UUID]) -> list[Shown]:
@@ -135,7 +149,7 @@ def unfit(lineup: Lineup) -> dict[int, str]:
     """By number, the fillers that can no longer be used, and why."""
     brief, photos = Brief.of(lineup), [filler.photo for filler in lineup.members[1:]]
     known, allowed = barred(brief), displayable(lineup.department, photos)
-    standard, looks, sexes = brief.standard(), coded_looks(photos), recorded_sexes(photos)
+    standard, sexes = brief.standard(), recorded_sexes(photos)
     found = {}
     for number, filler in enumerate(lineup.members[1:], start=1):
         if filler.photo not in allowed:
@@ -144,9 +158,20 @@ def unfit(lineup: Lineup) -> dict[int, str]:
             found[number] = "is known to the witness or to the case"
         elif not standard.admits(sexes[filler.photo]):
             found[number] = "differs in recorded sex"
-        elif misses := standard.misses(looks[filler.photo]):
-            found[number] = f"differs in {', '.join(misses).lower()}"
     return found
+
+
+def differences(lineup: Lineup) -> dict[int, list[str]]:
+    """By number, the fillers who differ from the suspect at a glance, and in what."""
+    suspect, *others = lineup.members
+    allowed = displayable(lineup.department, [member.photo for member in lineup.members])
+    standard, looks = Brief.of(lineup).standard(), coded_looks(allowed)
+    return {
+        number: labels
+        for number, filler in enumerate(others, start=1)
+        if {suspect.photo, filler.photo} <= allowed
+        and (labels := standard.differences(filler, looks[filler.photo]))
+    }
 
 
 def fairness(lineup: Lineup) -> Fairness | None:
@@ -160,9 +185,11 @@ def fairness(lineup: Lineup) -> Fairness | None:
     faces = table(keys, [lineup.description, standard.looks, *(looks[photo] for photo in photos)])
     shares = maths.mock_witness_shares(faces[0], faces[1:])
     entries = current_catalogue(lineup.department_id).entries
+    unlike = dict.fromkeys(label for each in differences(lineup).values() for label in each)
     return Fairness(
         suspect_share=round(float(shares[0]), 3),
         effective_size=round(maths.effective_size(shares), 2),
         stands_out=tuple(entries[keys[i]].label for i in maths.stands_out(faces[1], faces[2:])),
-        matched_on=tuple(standard.matched_on),
+        matched_on=tuple(label for label in standard.matched_on if label not in unlike),
+        unlike_on=tuple(unlike),
     )

@@ -111,14 +111,14 @@ class Standard:
         """A blank matches only a blank. An X says nothing of how the suspect looks."""
         return self.sex in (sex, Sex.OTHER)
 
-    def is_as_light(self, filler: Shown) -> bool:
-        return lightness.alike(
-            _lightness(self.department, self.sha256), _lightness(self.department, filler.sha256)
-        )
-
     def misses(self, filler: Looks) -> list[str]:
         """Labels of the salient features on which a filler differs, or is not coded."""
         keys = list(self.salient)
         faces = table(keys, [self.looks, filler])
         (glaring,) = maths.glaring(faces[0], faces[1:], np.ones(len(keys), dtype=np.bool_))
         return [self.salient[keys[index]] for index in np.flatnonzero(glaring)]
+
+    def differences(self, filler: Shown, looks: Looks) -> list[str]:
+        """Those, and the lightness of the face. It reads both images."""
+        both = (_lightness(self.department, each) for each in (self.sha256, filler.sha256))
+        return self.misses(looks) + [LIGHTNESS] * (not lightness.alike(*both))

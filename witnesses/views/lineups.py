@@ -59,6 +59,8 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "lineup": lineup,
         "faces": [known[member.photo] for member in lineup.members],
         "unfit": fillers.unfit(lineup),
+        "differences": fillers.differences(lineup),
+        "unlike_allowed": overrides.in_hand(lineup.witness_id, Waiver.UNLIKE, lineup.suspect_id),
         "standard": fillers.Brief.of(lineup).standard(),
         "fairness": fairness,
         "biased": fairness and fairness.suspect_share * len(lineup.members) > BIASED,

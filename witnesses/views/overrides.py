@@ -26,8 +26,7 @@ def request_override(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lambda: overrides.request_override(act, witness=id, **form.arguments),
         title=f"Request an override for {witness.name}",
         button="Send it to a supervisor",
-        lead="Seeing a face once makes it familiar the next time, whoever it belongs to. "
-        "An override holds for one session.",
+        lead="Each of these makes a wrong pick likelier. An override holds for one session.",
         back=witness.case,
     )
 
