@@ -3,8 +3,9 @@ from dataclasses import dataclass
 from datetime import date, datetime, time
 from uuid import UUID, uuid5
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, ExpressionWrapper, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Coalesce
+from django.db.models.lookups import In
 
 from accounts.acts import Act
 from accounts.models import Department
@@ -12,6 +13,7 @@ from accounts.queries import CONCEALERS
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
+from mugshots.events import CODING_CHANGES
 from mugshots.models import (
     Booking,
     Catalogue,
@@ -150,26 +152,33 @@ def due_for_review(department: Department, today: date) -> Q:
     return old & (Q(retained_until=None) | Q(retained_until__lte=today))
 
 
-AGE_UNKNOWN = Q(age=None, offender__birth_date=None, offender__birth_year=None)
-
-
 def reviews(department: Department, today: date) -> dict[str, Q]:
     """The reasons for which a booking needs a look."""
     return {
         "flagged": ~Q(flags=[]),
-        "age": AGE_UNKNOWN,
+        "age": Q(age_unknown=True),
         "retention": due_for_review(department, today),
     }
 
 
 def _sealed_streams(act: Act) -> QuerySet:
-    sealed = Q(department=act.department, sealed=True)
-    photos = Photo.with_sealed.filter(sealed).values("id")
-    return photos.union(
-        Booking.with_sealed.filter(sealed).values("id"),
-        Offender.with_sealed.filter(sealed).values("id"),
-        Coding.objects.filter(photo__in=photos).values("id"),
-        all=True,
+    """Probed for each event, since a department may have sealed tens of thousands of records."""
+    sealed = Q(id=OuterRef("stream"), sealed=True)
+    of_a_coding = In(
+        ExpressionWrapper(OuterRef("type"), TextField()),
+        [kind.event_type for kind in CODING_CHANGES],
+    )
+    return (
+        Photo.with_sealed.filter(sealed)
+        .values("id")
+        .union(
+            Booking.with_sealed.filter(sealed).values("id"),
+            Offender.with_sealed.filter(sealed).values("id"),
+            Coding.objects.filter(of_a_coding, id=OuterRef("stream"), photo__sealed=True).values(
+                "id"
+            ),
+            all=True,
+        )
     )
 
 

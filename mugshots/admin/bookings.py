@@ -5,7 +5,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin
-from django.db.models import Q, QuerySet
+from django.db.models import OuterRef, Q, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
@@ -123,7 +123,10 @@ class BookingAdmin(GalleryAdmin):
         return [*flagged, *(["person", "photos"] if obj else ["offender"]), *names]
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
-        return super().scope(act, records).prefetch_related("offender", "photos")
+        newest = thumbnails.newest(booking=OuterRef("id"))
+        return (
+            super().scope(act, records).prefetch_related("offender").annotate(newest_photo=newest)
+        )
 
     def streams(self, record: Booking) -> Sequence[UUID]:
         return queries.streams_under(record)
@@ -134,8 +137,8 @@ class BookingAdmin(GalleryAdmin):
     def person(self, booking: Booking) -> str:
         return format_html('<a href="{}">{}</a>', url_of(booking.offender), booking.offender.name)
 
-    def photo(self, booking: Booking) -> str:
-        return next((thumbnails.picture(photo) for photo in booking.photos.all()), "None")
+    def photo(self, booking: Any) -> str:
+        return thumbnails.listed(booking.newest_photo)
 
     def photos(self, booking: Booking) -> str:
         return thumbnails.strip(booking.photos.all()) or "None"

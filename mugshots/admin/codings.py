@@ -78,7 +78,7 @@ class CodingAdmin(GalleryAdmin):
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         own = queries.codings_open_to(act, super().scope(act, records))
-        return own.prefetch_related("photo", "rater")
+        return own.prefetch_related("rater")
 
     def has_change_permission(self, request: HttpRequest, obj: Any = None) -> bool:
         allowed = super().has_change_permission(request)
@@ -127,7 +127,7 @@ class CodingAdmin(GalleryAdmin):
 
     @admin.display(description="Photo")
     def thumbnail(self, coding: Coding) -> str:
-        return thumbnails.picture(coding.photo)
+        return thumbnails.listed(coding.photo_id)
 
     @admin.display(description="Not withdrawn", boolean=True)
     def counts(self, coding: Coding) -> bool:

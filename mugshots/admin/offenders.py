@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
 from django.utils.formats import localize
@@ -86,7 +86,8 @@ class OffenderAdmin(GalleryAdmin):
         return [*(self.readonly_fields if obj else ()), *OffenderDetails.model_fields]
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
-        return super().scope(act, records).prefetch_related("bookings__photos")
+        newest = thumbnails.newest(booking__offender=OuterRef("id"))
+        return super().scope(act, records).annotate(newest_photo=newest)
 
     def streams(self, record: Offender) -> Sequence[UUID]:
         return queries.streams_under(record)
@@ -99,12 +100,12 @@ class OffenderAdmin(GalleryAdmin):
         return offender.name
 
     @admin.display(description="Photo")
-    def latest_photo(self, offender: Offender) -> str:
-        photos = _photos_of(offender)
-        return thumbnails.picture(max(photos, key=lambda p: p.position)) if photos else "None"
+    def latest_photo(self, offender: Any) -> str:
+        return thumbnails.listed(offender.newest_photo)
 
     def photos(self, offender: Offender) -> str:
-        return thumbnails.strip(_photos_of(offender)) or "None"
+        photos = Photo.objects.filter(booking__offender=offender).order_by("position")
+        return thumbnails.strip(photos) or "None"
 
     @admin.display(description="Bookings")
     def booking_list(self, offender: Offender) -> str:
@@ -125,7 +126,3 @@ class OffenderAdmin(GalleryAdmin):
         return offenders.correct_offender(
             act, offender=form.instance.pk, details=details, expected_version=form.seen_version
         )
-
-
-def _photos_of(offender: Offender) -> list[Photo]:
-    return [photo for booking in offender.bookings.all() for photo in booking.photos.all()]

@@ -28,6 +28,14 @@ class StretchPaginator(Paginator):
 class GalleryList(ChangeList):
     """`?after=ID` starts the list beyond that row."""
 
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        # To add these to a row's link Django resolves its address, which is a third of the page.
+        self._way_back, self.preserved_filters = self.preserved_filters, ""
+
+    def url_for_result(self, result: Any) -> str:
+        return f"{super().url_for_result(result)}?{self._way_back}".rstrip("?")
+
     def get_filters_params(self, params: Any = None) -> Any:
         return {k: v for k, v in super().get_filters_params(params).items() if k != AFTER}
 

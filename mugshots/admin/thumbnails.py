@@ -1,5 +1,7 @@
 from collections.abc import Iterable
+from uuid import UUID
 
+from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
@@ -15,3 +17,12 @@ def picture(photo: Photo, size: str = "thumbnail") -> str:
 def strip(photos: Iterable[Photo]) -> str:
     links = ((url_of(photo), picture(photo, "portrait")) for photo in photos)
     return format_html_join(" ", '<a href="{}">{}</a>', links)
+
+
+def newest(**whose: OuterRef) -> Subquery:
+    """For annotating a list with the id of each row's newest photo."""
+    return Subquery(Photo.objects.filter(**whose).order_by("-position").values("id")[:1])
+
+
+def listed(photo: UUID | None) -> str:
+    return picture(Photo(id=photo)) if photo else "None"

@@ -106,7 +106,7 @@ class OffenderViewSet(FiledViewSet):
     )
 )
 class BookingViewSet(FiledViewSet):
-    queryset = Booking.objects.prefetch_related("offender")
+    queryset = Booking.objects.all()
     serializer_class = serializers.BookingSerializer
     filterset_class = by_id(Booking, "offender", also=("booking_number", "booked_on"))
     fixed = ("offender_id",)

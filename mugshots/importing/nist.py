@@ -9,6 +9,7 @@ from functools import partial
 from typing import Any
 
 import nistitl
+from charset_normalizer import from_bytes
 
 from ledger.refusals import Invalid
 from mugshots.core.marks import KINDS
@@ -101,11 +102,9 @@ def _text(record: Any, tag: int) -> str:
 def _flat(value: Any, separator: str) -> str:
     if isinstance(value, list):
         return separator.join(filter(None, (_flat(part, ", ") for part in value)))
-    text = str(value or "").strip()
-    # nistitl decodes as Latin-1, whereas the standard's text beyond ASCII is UTF-8.
-    with suppress(UnicodeError):
-        return text.encode("latin-1").decode()
-    return text
+    # nistitl gives one character for each byte, whatever the text's encoding.
+    content = str(value or "").encode("latin-1")
+    return str(from_bytes(content, cp_isolation=["utf_8", "latin_1"], threshold=9).best()).strip()
 
 
 def _day(text: str) -> date | None:

@@ -40,9 +40,7 @@ class Sealable(DepartmentRecord):
         abstract = True
         indexes = [
             *DepartmentRecord.Meta.indexes,
-            models.Index(
-                fields=["department"], condition=models.Q(sealed=True), name="sealed_%(class)ss"
-            ),
+            models.Index(fields=["id"], condition=models.Q(sealed=True), name="sealed_%(class)ss"),
         ]
 
 
@@ -96,7 +94,6 @@ class Offender(Sealable):
                 name="merged_offenders",
             ),
             models.Index(fields=["department", "sex", "position"], name="offenders_by_sex"),
-            listed("offenders_of_no_age", birth_date=None, birth_year=None),
         ]
 
     def __str__(self) -> str:
@@ -136,6 +133,8 @@ class Booking(Sealable):
     )
     # What an import could not read, with the text as it was typed.
     flags = ArrayField(models.TextField(), editable=False)
+    # No age is stated, and no birth is recorded. It is searched, though it could be a juvenile's.
+    age_unknown = models.BooleanField(db_default=False, editable=False)
     seal_order = models.TextField(db_default="", editable=False)
     retained_until = models.DateField(null=True, editable=False)
 
@@ -150,16 +149,11 @@ class Booking(Sealable):
             models.Index(fields=["number_key", "department"], name="bookings_by_number_key"),
             models.Index(fields=["department", "booked_on", "position"], name="bookings_by_date"),
             listed("flagged_bookings", ~models.Q(flags=[])),
-            listed("bookings_of_no_age", age=None),
+            listed("bookings_of_no_age", age_unknown=True),
         ]
 
     def __str__(self) -> str:
         return f"Booking {self.booking_number}"
-
-    @property
-    def age_unknown(self) -> bool:
-        """Such a booking is searched, though it could be a juvenile's."""
-        return not (self.age or self.offender.birth_date or self.offender.birth_year)
 
 
 class Photo(Sealable):

@@ -23,6 +23,7 @@ def offenders_registered(records: Sequence[Record[events.OffenderRegistered]]) -
 @projects(events.OffenderCorrected)
 def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
     Offender.with_sealed.filter(id=record.stream).update(**_offender_columns(record.event.details))
+    _note_unknown_ages(Q(offender=record.stream))
 
 
 def _offender_columns(details: events.OffenderDetails) -> dict[str, Any]:
@@ -41,6 +42,7 @@ def offender_merged_or_parted(record: Record[Any]) -> None:
     own.update(offender=into or record.stream)
     row.update(merged_into=into)
     reseal({record.stream, holder, into or holder})
+    _note_unknown_ages(Q(offender=into or record.stream))
     pairs = Duplicate.objects.filter(Q(first=record.stream) | Q(second=record.stream))
     pairs.update(merged=Exact(_holder_of("first"), _holder_of("second")))
 
@@ -48,6 +50,13 @@ def offender_merged_or_parted(record: Record[Any]) -> None:
 def _holder_of(side: str) -> Subquery:
     record = Offender.with_sealed.filter(id=OuterRef(side))
     return Subquery(record.values(holder=Coalesce("merged_into", "id")))
+
+
+def _note_unknown_ages(bookings: Q) -> None:
+    no_birth = Offender.with_sealed.filter(
+        id=OuterRef("offender"), birth_date=None, birth_year=None
+    )
+    Booking.with_sealed.filter(bookings).update(age_unknown=Q(Exists(no_birth), age=None))
 
 
 def reseal(offenders: Collection[UUID]) -> None:
@@ -64,6 +73,11 @@ def reseal(offenders: Collection[UUID]) -> None:
 def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
     named, unusual = {r.event.offender for r in records}, "sealed OR merged_into IS NOT NULL"
     holders = dict(probe_values(Offender, "id", named, "id, coalesce(merged_into, id)", unusual))
+    ageless = {
+        holders.get(r.event.offender, r.event.offender) for r in records if not r.event.details.age
+    }
+    no_birth = "birth_date IS NULL AND birth_year IS NULL"
+    undated = {id for (id,) in probe_values(Offender, "id", ageless, "id", no_birth)}
     rows = [
         Booking.origin(r)
         | {
@@ -74,6 +88,7 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
         for r in records
     ]
     for row in rows:
+        row["age_unknown"] = not row["age"] and row["offender_id"] in undated
         # Most have neither, and ready-made text is far cheaper to send.
         row["marks"] = Jsonb(row["marks"]) if row["marks"] else "[]"
         row["flags"] = row["flags"] or "{}"
@@ -85,6 +100,7 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
 @projects(events.BookingCorrected)
 def booking_corrected(record: Record[events.BookingCorrected]) -> None:
     Booking.with_sealed.filter(id=record.stream).update(**_booking_columns(record.event))
+    _note_unknown_ages(Q(id=record.stream))
 
 
 def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) -> dict[str, Any]:

@@ -193,6 +193,12 @@ def test_a_long_list_leads_on_to_every_row_once(station, admin, monkeypatch, kin
     assert admin.get(f"{address}?after=nothing").status_code == 302
 
 
+def test_a_rows_link_leads_back_to_the_filtered_list(station, admin):
+    person = station.book(sex="F").booking.offender_id
+    page = body(admin.get(f"{MUGSHOTS}/offender/?sex__exact=F"))
+    assert f'{person}/change/?_changelist_filters=sex__exact%3DF"' in page
+
+
 def test_a_search_that_matches_too_many_says_so(station, admin, monkeypatch):
     monkeypatch.setattr(finding, "MOST", 1)
     station.book(surname="Smith"), station.book(surname="Smyth")

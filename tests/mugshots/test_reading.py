@@ -184,6 +184,14 @@ def test_a_type_2_field_can_be_the_booking_number_and_a_cut_transaction_is_refus
         checked(path)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "latin-1"])
+def test_a_transactions_names_keep_their_accents(tmp_path, encoding):
+    sent = "Muñoz, Nicolà".encode(encoding).decode("latin-1")
+    (tmp_path / "a.eft").write_bytes(transaction("T1", {18: sent}, []))
+    (line,) = checked(tmp_path / "a.eft")
+    assert (line["surname"], line["given_names"]) == ("Muñoz", "Nicolà")
+
+
 NUMBERS = {"412": "00412", "1": "00001", "2024-7": "2024-7", "2024": "2024"}
 
 

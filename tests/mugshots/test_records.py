@@ -305,6 +305,21 @@ def test_rule_20_juveniles_are_out_by_default_and_an_unknown_age_is_in_and_flagg
     assert set(order(station)) == {*young, *adults, unknown}
 
 
+def test_rule_20_the_flag_on_an_unknown_age_follows_corrections_and_merges(station):
+    booking, api = station.book().booking, station.api("supervisor")
+    dated = station.book(birth_year=1980).booking.offender_id
+    own, person = f"/api/v1/bookings/{booking.id}/", f"/api/v1/offenders/{booking.offender_id}/"
+    for send, address, data, unknown in (
+        (api.patch, own, {"age": 30}, False),
+        (api.patch, own, {"age": None}, True),
+        (api.post, f"{person}merge/", {"into": dated}, False),
+        (api.post, f"{person}undo-merge/", {}, True),
+        (api.patch, person, {"birth_year": 1990}, False),
+    ):
+        assert send(address, data).status_code == 200
+        assert api.get(own).data["age_unknown"] == unknown
+
+
 def test_rule_21_an_unknown_value_excludes_no_one_and_recorded_race_is_no_ranking_input(station):
     unknown = station.book(look(3))
     station.book(look(3), sex="F"), station.book(look(3), height_cm=150)
