@@ -1,9 +1,10 @@
-"""The nightly run on a large gallery, then every dashboard on a long history. All simulated.
+"""The nightly run on a large gallery, then the dashboards and exposure on a long history.
 
     python -m benchmarks.analytics [--photos 100000] [--searches 5000] [--sessions 100000]
+                                   [--showings 1200000]
 
-The gallery and the searches go through the ledger. The history is written straight into the fact
-tables, which are all that a dashboard reads of it.
+All is simulated. The gallery and the searches go through the ledger. The history is written
+straight into the tables that the dashboards and the count of exposure read.
 """
 
 # ruff: noqa: PLC0415
@@ -13,7 +14,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import partial
 from itertools import pairwise
 from pathlib import Path
@@ -61,11 +62,35 @@ UPDATE mugshots_offender SET sex = (ARRAY['M', 'F'])[1 + position %% 2],
     birth_date = current_date - (7000 + random() * 15000)::int, race = 'Group ' || 1 + position %% 5
 WHERE department_id = %(department)s
 """
+# Copies of one drill, as viewings of 120 photos over the last year, each in a case of its own.
+_SHOWINGS = """
+WITH made AS (
+    SELECT gen_random_uuid() AS id, now() - random() * interval '360 days' AS at
+    FROM generate_series(1, %(count)s / 120)
+), sessions AS (
+    INSERT INTO witnesses_witnesssession SELECT copy.*
+    FROM made, (SELECT drill FROM witnesses_witnesssession drill LIMIT 1) one,
+        jsonb_populate_record(drill, jsonb_build_object(
+            'id', id, 'case_id', id, 'kind', 'viewing', 'created_at', at, 'study_search', ''
+        )) copy
+), searches AS (
+    INSERT INTO witnesses_search SELECT copy.*
+    FROM made, (SELECT search FROM witnesses_search search LIMIT 1) one,
+        jsonb_populate_record(search, jsonb_build_object('id', id, 'session_id', id)) copy
+)
+INSERT INTO witnesses_showing (id, department_id, position, created_at, session_id, page_id, place,
+    offender, photo, sha256, verdict)
+SELECT gen_random_uuid(), %(department)s, 1, at, id, id, place,
+    ids[1 + floor(random() * size)], id, '', ''
+FROM made, generate_series(1, 120) place,
+    (SELECT array_agg(id) AS ids, count(*) AS size FROM mugshots_offender) people
+"""
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    for name, default in (("photos", 100_000), ("searches", 5000), ("sessions", 100_000)):
+    sizes = {"photos": 100_000, "searches": 5000, "sessions": 100_000, "showings": 1_200_000}
+    for name, default in sizes.items():
         parser.add_argument(f"--{name}", type=int, default=default)
     options = parser.parse_args()
     with installation() as servers:
@@ -86,6 +111,7 @@ def main() -> None:
             print(f"{options.photos:,} photos, {options.searches:,} searches with a known target")
             _nightly(department)
             _dashboards(department, servers.owner, options.sessions)
+            _exposure(department, servers.owner, options.showings)
 
 
 def _drill(department: Any, study: Any) -> None:
@@ -205,6 +231,29 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
             times = "".join(f"{1000 * each:7.0f}" for each in seconds.values())
             cpu = _processor_ms(partial(get, page))
             print(f"{board.key:14}{total:9,}{times}{asked:9}{cpu:10.0f}", flush=True)
+
+
+def _exposure(department: Any, owner: str, showings: int) -> None:
+    """The worst case: a first count, which finds every showing new and within the year."""
+    from analytics.evidence import load_gallery
+    from analytics.exposure import count_exposure
+    from mugshots.queries import current_catalogue
+
+    photos = load_gallery(department, len(current_catalogue(department.id).keys)).photos
+    today = department.day_of(datetime.now(UTC))
+    small = showings // 10
+    for total, added in ((small, small), (showings, showings - small)):
+        with psycopg.connect(owner, autocommit=True) as connection:
+            # The copies name cases and pages that do not exist.
+            connection.execute("SET session_replication_role = replica")
+            connection.execute(_SHOWINGS, {"department": department.id, "count": added})
+            connection.execute("ANALYZE")
+        started = time.perf_counter()
+        counted = count_exposure(department, photos, position=0, today=today)
+        seconds = time.perf_counter() - started
+        shown = sum(sum(each.shown["sex"].values()) for each in counted.exposures)
+        assert shown > 0.99 * total, "not every showing was counted"
+        print(f"Exposure of {shown:,} showings: {seconds:.1f} s", flush=True)
 
 
 def _processor_ms(work: Callable[[], None]) -> float:
