@@ -80,10 +80,12 @@ WITH made AS (
 )
 INSERT INTO witnesses_showing (id, department_id, position, created_at, session_id, page_id, place,
     offender, photo, sha256, verdict)
-SELECT gen_random_uuid(), %(department)s, 1, at, id, id, place,
-    ids[1 + floor(random() * size)], id, '', ''
-FROM made, generate_series(1, 120) place,
-    (SELECT array_agg(id) AS ids, count(*) AS size FROM mugshots_offender) people
+SELECT gen_random_uuid(), %(department)s, 1, at, shown.id, shown.id, place, person.id, person.id,
+    '', ''
+FROM (
+    SELECT id, at, place, ceil(random() * (SELECT count(*) FROM mugshots_offender))::int8 AS number
+    FROM made, generate_series(1, 120) place
+) shown JOIN (SELECT id, row_number() OVER () AS number FROM mugshots_offender) person USING (number)
 """
 
 
