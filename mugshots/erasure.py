@@ -6,10 +6,10 @@ An app takes part by having a module `erasure` that adds to the lists below.
 import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
-from functools import cached_property
 from uuid import UUID
 
 from django.db.models import Q
+from django.utils.functional import cached_property
 from django.utils.module_loading import autodiscover_modules
 
 from accounts.acts import Act

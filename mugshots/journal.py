@@ -53,6 +53,7 @@ class Barred:
     department: UUID
     expunged_on: dict[str, date] = field(default_factory=dict)
     sealed_under: dict[str, str] = field(default_factory=dict)
+    held_under: dict[str, str] = field(default_factory=dict)
 
     def holds(self, kind: Kind, text: str) -> date | None:
         if not (self.expunged_on and text):
@@ -69,6 +70,10 @@ class Barred:
         if not self.sealed_under:
             return None
         return self.sealed_under.get(keyed(self.department, "booking", number))
+
+    def hold(self, number: str) -> str | None:
+        """Likewise, of the order to expunge it that is on legal hold."""
+        return self.held_under.get(keyed(self.department, "booking", number))
 
 
 def keyed(department: UUID, kind: Kind, text: str) -> str:
@@ -126,8 +131,11 @@ def _barred(department: UUID, text: bytes, secret: str) -> Barred:
                 found.expunged_on[each] = entry.at.date()
             elif entry.action == "sealed":
                 found.sealed_under[each] = entry.reference
-            elif entry.action == "unsealed":
+            elif entry.action == "held":
+                found.held_under[each] = entry.reference
+            else:
                 found.sealed_under.pop(each, None)
+                found.held_under.pop(each, None)
     return found
 
 

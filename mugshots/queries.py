@@ -164,7 +164,7 @@ def reviews(department: Department, today: date) -> dict[str, Q]:
 def _sealed_streams(act: Act) -> QuerySet:
     """Probed for each event, since a department may have sealed tens of thousands of records."""
     sealed = Q(id=OuterRef("stream"), sealed=True)
-    of_a_coding = In(
+    of_a_coding: In = In(
         ExpressionWrapper(OuterRef("type"), TextField()),
         [kind.event_type for kind in CODING_CHANGES],
     )

@@ -1,21 +1,21 @@
 """Lists that cost the same at any size and depth: 1,000 rows at a time, in an index's order."""
 
-from functools import cached_property
 from typing import Any
 
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
-from django.core.exceptions import ValidationError
-from django.core.paginator import Paginator
+from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
+from django.utils.functional import cached_property
 
+from accounts.admin.paging import CappedPaginator
 from accounts.requests import act_of
 
 AFTER = "after"
 
 
-class StretchPaginator(Paginator):
+class StretchPaginator(CappedPaginator):
     most = 1000
 
     @cached_property
@@ -71,7 +71,7 @@ class GalleryList(ChangeList):
         own = self.model._base_manager.filter(department=act_of(request).department)
         try:
             value, position = own.values_list(F(field), F("position")).get(id=request.GET[AFTER])
-        except (ValidationError, self.model.DoesNotExist) as error:
+        except (ValidationError, ObjectDoesNotExist) as error:
             raise IncorrectLookupParameters from error
         later = Q(**{f"position__{past}": position})
         empty = Q(**{field: None})

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 from uuid import UUID
 
 from django.db import transaction
@@ -55,7 +56,11 @@ def _order_again(act: Act, entry: journal.Entry) -> bool:
     bookings = tuple(present.order_by("position").values_list("id", flat=True))
     if not bookings:
         return False
-    terms = {"reference": entry.reference, "subject": entry.subject, "bookings": bookings}
+    terms: dict[str, Any] = {
+        "reference": entry.reference,
+        "subject": entry.subject,
+        "bookings": bookings,
+    }
     if entry.action == "held":
         holds = tuple(note for id in bookings for note in holds_on(scope_of(act, id)))
         held = events.ExpungementHeld(**terms, holds=tuple(dict.fromkeys(holds)), reason=REASON)

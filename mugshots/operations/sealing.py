@@ -12,6 +12,8 @@ from mugshots import events, journal
 from mugshots.erasure import Scope, naming, scope_of
 from mugshots.models import Booking, Order, Photo
 
+_HELD_BEFORE = "It was on hold when a restore lost it."
+
 
 @operation(Right.SEAL)
 def seal(act: Act, *, subject: UUID, reference: str) -> UUID:
@@ -33,12 +35,17 @@ def disclose(act: Act, *, subject: UUID, reference: str) -> UUID:
 
 
 def seal_returning(act: Act, numbers: Mapping[UUID, str]) -> None:
-    """Of these new bookings, seal those that were sealed before a restore lost them."""
+    """Of these new bookings, seal and hold those that were so before a restore lost them."""
     barred = journal.barred(act.department.id)
     for booking, number in numbers.items():
+        terms: dict[str, Any] = {"subject": booking, "bookings": (booking,)}
         if reference := barred.sealing(number):
-            sealed = events.RecordsSealed(reference=reference, subject=booking, bookings=(booking,))
-            enter_in_journal(act, act.create(sealed))
+            enter_in_journal(act, act.create(events.RecordsSealed(reference=reference, **terms)))
+            if order := barred.hold(number):
+                held = events.ExpungementHeld(
+                    reference=order, holds=(), reason=_HELD_BEFORE, **terms
+                )
+                enter_in_journal(act, act.create(held))
 
 
 def enter_in_journal(act: Act, order: UUID) -> UUID:

@@ -13,6 +13,7 @@ from mugshots import journal, queries
 from mugshots.models import Booking, Offender, Order, Photo
 from mugshots.operations import expungement, holds, photos, sealing
 from mugshots.operations.journal import reapply
+from mugshots.tasks import end_holds
 from tests.retrieval.test_searches import order
 from tests.support.station import look
 from witnesses.operations import cases
@@ -145,3 +146,18 @@ def test_rule_19_a_hold_survives_a_restore(station, held):
     assert held.left_on(30) == 1
     held.close(on_day=30)
     assert [held.left_on(day) for day in (31, 38)] == [1, 0]
+
+
+def test_rule_19_the_hourly_job_expunges_a_held_booking_that_a_restore_lost(
+    station, load, settings, monkeypatch
+):
+    with lost_in_a_restore():
+        Held(station).hold()
+        number = Booking.with_sealed.get().booking_number
+    load(f"Booking\n{number}\n")
+    assert settings.CELERY_BEAT_SCHEDULE["legal holds"]["task"] == end_holds.name
+    end_holds()
+    assert Booking.with_sealed.get().sealed
+    monkeypatch.setattr(holds, "GRACE", timedelta())
+    end_holds()
+    assert not Booking.with_sealed.exists()
