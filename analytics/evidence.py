@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from django.db.models import Exists, OuterRef, Subquery
 from django.db.models.functions import Coalesce, ExtractMonth, ExtractYear
+from numpy.typing import NDArray
 
 from accounts.models import Department
 from analytics.columns import packed_columns
@@ -23,6 +24,8 @@ from retrieval.filters import day_number
 from witnesses.events import Adjudicated
 from witnesses.models import Search, Showing
 from witnesses.terms import Kind, Why
+
+SEARCHES_AT_ONCE = 200
 
 
 def load_evidence(department: Department, catalogue: Catalogue, gallery: History) -> Evidence:
@@ -69,28 +72,34 @@ def _matrix(department: Department, width: int) -> tuple[Photos, Codings]:
 def _searches(
     department: Department, catalogue: Catalogue, photos: Photos, codings: Codings
 ) -> Searches:
-    known = list(_known_targets(department))
+    known = []
+    # Packed as they are read: as JSON, a long description takes a hundred times the memory.
+    for search in _known_targets(department).iterator(chunk_size=SEARCHES_AT_ONCE):
+        known.append(search | {"questions": _packed(search["questions"], catalogue)})
     rows = _target_rows(known, photos, codings)
-    kept = [(search, row) for search, row in zip(known, rows, strict=True) if row is not None]
-    shape = (len(kept), len(catalogue.keys))
-    answers = np.zeros(shape, dtype=np.uint8)
-    asked, blind, certain = (np.zeros(shape, dtype=np.bool_) for _ in range(3))
-    for index, (search, _) in enumerate(kept):
-        for question in search["questions"]:
-            if question["answered"]:
-                cell = index, catalogue.slots[question["feature"]]
-                answers[cell], asked[cell] = question["value"] or BLANK, True
-                blind[cell] = question["why"] in (Why.FIXED, Why.RANDOM)
-                certain[cell] = question["certain"]
+    kept = [search for search, row in zip(known, rows, strict=True) if row is not None]
+    packed = np.array([search["questions"] for search in kept], dtype=np.uint8)
+    answers, asked, blind, certain = packed.reshape(-1, 4, len(catalogue.keys)).swapaxes(0, 1)
     return Searches(
-        target=np.array([row for _, row in kept], dtype=np.int64),
-        answers=answers,
-        asked=asked,
-        asked_blind=blind,
-        certain=certain,
-        incident=np.array([day_number(s["session__incident"]) for s, _ in kept], dtype=np.int32),
-        led=np.array([search["led"] for search, _ in kept], dtype=np.bool_),
+        target=np.array([row for row in rows if row is not None], dtype=np.int64),
+        answers=answers.copy(),
+        asked=asked > 0,
+        asked_blind=blind > 0,
+        certain=certain > 0,
+        incident=np.array([day_number(s["session__incident"]) for s in kept], dtype=np.int32),
+        led=np.array([search["led"] for search in kept], dtype=np.bool_),
     )
+
+
+def _packed(questions: list[dict[str, Any]], catalogue: Catalogue) -> NDArray[np.uint8]:
+    """Each feature's answer, and whether it was asked, asked blind and certain. Shape (4, F)."""
+    packed = np.zeros((4, len(catalogue.keys)), dtype=np.uint8)
+    for question in questions:
+        if question["answered"]:
+            blind = question["why"] in (Why.FIXED, Why.RANDOM)
+            cells = question["value"] or BLANK, True, blind, question["certain"]
+            packed[:, catalogue.slots[question["feature"]]] = cells
+    return packed
 
 
 def _known_targets(department: Department) -> Any:

@@ -100,7 +100,7 @@ def _analyse(act: Act, run: UUID) -> Findings:
         gallery = load_gallery(department, len(catalogue.keys))
         evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
         exposure = count_exposure(department, gallery.photos, position=position, today=act.today)
-        waiting = hindsight.waiting(department, gallery.photos)
+        waiting = hindsight.waiting(department, catalogue, gallery.photos)
     # Recorded at once, since these hold whatever becomes of the rest of the run.
     ranked = hindsight.rank(catalogue, gallery, waiting)
     for start in range(0, len(ranked), RANKS_AN_EVENT):
