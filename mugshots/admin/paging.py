@@ -32,6 +32,8 @@ class GalleryList(ChangeList):
         super().__init__(*args, **kwargs)
         # To add these to a row's link Django resolves its address, which is a third of the page.
         self._way_back, self.preserved_filters = self.preserved_filters, ""
+        # The search form sends `params` again, and a search must start from the top.
+        self.after = self.params.pop(AFTER, "")
 
     def url_for_result(self, result: Any) -> str:
         return f"{super().url_for_result(result)}?{self._way_back}".rstrip("?")

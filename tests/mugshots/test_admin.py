@@ -190,6 +190,7 @@ def test_a_long_list_leads_on_to_every_row_once(station, admin, monkeypatch, kin
         more = listing.page_num < listing.paginator.num_pages
         onward = listing.get_query_string({"p": 2}) if more else listing.onward
     assert (seen, len(seen)) == (whole, 7)
+    assert 'name="after"' not in body(admin.get(f"{address}?after={seen[0].id}"))
     assert admin.get(f"{address}?after=nothing").status_code == 302
 
 
