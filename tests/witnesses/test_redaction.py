@@ -147,6 +147,14 @@ def test_the_api_redacts_a_drill_and_only_what_the_order_flagged(station):
     assert f"Knows {GONE}" in str(api.get(f"{root}/history/").data)
 
 
+def test_a_witness_in_the_middle_of_a_viewing_goes_on_after_a_redaction(sitting):
+    station = sitting.station
+    assert sitting.begin(f"Like {NAME}").view().step.statements == [f"Like {NAME}"]
+    expunged(station)
+    redact_all(station.act("supervisor"), sitting.session.case_id)
+    assert (sitting.answer().step.page, sitting.step.statements) == (2, [f"Like {GONE}"])
+
+
 def test_a_second_order_reaches_text_that_a_first_restated_or_that_was_typed_later(station):
     case = station.log_case(summary=f"{NAME} and Umbrell")
     expunged(station)

@@ -16,7 +16,10 @@ from witnesses.models import Case, WitnessSession
 from witnesses.queries.access import every, find
 from witnesses.queries.typed_text import Passage, Subject, passages
 
+# Characters shown on either side of a mention.
 CONTEXT = 120
+# An event's position, a path in its payload, and a start and an end in that text.
+Span = tuple[int, str, int, int]
 
 
 @dataclass(frozen=True)
@@ -25,7 +28,7 @@ class Flag:
 
     subject: UUID
     reference: str
-    spans: list[tuple[int, str, int, int]]
+    spans: list[Span]
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,7 @@ def flags_due(department: UUID, subject: UUID | None = None) -> list[Flag]:
     if not (flagging := list(orders.order_by("position"))):
         return []
     settled = {(on, made.reference): at for on, at, made in redactions_made(department)}
-    spans = defaultdict(list)
+    spans: dict[tuple[UUID, str], list[Span]] = defaultdict(list)
     for order in flagging:
         for note in map(CaseNote.model_validate, order.details["mentions"]):
             if note.case and subject in (None, note.case):
