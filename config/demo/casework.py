@@ -28,6 +28,10 @@ CONDITIONS = Conditions(
     why_no_recording="This session is simulated.",
 )
 GROUNDS = "Simulated: a fingerprint at the scene."
+ENDED = "Simulated: the enquiry has ended."
+# The person whom witnesses keep picking by mistake.
+DOUBLE = 0
+ENOUGH_LOOKALIKES = 8
 PLACES = ("Mill Lane", "Station Square", "Harbour Road", "The Old Market", "Northgate Park")
 HOURS_OF_DELAY = (2, 4, 10, 20, 40, 60, 120, 300, 800)
 SECONDS_OF_DELAY = (0, 0, 120, 600, 1200, 2700)
@@ -39,25 +43,26 @@ class Casework:
         # Cases whose perpetrator has yet to be booked.
         self._unsolved: list[tuple[int, list[WitnessSession]]] = []
 
-    def quarter(self, start: datetime, length: timedelta, *, cases: int, drills: int) -> None:
+    def quarter(
+        self, start: datetime, length: timedelta, *, cases: int, mistaken: int, drills: int
+    ) -> None:
         act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], start)
         waiting, self._unsolved = self._unsolved, []
         for person, ended in waiting:
             self._confirm(act, person, ended)
-        work = self.random.permutation([True] * cases + [False] * drills)
-        for index, is_case in enumerate(work):
-            do = self._case if is_case else self._drill
-            do(replace(act, at=start + length * (index + 0.3) / len(work)))
+        work = [self._case] * cases + [self._mistaken_case] * mistaken + [self._drill] * drills
+        for turn, index in enumerate(self.random.permutation(len(work))):
+            work[index](replace(act, at=start + length * (turn + 0.3) / len(work)))
 
     def leave_work_on_the_desk(self, at: datetime) -> None:
         """A lead to follow, a witness yet to sit, a draft lineup and a request for an override."""
         act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], at)
         case = self._log(act, hours_ago=4)
-        self._view(act, case, Witness(self.crowd, self._coded(), 1))
+        self._view(act, case, Witness(self.crowd, self.crowd.anyone_coded(), 1))
         witness = self._witness(act, case, 2, language="es")
         sessions.start_session(act, witness=witness, conditions=CONDITIONS)
 
-        case, person = self._log(act, hours_ago=30), self._coded()
+        case, person = self._log(act, hours_ago=30), self.crowd.ordinary(1)[0]
         offender = self.crowd.id_of("offender", person)
         suspect = suspects.name_suspect(act, case=case, grounds=GROUNDS, offender=offender)
         # A very small gallery has too few fillers.
@@ -66,7 +71,7 @@ class Casework:
         self._ask_to_view(act, self._witness(act, case, 2))
 
     def _drill(self, act: Act) -> None:
-        person, delay = self._coded(), int(self.random.choice(SECONDS_OF_DELAY))
+        person, delay = self.crowd.anyone_coded(), int(self.random.choice(SECONDS_OF_DELAY))
         session = drills.start_drill(
             act,
             photo=self.crowd.id_of("photo", person),
@@ -84,11 +89,23 @@ class Casework:
         case = self._log(act, hours_ago=hours)
         viewed = self._view(act, case, witness)
         later = replace(act, at=act.at + timedelta(hours=3))
-        lineup = self._lineup(later, case, witness) if crowd.chance(0.45) else None
+        lineup = self._lineup(later, case, witness)
         later = replace(act, at=act.at + timedelta(hours=9))
         if crowd.chance(0.88 if lineup else 0.65):
             self._confirm(later, person, [viewed, lineup] if lineup else [viewed])
-        cases.close_case(later, case=case, reason="Simulated: the enquiry has ended.")
+        cases.close_case(later, case=case, reason=ENDED)
+
+    def _mistaken_case(self, act: Act) -> None:
+        """Someone who is never caught looks just like one innocent person in the gallery."""
+        case = self._log(act, hours_ago=4)
+        viewed = self._view(act, case, Witness(self.crowd, DOUBLE, 1))
+        later = replace(act, at=act.at + timedelta(hours=9))
+        if later.find(WitnessSession, viewed.id).picked:
+            basis = "Simulated: an alibi on camera."
+            sessions.adjudicate(
+                later, session=viewed.id, finding=Finding.EXCLUDED, basis=basis, independent=True
+            )
+        cases.close_case(later, case=case, reason=ENDED)
 
     def _view(self, act: Act, case: UUID, witness: Witness) -> WitnessSession:
         crowd = self.crowd
@@ -97,7 +114,7 @@ class Casework:
         )
         if crowd.enrolled > 100 and crowd.chance(0.3):
             # An age is easily misjudged, and then the filter hides the very person.
-            age = round(21 + (crowd.simulation.faces[witness.person, self._age] - 1) * 10)
+            age = round(21 + (crowd.look(witness.person, "age") - 1) * 10)
             guess = max(age + int(self.random.normal(2, 7)), 20)
             filters = SearchFilters(age_from=guess - 8, age_to=guess + 8)
             with suppress(Invalid):
@@ -106,10 +123,15 @@ class Casework:
         return witness.sit(act, session, questions=questions)
 
     def _lineup(self, act: Act, case: UUID, witness: Witness) -> WitnessSession | None:
-        """For a second witness, with the perpetrator or else an innocent look-alike as suspect."""
+        """For a second witness. The suspect is the perpetrator or, now and then, someone innocent.
+
+        An unusual face has too few fillers in a gallery this small, so few such are tried.
+        """
         crowd, person = self.crowd, witness.person
-        if not (crowd.is_coded(person) and crowd.chance(0.55)):
-            others = list({self._coded() for _ in range(30)} - {person})
+        if not (crowd.is_coded(person) and crowd.lookalikes(person) >= ENOUGH_LOOKALIKES):
+            others = [other for other in crowd.ordinary(5) if other != person]
+            if not (others and crowd.chance(0.35)):
+                return None
             person = min(zip(crowd.unlikeness(person, others), others, strict=True))[1]
         offender = crowd.id_of("offender", person)
         suspect = suspects.name_suspect(act, case=case, grounds=GROUNDS, offender=offender)
@@ -173,12 +195,3 @@ class Casework:
     def _ask_to_view(self, act: Act, witness: UUID) -> UUID:
         reason = "Simulated: the witness thinks that a second person took part."
         return overrides.request_override(act, witness=witness, kind=Waiver.VIEWING, reason=reason)
-
-    def _coded(self) -> int:
-        while not self.crowd.is_coded(person := self.crowd.anyone()):
-            pass
-        return person
-
-    @property
-    def _age(self) -> int:
-        return [scale.key for scale in self.crowd.simulation.study.scales].index("age")

@@ -31,7 +31,7 @@ SEED = 7
 ENROLLED = (0.3, 0.55, 0.8, 1.0)
 QUARTER = timedelta(days=91)
 # A quarter's work, in a gallery of a thousand or more.
-CASES, DRILLS = 20, 14
+WORK = {"cases": 22, "mistaken": 2, "drills": 14}
 UNCODED_EVERY = 40
 
 
@@ -61,15 +61,14 @@ def seed(*, password: str, people: int, at: datetime) -> None:
     constrain_features(act, pinned=[], excluded=unseen)
     crowd = Crowd(act.department, simulation, np.random.default_rng(SEED))
     casework, scale = Casework(crowd, staff), min(people / 1000, 1)
+    work = {kind: round(count * scale) for kind, count in WORK.items()}
     with arrivals(act, simulation) as coming:
         for number, share in enumerate(ENROLLED):
             opening = replace(act, at=start + QUARTER * number)
             newcomers = list(islice(coming, round(share * people) - crowd.enrolled))
             enrol(opening, people=newcomers)
             crowd.enrolled += len(newcomers)
-            casework.quarter(
-                opening.at, QUARTER, cases=round(CASES * scale), drills=round(DRILLS * scale)
-            )
+            casework.quarter(opening.at, QUARTER, **work)
             if number < len(ENROLLED) - 1:
                 run_nightly(replace(act, at=opening.at + QUARTER - timedelta(hours=1)))
     casework.leave_work_on_the_desk(at - timedelta(hours=20))

@@ -36,8 +36,27 @@ class Crowd:
     def is_coded(self, person: int) -> bool:
         return person < self.enrolled and person in self.simulation.study.codings.photo
 
-    def anyone(self) -> int:
-        return int(self.random.integers(self.enrolled))
+    def anyone_coded(self) -> int:
+        while not self.is_coded(person := int(self.random.integers(self.enrolled))):
+            pass
+        return person
+
+    def lookalikes(self, person: int) -> int:
+        """How many in the gallery resemble this person at a glance, as a lineup's fillers must."""
+        simulation = self.simulation
+        salient = simulation.faces[:, [scale.salient for scale in simulation.study.scales]]
+        near = (np.abs(salient - salient[person]) <= 1).all(axis=1)
+        near &= simulation.female == simulation.female[person]
+        return int(np.count_nonzero(near[: self.enrolled]))
+
+    def ordinary(self, count: int) -> list[int]:
+        """Of thirty people drawn at random, those with most lookalikes."""
+        drawn = sorted({self.anyone_coded() for _ in range(30)})
+        return sorted(drawn, key=self.lookalikes, reverse=True)[:count]
+
+    def look(self, person: int, key: str) -> float:
+        keys = [scale.key for scale in self.simulation.study.scales]
+        return float(self.simulation.faces[person, keys.index(key)])
 
     def unlikeness(self, person: int, others: list[int]) -> list[float]:
         faces = self.simulation.faces
