@@ -31,7 +31,7 @@ GROUNDS = "Simulated: a fingerprint at the scene."
 ENDED = "Simulated: the enquiry has ended."
 # The person whom witnesses keep picking by mistake.
 DOUBLE = 0
-ENOUGH_LOOKALIKES = 8
+ENOUGH_LOOKALIKES = 10
 PLACES = ("Mill Lane", "Station Square", "Harbour Road", "The Old Market", "Northgate Park")
 HOURS_OF_DELAY = (2, 4, 10, 20, 40, 60, 120, 300, 800)
 SECONDS_OF_DELAY = (0, 0, 120, 600, 1200, 2700)

@@ -42,12 +42,12 @@ class Crowd:
         return person
 
     def lookalikes(self, person: int) -> int:
-        """How many in the gallery resemble this person at a glance, as a lineup's fillers must."""
-        simulation = self.simulation
-        salient = simulation.faces[:, [scale.salient for scale in simulation.study.scales]]
-        near = (np.abs(salient - salient[person]) <= 1).all(axis=1)
-        near &= simulation.female == simulation.female[person]
-        return int(np.count_nonzero(near[: self.enrolled]))
+        """How many are coded like this coded person at a glance, as a lineup's fillers must be."""
+        study, female = self.simulation.study, self.simulation.female
+        photo = study.codings.photo
+        salient = study.codings.values[:, [scale.salient for scale in study.scales]].astype(int)
+        near = (np.abs(salient - salient[photo == person][0]) <= 1).all(axis=1)
+        return len(set(photo[near & (female[photo] == female[person]) & (photo < self.enrolled)]))
 
     def ordinary(self, count: int) -> list[int]:
         """Of thirty people drawn at random, those with most lookalikes."""
