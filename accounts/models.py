@@ -193,6 +193,13 @@ class Access(DepartmentRecord):
 
     class Meta(DepartmentRecord.Meta):
         verbose_name, verbose_name_plural = "access", "access log"
+        indexes = [
+            *DepartmentRecord.Meta.indexes,
+            models.Index(fields=["department", "created_at", "position"]),
+            models.Index(
+                fields=["case"], condition=models.Q(case__isnull=False), name="accesses_by_case"
+            ),
+        ]
 
     def __str__(self) -> str:
         return f"Access {self.position}"

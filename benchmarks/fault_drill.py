@@ -19,11 +19,10 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.utils import timezone
 from PIL import Image
 
-from accounts import sign_in
 from accounts.acts import Act
 from accounts.events import Policy, UserDetails
 from accounts.models import User
-from accounts.operations import add_user
+from accounts.operations import add_user, tokens
 from analytics.queries import runs
 from benchmarks.galleries import grow
 from benchmarks.served import PATIENCE, Site, Witness, answering, children_of, serving
@@ -45,7 +44,7 @@ def drill() -> bool:
     )
     details = UserDetails(username="faults", roles=["administrator"])
     user = User.objects.get(id=add_user(act, details=details, password=os.urandom(12).hex()))
-    staff, _ = sign_in.issue_token(user, at=timezone.now())
+    staff, _ = tokens.issue_token(user, at=timezone.now())
     grow(act, PHOTOS)
     with serving("up", MUGBOOK_BEAT_SECONDS="2") as site:
         witnesses = [Witness(site, staff) for _ in range(WITNESSES)]

@@ -96,14 +96,13 @@ def serving(command: str, **environment: str) -> Iterator[Site]:
 class Witness:
     """Signed in, past the instructions, and looking at the first question."""
 
-    def __init__(self, site: Site, staff: str) -> None:
+    def __init__(self, site: Site, staff: str, **terms: Any) -> None:
         self.site, self.random = site, random.Random()
         details = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
         case = site.api("cases", staff, details)["id"]
         person = site.api("witnesses", staff, {"case": case, "name": "Simulated witness"})["id"]
-        self.session = site.api("sessions", staff, {"witness": person, "conditions": CONDITIONS})[
-            "id"
-        ]
+        terms |= {"witness": person, "conditions": CONDITIONS}
+        self.session = site.api("sessions", staff, terms)["id"]
         code = site.api(f"sessions/{self.session}/code", staff, {})["code"]
         self.token = site.api("witness/token", data={"code": code})["token"]
         self.step = self.say("statement", {"text": "A simulated description."})

@@ -14,19 +14,15 @@ from uuid import uuid4
 
 import faiss
 import numpy as np
-from django.apps import apps
 from django.conf import settings
-from django.test import Client
 from django.utils import timezone
 
-from accounts import sign_in
 from accounts.acts import Act
 from accounts.events import UserDetails
-from accounts.models import Department, DepartmentRecord, User
-from accounts.operations import add_user
+from accounts.models import Department, User
+from accounts.operations import add_user, tokens
 from accounts.roles import Role
 from benchmarks.galleries import grow, settle
-from benchmarks.harness import medians
 from benchmarks.served import (
     MANAGE,
     BrowsingWitness,
@@ -37,21 +33,13 @@ from benchmarks.served import (
     serving,
 )
 from benchmarks.speed import Figures
+from benchmarks.speed_pages import page_seconds
 from config.demo import seed
 from config.local.servers import Servers
 from ledger.models import Chain
 from mugshots.models import Photo
 from mugshots.queries import current_catalogue
-from tests.support.addresses import ID, filled, routes
 
-# These hand over the whole gallery or ledger, and so must grow with it.
-WHOLE = re.compile(r"^/(api/v1/)?(admin/.*/)?exports?/.|sign-|^/witness/")
-SEARCHES = (
-    "/admin/mugshots/offender/?q=bace",
-    "/admin/mugshots/booking/?q=B500",
-    "/admin/mugshots/photo/?coded=no",
-    "/api/v1/offenders/?search=bace",
-)
 CROWD, CROWD_SECONDS, ROSTER_ROWS, WRITE_ROUNDS = 200, 60, 1000, 61
 
 
@@ -75,11 +63,11 @@ def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
 
 
 def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
-    staff, _ = sign_in.issue_token(user, at=timezone.now())
+    staff, _ = tokens.issue_token(user, at=timezone.now())
     with serving("demo") as site:
         _await_matrices(site)
         figures = {
-            "page seconds": _pages(site, user),
+            "page seconds": page_seconds(site, user),
             "write seconds": _writes(site, act, staff, size),
         }
         figures["ranking worker"] = _memory(site.part("--queues=ranking"))
@@ -117,30 +105,6 @@ def commands() -> Figures:
     }
 
 
-def _pages(site: Site, user: User) -> dict[str, float]:
-    client = Client()
-    client.force_login(user)
-    cookie = f"sessionid={client.cookies['sessionid'].value}"
-    kinds = [model for model in apps.get_models() if issubclass(model, DepartmentRecord)]
-    ids = [
-        id
-        for kind in kinds
-        for id in kind._default_manager.order_by("department", "position").values_list(
-            "id", flat=True
-        )[:1]
-    ]
-    work: dict[str, Callable[[], object]] = {}
-    for route in (*routes(), *SEARCHES):
-        if len(ID.findall(route)) < 2 and not WHOLE.search(route):
-            for address in filled(route, ids):
-                status = site.fetch(address, Cookie=cookie)[0]
-                if status == 200:
-                    work[route] = lambda address=address: site.fetch(address, Cookie=cookie)
-                if status in (200, 403, 405):
-                    break
-    return medians(work, rounds=5)
-
-
 def _writes(site: Site, act: Act, staff: str, size: int) -> dict[str, float]:
     random, keys = np.random.default_rng(size), current_catalogue(act.department.id).in_use
     faiss.omp_set_num_threads(1)
@@ -170,6 +134,12 @@ def _writes(site: Site, act: Act, staff: str, size: int) -> dict[str, float]:
         )
         case = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
         timed("log a case", site.api, "cases", staff, case)
+        filtered = Witness(site, staff)
+        limits = {"sex": "M", "age_from": 20, "age_to": int(random.integers(30, 60))}
+        timed("set filters", site.api, f"sessions/{filtered.session}/filters", staff, limits)
+        filtered.say("answers", {"answers": values})
+        timed("search, with filters", filtered.say, "viewing", {})
+        timed("search by filters alone", Witness(site, staff, by_filters=True).say, "viewing", {})
         browsing = BrowsingWitness(site, staff)
         for _ in range(4):
             browsing.answer()

@@ -71,6 +71,8 @@ def _connect(stack: ExitStack, command: str) -> None:
         os.environ["DATABASE_URL"] = owner
     if command == "demo":
         os.environ["MUGBOOK_DEMO"] = "true"
+        # Idle BLAS threads would spin on small matrices while the portraits need the cores.
+        os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     django.setup()
     stack.callback(connections.close_all)
     if command not in get_commands() or command in schema.COMMANDS or schema.is_current():

@@ -96,7 +96,7 @@ LEDGER_SIGNING_KEY = env.str("MUGBOOK_SIGNING_KEY", "") or read_secret(HOME, "si
 LEDGER_CHECKPOINTS = HOME / "checkpoints"
 
 AUTH_USER_MODEL = "accounts.User"
-AUTHENTICATION_BACKENDS = ["accounts.sign_in.StaffBackend"]
+AUTHENTICATION_BACKENDS = ["accounts.backend.StaffBackend"]
 AUTH_PASSWORD_VALIDATORS = [
     {
         "NAME": "django.contrib.auth.password_validation.MinimumLengthValidator",

@@ -48,14 +48,16 @@ def answers(name: str) -> Callable[[F], F]:
     """Register a function as a task that `call` can wait for."""
 
     def register(function: F) -> F:
-        def run(task: Task, *arguments: Any) -> None:
+        def run(task: "Task[..., None]", *arguments: Any) -> None:
             # An empty reply tells the caller of a failure at once.
             key, reply = f"reply:{task.request.id}", ""
             try:
                 reply = json.dumps(function(*arguments))
             finally:
                 with _replies(0).pipeline(transaction=False) as both:
-                    both.rpush(key, reply).expire(key, _UNCOLLECTED_SECONDS).execute()
+                    both.rpush(key, reply)
+                    both.expire(key, _UNCOLLECTED_SECONDS)
+                    both.execute()
 
         shared_task(name=name, bind=True)(run)
         return function

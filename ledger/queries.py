@@ -1,6 +1,8 @@
 """Reading chains."""
 
+from bisect import bisect_left
 from collections.abc import Collection, Iterator
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
@@ -9,7 +11,8 @@ from django.db import connection
 from django.db.models import QuerySet
 from psycopg.rows import dict_row
 
-from ledger.models import Envelope
+from ledger.models import Chain, Envelope
+from ledger.postgres import prepared
 
 BATCH = 2000
 
@@ -26,6 +29,20 @@ def key_of(chain: UUID, stream: UUID) -> int | None:
     """The position of the event that created a record. Unlike its row, this outlives an erasure."""
     first = Envelope.objects.filter(stream=stream, chain=chain, version=1)
     return first.values_list("position", flat=True).first()
+
+
+def first_recorded_from(chain: UUID, moment: datetime) -> int:
+    """The position of the first event recorded at or after then, or the one past the chain's end.
+
+    Events are recorded in order, so bisecting spares every append an index on the time.
+    """
+
+    def recorded_at(position: int) -> datetime:
+        at = "SELECT recorded_at FROM ledger_event WHERE chain = %s AND position = %s"
+        return prepared(at, chain, position)[0][0]
+
+    positions = range(1, Chain.objects.get(id=chain).position + 1)
+    return bisect_left(positions, moment, key=recorded_at) + 1
 
 
 def rows_in_batches(chain: UUID, columns: str) -> Iterator[list[dict[str, Any]]]:

@@ -8,6 +8,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from django.db import connection, transaction
+from django.db.models import Q
 from django.utils import timezone
 
 from ledger import hashing
@@ -156,10 +157,16 @@ def open_chain(chain: UUID, *, at: datetime) -> None:
 
 
 @transaction.atomic
-def erase(stamp: Stamp, streams: Collection[UUID], *, order: str) -> None:
-    """Destroy the streams' payloads for good. Their envelopes stay, so the chain still verifies."""
+def erase(
+    stamp: Stamp, streams: Collection[UUID], *, order: str, also: Collection[int] = ()
+) -> None:
+    """Destroy for good the payloads of these streams, and of the events at the positions `also`.
+
+    Their envelopes stay, so the chain still verifies.
+    """
     lock(stamp.chain)
-    payloads = Payload.objects.filter(event__chain=stamp.chain, event__stream__in=streams)
+    wanted = Q(event__stream__in=streams) | Q(event__position__in=also)
+    payloads = Payload.objects.filter(wanted, event__chain=stamp.chain)
     positions = tuple(sorted(payloads.values_list("event__position", flat=True)))
     warrant = PayloadsErased(order=order, streams=tuple(sorted(streams)), positions=positions)
     if append(stamp, [Entry(uuid4(), warrant, expected_version=0)]):

@@ -105,12 +105,14 @@ def scope_of(act: Act, subject: UUID) -> Scope:
 
 @dataclass(frozen=True)
 class Eraser:
-    """For what an app keeps about the records. Both are called before any row is deleted."""
+    """For what an app keeps about the records. Each is called before any row is deleted."""
 
     # How many of each kind of thing would go, by plural name, for the preview and certificate.
     count: Callable[[Scope], Mapping[str, int]]
     # Runs under the department's lock. Returns any further streams whose payloads must go.
     erase: Callable[[Act, Scope], Iterable[UUID] | None]
+    # The positions of single events whose payloads must go, in streams that stay.
+    events: Callable[[Scope], Iterable[int]] = lambda scope: ()
 
 
 ERASERS: list[Eraser] = []

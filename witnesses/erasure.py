@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import cast
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -9,12 +10,12 @@ from django.db.models import Q, QuerySet
 from accounts.acts import Act
 from ledger import queries as ledger
 from ledger.events import PayloadRestated
-from ledger.registry import TYPES
+from ledger.registry import TYPES, Record
 from mugshots import erasure, storage
 from mugshots.erasure import Scope
 from mugshots.events import CaseNote
 from mugshots.models import Photo
-from witnesses.events import SuspectPhotoExpunged
+from witnesses.events import SuspectPhotoExpunged, SuspectRated
 from witnesses.models import Case, Showing, Suspect, WitnessSession
 from witnesses.operations.redactions import redact_again
 from witnesses.queries.access import STREAMED
@@ -78,6 +79,30 @@ def _copies(scope: Scope) -> QuerySet[Suspect]:
     return Suspect.objects.filter(same, department=scope.department)
 
 
+def _ratings(scope: Scope) -> Iterator[tuple[Record[SuspectRated], bool]]:
+    """Investigators' ratings of the person, oldest first, and whether each photo is to go."""
+    copies = list(_copies(scope).values_list("id", flat=True))
+    booked = Suspect.objects.filter(offender__in=[one.id for one in scope.person])
+    streams = [*copies, *booked.values_list("id", flat=True)]
+    for envelope in ledger.history(scope.department, streams).filter(type=SuspectRated.event_type):
+        if record := envelope.record():
+            rating = cast(Record[SuspectRated], record)
+            yield rating, rating.event.photo in (*scope.photo_ids, *copies)
+
+
+def _doomed_ratings(scope: Scope) -> list[int]:
+    return [rating.position for rating, doomed in _ratings(scope) if doomed]
+
+
+def _forget_ratings(act: Act, scope: Scope) -> None:
+    """Leave each suspect as a replay would: with the last rating that stays, if any does."""
+    looks: dict[UUID, dict[str, int | None]] = {}
+    for rating, doomed in _ratings(scope):
+        looks[rating.stream] = looks.get(rating.stream, {}) if doomed else rating.event.looks
+    for suspect, kept in looks.items():
+        Suspect.objects.filter(id=suspect).update(looks=kept)
+
+
 def _erase_copies(act: Act, scope: Scope) -> list[UUID]:
     """A file that the gallery also holds is the gallery's to destroy or to keep."""
     gallery = Photo.with_sealed.filter(department=scope.department)
@@ -92,6 +117,14 @@ def _erase_copies(act: Act, scope: Scope) -> list[UUID]:
 erasure.HOLDS.append(open_cases)
 erasure.MENTIONS.append(mentions)
 erasure.REDACTORS.append(redact_again)
+# Before the copies, which are known by the hashes that their own eraser clears.
+erasure.ERASERS.append(
+    erasure.Eraser(
+        lambda scope: {"ratings in cases": len(_doomed_ratings(scope))},
+        _forget_ratings,
+        _doomed_ratings,
+    )
+)
 erasure.ERASERS.append(
     erasure.Eraser(lambda scope: {"copies in cases": _copies(scope).count()}, _erase_copies)
 )

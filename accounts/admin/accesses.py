@@ -4,17 +4,18 @@ from django.urls import reverse
 from django.utils.html import format_html
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin
+from accounts.admin.long_lists import LongListAdmin
 from accounts.models import Access
 from accounts.roles import Right
 
 
 @admin.register(Access)
-class AccessAdmin(LedgerAdmin):
+class AccessAdmin(LongListAdmin):
     view_right = Right.AUDIT
     list_display = fields = readonly_fields = ("created_at", "user", "what", "whose", "why", "note")
     list_select_related = ()
     list_filter = ("what", "created_at")
+    dated_by = "created_at"
     search_fields = ("=user__username",)
     search_help_text = "A username. To see who looked at a person, start from that person's record."
     lookups = ("subject", "case")

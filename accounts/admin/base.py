@@ -7,18 +7,17 @@ from uuid import UUID
 
 from django import forms
 from django.contrib import admin, messages
-from django.contrib.admin.widgets import ForeignKeyRawIdWidget
-from django.core.exceptions import PermissionDenied, ValidationError
+from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import models
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
-from django.utils.html import format_html
 
 from accounts import queries
 from accounts.acts import Act
-from accounts.admin.paging import CappedPaginator
+from accounts.admin.forms import LedgerForm, ScopedIdWidget
+from accounts.admin.links import url_of
 from accounts.forms import OperationForm
 from accounts.models import Access
 from accounts.operations import log_access
@@ -46,34 +45,6 @@ class Step:
     done: str = "Done."
 
 
-class LedgerForm(OperationForm, forms.ModelForm):
-    """The admin calls `is_valid` and then saves. Here the operation runs in the first call."""
-
-    request: HttpRequest
-    operation: Callable[["LedgerForm"], UUID]
-
-    def is_valid(self) -> bool:
-        if done := self.carry_out(lambda: type(self).operation(self)):
-            self.instance.pk = done
-        return bool(done)
-
-    def validate_unique(self) -> None:
-        """The operation checks this, after it has recognised a repeated submission."""
-
-
-class ScopedIdWidget(ForeignKeyRawIdWidget):
-    """Django's own would name whichever record an id belongs to, in any department."""
-
-    records: models.QuerySet
-
-    def label_and_url_for_value(self, value: Any) -> tuple[str, str]:
-        try:
-            record = self.records.filter(pk=value).first()
-        except ValidationError:
-            record = None
-        return (str(record), url_of(record)) if record else ("", "")
-
-
 class LedgerAdmin(admin.ModelAdmin):
     view_right: ClassVar[Right]
     add_right: ClassVar[Right | None] = None
@@ -89,7 +60,6 @@ class LedgerAdmin(admin.ModelAdmin):
     ordering: ClassVar[tuple[str, ...]] = ("-position",)
     actions = None
     view_on_site = False
-    paginator = CappedPaginator
     list_per_page = 50
     show_full_result_count = False
     show_facets = admin.ShowFacets.NEVER
@@ -263,15 +233,6 @@ class LedgerAdmin(admin.ModelAdmin):
         if record is None:
             raise Http404
         return record
-
-
-def url_of(record: models.Model) -> str:
-    meta = record._meta
-    return reverse(f"admin:{meta.app_label}_{meta.model_name}_change", args=[record.pk])
-
-
-def link_to(record: models.Model) -> str:
-    return format_html('<a href="{}">{}</a>', url_of(record), record)
 
 
 def _can(request: HttpRequest, right: Right | None) -> bool:

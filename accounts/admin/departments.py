@@ -5,7 +5,8 @@ from django.db.models import QuerySet
 
 from accounts import operations
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, LedgerForm
+from accounts.admin.base import LedgerAdmin
+from accounts.admin.forms import LedgerForm
 from accounts.events import Policy
 from accounts.models import Department
 from accounts.roles import Right

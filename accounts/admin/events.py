@@ -1,17 +1,21 @@
 from collections.abc import Sequence
+from datetime import datetime, time
 from typing import Any
 from uuid import UUID
 
-from django.contrib import admin
+from django import forms
+from django.contrib import admin, messages
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin
+from accounts.admin.long_lists import LongListAdmin
 from accounts.models import User
 from accounts.queries import unconcealed
+from accounts.requests import act_of
 from accounts.roles import Right
 from ledger.models import Envelope
+from ledger.queries import first_recorded_from
 from ledger.registry import TYPES
 
 
@@ -29,10 +33,13 @@ class TypeFilter(admin.SimpleListFilter):
 
 
 @admin.register(Envelope)
-class EventAdmin(LedgerAdmin):
+class EventAdmin(LongListAdmin):
     view_right = Right.AUDIT
     list_display = ("position", "occurred_at", "who", "what_happened")
-    list_filter = (TypeFilter, "occurred_at")
+    list_filter = (TypeFilter,)
+    department_field = "chain"
+    search_fields = ("recorded_at",)
+    search_help_text = "The day on which it was recorded, such as 2026-05-04."
     lookups = ("stream",)
     fields = readonly_fields = (
         *("what_happened", "who", "position", "type", "schema", "stream", "version"),
@@ -43,6 +50,23 @@ class EventAdmin(LedgerAdmin):
         username = User.objects.filter(id=OuterRef("actor")).values("username")
         events = unconcealed(act, records.filter(chain=act.department.id)).select_related("payload")
         return events.annotate(username=Subquery(username))
+
+    def get_search_results(
+        self, request: HttpRequest, queryset: QuerySet, search_term: str
+    ) -> tuple[QuerySet, bool]:
+        try:
+            day = forms.DateField(required=False).clean(search_term)
+        except forms.ValidationError:
+            messages.error(request, "That is not a date. Type one such as 2026-05-04.")
+            return queryset.none(), False
+        if day is None:
+            return queryset, False
+        department = act_of(request).department
+        start, end = (
+            first_recorded_from(department.id, datetime.combine(day, moment, department.zone))
+            for moment in (time.min, time.max)
+        )
+        return queryset.filter(position__gte=start, position__lt=end), False
 
     def streams(self, record: Envelope) -> Sequence[UUID]:
         return [record.stream]

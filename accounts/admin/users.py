@@ -7,7 +7,8 @@ from django.http import HttpRequest
 
 from accounts import operations
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.admin.base import LedgerAdmin, Step
+from accounts.admin.forms import LedgerForm
 from accounts.events import UserDetails
 from accounts.forms import NewPasswordForm
 from accounts.models import User

@@ -7,8 +7,8 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
-from accounts import sign_in
 from accounts.models import User
+from accounts.operations import tokens
 from accounts.requests import act_of
 from ledger.refusals import Forbidden
 
@@ -32,7 +32,7 @@ class BearerAuthentication(BaseAuthentication):
 
 class TokenAuthentication(BearerAuthentication):
     def holder(self, token: str) -> tuple[Any, Any] | None:
-        found = sign_in.live_token(token, at=timezone.now())
+        found = tokens.live_token(token, at=timezone.now())
         return (found.user, found) if found else None
 
 

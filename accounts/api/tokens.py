@@ -8,14 +8,13 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts import sign_in
 from accounts.api.access import TokenAuthentication
 from accounts.api.base import (
     Strict,
     valid,
 )
 from accounts.models import ApiToken, User
-from accounts.operations import sign_ins
+from accounts.operations import sign_ins, tokens
 from accounts.roles import Right
 from ledger.refusals import Invalid
 
@@ -57,7 +56,7 @@ class TokenView(APIView):
             sign_ins.admit(user, first="a password", code=data["code"], at=now)
         except Invalid as refusal:
             raise AuthenticationFailed(str(refusal)) from refusal
-        token, expires_at = sign_in.issue_token(
+        token, expires_at = tokens.issue_token(
             user, at=now, rights=data["rights"], read_only=data["read_only"]
         )
         return Response({"token": token, "expires_at": expires_at}, 201)
@@ -67,5 +66,5 @@ class TokenView(APIView):
         """End the token that this request carries."""
         if not isinstance(request.auth, ApiToken):
             raise AuthenticationFailed("Send the token that you want to end.")
-        sign_in.revoke_token(request.auth, at=timezone.now())
+        tokens.revoke_token(request.auth, at=timezone.now())
         return Response(status=204)

@@ -20,6 +20,16 @@ REFUSED = (
 )
 
 
+def may_sign_in(user: User) -> bool:
+    """Demo accounts work only while the installation runs as a demo."""
+    department = user.department
+    return (
+        user.is_active
+        and not department.awaiting_journal
+        and (settings.DEMO or not department.demo)
+    )
+
+
 def needs_second_factor(user: User) -> bool:
     return not user.department.demo
 

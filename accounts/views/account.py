@@ -9,8 +9,9 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from accounts import operations, sign_in
+from accounts import operations
 from accounts.models import ApiToken
+from accounts.operations import tokens as api_tokens
 from accounts.requests import act_of, posted, staff_member
 from accounts.views.forms import OwnPasswordForm, TokenForm
 
@@ -37,7 +38,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
     form = TokenForm(user, posted(request))
     if form.is_valid():
         life = timedelta(days=form.cleaned_data.pop("days"))
-        token, _ = sign_in.issue_token(user, at=now, life=life, **form.cleaned_data)
+        token, _ = api_tokens.issue_token(user, at=now, life=life, **form.cleaned_data)
         form = TokenForm(user)
     live = ApiToken.objects.filter(user=user, expires_at__gt=now).order_by("expires_at")
     return render(request, "accounts/tokens.html", {"form": form, "token": token, "tokens": live})
@@ -47,5 +48,5 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
     token = get_object_or_404(ApiToken, id=id, user=staff_member(request))
-    sign_in.revoke_token(token, at=timezone.now())
+    api_tokens.revoke_token(token, at=timezone.now())
     return redirect("tokens")

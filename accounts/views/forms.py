@@ -6,8 +6,8 @@ from django.contrib.auth.forms import PasswordChangeForm
 
 from accounts.forms import OperationForm
 from accounts.models import User
+from accounts.operations.tokens import LONGEST_TOKEN_LIFE
 from accounts.roles import Right
-from accounts.sign_in import LONGEST_TOKEN_LIFE
 
 
 class PasswordForm(forms.Form):

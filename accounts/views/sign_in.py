@@ -11,10 +11,10 @@ from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
 
 from accounts import second_factor
+from accounts.backend import StaffBackend
 from accounts.models import Department, User
 from accounts.operations import sign_ins
 from accounts.requests import posted
-from accounts.sign_in import StaffBackend
 from accounts.views.forms import CodeForm, PasswordForm
 from ledger.refusals import Refusal
 

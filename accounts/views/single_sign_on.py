@@ -11,7 +11,7 @@ from joserfc.errors import JoseError
 from requests import RequestException
 
 from accounts.models import User
-from accounts.sign_in import may_sign_in
+from accounts.operations.sign_ins import may_sign_in
 from accounts.views.sign_in import first_factor_passed
 from ledger.refusals import Conflict, Forbidden
 

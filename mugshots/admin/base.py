@@ -1,5 +1,5 @@
 from collections.abc import Callable
-from typing import Any, ClassVar
+from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -8,19 +8,14 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import urlencode
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin
+from accounts.admin.long_lists import LongListAdmin
 from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import finding
-from mugshots.admin.paging import GalleryList, StretchPaginator
 
 
-class GalleryAdmin(LedgerAdmin):
-    sortable_by: ClassVar[tuple[str, ...]] = ()
+class GalleryAdmin(LongListAdmin):
     list_select_related = ()
-    paginator = StretchPaginator
-    # The list can be filtered on this date, and is then ordered by it.
-    dated_by: ClassVar[str] = ""
 
     def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
         raise NotImplementedError
@@ -28,13 +23,6 @@ class GalleryAdmin(LedgerAdmin):
     def pages(self) -> dict[str, Callable[..., Any]]:
         """Views of its own, by route."""
         return {}
-
-    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[GalleryList]:
-        return GalleryList
-
-    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
-        dated = self.dated_by and any(name.startswith(self.dated_by) for name in request.GET)
-        return (f"-{self.dated_by}",) if dated else self.ordering
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str

@@ -11,7 +11,9 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerForm, Step, url_of
+from accounts.admin.base import Step
+from accounts.admin.forms import LedgerForm
+from accounts.admin.links import url_of
 from accounts.forms import ReasonForm
 from accounts.requests import act_of
 from accounts.roles import Right

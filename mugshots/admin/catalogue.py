@@ -6,7 +6,8 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, LedgerForm
+from accounts.admin.base import LedgerAdmin
+from accounts.admin.forms import LedgerForm
 from accounts.roles import Right
 from mugshots import queries
 from mugshots.events import CatalogueEntry

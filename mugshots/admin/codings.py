@@ -10,7 +10,8 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.admin.base import LedgerAdmin, Step
+from accounts.admin.forms import LedgerForm
 from accounts.forms import ReasonForm
 from accounts.requests import act_of
 from accounts.roles import Right

@@ -8,7 +8,8 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from accounts.acts import Act
-from accounts.admin.base import Step, url_of
+from accounts.admin.base import Step
+from accounts.admin.links import url_of
 from accounts.forms import OperationForm
 from accounts.requests import act_of, posted
 from accounts.roles import Right

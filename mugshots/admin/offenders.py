@@ -11,7 +11,9 @@ from django.utils.formats import localize
 from django.utils.html import format_html, format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerForm, Step, link_to
+from accounts.admin.base import Step
+from accounts.admin.forms import LedgerForm
+from accounts.admin.links import link_to
 from accounts.forms import OperationForm
 from accounts.roles import Right
 from mugshots import finding, queries

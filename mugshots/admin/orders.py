@@ -10,7 +10,7 @@ from django.shortcuts import redirect
 from django.utils.html import format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import url_of
+from accounts.admin.links import url_of
 from accounts.forms import OperationForm
 from accounts.models import Access
 from accounts.operations import log_access

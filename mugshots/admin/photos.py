@@ -10,7 +10,9 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerForm, Step, url_of
+from accounts.admin.base import Step
+from accounts.admin.forms import LedgerForm
+from accounts.admin.links import url_of
 from accounts.forms import OperationForm, ReasonForm
 from accounts.requests import act_of, posted
 from accounts.roles import Right
@@ -75,6 +77,7 @@ class PhotoAdmin(GalleryAdmin):
     search_fields = ("=booking__booking_number",)
     search_help_text = "A booking number."
     dated_by = "taken_on"
+    unique_orders = ("position", "coverage__key")
     raw_id_fields = ("booking",)
     steps = (
         Step(
@@ -118,7 +121,9 @@ class PhotoAdmin(GalleryAdmin):
     def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
         """Coverage's key is the photo's position, under an index of the coded or the uncoded."""
         usual = super().get_ordering(request)
-        return ("-coverage__key",) if "coded" in request.GET and usual == self.ordering else usual
+        # The withdrawn are few, and have an index of their own.
+        by_coverage = "coded" in request.GET and request.GET.get("withdrawn__exact") != "1"
+        return ("-coverage__key",) if by_coverage and usual == self.ordering else usual
 
     def pages(self) -> dict[str, Callable[..., Any]]:
         return {"<uuid:id>/reframe/": self.reframe, "<uuid:id>/uncropped/": self.uncropped}

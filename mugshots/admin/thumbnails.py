@@ -5,7 +5,7 @@ from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from accounts.admin.base import url_of
+from accounts.admin.links import url_of
 from mugshots.models import Photo
 
 

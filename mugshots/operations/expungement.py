@@ -109,9 +109,10 @@ def destroy(
             mentions=mentions,
         )
     )
+    positions = [position for eraser in erasure.ERASERS for position in eraser.events(scope)]
     for eraser in erasure.ERASERS:
         streams += eraser.erase(act, scope) or ()
-    store.erase(act.stamp, streams, order=reference)
+    store.erase(act.stamp, streams, order=reference, also=positions)
     # Before the commit: after a crash the order can be carried out again, whereas files left
     # behind by a committed one could never be found.
     journal.add(scope.department, [entry])

@@ -13,7 +13,7 @@ from hypothesis import HealthCheck, Phase, given, settings
 from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
-from accounts import sign_in
+from accounts.operations import tokens as api_tokens
 from config import limits
 from ledger import broker
 from tests.support.addresses import UUID_IN_PATH
@@ -29,7 +29,7 @@ def test_no_request_to_the_api_ends_in_a_server_error(db, monkeypatch):
     monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
     monkeypatch.setattr(broker, "send", lambda *_: None)
     monkeypatch.setattr(limits, "CALLS_A_MINUTE", 10**9)
-    staff, _ = sign_in.issue_token(world.user("everything"), at=timezone.now())
+    staff, _ = api_tokens.issue_token(world.user("everything"), at=timezone.now())
     witnesses = [
         world.sitting().token(),
         world.sitting().begin().token(),

@@ -10,9 +10,10 @@ from django.test import Client
 from django.utils import timezone
 from rest_framework.test import APIClient
 
-from accounts import operations, sign_in
+from accounts import operations
 from accounts.events import UserDetails
 from accounts.models import ApiToken, SecondFactor, User
+from accounts.operations import tokens
 from config import limits
 from ledger.models import Payload
 from tests.support.addresses import body
@@ -177,7 +178,7 @@ def test_a_token_is_scoped_expires_and_can_be_revoked(station, officer):
         403,
     ]
     assert api.post("/api/v1/cases/", {}).data["detail"] == "This token is read-only."
-    assert sign_in.live_token(token, at=timezone.now() + timedelta(days=2, seconds=1)) is None
+    assert tokens.live_token(token, at=timezone.now() + timedelta(days=2, seconds=1)) is None
     officer.browser.post(f"/tokens/{ApiToken.objects.get().id}/revoke/")
     assert api.get("/api/v1/cases/").status_code == 401
     assert (

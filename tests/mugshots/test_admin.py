@@ -4,12 +4,12 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 
+from accounts.admin.long_lists import StretchPaginator
 from accounts.models import User
 from ledger import replay
 from ledger.models import Envelope
 from mugshots import finding
 from mugshots.admin.base import GalleryAdmin
-from mugshots.admin.paging import StretchPaginator
 from mugshots.models import Booking, Coding, Feature, Offender, Photo
 from mugshots.queries import current_catalogue
 from tests.support.addresses import body

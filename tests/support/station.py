@@ -12,11 +12,10 @@ from django.utils import timezone
 from PIL import Image
 from rest_framework.test import APIClient
 
-from accounts import sign_in
 from accounts.acts import Act
 from accounts.events import Policy, UserDetails
 from accounts.models import User
-from accounts.operations import add_user, change_policy
+from accounts.operations import add_user, change_policy, tokens
 from accounts.roles import Role
 from ledger.models import Chain
 from mugshots.core.scale import Scale
@@ -128,7 +127,7 @@ class Station:
         return client
 
     def api(self, role):
-        token, _ = sign_in.issue_token(self.user(role), at=timezone.now())
+        token, _ = tokens.issue_token(self.user(role), at=timezone.now())
         return APIClient(headers={"Authorization": f"Bearer {token}"})
 
     def book(self, values=None, *, offender=None, taken_on=None, grey=128, **facts):

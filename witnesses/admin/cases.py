@@ -8,7 +8,9 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, LedgerForm, Step
+from accounts.admin.base import Step
+from accounts.admin.forms import LedgerForm
+from accounts.admin.long_lists import LongListAdmin
 from accounts.forms import ReasonForm
 from accounts.roles import Right
 from witnesses.events import CaseDetails, WitnessDetails
@@ -17,7 +19,7 @@ from witnesses.operations import cases
 from witnesses.queries import access
 
 
-class CaseworkAdmin(LedgerAdmin):
+class CaseworkAdmin(LongListAdmin):
     view_right = Right.WORK_CASES
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
@@ -32,6 +34,7 @@ class CaseAdmin(CaseworkAdmin):
     add_right = change_right = Right.WORK_CASES
     list_display = ("number", "offence", "occurred_on", "place", "status", "restricted")
     list_filter = ("status", "occurred_on")
+    sortable_by = ("number", "occurred_on")
     search_fields = ("number", "offence", "place")
     fields = (*CaseDetails.model_fields, "status")
     readonly_fields = ("status",)

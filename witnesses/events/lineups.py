@@ -22,6 +22,8 @@ class SuspectNamed(Event, name="witnesses.suspect_named"):
 
 
 class SuspectRated(Event, name="witnesses.suspect_rated"):
+    # As in a lineup, a case's own photo has its suspect's id.
+    photo: UUID
     # None is "not visible".
     looks: dict[str, int | None]
 

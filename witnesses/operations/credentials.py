@@ -11,7 +11,7 @@ from django.utils.translation import gettext as _
 
 from accounts.acts import Act
 from accounts.models import Department
-from accounts.sign_in import digest
+from accounts.operations.tokens import digest
 from ledger import store
 from ledger.postgres import load, prepared
 from ledger.refusals import Conflict, Invalid

@@ -55,9 +55,10 @@ def name_suspect(
 @operation(Right.WORK_CASES)
 def rate_suspect(act: Act, *, suspect: UUID, looks: Mapping[str, int | None]) -> UUID:
     """Stands in for a coding that the photo lacks. It never enters the gallery."""
-    require_open(find(act, Suspect, suspect).case)
+    row = find(act, Suspect, suspect)
+    require_open(row.case)
     check_values(current_catalogue(act.department.id), looks)
-    return act.append(suspect, events.SuspectRated(looks=dict(looks)))
+    return act.append(suspect, events.SuspectRated(photo=photo_of(row).photo, looks=dict(looks)))
 
 
 @operation(Right.WORK_CASES)

@@ -1,9 +1,9 @@
 from django.utils import timezone
 
 from accounts import operations as accounts
-from accounts import second_factor, sign_in
+from accounts import second_factor
 from accounts.events import Reopened, Restored, UserDetails
-from accounts.operations import sign_ins
+from accounts.operations import sign_ins, tokens
 from tests.support.sign_in import Authenticator
 from tests.support.station import PASSWORD
 from tests.support.world import MARKER
@@ -26,12 +26,12 @@ def _sign_ins(station):
     secret = second_factor.new_secret()
     code = Authenticator(second_factor.for_typing(secret)).code()
     sign_ins.enrol(user, first="a password", secret=secret, code=code, at=now)
-    token, _ = sign_in.issue_token(user, at=now)
-    sign_in.revoke_token(sign_in.live_token(token, at=now), at=now)
+    token, _ = tokens.issue_token(user, at=now)
+    tokens.revoke_token(tokens.live_token(token, at=now), at=now)
     for _ in range(5):
         sign_ins.record_failure(user, wrong="password", at=now)
     sign_ins.unlock(station.system, user=user.id)
     sign_ins.reset_second_factor(station.system, user=user.id)
     station.system.append(station.department.id, Restored(backup_taken_at=now))
     station.system.append(station.department.id, Reopened(expunged_again=0, attested_by=None))
-    sign_in.issue_token(station.user("everything"), at=now, name=MARKER)
+    tokens.issue_token(station.user("everything"), at=now, name=MARKER)

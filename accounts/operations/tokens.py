@@ -1,60 +1,21 @@
-"""Who counts as signed in, by password or by API token."""
+"""Staff's API tokens: issued and revoked on the record, and stored only as hashes."""
 
-import logging
 import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from hashlib import sha256
-from typing import Any
 
-from django.conf import settings
-from django.contrib.auth.backends import BaseBackend
-from django.contrib.auth.hashers import make_password
 from django.db import transaction
-from django.utils import timezone
 
 from accounts import events
 from accounts.acts import Act
 from accounts.models import ApiToken, User
-from accounts.operations.sign_ins import record_failure
+from accounts.operations.sign_ins import may_sign_in
 from accounts.roles import Right
 from ledger.refusals import Forbidden, Invalid
 
 TOKEN_LIFE = timedelta(hours=12)
 LONGEST_TOKEN_LIFE = timedelta(days=90)
-
-log = logging.getLogger(__name__)
-
-
-def may_sign_in(user: User) -> bool:
-    """Demo accounts work only while the installation runs as a demo."""
-    department = user.department
-    return (
-        user.is_active
-        and not department.awaiting_journal
-        and (settings.DEMO or not department.demo)
-    )
-
-
-class StaffBackend(BaseBackend):
-    def authenticate(
-        self, request: Any, username: str = "", password: str = "", **_: Any
-    ) -> User | None:
-        """The first factor alone. Every wrong password counts towards the lockout."""
-        user = User.objects.select_related("department").filter(username__iexact=username).first()
-        if user is None:
-            # As slow as for a real account. The name is not logged: it may be a password.
-            make_password(password)
-            log.warning("A sign-in named no account")
-            return None
-        if not user.check_password(password):
-            record_failure(user, wrong="password", at=timezone.now())
-            return None
-        return user if may_sign_in(user) and not user.locked else None
-
-    def get_user(self, user_id: Any) -> User | None:
-        user = User.objects.select_related("department").filter(id=user_id).first()
-        return user if user and may_sign_in(user) else None
 
 
 def digest(token: str) -> str:

@@ -1,21 +1,22 @@
 """Lists that cost the same at any size and depth: 1,000 rows at a time, in an index's order."""
 
-from typing import Any
+from typing import Any, ClassVar
 
 from django.contrib.admin.options import IncorrectLookupParameters
 from django.contrib.admin.views.main import PAGE_VAR, ChangeList
 from django.core.exceptions import ObjectDoesNotExist, ValidationError
+from django.core.paginator import Paginator
 from django.db.models import F, Q, QuerySet
 from django.http import HttpRequest
 from django.utils.functional import cached_property
 
-from accounts.admin.paging import CappedPaginator
+from accounts.admin.base import LedgerAdmin
 from accounts.requests import act_of
 
 AFTER = "after"
 
 
-class StretchPaginator(CappedPaginator):
+class StretchPaginator(Paginator):
     most = 1000
 
     @cached_property
@@ -25,7 +26,7 @@ class StretchPaginator(CappedPaginator):
         return int(rows.values("position")[: self.most].count())
 
 
-class GalleryList(ChangeList):
+class StretchList(ChangeList):
     """`?after=ID` starts the list beyond that row."""
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
@@ -34,6 +35,11 @@ class GalleryList(ChangeList):
         self._way_back, self.preserved_filters = self.preserved_filters, ""
         # The search form sends `params` again, and a search must start from the top.
         self.after = self.params.pop(AFTER, "")
+
+    @property
+    def long_list(self) -> "LongListAdmin":
+        assert isinstance(self.model_admin, LongListAdmin)
+        return self.model_admin
 
     def url_for_result(self, result: Any) -> str:
         return f"{super().url_for_result(result)}?{self._way_back}".rstrip("?")
@@ -53,7 +59,7 @@ class GalleryList(ChangeList):
         if first.lstrip("-") not in (self.sortable_by or ()):
             first = self.model_admin.get_ordering(request)[0]
         tie = "-position" if first.startswith("-") else "position"
-        return [first] if first.lstrip("-") in ("position", "coverage__key") else [first, tie]
+        return [first] if first.lstrip("-") in self.long_list.unique_orders else [first, tie]
 
     def get_queryset(self, request: HttpRequest, exclude_parameters: Any = None) -> QuerySet:
         rows = super().get_queryset(request, exclude_parameters)
@@ -70,7 +76,8 @@ class GalleryList(ChangeList):
         order = str(rows.query.order_by[0])
         field, past = order.lstrip("-"), "lt" if order.startswith("-") else "gt"
         # The row may have been sealed since it was listed.
-        own = self.model._base_manager.filter(department=act_of(request).department)
+        department = {self.long_list.department_field: act_of(request).department.id}
+        own = self.model._base_manager.filter(**department)
         try:
             value, position = own.values_list(F(field), F("position")).get(id=request.GET[AFTER])
         except (ValidationError, ObjectDoesNotExist) as error:
@@ -82,3 +89,22 @@ class GalleryList(ChangeList):
             return rows.filter(~empty | later if past == "lt" else empty & later)
         beyond = Q(**{f"{field}__{past}e": value}) & (Q(**{f"{field}__{past}": value}) | later)
         return rows.filter(beyond if past == "lt" else beyond | empty)
+
+
+class LongListAdmin(LedgerAdmin):
+    """For a table that grows without limit."""
+
+    sortable_by: ClassVar[tuple[str, ...]] = ()
+    paginator = StretchPaginator
+    department_field: ClassVar[str] = "department"
+    # Orders in which no two rows tie.
+    unique_orders: ClassVar[tuple[str, ...]] = ("position",)
+    # The list can be filtered on this date, and is then ordered by it.
+    dated_by: ClassVar[str] = ""
+
+    def get_changelist(self, request: HttpRequest, **kwargs: Any) -> type[StretchList]:
+        return StretchList
+
+    def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
+        dated = self.dated_by and any(name.startswith(self.dated_by) for name in request.GET)
+        return (f"-{self.dated_by}",) if dated else self.ordering

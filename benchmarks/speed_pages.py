@@ -1,0 +1,74 @@
+"""Timing every address that can be read, and every filter, order and page that a list offers."""
+
+import html
+import re
+from collections.abc import Iterator
+from functools import partial
+
+from django.apps import apps
+from django.test import Client
+
+from accounts.models import DepartmentRecord, User
+from benchmarks.harness import medians
+from benchmarks.served import Site
+from tests.support.addresses import ID, UUID_IN_PATH, filled, routes
+
+# These hand over the whole gallery or ledger, and so must grow with it.
+WHOLE = re.compile(r"^/(api/v1/)?(admin/.*/)?exports?/.|sign-|^/witness/")
+ADMIN_LIST = re.compile(r"/admin/\w+/\w+/")
+# What no link offers: typed searches, both common and absent, and the API's filters.
+TYPED = (
+    *(
+        f"/admin/mugshots/{each}"
+        for each in (
+            *("offender/?q=bace", "offender/?q=b", "offender/?q=zzz", "offender/?q=P500"),
+            *("booking/?q=bace", "booking/?q=B500", "photo/?q=B500", "coding/?q=B500"),
+            "photo/?coded=no&withdrawn__exact=1",
+        )
+    ),
+    "/admin/ledger/envelope/?q=2020-01-01",
+    *(
+        f"/api/v1/{each}"
+        for each in (
+            *("offenders/?search=bace", "offenders/?search=zzz", "offenders/?sex=X"),
+            *("bookings/?review=age", "bookings/?booked_on=2015-03-03", "photos/?withdrawn=true"),
+            *("codings/?withdrawn=true", "events/?type=accounts.user_added"),
+        )
+    ),
+)
+
+
+def page_seconds(site: Site, user: User) -> dict[str, float]:
+    client = Client()
+    client.force_login(user)
+    fetch = partial(site.fetch, Cookie=f"sessionid={client.cookies['sessionid'].value}")
+    ids, addresses = list(_one_of_each()), {}
+    for route in (*routes(), *TYPED):
+        if len(ID.findall(route)) > 1 or WHOLE.search(route):
+            continue
+        for address in filled(route, ids):
+            status, page = fetch(address)
+            if status == 200:
+                addresses[route] = address
+                if ADMIN_LIST.fullmatch(route):
+                    addresses |= {_named(route + link): route + link for link in _links(page)}
+            if status in (200, 403, 405):
+                break
+    assert addresses.keys() >= set(TYPED)
+    return medians({name: partial(fetch, each) for name, each in addresses.items()}, rounds=5)
+
+
+def _one_of_each() -> Iterator[object]:
+    for kind in apps.get_models():
+        if issubclass(kind, DepartmentRecord):
+            rows = kind._default_manager.order_by("department", "position")
+            yield from rows.values_list("id", flat=True)[:1]
+
+
+def _links(page: bytes) -> set[str]:
+    return {html.unescape(link) for link in re.findall(r'href="(\?[^"]+)"', page.decode())}
+
+
+def _named(address: str) -> str:
+    """The same at every size."""
+    return UUID_IN_PATH.sub("ID", address)
