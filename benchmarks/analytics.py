@@ -85,7 +85,8 @@ SELECT gen_random_uuid(), %(department)s, 1, at, shown.id, shown.id, place, pers
 FROM (
     SELECT id, at, place, ceil(random() * (SELECT count(*) FROM mugshots_offender))::int8 AS number
     FROM made, generate_series(1, 120) place
-) shown JOIN (SELECT id, row_number() OVER () AS number FROM mugshots_offender) person USING (number)
+) shown
+JOIN (SELECT id, row_number() OVER () AS number FROM mugshots_offender) person USING (number)
 """
 
 

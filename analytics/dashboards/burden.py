@@ -4,17 +4,17 @@ from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from django.db import connection
 from django.db.models import QuerySet, Sum
 
 from analytics import groups, queries
 from analytics.core.figures import Figure, mean_of_sums, no_figure, rate
 from analytics.dashboards import frequent
-from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Panel
+from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Panel, nothing_yet
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import no_truth, viewings
 from analytics.models import ExposureFact
 from analytics.terms import Identification
+from ledger.postgres import query
 
 WITHHELD = no_figure(0, f"Withheld: under {groups.SMALLEST}.")
 People = Mapping[str, Mapping[str, int]]
@@ -29,9 +29,7 @@ def panels(scope: Scope) -> list[Panel]:
             "The nightly run counts the gallery by sex, age and recorded race. This page fills "
             "once one has completed with photos in the gallery."
         )
-        return [
-            Panel("groups", "Groups", "", [Column("group", "Group")], [], empty=nothing, wide=True)
-        ]
+        return [nothing_yet("groups", "Groups", nothing)]
     people = census.people
     sums: dict[str, dict[str, Counter[str]]] = {name: defaultdict(Counter) for name in people}
     exposures = ExposureFact.objects.filter(scope.matching).values_list("attribute", "group")
@@ -65,15 +63,13 @@ def _by_group(
 ) -> Iterator[tuple[dict[str, str], dict[str, Any]]]:
     """The join leaves out whoever is sealed or expunged."""
     rows, terms = facts.values(person, "day", "rank", "gallery").query.sql_with_params()
-    with connection.cursor() as cursor:
-        cursor.execute(
-            f"SELECT sex, {groups.age_band('day', 'person')}, race, {', '.join(totals.values())}"
-            f" FROM ({rows}) fact (about, day, rank, gallery)"
-            " JOIN mugshots_offender person ON person.id = about AND NOT sealed GROUP BY 1, 2, 3",
-            terms,
-        )
-        for sex, band, race, *found in cursor.fetchall():
-            yield groups.groups_of(sex, band, race), dict(zip(totals, found, strict=True))
+    grouped = (
+        f"SELECT sex, {groups.age_band('day', 'person')}, race, {', '.join(totals.values())}"
+        f" FROM ({rows}) fact (about, day, rank, gallery)"
+        " JOIN mugshots_offender person ON person.id = about AND NOT sealed GROUP BY 1, 2, 3"
+    )
+    for sex, band, race, *found in query(grouped, *terms):
+        yield groups.groups_of(sex, band, race), dict(zip(totals, found, strict=True))
 
 
 def _attribute(scope: Scope, name: str, people: Mapping[str, int], sums: Sums) -> list[Panel]:

@@ -6,7 +6,7 @@ from collections.abc import Mapping
 
 from analytics.columns import band
 from analytics.core.figures import rate
-from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel
+from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel, nothing_yet
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, no_truth, share, viewings
 from analytics.terms import KNOWN
@@ -33,10 +33,7 @@ def panels(scope: Scope) -> list[Panel]:
     known = viewings(scope).filter(outcome__in=KNOWN, photos__gt=0)
     viewed = counts(known, "outcome", "photos", "target_at")
     if not viewed:
-        columns = [Column("viewings", "Viewings")]
-        return [
-            Panel("cap", "Hits and false alarms", "", columns, [], empty=no_truth(scope), wide=True)
-        ]
+        return [nothing_yet("cap", "Hits and false alarms", no_truth(scope))]
     delays = DRILL_DELAYS if scope.drills else FIELD_DELAYS
     bands = {"questions": QUESTIONS, "delay_seconds": delays, "confidence": CONFIDENCE}
     tallies: list[dict[int | None, Counter[str]]] = [defaultdict(Counter) for _ in bands]

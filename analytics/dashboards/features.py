@@ -7,7 +7,6 @@ import numpy as np
 
 from analytics.core.figures import MIN_OBSERVATIONS
 from analytics.core.paper.published import POOLED_2, TABLE_2, TABLE_2_METHODS
-from analytics.core.selection import METHOD_NAMES
 from analytics.dashboards import tuning
 from analytics.dashboards.findings import NO_RUN, Findings, findings_in
 from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack
@@ -16,12 +15,12 @@ from retrieval.queries import ranking_state
 
 SETS = {"selected": "Selected", "all": "All"}
 METHODS = {
-    "in_force": "Set in force",
     "model": "Model",
     "hill_climb": "Hill-climber",
     "hybrid": "Hybrid",
     "random_best": "Best random",
     "random_mean": "Baseline (random)",
+    "in_force": "Set in force",
 }
 NO_PHOTOS = f"This needs at least {MIN_OBSERVATIONS} coded photos."
 
@@ -176,13 +175,13 @@ def _methods(found: Findings) -> Panel:
         ],
         [
             [
-                METHODS[method],
+                name,
                 standing["mean_rank"],
                 *(paper.get(method) for paper in papers),
                 standing["asked"],
                 ", ".join(found.labels[slot] or "(retired)" for slot in standing["features"] or []),
             ]
-            for method in METHOD_NAMES
+            for method, name in METHODS.items()
             if (standing := selection["methods"].get(method))
         ],
         Bars(["mean_rank", "paper_held_out"], "Mean rank of the target"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from django.utils.formats import date_format
 
 from analytics import queries
-from analytics.dashboards.panels import Column, Panel
+from analytics.dashboards.panels import nothing_yet
 from analytics.dashboards.scope import Scope
 from analytics.models import NightlyRun
 from mugshots.queries import current_catalogue
@@ -34,13 +34,9 @@ def findings_in(scope: Scope) -> Findings | None:
     )
 
 
-NO_RUN = Panel(
+NO_RUN = nothing_yet(
     "findings",
     "No findings yet",
-    "",
-    [Column("finding", "Finding")],
-    [],
-    empty="These figures come from the nightly run, and none had completed by this date. "
+    "These figures come from the nightly run, and none had completed by this date. "
     "An analyst can start one from the Health page.",
-    wide=True,
 )

@@ -9,7 +9,18 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
-from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Link, Panel, headlines
+from analytics.dashboards.panels import (
+    PERCENT,
+    Bars,
+    Cell,
+    Column,
+    Lines,
+    Link,
+    Panel,
+    headline_columns,
+    headlines,
+    nothing_yet,
+)
 from analytics.dashboards.scope import FIELD, Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, share
 from analytics.models import LineupFact
@@ -35,7 +46,7 @@ def panels(scope: Scope) -> list[Panel]:
         nothing = (
             "No finished lineup matches these filters. Investigators build them from a case's page."
         )
-        return [headlines("summary", "At a glance", [], empty=nothing)]
+        return [nothing_yet("summary", "At a glance", nothing)]
     found = analyse(tally, designated=True, bands=list(CONFIDENCE))
     meanings = {
         SUSPECT: "Of all lineups. It is not proof of guilt.",
@@ -96,22 +107,16 @@ def _lineups(scope: Scope) -> QuerySet[LineupFact]:
 
 
 def _detection(found: Analysis | None) -> list[Panel]:
-    title, columns = (
-        "Telling guilty from innocent",
-        [
-            Column("measure", "Measure"),
-            Column("value", "Value", ".3f"),
-            Column("definition", "Definition"),
-        ],
-    )
+    title = "Telling guilty from innocent"
+    columns = headline_columns(".3f")
     if found is None:
         return [Panel("detection", title, "", columns, [], empty=NO_TRUTH)]
     return [
         Panel(
             "detection",
             title,
-            "From resolved lineups alone, with bootstrap intervals. Cases are not resolved at "
-            "random, so these can differ from a laboratory's.",
+            "From resolved lineups alone. Cases are not resolved at random, so these can differ "
+            "from a laboratory's.",
             columns,
             [
                 [

@@ -13,6 +13,7 @@ from analytics.dashboards.panels import (
     Lines,
     Panel,
     headlines,
+    nothing_yet,
 )
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import by_period, counts, no_truth, share, viewings
@@ -47,7 +48,7 @@ def panels(scope: Scope) -> list[Panel]:
             "No finished viewing matches these filters. Figures appear as soon as a witness has "
             "looked at photos. Field cases and drills are counted apart: try the other source."
         )
-        return [headlines("summary", "At a glance", [], empty=nothing)]
+        return [nothing_yet("summary", "At a glance", nothing)]
     periods = by_period(daily, known=sum(total[name] for name in KNOWN))
     found = [_summary(scope, total), _witnesses(scope, total), _non_retrievals(scope, total)]
     return [*found, *([] if scope.drills else _bounds(total)), _trend(scope, periods)]

@@ -1,7 +1,7 @@
 """A panel is one table. Its chart, its CSV and its JSON are all made from that table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -72,7 +72,7 @@ class Panel:
     empty: str = "Nothing matches these filters yet."
     wide: bool = False
     sortable: bool = False
-    actions: Sequence[Link] = field(default_factory=tuple)
+    actions: Sequence[Link] = ()
 
     def column(self, key: str) -> list[Cell]:
         place = [column.key for column in self.columns].index(key)
@@ -93,13 +93,28 @@ def plain(cell: Cell) -> Any:
     return cell.text if isinstance(cell, Link) else cell
 
 
-def headlines(
-    key: str, title: str, rows: Sequence[Sequence[Cell]], *, about: str = "", **more: Any
-) -> Panel:
-    """Rows of a name, a value and its definition. A figure is a rate unless `style` says not."""
-    columns = [
+def headline_columns(style: str) -> list[Column]:
+    return [
         Column("measure", "Measure"),
-        Column("value", "Value", more.pop("style", PERCENT)),
+        Column("value", "Value", style),
         Column("definition", "Definition"),
     ]
-    return Panel(key, title, about, columns, rows, Tiles(), wide=True, **more)
+
+
+def headlines(
+    key: str,
+    title: str,
+    rows: Sequence[Sequence[Cell]],
+    *,
+    about: str = "",
+    style: str = PERCENT,
+    actions: Sequence[Link] = (),
+) -> Panel:
+    """Rows of a name, a value and its definition, shown as tiles."""
+    columns = headline_columns(style)
+    return Panel(key, title, about, columns, rows, Tiles(), wide=True, actions=actions)
+
+
+def nothing_yet(key: str, title: str, why: str) -> Panel:
+    """In place of a page's panels, when it has nothing to count."""
+    return Panel(key, title, "", [], [], empty=why, wide=True)

@@ -13,7 +13,7 @@ from analytics.charts.data import Reference
 from analytics.columns import packed_columns
 from analytics.core.figures import Figure, mean_figure, median_figure, rate
 from analytics.core.paper.published import POOLED_1 as PAPER_MEAN
-from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Panel
+from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Panel, nothing_yet
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import no_truth, viewings
 
@@ -50,18 +50,7 @@ def panels(scope: Scope) -> list[Panel]:
     ]
     if not len(led):
         later = " A confirmed case is ranked by the next nightly run." * (not scope.drills)
-        columns = [Column("searches", "Searches")]
-        return [
-            Panel(
-                "summary",
-                "The target's rank",
-                "",
-                columns,
-                [],
-                empty=no_truth(scope) + later,
-                wide=True,
-            )
-        ]
+        return [nothing_yet("summary", "The target's rank", no_truth(scope) + later)]
     return [_summary(scope, groups), _within(groups), _spread(groups), *_against_paper(groups)]
 
 

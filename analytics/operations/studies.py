@@ -22,7 +22,7 @@ from mugshots import storage
 from mugshots.core import packing
 from mugshots.events import BookingDetails, OffenderDetails
 from mugshots.images import Image, read_image
-from mugshots.models import Photo
+from mugshots.models import Offender, Photo
 from mugshots.operations.catalogue import entries_of, open_department, publish_features
 from mugshots.operations.codings import enrol_rater
 from mugshots.operations.enrolment import Enrolment, enrol, enrolled_id
@@ -133,12 +133,12 @@ def _prepare(source: Path, shown: Path) -> None:
 def _make_room(act: Act, study: Study) -> None:
     """A study's people must never mix with a real gallery, or with another study's."""
     department, catalogue = act.department, current_catalogue(act.department.id)
-    present = set(Photo.objects.filter(department=department).values_list("id", flat=True))
+    present = set(Offender.with_sealed.filter(department=department).values_list("id", flat=True))
     entries = {entry.key: entry for entry in entries_of(study.scales)}
-    own = (enrolled_id(department.id, "photo", name) for name in study.photo_names)
+    own = (enrolled_id(department.id, "offender", name) for name in study.photo_names)
     if present and (present.difference(own) or set(entries) != set(catalogue.in_use)):
         raise Conflict(
-            f"{department.slug} already holds photos or features that are not this study's. "
+            f"{department.slug} already holds people or features that are not this study's. "
             "Load the study into a department of its own."
         )
     if not present:

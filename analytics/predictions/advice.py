@@ -49,10 +49,8 @@ def flag_far_codings(
     width = len(regression.error)
     while rows := list(stale.values_list("pk", "photo__position", changed)[:_CHUNK]):
         photos, keys, positions = zip(*rows, strict=True)
-        predicted, codings = (
-            codes_of(department, np.array(keys), width=width),
-            codings_of(photos, width),
-        )
+        predicted = codes_of(department, np.array(keys), width=width)
+        codings = codings_of(photos, width)
         assert predicted is not None
         only = np.bincount(codings.photo)[codings.photo] == 1
         far = codings.photo[only & regression.far_from(predicted[codings.photo], codings.values)]

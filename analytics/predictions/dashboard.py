@@ -6,7 +6,7 @@ from typing import Any
 
 from analytics.core.figures import Figure, correlation_figure, too_few
 from analytics.core.photo_model.regression import LEAST_PHOTOS
-from analytics.dashboards.panels import COUNT, Bars, Column, Panel, headlines
+from analytics.dashboards.panels import COUNT, Bars, Column, Panel, headlines, nothing_yet
 from analytics.dashboards.scope import Scope
 from analytics.groups import AGES, ATTRIBUTES, SMALLEST
 from mugshots.predictions.extra import HOW_TO_INSTALL
@@ -26,7 +26,7 @@ def panels(scope: Scope) -> list[Panel]:
             "It is switched off, so every ranking rests on people's codings alone. An "
             "administrator can switch on “predict codings from photos” for the department."
         )
-        return [Panel("status", "The photo model", "", [], [], empty=off, wide=True)]
+        return [nothing_yet("status", "The photo model", off)]
     catalogue, predictor = current_catalogue(department.id), newest_predictor(department.id)
     status = _status(scope, predictor, len(catalogue.keys))
     if predictor is None:

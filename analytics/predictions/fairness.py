@@ -6,11 +6,11 @@ from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db import connection
 from numpy.typing import NDArray
 
 from analytics.core.photo_model.fairness import differences
 from analytics.groups import ATTRIBUTES, SMALLEST, age_band, disclosed, groups_of
+from ledger.postgres import query
 
 # Recorded race is free text, and may hold any number of values.
 _MOST_GROUPS = 12
@@ -27,9 +27,7 @@ WHERE photo.id = ANY(%s)
 
 def people_in(photos: Sequence[UUID]) -> list[dict[str, str]]:
     """Each photo's group under each attribute, with the small groups run together."""
-    with connection.cursor() as cursor:
-        cursor.execute(_PEOPLE, [list(photos)])
-        found = {photo: groups_of(*facts) for photo, *facts in cursor.fetchall()}
+    found = {photo: groups_of(*facts) for photo, *facts in query(_PEOPLE, list(photos))}
     large = {}
     for attribute in ATTRIBUTES:
         sizes = Counter(groups[attribute] for groups in found.values())

@@ -5,7 +5,7 @@ from io import StringIO
 import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
-from scipy.stats import norm
+from scipy.stats import binomtest, norm
 
 from analytics.core.lineups.detection import Response, analyse
 from tests.support.scripted import adjudicate, answer, fraction, tables
@@ -71,6 +71,12 @@ def test_no_false_id_gives_a_finite_d_prime_and_an_interval_with_width(stats):
     assert found["d_prime"] == pytest.approx(norm.ppf(0.75) - norm.ppf(0.1))
     assert found["intervals"]["false_id_rate"][1] > 0.4
     assert found["confidence_accuracy"][-1]["accuracy"]["low"] < 0.6
+
+
+def test_a_rate_that_was_seen_has_an_interval_that_excludes_never(stats):
+    found = stats([HEADER, *ROWS, "6,targetAbsent,suspectId,50"])
+    wilson = binomtest(1, 6).proportion_ci(method="wilson")
+    assert found["intervals"]["false_id_rate"] == pytest.approx(wilson)
 
 
 def test_an_id_without_a_confidence_counts_as_the_least_confident(stats):

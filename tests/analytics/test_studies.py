@@ -11,7 +11,9 @@ from analytics.core.studies.folder import write_study
 from analytics.operations.studies import load_study, run_searches
 from ledger.models import Envelope
 from ledger.refusals import Conflict
+from mugshots.events import OffenderDetails
 from mugshots.models import Coding, Photo
+from mugshots.operations import offenders
 from mugshots.queries import current_catalogue
 from retrieval.core.records import Codings
 from tests.support.scripted import evidence_of
@@ -45,6 +47,12 @@ def test_a_study_never_mixes_with_a_real_gallery_or_another_study(station, study
         load(simulate(photos=20, seed=2).study)
     with pytest.raises(Conflict, match="load_study first"):
         run_searches(station.system, study, split="test")
+
+
+def test_a_study_stays_out_of_a_department_whose_roster_has_no_photos_yet(station, study):
+    offenders.register_offender(station.system, details=OffenderDetails(surname="Real"))
+    with pytest.raises(Conflict, match="department of its own"):
+        load(study, station.slug)
 
 
 def test_an_empty_department_takes_the_studys_catalogue(station, study):

@@ -1,4 +1,4 @@
-"""Signal-detection figures for lineups whose truth is known, with bootstrap intervals."""
+"""Signal-detection figures for lineups whose truth is known, with 95% intervals."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -87,7 +87,7 @@ def analyse(
 
     n = right.n + wrong.n
     roc = [
-        Point(confidence, _rate(correct[:, column], right.n), _rate(false[:, column], wrong.n))
+        Point(confidence, right.rate(correct[:, column]), wrong.rate(false[:, column]))
         for column, confidence in enumerate([*shown, None], start=len(edges))
     ]
     overall = roc[-1]
@@ -121,7 +121,7 @@ class _Group:
             if r.present == present
         )
         self.counts = np.array([count for *_, count in cells], dtype=np.int64)
-        self.n = int(self.counts.sum())
+        self.n, self._designated = int(self.counts.sum()), designated
         self._credit = np.array(
             [
                 float(choice == SUSPECT) if designated else (choice != REJECTION) / size
@@ -137,6 +137,18 @@ class _Group:
 
     def drawn(self, random: np.random.Generator, count: int) -> Floats:
         return self.curves(random.multinomial(self.n, self.counts / self.n, count))
+
+    def rate(self, values: Floats) -> Figure:
+        """From the data's rate and its replicates.
+
+        Resampling few lineups claims too much, so a plain share takes Wilson's interval. So does
+        an estimated rate of 0, which would have no interval at all.
+        """
+        found = _percentile(values, self.n)
+        if self._designated or values[0] in (0, 1):
+            low, high = wilson(float(values[0]), self.n)
+            found["low"], found["high"] = max(low, 0.0), min(high, 1.0)
+        return found
 
 
 def _summarise(
@@ -155,15 +167,6 @@ def _z(rates: Floats, n: int) -> Floats:
 def _percentile(values: Floats, n: int) -> Figure:
     low, high = np.nanquantile(values, [0.025, 0.975])
     return {"value": float(values[0]), "low": float(low), "high": float(high), "n": n}
-
-
-def _rate(values: Floats, n: int) -> Figure:
-    """Resampling a rate of 0 or 1 would claim certainty, so those take Wilson's interval."""
-    found = _percentile(values, n)
-    if values[0] in (0, 1):
-        low, high = wilson(float(values[0]), n)
-        found["low"], found["high"] = max(low, 0.0), min(high, 1.0)
-    return found
 
 
 def _accuracy(correct: Floats, false: Floats, present: int, absent: int) -> Figure:

@@ -1,13 +1,12 @@
 """Choosing the features that witnesses are asked first: what the rest of Mugbook calls."""
 
-from analytics.core.selection.choice import IN_FORCE, METHOD_NAMES, Choice, choose_set
+from analytics.core.selection.choice import IN_FORCE, Choice, choose_set
 from analytics.core.selection.methods import score_methods
 from analytics.core.selection.model import DEFAULT_K, select_by_model
 
 __all__ = [
     "DEFAULT_K",
     "IN_FORCE",
-    "METHOD_NAMES",
     "Choice",
     "choose_set",
     "score_methods",

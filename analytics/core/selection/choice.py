@@ -22,8 +22,6 @@ METHOD_NAMES = {
     "hill_climb": "the hill-climber's set",
     "hybrid": "the hybrid method's set",
     "random_best": "the best of 100 random sets",
-    "random_mean": "the average random set",
-    IN_FORCE: "the set in force",
 }
 # People who stand in for a larger gallery. Ranks are scaled up to its size.
 RIVALS = 2048
@@ -57,7 +55,7 @@ class ChoiceData(TypedDict):
 @dataclass(frozen=True)
 class Choice:
     features: tuple[int, ...]  # in asking order
-    method: str  # a key of METHOD_NAMES; IN_FORCE when nothing changes
+    method: str  # a key of METHOD_NAMES, or IN_FORCE when nothing changes
     reason: str
     targets: int
     methods: dict[str, MethodData]

@@ -47,7 +47,7 @@ class Command(MugbookCommand):
             "False IDs are picks of the designated innocent suspect."
             if designated
             else "False IDs are estimated as target-absent filler picks over the lineup's size.",
-            f"{'':16}{'value':>10}  95% bootstrap interval",
+            f"{'':16}{'value':>10}  95% interval",
             *(
                 f"{FIGURES[name]:16}{f['value']:10.6f}  {f['low']:.6f} to {f['high']:.6f}"
                 for name, f in figures.items()
