@@ -72,7 +72,7 @@ def discrimination(gallery: CodedGallery, features: list[int]) -> Discrimination
     `counted` takes U_FS as the entropy of the gallery's rows. `tree` takes U_COR as the mutual
     information along the strongest tree of feature pairs (Chow and Liu), a lower bound.
     """
-    levels = _with_blanks_filled(gallery, gallery.levels[:, features], features)
+    levels = _with_blanks_filled(gallery, gallery.levels, features)
     pattern, everyone = _patterns(levels), histogram(levels)
     sample = fixed_sample(len(levels), PAIRWISE_PHOTOS)
     nominal = len(features) * np.log2(len(LEVELS))
@@ -102,7 +102,7 @@ def transmission(gallery: CodedGallery, searches: Searches, features: list[int])
     """
     searches = gallery.independent(searches)
     person = gallery.target_people(searches)
-    coded = _with_blanks_filled(gallery, gallery.target_levels(searches)[:, features], features)
+    coded = _with_blanks_filled(gallery, gallery.target_levels(searches), features)
     answers, asked = searches.answers[:, features], searches.asked_blind[:, features]
     whole = asked.all(axis=1)
     patterns = [_patterns(rows[whole]) for rows in (coded, answers, np.hstack([coded, answers]))]
@@ -149,9 +149,11 @@ def _partition(
 def _with_blanks_filled(
     gallery: CodedGallery, levels: NDArray[np.uint8], features: list[int]
 ) -> NDArray[np.uint8]:
-    """Give a not-visible cell the feature's commonest level, so that it sets no photo apart."""
+    """Those columns. A not-visible cell takes the commonest level, and so sets no photo apart."""
     commonest = gallery.histogram[features, LOWEST:].argmax(axis=1) + LOWEST
-    return np.where(levels == BLANK, commonest.astype(np.uint8), levels)
+    filled = levels.take(features, axis=1)
+    np.copyto(filled, commonest.astype(np.uint8), where=filled == BLANK)
+    return filled
 
 
 def _patterns(rows: NDArray[np.uint8]) -> NDArray[np.int64]:
