@@ -323,7 +323,16 @@ class Migration(migrations.Migration):
                 "indexes": [
                     models.Index(
                         fields=["department", "position"], name="accounts_ac_departm_a04012_idx"
-                    )
+                    ),
+                    models.Index(
+                        fields=["department", "created_at", "position"],
+                        name="accounts_ac_departm_69a391_idx",
+                    ),
+                    models.Index(
+                        condition=models.Q(("case__isnull", False)),
+                        fields=["case"],
+                        name="accesses_by_case",
+                    ),
                 ],
             },
         ),

@@ -97,7 +97,7 @@ def _checkpoint(scope: Scope) -> list[Cell]:
     name, chain = "Last checkpoint", scope.department.id
     latest = checkpoints.latest(chain)
     if latest is None:
-        return [name, "None yet", "One is signed after each nightly run."]
+        return [name, "None yet", "One is signed every hour."]
     position, checkpoint = latest
     event = Envelope.objects.filter(chain=chain, position=position).first()
     if not (checkpoint and event and event.hash.hex() == checkpoint.hash):

@@ -140,6 +140,7 @@ class Migration(migrations.Migration):
                         base_field=models.TextField(), editable=False, size=None
                     ),
                 ),
+                ("age_unknown", models.BooleanField(db_default=False, editable=False)),
                 ("seal_order", models.TextField(db_default="", editable=False)),
                 ("retained_until", models.DateField(editable=False, null=True)),
                 (
@@ -300,6 +301,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name="DepthTally",
+            fields=[
+                ("id", models.UUIDField(primary_key=True, serialize=False)),
+                ("depth", models.TextField()),
+                ("photos", models.IntegerField()),
+                ("drawn", models.IntegerField()),
+                (
+                    "department",
+                    models.ForeignKey(
+                        on_delete=django.db.models.deletion.PROTECT,
+                        related_name="+",
+                        to="accounts.department",
+                    ),
+                ),
+            ],
+            options={
+                "abstract": False,
+            },
+        ),
+        migrations.CreateModel(
             name="Feature",
             fields=[
                 ("id", models.UUIDField(primary_key=True, serialize=False)),
@@ -336,6 +357,13 @@ class Migration(migrations.Migration):
                     "changeable",
                     models.BooleanField(
                         help_text="Easily changed, so an old photo says less about it."
+                    ),
+                ),
+                (
+                    "salient",
+                    models.BooleanField(
+                        default=False,
+                        help_text="Seen at a glance. A lineup's fillers must match the suspect on it.",
                     ),
                 ),
                 ("retired", models.BooleanField(help_text="No longer coded or asked.")),
@@ -490,6 +518,7 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("dismissed", models.BooleanField(db_default=False)),
+                ("merged", models.BooleanField(db_default=False)),
                 (
                     "department",
                     models.ForeignKey(
@@ -616,6 +645,13 @@ class Migration(migrations.Migration):
                 ("position", models.BigIntegerField()),
                 ("created_at", models.DateTimeField(verbose_name="created")),
                 ("name", models.CharField(max_length=200)),
+                ("photos_coded", models.IntegerField(db_default=0)),
+                ("milliseconds", models.BigIntegerField(db_default=0)),
+                ("timed_features", models.BigIntegerField(db_default=0)),
+                ("photos_compared", models.IntegerField(db_default=0)),
+                ("features_compared", models.BigIntegerField(db_default=0)),
+                ("same", models.BigIntegerField(db_default=0)),
+                ("within_one", models.BigIntegerField(db_default=0)),
                 (
                     "department",
                     models.ForeignKey(
@@ -677,6 +713,7 @@ class Migration(migrations.Migration):
                 (
                     "rater",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.PROTECT,
                         related_name="codings",
@@ -798,13 +835,27 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="photo",
             index=models.Index(
-                condition=models.Q(("sealed", True)), fields=["department"], name="sealed_photos"
+                condition=models.Q(("sealed", True)), fields=["id"], name="sealed_photos"
             ),
         ),
         migrations.AddIndex(
             model_name="photo",
             index=django.contrib.postgres.indexes.GinIndex(
                 fastupdate=False, fields=["files"], name="photos_by_file"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="photo",
+            index=models.Index(
+                fields=["department", "taken_on", "position"], name="photos_by_date"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="photo",
+            index=models.Index(
+                condition=models.Q(("withdrawn", True)),
+                fields=["department", "position"],
+                name="withdrawn_photos",
             ),
         ),
         migrations.AddConstraint(
@@ -834,7 +885,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="offender",
             index=models.Index(
-                condition=models.Q(("sealed", True)), fields=["department"], name="sealed_offenders"
+                condition=models.Q(("sealed", True)), fields=["id"], name="sealed_offenders"
             ),
         ),
         migrations.AddIndex(
@@ -857,6 +908,10 @@ class Migration(migrations.Migration):
                 name="merged_offenders",
             ),
         ),
+        migrations.AddIndex(
+            model_name="offender",
+            index=models.Index(fields=["department", "sex", "position"], name="offenders_by_sex"),
+        ),
         migrations.AddConstraint(
             model_name="offender",
             constraint=models.UniqueConstraint(
@@ -872,6 +927,30 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="duplicate",
+            index=models.Index(
+                condition=models.Q(("dismissed", False), ("merged", False)),
+                fields=["department", "position"],
+                name="open_pairs",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="duplicate",
+            index=models.Index(
+                condition=models.Q(("merged", True)),
+                fields=["department", "position"],
+                name="merged_pairs",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="duplicate",
+            index=models.Index(
+                condition=models.Q(("dismissed", True)),
+                fields=["department", "position"],
+                name="dismissed_pairs",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="booking",
             index=models.Index(
                 fields=["department", "position"], name="mugshots_bo_departm_a27517_idx"
@@ -880,7 +959,7 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="booking",
             index=models.Index(
-                condition=models.Q(("sealed", True)), fields=["department"], name="sealed_bookings"
+                condition=models.Q(("sealed", True)), fields=["id"], name="sealed_bookings"
             ),
         ),
         migrations.AddIndex(
@@ -889,14 +968,24 @@ class Migration(migrations.Migration):
         ),
         migrations.AddIndex(
             model_name="booking",
-            index=models.Index(fields=["department", "booked_on"], name="bookings_by_date"),
+            index=models.Index(
+                fields=["department", "booked_on", "position"], name="bookings_by_date"
+            ),
         ),
         migrations.AddIndex(
             model_name="booking",
             index=models.Index(
-                condition=models.Q(("flags", []), _negated=True),
+                condition=models.Q(models.Q(("flags", []), _negated=True)),
                 fields=["department", "position"],
                 name="flagged_bookings",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="booking",
+            index=models.Index(
+                condition=models.Q(("age_unknown", True)),
+                fields=["department", "position"],
+                name="bookings_of_no_age",
             ),
         ),
         migrations.AddConstraint(
@@ -930,6 +1019,24 @@ class Migration(migrations.Migration):
             ),
         ),
         migrations.AddIndex(
+            model_name="coding",
+            index=models.Index(fields=["rater", "position"], name="codings_by_rater"),
+        ),
+        migrations.AddIndex(
+            model_name="coding",
+            index=models.Index(
+                fields=["department", "created_at", "position"], name="codings_by_time"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="coding",
+            index=models.Index(
+                condition=models.Q(("withdrawn", True)),
+                fields=["department", "position"],
+                name="withdrawn_codings",
+            ),
+        ),
+        migrations.AddIndex(
             model_name="savedmapping",
             index=models.Index(
                 fields=["department", "position"], name="mugshots_sa_departm_94e0df_idx"
@@ -950,6 +1057,22 @@ class Migration(migrations.Migration):
         migrations.AddIndex(
             model_name="coverage",
             index=models.Index(fields=["department", "day", "key"], name="coverage_by_day"),
+        ),
+        migrations.AddIndex(
+            model_name="coverage",
+            index=models.Index(
+                condition=models.Q(("depth", "")),
+                fields=["department", "key"],
+                name="uncoded_photos",
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="coverage",
+            index=models.Index(
+                condition=models.Q(("depth__gt", "")),
+                fields=["department", "key"],
+                name="coded_photos",
+            ),
         ),
         migrations.AddIndex(
             model_name="embedding",

@@ -64,6 +64,8 @@ class Migration(migrations.Migration):
                 ),
                 ("changed", models.BigIntegerField()),
                 ("key", models.BigIntegerField()),
+                ("offender", models.UUIDField()),
+                ("shown_sha256", models.CharField(max_length=64)),
                 ("withheld", models.BooleanField()),
                 ("juvenile", models.BooleanField()),
                 ("facts", models.BinaryField()),
@@ -90,7 +92,10 @@ class Migration(migrations.Migration):
                     models.Index(
                         fields=["department", "changed", "key"],
                         name="retrieval_m_departm_98d315_idx",
-                    )
+                    ),
+                    models.Index(
+                        fields=["department", "key"], name="retrieval_m_departm_ba81db_idx"
+                    ),
                 ],
             },
         ),

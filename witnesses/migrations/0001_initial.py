@@ -559,6 +559,10 @@ class Migration(migrations.Migration):
                                 "repeat",
                                 "Showing the witness someone whom they have been shown before",
                             ),
+                            (
+                                "unlike",
+                                "Fillers who differ plainly from the suspect, because too few match",
+                            ),
                         ],
                         max_length=16,
                     ),
@@ -745,7 +749,9 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name="case",
             constraint=models.UniqueConstraint(
-                fields=("department", "number"), name="one_case_a_number"
+                condition=models.Q(("number__contains", "█"), _negated=True),
+                fields=("department", "number"),
+                name="one_case_a_number",
             ),
         ),
         migrations.AddIndex(
