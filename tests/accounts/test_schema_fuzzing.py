@@ -27,7 +27,7 @@ def test_no_request_to_the_api_ends_in_a_server_error(db, monkeypatch):
     world = build_world()
     # The test's transaction must survive the end of each request.
     monkeypatch.setattr(connection, "close_if_unusable_or_obsolete", lambda: None)
-    monkeypatch.setattr(broker, "send", lambda *_: None)
+    monkeypatch.setattr(broker, "send", lambda *_, **__: None)
     monkeypatch.setattr(limits, "CALLS_A_MINUTE", 10**9)
     staff, _ = api_tokens.issue_token(world.user("everything"), at=timezone.now())
     witnesses = [

@@ -80,8 +80,9 @@ def demo(tmp_path_factory):
         yield site
 
 
-@pytest.fixture(scope="session")
+@pytest.fixture(scope="module")
 def chromium():
+    """Not for the whole run: while Playwright's event loop is open, `asyncio.run` refuses."""
     program = (
         shutil.which("chromium")
         or shutil.which("chromium-browser")
