@@ -11,6 +11,7 @@ from django.db import connection
 from django.db.models import QuerySet
 from psycopg.rows import dict_row
 
+from ledger.events import PayloadsErased
 from ledger.models import Chain, Envelope
 from ledger.postgres import prepared
 
@@ -23,6 +24,18 @@ def events(chain: UUID) -> QuerySet[Envelope]:
 
 def history(chain: UUID, streams: Collection[UUID]) -> QuerySet[Envelope]:
     return events(chain).filter(stream__in=streams)
+
+
+def erased_positions(chain: UUID, *, after: int = 0) -> set[int]:
+    """Of the events whose payloads were erased by warrants later than that position."""
+    warrants = events(chain).filter(
+        type=PayloadsErased.event_type, position__gt=after, payload__isnull=False
+    )
+    return {
+        position
+        for warrant in warrants
+        for position in PayloadsErased.model_validate_json(warrant.payload.text).positions
+    }
 
 
 def key_of(chain: UUID, stream: UUID) -> int | None:

@@ -15,6 +15,7 @@ from accounts.models import Department
 from ledger.events import PayloadsErased
 from ledger.hashing import GENESIS
 from ledger.postgres import prepared, snapshot
+from ledger.queries import erased_positions
 from mugshots.predictions.queries import codes_of
 from retrieval import matrix_rows, queries
 from retrieval.core.gallery import Gallery
@@ -41,8 +42,8 @@ class Head:
     # The newest photo model, or "" where there is none or the department has switched it off.
     predictor: str
     rows_changed: bool
-    # After an erasure or a restore, catching up would leave rows that no longer exist.
-    rows_lost: bool
+    # After a restore, catching up would leave rows that no longer exist.
+    diverged: bool
 
 
 @dataclass
@@ -62,7 +63,7 @@ class Matrix:
         built = self.built_for
         if self.gallery.model.sight and bool(head.predictor) != bool(built.predictor):
             return True
-        return head.rows_lost or (head.width, head.juveniles) != (built.width, built.juveniles)
+        return head.diverged or (head.width, head.juveniles) != (built.width, built.juveniles)
 
     def outdated(self, head: Head) -> bool:
         return (head.model, head.generation) != (self.model, self.built_for.generation)
@@ -152,6 +153,9 @@ def _build(department: UUID) -> Matrix:
 
 def _load(department: UUID, matrix: Matrix, head: Head) -> None:
     row = Department.objects.get(id=department)
+    # A photo's key is the position of the event that added it.
+    if matrix.photos and (erased := erased_positions(department, after=matrix.position)):
+        matrix.gallery.forget(erased)
     for photos, codings in matrix_rows.changed_since(row, matrix.position, width=head.width):
         sighted = matrix.gallery.model.sight and head.predictor
         matrix.predictor = head.predictor if sighted else ""
@@ -172,12 +176,12 @@ SELECT
     ), ''),
     coalesce(
         (SELECT max(changed) FROM retrieval_matrixrow WHERE department_id = chain.id), 0
-    ) > held.position,
-    held.hash IS DISTINCT FROM (
-        SELECT hash FROM ledger_event WHERE chain = chain.id AND position = held.position
-    ) OR EXISTS (
+    ) > held.position OR EXISTS (
         SELECT FROM ledger_event
         WHERE chain = chain.id AND type = '{PayloadsErased.event_type}' AND position > held.position
+    ),
+    held.hash IS DISTINCT FROM (
+        SELECT hash FROM ledger_event WHERE chain = chain.id AND position = held.position
     )
 FROM (VALUES (%s::int8, %s::bytea)) held(position, hash), ledger_chain chain
 JOIN accounts_department department ON department.id = chain.id

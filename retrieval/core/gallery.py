@@ -1,6 +1,7 @@
 """A department's photos in memory, ranked against a witness's description."""
 
-from dataclasses import dataclass
+from collections.abc import Collection
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -76,6 +77,15 @@ class Gallery:
             self._uncoded[rows[codings.photo[codings.values.any(axis=1)]]] = False
         if len(self._scratch) != len(self._people.key):
             self._scratch = np.empty(len(self._people.key), dtype=np.float32)
+
+    def forget(self, keys: Collection[int]) -> None:
+        """Blank the codes and facts of the photos with these keys. Other keys are ignored."""
+        held = self._people.key[np.isin(self._people.key, list(keys))]
+        nothing, count = np.zeros(0, dtype=np.int64), len(held)
+        blanks = replace(
+            Photos.anonymous(count), key=held, person=held, searchable=np.zeros(count, np.bool_)
+        )
+        self.put(blanks, Codings(nothing, nothing, np.zeros((0, self.model.features), np.uint8)))
 
     def search(self, query: Query, count: int) -> Ranking:
         """The best `count` people. Ties break by a hash of the query's seed and the person."""

@@ -6,7 +6,7 @@ import pytest
 from ledger import store
 from mugshots.events import CatalogueEntry, Mark, OffenderDetails
 from mugshots.models import Photo
-from mugshots.operations import catalogue, codings, offenders, photos
+from mugshots.operations import catalogue, codings, expungement, offenders, photos
 from mugshots.queries import current_catalogue, streams_under
 from retrieval import matrices, operations, searches
 from retrieval.filters import SearchFilters
@@ -83,6 +83,21 @@ def test_an_erased_person_leaves_the_matrix(station):
     assert search(station).coverage.people == 2
     store.erase(station.system.stamp, streams_under(erased.booking.offender), order="1")
     assert (order(station), search(station).coverage.people) == ([kept.id], 1)
+
+
+def test_an_expungement_is_caught_up_without_a_rebuild_and_ranks_as_a_rebuild_would(station):
+    gallery, act = station.fill(12), station.act("supervisor")
+    person = gallery[0].booking.offender_id
+    later = station.book(look(1, 5, 2), offender=person, booked_on=INCIDENT)
+    terms = {"answers": look(1, 5, 2), "filters": SearchFilters(sex="M")}
+    assert later.id in order(station, **terms)
+    held = matrices._matrices[station.department.id]
+    for subject in (later.booking_id, gallery[1].booking.offender_id):
+        expungement.expunge(act, subject=subject, reference="1")
+    caught_up = search(station, **terms)
+    assert matrices._matrices.pop(station.department.id) is held
+    assert caught_up == search(station, **terms)
+    assert set(photos_in(caught_up)) == {photo.id for photo in gallery} - {gallery[1].id}
 
 
 def test_a_large_matrix_answers_under_its_old_model_until_the_new_one_is_built(
