@@ -1,23 +1,22 @@
 """Setting a report as a PDF. Its text reaches Typst as JSON, so none of it is read as markup."""
 
 import json
+import subprocess
+import sys
 from collections.abc import Mapping
 from datetime import datetime
-from functools import cache
 from importlib.resources import files
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any
 
-import typst
-
 from mugshots.images import placeholder
 
-
-@cache
-def _fonts() -> typst.Fonts:
-    """Typst's own fonts cover Europe's scripts. The system's stand in for any other."""
-    return typst.Fonts()
+# In its own process: Typst would keep earlier reports cached, photos and all, in some 800 MB.
+# Its own fonts cover Europe's scripts, and the system's stand in for any other.
+_COMPILE = (
+    "import sys, typst; typst.compile('report.typ', 'report.pdf', timestamp=int(sys.argv[1]))"
+)
 
 
 def render(report: Mapping[str, Any], images: Mapping[str, bytes], at: datetime) -> bytes:
@@ -28,7 +27,7 @@ def render(report: Mapping[str, Any], images: Mapping[str, bytes], at: datetime)
         (folder / "report.json").write_text(json.dumps(report))
         source = folder / "report.typ"
         source.write_bytes(files(__package__).joinpath(source.name).read_bytes())
-        compiler = typst.Compiler(source, root=folder, font_paths=_fonts())
-        pdf = compiler.compile(format="pdf", timestamp=int(at.timestamp()))
-    assert isinstance(pdf, bytes)
-    return pdf
+        command = [sys.executable, "-c", _COMPILE, str(int(at.timestamp()))]
+        # Captured, because an error may quote the report, and logs hold no names.
+        subprocess.run(command, cwd=folder, check=True, capture_output=True)
+        return (folder / "report.pdf").read_bytes()
