@@ -1,6 +1,7 @@
 """Rule 15 on what the witness did not describe. Here the salient feature is hair."""
 
 import pytest
+from pytest_django.asserts import assertInHTML
 
 from ledger.refusals import Conflict
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
@@ -78,6 +79,8 @@ def test_rule_15_a_suspect_is_rated_on_what_is_salient_before_fillers_are_chosen
     suspect, desk = station.suspect(inquiry.id, sex="M"), station.browser("investigator")
     with pytest.raises(Conflict, match="has no rating of: hair"):
         inquiry.lineup(suspect)
+    refused = desk.post(f"/suspects/{suspect}/rate/", {"feature:hair": "2", "feature:nose": "9"})
+    assertInHTML('<option value="2" selected>2</option>', refused.content.decode(), count=1)
     desk.post(f"/suspects/{suspect}/rate/", {"feature:hair": "unknown"})
     lineup = inquiry.lineup(suspect)
     assert "not matched on hair" in body(desk.get(f"/lineups/{lineup.id}/"))

@@ -5,6 +5,9 @@ from typing import Any
 from uuid import UUID
 
 from django import forms
+from django.forms.utils import flatatt
+from django.utils.html import format_html, format_html_join
+from django.utils.safestring import SafeString
 
 from accounts.acts import Act
 from accounts.forms import OperationForm
@@ -66,6 +69,18 @@ class PerpetratorForm(OperationForm):
             self.order_fields(["perpetrator"])
 
 
+class ScaleSelect(forms.Select):
+    """Django's own renders three templates for each option, and these forms have 630 options."""
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        options = format_html_join(
+            "",
+            '<option value="{}"{}>{}</option>',
+            ((key, " selected" * (str(key) == str(value)), label) for key, label in self.choices),
+        )
+        return format_html('<select name="{}"{}>{}</select>', name, flatatt(attrs or {}), options)
+
+
 class ScalesForm(OperationForm):
     """One optional field for each feature, after the form's own."""
 
@@ -80,6 +95,7 @@ class ScalesForm(OperationForm):
                 label=entry.label,
                 choices=[("", "–"), *levels, (UNKNOWN, self.unknown_label)],
                 required=False,
+                widget=ScaleSelect,
             )
 
     @property
