@@ -8,42 +8,33 @@ import psycopg
 from accounts.acts import Act
 from analytics.core.simulator import simulate
 from analytics.operations.studies import codings_by_photo
+from mugshots import storage
 from mugshots.events import BookingDetails, OffenderDetails
 from mugshots.models import Photo
 from mugshots.operations.enrolment import Enrolment, enrol
+from tests.support.station import portrait
 
 BLOCK = 50_000
 CHUNK = 2_000
+IMAGES = 200
 _SYLLABLES = [
-    "ba",
-    "ce",
-    "di",
-    "fo",
-    "gu",
-    "ha",
-    "ke",
-    "li",
-    "mo",
-    "nu",
-    "pa",
-    "re",
-    "si",
-    "to",
-    "vu",
-    "wa",
-    "xe",
-    "yi",
-    "zo",
-    "qu",
+    consonant + "aeiou"[index % 5] for index, consonant in enumerate("bcdfghklmnprstvwxyzq")
 ]
 
 
 def grow(act: Act, photos: int) -> None:
-    """Add coded people, with no images, until the department has this many photos."""
+    """Add coded people until the department has this many photos. They share a few images."""
+    images = [portrait(seed) for seed in range(IMAGES)]
+    for image in images:
+        storage.keep(act.department.id, image)
+    hashes = [(image.original_sha256, image.shown_sha256) for image in images]
     while (present := Photo.objects.filter(department=act.department).count()) < photos - 1:
         study = simulate(photos=min(BLOCK, photos - present), seed=present, train=0, test=0).study
         codings, random = codings_by_photo(act, study), Random(present)
-        people = [_person(present + index, each, random) for index, each in enumerate(codings)]
+        people = [
+            Enrolment(*_record(number, random), each, *hashes[number % IMAGES])
+            for number, each in enumerate(codings, start=present)
+        ]
         for start in range(0, len(people), CHUNK):
             enrol(act, people=people[start : start + CHUNK])
 
@@ -55,7 +46,7 @@ def settle(owner_url: str) -> None:
         owner.execute("CHECKPOINT")
 
 
-def _person(number: int, codings: list, random: Random) -> Enrolment:
+def _record(number: int, random: Random) -> tuple[OffenderDetails, BookingDetails]:
     booked_on = date(2024, 12, 1) - timedelta(days=random.randrange(7000))
     offender = OffenderDetails(
         person_id=f"P{number}",
@@ -67,4 +58,4 @@ def _person(number: int, codings: list, random: Random) -> Enrolment:
     booking = BookingDetails(
         booking_number=f"B{number}", booked_on=booked_on, height_cm=random.randint(150, 200)
     )
-    return Enrolment(offender, booking, codings)
+    return offender, booking

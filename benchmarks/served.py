@@ -17,6 +17,9 @@ from typing import Any
 from urllib.parse import urlencode
 from uuid import uuid4
 
+from django.core.files.base import ContentFile
+from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
+
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PATIENCE = 120
 CONDITIONS = {
@@ -46,10 +49,19 @@ class Site:
             connection.close()
 
     def api(self, path: str, token: str = "", data: Any = None) -> Any:
+        reply = self.send(path, token, None if data is None else json.dumps(data).encode())
+        return json.loads(reply or "null")
+
+    def upload(self, token: str, booking: str, image: bytes) -> Any:
+        body = encode_multipart(BOUNDARY, {"booking": booking, "file": ContentFile(image, "a.jpg")})
+        return json.loads(self.send("photos", token, body, MULTIPART_CONTENT))
+
+    def send(
+        self, path: str, token: str, body: bytes | None = None, kind: str = "application/json"
+    ) -> bytes:
         """As a careful client would: the same request, under the same key, until it is answered."""
-        headers = {"Content_Type": "application/json", "Idempotency_Key": str(uuid4())}
+        headers = {"Content_Type": kind, "Idempotency_Key": str(uuid4())}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
-        body = None if data is None else json.dumps(data).encode()
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:
             try:
@@ -58,7 +70,7 @@ class Site:
                 self.errors.append(type(error).__name__)
             else:
                 if status < 300:
-                    return json.loads(reply or "null")
+                    return reply
                 if status < 500:
                     raise RuntimeError(f"{path}: {status} {reply!r}")
                 self.errors.append(str(status))
@@ -75,13 +87,17 @@ def children_of(pid: int) -> list[int]:
     return [int(each) for each in Path(f"/proc/{pid}/task/{pid}/children").read_text().split()]
 
 
+def without_servers() -> dict[str, str]:
+    """The environment in which a command finds, or starts, the servers of its own home."""
+    return {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+
+
 @contextmanager
 def serving(command: str, **environment: str) -> Iterator[Site]:
     """Inside `harness.installation`, whose servers it adopts and revives."""
-    own = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
     with subprocess.Popen(
         [*MANAGE, command, "--port", "0", "--json"],
-        env=own | environment,
+        env=without_servers() | environment,
         stdout=subprocess.PIPE,
         text=True,
     ) as process:
@@ -96,12 +112,12 @@ def serving(command: str, **environment: str) -> Iterator[Site]:
 class Witness:
     """Signed in, past the instructions, and looking at the first question."""
 
-    def __init__(self, site: Site, staff: str, **terms: Any) -> None:
+    def __init__(self, site: Site, staff: str, case: str = "", **terms: Any) -> None:
         self.site, self.random = site, random.Random()
         details = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
-        case = site.api("cases", staff, details)["id"]
-        person = site.api("witnesses", staff, {"case": case, "name": "Simulated witness"})["id"]
-        terms |= {"witness": person, "conditions": CONDITIONS}
+        case = case or site.api("cases", staff, details)["id"]
+        self.person = site.api("witnesses", staff, {"case": case, "name": "Simulated"})["id"]
+        terms |= {"witness": self.person, "conditions": CONDITIONS}
         self.session = site.api("sessions", staff, terms)["id"]
         code = site.api(f"sessions/{self.session}/code", staff, {})["code"]
         self.token = site.api("witness/token", data={"code": code})["token"]

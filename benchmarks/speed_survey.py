@@ -5,15 +5,13 @@ import re
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 from contextlib import suppress
 from pathlib import Path
 from statistics import median, quantiles
-from typing import Any
+from tempfile import TemporaryDirectory
 from uuid import uuid4
 
-import faiss
-import numpy as np
 from django.conf import settings
 from django.utils import timezone
 
@@ -31,24 +29,25 @@ from benchmarks.served import (
     answering,
     children_of,
     serving,
+    without_servers,
 )
 from benchmarks.speed import Figures
 from benchmarks.speed_pages import page_seconds
+from benchmarks.speed_writes import Work
 from config.demo import seed
 from config.local.servers import Servers
 from ledger.models import Chain
-from mugshots.models import Photo
-from mugshots.queries import current_catalogue
 
-CROWD, CROWD_SECONDS, ROSTER_ROWS, WRITE_ROUNDS = 200, 60, 1000, 61
+CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 60, 1000
+PASSWORD = os.urandom(12).hex()
 
 
 def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
     if not seed.is_seeded():
-        seed.seed(password=os.urandom(12).hex(), people=min(200, size), at=timezone.now())
+        seed.seed(password=PASSWORD, people=min(200, size), at=timezone.now())
     act = Act.by_system(Department.objects.get())
     details = UserDetails(username=uuid4().hex, roles=Role.values)
-    user = User.objects.get(id=add_user(act, details=details, password=os.urandom(12).hex()))
+    user = User.objects.get(id=add_user(act, details=details, password=PASSWORD))
     _progress(f"{size:,} photos: building")
     grow(act, size)
     settle(servers.owner)
@@ -66,10 +65,9 @@ def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
     staff, _ = tokens.issue_token(user, at=timezone.now())
     with serving("demo") as site:
         _await_matrices(site)
-        figures = {
-            "page seconds": page_seconds(site, user),
-            "write seconds": _writes(site, act, staff, size),
-        }
+        figures = {"write seconds": Work(site, act, staff, PASSWORD, size).seconds()}
+        _await_matrices(site)
+        figures["page seconds"] = page_seconds(site, user)
         figures["ranking worker"] = _memory(site.part("--queues=ranking"))
         figures["web process"] = _memory(children_of(site.part("gunicorn"))[0])
         if crowd:
@@ -80,24 +78,8 @@ def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
 
 
 def commands() -> Figures:
-    roster, backup = (settings.HOME / "run" / name for name in ("roster.csv", "backup.tar"))
-    roster.write_text("Booking number\n" + "".join(f"{uuid4()}\n" for _ in range(ROSTER_ROWS)))
-    load = (
-        "from retrieval import matrices; from accounts.models import Department;"
-        "matrices.refresh(Department.objects.get().id)"
-    )
-    taken = {
-        "start-up alone": _command("shell", "-c", "pass"),
-        "start-up and matrix load": _command("shell", "-c", load),
-        "nightly": _command("nightly", "--department", seed.SLUG),
-        f"import_roster, {ROSTER_ROWS:,} rows": _command(
-            "import_roster", roster, "--department", seed.SLUG
-        ),
-        "verify_ledger": _command("verify_ledger"),
-        "replay_ledger --check": _command("replay_ledger", "--check"),
-        "backup": _command("backup", backup),
-    }
-    backup.unlink()
+    with TemporaryDirectory(dir=settings.HOME) as scratch:
+        taken = _commands(Path(scratch))
     return {
         "ledger": {"events": sum(Chain.objects.values_list("position", flat=True))},
         "command seconds": {name: seconds for name, (seconds, _) in taken.items()},
@@ -105,46 +87,36 @@ def commands() -> Figures:
     }
 
 
-def _writes(site: Site, act: Act, staff: str, size: int) -> dict[str, float]:
-    random, keys = np.random.default_rng(size), current_catalogue(act.department.id).in_use
-    faiss.omp_set_num_threads(1)
-    index = faiss.IndexFlatL2(len(keys))
-    index.add(random.integers(1, 6, (size, len(keys)), dtype=np.uint8).astype(np.float32))
-    taken: dict[str, list[float]] = {}
-
-    def timed(name: str, call: Callable[..., object], *arguments: Any) -> None:
-        started = time.perf_counter()
-        call(*arguments)
-        taken.setdefault(name, []).append(time.perf_counter() - started)
-
-    for photo in Photo.objects.filter(department=act.department).order_by("-position")[
-        :WRITE_ROUNDS
-    ]:
-        witness, answers = Witness(site, staff), random.integers(1, 6, (1, len(keys)))
-        for _ in range(4):
-            witness.answer()
-        timed("answer and next question", witness.answer)
-        values = dict(zip(keys, answers[0].tolist(), strict=True))
-        witness.say("answers", {"answers": values})
-        timed("search", witness.say, "viewing", {})
-        timed("faiss scan", index.search, answers.astype(np.float32), 120)
-        timed("next page", witness.say, "page", {"number": 1, "verdict": "none"})
-        timed(
-            "code a photo", site.api, "codings", staff, {"photo": str(photo.id), "values": values}
-        )
-        case = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
-        timed("log a case", site.api, "cases", staff, case)
-        filtered = Witness(site, staff)
-        limits = {"sex": "M", "age_from": 20, "age_to": int(random.integers(30, 60))}
-        timed("set filters", site.api, f"sessions/{filtered.session}/filters", staff, limits)
-        filtered.say("answers", {"answers": values})
-        timed("search, with filters", filtered.say, "viewing", {})
-        timed("search by filters alone", Witness(site, staff, by_filters=True).say, "viewing", {})
-        browsing = BrowsingWitness(site, staff)
-        for _ in range(4):
-            browsing.answer()
-        timed("answer and next question, by the pages", browsing.answer)
-    return {name: median(seconds) for name, seconds in taken.items()}
+def _commands(scratch: Path) -> dict[str, tuple[float, float]]:
+    roster, backup, here = (
+        scratch / "roster.csv",
+        scratch / "backup.tar",
+        ("--department", seed.SLUG),
+    )
+    roster.write_text("Booking number\n" + "".join(f"{uuid4()}\n" for _ in range(ROSTER_ROWS)))
+    load = (
+        "from retrieval import matrices; from accounts.models import Department;"
+        "matrices.refresh(Department.objects.get().id)"
+    )
+    return {
+        "start-up alone": _command("shell", "-c", "pass"),
+        "start-up and matrix load": _command("shell", "-c", load),
+        "nightly": _command("nightly", *here),
+        f"import_roster, {ROSTER_ROWS:,} rows": _command("import_roster", roster, *here),
+        **{
+            f"export_gallery {what}": _command("export_gallery", what, scratch / what, *here)
+            for what in ("bookings", "codings")
+        },
+        "sign_checkpoints": _command("sign_checkpoints"),
+        "verify_ledger": _command("verify_ledger"),
+        "replay_ledger --check": _command("replay_ledger", "--check"),
+        "backup": _command("backup", backup),
+        "restore": _command(
+            "restore",
+            backup,
+            environment=without_servers() | {"MUGBOOK_HOME": str(scratch / "new")},
+        ),
+    }
 
 
 def _crowd(site: Site, staff: str, kind: type[Witness]) -> dict[str, float]:
@@ -177,10 +149,12 @@ def _memory(pid: int) -> dict[str, float]:
     }
 
 
-def _command(*arguments: object) -> tuple[float, float]:
+def _command(*arguments: object, environment: dict[str, str] | None = None) -> tuple[float, float]:
     """Seconds and peak megabytes. The peak is read from outside, as the command runs."""
     started, peak = time.perf_counter(), 0.0
-    with subprocess.Popen([*MANAGE, *map(str, arguments)], stdout=subprocess.DEVNULL) as process:
+    with subprocess.Popen(
+        [*MANAGE, *map(str, arguments)], stdout=subprocess.DEVNULL, env=environment
+    ) as process:
         while process.poll() is None:
             with suppress(IndexError, OSError):
                 peak = _memory(process.pid)["megabytes at peak"]
