@@ -42,12 +42,13 @@ def page_seconds(site: Site, user: User) -> dict[str, float]:
     client = Client()
     client.force_login(user)
     fetch = partial(site.fetch, Cookie=f"sessionid={client.cookies['sessionid'].value}")
-    ids, addresses = list(_one_of_each()), {}
+    ids, addresses = list(_oldest_and_newest()), {}
     for route in (*routes(), *TYPED):
         if len(ID.findall(route)) > 1 or WHOLE.search(route):
             continue
         for address in filled(route, ids):
             status, page = fetch(address)
+            assert status < 500, address
             if status == 200:
                 addresses[route] = address
                 if ADMIN_LIST.fullmatch(route):
@@ -58,11 +59,13 @@ def page_seconds(site: Site, user: User) -> dict[str, float]:
     return medians({name: partial(fetch, each) for name, each in addresses.items()}, rounds=5)
 
 
-def _one_of_each() -> Iterator[object]:
+def _oldest_and_newest() -> Iterator[object]:
+    """Of each kind of record, since some addresses serve only finished or unfinished work."""
     for kind in apps.get_models():
         if issubclass(kind, DepartmentRecord):
-            rows = kind._default_manager.order_by("department", "position")
-            yield from rows.values_list("id", flat=True)[:1]
+            rows = kind._default_manager.values_list("id", flat=True)
+            yield from rows.order_by("department", "position")[:1]
+            yield from rows.order_by("-department", "-position")[:1]
 
 
 def _links(page: bytes) -> set[str]:

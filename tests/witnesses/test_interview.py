@@ -71,6 +71,16 @@ def test_an_answer_marked_certain_eliminates_no_one(sitting):
     assert len(sitting.view({"lips": 1}).session.search.result.photos) == 30
 
 
+@pytest.mark.parametrize("probes", [0, drills.PROBES])
+def test_a_drill_draws_its_target_from_every_coded_photo_and_no_other(station, monkeypatch, probes):
+    monkeypatch.setattr(drills, "PROBES", probes)
+    coded, _ = station.fill(3), station.book()
+    drawn = {
+        Sitting(station, drills.start_drill(station.system)).session.target_photo for _ in range(50)
+    }
+    assert drawn == {photo.id for photo in coded}
+
+
 def test_a_drill_shows_its_target_once_for_ten_seconds_and_ends_with_the_rank(station):
     target, _ = station.book(look(5, 5)), station.book(look(1, 1))
     sitting = Sitting(station, drills.start_drill(station.act("investigator"), photo=target.id))

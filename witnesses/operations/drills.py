@@ -9,6 +9,7 @@ from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
+from ledger.models import Chain
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Photo
 from retrieval.queries import searchable
@@ -22,6 +23,7 @@ from witnesses.terms import Stage
 
 MAX_DELAY_SECONDS = 3600
 ABSENT_EVERY = 4
+PROBES = 200
 
 
 @operation(Right.RUN_DRILLS)
@@ -38,12 +40,10 @@ def start_drill(
     """
     if not 0 <= delay_seconds <= MAX_DELAY_SECONDS:
         raise Invalid("The delay must be between 0 and 3,600 seconds.", field="delay_seconds")
-    targets = _targets(act).exclude(shown_sha256="")
-    if photo:
-        targets = targets.filter(id=photo)
-    if not (count := targets.count()):
+    targets = searchable(act.department).exclude(matrix_row__codings=[]).exclude(shown_sha256="")
+    target = targets.filter(id=photo).first() if photo else _any_of(act, targets)
+    if target is None:
         raise Conflict("There is no coded photo to use as a target.")
-    target = targets[secrets.randbelow(count)]
     if target_absent is None:
         target_absent = secrets.randbelow(ABSENT_EVERY) == 0
     return _start(act, target, trains=True, delay_seconds=delay_seconds, absent=target_absent)
@@ -88,8 +88,12 @@ def _score(act: Act, search: events.SearchRun, version: int) -> UUID:
     return act.append(session.id, events.StudyDrillScored())
 
 
-def _targets(act: Act) -> QuerySet[Photo]:
-    return searchable(act.department).exclude(matrix_row__codings=[]).order_by("position")
+def _any_of(act: Act, photos: QuerySet[Photo]) -> Photo | None:
+    """Each is as likely as another. Probing the ledger's positions spares reading them all."""
+    last = Chain.objects.get(id=act.department.id).position
+    probes = [secrets.randbelow(last) + 1 for _ in range(PROBES)]
+    shuffled = photos.order_by("?")
+    return shuffled.filter(position__in=probes).first() or shuffled.first()
 
 
 def _start(
