@@ -6,7 +6,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.contrib.postgres.expressions import ArraySubquery
+from django.db.models import OuterRef, QuerySet
 
 from accounts.acts import Act
 from accounts.models import Access
@@ -60,18 +61,28 @@ def _pages(rows: QuerySet) -> Iterator[Any]:
 
 def _bookings(act: Act) -> Iterator[list[object]]:
     yield ["booking_number", "person_id", *_PERSON, *_BOOKING, "marks", "marks_checked", "photo"]
-    bookings = Booking.objects.filter(department=act.department)
-    for booking in _pages(bookings.prefetch_related("offender", "photos")):
-        person = booking.offender
-        photos = (p for p in booking.photos.all() if p.original_sha256 and not p.withdrawn)
+    photos = Photo.objects.filter(booking=OuterRef("pk"), withdrawn=False).exclude(
+        original_sha256=""
+    )
+    files = ArraySubquery(photos.order_by("position").values("original_sha256"))
+    plain = (*(f"offender__{name}" for name in _PERSON), *_BOOKING)
+    others = (
+        "booking_number",
+        "offender",
+        "offender__person_id",
+        "marks",
+        "marks_checked",
+        "files",
+    )
+    bookings = Booking.objects.filter(department=act.department).annotate(files=files)
+    for booking in _pages(bookings.values_list(*plain, *others, "position", named=True)):
         yield [
             booking.booking_number,
-            person.person_id or keys.stand_in(person.id),
-            *(getattr(person, name) for name in _PERSON),
-            *(getattr(booking, name) for name in _BOOKING),
+            booking.offender__person_id or keys.stand_in(booking.offender),
+            *booking[: len(plain)],
             "\n".join(mark_line(**mark) for mark in booking.marks),
             "yes" if booking.marks_checked else "",
-            "; ".join(photo.original_sha256 for photo in photos),
+            "; ".join(booking.files),
         ]
 
 
@@ -79,14 +90,12 @@ def _codings(act: Act) -> Iterator[list[object]]:
     features = queries.current_catalogue(act.department.id).keys
     yield ["booking_number", "photo_sha256", "rater", *features]
     codings = Coding.objects.filter(department=act.department, withdrawn=False, photo__sealed=False)
-    for coding in _pages(codings.prefetch_related("photo__booking", "rater")):
-        values = packing.unpack(features, coding.packed)
-        yield [
-            coding.photo.booking.booking_number,
-            coding.photo.original_sha256,
-            coding.rater.name if coding.rater else "",
-            *((values[key] or 0) if key in values else packing.NOT_ASSESSED for key in features),
-        ]
+    columns = ("photo__booking__booking_number", "photo__original_sha256", "rater__name", "packed")
+    for number, sha256, rater, packed, _ in _pages(
+        codings.values_list(*columns, "position", named=True)
+    ):
+        cells = packed.ljust(len(features), packing.NOT_ASSESSED)[: len(features)]
+        yield [number, sha256, rater or "", *(int(c) if c.isdigit() else c for c in cells)]
 
 
 def _photos(act: Act) -> Iterator[bytes]:
