@@ -33,4 +33,6 @@ class Command(MugbookCommand):
             again = reopen(journal=journal, administrator=None, at=timezone.now())
             counts, then = applied_again(again)
             result |= {"sign_in_open": True, **counts}
+        elif journal:
+            then = f"{journal} lists no orders of these departments. {NO_JOURNAL}"
         self.report(result, f"Restored and verified {events:,} events. {then}")
