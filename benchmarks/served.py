@@ -142,7 +142,7 @@ class Witness:
 
 
 class BrowsingWitness(Witness):
-    """Answers through the pages, as a browser does: a form, a redirect and the next question."""
+    """Answers through the pages, with the requests that their script makes in a browser."""
 
     def __init__(self, site: Site, staff: str) -> None:
         super().__init__(site, staff)
@@ -155,16 +155,17 @@ class BrowsingWitness(Witness):
         feature, value = form["feature"], self.random.randint(1, 5)
         body = urlencode(form | {"value": value, "csrfmiddlewaretoken": self.csrf}).encode()
         started = time.perf_counter()
-        self._open("answer/", body, expected=302)
-        self.page = self._open(f"questions/{form['next']}/")
+        self.page = self._open("answer/", body, Prefer="return=representation")
         self.seconds.append(time.perf_counter() - started)
         self.acknowledged.append((feature, value))
 
-    def _open(self, path: str, body: bytes | None = None, expected: int = 200) -> str:
+    def _open(self, path: str, body: bytes | None = None, **headers: str) -> str:
         kind = "application/x-www-form-urlencoded"
         address = f"{self.folder}/{path}"
-        status, page = self.site.fetch(address, body, Cookie=self.cookies, Content_Type=kind)
-        if status != expected:
+        status, page = self.site.fetch(
+            address, body, Cookie=self.cookies, Content_Type=kind, **headers
+        )
+        if status != 200:
             raise RuntimeError(f"{address}: {status}")
         return page.decode()
 

@@ -192,3 +192,18 @@ def test_pages_explain_bad_input_and_keep_what_was_typed(sitting):
     refused = body(device.post(f"{page}/confidence/", {"words": "<b>Quite</b>", "percent": "150"}))
     assert "&lt;b&gt;Quite" in refused
     assert sitting.session.confidence is None
+
+
+def test_an_answer_leads_to_the_next_question_with_the_script_or_without(station):
+    sitting = station.sitting().begin()
+    device, folder = sitting.browser(), f"/witness/{sitting.id}"
+    plain = device.post(f"{folder}/answer/", {"feature": "nose", "value": 2, "next": 2})
+    assert plain.url == f"{folder}/questions/2/"
+    scripted = device.post(
+        f"{folder}/answer/",
+        {"feature": "chin", "value": 4, "next": 3},
+        headers={"Prefer": "return=representation"},
+    )
+    assert scripted["Content-Location"] == f"{folder}/questions/3/"
+    assert "Question 3" in body(scripted)
+    assert sitting.session.search.answers == {"nose": 2, "chin": 4}

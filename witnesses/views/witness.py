@@ -168,8 +168,18 @@ def do(request: HttpRequest, act: Act, action: str) -> HttpResponse:
     if session is None:
         return _show(request, steps.current_step(act), refused=form)
     if action == "answer" and (number := request.POST.get("next", "")).isdecimal():
-        return redirect("witness-question", session, int(number[:4]))
+        return _on_to_question(request, act, int(number[:4]))
     return redirect("witness-review" if "review" in request.POST else "witness-step", session)
+
+
+def _on_to_question(request: HttpRequest, act: Act, number: int) -> HttpResponse:
+    """The page's script sets the address itself, which spares it a redirect at every answer."""
+    address = reverse("witness-question", args=[act.witness_session, number])
+    if request.headers.get("Prefer") != "return=representation":
+        return redirect(address)
+    response = _show(request, steps.current_step(act), number=number)
+    response["Content-Location"] = address
+    return response
 
 
 _STEP_FORMS = {"statement": forms.StatementForm, "confidence": forms.ConfidenceForm}

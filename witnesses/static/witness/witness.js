@@ -23,7 +23,8 @@ async function load(address, options) {
     document.documentElement.lang = next.documentElement.lang;
     document.title = next.title;
     document.body.replaceWith(next.body);
-    if (response.redirected) history.replaceState(null, "", response.url);
+    const place = response.redirected ? response.url : response.headers.get("Content-Location");
+    if (place) history.replaceState(null, "", place);
     scrollTo(0, 0);
     const heading = document.querySelector("h1");
     heading.tabIndex = -1;
@@ -62,7 +63,8 @@ document.addEventListener("submit", (event) => {
   // "None of these" would be a false record if some of these never appeared.
   if (["verdict", "picked"].includes(button?.name) && photosMissing()) return trouble("photos", true);
   const address = button?.getAttribute("formaction") ?? form.getAttribute("action");
-  load(address, { method: "POST", body: new URLSearchParams(new FormData(form, button)) });
+  const body = new URLSearchParams(new FormData(form, button));
+  load(address, { method: "POST", headers: { Prefer: "return=representation" }, body });
 });
 
 // The next screen comes quickly enough for the second half of a double click to land on it.
