@@ -49,6 +49,8 @@ def rebuild() -> dict[str, int]:
 def _replay_aside() -> dict[str, int]:
     """Temporary tables hide the live ones of the same name, so the handlers run unchanged."""
     tables = [model._meta.db_table for model in projections()]
+    # They bypass the shared cache, and their own is 8 MB by default.
+    query("SET LOCAL temp_buffers = '512MB'")
     for table in tables:
         query(f"CREATE TEMPORARY TABLE {table} (LIKE {_live(table)} INCLUDING ALL) ON COMMIT DROP")
     replayed = 0

@@ -194,9 +194,8 @@ def test_pages_explain_bad_input_and_keep_what_was_typed(sitting):
     assert sitting.session.confidence is None
 
 
-def test_an_answer_leads_to_the_next_question_with_the_script_or_without(station):
-    sitting = station.sitting().begin()
-    device, folder = sitting.browser(), f"/witness/{sitting.id}"
+def test_an_answer_leads_to_the_next_question_with_the_script_or_without(sitting):
+    device, folder = sitting.begin().browser(), f"/witness/{sitting.id}"
     plain = device.post(f"{folder}/answer/", {"feature": "nose", "value": 2, "next": 2})
     assert plain.url == f"{folder}/questions/2/"
     scripted = device.post(
