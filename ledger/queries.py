@@ -1,7 +1,7 @@
 """Reading chains."""
 
 from bisect import bisect_left
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -26,11 +26,15 @@ def history(chain: UUID, streams: Collection[UUID]) -> QuerySet[Envelope]:
     return events(chain).filter(stream__in=streams)
 
 
-def erased_positions(chain: UUID, *, after: int = 0) -> set[int]:
-    """Of the events whose payloads were erased by warrants later than that position."""
-    warrants = events(chain).filter(
+def erasures(chain: UUID, *, after: int = 0) -> QuerySet[Envelope]:
+    """The warrants for missing payloads that come later than that position."""
+    return events(chain).filter(
         type=PayloadsErased.event_type, position__gt=after, payload__isnull=False
     )
+
+
+def erased_by(warrants: Iterable[Envelope]) -> set[int]:
+    """The positions that they list."""
     return {
         position
         for warrant in warrants

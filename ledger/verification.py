@@ -8,7 +8,7 @@ from django.utils import timezone
 
 from ledger import checkpoints, hashing, queries
 from ledger.checkpoints import Checkpoint
-from ledger.events import ChainOpened, PayloadsErased
+from ledger.events import ChainOpened
 from ledger.models import INSTALLATION, Chain, Envelope
 from ledger.postgres import snapshot
 
@@ -112,9 +112,4 @@ def _intact(envelope: Envelope) -> bool:
 
 def _warranted(chain: UUID) -> set[int]:
     """Positions that an intact erasure event lists."""
-    return {
-        position
-        for warrant in queries.events(chain).filter(type=PayloadsErased.event_type)
-        if hasattr(warrant, "payload") and _intact(warrant)
-        for position in PayloadsErased.model_validate_json(warrant.payload.text).positions
-    }
+    return queries.erased_by(filter(_intact, queries.erasures(chain)))

@@ -15,7 +15,7 @@ from accounts.models import Department
 from ledger.events import PayloadsErased
 from ledger.hashing import GENESIS
 from ledger.postgres import prepared, snapshot
-from ledger.queries import erased_positions
+from ledger.queries import erased_by, erasures
 from mugshots.predictions.queries import codes_of
 from retrieval import matrix_rows, queries
 from retrieval.core.gallery import Gallery
@@ -154,7 +154,7 @@ def _build(department: UUID) -> Matrix:
 def _load(department: UUID, matrix: Matrix, head: Head) -> None:
     row = Department.objects.get(id=department)
     # A photo's key is the position of the event that added it.
-    if matrix.photos and (erased := erased_positions(department, after=matrix.position)):
+    if matrix.photos and (erased := erased_by(erasures(department, after=matrix.position))):
         matrix.gallery.forget(erased)
     for photos, codings in matrix_rows.changed_since(row, matrix.position, width=head.width):
         sighted = matrix.gallery.model.sight and head.predictor
