@@ -15,7 +15,6 @@ import numpy as np
 from django.conf import settings
 from django.core.files.base import ContentFile
 from django.db import connection
-from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.utils import timezone
 from PIL import Image
 
@@ -118,14 +117,8 @@ class _Faults:
         )
 
         def upload() -> int:
-            form = {
-                "booking": Booking.objects.earliest("position").id,
-                "file": ContentFile(file.getvalue(), "a.png"),
-            }
-            headers = {"Content_Type": MULTIPART_CONTENT, "Authorization": f"Bearer {self.staff}"}
-            return self.site.fetch("/api/v1/photos/", encode_multipart(BOUNDARY, form), **headers)[
-                0
-            ]
+            booking = Booking.objects.earliest("position").id
+            return self.site.upload(self.staff, booking, file.getvalue(), "a.png")[0]
 
         try:
             _require(upload() == 507, "a full disk was not answered with 507")

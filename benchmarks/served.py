@@ -52,15 +52,15 @@ class Site:
         reply = self.send(path, token, None if data is None else json.dumps(data).encode())
         return json.loads(reply or "null")
 
-    def upload(self, token: str, booking: str, image: bytes) -> Any:
-        body = encode_multipart(BOUNDARY, {"booking": booking, "file": ContentFile(image, "a.jpg")})
-        return json.loads(self.send("photos", token, body, MULTIPART_CONTENT))
+    def upload(self, token: str, booking: object, image: bytes, name: str) -> tuple[int, bytes]:
+        """A photo, sent once."""
+        body = encode_multipart(BOUNDARY, {"booking": booking, "file": ContentFile(image, name)})
+        headers = {"Content_Type": MULTIPART_CONTENT, "Authorization": f"Bearer {token}"}
+        return self.fetch("/api/v1/photos/", body, **headers)
 
-    def send(
-        self, path: str, token: str, body: bytes | None = None, kind: str = "application/json"
-    ) -> bytes:
+    def send(self, path: str, token: str, body: bytes | None = None) -> bytes:
         """As a careful client would: the same request, under the same key, until it is answered."""
-        headers = {"Content_Type": kind, "Idempotency_Key": str(uuid4())}
+        headers = {"Content_Type": "application/json", "Idempotency_Key": str(uuid4())}
         headers |= {"Authorization": f"Bearer {token}"} if token else {}
         deadline = time.monotonic() + PATIENCE
         while time.monotonic() < deadline:

@@ -66,7 +66,6 @@ def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
     with serving("demo") as site:
         _await_matrices(site)
         figures = {"write seconds": Work(site, act, staff, PASSWORD, size).seconds()}
-        _await_matrices(site)
         figures["page seconds"] = page_seconds(site, user)
         figures["ranking worker"] = _memory(site.part("--queues=ranking"))
         figures["web process"] = _memory(children_of(site.part("gunicorn"))[0])

@@ -1,5 +1,6 @@
 """Timing what witnesses, investigators, coders and supervisors do, over real HTTP."""
 
+import json
 import time
 from collections import defaultdict
 from collections.abc import Callable
@@ -129,7 +130,11 @@ class Work:
         )
         booking = post("book", "bookings", offender=person, booking_number=str(uuid4()))["id"]
         image = picture(int(self.random.integers(2**32)), CAMERA)
-        photo = self._timed("add a photo", self.site.upload, self.staff, booking, image)["id"]
+        status, added = self._timed(
+            "add a photo", self.site.upload, self.staff, booking, image, "a.jpg"
+        )
+        assert status == 201, added
+        photo = json.loads(added)["id"]
         post("take coding tasks", "workbench/tasks")
         post("code a photo", "codings", photo=photo, values=self._answers())
         post("merge two records", f"offenders/{person}/merge", into=double)
