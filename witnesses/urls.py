@@ -1,8 +1,10 @@
 from django.urls import include, path
 
 from witnesses.views import (
+    adjudications,
     cases,
     drills,
+    handover,
     lineups,
     overrides,
     packs,
@@ -58,10 +60,10 @@ urlpatterns = [
     path("sessions/<uuid:id>/paper/", sessions.paper_description, name="paper-description"),
     path("showings/<uuid:id>/image/", session_records.showing_image, name="showing-image"),
     path("sessions/<uuid:id>/filters/", sessions.filters, name="filters"),
-    path("sessions/<uuid:id>/hand-over/", sessions.hand_over, name="hand-over"),
-    path("sessions/<uuid:id>/code/", sessions.issue_code, name="issue-code"),
+    path("sessions/<uuid:id>/hand-over/", handover.hand_over, name="hand-over"),
+    path("sessions/<uuid:id>/code/", handover.issue_code, name="issue-code"),
     path("sessions/<uuid:id>/abandon/", sessions.abandon, name="abandon"),
-    path("sessions/<uuid:id>/adjudicate/", session_records.adjudicate, name="adjudicate"),
+    path("sessions/<uuid:id>/adjudicate/", adjudications.adjudicate, name="adjudicate"),
     path("sessions/<uuid:id>/redact/", redactions.redaction_page, name="redact-drill"),
     path("showings/<uuid:id>/why/", session_records.why_ranked, name="why-ranked"),
     path("witness/", witness.enter, name="witness"),

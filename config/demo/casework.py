@@ -17,7 +17,15 @@ from ledger.refusals import Conflict, Invalid
 from retrieval.filters import SearchFilters
 from witnesses.events import CaseDetails, Conditions, WitnessDetails
 from witnesses.models import Lineup, WitnessSession
-from witnesses.operations import cases, drills, lineups, overrides, sessions, suspects
+from witnesses.operations import (
+    adjudications,
+    cases,
+    drills,
+    lineups,
+    overrides,
+    sessions,
+    suspects,
+)
 from witnesses.terms import Familiarity, Finding, Kind, Waiver
 
 CONDITIONS = Conditions(
@@ -102,7 +110,7 @@ class Casework:
         later = replace(act, at=act.at + timedelta(hours=9))
         if later.find(WitnessSession, viewed.id).picked:
             basis = "Simulated: an alibi on camera."
-            sessions.adjudicate(
+            adjudications.adjudicate(
                 later, session=viewed.id, finding=Finding.EXCLUDED, basis=basis, independent=True
             )
         cases.close_case(later, case=case, reason=ENDED)
@@ -167,7 +175,7 @@ class Casework:
             self._unsolved.append((person, ended))
             return
         for session in ended:
-            sessions.adjudicate(
+            adjudications.adjudicate(
                 act,
                 session=session.id,
                 finding=Finding.CONFIRMED,

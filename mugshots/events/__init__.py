@@ -23,27 +23,29 @@ from mugshots.events.orders import (
     RecordsUnsealed,
     SealedDisclosed,
 )
-from mugshots.events.records import (
+from mugshots.events.photos import (
     PHOTO_CHANGES,
-    BookingCorrected,
-    BookingDetails,
-    BookingRecorded,
-    BookingRetained,
-    DuplicateDismissed,
-    DuplicateSuspected,
     Framing,
-    Mark,
-    MergeUndone,
-    OffenderCorrected,
-    OffenderDetails,
-    OffenderMerged,
-    OffenderRegistered,
     PhotoAdded,
     PhotoMoved,
     PhotoRedated,
     PhotoReframed,
     PhotoReinstated,
     PhotoWithdrawn,
+)
+from mugshots.events.records import (
+    BookingCorrected,
+    BookingDetails,
+    BookingRecorded,
+    BookingRetained,
+    DuplicateDismissed,
+    DuplicateSuspected,
+    Mark,
+    MergeUndone,
+    OffenderCorrected,
+    OffenderDetails,
+    OffenderMerged,
+    OffenderRegistered,
 )
 
 __all__ = [

@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from ledger.registry import Event
+from ledger.typed_text import TypedText
 from ledger.validation import in_words
 from mugshots.core.packing import NOT_ASSESSED
 
@@ -41,7 +42,7 @@ class CodingCorrected(Event, name="mugshots.coding_corrected"):
 
 
 class CodingWithdrawn(Event, name="mugshots.coding_withdrawn"):
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"A coding was withdrawn: “{self.reason}”"

@@ -2,7 +2,8 @@ from mugshots.models.catalogue import Catalogue, Feature
 from mugshots.models.codings import Claim, Coding, Coverage, DepthTally, Rater
 from mugshots.models.imports import Import, SavedMapping
 from mugshots.models.orders import Order, Tombstone
-from mugshots.models.records import Booking, Duplicate, Offender, Photo, Sealable, Sex
+from mugshots.models.photos import Photo
+from mugshots.models.records import Booking, Duplicate, Offender, Sealable, Sex
 
 __all__ = [
     "Booking",

@@ -5,7 +5,8 @@ from accounts.models import Department, DepartmentRecord, User
 from ledger.models import Projection
 from mugshots.core import packing
 from mugshots.models.catalogue import Catalogue
-from mugshots.models.records import Photo, listed
+from mugshots.models.photos import Photo
+from mugshots.models.records import listed
 
 
 class Rater(DepartmentRecord):

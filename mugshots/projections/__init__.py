@@ -1,5 +1,5 @@
 from mugshots.predictions import projections as predictions
-from mugshots.projections import catalogue, codings, imports, orders, records
+from mugshots.projections import catalogue, codings, imports, orders, photos, records
 
 # isort: split
 # Last, since they read the tables that the others write.
@@ -12,6 +12,7 @@ __all__ = [
     "erasure",
     "imports",
     "orders",
+    "photos",
     "predictions",
     "records",
 ]

@@ -2,7 +2,7 @@ from collections.abc import Collection, Sequence
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Exists, F, Func, OuterRef, Q, Subquery, Value
+from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import Exact
 from psycopg.types.json import Jsonb
@@ -11,7 +11,7 @@ from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
 from mugshots.core import keys, marks
-from mugshots.models import Booking, Duplicate, Offender, Photo
+from mugshots.models import Booking, Duplicate, Offender
 from mugshots.probes import probe_values
 
 
@@ -115,46 +115,6 @@ def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) ->
 @projects(events.BookingRetained)
 def booking_retained(record: Record[events.BookingRetained]) -> None:
     Booking.with_sealed.filter(id=record.stream).update(retained_until=record.event.until)
-
-
-@projects_many(events.PhotoAdded)
-def photos_added(records: Sequence[Record[events.PhotoAdded]]) -> None:
-    copy_rows(
-        Photo,
-        [
-            Photo.origin(r)
-            | {"booking_id": r.event.booking, "withdrawn": False}
-            | {"files": list(filter(None, [r.event.original_sha256, r.event.shown_sha256]))}
-            | r.event.model_dump(exclude={"booking"})
-            for r in records
-        ],
-    )
-
-
-@projects(events.PhotoRedated)
-def photo_redated(record: Record[events.PhotoRedated]) -> None:
-    Photo.with_sealed.filter(id=record.stream).update(taken_on=record.event.taken_on)
-
-
-@projects(events.PhotoWithdrawn, events.PhotoReinstated)
-def photo_withdrawn_or_reinstated(record: Record[Any]) -> None:
-    withdrawn = isinstance(record.event, events.PhotoWithdrawn)
-    Photo.with_sealed.filter(id=record.stream).update(withdrawn=withdrawn)
-
-
-@projects(events.PhotoMoved)
-def photo_moved(record: Record[events.PhotoMoved]) -> None:
-    Photo.with_sealed.filter(id=record.stream).update(booking=record.event.booking)
-
-
-@projects(events.PhotoReframed)
-def photo_reframed(record: Record[events.PhotoReframed]) -> None:
-    shown = record.event.shown_sha256
-    Photo.with_sealed.filter(id=record.stream).update(
-        shown_sha256=shown,
-        framing=record.event.framing.model_dump(),
-        files=Func(F("files"), Value(shown), function="array_append"),
-    )
 
 
 @projects_many(events.DuplicateSuspected)

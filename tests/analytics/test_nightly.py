@@ -22,7 +22,7 @@ from tests.support.addresses import body
 from tests.support.installation import wait_for
 from tests.support.scripted import adjudicate, evidence_of, person, ranked_gallery, view
 from tests.support.station import KEYS, Station, look
-from witnesses.operations import drills, sessions
+from witnesses.operations import adjudications, drills
 
 
 def drill_on_lips(station, gallery):
@@ -173,7 +173,7 @@ def test_rule_16_only_independent_confirmations_are_evidence_and_never_a_revisio
     sitting.view(look(1, 2)).answer(then="revise").view(look(5, 5)).finish(picked=1)
 
     def adjudicate(**finding):
-        sessions.adjudicate(act, session=sitting.id, basis="A reason", **finding)
+        adjudications.adjudicate(act, session=sitting.id, basis="A reason", **finding)
         return evidence_of(station.department).searches
 
     assert len(evidence_of(station.department).searches) == 0

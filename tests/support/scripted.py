@@ -5,7 +5,7 @@ from datetime import timedelta
 from analytics.evidence import load_evidence, load_gallery
 from mugshots.queries import current_catalogue
 from tests.support.station import Sitting, look
-from witnesses.operations import drills, sessions, viewing
+from witnesses.operations import adjudications, drills, sessions, viewing
 
 # For the description below, the nth of these ranks nth.
 LOOKS = [(1, 1), (1, 2), (2, 2), (1, 3), (2, 3), (3, 3), (3, 4), (4, 4), (4, 5), (5, 5)]
@@ -44,7 +44,7 @@ def view(station, pick=None, filters=None, **more):
 
 
 def adjudicate(sitting, photo, finding="confirmed", independent=True):
-    sessions.adjudicate(
+    adjudications.adjudicate(
         sitting.station.act("investigator"),
         session=sitting.id,
         finding=finding,

@@ -15,7 +15,16 @@ from tests.support.station import CONDITIONS, INCIDENT, Sitting, look
 from tests.witnesses.inquiry import DESCRIBED, place_of
 from witnesses.events import CaseDetails
 from witnesses.models import Override, WitnessSession
-from witnesses.operations import cases, credentials, drills, overrides, paper, sessions, suspects
+from witnesses.operations import (
+    adjudications,
+    cases,
+    credentials,
+    drills,
+    overrides,
+    paper,
+    sessions,
+    suspects,
+)
 from witnesses.operations.overrides import NeedsOverride
 from witnesses.queries import desk, leads
 
@@ -171,7 +180,7 @@ def test_rule_16_a_paper_description_is_marked_and_trains_only_if_taken_before_p
     assert "Taken on paper" in body(station.browser("investigator").get(f"/sessions/{sitting.id}/"))
 
     def known_targets(independent):
-        sessions.adjudicate(
+        adjudications.adjudicate(
             inquiry.act,
             session=sitting.id,
             finding="confirmed",

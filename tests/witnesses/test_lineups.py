@@ -13,7 +13,7 @@ from tests.support.addresses import body
 from tests.support.station import CONDITIONS, Sitting, look, portrait
 from tests.witnesses.inquiry import place_of
 from witnesses.models import Lineup, Suspect
-from witnesses.operations import lineups, sessions, viewing
+from witnesses.operations import adjudications, lineups, viewing
 from witnesses.operations.overrides import NeedsOverride
 from witnesses.queries import fillers, leads
 from witnesses.queries.sessions import first_description
@@ -245,7 +245,7 @@ def test_rule_16_only_an_independent_finding_says_whether_the_suspect_was_guilty
     sitting = inquiry.station.present(lineup.id).acknowledge().answer().finish()
 
     def guilty(finding, independent, **more):
-        sessions.adjudicate(
+        adjudications.adjudicate(
             inquiry.act,
             session=sitting.id,
             finding=finding,
@@ -271,7 +271,7 @@ def test_rule_16_a_suspect_merged_into_another_record_is_still_the_one_confirmed
     alias = station.book()
     merge(station.system, offender=lineup.suspect.offender, into=alias.booking.offender_id)
     finding = {"finding": "confirmed", "basis": "DNA", "independent": True}
-    sessions.adjudicate(
+    adjudications.adjudicate(
         inquiry.act, session=sitting.id, offender=alias.booking.offender_id, **finding
     )
     assert Lineup.objects.get().guilty is True

@@ -24,6 +24,7 @@ from witnesses.disclosure import archive
 from witnesses.events import CaseDetails
 from witnesses.models import Case
 from witnesses.operations import (
+    adjudications,
     cases,
     drills,
     lineups,
@@ -78,7 +79,9 @@ def name_everywhere(inquiry):
     )
     shown = station.present(lineup).acknowledge().answer()
     viewing.state_confidence(shown.act, percent=60, words=said)
-    sessions.adjudicate(act, session=shown.id, finding="excluded", basis=said, independent=True)
+    adjudications.adjudicate(
+        act, session=shown.id, finding="excluded", basis=said, independent=True
+    )
     asked = overrides.request_override(act, witness=witness, kind="viewing", reason=said)
     overrides.decide_override(station.act("supervisor"), override=asked, granted=False, reason=said)
     cases.close_case(act, case=inquiry.id, reason=said)

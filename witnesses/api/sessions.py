@@ -21,7 +21,7 @@ from witnesses.api.base import Casework
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import RankingReasonSerializer
 from witnesses.models import WitnessSession
-from witnesses.operations import credentials, drills, paper, sessions
+from witnesses.operations import adjudications, credentials, drills, paper, sessions
 from witnesses.queries import leads
 
 
@@ -96,7 +96,7 @@ class SessionViewSet(Casework, Adding, Redacting):
     @action(detail=True, methods=["post"])
     def adjudicate(self, request: Request, pk: UUID) -> Response:
         data = valid(serializers.AdjudicationSerializer, request)
-        return self.show(sessions.adjudicate(self.act, session=self.get_object().id, **data))
+        return self.show(adjudications.adjudicate(self.act, session=self.get_object().id, **data))
 
     @extend_schema(responses=RankingReasonSerializer(many=True))
     @action(detail=True, url_path="why/<uuid:showing>", pagination_class=None, filter_backends=[])

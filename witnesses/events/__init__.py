@@ -1,5 +1,6 @@
 """No sentence here names an offender, so a timeline cannot unblind whoever runs the session."""
 
+from witnesses.events.adjudications import Adjudicated
 from witnesses.events.cases import (
     CaseAssigned,
     CaseClosed,
@@ -23,10 +24,6 @@ from witnesses.events.lineups import (
     LineupDecided,
     LineupDiscarded,
     LineupDrawn,
-    SuspectCleared,
-    SuspectNamed,
-    SuspectPhotoExpunged,
-    SuspectRated,
 )
 from witnesses.events.redactions import Blackout, TextRedacted
 from witnesses.events.sessions import (
@@ -48,8 +45,13 @@ from witnesses.events.sessions import (
     Terms,
     WitnessAdmitted,
 )
+from witnesses.events.suspects import (
+    SuspectCleared,
+    SuspectNamed,
+    SuspectPhotoExpunged,
+    SuspectRated,
+)
 from witnesses.events.viewings import (
-    Adjudicated,
     ConfidenceStated,
     OutcomeRecorded,
     PageAnswered,

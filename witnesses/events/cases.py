@@ -2,17 +2,18 @@ from datetime import date, time
 from uuid import UUID
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 from ledger.validation import in_words
 from witnesses.terms import Waiver
 
 
 class CaseDetails(Value):
-    number: str
-    offence: str
+    number: TypedText
+    offence: TypedText
     occurred_on: date
     occurred_time: time | None = None
-    place: str = ""
-    summary: str = ""
+    place: TypedText = ""
+    summary: TypedText = ""
 
 
 class CaseLogged(Event, name="witnesses.case_logged"):
@@ -43,14 +44,14 @@ class CaseAssigned(Event, name="witnesses.case_assigned"):
 
 
 class CaseClosed(Event, name="witnesses.case_closed"):
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"The case was closed: “{self.reason}”"
 
 
 class CaseReopened(Event, name="witnesses.case_reopened"):
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"The case was reopened: “{self.reason}”"
@@ -60,7 +61,7 @@ class PerpetratorLabelled(Event, name="witnesses.perpetrator_labelled"):
     """A new number adds a perpetrator. Every case has number 1 from the start."""
 
     number: int
-    label: str
+    label: TypedText
 
     def sentence(self) -> str:
         return f"Perpetrator {self.number} was recorded as “{self.label}”."
@@ -69,7 +70,7 @@ class PerpetratorLabelled(Event, name="witnesses.perpetrator_labelled"):
 class PackExported(Event, name="witnesses.pack_exported"):
     redacted: bool
     # The order under which sealed photos were disclosed, if any were.
-    order: str
+    order: TypedText
 
     def sentence(self) -> str:
         sealed = f", with sealed photos, under the order “{self.order}”" * bool(self.order)
@@ -77,8 +78,8 @@ class PackExported(Event, name="witnesses.pack_exported"):
 
 
 class WitnessDetails(Value):
-    name: str
-    contact: str = ""
+    name: TypedText
+    contact: TypedText = ""
     language: str = "en"
 
 
@@ -102,7 +103,7 @@ class OverrideRequested(Event, name="witnesses.override_requested"):
     witness: UUID
     kind: Waiver
     suspect: UUID | None
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"An override was requested. {self.kind.label}: “{self.reason}”"
@@ -110,7 +111,7 @@ class OverrideRequested(Event, name="witnesses.override_requested"):
 
 class OverrideDecided(Event, name="witnesses.override_decided"):
     granted: bool
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"The override was {'granted' if self.granted else 'refused'}: “{self.reason}”"

@@ -1,48 +1,9 @@
 from uuid import UUID
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 from witnesses.events.viewings import Shown
 from witnesses.terms import Choice
-
-
-class SuspectNamed(Event, name="witnesses.suspect_named"):
-    """Someone from the gallery, or else a name and a photo that belong to the case alone."""
-
-    perpetrator: UUID
-    grounds: str
-    offender: UUID | None = None
-    name: str = ""
-    sex: str = ""
-    original_sha256: str = ""
-    shown_sha256: str = ""
-
-    def sentence(self) -> str:
-        who = "from the gallery" if self.offender else "who was never booked"
-        return f"A suspect {who} was named, on these grounds: “{self.grounds}”"
-
-
-class SuspectRated(Event, name="witnesses.suspect_rated"):
-    # As in a lineup, a case's own photo has its suspect's id.
-    photo: UUID
-    # None is "not visible".
-    looks: dict[str, int | None]
-
-    def sentence(self) -> str:
-        return f"The suspect's photo was rated on {len(self.looks)} features, to choose fillers."
-
-
-class SuspectPhotoExpunged(Event, name="witnesses.suspect_photo_expunged"):
-    """The case's own photo was the same file as one in the gallery that was expunged."""
-
-    def sentence(self) -> str:
-        return "A suspect's photo was destroyed, as a copy of one that was expunged."
-
-
-class SuspectCleared(Event, name="witnesses.suspect_cleared"):
-    reason: str
-
-    def sentence(self) -> str:
-        return f"A person is no longer a suspect: “{self.reason}”"
 
 
 class Fairness(Value):
@@ -60,7 +21,7 @@ class Fairness(Value):
 class LineupBuilt(Event, name="witnesses.lineup_built"):
     witness: UUID
     suspect: UUID
-    grounds: str
+    grounds: TypedText
     mode: str
     description: dict[str, int]
     suspect_photo: Shown
@@ -82,7 +43,7 @@ class FillerSwapped(Event, name="witnesses.filler_swapped"):
 
 
 class LineupDiscarded(Event, name="witnesses.lineup_discarded"):
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"A lineup was discarded unseen: “{self.reason}”"

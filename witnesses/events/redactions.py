@@ -1,6 +1,7 @@
 from uuid import UUID
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 
 
 class Blackout(Value):
@@ -21,7 +22,7 @@ class TextRedacted(Event, name="witnesses.text_redacted"):
     removed: int
     kept: int
     # Why any mention was kept.
-    reason: str
+    reason: TypedText
     blackouts: tuple[Blackout, ...]
 
     def sentence(self) -> str:

@@ -4,6 +4,7 @@ from uuid import UUID
 from django.utils.translation import get_language_info
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 from ledger.validation import in_words
 from retrieval.filters import SearchFilters
 from retrieval.results import Coverage
@@ -32,14 +33,14 @@ class Terms(Value):
 class Conditions(Value):
     """How the witness saw the person, and how this session is being run."""
 
-    view: str
+    view: TypedText
     familiarity: Familiarity
-    present: str
+    present: TypedText
     blind: bool
-    why_not_blind: str = ""
-    recording: str = ""
-    why_no_recording: str = ""
-    interpreter: str = ""
+    why_not_blind: TypedText = ""
+    recording: TypedText = ""
+    why_no_recording: TypedText = ""
+    interpreter: TypedText = ""
     distance_m: int | None = None
     duration_seconds: int | None = None
 
@@ -82,7 +83,7 @@ class PaperDescriptionRecorded(Event, name="witnesses.paper_description_recorded
     """The words and answers follow in events of their own, under the officer's name."""
 
     taken_at: datetime
-    taken_by: str
+    taken_by: TypedText
     after_photos: bool
 
     def sentence(self) -> str:
@@ -141,7 +142,7 @@ class WitnessAdmitted(Event, name="witnesses.witness_admitted"):
 
 
 class StatementGiven(Event, name="witnesses.statement_given"):
-    text: str
+    text: TypedText
     addition: bool
 
     def sentence(self) -> str:

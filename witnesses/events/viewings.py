@@ -1,9 +1,10 @@
 from uuid import UUID
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 from retrieval.filters import SearchFilters
 from retrieval.results import BY_FILTERS, Result
-from witnesses.terms import Ending, Finding, Outcome, Verdict
+from witnesses.terms import Ending, Outcome, Verdict
 
 
 class SearchRun(Event, name="witnesses.search_run"):
@@ -70,7 +71,7 @@ class OutcomeRecorded(Event, name="witnesses.outcome_recorded"):
 
 class ConfidenceStated(Event, name="witnesses.confidence_stated"):
     percent: int
-    words: str
+    words: TypedText
 
     def sentence(self) -> str:
         return f"The witness stated their confidence as {self.percent} of 100: “{self.words}”"
@@ -82,18 +83,7 @@ class StudyDrillScored(Event, name="witnesses.study_drill_scored"):
 
 
 class SessionAbandoned(Event, name="witnesses.session_abandoned"):
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"The witness session was abandoned: “{self.reason}”"
-
-
-class Adjudicated(Event, name="witnesses.adjudicated"):
-    finding: Finding
-    offender: UUID | None
-    basis: str
-    independent: bool
-
-    def sentence(self) -> str:
-        relation = "independent of" if self.independent else "not independent of"
-        return f"Adjudicated as {self.finding}, on a basis {relation} the pick: “{self.basis}”"

@@ -8,7 +8,6 @@ from mugshots.events import Mark
 from retrieval.filters import SearchFilters
 from witnesses.events import Conditions
 from witnesses.forms.fields import (
-    BookingNumberForm,
     PerpetratorForm,
     ScalesForm,
     date_input,
@@ -17,7 +16,7 @@ from witnesses.forms.fields import (
 )
 from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.operations.drills import ABSENT_EVERY, MAX_DELAY_SECONDS
-from witnesses.terms import Familiarity, Finding, Verdict
+from witnesses.terms import Familiarity
 
 
 class ConditionsForm(OperationForm):
@@ -63,14 +62,6 @@ class DescriptionForm(PerpetratorForm):
     on_paper = yes_or_no("Was it already taken on paper?")
 
 
-class StartLineupForm(ConditionsForm):
-    on_paper = forms.BooleanField(
-        label="Print it instead of using a screen",
-        required=False,
-        help_text="From then on, the witness counts as having seen these people.",
-    )
-
-
 class PaperDescriptionForm(ScalesForm):
     text = forms.CharField(
         label="The witness’s own words",
@@ -85,23 +76,6 @@ class PaperDescriptionForm(ScalesForm):
     def arguments(self) -> dict[str, Any]:
         own = {k: v for k, v in super().arguments.items() if k in self.base_fields}
         return own | {"answers": self.scales}
-
-
-class PaperResultForm(OperationForm):
-    instructed = forms.BooleanField(
-        label="The witness signed the instructions before seeing any photo", required=False
-    )
-    verdict = forms.ChoiceField(
-        label="Their answer",
-        choices=[(v, v.label) for v in (Verdict.PICKED, Verdict.NONE, Verdict.CANNOT_SAY)],
-        widget=forms.RadioSelect,
-    )
-    picked = forms.IntegerField(label="Number of the photo, if they picked one", required=False)
-    words = paragraph(label="How sure they are, in their own words")
-    percent = forms.IntegerField(label="And from 0 to 100", min_value=0, max_value=100)
-    seconds = forms.IntegerField(
-        label="Seconds taken, if timed", min_value=0, max_value=86_400, required=False
-    )
 
 
 class FiltersForm(OperationForm):
@@ -138,27 +112,6 @@ class FiltersForm(OperationForm):
     def clean_marks(self) -> list[Mark]:
         pairs = (choice.split(":") for choice in self.cleaned_data["marks"])
         return [Mark(kind=kind, place=place) for kind, place in pairs]
-
-
-class AdjudicationForm(BookingNumberForm):
-    finding = forms.TypedChoiceField(choices=Finding, coerce=Finding, widget=forms.RadioSelect)
-    offender = forms.CharField(
-        label="Booking number",
-        required=False,
-        help_text="Of the person this is about. Leave it empty for the person picked "
-        "in a viewing, or the suspect of a lineup.",
-    )
-    basis = paragraph()
-    independent = forms.BooleanField(
-        label="The basis is independent of the pick",
-        required=False,
-        help_text="DNA or video is. A plea or a conviction that rested on the pick is not.",
-    )
-    everywhere = forms.BooleanField(
-        label="Record a confirmation for every ended session about this perpetrator",
-        required=False,
-        help_text="The basis must then be independent, or not, of all their picks alike.",
-    )
 
 
 class DrillForm(OperationForm):

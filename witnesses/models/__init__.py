@@ -1,8 +1,9 @@
 from accounts.models import DepartmentRecord
 from witnesses.models.cases import Case, Perpetrator, Witness
-from witnesses.models.lineups import Lineup, Suspect
+from witnesses.models.lineups import Lineup
 from witnesses.models.overrides import Override
 from witnesses.models.sessions import EXPOSURE, Credential, Page, Search, Showing, WitnessSession
+from witnesses.models.suspects import Suspect
 
 # Those that hold what someone typed, which a redaction must reach.
 COLUMNS_OF_TEXT: dict[type[DepartmentRecord], tuple[str, ...]] = {

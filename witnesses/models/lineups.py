@@ -1,38 +1,13 @@
-from uuid import UUID
-
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 from django.urls import reverse
 
 from accounts.models import Department, DepartmentRecord
-from mugshots.models import Sex
 from witnesses.events import Shown
-from witnesses.models.cases import Case, Perpetrator, Witness
+from witnesses.models.cases import Case, Witness
 from witnesses.models.sessions import WitnessSession
+from witnesses.models.suspects import Suspect
 from witnesses.terms import Choice
-
-
-class Suspect(DepartmentRecord):
-    case = models.ForeignKey(Case, models.PROTECT, related_name="suspects")
-    perpetrator = models.ForeignKey(Perpetrator, models.PROTECT, related_name="suspects")
-    grounds = models.TextField(max_length=2000)
-    offender = models.UUIDField(null=True, db_index=True)
-    # For someone never booked. No Photo row exists, so no search can reach the image.
-    name = models.CharField(max_length=200)
-    sex = models.CharField(max_length=1, choices=Sex, blank=True)
-    original_sha256 = models.CharField(max_length=64)
-    shown_sha256 = models.CharField(max_length=64)
-    # The investigator's ratings by feature, for what no coder has rated. None is "not visible".
-    looks = models.JSONField(default=dict)
-    cleared = models.BooleanField(default=False)
-
-    def __str__(self) -> str:
-        return f"Suspect {self.id.hex[:8].upper()}"
-
-    @property
-    def person(self) -> UUID:
-        """The id under which showings record them."""
-        return self.offender or self.id
 
 
 class Lineup(DepartmentRecord):

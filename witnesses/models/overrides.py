@@ -2,8 +2,8 @@ from django.db import models
 
 from accounts.models import DepartmentRecord, User
 from witnesses.models.cases import Case, Witness
-from witnesses.models.lineups import Suspect
 from witnesses.models.sessions import WitnessSession
+from witnesses.models.suspects import Suspect
 from witnesses.terms import Decision, Waiver
 
 

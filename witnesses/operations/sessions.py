@@ -10,9 +10,7 @@ from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.postgres import load
 from ledger.refusals import Conflict, Invalid
-from ledger.validation import check_fields
-from mugshots.models import Offender
-from mugshots.queries import current_catalogue, same_people
+from mugshots.queries import current_catalogue
 from retrieval import queries as ranking
 from retrieval import searches
 from retrieval.filters import SearchFilters
@@ -26,7 +24,7 @@ from witnesses.operations.cases import perpetrator_in
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import find, require_open, staff_session
 from witnesses.queries.sessions import photos_viewed, shown_to
-from witnesses.terms import CLOSED, Finding, Kind, Waiver
+from witnesses.terms import Kind, Waiver
 
 
 def start_session(
@@ -196,48 +194,3 @@ def abandon_session(act: Act, *, session: UUID, reason: str) -> UUID:
     if staff_session(act, session).is_closed:
         raise Conflict("This witness session has already ended.")
     return act.append(session, events.SessionAbandoned(reason=checked_text(reason, "reason")))
-
-
-@operation(Right.WORK_CASES)
-def adjudicate(
-    act: Act,
-    *,
-    session: UUID,
-    finding: Finding,
-    basis: str,
-    independent: bool,
-    offender: UUID | None = None,
-    everywhere: bool = False,
-) -> UUID:
-    """What later proved true about `offender`, or else about the pick or the lineup's suspect.
-
-    `everywhere` records a confirmation on every ended session about the same perpetrator.
-    """
-    row = find(act, WitnessSession, session)
-    if row.perpetrator is None:
-        raise Conflict("A drill's truth is known from the start.")
-    if not row.is_closed:
-        raise Conflict("A witness session can be adjudicated only after it has ended.")
-    check_fields(WitnessSession, {"basis": basis})
-    about = _put_forward(row)
-    if offender:
-        unbooked = Suspect.objects.filter(case=row.case, id=offender, offender=None).exists()
-        about = offender if unbooked else act.find(Offender, offender).id
-    if about is None and finding != Finding.UNRESOLVED:
-        raise Invalid("The witness picked no one, so say whom this is about.", field="offender")
-    if everywhere and finding != Finding.CONFIRMED:
-        raise Invalid("Only a confirmation holds for every witness.", field="everywhere")
-    others = row.perpetrator.sessions.filter(stage__in=CLOSED).exclude(id=session)
-    aliases = same_people(act.department.id, [about] if about else [])
-    for each in [row, *(others.order_by("position") if everywhere else ())]:
-        # Under the id that the session knows them by, or a merge would make them someone else.
-        person = own if (own := _put_forward(each)) in aliases else about
-        found = events.Adjudicated(
-            finding=finding, offender=person, basis=basis, independent=independent
-        )
-        act.append(each.id, found)
-    return session
-
-
-def _put_forward(session: WitnessSession) -> UUID | None:
-    return session.lineup.suspect.person if session.is_lineup else session.picked

@@ -1,3 +1,3 @@
-from witnesses.projections import cases, lineups, redactions, sessions
+from witnesses.projections import cases, lineups, redactions, sessions, suspects
 
-__all__ = ["cases", "lineups", "redactions", "sessions"]
+__all__ = ["cases", "lineups", "redactions", "sessions", "suspects"]

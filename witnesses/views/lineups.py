@@ -15,7 +15,7 @@ from mugshots.queries import current_catalogue
 from mugshots.views import image_response
 from witnesses import instructions
 from witnesses.forms.cases import LineupForm, SwapForm
-from witnesses.forms.sessions import PaperResultForm, StartLineupForm
+from witnesses.forms.lineups import PaperResultForm, StartLineupForm
 from witnesses.models import Lineup, Witness
 from witnesses.operations import lineups, overrides
 from witnesses.queries import fillers

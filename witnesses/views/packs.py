@@ -8,7 +8,7 @@ from accounts.acts import Act
 from accounts.requests import needs, posted
 from accounts.roles import Right
 from ledger.refusals import Conflict
-from witnesses.forms.cases import PackForm
+from witnesses.forms.packs import PackForm
 from witnesses.models import Case
 from witnesses.operations.packs import Pack, export_pack
 from witnesses.queries.access import find

@@ -7,13 +7,12 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
+from accounts.requests import needs
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots.models import Offender
 from mugshots.views import image_response
 from witnesses import conditions
-from witnesses.forms import sessions as forms
 from witnesses.models import Search, Showing, Suspect, WitnessSession
 from witnesses.operations import overrides, sessions
 from witnesses.queries import desk, leads
@@ -22,7 +21,6 @@ from witnesses.queries.faces import faces, image_of
 from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
 from witnesses.terms import Kind
-from witnesses.views.pages import form_page
 
 
 @needs(Right.WORK_CASES)
@@ -64,20 +62,6 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 def _answers(session: WitnessSession, search: Search) -> list[dict[str, Any]]:
     entries = session.catalogue.entries
     return [q | {"feature": entries[q["feature"]]} for q in search.questions if q["answered"]]
-
-
-@needs(Right.WORK_CASES)
-def adjudicate(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = forms.AdjudicationForm(posted(request), act=act)
-    return form_page(
-        request,
-        form,
-        lambda: sessions.adjudicate(act, session=id, **form.arguments),
-        title="Record what proved true",
-        button="Record the finding",
-        lead="This is kept apart from what the witness said, and can be revised.",
-        back=staff_session(act, id),
-    )
 
 
 @needs(Right.WORK_CASES)

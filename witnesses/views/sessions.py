@@ -2,11 +2,8 @@
 
 from uuid import UUID
 
-import segno
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.urls import reverse
-from django.views.decorators.http import require_POST
 
 from accounts.acts import Act
 from accounts.forms import ReasonForm
@@ -16,12 +13,11 @@ from ledger.refusals import Refusal
 from retrieval.filters import LABELS, SearchFilters
 from witnesses.forms import sessions as forms
 from witnesses.models import Witness
-from witnesses.operations import credentials, overrides, paper, sessions
+from witnesses.operations import overrides, paper, sessions
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.desk import earlier_conditions
 from witnesses.terms import Decision, Kind, Waiver
 from witnesses.views.pages import form_page
-from witnesses.views.witness import open_for_witness
 
 
 @needs(Right.WORK_CASES)
@@ -121,28 +117,6 @@ def filters(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     removed = [(LABELS[name], count) for name, count in coverage.removed.items()]
     context = {"session": session, "form": form, "coverage": coverage, "removed": removed}
     return render(request, "witnesses/filters.html", context)
-
-
-@require_POST
-@needs(Right.WORK_CASES)
-def hand_over(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    return open_for_witness(request, credentials.hand_over(act, session=id))
-
-
-@require_POST
-@needs(Right.WORK_CASES)
-def issue_code(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    code, session = credentials.issue_code(act, session=id), staff_session(act, id)
-    address = request.build_absolute_uri(reverse("witness"))
-    # In the fragment, which browsers send to no server, so that the code reaches no log.
-    qr = segno.make(f"{address}?language={session.language}#{code.text}", error="m", micro=False)
-    context = {
-        "code": code,
-        "session": session,
-        "address": address,
-        "qr": qr.svg_data_uri(scale=6, light="#fff"),
-    }
-    return render(request, "witnesses/code.html", context)
 
 
 @needs(Right.WORK_CASES)

@@ -7,7 +7,15 @@ from retrieval.filters import SearchFilters
 from tests.support.station import INCIDENT, look, redact_all
 from tests.support.world import MARKER
 from witnesses.events import CaseDetails, PackExported, WitnessDetails
-from witnesses.operations import cases, descriptions, lineups, paper, sessions, suspects
+from witnesses.operations import (
+    adjudications,
+    cases,
+    descriptions,
+    lineups,
+    paper,
+    sessions,
+    suspects,
+)
 
 
 def build(station):
@@ -25,7 +33,7 @@ def build(station):
     sitting.view().answer(similar=[2], then="revise")
     descriptions.give_statement(sitting.act, text=f"{MARKER} again")
     sitting.view(look(1, 2)).finish(picked=1)
-    sessions.adjudicate(
+    adjudications.adjudicate(
         act, session=sitting.id, finding="confirmed", basis=MARKER, independent=True
     )
     sessions.abandon_session(act, session=station.sitting().id, reason=MARKER)

@@ -1,0 +1,33 @@
+from django import forms
+
+from accounts.forms import OperationForm
+from witnesses.forms.fields import (
+    paragraph,
+)
+from witnesses.forms.sessions import ConditionsForm
+from witnesses.terms import Verdict
+
+
+class StartLineupForm(ConditionsForm):
+    on_paper = forms.BooleanField(
+        label="Print it instead of using a screen",
+        required=False,
+        help_text="From then on, the witness counts as having seen these people.",
+    )
+
+
+class PaperResultForm(OperationForm):
+    instructed = forms.BooleanField(
+        label="The witness signed the instructions before seeing any photo", required=False
+    )
+    verdict = forms.ChoiceField(
+        label="Their answer",
+        choices=[(v, v.label) for v in (Verdict.PICKED, Verdict.NONE, Verdict.CANNOT_SAY)],
+        widget=forms.RadioSelect,
+    )
+    picked = forms.IntegerField(label="Number of the photo, if they picked one", required=False)
+    words = paragraph(label="How sure they are, in their own words")
+    percent = forms.IntegerField(label="And from 0 to 100", min_value=0, max_value=100)
+    seconds = forms.IntegerField(
+        label="Seconds taken, if timed", min_value=0, max_value=86_400, required=False
+    )
