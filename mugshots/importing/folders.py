@@ -11,6 +11,7 @@ from functools import partial
 from pathlib import Path
 
 from ledger.refusals import Invalid
+from mugshots.core.photo_kinds import PhotoKind
 from mugshots.images import MAX_BYTES
 
 MAX_FILES = 2_000_000
@@ -24,6 +25,8 @@ class File:
     name: str
     read: Callable[[], bytes]
     taken_on: date | None = None
+    # What its source says that it shows. If nothing, its name and folders are left to tell.
+    kind: PhotoKind | None = None
 
 
 @contextmanager
