@@ -1,11 +1,17 @@
-"""What a witness is told before any photo. New wording in any language is a new version."""
+"""What a witness is told before any photo. New wording in any language is a new version.
+
+Earlier versions stay, since a program may go on showing and acknowledging the one that it knows.
+"""
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
+from accounts.models import Department
+from witnesses.models import WitnessSession
 from witnesses.terms import Kind
 
-VERSION = 1
+VERSION = 2
+VERSIONS = range(1, VERSION + 1)
 _PHOTOS = (
     _("The person you saw may or may not be in the photos."),
     _("You do not have to pick anyone."),
@@ -14,15 +20,25 @@ _PHOTOS = (
     _("Hair and facial hair may have changed since a photo was taken."),
 )
 _QUESTIONS = (_("If you are not sure of an answer, choose “I don’t know”. Please do not guess."),)
-_LINEUP = (
-    _("The photos are in random order, and the officer cannot help you choose."),
-    _("If you are not sure, choose “I cannot say”. Please do not guess."),
-)
+_ORDER = (_("The photos are in random order, and the officer cannot help you choose."),)
+_UNSURE = (_("If you are not sure, choose “I cannot say”. Please do not guess."),)
+_ONCE = (_("You will see the photos one at a time. Each comes only once, and you cannot go back."),)
 _ALONE = (_("Tell us only what you remember yourself, not what others have told you."),)
 _TEXT: dict[str, tuple[object, ...]] = {
-    Kind.LINEUP: _PHOTOS + _LINEUP,
+    Kind.LINEUP: _PHOTOS + _ORDER + _UNSURE,
     Kind.DESCRIPTION: _ALONE + _QUESTIONS,
 }
+
+
+def for_session(session: WitnessSession, version: int = VERSION) -> tuple[str, ...]:
+    lines = _TEXT.get(session.kind, _PHOTOS + _QUESTIONS)
+    if version >= 2:
+        if session.by_filters and session.kind == Kind.VIEWING:
+            lines = _PHOTOS + _UNSURE
+        elif session.is_lineup and session.lineup.mode == Department.Lineup.SEQUENTIAL:
+            lines = _ONCE + lines
+    with translation.override(session.language):
+        return tuple(map(str, lines))
 
 
 def text(kind: str, language: str) -> tuple[str, ...]:

@@ -92,7 +92,7 @@ def _step(act: Act, session: WitnessSession) -> Step:
         case Stage.STATEMENT:
             return _before_describing(act, session)
         case Stage.INSTRUCTIONS:
-            text = list(instructions.text(session.kind, session.language))
+            text = list(instructions.for_session(session))
             return Step(
                 "instructions",
                 session.id,
