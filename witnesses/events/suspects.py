@@ -2,6 +2,7 @@ from uuid import UUID
 
 from ledger.registry import Event
 from ledger.typed_text import TypedText
+from mugshots.events import Framing
 
 
 class SuspectNamed(Event, name="witnesses.suspect_named"):
@@ -18,6 +19,28 @@ class SuspectNamed(Event, name="witnesses.suspect_named"):
     def sentence(self) -> str:
         who = "from the gallery" if self.offender else "who was never booked"
         return f"A suspect {who} was named, on these grounds: “{self.grounds}”"
+
+
+class SuspectPhotoReplaced(Event, name="witnesses.suspect_photo_replaced"):
+    """Ratings were of the earlier photo, so they go with it."""
+
+    original_sha256: str
+    shown_sha256: str
+    reason: TypedText
+
+    def sentence(self) -> str:
+        return f"The suspect's photo was replaced: “{self.reason}”"
+
+
+class SuspectPhotoReframed(Event, name="witnesses.suspect_photo_reframed"):
+    framing: Framing
+    shown_sha256: str
+    # Mugbook chose it on upload, before any officer had seen it.
+    automatic: bool
+
+    def sentence(self) -> str:
+        done = "centred on its subject by Mugbook" if self.automatic else "rotated or cropped"
+        return f"The suspect's photo was {done}. Its original is unchanged."
 
 
 class SuspectRated(Event, name="witnesses.suspect_rated"):

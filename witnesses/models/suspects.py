@@ -1,5 +1,6 @@
 from uuid import UUID
 
+from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import DepartmentRecord
@@ -17,6 +18,10 @@ class Suspect(DepartmentRecord):
     sex = models.CharField(max_length=1, choices=Sex, blank=True)
     original_sha256 = models.CharField(max_length=64)
     shown_sha256 = models.CharField(max_length=64)
+    # The hashes of every original and shown copy that they ever had, which past pages still need.
+    files = ArrayField(models.TextField(), default=list)
+    # How the shown copy was cut from the original. Null is the standard framing.
+    framing = models.JSONField(null=True)
     # The investigator's ratings by feature, for what no coder has rated. None is "not visible".
     looks = models.JSONField(default=dict)
     cleared = models.BooleanField(default=False)

@@ -1,5 +1,8 @@
+from typing import Any
+
 from ledger.registry import Record, projects
 from witnesses import events
+from witnesses.events.suspects import SuspectPhotoReframed, SuspectPhotoReplaced
 from witnesses.models import Perpetrator, Suspect
 
 
@@ -10,6 +13,17 @@ def suspect_named(record: Record[events.SuspectNamed]) -> None:
     Suspect.objects.create(
         **Suspect.origin(record), **columns, perpetrator=perpetrator, case_id=perpetrator.case_id
     )
+    _set_photo(record, {})
+
+
+@projects(SuspectPhotoReplaced)
+def suspect_photo_replaced(record: Record[SuspectPhotoReplaced]) -> None:
+    _set_photo(record, {"framing": None, "looks": {}})
+
+
+@projects(SuspectPhotoReframed)
+def suspect_photo_reframed(record: Record[SuspectPhotoReframed]) -> None:
+    _set_photo(record, {"framing": record.event.framing.model_dump()})
 
 
 @projects(events.SuspectRated)
@@ -19,9 +33,16 @@ def suspect_rated(record: Record[events.SuspectRated]) -> None:
 
 @projects(events.SuspectPhotoExpunged)
 def suspect_photo_expunged(record: Record[events.SuspectPhotoExpunged]) -> None:
-    Suspect.objects.filter(id=record.stream).update(original_sha256="", shown_sha256="")
+    Suspect.objects.filter(id=record.stream).update(original_sha256="", shown_sha256="", files=[])
 
 
 @projects(events.SuspectCleared)
 def suspect_cleared(record: Record[events.SuspectCleared]) -> None:
     Suspect.objects.filter(id=record.stream).update(cleared=True)
+
+
+def _set_photo(record: Record[Any], columns: dict[str, Any]) -> None:
+    hashes = record.event.model_dump(include={"original_sha256", "shown_sha256"})
+    row = Suspect.objects.filter(id=record.stream)
+    files = sorted({*row.get().files, *hashes.values()} - {""})
+    row.update(**hashes, **columns, files=files)

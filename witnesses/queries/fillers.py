@@ -18,11 +18,13 @@ from witnesses.core import lineups as maths
 from witnesses.events import Fairness, Shown
 from witnesses.models import Lineup, Showing, Suspect
 from witnesses.queries.faces import displayable
+from witnesses.queries.identities import identities
 from witnesses.queries.looks import Standard, coded_looks, recorded_sexes, table
-from witnesses.queries.sessions import people_in, shown_to
+from witnesses.queries.sessions import first_description, people_in, shown_to
 
 # Images read for each filler wanted, in looking for the nearest who do not match.
 SHORTLIST = 4
+NO_PHOTO = "The gallery has no photo of this person that may be shown."
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,12 @@ class Brief:
     suspect: Suspect
     suspect_photo: Shown
     description: Mapping[str, int]
+
+    @classmethod
+    def first(cls, witness: UUID, suspect: Suspect) -> "Brief":
+        """For a lineup that is yet to be built."""
+        description = first_description(witness, suspect.perpetrator_id)
+        return cls(witness, suspect, photo_of(suspect), description)
 
     @classmethod
     def of(cls, lineup: Lineup) -> "Brief":
@@ -67,7 +75,7 @@ def photo_of(suspect: Suspect) -> Shown:
         photos.exclude(shown_sha256="").select_related("booking"), key=distance, default=None
     )
     if best is None:
-        raise Conflict("The gallery has no photo of this person that may be shown.")
+        raise Conflict(NO_PHOTO)
     return Shown(offender=best.booking.offender_id, photo=best.id, sha256=best.shown_sha256)
 
 
@@ -86,7 +94,7 @@ def barred(brief: Brief) -> set[UUID]:
     known = {
         *people_in(shown_to(brief.witness)),
         *people_in(marked),
-        *(suspect.person for suspect in case.suspects.all()),
+        *(person for suspect in case.suspects.all() for person in identities(suspect)),
         *case.sessions.exclude(finding_about=None).values_list("finding_about", flat=True),
     }
     return same_people(case.department_id, [person for person in known if person])

@@ -1,6 +1,6 @@
 """The shape of most desk pages: one form that ends in one operation."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 from uuid import UUID
 
@@ -8,6 +8,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.forms import OperationForm
+from witnesses.queries.obstacles import Obstacle
 
 
 def form_page(
@@ -21,10 +22,17 @@ def form_page(
     back: Any = None,
     then: str = "",
     template: str = "form.html",
+    obstacles: Iterable[Obstacle] = (),
     **context: Any,
 ) -> HttpResponse:
-    """Afterwards it goes to the address named `then`, for the id returned, or else to `back`."""
+    """Afterwards it goes to the address named `then`, for the id returned, or else to `back`.
+
+    `obstacles` are the operation's own. While one stops it they stand in place of an empty form,
+    and above a form that was sent, so that nothing typed is lost.
+    """
     if done := form.carry_out(run):
         return redirect(then, done) if then else redirect(back)
     context |= {"form": form, "title": title, "button": button, "lead": lead, "back": back}
+    found = list(obstacles)
+    context |= {"obstacles": found, "stopped": any(each.stops for each in found)}
     return render(request, template, context)

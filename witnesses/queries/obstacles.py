@@ -1,0 +1,51 @@
+"""What must be put right, outside a form, before its operation can succeed.
+
+One function yields an operation's obstacles. The operation gives them to `refuse`, and its page
+to `form_page`, so that the two cannot disagree.
+"""
+
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
+
+from django.urls import reverse
+
+from ledger.refusals import Conflict
+from witnesses.models import Case
+
+
+@dataclass(frozen=True)
+class Obstacle:
+    problem: str
+    # Addresses, by the words of their links.
+    remedies: Mapping[str, str] = field(default_factory=dict)
+    refusal: type[Conflict] = Conflict
+    # False if it stands in the way of a later step only, or of only some of a form's choices.
+    stops: bool = True
+    # The choice that it concerns, such as one suspect of several.
+    about: str = ""
+
+
+def refuse(obstacles: Iterable[Obstacle]) -> None:
+    """With all of them at once. The refusal has a special code only if they all have it."""
+    if found := [each for each in obstacles if each.stops]:
+        kinds = {each.refusal for each in found}
+        kind = kinds.pop() if len(kinds) == 1 else Conflict
+        raise kind(" ".join(each.problem for each in found))
+
+
+def for_choices(choices: Iterable[tuple[str, Iterable[Obstacle]]]) -> Iterator[Obstacle]:
+    """For a form that offers these labelled choices. It is stopped only if each of them is."""
+    found = [(label, list(obstacles)) for label, obstacles in choices]
+    stopped = all(any(each.stops for each in own) for _, own in found)
+    shared = [each for each in found[0][1] if all(each in own for _, own in found)] if found else []
+    yield from shared
+    for label, own in found:
+        for each in own:
+            if each not in shared:
+                yield replace(each, about=label, stops=each.stops and stopped)
+
+
+def if_closed(case: Case) -> Iterator[Obstacle]:
+    if not case.is_open:
+        reopen = {"Reopen the case": reverse("reopen-case", args=[case.id])}
+        yield Obstacle("This case is closed. Reopen it first.", reopen)

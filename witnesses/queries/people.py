@@ -1,0 +1,78 @@
+"""Whom casework's ids stand for today, by name and face, under any seal or expungement."""
+
+from collections.abc import Collection
+from dataclasses import dataclass
+from uuid import UUID
+
+from django.urls import reverse
+
+from mugshots.models import Offender, Photo
+from mugshots.queries import holders, removals
+from witnesses.models import Case, Showing, Suspect, WitnessSession
+from witnesses.queries.faces import Face, faces
+from witnesses.terms import Verdict
+
+
+@dataclass(frozen=True)
+class Person:
+    """As a form shows someone on whom it acts."""
+
+    name: str
+    # An address, or "" if there is no photo to show.
+    image: str
+    note: str = ""
+
+
+def named(face: Face) -> str:
+    if face.withheld:
+        return f"A person whose record is withheld ({face.withheld[0].lower()}{face.withheld[1:]})"
+    return face.name
+
+
+def person_faces(
+    department: UUID, people: Collection[UUID], *, unseal: bool = False
+) -> dict[UUID, Face]:
+    """By the id of an offender, or of a suspect who was never booked."""
+    unbooked = Suspect.objects.filter(department=department, id__in=people)
+    found = faces(department, list(unbooked.values_list("id", flat=True)))
+    gone, merged = removals(department, people), holders(department, people)
+    offenders = (Offender.with_sealed if unseal else Offender.objects).filter(department=department)
+    held = offenders.in_bulk([*people, *merged.values()])
+    for id in set(people) - set(found):
+        if person := held.get(merged.get(id, id)):
+            found[id] = Face(person, person.name)
+        else:
+            found[id] = Face(withheld=str(gone.get(id, "No longer held")))
+    return found
+
+
+def pick_of(session: WitnessSession) -> Showing | None:
+    """The photo picked in a viewing."""
+    return session.showings.filter(verdict=Verdict.PICKED).first() if session.picked else None
+
+
+def face_in(session: WitnessSession, person: UUID, *, unseal: bool = False) -> Face:
+    """Naming the pick would tell whose a sealed photo is, though their other bookings stay."""
+    if person == session.picked and (pick := pick_of(session)):
+        face = faces(session.department_id, [pick.photo], unseal=unseal)[pick.photo]
+        if face.withheld:
+            return face
+    return person_faces(session.department_id, [person], unseal=unseal)[person]
+
+
+def suspect_person(suspect: Suspect) -> Person:
+    face = person_faces(suspect.department_id, [suspect.person])[suspect.person]
+    image = reverse("suspect-image", args=[suspect.id])
+    return Person(named(face), image, f"Suspected as {suspect.perpetrator.title}")
+
+
+def person_of(case: Case, id: UUID, note: str = "") -> Person:
+    """With their latest photo, for staff to recognise. It is never what a witness is shown."""
+    face = person_faces(case.department_id, [id])[id]
+    if face.offender is None:
+        image = "" if face.withheld else reverse("suspect-image", args=[id])
+    else:
+        photos = Photo.objects.filter(booking__offender=face.offender).exclude(shown_sha256="")
+        photo = photos.order_by("withdrawn", "-position").first()
+        image = reverse("photo", args=[photo.id]) if photo else ""
+    return Person(named(face), image, note)
