@@ -2,81 +2,157 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import product
 
 from ledger.refusals import Invalid
 from mugshots.core.keys import folded
+
+
+def _each(*parts: str) -> str:
+    """Every header that takes one of the choices in each part."""
+    return "|".join(map(" ".join, product(*(part.split("|") for part in parts))))
+
+
+def _photos_of(views: str) -> str:
+    return f"{_each(views, _PICTURE, _FILE)}|{_each(_PICTURE, views)}"
+
+
+_NUMBER = "number|no|num|nbr|id"
+_BOOKING = "booking|book|bkg|book in|intake|admit|admission|arrest"
+_PICTURE = "photo|photos|photograph|image|img|picture|pic|mugshot|mug"
+_FILE = "|file|file name|name|path"
+_CODED = "|code|cd|desc|description"
 
 # For each field: its label, then its usual headers, the surest first.
 _FIELDS = {
     "booking_number": (
         "Booking number",
-        "booking no|booking num|booking nbr|booking id|book no|book number|book nbr|bkg no|"
-        "booking ref|booking reference|booking|book|bkg|arrest number|arrest no|arrest id|"
-        "custody number|custody no|custody record|intake number|intake no",
+        _each("booking|book|bkg|book in", _NUMBER),
+        "booking ref|booking reference|booking|book|bkg",
+        _each("arrest|custody|intake|admission", _NUMBER),
+        "custody record",
     ),
     "person_id": (
         "Person ID",
-        "person number|person no|offender id|offender number|offender no|sid|sid number|sid no|"
-        "state id|mni|mni no|master name number|name id|inmate id|inmate number|inmate no|"
-        "jacket|jacket number|jacket no|so number|so no|spn|subject id|pnc id|fps number|2.015",
+        _each("person|offender", _NUMBER),
+        _each("sid|state id|mni", f"|{_NUMBER}"),
+        "master name number|name id",
+        _each("inmate|jacket|so|subject|arrestee|defendant|detainee|prisoner", _NUMBER),
+        "jacket|spn|pnc id|fps number|2.015",
     ),
-    "surname": ("Surname", "last name|family name|lname|name last|last|inmate last name"),
+    "surname": ("Surname", "last name|family name|lname|name last|last|last nm"),
     "given_names": (
         "Given names",
-        "given name|first name|first names|forename|forenames|fname|name first|first|"
-        "inmate first name",
+        "given name|first name|first names|forename|forenames|fname|name first|first|first nm",
+        "first middle|first middle name|first and middle names",
     ),
-    "middle_names": ("Middle names", "middle name|middle|mname|name middle|middle initial|mi"),
+    "middle_names": (
+        "Middle names",
+        "middle name|middle|mname|name middle|mid name|middle nm|middle initial|middle init|mi",
+    ),
     "name": (
         "Whole name (LAST, FIRST)",
-        "full name|inmate name|offender name|arrestee name|defendant name|subject name|"
-        "name last first|last first|inmate|defendant|arrestee|2.018",
+        "full name|inmate name|offender name|arrestee name|defendant name|subject name",
+        _each("name|", "last first|last first middle|last first mi"),
+        "inmate|defendant|arrestee|2.018",
     ),
-    "birth_date": ("Date of birth", "dob|birthday|born|birth|2.022"),
-    "birth_year": ("Year of birth", "yob|year born"),
-    "age": ("Age at booking", "age at arrest|booking age|stated age"),
+    "birth_date": ("Date of birth", "dob|birthday|born|birth|birth dt|date birth|bdate|2.022"),
+    "birth_year": ("Year of birth", "yob|year born|birth yr|dob year"),
+    "age": (
+        "Age at booking",
+        _each("age at|age at time of|age on", _BOOKING, "|date"),
+        _each(_BOOKING, "age"),
+        "age when booked|age booked|stated age|age|age years|age yrs|age in years",
+        "age at offense|age at offence|approx age|approximate age|estimated age",
+    ),
+    "current_age": ("Age when the file was made", "age current|age now|age today|present age"),
+    "juvenile": (
+        "Juvenile or adult",
+        _each("|is", "juvenile|juv|minor", "|flag|ind|indicator|status|yn"),
+        _each("adult|a", "|or", "juvenile|juv|j"),
+        "juvenile adult|under 18|age group|age range|age category|age band|2.023",
+    ),
     "booked_on": (
         "Booking date",
-        "date booked|book date|booking date time|book date time|booking dt|booked|booked at|"
-        "date of booking|intake date|admit date|admission date|arrest date|date of arrest|"
-        "arrest date time|date arrested|2.045",
+        "date booked|date of booking|booked|booked at",
+        _each(f"booked|{_BOOKING}", "date|date time|date and time|dt|dttm|timestamp"),
+        _each("date|date time|date of", f"booked|admitted|arrested|{_BOOKING}"),
+        "booking time|2.045",
     ),
-    "sex": ("Sex", "gender|2.024"),
-    "race": ("Recorded race", "rac|race code|race ethnicity|ethnicity|2.025"),
-    "height": ("Height", "hgt|ht|height cm|height m|height ft|height feet|height ft in|2.027"),
-    "height_inches": ("Height, inches", "height in|hgt in|ht in"),
-    "weight": ("Weight", "wgt|wt|weight kg|weight lb|weight lbs|weight pounds|2.029"),
-    "hair": ("Hair", "hair color|hair colour|hai|2.032"),
-    "eyes": ("Eyes", "eye|eye color|eye colour|eyes color|eyes colour|2.031"),
+    "sex": ("Sex", _each("sex|gender", _CODED), "sex gender|2.024"),
+    "race": ("Recorded race", "rac", _each("race|race ethnicity|ethnicity", _CODED), "2.025"),
+    "height": (
+        "Height",
+        _each("height|hgt|ht", "|cm|m|ft|feet|ft in|in cm|in feet"),
+        "feet|2.027",
+    ),
+    "height_inches": (
+        "Height, inches",
+        _each("height|hgt|ht", "in|inch|inches|in inches"),
+        "inches",
+    ),
+    "weight": ("Weight", _each("weight|wgt|wt", "|in", "|kg|lb|lbs|pounds"), "2.029"),
+    "hair": ("Hair", _each("hair", "|color|colour", _CODED), "hai|2.032"),
+    "eyes": ("Eyes", _each("eye|eyes", "|color|colour", _CODED), "2.031"),
     "charges": (
         "Charges",
-        "charge|charge description|charge desc|offense|offence|offenses|offences|"
-        "offense description|offence description",
+        _each("charge|charges|offense|offence|offenses|offences", "|description|desc|literal"),
+        "2.047",
     ),
-    "marks": ("Scars, marks and tattoos", "smt|scars marks tattoos|tattoos|tattoo|scars|scar"),
+    "marks": (
+        "Scars, marks and tattoos",
+        _each("smt|smts|scars marks tattoos|tattoos|tattoo|scars|scar", "|desc|description"),
+        _each("scars|marks|tattoos", "|and", "scars|marks|tattoos"),
+        "identifying marks|distinguishing marks|2.026",
+    ),
     "marks_checked": ("The list of marks is complete", "marks complete"),
     "photo": (
         "Photo's file name",
-        "photos|photo file|photo filename|photo path|image|image file|image path|mugshot|"
-        "mugshot file|picture|file name|file",
+        _each(_PICTURE, _FILE),
+        _photos_of("front|frontal|face"),
+        "front view|file name|file",
     ),
+    "profile_photo": (
+        "Profile photo's file name",
+        _photos_of("side|profile|left|right|left profile|right profile|left side|right side"),
+        "left profile|right profile|side view",
+    ),
+    "mark_photo": ("Scar, mark or tattoo photo's file name", _photos_of("tattoo|scar|mark|smt")),
+    "other_photo": ("Other photo's file name", _photos_of("other")),
+    "photo_kind": ("What the photo shows", _each(_PICTURE, "type|view|kind|pose"), "view|pose"),
 }
-LABELS = {field: label for field, (label, _) in _FIELDS.items()}
+LABELS = {field: label for field, (label, *_) in _FIELDS.items()}
 # These gather every column that is given to them.
-MANY = ("charges", "marks", "photo")
+MANY = ("charges", "marks", "photo", "profile_photo", "mark_photo", "other_photo")
 
-_RANKED = {
-    folded(header): (rank, field)
-    for field, (label, headers) in _FIELDS.items()
-    for rank, header in enumerate([field, label, *headers.split("|")])
-}
-_ASIDE = re.compile(r"\(.*?\)|\[.*?\]|\s\d+$")
+
+def _ranked() -> dict[str, tuple[int, str]]:
+    ranked: dict[str, tuple[int, str]] = {}
+    for field, usual in _FIELDS.items():
+        for rank, header in enumerate("|".join(usual).split("|"), start=1):
+            ranked.setdefault(folded(header), (rank, field))
+        ranked.setdefault(folded(field), (0, field))
+    return ranked
+
+
+_RANKED = _ranked()
+_ASIDE = re.compile(r"\(.*?\)|\[.*?\]|['’]s\b|(?<=[^\d.])\d\d?$")
+# "Inmate DOB" is the offender's, whereas "Officer name", "Victim age" and "Inmate file" are not.
+_WHOSE = re.compile(
+    r"^(?:inmate|offender|arrestee|defendant|detainee|prisoner|subject|suspect|person|booking)"
+    r"(?!file)"
+)
 
 
 def meaning(header: str) -> tuple[int, str] | None:
     """How doubtful the match is, and the field. "DOB (mm/dd/yyyy)" and "Charge 2" count."""
-    bare = _ASIDE.sub("", header).replace("#", " no")
-    return _RANKED.get(folded(header)) or _RANKED.get(folded(bare))
+    header = header[:200].lstrip("# ").replace("#", " no")
+    forms = [folded(header), folded(_ASIDE.sub("", header))]
+    for doubt, tried in ((0, forms), (len(_RANKED), [_WHOSE.sub("", form) for form in forms])):
+        for form in filter(_RANKED.__contains__, tried):
+            rank, field = _RANKED[form]
+            return doubt + rank, field
+    return None
 
 
 def is_known(header: str) -> bool:
