@@ -19,6 +19,7 @@ from ledger.refusals import NotFound
 from mugshots import events, images, queries, storage
 from mugshots.core import keys, packing
 from mugshots.core.spreadsheets import csv_lines
+from mugshots.events.photos import PhotoArrived, PhotoLeft
 from mugshots.importing.words import mark_line
 from mugshots.models import Booking, Coding, Photo
 
@@ -29,6 +30,7 @@ GALLERY_EVENTS = (
     *(events.OffenderRegistered, events.OffenderCorrected, events.OffenderMerged),
     *(events.MergeUndone, events.BookingRecorded, events.BookingCorrected, events.BookingRetained),
     *(*events.PHOTO_CHANGES, events.PhotoReframed, events.RaterEnrolled, *events.CODING_CHANGES),
+    *(PhotoLeft, PhotoArrived),
 )
 _PERSON = ("surname", "given_names", "birth_date", "birth_year", "sex", "race")
 _BOOKING = ("booked_on", "age", "height_cm", "weight_kg", "hair", "eyes", "charges")

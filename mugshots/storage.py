@@ -1,15 +1,32 @@
-"""Where photos are kept. A file's name is its hash, under its department."""
+"""Where photos are kept. A file's name is its hash, under its department.
 
-from collections.abc import Iterable
+A file is written before the event that names it, so a failure in between leaves a stray. Every
+writer therefore works inside `writing`, which removes its own strays. A writer that could not
+leaves its marker behind, and `sweep` finishes the job.
+"""
+
+import fcntl
+import time
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from pathlib import Path
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid4
 
+from django.apps import apps
+from django.conf import settings
 from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
+from django.db import Error as DatabaseError
+from django.db import transaction
 
+from accounts.models import Department
 from ledger.files import write_durably
+from ledger.models import Chain
 from mugshots.images import Image
+
+SECONDS_BETWEEN_SWEEPS = 24 * 3600
+Keep = Callable[[Image], None]
 
 
 class DurableFolder(FileSystemStorage):
@@ -27,11 +44,6 @@ def name_of(department: UUID, sha256: str) -> str:
     return f"{department}/{sha256[:2]}/{sha256}"
 
 
-def keep(department: UUID, image: Image) -> None:
-    default_storage.save(name_of(department, image.original_sha256), ContentFile(image.original))
-    default_storage.save(name_of(department, image.shown_sha256), ContentFile(image.shown))
-
-
 def read(department: UUID, sha256: str) -> bytes:
     with default_storage.open(name_of(department, sha256)) as file:
         return bytes(file.read())
@@ -40,3 +52,131 @@ def read(department: UUID, sha256: str) -> bytes:
 def destroy(department: UUID, hashes: Iterable[str]) -> None:
     for sha256 in hashes:
         default_storage.delete(name_of(department, sha256))
+
+
+def keep(department: UUID, image: Image) -> None:
+    """Called directly only by the child processes of a `writing` block."""
+    default_storage.save(name_of(department, image.original_sha256), ContentFile(image.original))
+    default_storage.save(name_of(department, image.shown_sha256), ContentFile(image.shown))
+
+
+@contextmanager
+def keeping(department: UUID, image: Image) -> Iterator[None]:
+    """For an operation that records one image inside the block."""
+    with writing(department) as keep_image, transaction.atomic():
+        keep_image(image)
+        yield
+
+
+@contextmanager
+def writing(department: UUID) -> Iterator[Keep]:
+    """Yields the function that stores an image. What no record names at the end is removed."""
+    marker, names = _writers(department) / f"{uuid4()}.writing", set[str]()
+
+    def keep_image(image: Image) -> None:
+        names.update(name_of(department, h) for h in (image.original_sha256, image.shown_sha256))
+        keep(department, image)
+
+    try:
+        with _lock(department, fcntl.LOCK_SH):
+            write_durably(marker, [])
+            yield keep_image
+    except BaseException:
+        # The failure may be of the database or the disk themselves. The marker stays in any case.
+        with suppress(DatabaseError, OSError):
+            _remove_strays(department, names)
+        raise
+    with suppress(BlockingIOError):
+        _remove_strays(department, names)
+        transaction.on_commit(lambda: marker.unlink(missing_ok=True))
+
+
+def sweep(department: UUID) -> None:
+    """Remove every file that no record names. It gives way to a writer, and then stays due."""
+    with suppress(BlockingIOError):
+        with _alone(department):
+            markers = _markers(department)
+        for folder in _listed(str(department))[0]:
+            path = f"{department}/{folder}"
+            _remove_strays(department, [f"{path}/{name}" for name in _listed(path)[1]])
+        for marker in markers:
+            marker.unlink(missing_ok=True)
+        (_writers(department) / "swept").touch()
+
+
+def interrupted(department: UUID) -> bool:
+    """Whether a writer may have left strays."""
+    return bool(_markers(department))
+
+
+def sweep_if_due(department: UUID) -> None:
+    """A sweep lists every file, so it waits for a reason: a failed writer, or a day gone by."""
+    swept = _writers(department) / "swept"
+    recent = swept.exists() and time.time() - swept.stat().st_mtime < SECONDS_BETWEEN_SWEEPS
+    if interrupted(department) or not recent:
+        sweep(department)
+
+
+def sweep_all_due() -> None:
+    known = dict(Department.objects.values_list("id", "awaiting_journal"))
+    # A department that was made in a failed transaction has files and a marker, but no row.
+    marked = {UUID(marker.parent.name) for marker in _writers_home().glob("*/*.writing")}
+    for department in marked | set(known):
+        if not known.get(department):
+            sweep_if_due(department)
+
+
+def _remove_strays(department: UUID, names: Collection[str]) -> None:
+    """Raises BlockingIOError while a writer is at work, as it may be about to record one."""
+    if strays := _strays(department, names):
+        with transaction.atomic():
+            # A writer that has left its block holds the chain until its events are committed.
+            Chain.objects.select_for_update().filter(id=department).first()
+            with _alone(department):
+                for name in _strays(department, strays):
+                    default_storage.delete(name)
+
+
+def _strays(department: UUID, names: Collection[str]) -> list[str]:
+    """A record needs the files in its `files` column, or else its original and its shown copy."""
+    hashes, needed = [Path(name).name for name in names], set[str]()
+    for model in apps.get_models() if names else ():
+        if hasattr(model, "original_sha256"):
+            rows = model._base_manager.filter(department=department)
+            if hasattr(model, "files"):
+                needed.update(*rows.filter(files__overlap=hashes).values_list("files", flat=True))
+            else:
+                needed.update(*rows.values_list("original_sha256", "shown_sha256"))
+    return [name for name in names if Path(name).name not in needed]
+
+
+def _listed(folder: str) -> tuple[list[str], list[str]]:
+    try:
+        return default_storage.listdir(folder)
+    except FileNotFoundError:
+        return [], []
+
+
+def _alone(department: UUID) -> AbstractContextManager[None]:
+    return _lock(department, fcntl.LOCK_EX | fcntl.LOCK_NB)
+
+
+@contextmanager
+def _lock(department: UUID, mode: int) -> Iterator[None]:
+    """On a file, so that it outlasts a lost database connection, and dies with its process."""
+    _writers(department).mkdir(parents=True, exist_ok=True)
+    with (_writers(department) / "lock").open("a+") as file:
+        fcntl.flock(file, mode)
+        yield
+
+
+def _markers(department: UUID) -> list[Path]:
+    return list(_writers(department).glob("*.writing"))
+
+
+def _writers(department: UUID) -> Path:
+    return _writers_home() / str(department)
+
+
+def _writers_home() -> Path:
+    return Path(settings.HOME, "writers")

@@ -9,6 +9,7 @@ from accounts.models import Department
 from ledger.postgres import query
 from ledger.registry import Record
 from mugshots.core import packing
+from mugshots.core.photo_kinds import PhotoKind
 from retrieval.core.records import (
     MARKS_RECORDED,
     UNKNOWN_DATE,
@@ -78,7 +79,8 @@ INSERT INTO retrieval_matrixrow (
 )
 SELECT
     photo.id, photo.department_id, touched.position, photo.position,
-    booking.offender_id, photo.shown_sha256, photo.withdrawn OR photo.sealed,
+    booking.offender_id, photo.shown_sha256,
+    photo.withdrawn OR photo.sealed OR photo.kind <> '{PhotoKind.FACE}',
     coalesce(
         booking.age < 18
         -- A year of birth alone counts from its last day, unless a stated age settles it.

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from accounts.admin.links import url_of
+from mugshots.core.photo_kinds import PhotoKind
 from mugshots.models import Photo
 
 
@@ -15,13 +16,22 @@ def picture(photo: Photo, size: str = "thumbnail") -> str:
 
 
 def strip(photos: Iterable[Photo]) -> str:
-    links = ((url_of(photo), picture(photo, "portrait")) for photo in photos)
-    return format_html_join(" ", '<a href="{}">{}</a>', links)
+    """Faces first, then the others with what each shows."""
+    links = (
+        (
+            url_of(photo),
+            picture(photo, "portrait"),
+            "" if photo.is_face else photo.get_kind_display(),
+        )
+        for photo in sorted(photos, key=lambda photo: not photo.is_face)
+    )
+    return format_html_join(" ", '<a class="labelled" href="{}">{}{}</a>', links)
 
 
 def newest(**whose: OuterRef) -> Subquery:
-    """For annotating a list with the id of each row's newest photo."""
-    return Subquery(Photo.objects.filter(**whose).order_by("-position").values("id")[:1])
+    """For annotating a list with the id of each row's newest face."""
+    faces = Photo.objects.filter(kind=PhotoKind.FACE, **whose)
+    return Subquery(faces.order_by("-position").values("id")[:1])
 
 
 def listed(photo: UUID | None) -> str:

@@ -4,43 +4,68 @@ from uuid import UUID
 from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger.refusals import Conflict
+from ledger.store import Entry
 from mugshots import events, images, journal, storage
+from mugshots.core.photo_kinds import PhotoKind
+from mugshots.events.photos import LabelledPhotoAdded, PhotoArrived, PhotoLeft, PhotoRelabelled
 from mugshots.images import Image
 from mugshots.models import Booking, Photo
 from mugshots.operations.merges import find_duplicates
 from mugshots.operations.offenders import check_past
 
 
+def refuse_expunged(act: Act, image: Image) -> None:
+    """For every upload. Call it under the department's lock."""
+    barred = journal.barred(act.department.id)
+    if barred.holds("file", image.original_sha256) or barred.holds("file", image.shown_sha256):
+        raise Conflict("This photo was expunged, and cannot be added again.", field="file")
+
+
 @operation(Right.EDIT_OFFENDERS)
-def add_photo(act: Act, *, booking: UUID, image: Image, taken_on: date | None = None) -> UUID:
+def add_photo(
+    act: Act,
+    *,
+    booking: UUID,
+    image: Image,
+    taken_on: date | None = None,
+    kind: PhotoKind = PhotoKind.FACE,
+) -> UUID:
     """`image` comes from `images.read_image`, which is too slow to run under the lock."""
     if act.find(Booking, booking).photos.filter(original_sha256=image.original_sha256).exists():
         raise Conflict("This booking already has that photo.", field="file")
     check_past(act, taken_on, "taken_on")
-    barred = journal.barred(act.department.id)
-    if barred.holds("file", image.original_sha256) or barred.holds("file", image.shown_sha256):
-        raise Conflict("This photo was expunged, and cannot be added again.", field="file")
-    storage.keep(act.department.id, image)
-    photo = act.create(
-        events.PhotoAdded(
-            booking=booking,
-            taken_on=taken_on,
-            original_sha256=image.original_sha256,
-            shown_sha256=image.shown_sha256,
+    refuse_expunged(act, image)
+    with storage.keeping(act.department.id, image):
+        photo = act.create(
+            LabelledPhotoAdded(
+                booking=booking,
+                taken_on=taken_on,
+                kind=kind,
+                original_sha256=image.original_sha256,
+                shown_sha256=image.shown_sha256,
+            )
         )
-    )
-    find_duplicates(act, photos=[photo])
+        find_duplicates(act, photos=[photo] if kind == PhotoKind.FACE else [])
     return photo
 
 
 @operation(Right.EDIT_OFFENDERS)
-def move_photo(act: Act, *, photo: UUID, booking: UUID) -> UUID:
+def move_photo(
+    act: Act, *, photo: UUID, booking: UUID, expected_version: int | None = None
+) -> UUID:
     """Its codings go with it. Past pages keep the person under whom it was shown."""
-    row = act.find(Photo, photo)
-    there = act.find(Booking, booking).photos
-    if row.booking_id == booking or there.filter(files__overlap=row.files[:1]).exists():
+    row, there = act.find(Photo, photo), act.find(Booking, booking)
+    if row.booking_id == booking or there.photos.filter(files__overlap=row.files[:1]).exists():
         raise Conflict("That booking already has this photo.", field="booking")
-    return act.append(photo, events.PhotoMoved(booking=booking))
+    same_person = row.booking.offender_id == there.offender_id
+    act.append_all(
+        [
+            Entry(photo, events.PhotoMoved(booking=booking), expected_version),
+            Entry(row.booking_id, PhotoLeft(photo=photo, same_person=same_person)),
+            Entry(booking, PhotoArrived(photo=photo, same_person=same_person)),
+        ]
+    )
+    return photo
 
 
 def original_of(act: Act, photo: UUID) -> bytes:
@@ -60,8 +85,35 @@ def reframe_photo(act: Act, *, photo: UUID, framing: events.Framing) -> UUID:
 @operation(Right.EDIT_OFFENDERS)
 def _reframe(act: Act, photo: UUID, framing: events.Framing, image: Image) -> UUID:
     if act.find(Photo, photo).shown_sha256 != image.shown_sha256:
-        storage.keep(act.department.id, image)
-        act.append(photo, events.PhotoReframed(framing=framing, shown_sha256=image.shown_sha256))
+        reframed = events.PhotoReframed(framing=framing, shown_sha256=image.shown_sha256)
+        with storage.keeping(act.department.id, image):
+            act.append(photo, reframed)
+    return photo
+
+
+@operation(Right.EDIT_OFFENDERS)
+def correct_photo(
+    act: Act,
+    *,
+    photo: UUID,
+    taken_on: date | None,
+    kind: PhotoKind,
+    expected_version: int | None = None,
+) -> UUID:
+    """Its date and what it shows, as one form gives them."""
+    row = act.find(Photo, photo)
+    if (row.taken_on, row.kind) != (taken_on, kind):
+        act.expect(photo, expected_version)
+    redate_photo(act, photo=photo, taken_on=taken_on)
+    return relabel_photo(act, photo=photo, kind=kind)
+
+
+@operation(Right.EDIT_OFFENDERS)
+def relabel_photo(act: Act, *, photo: UUID, kind: PhotoKind) -> UUID:
+    """Its codings stay, and count only while it is a face."""
+    if (was := PhotoKind(act.find(Photo, photo).kind)) != kind:
+        act.append(photo, PhotoRelabelled(kind=kind, was=was))
+        find_duplicates(act, photos=[photo] if kind == PhotoKind.FACE else [])
     return photo
 
 

@@ -10,6 +10,7 @@ from ledger.postgres import query
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
 from mugshots.core.packing import NOT_ASSESSED
+from mugshots.core.photo_kinds import PhotoKind
 from mugshots.models import DepthTally
 
 _PHOTOS_OF = {
@@ -23,7 +24,8 @@ touched AS (SELECT DISTINCT id FROM unnest(%s::uuid[]) stream, LATERAL ({{photos
 written AS (
     INSERT INTO mugshots_coverage (photo_id, department_id, codable, day, key, lot, depth)
     SELECT
-        photo.id, photo.department_id, shown_sha256 <> '' AND NOT (withdrawn OR sealed),
+        photo.id, photo.department_id,
+        kind = '{PhotoKind.FACE}' AND shown_sha256 <> '' AND NOT (withdrawn OR sealed),
         coalesce(booked_on, taken_on, DATE '0001-01-01'), photo.position,
         ('x' || right(photo.id::text, 7))::bit(28)::int,
         coalesce(rtrim(CASE WHEN cardinality(packed) = 1 THEN packed[1] ELSE (

@@ -6,10 +6,11 @@ from django.db.models import F, Func, Value
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
+from mugshots.events.photos import LabelledPhotoAdded, PhotoRelabelled
 from mugshots.models import Photo
 
 
-@projects_many(events.PhotoAdded)
+@projects_many(events.PhotoAdded, LabelledPhotoAdded)
 def photos_added(records: Sequence[Record[events.PhotoAdded]]) -> None:
     copy_rows(
         Photo,
@@ -17,10 +18,15 @@ def photos_added(records: Sequence[Record[events.PhotoAdded]]) -> None:
             Photo.origin(r)
             | {"booking_id": r.event.booking, "withdrawn": False}
             | {"files": list(filter(None, [r.event.original_sha256, r.event.shown_sha256]))}
-            | r.event.model_dump(exclude={"booking"})
+            | r.event.model_dump(mode="json", exclude={"booking"})
             for r in records
         ],
     )
+
+
+@projects(PhotoRelabelled)
+def photo_relabelled(record: Record[PhotoRelabelled]) -> None:
+    Photo.with_sealed.filter(id=record.stream).update(kind=record.event.kind)
 
 
 @projects(events.PhotoRedated)
