@@ -4,6 +4,8 @@ from ledger.registry import Value
 
 # Stands where a ranker's name would, in a viewing by filters alone.
 BY_FILTERS = "filters"
+# Stands where a filter's name would, for those who pass the filters but were shown before.
+SEEN = "already_seen"
 
 
 class Coverage(Value):
@@ -13,6 +15,10 @@ class Coverage(Value):
     uncoded: int
     remaining: int
     removed: dict[str, int]
+
+    @property
+    def seen(self) -> int:
+        return self.removed.get(SEEN, 0)
 
 
 class Result(Value):

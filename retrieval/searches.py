@@ -36,6 +36,8 @@ class Description:
     certain: Collection[str] = ()
     filters: SearchFilters = field(default_factory=SearchFilters)
     excluded: Collection[UUID] = ()
+    # Left out like the excluded, and counted in the coverage.
+    seen: Collection[UUID] = ()
     seed: int = 0
     by_filters: bool = False
 
@@ -50,6 +52,7 @@ class Description:
             incident=day_number(self.incident),
             filters=self.filters.on(self.incident),
             excluded=_person_keys(self.excluded),
+            seen=_person_keys(self.seen),
             seed=self.seed,
             by_filters=self.by_filters,
             **more,

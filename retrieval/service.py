@@ -1,7 +1,7 @@
 """What a ranking worker can be asked. Requests and replies are JSON, and hold keys, not names."""
 
 from collections.abc import Callable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from typing import Any
 from uuid import UUID
 
@@ -12,7 +12,7 @@ from ledger.registry import Value
 from retrieval import matrices
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_DATE, Filters, Query
-from retrieval.results import BY_FILTERS
+from retrieval.results import BY_FILTERS, SEEN
 
 
 class Request(Value):
@@ -24,6 +24,7 @@ class Request(Value):
     incident: int = UNKNOWN_DATE
     filters: Filters = Filters()
     excluded: tuple[int, ...] = ()
+    seen: tuple[int, ...] = ()
     seed: int = 0
     count: int = 0
     target: int | None = None
@@ -35,7 +36,7 @@ class Request(Value):
         answers = np.zeros(width, dtype=np.uint8)
         answers[list(self.answers)] = list(self.answers.values())
         certain = _mask(self.certain, width)
-        terms = self.incident, self.filters, self.excluded, self.seed
+        terms = self.incident, self.filters, self.excluded + self.seen, self.seed
         return Query(answers, certain, *terms, uncoded_too=self.by_filters)
 
 
@@ -61,7 +62,12 @@ def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
 
 
 def _cover(gallery: Gallery, request: Request) -> dict[str, Any]:
-    return {"coverage": asdict(gallery.coverage(request.filters, uncoded_too=request.by_filters))}
+    found = gallery.coverage(request.filters, uncoded_too=request.by_filters)
+    if seen := gallery.count_reached(request.query(gallery.model.features), request.seen):
+        found = replace(
+            found, remaining=found.remaining - seen, removed=found.removed | {SEEN: seen}
+        )
+    return {"coverage": asdict(found)}
 
 
 def _suggest(gallery: Gallery, request: Request) -> dict[str, Any]:

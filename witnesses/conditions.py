@@ -1,6 +1,15 @@
 """A session's conditions in words, for its page and for the disclosure pack alike."""
 
-from witnesses.models import WitnessSession
+from datetime import datetime, time
+
+from witnesses.models import Case, WitnessSession
+
+
+def hours_since(case: Case, at: datetime) -> int:
+    incident = datetime.combine(
+        case.occurred_on, case.occurred_time or time(), case.department.zone
+    )
+    return max(0, int((at - incident).total_seconds() // 3600))
 
 
 def in_words(session: WitnessSession) -> list[tuple[str, str]]:

@@ -46,6 +46,7 @@ class Outcome(models.TextChoices):
     SIMILAR = "similar", "Picked no one, but found someone similar"
     NO_PICK = "no_pick", "Picked no one"
     CANNOT_SAY = "cannot_say", "Could not say"
+    UNANSWERED = "unanswered", "Stopped before answering"
 
 
 class Ending(models.TextChoices):
@@ -82,7 +83,7 @@ class Familiarity(models.TextChoices):
 class Waiver(models.TextChoices):
     """What an override allows, once."""
 
-    VIEWING = "viewing", "A mug-book viewing although the case has a suspect"
+    VIEWING = "viewing", "A mug-book viewing although the perpetrator has a suspect"
     REPEAT = "repeat", "Showing the witness someone whom they have been shown before"
     UNLIKE = "unlike", "Fillers who differ plainly from the suspect, because too few match"
 
@@ -99,3 +100,16 @@ class Choice(models.TextChoices):
     SUSPECT = "suspect", "Picked the suspect"
     FILLER = "filler", "Picked a filler, who is not a lead"
     REJECTION = "rejection", "Picked no one"
+    CANNOT_SAY = "cannot_say", "Could not say"
+    VOID = "void", "Void"
+
+
+class Cause(models.TextChoices):
+    """How a lineup lost one of its photos."""
+
+    SEALED = "sealed", "was sealed"
+    EXPUNGED = "expunged", "was expunged"
+    WITHDRAWN = "withdrawn", "was taken out of use"
+    JUVENILE = "juvenile", "was barred by the rule on juveniles"
+    MOVED = "moved", "was filed under another person"
+    SAME_PERSON = "same_person", "proved to show the same person as another"

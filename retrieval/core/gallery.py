@@ -113,6 +113,13 @@ class Gallery:
     def coverage(self, filters: Filters, *, uncoded_too: bool = False) -> Coverage:
         return self._people.coverage(filters, uncoded_too)
 
+    def count_reached(self, query: Query, people: Collection[int]) -> int:
+        """How many of these people the query would rank, if it excluded no one."""
+        if not people:
+            return 0
+        rows = np.flatnonzero(np.isin(self._people.person, list(people)))
+        return len(self._people.ranked(rows, replace(query, excluded=())))
+
     def explain(self, query: Query, photo: int, norms: Norms | None = None) -> list[Contribution]:
         """What each answer cost the photo. The costs add up to the total that ranked it.
 

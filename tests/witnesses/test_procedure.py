@@ -245,7 +245,7 @@ def test_rule_12_answers_lock_and_revisions_and_new_sessions_share_the_cap(db):
     station.fill(20)
     first = station.sitting().view(look(1, 1))
     refused(first, Conflict, "locked", descriptions.give_answers, answers=look(5))
-    first.answer("unanswered", then="revise").view({"nose": 5}).finish()
+    first.answer(then="revise").view({"nose": 5}).finish()
     assert [s.answers for s in first.session.searches.order_by("number")] == [
         look(1, 1),
         look(5, 1),

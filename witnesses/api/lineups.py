@@ -17,7 +17,7 @@ from mugshots.views import image_response
 from witnesses.api import lineup_serializers as serializers
 from witnesses.api.base import Casework
 from witnesses.models import Lineup, Override, Suspect
-from witnesses.operations import lineups, overrides, suspects
+from witnesses.operations import lineups, overrides, paper_lineups, suspects
 from witnesses.queries.fillers import portrait_of
 
 
@@ -94,7 +94,8 @@ class LineupViewSet(Casework, Adding):
     def result(self, request: Request, pk: UUID) -> Response:
         """Enter the result of a printed lineup."""
         data = valid(serializers.PaperResultSerializer, request)
-        return self.show(lineups.record_paper_result(self.act, lineup=pk, **data))
+        paper_lineups.record_paper_result(self.act, lineup=pk, **data)
+        return self.show(pk)
 
 
 class OverrideViewSet(Casework, Adding):

@@ -1,9 +1,11 @@
+from collections.abc import Sequence
+from datetime import datetime
 from uuid import UUID
 
 from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
 from witnesses.events.viewings import Shown
-from witnesses.terms import Choice
+from witnesses.terms import Cause, Choice
 
 
 class Fairness(Value):
@@ -69,3 +71,74 @@ class LineupDecided(Event, name="witnesses.lineup_decided"):
     def sentence(self) -> str:
         timed = "" if self.seconds is None else f" It took {self.seconds:.0f} seconds."
         return f"The lineup ended. Outcome: {self.choice.label.lower()}.{timed}"
+
+
+class LineupPrinted(Event, name="witnesses.lineup_printed"):
+    """Once they can be printed, the photos count as seen, until the result says otherwise."""
+
+    photos: tuple[Shown, ...]
+    instructions_version: int
+
+    def sentence(self) -> str:
+        return f"The lineup's {len(self.photos)} photos were made ready for printing."
+
+
+class PaperResultEntered(Event, name="witnesses.paper_result_entered"):
+    """It follows the witness's own events, which are dated by the form wherever it gives a time."""
+
+    instructed_at: datetime | None
+    answered_at: datetime | None
+    photos_seen: int
+
+    def sentence(self) -> str:
+        times = {"instructions": self.instructed_at, "answer": self.answered_at}
+        untimed = " or the ".join(name for name, at in times.items() if at is None)
+        dated = (
+            f"No time was given for the {untimed}, so the time beside that is when it was typed."
+            if untimed
+            else "The times of the instructions and the answer are those written on it."
+        )
+        seen = f"{self.photos_seen} photo{'s' * (self.photos_seen != 1)}"
+        return (
+            "The result was entered from the signed form. "
+            f"The witness signed the instructions, and was then shown {seen}. {dated}"
+        )
+
+
+class Loss(Value):
+    """What became of the photo in one place of a lineup."""
+
+    place: int
+    suspect: bool
+    cause: Cause
+    order: TypedText = ""
+
+    @property
+    def fate(self) -> str:
+        return f"{self.cause.label}{f' under order {self.order}' * bool(self.order)}"
+
+    @property
+    def title(self) -> str:
+        return f"photo {self.place} ({'the suspect' if self.suspect else 'a filler'})"
+
+
+def losses_in_words(losses: Sequence[Loss]) -> str:
+    same = [loss.title for loss in losses if loss.cause == Cause.SAME_PERSON]
+    parts = [f"{loss.title} {loss.fate}" for loss in losses if loss.cause != Cause.SAME_PERSON]
+    if same:
+        parts.append(f"{' and '.join(same)} proved not to be different people")
+    return "; ".join(parts)
+
+
+class LineupVoided(Event, name="witnesses.lineup_voided"):
+    losses: tuple[Loss, ...]
+    # The witness session had already ended.
+    afterwards: bool
+
+    def sentence(self) -> str:
+        return f"The lineup became void, because {losses_in_words(self.losses)}."
+
+
+class LineupReinstated(Event, name="witnesses.lineup_reinstated"):
+    def sentence(self) -> str:
+        return "The lineup is no longer void: its members are different people after all."

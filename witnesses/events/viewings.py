@@ -50,7 +50,18 @@ class PageAnswered(Event, name="witnesses.page_answered"):
         picked = f" (photo {self.picked})" if self.picked else ""
         similar = ", ".join(map(str, self.similar))
         marked = f" Marked as similar: photo {similar}." if similar else ""
+        if self.verdict == Verdict.UNANSWERED:
+            return f"The witness left page {self.number} unanswered.{marked}"
         return f"The witness answered page {self.number}: “{self.verdict.label}”{picked}.{marked}"
+
+
+class PageReopened(Event, name="witnesses.page_reopened"):
+    """The same photos in the same places, so they count once towards the cap."""
+
+    number: int
+
+    def sentence(self) -> str:
+        return f"Page {self.number}, which the witness had left unanswered, was shown again."
 
 
 class RevisionStarted(Event, name="witnesses.revision_started"):
@@ -64,9 +75,11 @@ class OutcomeRecorded(Event, name="witnesses.outcome_recorded"):
     picked: UUID | None
 
     def sentence(self) -> str:
-        return (
-            f"The viewing ended because {self.ending.label}. Outcome: {self.outcome.label.lower()}."
-        )
+        ended = f"The viewing ended because {self.ending.label}."
+        # Older events say this also of a witness who answered nothing. The pages tell which.
+        if (self.outcome, self.ending) == (Outcome.CANNOT_SAY, Ending.STOPPED):
+            return ended
+        return f"{ended} Outcome: {self.outcome.label.lower()}."
 
 
 class ConfidenceStated(Event, name="witnesses.confidence_stated"):

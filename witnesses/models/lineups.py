@@ -4,10 +4,11 @@ from django.urls import reverse
 
 from accounts.models import Department, DepartmentRecord
 from witnesses.events import Shown
+from witnesses.events.lineups import Loss, losses_in_words
 from witnesses.models.cases import Case, Witness
 from witnesses.models.sessions import WitnessSession
 from witnesses.models.suspects import Suspect
-from witnesses.terms import Choice
+from witnesses.terms import Choice, Verdict
 
 
 class Lineup(DepartmentRecord):
@@ -34,6 +35,15 @@ class Lineup(DepartmentRecord):
     confidence = models.PositiveSmallIntegerField(null=True)
     # Whether the suspect was the perpetrator. None until that is known independently of the pick.
     guilty = models.BooleanField(null=True)
+    # Of the instructions on a printed lineup's form.
+    printed_version = models.PositiveSmallIntegerField(default=1)
+    # As written on a printed lineup's form, where they were.
+    instructed_at = models.DateTimeField(null=True)
+    answered_at = models.DateTimeField(null=True)
+
+    voided_at = models.DateTimeField(null=True)
+    voided_afterwards = models.BooleanField(default=False)
+    losses = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return f"Lineup {self.id.hex[:8].upper()}"
@@ -51,6 +61,22 @@ class Lineup(DepartmentRecord):
         return bool(self.session and self.session.is_closed)
 
     @property
+    def is_void(self) -> bool:
+        return self.voided_at is not None
+
+    @property
+    def lost(self) -> list[Loss]:
+        return [Loss(**each) for each in self.losses]
+
+    @property
+    def void_reason(self) -> str:
+        return losses_in_words(self.lost)
+
+    @property
+    def is_sequential(self) -> bool:
+        return self.mode == Department.Lineup.SEQUENTIAL
+
+    @property
     def members(self) -> list[Shown]:
         """The suspect, then the fillers."""
         return [Shown(**each) for each in (self.suspect_photo, *self.fillers)]
@@ -58,3 +84,11 @@ class Lineup(DepartmentRecord):
     @property
     def drawn(self) -> list[Shown]:
         return [Shown(**each) for each in self.order]
+
+    def choice_made(self) -> Choice:
+        """By the answers so far. Only a witness who ruled out every photo has rejected it."""
+        assert self.session
+        if picked := self.session.showings.filter(verdict=Verdict.PICKED).first():
+            return Choice.SUSPECT if picked.photo == self.members[0].photo else Choice.FILLER
+        unsure = self.session.pages.filter(verdict=Verdict.CANNOT_SAY).exists()
+        return Choice.CANNOT_SAY if unsure else Choice.REJECTION

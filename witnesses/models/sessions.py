@@ -143,9 +143,23 @@ class WitnessSession(DepartmentRecord):
         return f"{who} was {self.get_finding_display().lower()}"
 
     @property
+    def rejected(self) -> bool:
+        """The viewing ended with no pick, and the witness did say of a page that no one was it."""
+        if self.outcome == Outcome.SIMILAR:
+            return any(page.verdict == Verdict.NONE for page in self.pages.all())
+        return self.outcome == Outcome.NO_PICK
+
+    @property
+    def photos_disclosed(self) -> int:
+        """The count as staff may know it: in an open lineup, it would give an early pick away."""
+        return 0 if self.is_lineup and not self.is_closed else self.photos_seen
+
+    @property
     def drill_verdict(self) -> str:
         if self.picked:
             return "Hit" if self.picked == self.target else "False alarm"
+        if not self.rejected:
+            return self.get_outcome_display()
         return "Correct rejection" if self.target_absent else "No pick"
 
     @property
@@ -205,6 +219,8 @@ class Page(DepartmentRecord):
     number = models.PositiveSmallIntegerField()
     verdict = models.CharField(max_length=16, choices=Verdict, blank=True)
     answered_at = models.DateTimeField(null=True)
+    # When it last came back, having been left unanswered.
+    reopened_at = models.DateTimeField(null=True)
 
 
 class Showing(DepartmentRecord):

@@ -9,20 +9,19 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
-from ledger.validation import check_fields
 from witnesses import events, instructions
 from witnesses.events import Conditions, Shown
-from witnesses.models import Lineup, Suspect, Witness, WitnessSession
+from witnesses.events.lineups import LineupPrinted
+from witnesses.models import Lineup, Suspect, Witness
 from witnesses.operations import overrides
 from witnesses.operations.sessions import open_session, record_conditions
 from witnesses.operations.typed import checked_text
-from witnesses.operations.viewing import check_answer, decide_lineup
 from witnesses.queries import fillers
 from witnesses.queries.access import find, require_open
 from witnesses.queries.faces import displayable
 from witnesses.queries.looks import Standard
 from witnesses.queries.sessions import first_description, people_in, shown_to
-from witnesses.terms import Kind, Then, Verdict, Waiver
+from witnesses.terms import Kind, Waiver
 
 ALTERNATIVES = 18
 SUSPECT_WITHDRAWN = "The suspect's photo may no longer be shown. Discard this lineup."
@@ -178,49 +177,8 @@ def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bo
         events.LineupDrawn(lineup=lineup, order=order, on_paper=on_paper, fairness=fairness),
     )
     if on_paper:
-        # Once it can be printed, it counts as seen.
-        act.append(session, events.PageShown(number=1, photos=order))
+        act.append(session, LineupPrinted(photos=order, instructions_version=instructions.VERSION))
     return session
-
-
-@operation(Right.WORK_CASES)
-def record_paper_result(
-    act: Act,
-    *,
-    lineup: UUID,
-    verdict: Verdict,
-    percent: int,
-    words: str,
-    instructed: bool,
-    picked: int | None = None,
-    seconds: int | None = None,
-) -> UUID:
-    """Enter what the witness wrote on a printed lineup's form."""
-    row = find(act, Lineup, lineup)
-    session = row.session
-    if session is None or session.is_closed or not row.on_paper:
-        raise Conflict("This is not a printed lineup that is waiting for its result.")
-    if not instructed:
-        raise Invalid(
-            "The witness must sign the instructions first. If they did not, abandon the session.",
-            field="instructed",
-        )
-    check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
-    showings = {showing.place: showing for showing in session.showings.all()}
-    check_answer(showings, verdict, picked, (), Then.CONTINUE)
-    text = instructions.text(session.kind, session.language)
-    act.append(
-        session.id,
-        events.InstructionsAcknowledged(
-            version=instructions.VERSION, language=session.language, text=text
-        ),
-    )
-    act.append(
-        session.id, events.PageAnswered(number=1, verdict=verdict, picked=picked, similar=())
-    )
-    decide_lineup(act, row, showings[picked].offender if picked else None, seconds)
-    act.append(session.id, events.ConfidenceStated(percent=percent, words=words.strip()))
-    return lineup
 
 
 def _draft(act: Act, lineup: UUID) -> Lineup:

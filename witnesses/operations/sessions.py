@@ -1,7 +1,7 @@
 """What staff do to a witness session. They never answer in it."""
 
 import secrets
-from datetime import date, datetime, time
+from datetime import date
 from uuid import UUID
 
 from accounts.acts import Act, operation
@@ -17,13 +17,14 @@ from retrieval.filters import SearchFilters
 from retrieval.results import Coverage
 from retrieval.searches import Description
 from witnesses import events
+from witnesses.conditions import hours_since
 from witnesses.events import Conditions
 from witnesses.models import Perpetrator, Suspect, Witness, WitnessSession
 from witnesses.operations import overrides
 from witnesses.operations.cases import perpetrator_in
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import find, require_open, staff_session
-from witnesses.queries.sessions import photos_viewed, shown_to
+from witnesses.queries.sessions import already_seen, photos_viewed, shown_to
 from witnesses.terms import Kind, Waiver
 
 
@@ -69,7 +70,7 @@ def _start_session(
             raise Conflict(f"This witness has already seen {seen} photos, which is the limit.")
         if not viewing_allowed(act, act.find(WitnessSession, session)):
             raise overrides.NeedsOverride(
-                "This case has a suspect, so build a lineup instead. "
+                "This perpetrator has a suspect, so build a lineup instead. "
                 "A mug-book viewing now needs a supervisor's override."
             )
         overrides.use(act, session, witness, Waiver.REPEAT)
@@ -106,11 +107,11 @@ def open_session(
 
 
 def viewing_allowed(act: Act, session: WitnessSession) -> bool:
-    """In a case with a suspect this spends an override. Call it inside an operation."""
+    """For a perpetrator with a suspect this spends an override. Call it inside an operation."""
     if session.witness_id is None:
         return True
     return (
-        not load(Suspect, "case_id = %s AND NOT cleared LIMIT 1", session.case_id)
+        not load(Suspect, "perpetrator_id = %s AND NOT cleared LIMIT 1", session.perpetrator_id)
         or session.overrides.filter(kind=Waiver.VIEWING).exists()
         or overrides.use(act, session.id, session.witness_id, Waiver.VIEWING)
     )
@@ -130,10 +131,7 @@ def record_conditions(act: Act, *, session: UUID, conditions: Conditions) -> UUI
     for name, value in conditions:
         if type(value) is str:
             checked_text(value, name, required=required.get(name, False))
-    incident = datetime.combine(
-        row.case.occurred_on, row.case.occurred_time or time(), act.department.zone
-    )
-    hours = max(0, int((act.at - incident).total_seconds() // 3600))
+    hours = hours_since(row.case, act.at)
     return act.append(
         session, events.ConditionsRecorded(conditions=conditions, hours_since_incident=hours)
     )
@@ -166,7 +164,11 @@ def preview_filters(act: Act, *, session: UUID, filters: SearchFilters) -> Cover
     row = staff_session(act, session)
     return searches.coverage(
         Description(
-            row.catalogue, row.incident, filters=filters.checked(), by_filters=row.by_filters
+            row.catalogue,
+            row.incident,
+            filters=filters.checked(),
+            seen=already_seen(row),
+            by_filters=row.by_filters,
         )
     )
 
@@ -185,7 +187,8 @@ def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: Cove
     if row.is_closed or row.searches.filter(ranked__isnull=False).exists():
         raise Conflict("Filters can be set only before the witness sees any photo.")
     if not coverage.remaining:
-        raise Invalid("These filters leave no one in the gallery.")
+        unseen = " whom this witness has not already seen" * bool(coverage.seen)
+        raise Invalid(f"These filters leave no one in the gallery{unseen}.")
     return act.append(session, events.FiltersSet(filters=filters, coverage=coverage))
 
 

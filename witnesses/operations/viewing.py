@@ -7,7 +7,6 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation, slow_operation
-from accounts.models import Department
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Event
 from ledger.store import Entry
@@ -16,12 +15,14 @@ from retrieval import searches
 from retrieval.queries import candidates
 from retrieval.results import Result
 from witnesses import events
-from witnesses.models import Lineup, Showing, WitnessSession
+from witnesses.events.viewings import PageReopened
+from witnesses.models import Showing, WitnessSession
 from witnesses.operations.sessions import viewing_allowed
 from witnesses.operations.sitting import session_at
+from witnesses.operations.voiding import void_if_broken
 from witnesses.queries import sessions as queries
 from witnesses.queries.faces import displayable
-from witnesses.terms import Choice, Ending, Kind, Outcome, Stage, Then, Verdict
+from witnesses.terms import Ending, Kind, Outcome, Stage, Then, Verdict
 
 
 @slow_operation(None)
@@ -55,8 +56,12 @@ def _start_viewing(act: Act, session: WitnessSession, search: events.SearchRun) 
         raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
     if not search.result.photos and not session.photos_seen:
         raise Conflict(_("There are no photos to show. Please tell the officer."))
-    number = session.pages.count() + 1 if session.photos_seen else 1
-    first = _next_page(act, session, search.result, number)
+    first: Event
+    if left := queries.page_left_unanswered(session):
+        first = PageReopened(number=left.number)
+    else:
+        number = session.pages.count() + 1 if session.photos_seen else 1
+        first = _next_page(act, session, search.result, number)
     act.append_all([Entry(session.id, search, session.version), Entry(session.id, first)])
     return session.id
 
@@ -76,12 +81,14 @@ def answer_page(
     page = queries.open_page(session)
     if page is None or page.number != number:
         raise Conflict(_("That page is no longer open, and your first answer to it is kept."))
+    if session.is_lineup and void_if_broken(act, session.lineup):
+        return session.id
     marked = tuple(sorted(set(similar) - {picked}))
-    if marked and verdict in (Verdict.NONE, Verdict.UNANSWERED):
-        verdict = Verdict.SIMILAR
     showings = {showing.place: showing for showing in page.showings.all()}
     check_answer(showings, verdict, picked, marked, then)
-    chosen = [showings[place].photo for place in (*marked, picked) if place]
+    # A mark that was saved before its photo was withdrawn stands.
+    fresh = [place for place in marked if not showings[place].verdict]
+    chosen = [showings[place].photo for place in (*fresh, picked) if place]
     if len(displayable(act.department, chosen)) < len(chosen):
         raise Conflict(_("That photo is no longer available. Please tell the officer."))
     if session.is_lineup and (marked or then != Then.CONTINUE):
@@ -93,7 +100,7 @@ def answer_page(
         events.PageAnswered(number=number, verdict=verdict, picked=picked, similar=marked),
     )
     if session.is_lineup:
-        _go_on_with_lineup(act, session, showings[picked].offender if picked else None)
+        _go_on_with_lineup(act, session, picked)
     elif picked:
         act.append(session.id, _outcome(session, Ending.PICK, showings[picked].offender))
     elif then == Then.STOP:
@@ -104,6 +111,15 @@ def answer_page(
         assert session.search.result
         act.append(session.id, _next_page(act, session, session.search.result, number + 1))
     return session.id
+
+
+@operation(None)
+def resume_viewing(act: Act) -> UUID:
+    """Go back to the page that the witness stopped on, before they have stated their confidence."""
+    session = session_at(act, Stage.CONFIDENCE)
+    if (left := queries.page_left_unanswered(session)) is None:
+        raise Conflict(_("That step is already done, and what you said the first time is kept."))
+    return act.append(session.id, PageReopened(number=left.number))
 
 
 @operation(None)
@@ -132,32 +148,29 @@ def check_answer(
 
 
 def show_lineup_page(act: Act, session: WitnessSession) -> bool:
-    """All the photos, or in a sequential lineup the next one. False if none is left."""
+    """All the photos, or in a sequential lineup the next one. False if there is none to show."""
     lineup = session.lineup
+    if void_if_broken(act, lineup):
+        return False
     left = lineup.drawn[session.showings.count() :]
-    if photos := left[:1] if lineup.mode == Department.Lineup.SEQUENTIAL else left:
+    if photos := left[:1] if lineup.is_sequential else left:
         number = session.pages.count() + 1
         act.append(session.id, events.PageShown(number=number, photos=tuple(photos)))
     return bool(photos)
 
 
-def decide_lineup(act: Act, lineup: Lineup, picked: UUID | None, seconds: float | None) -> None:
-    choice = {None: Choice.REJECTION, lineup.members[0].offender: Choice.SUSPECT}.get(
-        picked, Choice.FILLER
-    )
-    assert lineup.session_id
-    act.append(lineup.session_id, events.LineupDecided(choice=choice, seconds=seconds))
-
-
-def _go_on_with_lineup(act: Act, session: WitnessSession, picked: UUID | None) -> None:
+def _go_on_with_lineup(act: Act, session: WitnessSession, picked: int | None) -> None:
     if picked or not show_lineup_page(act, session):
         taken = act.at - session.pages.earliest("number").created_at
-        decide_lineup(act, session.lineup, picked, max(0, round(taken.total_seconds(), 1)))
+        seconds = max(0, round(taken.total_seconds(), 1))
+        choice = session.lineup.choice_made()
+        act.append(session.id, events.LineupDecided(choice=choice, seconds=seconds))
 
 
 def _next_page(act: Act, session: WitnessSession, result: Result, number: int) -> Event:
     """Or the viewing's outcome, if there is to be no next page."""
-    room, seen = min(session.page_size, session.photos_left), queries.not_to_show(session)
+    room = min(session.page_size, session.photos_left)
+    seen = queries.already_seen(session) | queries.absent_target(session)
     photos: list[events.Shown] = []
     passed = queries.ranks_passed(session)
     # Nearly always one round: only a photo withdrawn since the search makes another.
@@ -183,6 +196,8 @@ def _outcome(session: WitnessSession, ending: Ending, picked: UUID | None = None
         outcome = Outcome.SIMILAR
     elif session.pages.filter(verdict=Verdict.NONE).exists():
         outcome = Outcome.NO_PICK
-    else:
+    elif session.pages.filter(verdict=Verdict.CANNOT_SAY).exists():
         outcome = Outcome.CANNOT_SAY
+    else:
+        outcome = Outcome.UNANSWERED
     return events.OutcomeRecorded(outcome=outcome, ending=ending, picked=picked)

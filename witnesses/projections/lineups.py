@@ -1,7 +1,14 @@
+from ledger.queries import history
 from ledger.registry import Record, projects
 from witnesses import events
-from witnesses.models import Lineup, Witness, WitnessSession
-from witnesses.terms import Finding, Stage
+from witnesses.events.lineups import (
+    LineupPrinted,
+    LineupReinstated,
+    LineupVoided,
+    PaperResultEntered,
+)
+from witnesses.models import Lineup, Showing, Witness, WitnessSession
+from witnesses.terms import Choice, Finding, Stage, Verdict
 
 
 @projects(events.LineupBuilt)
@@ -35,11 +42,60 @@ def lineup_drawn(record: Record[events.LineupDrawn]) -> None:
     Lineup.objects.filter(id=columns.pop("lineup")).update(session=record.stream, **columns)
 
 
+@projects(LineupPrinted)
+def lineup_printed(record: Record[LineupPrinted]) -> None:
+    version = record.event.instructions_version
+    Lineup.objects.filter(session=record.stream).update(printed_version=version)
+
+
 @projects(events.LineupDecided)
 def lineup_decided(record: Record[events.LineupDecided]) -> None:
-    event = record.event
-    Lineup.objects.filter(session=record.stream).update(outcome=event.choice, seconds=event.seconds)
-    WitnessSession.objects.filter(id=record.stream).update(stage=Stage.CONFIDENCE)
+    """By the pages, since older events call "cannot say" a rejection."""
+    lineup = Lineup.objects.get(session=record.stream)
+    lineup.outcome = Choice.VOID if lineup.is_void else lineup.choice_made()
+    lineup.seconds = record.event.seconds
+    lineup.save(update_fields=["outcome", "seconds"])
+    showings = Showing.objects.filter(session=record.stream)
+    pick = showings.filter(verdict=Verdict.PICKED).first()
+    if pick and lineup.on_paper and lineup.is_sequential:
+        # The sheets after the pick were printed, but never turned over.
+        showings.filter(place__gt=pick.place).delete()
+    session = WitnessSession.objects.filter(id=record.stream)
+    session.update(stage=Stage.CONFIDENCE, photos_seen=showings.count())
+
+
+@projects(PaperResultEntered)
+def paper_result_entered(record: Record[PaperResultEntered]) -> None:
+    times = record.event.model_dump(exclude={"photos_seen"})
+    Lineup.objects.filter(session=record.stream).update(**times)
+    WitnessSession.objects.filter(id=record.stream).update(closed_at=record.at)
+
+
+@projects(LineupVoided)
+def lineup_voided(record: Record[LineupVoided]) -> None:
+    """It stops at once, unless an answer already given, on paper or screen, has yet to come in."""
+    Lineup.objects.filter(session=record.stream).update(
+        outcome=Choice.VOID,
+        voided_at=record.at,
+        voided_afterwards=record.event.afterwards,
+        losses=[loss.model_dump(mode="json") for loss in record.event.losses],
+    )
+    undecided = WitnessSession.objects.filter(
+        id=record.stream, lineup__on_paper=False, stage__in=[Stage.INSTRUCTIONS, Stage.VIEWING]
+    )
+    undecided.update(stage=Stage.ABANDONED, closed_at=record.at)
+
+
+@projects(LineupReinstated)
+def lineup_reinstated(record: Record[LineupReinstated]) -> None:
+    lineup = Lineup.objects.get(session=record.stream)
+    decided = history(record.chain, [record.stream]).filter(type=events.LineupDecided.event_type)
+    Lineup.objects.filter(id=lineup.id).update(
+        outcome=lineup.choice_made() if decided.exists() else "",
+        voided_at=None,
+        voided_afterwards=False,
+        losses=[],
+    )
 
 
 @projects(events.ConfidenceStated)

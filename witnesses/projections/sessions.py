@@ -6,6 +6,9 @@ from django.db.models import F, QuerySet
 from ledger.postgres import copy_rows, prepared, update
 from ledger.registry import Record, projects
 from witnesses import events
+from witnesses.events.corrections import IncidentCorrected, LanguageCorrected
+from witnesses.events.lineups import LineupPrinted
+from witnesses.events.viewings import PageReopened
 from witnesses.models import (
     Page,
     Search,
@@ -13,7 +16,7 @@ from witnesses.models import (
     Witness,
     WitnessSession,
 )
-from witnesses.terms import Finding, Kind, Stage, Verdict
+from witnesses.terms import Finding, Kind, Outcome, Stage, Verdict
 
 _LATEST_SEARCH = (
     "SELECT id FROM witnesses_search WHERE session_id = %s ORDER BY number DESC LIMIT 1"
@@ -44,6 +47,18 @@ def conditions_recorded(record: Record[events.ConditionsRecorded]) -> None:
 @projects(events.LanguageChosen)
 def language_chosen(record: Record[events.LanguageChosen]) -> None:
     _session(record).update(language=record.event.language)
+
+
+@projects(LanguageCorrected)
+def language_corrected(record: Record[LanguageCorrected]) -> None:
+    """Instructions that were acknowledged in the wrong language are given again."""
+    _session(record).update(language=record.event.language)
+    _session(record).filter(stage=Stage.QUESTIONS).update(stage=Stage.INSTRUCTIONS)
+
+
+@projects(IncidentCorrected)
+def incident_corrected(record: Record[IncidentCorrected]) -> None:
+    _session(record).update(**dict(record.event))
 
 
 @projects(events.PaperDescriptionRecorded)
@@ -116,13 +131,20 @@ def search_run(record: Record[events.SearchRun]) -> None:
 
 @projects(events.PageShown)
 def page_shown(record: Record[events.PageShown]) -> None:
-    event, page = record.event, _page_id(record)
+    _add_page(record, record.event.number)
+
+
+@projects(LineupPrinted)
+def lineup_printed(record: Record[LineupPrinted]) -> None:
+    _add_page(record, 1)
+
+
+def _add_page(record: Record[events.PageShown | LineupPrinted], number: int) -> None:
+    event, page = record.event, _page_id(record.stream, number)
     common = Page.origin(record) | {"session_id": record.stream}
     # A lineup has no search.
     ((search,),) = prepared(_LATEST_SEARCH, record.stream) or [(None,)]
-    copy_rows(
-        Page, [common | {"id": page, "search_id": search, "number": event.number, "verdict": ""}]
-    )
+    copy_rows(Page, [common | {"id": page, "search_id": search, "number": number, "verdict": ""}])
     shown = [
         common
         | {"id": uuid5(page, str(place)), "page_id": page, "place": place, "verdict": ""}
@@ -135,11 +157,20 @@ def page_shown(record: Record[events.PageShown]) -> None:
 
 @projects(events.PageAnswered)
 def page_answered(record: Record[events.PageAnswered]) -> None:
-    event, page = record.event, _page_id(record)
+    event, page = record.event, _page_id(record.stream, record.event.number)
     Page.objects.filter(id=page).update(verdict=event.verdict, answered_at=record.at)
+    # The answer has the last word on marks that were saved while the page was open.
+    Showing.objects.filter(page=page, verdict=Verdict.SIMILAR).update(verdict="")
     Showing.objects.filter(page=page, place__in=event.similar).update(verdict=Verdict.SIMILAR)
     if event.picked:
         Showing.objects.filter(page=page, place=event.picked).update(verdict=Verdict.PICKED)
+
+
+@projects(PageReopened)
+def page_reopened(record: Record[PageReopened]) -> None:
+    page = Page.objects.filter(id=_page_id(record.stream, record.event.number))
+    page.update(verdict="", answered_at=None, reopened_at=record.at)
+    _session(record).update(outcome="", stage=Stage.VIEWING)
 
 
 @projects(events.RevisionStarted)
@@ -151,8 +182,12 @@ def revision_started(record: Record[events.RevisionStarted]) -> None:
 
 @projects(events.OutcomeRecorded)
 def outcome_recorded(record: Record[events.OutcomeRecorded]) -> None:
-    event = record.event
-    _session(record).update(outcome=event.outcome, picked=event.picked, stage=Stage.CONFIDENCE)
+    outcome = record.event.outcome
+    # Older events say "could not say" also of a witness who answered nothing.
+    unsure = Page.objects.filter(session=record.stream, verdict=Verdict.CANNOT_SAY)
+    if outcome == Outcome.CANNOT_SAY and not unsure.exists():
+        outcome = Outcome.UNANSWERED
+    _session(record).update(outcome=outcome, picked=record.event.picked, stage=Stage.CONFIDENCE)
 
 
 @projects(events.ConfidenceStated)
@@ -213,5 +248,5 @@ def _session(record: Record[Any]) -> QuerySet[WitnessSession]:
     return WitnessSession.objects.filter(id=record.stream)
 
 
-def _page_id(record: Record[Any]) -> UUID:
-    return uuid5(record.stream, f"page {record.event.number}")
+def _page_id(session: UUID, number: int) -> UUID:
+    return uuid5(session, f"page {number}")

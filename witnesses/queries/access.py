@@ -11,7 +11,7 @@ from accounts.queries import CONCEALERS
 from accounts.roles import Right
 from ledger.refusals import Conflict, NotFound
 from witnesses.models import Case, Lineup, Override, Showing, Suspect, Witness, WitnessSession
-from witnesses.terms import CLOSED, Kind, Stage
+from witnesses.terms import CLOSED, Kind
 
 R = TypeVar("R", bound=DepartmentRecord)
 
@@ -59,12 +59,13 @@ def case_streams(case: Case) -> list[UUID]:
 
 
 def seated(act: Act) -> QuerySet[WitnessSession]:
-    """Sessions whose events would let staff prompt a witness who has not yet finished."""
-    return WitnessSession.objects.filter(
-        Q(stage__in=[Stage.VIEWING, Stage.CONFIDENCE]) | Q(kind=Kind.LINEUP),
-        department=act.department,
-        case__isnull=False,
-    ).exclude(stage__in=CLOSED)
+    """The one rule on what staff may not see yet, for the desk, the admin, the API and the pack.
+
+    From the first photo, or a lineup's draw, a session's events, choices and marks stay hidden
+    until it has ended: with the witness's confidence, or for good without it.
+    """
+    begun = Q(photos_seen__gt=0) | Q(kind=Kind.LINEUP)
+    return WitnessSession.objects.filter(begun, department=act.department).exclude(stage__in=CLOSED)
 
 
 def _concealed(act: Act) -> list[UUID]:

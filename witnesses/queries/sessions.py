@@ -1,6 +1,6 @@
 """What a witness has said and seen."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
 from django.db.models import Max, QuerySet
@@ -9,11 +9,11 @@ from ledger.postgres import prepared
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
-from witnesses.models import Page, Search, Showing, WitnessSession
-from witnesses.terms import Kind, Waiver
+from witnesses.models import Page, Perpetrator, Search, Showing, Witness, WitnessSession
+from witnesses.terms import Kind, Verdict, Waiver
 
 _ON_VIEW = """
-SELECT page.number, place, showing.id, photo, sha256
+SELECT page.number, place, showing.id, photo, sha256, showing.verdict
 FROM witnesses_page page JOIN witnesses_showing showing ON showing.page_id = page.id
 WHERE page.session_id = %s AND page.verdict = '' ORDER BY place
 """
@@ -25,6 +25,7 @@ class OnView(NamedTuple):
     showing: UUID
     photo: UUID
     sha256: str
+    verdict: str
 
 
 def shown_to(witness: UUID) -> QuerySet[Showing]:
@@ -37,13 +38,16 @@ def people_in(showings: QuerySet[Showing]) -> set[UUID]:
     return {person for (person,) in showings.values_list("offender").union(now)}
 
 
-def not_to_show(session: WitnessSession) -> set[UUID]:
-    """Whoever this witness has seen, in any viewing or lineup, and a drill's absent target."""
-    absent = {session.target} if session.target and session.target_absent else set()
+def already_seen(session: WitnessSession) -> set[UUID]:
+    """Whoever this witness has seen in any viewing or lineup: under an override, in this one."""
     # A session trains only if the witness had seen nothing before it, which spares a query a step.
     if session.witness_id and not (session.trains or session.overrides.filter(kind=Waiver.REPEAT)):
         return people_in(shown_to(session.witness_id))
-    return absent | (people_in(session.showings.all()) if session.photos_seen else set())
+    return people_in(session.showings.all()) if session.photos_seen else set()
+
+
+def absent_target(session: WitnessSession) -> set[UUID]:
+    return {session.target} if session.target and session.target_absent else set()
 
 
 def ranks_passed(session: WitnessSession) -> int:
@@ -68,6 +72,20 @@ def open_page(session: WitnessSession) -> Page | None:
     return session.pages.filter(verdict="").first()
 
 
+def page_left_unanswered(session: WitnessSession) -> Page | None:
+    """The last page, if the witness left it to change their answers or to stop."""
+    last = session.pages.order_by("number").last() if session.photos_seen else None
+    return last if last and last.verdict == Verdict.UNANSWERED else None
+
+
+def earlier_conditions(witness: Witness, perpetrator: Perpetrator) -> dict[str, Any]:
+    """How they saw one person does not change from one session to the next."""
+    noted = witness.sessions.filter(perpetrator=perpetrator, conditions__isnull=False)
+    last = noted.order_by("position").last()
+    kept = ("view", "distance_m", "duration_seconds", "familiarity")
+    return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
+
+
 def description_of(session: WitnessSession, search: Search) -> Description:
     return Description(
         catalogue=session.catalogue,
@@ -75,7 +93,8 @@ def description_of(session: WitnessSession, search: Search) -> Description:
         answers=search.answers,
         certain=search.certain,
         filters=SearchFilters(**(session.filters if search.filters is None else search.filters)),
-        excluded=not_to_show(session),
+        excluded=absent_target(session),
+        seen=already_seen(session),
         seed=session.seed + search.number,
         by_filters=session.by_filters,
     )

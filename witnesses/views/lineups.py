@@ -17,7 +17,7 @@ from witnesses import instructions
 from witnesses.forms.cases import LineupForm, SwapForm
 from witnesses.forms.lineups import PaperResultForm, StartLineupForm
 from witnesses.models import Lineup, Witness
-from witnesses.operations import lineups, overrides
+from witnesses.operations import lineups, overrides, paper_lineups
 from witnesses.queries import fillers
 from witnesses.queries.access import find
 from witnesses.queries.desk import earlier_conditions
@@ -136,7 +136,7 @@ def printable(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     context = {
         "lineup": lineup,
         "showings": session.showings.order_by("place"),
-        "instructions": instructions.text(session.kind, session.language),
+        "instructions": instructions.for_session(session, lineup.printed_version),
     }
     with translation.override(session.language):
         return render(request, "witness/printed_lineup.html", context)
@@ -148,7 +148,7 @@ def paper_result(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: lineups.record_paper_result(act, lineup=id, **form.arguments),
+        lambda: paper_lineups.record_paper_result(act, lineup=id, **form.arguments),
         title="Enter the lineup’s result",
         button="Record the result",
         back=lineup.session or lineup,

@@ -1,0 +1,93 @@
+"""The result of a printed lineup, copied from the form that the witness signed."""
+
+from dataclasses import replace
+from datetime import datetime, timedelta
+from uuid import UUID
+
+from accounts.acts import Act, operation
+from accounts.roles import Right
+from ledger.refusals import Conflict, Invalid
+from ledger.validation import check_fields
+from witnesses import events, instructions
+from witnesses.events.lineups import PaperResultEntered
+from witnesses.models import Lineup, WitnessSession
+from witnesses.operations.viewing import check_answer
+from witnesses.operations.voiding import void_if_broken
+from witnesses.queries.access import find
+from witnesses.terms import Choice, Then, Verdict
+
+# A form is timed to the minute, by a clock that may be a little behind the server's.
+SLOW_CLOCK = timedelta(minutes=5)
+
+
+def awaiting_result(lineup: Lineup) -> WitnessSession:
+    if lineup.session is None or lineup.session.is_closed or not lineup.on_paper:
+        raise Conflict("This is not a printed lineup that is waiting for its result.")
+    return lineup.session
+
+
+@operation(Right.WORK_CASES)
+def record_paper_result(
+    act: Act,
+    *,
+    lineup: UUID,
+    verdict: Verdict,
+    percent: int,
+    words: str,
+    instructed: bool,
+    picked: int | None = None,
+    seconds: int | None = None,
+    instructed_at: datetime | None = None,
+    answered_at: datetime | None = None,
+) -> UUID:
+    """A void lineup takes its form too, since what the witness wrote must be disclosed.
+
+    Returns the witness session.
+    """
+    row = find(act, Lineup, lineup)
+    session = awaiting_result(row)
+    if not instructed:
+        raise Invalid(
+            "The witness must sign the instructions first. If they did not, abandon the session.",
+            field="instructed",
+        )
+    _check_times(act, session, instructed_at, answered_at)
+    check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
+    check_answer({s.place: s for s in session.showings.all()}, verdict, picked, (), Then.CONTINUE)
+    void = void_if_broken(act, row)
+    acknowledged = events.InstructionsAcknowledged(
+        version=row.printed_version,
+        language=session.language,
+        text=instructions.for_session(session, row.printed_version),
+    )
+    replace(act, at=instructed_at or act.at).append(session.id, acknowledged)
+    # The request's key went on that first event.
+    act.idempotency = None
+    then = replace(act, at=answered_at or act.at)
+    then.append(
+        session.id, events.PageAnswered(number=1, verdict=verdict, picked=picked, similar=())
+    )
+    choice = Choice.VOID if void else row.choice_made()
+    then.append(session.id, events.LineupDecided(choice=choice, seconds=seconds))
+    then.append(session.id, events.ConfidenceStated(percent=percent, words=words.strip()))
+    entered = PaperResultEntered(
+        instructed_at=instructed_at, answered_at=answered_at, photos_seen=session.showings.count()
+    )
+    return act.append(session.id, entered)
+
+
+def _check_times(
+    act: Act, session: WitnessSession, instructed_at: datetime | None, answered_at: datetime | None
+) -> None:
+    for field, moment in (("instructed_at", instructed_at), ("answered_at", answered_at)):
+        if moment and not session.created_at - SLOW_CLOCK <= moment <= act.at:
+            printed = session.created_at.astimezone(act.department.zone)
+            raise Invalid(
+                f"This must be between printing ({printed.day} {printed:%b %Y, %H:%M}) and now.",
+                field=field,
+            )
+    if instructed_at and answered_at and answered_at < instructed_at:
+        raise Invalid(
+            "The answer cannot come before the instructions. If it did, abandon the session.",
+            field="answered_at",
+        )

@@ -1,0 +1,71 @@
+"""Whether a lineup's members are still whole: each showable, and each a different person."""
+
+from collections import Counter
+from collections.abc import Sequence
+from uuid import UUID
+
+from django.db.models import Q
+
+from accounts.models import Department
+from mugshots.models import Photo
+from mugshots.queries import holders, removals
+from witnesses.events import Shown
+from witnesses.events.lineups import Loss
+from witnesses.models import Lineup
+from witnesses.queries.faces import displayable
+from witnesses.terms import Cause
+
+
+def losses(lineup: Lineup, members: Sequence[Shown]) -> list[Loss]:
+    """What is wrong now with any of these members, by their places in that list."""
+    department, photos = lineup.department, [member.photo for member in members]
+    allowed, gone = displayable(department, photos), removals(department.id, photos)
+    owners, twice = filed_under(members), _filed_twice(members)
+    merged = holders(department.id, [member.offender for member in members])
+    juvenile = _barred_as_juveniles(department, photos)
+    found = []
+    for place, member in enumerate(members, start=1):
+        removal, own = gone.get(member.photo), merged.get(member.offender, member.offender)
+        if removal:
+            cause = Cause.EXPUNGED if removal.expunged else Cause.SEALED
+        elif member.photo in twice:
+            cause = Cause.SAME_PERSON
+        elif member.photo not in allowed:
+            cause = Cause.JUVENILE if member.photo in juvenile else Cause.WITHDRAWN
+        elif owners.get(member.photo, own) != own:
+            cause = Cause.MOVED
+        else:
+            continue
+        found.append(_loss(lineup, member, place, cause, removal.order if removal else ""))
+    return found
+
+
+def duplicates(lineup: Lineup) -> list[Loss]:
+    """The members who are one person with another, by their places as drawn."""
+    twice = _filed_twice(lineup.drawn)
+    return [
+        _loss(lineup, member, place, Cause.SAME_PERSON)
+        for place, member in enumerate(lineup.drawn, start=1)
+        if member.photo in twice
+    ]
+
+
+def filed_under(members: Sequence[Shown]) -> dict[UUID, UUID]:
+    """By photo, whose it is now. A case's own photo, and one that was expunged, are left out."""
+    held = Photo.with_sealed.filter(id__in=[member.photo for member in members])
+    return dict(held.values_list("id", "booking__offender"))
+
+
+def _filed_twice(members: Sequence[Shown]) -> set[UUID]:
+    owners = filed_under(members)
+    counts = Counter(owners.values())
+    return {photo for photo, owner in owners.items() if counts[owner] > 1}
+
+
+def _barred_as_juveniles(department: Department, photos: Sequence[UUID]) -> set[UUID]:
+    only_age = Q(id__in=photos, matrix_row__juvenile=True, matrix_row__withheld=False)
+    return set(Photo.objects.filter(only_age, department=department).values_list("id", flat=True))
+
+
+def _loss(lineup: Lineup, member: Shown, place: int, cause: Cause, order: str = "") -> Loss:
+    return Loss(place=place, suspect=member == lineup.members[0], cause=cause, order=order)
