@@ -1,5 +1,6 @@
 """Looking people up by what staff type. Every lookup is an index probe."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
@@ -16,6 +17,8 @@ from mugshots.models import Booking, Offender
 
 # For each way of reading a name.
 MOST = 500
+# As an offender is called wherever a name must not stand.
+_REFERENCE = re.compile(r"(?:offender\s*)?([0-9a-f]{8})", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -34,10 +37,10 @@ class Matches:
 
 
 def matches(department: UUID, text: str) -> Matches:
-    """By person ID, booking number, or the start of a name written either way round."""
+    """By person ID, reference, booking number, or the start of a name written either way round."""
     first, _, rest = text.strip().partition(" ")
     forms = [split_name(text)] if "," in text else [(text, ""), (first, rest), split_name(text)]
-    ways = [Q(id_key=keys.identifier(text))]
+    ways = _identified(text)
     ways += [Q(name_key__startswith=key) for key in {keys.name(*form) for form in forms} if key]
     own = Offender.objects.filter(department=department)
     holders = own.values_list(Coalesce("merged_into", "id"), flat=True)
@@ -57,14 +60,25 @@ def numbered(department: UUID, text: str) -> list[UUID]:
 def subject_named(
     act: Act, *, booking_number: str = "", person_id: str = "", sealed_too: bool = False
 ) -> UUID:
-    """The booking with that number, or else the offender with that person ID."""
+    """The booking with that number, or else the offender with that person ID or reference."""
     model: type[Booking | Offender] = Booking if booking_number else Offender
-    key = keys.identifier(booking_number or person_id)
+    ways = (
+        [Q(number_key=keys.identifier(booking_number))]
+        if booking_number
+        else _identified(person_id)
+    )
     rows = (model.with_sealed if sealed_too else model.objects).filter(department=act.department)
-    found = key and rows.filter(**{"number_key" if booking_number else "id_key": key}).first()
+    found = next((row for way in ways for row in rows.filter(way)[:1]), None)
     if not found:
         raise Invalid(f"No record has that {'booking number' if booking_number else 'person ID'}.")
     return found.id
+
+
+def _identified(text: str) -> list[Q]:
+    ways = [Q(id_key=key)] if (key := keys.identifier(text)) else []
+    if reference := _REFERENCE.fullmatch(text.strip()):
+        ways.append(Q(id__range=[UUID(reference[1].ljust(32, digit)) for digit in "0f"]))
+    return ways
 
 
 def _numbered(department: UUID, text: str) -> QuerySet[Booking]:

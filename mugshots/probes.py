@@ -30,7 +30,7 @@ def probe_values(
 
 
 def _sql(model: type[models.Model], column: str, values: str, where: str) -> str:
-    kind = "uuid" if column.endswith("id") else "text"
+    kind = "text" if column.endswith("key") else "uuid"
     return (
         f"SELECT {values} FROM unnest(%s::{kind}[]) wanted, LATERAL (SELECT * FROM"
         f" {model._meta.db_table} WHERE {column} = wanted OFFSET 0) found WHERE {where}"

@@ -1,6 +1,6 @@
 """Django's admin, scoped to one department and writing only through operations."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from uuid import UUID
@@ -16,14 +16,16 @@ from django.urls import URLPattern, path, reverse
 
 from accounts import queries
 from accounts.acts import Act
-from accounts.admin.forms import LedgerForm, ScopedIdWidget
+from accounts.admin.forms import LedgerForm
 from accounts.admin.links import url_of
 from accounts.forms import OperationForm
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.requests import act_of, case_named, posted, staff_member
 from accounts.roles import Right
+from ledger.models import Envelope
 from ledger.queries import history
+from ledger.refusals import Refusal
 
 HIDDEN = ("request_key", "expected_version")
 
@@ -43,6 +45,9 @@ class Step:
     # Fills in choices and initial values that depend on the department.
     prepare: Callable[[Act, Any], None] = lambda act, form: None
     done: str = "Done."
+    # For a step whose form names a second record: finds it, as `run` is called, and gives its id
+    # and its card. The step is then carried out only once that card has been shown.
+    target: Callable[[Act, Any, Any], tuple[UUID, str]] | None = None
 
 
 class LedgerAdmin(admin.ModelAdmin):
@@ -84,6 +89,13 @@ class LedgerAdmin(admin.ModelAdmin):
         """The offender whose record this is. Opening it is then logged."""
         return None
 
+    def cards(self, act: Act, record: Any) -> Sequence[str]:
+        """Whom a form about this record acts on, as HTML to go above it."""
+        return ()
+
+    def tell(self, act: Act, envelopes: Iterable[Envelope]) -> list[queries.Happening]:
+        return queries.tell(act.department, envelopes)
+
     def notice(self, act: Act) -> str:
         """A line above the list."""
         return ""
@@ -98,12 +110,10 @@ class LedgerAdmin(admin.ModelAdmin):
         self, db_field: models.ForeignKey, request: HttpRequest, **kwargs: Any
     ) -> forms.ModelChoiceField | None:
         related: Any = db_field.related_model
-        kwargs["queryset"] = records = self.admin_site.get_model_admin(related).get_queryset(
-            request
-        )
+        kwargs["queryset"] = self.admin_site.get_model_admin(related).get_queryset(request)
         if db_field.name in self.raw_id_fields:
-            kwargs["widget"] = ScopedIdWidget(db_field.remote_field, self.admin_site)
-            kwargs["widget"].records = records
+            # It comes from the page that the user set out from, and is shown as a card.
+            kwargs["widget"] = forms.HiddenInput
         return super().formfield_for_foreignkey(db_field, request, **kwargs)
 
     def lookup_allowed(self, lookup: str, value: str, request: HttpRequest | None = None) -> bool:
@@ -164,7 +174,7 @@ class LedgerAdmin(admin.ModelAdmin):
         department = staff_member(request).department
         events = queries.unconcealed(act_of(request), history(department.id, self.streams(record)))
         page = Paginator(events, 200).get_page(request.GET.get("page"))
-        context = {"page": page, "happenings": queries.tell(department, page)}
+        context = {"page": page, "happenings": self.tell(act_of(request), page)}
         return self.page(
             request, "admin/ledger_history.html", f"History: {record}", record, context
         )
@@ -207,11 +217,14 @@ class LedgerAdmin(admin.ModelAdmin):
         record = self._record(request, str(id)) if id else None
         form = step.form(posted(request))
         step.prepare(act, form)
-        if form.carry_out(lambda: step.run(act, record, form)):
+        target, card = _target(act, step, record, form)
+        confirmed = not step.target or request.POST.get("confirmed") == str(target)
+        if confirmed and form.carry_out(lambda: step.run(act, record, form)):
             messages.success(request, step.done)
             listing = f"admin:{self.opts.app_label}_{self.opts.model_name}_changelist"
             return redirect(url_of(record) if record else listing)
-        context = {"form": form, "step": step}
+        cards = self.cards(act, record) if record else ()
+        context = {"form": form, "step": step, "cards": cards, "target": target, "card": card}
         return self.page(request, "admin/ledger_step.html", step.label, record, context)
 
     def page(
@@ -233,6 +246,15 @@ class LedgerAdmin(admin.ModelAdmin):
         if record is None:
             raise Http404
         return record
+
+
+def _target(act: Act, step: Step, record: Any, form: OperationForm) -> tuple[UUID | None, str]:
+    if step.target and form.is_bound and not form.errors:
+        try:
+            return step.target(act, record, form)
+        except Refusal as refusal:
+            form.add_error(None, str(refusal))
+    return None, ""
 
 
 def _can(request: HttpRequest, right: Right | None) -> bool:

@@ -1,9 +1,9 @@
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import Any
 
 from django.contrib import messages
 from django.db.models import QuerySet
-from django.http import HttpRequest
+from django.http import HttpRequest, HttpResponse
 from django.urls import URLPattern, path, reverse
 from django.utils.http import urlencode
 
@@ -12,6 +12,7 @@ from accounts.admin.long_lists import LongListAdmin
 from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import finding
+from mugshots.admin.cards import card_of
 
 
 class GalleryAdmin(LongListAdmin):
@@ -23,6 +24,25 @@ class GalleryAdmin(LongListAdmin):
     def pages(self) -> dict[str, Callable[..., Any]]:
         """Views of its own, by route."""
         return {}
+
+    def cards(self, act: Act, record: Any) -> Sequence[str]:
+        return [card] if (card := card_of(act, record)) else []
+
+    def add_view(
+        self, request: HttpRequest, form_url: str = "", extra_context: Any = None
+    ) -> HttpResponse:
+        """A record that is filed under another is added from that one's page, under its card."""
+        if not (self.raw_id_fields and self.has_add_permission(request)):
+            return super().add_view(request, form_url, extra_context)
+        (name,) = self.raw_id_fields
+        related: Any = self.opts.get_field(name).related_model
+        chosen = request.POST.get(name) or request.GET.get(name, "")
+        owner = self.admin_site.get_model_admin(related).get_object(request, chosen)
+        if not owner and request.method == "GET":
+            title, context = f"Add {self.opts.verbose_name}", {"owner": related._meta}
+            return self.page(request, "admin/gallery/find_first.html", title, None, context)
+        cards = self.cards(act_of(request), owner)
+        return super().add_view(request, form_url, {"cards": cards} | (extra_context or {}))
 
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str

@@ -45,7 +45,8 @@ class OffenderAdmin(GalleryAdmin):
     list_filter = ("sex",)
     search_fields = ("name_key",)
     search_help_text = (
-        "The start of a name, surname first or last; a person ID; or a booking number."
+        "The start of a name, surname first or last; a person ID; a booking number; "
+        "or a reference such as Offender 1A2B3C4D."
     )
     readonly_fields = ("photos", "booking_list", "merged_records")
     steps = (

@@ -1,9 +1,18 @@
+from collections.abc import Iterable
 from datetime import date
 from uuid import UUID
 
 from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
-from ledger.validation import in_words
+
+_LABELS = {
+    "person_id": "person ID",
+    "birth_year": "year of birth",
+    "booked_on": "booking date",
+    "height_cm": "height (cm)",
+    "weight_kg": "weight (kg)",
+    "marks_checked": "list of marks complete",
+}
 
 
 class OffenderDetails(Value):
@@ -28,13 +37,36 @@ class OffenderCorrected(Event, name="mugshots.offender_corrected"):
     changed: tuple[str, ...]
 
     def sentence(self) -> str:
-        return f"The offender's record was corrected: {in_words(self.changed)}."
+        return f"The offender's record was corrected{_changes(self.changed, None, self.details)}."
+
+
+class OffenderAmended(OffenderCorrected, name="mugshots.offender_corrected", schema=2):
+    before: OffenderDetails
+    # Otherwise the record followed what its bookings' rows say.
+    by_hand: bool
+
+    def sentence(self) -> str:
+        verb = "corrected" if self.by_hand else "updated"
+        changes = _changes(self.changed, self.before, self.details)
+        return f"The offender's record was {verb}{changes}."
+
+
+class OffenderReopened(Event, name="mugshots.offender_reopened"):
+    """Someone whose every booking is sealed was registered again by hand, with these details."""
+
+    details: OffenderDetails
+
+    def sentence(self) -> str:
+        return "The offender's details were entered."
 
 
 class Mark(Value):
     kind: str
     place: str = ""
     description: str = ""
+
+    def __str__(self) -> str:
+        return ", ".join(filter(None, [self.kind, self.place, self.description]))
 
 
 class BookingDetails(Value):
@@ -59,13 +91,51 @@ class BookingRecorded(Event, name="mugshots.booking_recorded"):
         return f"Booking {self.details.booking_number} was recorded."
 
 
+class BookingImported(BookingRecorded, name="mugshots.booking_recorded", schema=2):
+    # What its row said of the person. It is kept here so that it goes when the booking does.
+    person: OffenderDetails
+
+
+class PersonStated(Event, name="mugshots.person_stated"):
+    """What a booking's row now says of the person."""
+
+    person: OffenderDetails
+    # No row was kept for this booking, so it was worked out from the offender's history.
+    presumed: bool = False
+
+    def sentence(self) -> str:
+        name = ", ".join(filter(None, [self.person.surname, self.person.given_names]))
+        return f"The booking's details of the person were noted{name and f', as “{name}”'}."
+
+
+class CorrectionSetAside(Event, name="mugshots.correction_set_aside"):
+    """A respelling of a name that only this sealed booking gives. It returns on unsealing."""
+
+    field: str
+    value: str
+
+    def sentence(self) -> str:
+        return f"The spelling “{self.value}” was kept with this booking."
+
+
 class BookingCorrected(Event, name="mugshots.booking_corrected"):
     details: BookingDetails
     changed: tuple[str, ...]
     flags: tuple[str, ...] = ()
 
     def sentence(self) -> str:
-        return f"Booking {self.details.booking_number} was corrected: {in_words(self.changed)}."
+        changes = _changes(self.changed, None, self.details)
+        return f"Booking {self.details.booking_number} was corrected{changes}."
+
+
+class BookingAmended(BookingCorrected, name="mugshots.booking_corrected", schema=2):
+    before: BookingDetails
+    by_hand: bool
+
+    def sentence(self) -> str:
+        verb = "corrected" if self.by_hand else "updated by an import"
+        changes = _changes(self.changed, self.before, self.details)
+        return f"Booking {self.details.booking_number} was {verb}{changes}."
 
 
 class BookingRetained(Event, name="mugshots.booking_retained"):
@@ -100,3 +170,35 @@ class DuplicateSuspected(Event, name="mugshots.duplicate_suspected"):
 class DuplicateDismissed(Event, name="mugshots.duplicate_dismissed"):
     def sentence(self) -> str:
         return "The two records were judged to be different people."
+
+
+OFFENDER_CORRECTIONS = (OffenderCorrected, OffenderAmended)
+BOOKING_CORRECTIONS = (BookingCorrected, BookingAmended)
+# Everything that tells who an offender is, or what a booking was.
+RECORD_CHANGES = (
+    *(OffenderRegistered, *OFFENDER_CORRECTIONS, OffenderReopened, OffenderMerged, MergeUndone),
+    *(BookingRecorded, BookingImported, *BOOKING_CORRECTIONS, BookingRetained),
+    *(PersonStated, CorrectionSetAside),
+)
+
+
+def label(field: str) -> str:
+    return _LABELS.get(field, field.replace("_", " "))
+
+
+def quoted(value: object) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    text = "; ".join(map(str, value)) if isinstance(value, list) else value
+    return f"“{text}”" if text else "blank"
+
+
+def _changes(fields: Iterable[str], before: Value | None, after: Value) -> str:
+    def change(field: str) -> str:
+        if field == "flags":
+            return "the import's flags"
+        old = f" from {quoted(getattr(before, field))}" if before else ""
+        return f"{label(field)}{old} to {quoted(getattr(after, field))}"
+
+    said = "; ".join(map(change, fields))
+    return said and f": {said}"
