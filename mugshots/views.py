@@ -2,6 +2,7 @@ from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils.crypto import salted_hmac
 
 from accounts.acts import Act
 from accounts.requests import needs
@@ -24,7 +25,9 @@ def photo(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 
 @needs(Right.CODE)
 def workbench(request: HttpRequest, act: Act) -> HttpResponse:
-    context = {"title": "Coding", "quick": "all" not in request.GET}
+    # Encrypts what the browser keeps of this coder's unsent work.
+    key = salted_hmac("unsent codings", str(request.user.pk), algorithm="sha256").hexdigest()
+    context = {"title": "Coding", "quick": "all" not in request.GET, "key": key}
     return render(request, "gallery/workbench.html", context)
 
 

@@ -1,3 +1,5 @@
+from collections.abc import Iterable
+from operator import attrgetter
 from typing import Any
 from uuid import UUID
 
@@ -22,6 +24,7 @@ from mugshots.core.scale import BLANK, LEVELS
 from mugshots.events import CatalogueEntry
 from mugshots.models import Coding, Photo, Rater
 from mugshots.operations import codings
+from mugshots.workbench.wording import wording_of
 
 PREFIX = "feature:"
 
@@ -46,6 +49,27 @@ def _values(form: LedgerForm) -> dict[str, int | None]:
     }
 
 
+def _outdated(coding: Coding) -> list[CatalogueEntry]:
+    """The features that the form no longer shows as the rater saw them."""
+    now, words = (
+        queries.current_catalogue(coding.department_id).entries,
+        attrgetter("label", "low", "high"),
+    )
+    return [
+        then
+        for key, then in wording_of(coding).items()
+        if now[key].retired or words(now[key]) != words(then)
+    ]
+
+
+def _listed(coding: Coding, features: Iterable[CatalogueEntry]) -> str:
+    values = coding.values
+    rows = (
+        (each.label, values[each.key] or "not visible", each.low, each.high) for each in features
+    )
+    return format_html_join("", "{}: <b>{}</b> (1 {}, 5 {})<br>", rows)
+
+
 @admin.register(Coding)
 class CodingAdmin(GalleryAdmin):
     view_right = add_right = change_right = Right.CODE
@@ -57,7 +81,7 @@ class CodingAdmin(GalleryAdmin):
     search_help_text = "A booking number or a rater."
     dated_by = "created_at"
     lookups = ("photo",)
-    readonly_fields = ("rater", "counts", "table")
+    readonly_fields = ("rater", "counts", "table", "as_coded")
     steps = (
         Step(
             "withdraw",
@@ -87,11 +111,17 @@ class CodingAdmin(GalleryAdmin):
 
     def get_fieldsets(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         if obj and not self.has_change_permission(request, obj):
-            return [(None, {"fields": self.readonly_fields})]
+            return [(None, {"fields": ("rater", "counts", "table")})]
         groups: dict[str, list[str]] = {}
         for feature in self._features(request):
             groups.setdefault(feature.group, []).append(PREFIX + feature.key)
-        return [(group or None, {"fields": names}) for group, names in groups.items()]
+        scales = [(group or None, {"fields": names}) for group, names in groups.items()]
+        if obj and _outdated(obj):
+            return [
+                ("Retired or reworded since they were coded", {"fields": ["as_coded"]}),
+                *scales,
+            ]
+        return scales
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kw: Any
@@ -136,12 +166,11 @@ class CodingAdmin(GalleryAdmin):
 
     @admin.display(description="Values")
     def table(self, coding: Coding) -> str:
-        features = coding.catalogue.entries
-        rows = (
-            (features[key].label, value or "not visible", features[key].low, features[key].high)
-            for key, value in coding.values.items()
-        )
-        return format_html_join("", "{}: <b>{}</b> (1 {}, 5 {})<br>", rows)
+        return _listed(coding, wording_of(coding).values())
+
+    @admin.display(description="As coded")
+    def as_coded(self, coding: Coding) -> str:
+        return _listed(coding, _outdated(coding))
 
     def _features(self, request: HttpRequest) -> list[CatalogueEntry]:
         catalogue = queries.current_catalogue(act_of(request).department.id)

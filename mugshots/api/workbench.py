@@ -1,4 +1,5 @@
 from dataclasses import asdict
+from typing import Any
 
 from django.urls import reverse
 from drf_spectacular.utils import extend_schema
@@ -10,6 +11,7 @@ from rest_framework.response import Response
 from accounts.api.base import Strict, valid
 from accounts.requests import act_of
 from accounts.roles import Right
+from ledger.refusals import Forbidden
 from mugshots import queries
 from mugshots.api.serializers import FeatureSerializer, ScaleValues
 from mugshots.operations import workbench
@@ -24,12 +26,27 @@ class TaskPhotoSerializer(Strict):
     photo = serializers.UUIDField()
 
 
-class DraftSerializer(TaskPhotoSerializer):
+class ValuesSerializer(TaskPhotoSerializer):
     values = ScaleValues(help_text='By feature key. Null is "not visible".')
     seconds = serializers.IntegerField(default=0, min_value=0, max_value=86_400)
 
 
-class TaskSerializer(DraftSerializer):
+class DraftSerializer(ValuesSerializer):
+    features = serializers.ListField(
+        child=serializers.CharField(trim_whitespace=False),
+        default=list,
+        help_text="The task's keys. With them, the values add to the draft, "
+        "and a task that has lapsed is taken again.",
+    )
+
+
+class FinishSerializer(ValuesSerializer):
+    catalogue = serializers.IntegerField(
+        required=False, help_text="The Catalogue-Version header that came with the task."
+    )
+
+
+class TaskSerializer(ValuesSerializer):
     image = serializers.CharField()
     features = FeatureSerializer(many=True)
 
@@ -58,24 +75,31 @@ class WorkbenchViewSet(viewsets.ViewSet):
     read_right = write_right = Right.CODE
     action_rights: dict[str, Right] = {}
 
+    def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
+        """A page left open must not file its coder's work under whoever signs in next."""
+        super().initial(request, *args, **kwargs)
+        if request.headers.get("X-Coder") not in (None, str(request.user.pk)):
+            raise Forbidden("Someone else is signed in now.")
+
     @extend_schema(request=PassSerializer, responses=TaskSerializer(many=True))
     @action(detail=False, methods=["post"])
     def tasks(self, request: Request) -> Response:
         """Your unfinished tasks, topped up to two from the queue."""
         act = act_of(request)
         claims = workbench.take_tasks(act, **valid(PassSerializer, request))
-        entries = queries.current_catalogue(act.department.id).entries
+        catalogue = queries.current_catalogue(act.department.id)
         return Response(
             [
                 {
                     "photo": claim.photo_id,
                     "image": reverse("api-photo-image", args=[claim.photo_id]),
-                    "features": [entries[key].model_dump() for key in claim.features],
+                    "features": [catalogue.entries[key].model_dump() for key in claim.features],
                     "values": {k: v for k, v in claim.draft.items() if k in claim.features},
                     "seconds": claim.seconds,
                 }
                 for claim in claims
-            ]
+            ],
+            headers={"Catalogue-Version": str(catalogue.number)},
         )
 
     @extend_schema(request=DraftSerializer, responses={204: None})
@@ -84,10 +108,10 @@ class WorkbenchViewSet(viewsets.ViewSet):
         workbench.save_draft(act_of(request), **valid(DraftSerializer, request))
         return Response(status=204)
 
-    @extend_schema(request=DraftSerializer, responses=CodedSerializer)
+    @extend_schema(request=FinishSerializer, responses=CodedSerializer)
     @action(detail=False, methods=["post"])
     def finish(self, request: Request) -> Response:
-        coding = workbench.finish(act_of(request), **valid(DraftSerializer, request))
+        coding = workbench.finish(act_of(request), **valid(FinishSerializer, request))
         return Response({"coding": coding})
 
     @extend_schema(request=TaskPhotoSerializer, responses={204: None})

@@ -1,4 +1,5 @@
 from collections.abc import Mapping
+from operator import attrgetter
 from uuid import UUID, uuid5
 
 from accounts.acts import Act, operation
@@ -13,11 +14,20 @@ Values = Mapping[str, int | None]
 
 
 @operation(Right.CODE)
-def record_coding(act: Act, *, photo: UUID, values: Values, seconds: float = 0) -> UUID:
-    """In `values`, None is "not visible"; a feature that is left out was not assessed."""
-    codings = act.find(Photo, photo).codings
-    catalogue = _checked(act, values)
-    if act.user and codings.filter(rater__user=act.user, withdrawn=False).exists():
+def record_coding(
+    act: Act, *, photo: UUID, values: Values, seconds: float = 0, seen: Catalogue | None = None
+) -> UUID:
+    """In `values`, None is "not visible"; a feature that is left out was not assessed.
+
+    `seen` is the catalogue whose wording the rater read, should a later one have come since.
+    """
+    row = act.find(Photo, photo)
+    if not row.is_face:
+        raise Conflict("Only a face from the front is coded. This photo is labelled otherwise.")
+    catalogue = seen or queries.current_catalogue(act.department.id)
+    _require_some(values)
+    queries.check_values(catalogue, values)
+    if act.user and row.codings.filter(rater__user=act.user, withdrawn=False).exists():
         raise Conflict("You have coded this photo already. Correct that coding instead.")
     # The request's key belongs on the coding, not on the rater's enrolment.
     own = Act(act.department, act.user, act.at, request_id=act.request_id)
@@ -37,16 +47,22 @@ def correct_coding(
     coding: UUID,
     values: Values,
     seconds: float = 0,
+    seen: Catalogue | None = None,
     expected_version: int | None = None,
 ) -> UUID:
-    """Change these features and keep the rest."""
+    """Change these features and keep the rest. A retired one may be sent back as it is."""
     row = act.find(Coding, coding)
     if not is_own(act, row):
         raise Forbidden("Only its rater can correct a coding. Withdraw it, or add your own.")
     if row.withdrawn:
         raise Conflict("This coding was withdrawn.")
-    catalogue, before = _checked(act, values), row.values
-    if changed := tuple(key for key in values if key not in before or before[key] != values[key]):
+    _require_some(values)
+    before, catalogue = row.values, seen or queries.current_catalogue(act.department.id)
+    # An earlier catalogue may have no slot for what the coding holds already.
+    catalogue = max(catalogue, row.catalogue, key=attrgetter("number"))
+    changed = tuple(key for key in values if key not in before or before[key] != values[key])
+    queries.check_values(catalogue, {key: values[key] for key in changed})
+    if changed:
         packed = packing.pack(catalogue.keys, {**before, **values})
         corrected = events.CodingCorrected(
             catalogue=catalogue.id, packed=packed, changed=changed, seconds=seconds
@@ -79,9 +95,6 @@ def is_own(act: Act, coding: Coding) -> bool:
     return (coding.rater.user_id if coding.rater else None) == (act.user.id if act.user else None)
 
 
-def _checked(act: Act, values: Values) -> Catalogue:
-    catalogue = queries.current_catalogue(act.department.id)
+def _require_some(values: Values) -> None:
     if not values:
         raise Invalid("Code at least one feature.")
-    queries.check_values(catalogue, values)
-    return catalogue

@@ -1,5 +1,7 @@
 """Handing out coding tasks, one coder to a photo, and taking them back."""
 
+from collections.abc import Sequence
+from contextlib import AbstractContextManager
 from datetime import timedelta
 from uuid import UUID
 
@@ -10,7 +12,7 @@ from accounts.roles import Right
 from ledger.postgres import sole_holder
 from ledger.refusals import Conflict, Invalid
 from mugshots import queries
-from mugshots.models import Claim, Photo
+from mugshots.models import Catalogue, Claim, Coding, Photo
 from mugshots.operations import codings
 from mugshots.operations.codings import Values
 from mugshots.workbench.queue import Queue
@@ -26,12 +28,12 @@ def take_tasks(act: Act, *, quick: bool) -> list[Claim]:
     act.require(Right.CODE)
     assert act.user
     queue = Queue(act.department, quick)
-    # Not the department's own lock, for which witnesses wait.
-    with sole_holder(f"workbench {act.department.id}", wait=True):
+    with _handing_out(act):
         claims = Claim.objects.filter(user__department=act.department)
         other_pass = Q(user=act.user, passed=False, draft={}) & ~Q(quick=quick)
+        all_retired = ~Q(features__overlap=queue.catalogue.in_use)
         claims.filter(
-            Q(expires_at__lt=act.at) | Q(photo__coverage__codable=False) | other_pass
+            Q(expires_at__lt=act.at) | Q(photo__coverage__codable=False) | other_pass | all_retired
         ).delete()
         held = list(_held(act).order_by("id"))
         _held(act).filter(draft={}).update(expires_at=act.at + UNTOUCHED_FOR)
@@ -45,38 +47,100 @@ def take_tasks(act: Act, *, quick: bool) -> list[Claim]:
     return held
 
 
-def save_draft(act: Act, *, photo: UUID, values: Values, seconds: float = 0) -> None:
+def save_draft(
+    act: Act, *, photo: UUID, values: Values, seconds: float = 0, features: Sequence[str] = ()
+) -> None:
+    """With the task's `features`, the draft may come late or out of turn.
+
+    It then adds to the draft that is there, and takes the task again if that has lapsed.
+    """
     act.require(Right.CODE)
-    act.find(Photo, photo)
-    queries.check_values(queries.current_catalogue(act.department.id), values)
-    changes = {"draft": values, "seconds": seconds, "expires_at": act.at + DRAFT_FOR}
-    if not _held(act).filter(photo=photo).update(**changes):
-        raise _lost()
+    row, catalogue = act.find(Photo, photo), queries.current_catalogue(act.department.id)
+    values = _unretired(catalogue, values)
+    with _handing_out(act):
+        claim = _held(act).filter(photo=photo).first()
+        if claim is None and features:
+            own = _own_coding(act, row)
+            left = [key for key in features if not (own and key in own.values)]
+            if not values.keys() & left:
+                return
+            claim = _take_again(act, row, [key for key in catalogue.in_use if key in left])
+        if claim is None:
+            raise _lost()
+        _held(act).filter(photo=photo).update(
+            draft={**claim.draft, **values} if features else values,
+            seconds=seconds,
+            expires_at=act.at + DRAFT_FOR,
+        )
+
+
+def _take_again(act: Act, photo: Photo, features: list[str]) -> Claim | None:
+    assert act.user
+    claims = Claim.objects.filter(photo=photo)
+    claims.filter(expires_at__lt=act.at).delete()
+    if claims.filter(Q(passed=False) | Q(user=act.user)).exists():
+        return None
+    return Claim.objects.create(
+        photo=photo, user=act.user, features=features, quick=False, expires_at=act.at + DRAFT_FOR
+    )
 
 
 @operation(Right.CODE)
-def finish(act: Act, *, photo: UUID, values: Values, seconds: float = 0) -> UUID:
-    """Features added to a first pass extend the coder's own coding of it."""
-    own = act.find(Photo, photo).codings.filter(rater__user=act.user, withdrawn=False).first()
-    claim = _held(act).filter(photo=photo).first()
-    if claim is None and own and values and values.items() <= own.values.items():
+def finish(
+    act: Act, *, photo: UUID, values: Values, seconds: float = 0, catalogue: int | None = None
+) -> UUID:
+    """Features added to a first pass extend the coder's own coding of it.
+
+    `catalogue` is the version that worded the task. Features retired since are left out.
+    """
+    own = _own_coding(act, act.find(Photo, photo))
+    current = queries.current_catalogue(act.department.id)
+    versions = Catalogue.objects.filter(department=act.department)
+    seen = (
+        current
+        if catalogue in (None, current.number)
+        else versions.filter(number=catalogue).first()
+    )
+    if seen is None:
+        raise Invalid("The catalogue has no such version.", field="catalogue")
+    claim, kept = _held(act).filter(photo=photo).first(), _unretired(current, values)
+    if values and not kept:
+        raise Conflict("Every feature that this photo was coded on has been retired meanwhile.")
+    if claim is None and own and kept and kept.items() <= own.values.items():
         return own.id
     # A task that lapsed is still good, unless someone else has it now.
     if claim is None and Claim.objects.filter(photo=photo, passed=False).exists():
         raise _lost()
-    in_use = queries.current_catalogue(act.department.id).in_use
-    if claim and any(key not in values for key in claim.features if key in in_use):
+    asked = {*current.in_use} & {*seen.in_use}
+    if claim and any(key not in kept for key in claim.features if key in asked):
         raise Invalid("Give every feature a value, or mark it as not visible.", field="values")
     _held(act).filter(photo=photo).delete()
     if own:
-        return codings.correct_coding(act, coding=own.id, values=values, seconds=seconds)
-    return codings.record_coding(act, photo=photo, values=values, seconds=seconds)
+        return codings.correct_coding(act, coding=own.id, values=kept, seconds=seconds, seen=seen)
+    return codings.record_coding(act, photo=photo, values=kept, seconds=seconds, seen=seen)
 
 
 def pass_over(act: Act, *, photo: UUID) -> None:
     act.require(Right.CODE)
     act.find(Photo, photo)
     _held(act).filter(photo=photo).update(passed=True, draft={}, expires_at=act.at + DRAFT_FOR)
+
+
+def _handing_out(act: Act) -> AbstractContextManager[object]:
+    """Not the department's own lock, for which witnesses wait."""
+    return sole_holder(f"workbench {act.department.id}", wait=True)
+
+
+def _unretired(catalogue: Catalogue, values: Values) -> Values:
+    """Checked. A feature retired while the coder was at work costs only its own value."""
+    retired = {*catalogue.keys} - {*catalogue.in_use}
+    kept = {key: value for key, value in values.items() if key not in retired}
+    queries.check_values(catalogue, kept)
+    return kept
+
+
+def _own_coding(act: Act, photo: Photo) -> Coding | None:
+    return photo.codings.filter(rater__user=act.user, withdrawn=False).first()
 
 
 def _held(act: Act) -> QuerySet[Claim]:

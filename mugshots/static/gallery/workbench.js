@@ -1,23 +1,31 @@
 // Keys act on the page at once. Requests follow in order behind them, and are retried.
+import { Unsent, newName } from "./unsent.js";
+
 const part = (id) => document.getElementById(id);
 const bench = part("bench");
 const frame = part("frame");
 const LONGEST_PAUSE = 30;
 const RETRY_MS = 3000;
+const SIGN_OUT_WAIT_MS = 2000;
+const unsent = new Unsent(bench.dataset.secret);
 
 let tasks = [];
 let place = 0;
 let coded = 0;
 let lastKeyAt = performance.now();
-let draftTimer;
 let line = Promise.resolve();
 // Finished or passed over here, though the server may not have heard yet.
 const leaving = new Set();
+// Tasks with a key that the server has not confirmed.
+const unconfirmed = new Set();
+const refused = new Set();
 
 function post(action, body) {
+  // Read each time, since signing in again in another tab changes it.
+  const csrf = document.cookie.match(/(?:^|; )csrftoken=(\w+)/)?.[1];
   return fetch(bench.dataset.api.replace("tasks", action), {
     method: "POST",
-    headers: { "Content-Type": "application/json", "X-CSRFToken": bench.dataset.csrf },
+    headers: { "Content-Type": "application/json", "X-CSRFToken": csrf, "X-Coder": bench.dataset.coder },
     body: JSON.stringify(body),
     keepalive: true,
   });
@@ -28,33 +36,63 @@ function warn(message) {
   part("trouble").hidden = !message;
 }
 
+const pause = (ms) => new Promise((resume) => setTimeout(resume, ms));
+
+// Tries until the server has accepted or refused it. `body` is asked for afresh each time.
 async function deliver(action, body) {
   for (let tries = 0; ; tries += 1) {
-    const response = await post(action, body).catch(() => null);
-    const signedOut = response && [401, 403].includes(response.status);
-    if (response && response.status < 500 && !signedOut) {
+    const response = await post(action, body()).catch(() => null);
+    const signedOut = [401, 403].includes(response?.status);
+    const answered = response && response.status < 500 && response.status !== 429 && !signedOut;
+    const reply = answered && (response.status === 204 ? {} : await response.json().catch(() => null));
+    part("signed-out").hidden = !signedOut;
+    if (reply) {
       if (tries) warn("");
-      const reply = response.status === 204 ? {} : await response.json();
       if (!response.ok) warn(`That was not saved. ${reply.detail}`);
-      return response.ok ? reply : null;
+      return { reply, ok: response.ok, status: response.status, headers: response.headers };
     }
-    warn(signedOut
-      ? "Your sign-in has ended. Reload the page to go on from your last saved draft."
-      : "Mugbook cannot be reached. Keep this page open, and your work will be sent when it can.");
-    await new Promise((resume) => setTimeout(resume, RETRY_MS));
+    warn(signedOut ? "" : "Mugbook cannot be reached. You can go on, and your work will be sent when it can.");
+    await pause(RETRY_MS);
   }
 }
 
 const inTurn = (work) => (line = line.then(work));
-const draftOf = (task) => ({ photo: task.photo, values: { ...task.values }, seconds: Math.round(task.seconds) });
+const valuesOf = (task) => ({ photo: task.photo, values: { ...task.values }, seconds: Math.round(task.seconds) });
+const draftOf = (task) => ({ ...valuesOf(task), features: task.features.map((feature) => feature.key) });
+const codingOf = (task) => ({ ...valuesOf(task), catalogue: task.catalogue });
+
+function settle(task) {
+  unconfirmed.delete(task);
+  unsent.forget(task.name);
+}
+
+async function sendDraft(task) {
+  if (!unconfirmed.has(task) || task !== tasks[0]) return;
+  let sentAt;
+  const { ok } = await deliver("draft", () => {
+    sentAt = task.keys;
+    return draftOf(task);
+  });
+  if (ok && sentAt === task.keys) settle(task);
+}
+
+// What an earlier page could not send. It comes back among the tasks, and is finished if it is full.
+async function recover() {
+  for (const [name, draft] of await unsent.found()) {
+    const { status } = await deliver("draft", () => draft);
+    // While another coder holds the photo, the draft waits here for a later visit.
+    if (status === 409) warn("Another coder now has a photo that you had started. Your values for it are kept for later.");
+    else unsent.forget(name);
+  }
+}
 
 async function topUp() {
-  const held = await deliver("tasks", { quick: bench.dataset.quick === "true" });
+  const { ok, reply, headers } = await deliver("tasks", () => ({ quick: bench.dataset.quick === "true" }));
   const before = tasks[0];
-  for (const task of held ?? []) {
+  for (const task of ok ? reply : []) {
     if (leaving.has(task.photo) || tasks.some((known) => known.photo === task.photo)) continue;
     task.picture = Object.assign(new Image(), { src: task.image, alt: "The photo to code", draggable: false });
-    tasks.push(task);
+    tasks.push({ ...task, name: newName(), keys: 0, catalogue: Number(headers.get("Catalogue-Version")) });
   }
   if (!before) begin();
   part("empty").hidden = tasks.length > 0 || leaving.size > 0;
@@ -76,7 +114,7 @@ function begin() {
   lastKeyAt = performance.now();
   const open = firstOpen(task, 0);
   // A full draft is one whose last request was lost.
-  if (open < 0) leave(task.features.length ? "finish" : "skip");
+  if (open < 0) leave("finish");
   else show(open);
 }
 
@@ -117,30 +155,31 @@ function answer(value) {
   task.seconds += Math.min((now - lastKeyAt) / 1000, LONGEST_PAUSE);
   lastKeyAt = now;
   task.values[task.features[place].key] = value || null;
+  task.keys += 1;
+  unconfirmed.add(task);
+  unsent.keep(task.name, draftOf(task));
   if (firstOpen(task, place) < 0) return leave("finish");
   show(place + 1 < task.features.length ? place + 1 : firstOpen(task, 0));
-  draftTimer ??= setTimeout(() => {
-    draftTimer = null;
-    inTurn(() => task === tasks[0] && deliver("draft", draftOf(task)));
-  }, 500);
+  inTurn(() => sendDraft(task));
 }
 
 function leave(action) {
   const task = tasks.shift();
-  clearTimeout(draftTimer);
-  draftTimer = null;
   leaving.add(task.photo);
+  if (action === "skip") settle(task);
   warn("");
   inTurn(async () => {
-    const reply = await deliver(action, action === "finish" ? draftOf(task) : { photo: task.photo });
+    const { ok, reply, status } = await deliver(action, () => (action === "finish" ? codingOf(task) : { photo: task.photo }));
+    if (ok || status === 404) settle(task);
     leaving.delete(task.photo);
-    if (reply?.coding) {
+    if (reply.coding) {
       coded += 1;
       part("tally").textContent = `${coded} ${coded === 1 ? "photo" : "photos"} saved in this sitting.`;
       Object.assign(part("correct"), { href: `${bench.dataset.codings}${reply.coding}/change/`, hidden: false });
     }
-    // One that was refused would come straight back, and be refused again.
-    if (!reply) await deliver("skip", { photo: task.photo });
+    // A full draft comes straight back, so one that is refused twice would be refused without end.
+    if (!ok && refused.has(task.photo)) await deliver("skip", () => ({ photo: task.photo }));
+    if (!ok) refused.add(task.photo);
     await topUp();
   });
   begin();
@@ -175,8 +214,18 @@ function aim(event) {
 frame.onpointermove = aim;
 frame.onclick = (event) => { aim(event); press("z"); };
 
-addEventListener("pagehide", () => {
-  if (tasks[0] && Object.keys(tasks[0].values).length) post("draft", draftOf(tasks[0]));
+const signOut = document.querySelector("form.account");
+signOut.addEventListener("submit", async (event) => {
+  event.preventDefault();
+  await Promise.all([unsent.written, Promise.race([line.then(() => unsent.written), pause(SIGN_OUT_WAIT_MS)])]);
+  signOut.submit();
 });
-addEventListener("beforeunload", (event) => leaving.size && event.preventDefault());
+addEventListener("pagehide", () => {
+  for (const task of unconfirmed) {
+    if (leaving.has(task.photo)) post("finish", codingOf(task)).catch(() => null);
+    else post("draft", draftOf(task)).catch(() => null);
+  }
+});
+addEventListener("beforeunload", (event) => unconfirmed.size && !unsent.works && event.preventDefault());
+inTurn(recover);
 inTurn(topUp);
