@@ -120,6 +120,11 @@ class SecondFactorEnrolled(Event, name="accounts.second_factor_enrolled"):
         return "An authenticator app was set up, with new recovery codes."
 
 
+class RecoveryCodesRenewed(Event, name="accounts.recovery_codes_renewed"):
+    def sentence(self) -> str:
+        return "New recovery codes were made, and the old ones ended."
+
+
 class SecondFactorReset(Event, name="accounts.second_factor_reset"):
     def sentence(self) -> str:
         return "The second factor was removed, to be set up again at the next sign-in."

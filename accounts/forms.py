@@ -59,5 +59,5 @@ class NewPasswordForm(OperationForm):
         label="New password",
         strip=False,
         widget=forms.PasswordInput({"autocomplete": "new-password"}),
-        help_text="At least 12 characters.",
+        help_text="At least 12 characters, and nothing like the username.",
     )

@@ -45,6 +45,15 @@ def recovery_digest(code: str) -> str:
     return salted_hmac("recovery code", _bare(code), algorithm="sha256").hexdigest()
 
 
+def encrypted(codes: list[str]) -> str:
+    """For the session, which holds new recovery codes until their owner has kept them."""
+    return _cipher().encrypt(" ".join(codes).encode()).decode()
+
+
+def decrypted(codes: str) -> list[str]:
+    return _cipher().decrypt(codes).decode().split()
+
+
 def _bare(code: str) -> str:
     return re.sub(r"[\s-]", "", code.lower())
 

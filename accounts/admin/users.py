@@ -43,6 +43,7 @@ class UserAdmin(LedgerAdmin):
             ),
             NewPasswordForm,
             explanation="This ends the user's sign-ins and API tokens.",
+            done="The password was set. The user's sign-ins and API tokens have ended.",
         ),
         Step(
             "unlock",
@@ -58,7 +59,8 @@ class UserAdmin(LedgerAdmin):
             lambda act, user, form: sign_ins.reset_second_factor(act, user=user.id),
             applies=sign_ins.is_enrolled,
             explanation="For a lost phone. Make sure of who is asking: whoever next signs in "
-            "with this password sets up the new one.",
+            "with this password sets up the new one. This ends the user's sign-ins and API tokens.",
+            done="The second factor was reset. The user's sign-ins and API tokens have ended.",
         ),
     )
 

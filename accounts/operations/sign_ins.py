@@ -47,6 +47,26 @@ def record_failure(user: User, *, wrong: str, at: datetime) -> None:
         Act(user.department, None, at).append(user.sign_in_stream, failed)
 
 
+def confirm_password(user: User, password: str, *, at: datetime) -> None:
+    """For someone signed in. Call it outside any transaction, which would undo the count."""
+    right = user.check_password(password)
+    if not right:
+        record_failure(user, wrong="password", at=at)
+    user.refresh_from_db(fields=["failed_sign_ins", "locked"])
+    if user.locked:
+        raise Invalid(
+            "Your account is locked after too many wrong tries. An administrator must unlock it.",
+            field="password",
+        )
+    if not right:
+        left = max(1, user.department.lockout_after - user.failed_sign_ins)
+        raise Invalid(
+            "That is not your password. Wrong tries here count as failed sign-ins: "
+            f"{left} more will lock your account.",
+            field="password",
+        )
+
+
 def admit(user: User, *, first: str, code: str, at: datetime) -> None:
     """Complete a sign-in whose first factor has passed. Only this forgives earlier failures."""
     with transaction.atomic():
@@ -77,6 +97,16 @@ def enrol(user: User, *, first: str, secret: str, code: str, at: datetime) -> li
     Act(user.department, user, at).append(user.id, events.SecondFactorEnrolled())
     _signed_in(user, f"{first} and a new authenticator app", at)
     return codes
+
+
+@operation(None)
+def renew_recovery_codes(act: Act, *, codes: list[str]) -> UUID:
+    """The acting user's own. Those that they had before stop working."""
+    assert act.user
+    digests = list(map(second_factor.recovery_digest, codes))
+    if not SecondFactor.objects.filter(user=act.user).update(recovery_codes=digests):
+        raise Conflict("This account has no second factor.")
+    return act.append(act.user.sign_in_stream, events.RecoveryCodesRenewed())
 
 
 @operation(Right.MANAGE_DEPARTMENT)

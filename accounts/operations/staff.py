@@ -2,7 +2,7 @@ from dataclasses import replace
 from datetime import datetime
 from uuid import UUID, uuid4
 
-from django.contrib.auth.hashers import make_password
+from django.contrib.auth.hashers import check_password, make_password
 from django.contrib.auth.password_validation import validate_password
 from django.core.exceptions import ValidationError
 from django.db import transaction
@@ -45,7 +45,7 @@ def change_policy(act: Act, *, policy: Policy, expected_version: int | None = No
 
 @slow_operation(Right.MANAGE_DEPARTMENT)
 def add_user(act: Act, *, details: UserDetails, password: str) -> UUID:
-    return _add_user(act, details, _hashed(password))
+    return _add_user(act, details, _hashed(password, details.username))
 
 
 @operation(Right.MANAGE_DEPARTMENT)
@@ -62,6 +62,8 @@ def change_user(
 ) -> UUID:
     row = act.find(User, user)
     _check_user(details, user)
+    if details.username != row.username and check_password(details.username, row.password):
+        raise Invalid("A username cannot be the account's password.", field="username")
     if changed := changed_fields(row, details.model_dump()):
         act.append(user, events.UserChanged(details=details, changed=changed), expected_version)
         administrators = User.objects.filter(
@@ -78,12 +80,11 @@ def set_password(act: Act, *, user: UUID, password: str) -> UUID:
     """Ends the user's other sign-ins and API tokens."""
     if act.user is None or act.user.id != user:
         act.require(Right.MANAGE_DEPARTMENT)
-    return _set_password(act, user, _hashed(password))
+    return _set_password(act, user, _hashed(password, act.find(User, user).username))
 
 
 @operation(None)
 def _set_password(act: Act, user: UUID, hashed: str) -> UUID:
-    act.find(User, user)
     User.objects.filter(id=user).update(password=hashed)
     ApiToken.objects.filter(user=user).delete()
     return act.append(user, events.PasswordSet())
@@ -97,10 +98,10 @@ def log_access(
     unkeyed.create(events.Accessed(what=what, subject=subject, case=case, note=note))
 
 
-def _hashed(password: str) -> str:
+def _hashed(password: str, username: str) -> str:
     """Slow by design, so it is done before the department's lock is taken."""
     try:
-        validate_password(password)
+        validate_password(password, User(username=username))
     except ValidationError as error:
         raise Invalid(" ".join(error.messages), field="password") from error
     return make_password(password)

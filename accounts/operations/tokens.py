@@ -4,11 +4,12 @@ import secrets
 from collections.abc import Collection
 from datetime import datetime, timedelta
 from hashlib import sha256
+from uuid import UUID
 
 from django.db import transaction
 
 from accounts import events
-from accounts.acts import Act
+from accounts.acts import Act, operation
 from accounts.models import ApiToken, User
 from accounts.operations.sign_ins import may_sign_in
 from accounts.roles import Right
@@ -23,7 +24,6 @@ def digest(token: str) -> str:
     return sha256(token.encode()).hexdigest()
 
 
-@transaction.atomic
 def issue_token(
     user: User,
     *,
@@ -33,20 +33,29 @@ def issue_token(
     read_only: bool = False,
     life: timedelta = TOKEN_LIFE,
 ) -> tuple[str, datetime]:
+    token, act = secrets.token_urlsafe(32), Act(user.department, user, at)
+    record_token(act, token=token, name=name, rights=rights, read_only=read_only, life=life)
+    return token, at + life
+
+
+@operation(None)
+def record_token(
+    act: Act, *, token: str, name: str, rights: Collection[str], read_only: bool, life: timedelta
+) -> UUID:
     """With no `rights`, those that the user has now. A role gained later never widens a token."""
+    user, at = act.user, act.at
+    assert user
     held = [right.name for right in Right if user.can(right)]
     if not set(rights) <= set(held):
         raise Forbidden("A token cannot have a right that your role lacks.")
     if not timedelta(0) < life <= LONGEST_TOKEN_LIFE:
         raise Invalid(f"A token lasts at most {LONGEST_TOKEN_LIFE.days} days.")
-    token = secrets.token_urlsafe(32)
     issued = events.TokenIssued(
         name=name, rights=tuple(rights or held), read_only=read_only, expires_at=at + life
     )
-    Act(user.department, user, at).append(user.sign_in_stream, issued)
+    act.append(user.sign_in_stream, issued)
     ApiToken.objects.filter(user=user, expires_at__lt=at).delete()
-    ApiToken.objects.create(digest=digest(token), user=user, **dict(issued))
-    return token, issued.expires_at
+    return ApiToken.objects.create(digest=digest(token), user=user, **dict(issued)).id
 
 
 @transaction.atomic

@@ -1,47 +1,62 @@
 from datetime import timedelta
-from uuid import UUID
+from uuid import UUID, uuid4
 
 from django.contrib import messages
 from django.contrib.auth import update_session_auth_hash
 from django.contrib.auth.decorators import login_required
+from django.db.models import QuerySet
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.utils import timezone
+from django.utils.crypto import salted_hmac
 from django.views.decorators.http import require_POST
 
 from accounts import operations
-from accounts.models import ApiToken
+from accounts.models import ApiToken, User
 from accounts.operations import tokens as api_tokens
-from accounts.requests import act_of, posted, staff_member
+from accounts.requests import KEY_FIELD, act_of, posted, staff_member
 from accounts.views.forms import OwnPasswordForm, TokenForm
 
 
 @login_required
 def change_password(request: HttpRequest) -> HttpResponse:
-    user = staff_member(request)
-    form = OwnPasswordForm(user, posted(request))
+    user, act = staff_member(request), act_of(request)
+    form, live = OwnPasswordForm(user, posted(request)), list(_live_tokens(user))
+    # Sent a second time, the old password would count as a wrong try.
+    if act.done_before():
+        return redirect("home")
     if form.carry_out(
         lambda: operations.set_password(
-            act_of(request), user=user.id, password=form.cleaned_data["new_password1"]
+            act, user=user.id, password=form.cleaned_data["new_password1"]
         )
     ):
         user.refresh_from_db()
         update_session_auth_hash(request, user)
-        messages.success(request, "Your password was changed.")
+        names = ", ".join(f"“{token.name}”" for token in live)
+        ended = f"other sign-ins and your API tokens have ended{f': {names}' if names else ''}"
+        messages.success(request, f"Your password was changed. Your {ended}.")
         return redirect("home")
-    return render(request, "accounts/account.html", {"form": form})
+    return render(request, "accounts/account.html", {"form": form, "tokens": live})
 
 
 @login_required
 def tokens(request: HttpRequest) -> HttpResponse:
-    user, now, token = staff_member(request), timezone.now(), None
-    form = TokenForm(user, posted(request))
-    if form.is_valid():
-        life = timedelta(days=form.cleaned_data.pop("days"))
-        token, _ = api_tokens.issue_token(user, at=now, life=life, **form.cleaned_data)
-        form = TokenForm(user)
-    live = ApiToken.objects.filter(user=user, expires_at__gt=now).order_by("expires_at")
-    return render(request, "accounts/tokens.html", {"form": form, "token": token, "tokens": live})
+    user = staff_member(request)
+    form, token = TokenForm(user, posted(request)), _token_for(request)
+
+    def record() -> UUID:
+        terms = form.arguments
+        life = timedelta(days=terms.pop("days"))
+        return api_tokens.record_token(act_of(request), token=token, life=life, **terms)
+
+    made = form.carry_out(record)
+    context = {
+        "form": TokenForm(user) if made else form,
+        "made": made,
+        "token": token if made and api_tokens.live_token(token, at=timezone.now()) else None,
+        "tokens": _live_tokens(user),
+    }
+    return render(request, "accounts/tokens.html", context)
 
 
 @require_POST
@@ -50,3 +65,13 @@ def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
     token = get_object_or_404(ApiToken, id=id, user=staff_member(request))
     api_tokens.revoke_token(token, at=timezone.now())
     return redirect("tokens")
+
+
+def _live_tokens(user: User) -> QuerySet[ApiToken]:
+    return ApiToken.objects.filter(user=user, expires_at__gt=timezone.now()).order_by("expires_at")
+
+
+def _token_for(request: HttpRequest) -> str:
+    """From the form's random key, so that a reload shows the same token though none is stored."""
+    seed = f"{request.session.session_key} {request.POST.get(KEY_FIELD) or uuid4()}"
+    return salted_hmac("API token", seed, algorithm="sha256").hexdigest()

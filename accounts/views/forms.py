@@ -1,13 +1,15 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth import authenticate
 from django.contrib.auth.forms import PasswordChangeForm
+from django.utils import timezone
 
 from accounts.forms import OperationForm
 from accounts.models import User
+from accounts.operations.sign_ins import confirm_password
 from accounts.operations.tokens import LONGEST_TOKEN_LIFE
 from accounts.roles import Right
+from ledger.refusals import Invalid
 
 
 class PasswordForm(forms.Form):
@@ -30,14 +32,26 @@ class CodeForm(forms.Form):
 
 class OwnPasswordForm(OperationForm, PasswordChangeForm):
     def clean_old_password(self) -> str:
-        """Through `authenticate`, so that guesses here count towards the lockout too."""
-        password = self.cleaned_data["old_password"]
-        if not authenticate(username=self.user.username, password=password):
-            raise forms.ValidationError(self.error_messages["password_incorrect"])
-        return password
+        return _confirmed(self.user, self.cleaned_data["old_password"])
 
 
-class TokenForm(forms.Form):
+class RenewalForm(OperationForm):
+    password = forms.CharField(
+        label="Your password",
+        max_length=1000,
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "current-password"}),
+    )
+
+    def __init__(self, user: User, *args: Any) -> None:
+        super().__init__(*args)
+        self.user = user
+
+    def clean_password(self) -> str:
+        return _confirmed(self.user, self.cleaned_data["password"])
+
+
+class TokenForm(OperationForm):
     name = forms.CharField(label="What is it for?", max_length=100)
     rights = forms.MultipleChoiceField(label="It may", widget=forms.CheckboxSelectMultiple)
     read_only = forms.BooleanField(label="Read only", required=False, initial=True)
@@ -49,3 +63,11 @@ class TokenForm(forms.Form):
         super().__init__(*args)
         rights: Any = self.fields["rights"]
         rights.choices = [(right.name, right.value) for right in Right if user.can(right)]
+
+
+def _confirmed(user: User, password: str) -> str:
+    try:
+        confirm_password(user, password, at=timezone.now())
+    except Invalid as refusal:
+        raise forms.ValidationError(str(refusal)) from refusal
+    return password

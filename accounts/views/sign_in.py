@@ -9,12 +9,14 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.utils import timezone
 from django.utils.http import url_has_allowed_host_and_scheme
+from django.views.decorators.csrf import csrf_exempt, csrf_protect
 
 from accounts import second_factor
 from accounts.backend import StaffBackend
 from accounts.models import Department, User
 from accounts.operations import sign_ins
 from accounts.requests import posted
+from accounts.views import recovery_codes
 from accounts.views.forms import CodeForm, PasswordForm
 from ledger.refusals import Refusal
 
@@ -55,7 +57,16 @@ def first_factor_passed(request: HttpRequest, user: User, first: str, wanted: st
     return redirect("second-factor")
 
 
+@csrf_exempt
 def code(request: HttpRequest) -> HttpResponse:
+    """Reloading the new recovery codes posts here again, with a CSRF token that sign-in ended."""
+    if recovery_codes.UNKEPT in request.session:
+        return redirect("recovery-codes")
+    return _code(request)
+
+
+@csrf_protect
+def _code(request: HttpRequest) -> HttpResponse:
     pending, now = request.session.get(PENDING), timezone.now()
     user = (
         pending and pending["until"] > now.timestamp() and StaffBackend().get_user(pending["user"])
@@ -73,10 +84,9 @@ def code(request: HttpRequest) -> HttpResponse:
             if not secret:
                 sign_ins.admit(user, **given)
                 return _finish(request, user, redirect(pending["onward"]))
-            context = {"codes": sign_ins.enrol(user, secret=secret, **given), **pending}
-            return _finish(
-                request, user, render(request, "accounts/recovery_codes.html", context, status=201)
-            )
+            codes = sign_ins.enrol(user, secret=secret, **given)
+            recovery_codes.hold(request, codes, onward=pending["onward"])
+            return _finish(request, user, recovery_codes.show_new(request, status=201))
         except Refusal as refusal:
             form.add_error("code", str(refusal))
     setup = secret and {

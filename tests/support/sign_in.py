@@ -5,6 +5,10 @@ from base64 import b32decode
 from cryptography.hazmat.primitives.hashes import SHA1
 from cryptography.hazmat.primitives.twofactor.totp import TOTP
 from django.test import Client
+from django.utils import timezone
+
+from accounts import second_factor
+from accounts.operations import sign_ins
 
 
 def sign_in_device(page, address, user):
@@ -28,6 +32,13 @@ class Authenticator:
 
     def code(self, seconds_ahead=0):
         return self._totp.generate(time.time() + seconds_ahead).decode()
+
+
+def enrol(user):
+    """Returns the recovery codes."""
+    secret = second_factor.new_secret()
+    code = Authenticator(second_factor.for_typing(secret)).code()
+    return sign_ins.enrol(user, first="a password", secret=secret, code=code, at=timezone.now())
 
 
 def first_sign_in(browser, address, credentials):

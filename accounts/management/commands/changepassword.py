@@ -12,7 +12,10 @@ from ledger.refusals import NotFound
 
 
 class Command(MugbookCommand):
-    help = "Let a user back in: a new, generated password, and the account unlocked."
+    help = (
+        "Let a user back in: a new, generated password, and the account unlocked. "
+        "It ends their sign-ins and API tokens."
+    )
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument("username")
@@ -29,4 +32,7 @@ class Command(MugbookCommand):
         if user.locked:
             sign_ins.unlock(act, user=user.id)
         operations.set_password(act, user=user.id, password=password)
-        self.report({"username": user.username, "password": password}, f"New password: {password}")
+        self.report(
+            {"username": user.username, "password": password},
+            f"The user's sign-ins and API tokens have ended.\nNew password: {password}",
+        )

@@ -1,10 +1,9 @@
 from django.utils import timezone
 
 from accounts import operations as accounts
-from accounts import second_factor
 from accounts.events import Reopened, Restored, UserDetails
 from accounts.operations import sign_ins, tokens
-from tests.support.sign_in import Authenticator
+from tests.support.sign_in import enrol
 from tests.support.station import PASSWORD
 from tests.support.world import MARKER
 
@@ -23,9 +22,7 @@ def build(station):
 
 def _sign_ins(station):
     user, now = station.user("coder", "forgetful"), timezone.now()
-    secret = second_factor.new_secret()
-    code = Authenticator(second_factor.for_typing(secret)).code()
-    sign_ins.enrol(user, first="a password", secret=secret, code=code, at=now)
+    enrol(user)
     token, _ = tokens.issue_token(user, at=now)
     tokens.revoke_token(tokens.live_token(token, at=now), at=now)
     for _ in range(5):
