@@ -11,10 +11,10 @@ from uuid import UUID, uuid4
 from django.db import transaction
 from django.utils import timezone
 
-from accounts.models import Department, DepartmentRecord, User
+from accounts.models import Department, DepartmentRecord, Receipt, User
 from accounts.roles import Right
 from ledger import store
-from ledger.refusals import Forbidden, NotFound, Stale
+from ledger.refusals import Forbidden, NotFound, Refusal, Repeated, Stale
 from ledger.registry import Event
 from ledger.store import Entry, Idempotency, Stamp
 
@@ -32,6 +32,8 @@ class Act:
     witness_session: UUID | None = None
     request_id: UUID = field(default_factory=uuid4)
     idempotency: Idempotency | None = None
+    # Once the key is on an event: the record that a repeat would be answered with.
+    _answer: UUID | None = field(default=None, init=False, repr=False)
 
     @classmethod
     def by_system(cls, department: Department) -> "Act":
@@ -62,7 +64,16 @@ class Act:
 
     def done_before(self) -> UUID | None:
         """The record that this very request concerned, if it has been carried out already."""
-        return store.recall(self.stamp)
+        if not (self.idempotency and (stream := store.recall(self.stamp))):
+            return None
+        receipt = Receipt.objects.filter(key=self.idempotency.key).first()
+        return receipt.record if receipt else stream
+
+    def keep_answer(self, key: str, record: UUID) -> None:
+        """An operation's first event need not be about the record that it returns."""
+        if self._answer not in (None, record):
+            Receipt.objects.update_or_create(key=key, defaults={"record": record})
+            self._answer = record
 
     def version_of(self, stream: UUID) -> int:
         return store.version_of(self.department.id, stream)
@@ -77,9 +88,12 @@ class Act:
         return stream
 
     def append_all(self, entries: Sequence[Entry]) -> None:
-        if store.append(self.stamp, entries):
+        appended = store.append(self.stamp, entries)
+        if entries and not appended:
+            raise Repeated
+        if appended and self.idempotency:
             # A request's key goes on its first event alone.
-            self.idempotency = None
+            self.idempotency, self._answer = None, entries[0].stream
 
     def create(self, event: Event, id: UUID | None = None) -> UUID:
         return self.append(id or uuid4(), event, expected_version=0)
@@ -117,8 +131,18 @@ def _guarded(
         def run(act: Act, /, *args: P.args, **kwargs: P.kwargs) -> UUID:
             if right:
                 act.require(right)
-            with frame(act.department.id):
-                return act.done_before() or function(act, *args, **kwargs)
+            keyed = act.idempotency
+            try:
+                with frame(act.department.id):
+                    record = act.done_before() or function(act, *args, **kwargs)
+                    if keyed:
+                        act.keep_answer(keyed.key, record)
+                    return record
+            except Refusal:
+                # Without the lock, a twin of this request may have finished meanwhile.
+                if earlier := act.done_before():
+                    return earlier
+                raise
 
         return run
 

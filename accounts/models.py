@@ -233,6 +233,19 @@ class SecondFactor(models.Model):
         return f"Second factor of {self.user_id}"
 
 
+class Receipt(models.Model):
+    """What a keyed request was answered with, if not the stream of its first event.
+
+    Not a projection: an answer is no fact about the department.
+    """
+
+    key = models.CharField(max_length=64, primary_key=True)
+    record = models.UUIDField()
+
+    def __str__(self) -> str:
+        return self.key
+
+
 class Guesses(models.Model):
     """Failed attempts from one network address, in one window of time."""
 

@@ -1,8 +1,10 @@
 """Limits on guessing, on the size of a request and on the rate of API calls."""
 
+import re
 import time
 from collections import Counter
 from typing import Any
+from urllib.parse import unquote
 
 from django.conf import settings
 from django.db.models import F
@@ -12,8 +14,10 @@ from django.utils.deprecation import MiddlewareMixin
 from rest_framework.throttling import BaseThrottle
 
 from accounts.models import Guesses
+from config.chunked import CUT_SHORT, MAX_UPLOAD_BYTES
 from config.refusals import is_api, refuse
 from ledger.postgres import query
+from ledger.validation import NOT_TEXT, is_text
 
 GUESSES = 30
 GUESS_SECONDS = 300
@@ -26,7 +30,8 @@ GUESSABLE = {
     "api-witness-token": "witness",
 }
 CALLS_A_MINUTE = 6000
-MAX_UPLOAD_BYTES = 20 * 2**30
+# In UTF-8, as the Latin-1 text that WSGI makes of it. Django would put U+FFFD in its place.
+ENCODED_SURROGATE = re.compile("\xed[\xa0-\xbf][\x80-\xbf]")
 
 
 class Limits(MiddlewareMixin):
@@ -39,8 +44,15 @@ class Limits(MiddlewareMixin):
         limit = MAX_UPLOAD_BYTES if uploading else settings.DATA_UPLOAD_MAX_MEMORY_SIZE
         if length.isdecimal() and int(length) > limit:
             return refuse(request, 413, "too_large", "The request is too large.")
-        if "%00" in request.META.get("QUERY_STRING", "") or "\0" in request.path:
-            return refuse(request, 400, "invalid", "The address holds a null character.")
+        if CUT_SHORT in request.META:
+            return refuse(request, 400, "invalid", "The request's body did not arrive whole.")
+        query_text = unquote(request.META.get("QUERY_STRING", ""), "latin-1")
+        for part, text in (
+            ("The address", f"{unquote(request.path, 'latin-1')} {query_text}"),
+            ("A header", " ".join(map(str, request.headers.values()))),
+        ):
+            if not is_text(text) or ENCODED_SURROGATE.search(text):
+                return refuse(request, 400, "invalid", f"{part} holds {NOT_TEXT}.")
         return None
 
     def process_view(self, request: HttpRequest, *_: Any) -> HttpResponse | None:

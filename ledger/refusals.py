@@ -24,6 +24,13 @@ class NotFound(Refusal):
     code = "not_found"
 
 
+class OutOfSight(NotFound):
+    """It does not say why: that a record was sealed or expunged is itself to be kept quiet."""
+
+    def __init__(self) -> None:
+        super().__init__("This request has been carried out, but there is no record to show you.")
+
+
 class Conflict(Refusal):
     """The request is well formed, but the record's state does not allow it."""
 
@@ -39,3 +46,10 @@ class Stale(Conflict):
             "This record changed after you opened it, so nothing was saved. "
             "Reload it and try again."
         )
+
+
+class Repeated(Conflict):
+    """A twin of this request, under the same key, got there first."""
+
+    def __init__(self) -> None:
+        super().__init__("This was already submitted once, and was not done again.")

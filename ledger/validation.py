@@ -1,5 +1,6 @@
 """Checking an operation's input against the fields of the table that will hold it."""
 
+import re
 from collections.abc import Mapping
 from typing import Any
 
@@ -9,6 +10,14 @@ from django.utils.text import capfirst
 
 from ledger.refusals import Invalid
 
+NOT_TEXT = "a null character or half of a surrogate pair"
+_UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
+
+
+def is_text(text: str) -> bool:
+    """PostgreSQL stores no null character, and UTF-8 has no form for a lone surrogate."""
+    return not _UNSTORABLE.search(text)
+
 
 def check_fields(model: type[models.Model], values: Mapping[str, Any]) -> None:
     """Pages, admin and API derive their checks from the same fields, so all agree."""
@@ -17,8 +26,8 @@ def check_fields(model: type[models.Model], values: Mapping[str, Any]) -> None:
         assert isinstance(field, models.Field)
         try:
             if isinstance(value, str):
-                if "\0" in value:
-                    raise ValidationError("Null characters are not allowed.")
+                if not is_text(value):
+                    raise ValidationError(f"This holds {NOT_TEXT}.")
                 if field.max_length and len(value) > field.max_length:
                     raise ValidationError(f"Use at most {field.max_length:,} characters.")
                 value = value.strip()

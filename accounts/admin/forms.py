@@ -10,6 +10,7 @@ from django.http import HttpRequest
 
 from accounts.admin.links import url_of
 from accounts.forms import OperationForm
+from ledger.refusals import OutOfSight
 
 
 class LedgerForm(OperationForm, forms.ModelForm):
@@ -20,6 +21,8 @@ class LedgerForm(OperationForm, forms.ModelForm):
 
     def is_valid(self) -> bool:
         if done := self.carry_out(lambda: type(self).operation(self)):
+            if not type(self.instance)._default_manager.filter(pk=done).exists():
+                raise OutOfSight
             self.instance.pk = done
         return bool(done)
 

@@ -1,6 +1,7 @@
 """View sets that read one department's rows and write through operations."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
+from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 from uuid import UUID
 
@@ -14,12 +15,14 @@ from rest_framework.response import Response
 
 from accounts import queries
 from accounts.acts import Act
+from accounts.api.parsing import check_text
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.requests import act_of, case_named
 from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.queries import history
+from ledger.refusals import OutOfSight
 from ledger.registry import Value
 
 V = TypeVar("V", bound=Value)
@@ -63,6 +66,7 @@ class HappeningSerializer(serializers.Serializer):
 
 
 def valid(kind: type[serializers.BaseSerializer], request: Request, **options: Any) -> Any:
+    check_text(request.data)
     serializer = kind(data=request.data, **options)
     serializer.is_valid(raise_exception=True)
     return serializer.validated_data
@@ -88,7 +92,7 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     lists_people: ClassVar[bool] = False
     lookup_value_converter = "uuid"
 
-    @property
+    @cached_property
     def act(self) -> Act:
         return act_of(self.request)
 
@@ -110,6 +114,9 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
         """The offender whose record this is. Reading it is then logged."""
         return None
 
+    def tell(self, act: Act, envelopes: Iterable[Envelope]) -> list[queries.Happening]:
+        return queries.tell(act.department, envelopes)
+
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """The record comes first, so that a stranger learns nothing from a validation error."""
         super().initial(request, *args, **kwargs)
@@ -129,7 +136,10 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
         return super().list(request, *args, **kwargs)
 
     def show(self, id: UUID, status: int = 200) -> Response:
-        return Response(self.get_serializer(self.get_queryset().get(id=id)).data, status)
+        record = self.get_queryset().filter(id=id).first()
+        if record is None:
+            raise OutOfSight
+        return Response(self.get_serializer(record).data, status)
 
     @extend_schema(responses=HappeningSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])
@@ -139,7 +149,7 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
         events = queries.unconcealed(
             self.act, history(department.id, self.streams(self.get_object()))
         )
-        return Response(HappeningSerializer(queries.tell(department, events), many=True).data)
+        return Response(HappeningSerializer(self.tell(self.act, events), many=True).data)
 
 
 class Adding(RecordViewSet):

@@ -1,6 +1,7 @@
 from typing import Any
 
 from django.core.exceptions import RequestDataTooBig
+from django.http import UnreadablePostError
 from rest_framework.exceptions import ValidationError
 from rest_framework.response import Response
 from rest_framework.views import exception_handler
@@ -15,6 +16,8 @@ def handle(error: Exception, context: Any) -> Response | None:
         return Response({"detail": str(error), "code": error.code, **fields}, error.status)
     if isinstance(error, RequestDataTooBig):
         return Response({"detail": "The request is too large.", "code": "too_large"}, 413)
+    if isinstance(error, UnreadablePostError):
+        return Response({"detail": "The upload did not arrive whole.", "code": "invalid"}, 400)
     response = exception_handler(error, context)
     if response is None:
         return None
