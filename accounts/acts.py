@@ -8,8 +8,10 @@ from functools import wraps
 from typing import Concatenate, ParamSpec, TypeVar
 from uuid import UUID, uuid4
 
+from django.conf import settings
 from django.db import transaction
 from django.utils import timezone
+from django.utils.module_loading import import_string
 
 from accounts.models import Department, DepartmentRecord, Receipt, User
 from accounts.roles import Right
@@ -88,12 +90,15 @@ class Act:
         return stream
 
     def append_all(self, entries: Sequence[Entry]) -> None:
-        appended = store.append(self.stamp, entries)
-        if entries and not appended:
+        if not entries:
+            return
+        if not (appended := store.append(self.stamp, entries)):
             raise Repeated
-        if appended and self.idempotency:
+        if self.idempotency:
             # A request's key goes on its first event alone.
             self.idempotency, self._answer = None, entries[0].stream
+        for reaction in settings.REACTIONS:
+            import_string(reaction)(self, appended)
 
     def create(self, event: Event, id: UUID | None = None) -> UUID:
         return self.append(id or uuid4(), event, expected_version=0)

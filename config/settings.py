@@ -96,6 +96,9 @@ PHOTO_THREADS = env.int("MUGBOOK_PHOTO_THREADS", 0)
 LEDGER_SIGNING_KEY = env.str("MUGBOOK_SIGNING_KEY", "") or read_secret(HOME, "signing")
 LEDGER_CHECKPOINTS = HOME / "checkpoints"
 
+# What a higher app must record because of a lower app's events, in the same transaction.
+REACTIONS = ["witnesses.operations.voiding.review_lineups"]
+
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.backend.StaffBackend"]
 AUTH_PASSWORD_VALIDATORS = [

@@ -1,14 +1,9 @@
 from collections.abc import Callable
-from typing import Any
 from uuid import UUID
 
 from django import forms
-from django.contrib.admin.widgets import ForeignKeyRawIdWidget
-from django.core.exceptions import ValidationError
-from django.db import models
 from django.http import HttpRequest
 
-from accounts.admin.links import url_of
 from accounts.forms import OperationForm
 from ledger.refusals import OutOfSight
 
@@ -28,16 +23,3 @@ class LedgerForm(OperationForm, forms.ModelForm):
 
     def validate_unique(self) -> None:
         """The operation checks this, after it has recognised a repeated submission."""
-
-
-class ScopedIdWidget(ForeignKeyRawIdWidget):
-    """Django's own would name whichever record an id belongs to, in any department."""
-
-    records: models.QuerySet
-
-    def label_and_url_for_value(self, value: Any) -> tuple[str, str]:
-        try:
-            record = self.records.filter(pk=value).first()
-        except ValidationError:
-            record = None
-        return (str(record), url_of(record)) if record else ("", "")
