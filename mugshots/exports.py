@@ -20,6 +20,8 @@ from mugshots import events, images, queries, storage
 from mugshots.core import keys, packing
 from mugshots.core.spreadsheets import csv_lines
 from mugshots.events.photos import PhotoArrived, PhotoLeft
+from mugshots.events.records import RECORD_CHANGES
+from mugshots.importing.photo_claims import PHOTO_COLUMNS
 from mugshots.importing.words import mark_line
 from mugshots.models import Booking, Coding, Photo
 
@@ -27,8 +29,7 @@ PAGE = 2000
 EVENTS_FORMAT = "mugbook gallery events 1"
 # Orders, imports and the review list are about one department's own affairs, and stay there.
 GALLERY_EVENTS = (
-    *(events.OffenderRegistered, events.OffenderCorrected, events.OffenderMerged),
-    *(events.MergeUndone, events.BookingRecorded, events.BookingCorrected, events.BookingRetained),
+    *RECORD_CHANGES,
     *(*events.PHOTO_CHANGES, events.PhotoReframed, events.RaterEnrolled, *events.CODING_CHANGES),
     *(PhotoLeft, PhotoArrived),
 )
@@ -62,11 +63,15 @@ def _pages(rows: QuerySet) -> Iterator[Any]:
 
 
 def _bookings(act: Act) -> Iterator[list[object]]:
-    yield ["booking_number", "person_id", *_PERSON, *_BOOKING, "marks", "marks_checked", "photo"]
+    yield [
+        *("booking_number", "person_id", *_PERSON, *_BOOKING, "marks", "marks_checked"),
+        *PHOTO_COLUMNS.values(),
+    ]
     photos = Photo.objects.filter(booking=OuterRef("pk"), withdrawn=False).exclude(
         original_sha256=""
     )
-    files = ArraySubquery(photos.order_by("position").values("original_sha256"))
+    hashes = photos.order_by("position").values("original_sha256")
+    files = {column: ArraySubquery(hashes.filter(kind=k)) for k, column in PHOTO_COLUMNS.items()}
     plain = (*(f"offender__{name}" for name in _PERSON), *_BOOKING)
     others = (
         "booking_number",
@@ -74,9 +79,9 @@ def _bookings(act: Act) -> Iterator[list[object]]:
         "offender__person_id",
         "marks",
         "marks_checked",
-        "files",
+        *files,
     )
-    bookings = Booking.objects.filter(department=act.department).annotate(files=files)
+    bookings = Booking.objects.filter(department=act.department).annotate(**files)
     for booking in _pages(bookings.values_list(*plain, *others, "position", named=True)):
         yield [
             booking.booking_number,
@@ -84,7 +89,7 @@ def _bookings(act: Act) -> Iterator[list[object]]:
             *booking[: len(plain)],
             "\n".join(mark_line(**mark) for mark in booking.marks),
             "yes" if booking.marks_checked else "",
-            "; ".join(booking.files),
+            *("; ".join(getattr(booking, column)) for column in files),
         ]
 
 
@@ -101,7 +106,7 @@ def _codings(act: Act) -> Iterator[list[object]]:
 
 
 def _photos(act: Act) -> Iterator[bytes]:
-    """Originals, named by their hashes as the bookings' `photo` column names them."""
+    """Originals, named by their hashes as the bookings' photo columns name them."""
     pipe, written = _Pipe(), set()
     photos = Photo.objects.filter(department=act.department).exclude(original_sha256="")
     with zipfile.ZipFile(pipe, "w") as archive:
@@ -140,14 +145,16 @@ def _events(act: Act) -> Iterator[bytes]:
     features = queries.current_catalogue(act.department.id).features
     yield _json_line(format=EVENTS_FORMAT, department=act.department.id, features=features)
     types = [kind.event_type for kind in GALLERY_EVENTS]
-    held = ledger.events(act.department.id).filter(type__in=types, payload__isnull=False)
+    held = ledger.events(act.department.id).filter(type__in=types)
     for event in _pages(unconcealed(act, held)):
         envelope = ("position", "stream", "version", "type", "schema", "actor", "occurred_at")
-        yield _json_line(
-            **{name: getattr(event, name) for name in envelope},
-            hash=event.hash.hex(),
-            payload=json.loads(event.payload.text),
-        )
+        # An event that had a name blacked out of it goes as it was restated.
+        if record := event.record():
+            yield _json_line(
+                **{name: getattr(event, name) for name in envelope},
+                hash=event.hash.hex(),
+                payload=record.event.model_dump(mode="json"),
+            )
 
 
 def _json_line(**values: Any) -> bytes:

@@ -8,8 +8,8 @@ from typing import IO
 
 import numpy as np
 from pi_heif import register_heif_opener
+from PIL import ExifTags, ImageCms, ImageDraw
 from PIL import Image as Pillow
-from PIL import ImageCms, ImageDraw, ImageOps
 
 from ledger.refusals import Invalid
 from mugshots.events import Framing
@@ -22,6 +22,16 @@ FORMAT_NAMES = "JPEG, PNG, TIFF, BMP, WebP, JPEG 2000 or HEIC"
 _EXTENSIONS = {"JPEG": "jpg", "MPO": "jpg", "JPEG2000": "jp2", "HEIF": "heic"}
 MAX_ZOOM = 8
 BACKDROP = "#c9ced4"
+# What sets each EXIF orientation upright.
+_RIGHTING = {
+    2: Pillow.Transpose.FLIP_LEFT_RIGHT,
+    3: Pillow.Transpose.ROTATE_180,
+    4: Pillow.Transpose.FLIP_TOP_BOTTOM,
+    5: Pillow.Transpose.TRANSPOSE,
+    6: Pillow.Transpose.ROTATE_270,
+    7: Pillow.Transpose.TRANSVERSE,
+    8: Pillow.Transpose.ROTATE_90,
+}
 
 register_heif_opener(thumbnails=False)
 
@@ -76,17 +86,28 @@ def extension(original: bytes) -> str:
 
 
 def _upright(original: bytes, least: int) -> Pillow.Image:
-    too_large = Invalid(f"The photo has more than {MAX_PIXELS // 10**6} megapixels.", field="file")
     try:
         with Pillow.open(BytesIO(original), formats=FORMATS) as picture:
             if picture.width * picture.height > MAX_PIXELS:
-                raise too_large
+                raise Pillow.DecompressionBombError
             picture.draft(None, (least, least))
-            return _in_srgb(ImageOps.exif_transpose(picture))
+            picture.load()
+            righting, coloured = _righting(picture), _in_srgb(picture)
+            return coloured if righting is None else coloured.transpose(righting)
     except Pillow.DecompressionBombError as error:
-        raise too_large from error
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError) as error:
+        megapixels = MAX_PIXELS // 10**6
+        raise Invalid(f"The photo has more than {megapixels} megapixels.", field="file") from error
+    except Exception as error:
+        # Pillow's decoders raise errors of any type on a malformed file.
         raise Invalid(f"The file is not a whole {FORMAT_NAMES} image.", field="file") from error
+
+
+def _righting(picture: Pillow.Image) -> Pillow.Transpose | None:
+    """`ImageOps.exif_transpose` writes the EXIF back, which fails on a tag of an odd type."""
+    try:
+        return _RIGHTING.get(int(picture.getexif().get(ExifTags.Base.Orientation, 1)))
+    except Exception:
+        return None
 
 
 @cache
@@ -101,9 +122,8 @@ def placeholder() -> bytes:
 
 def _in_srgb(picture: Pillow.Image) -> Pillow.Image:
     profile = picture.info.get("icc_profile")
-    if picture.mode.startswith("I"):
-        # Pillow's own conversion clips 16-bit grey to white instead of scaling it.
-        picture = Pillow.fromarray((np.asarray(picture) >> 8).astype(np.uint8))
+    if picture.mode.startswith(("I", "F")):
+        picture = _in_eight_bits(picture)
     if picture.has_transparency_data:
         backdrop = Pillow.new("RGBA", picture.size, BACKDROP)
         picture = Pillow.alpha_composite(backdrop, picture.convert("RGBA")).convert("RGB")
@@ -114,9 +134,25 @@ def _in_srgb(picture: Pillow.Image) -> Pillow.Image:
                 ImageCms.profileToProfile(picture, BytesIO(profile), srgb, outputMode="RGB")
                 or picture
             )
-        except ImageCms.PyCMSError:
+        except (ImageCms.PyCMSError, TypeError):
             pass  # A profile that does not fit the pixels says nothing about their colour.
     return picture.convert("RGB")
+
+
+def _in_eight_bits(picture: Pillow.Image) -> Pillow.Image:
+    """Pillow's own conversion clips deep grey to white instead of scaling it."""
+    tags, samples = getattr(picture, "tag_v2", {}), np.asarray(picture, dtype=np.float32)
+    samples = np.nan_to_num(samples, posinf=0, neginf=0)
+    if (bits := tags.get(ExifTags.Base.BitsPerSample, (16,))[0]) < 16:
+        white = 2**bits - 1
+    else:
+        # Scanners and cameras often store their 10 or 12 bits unscaled in a wider sample.
+        depths = (1, 8, 10, 12, 16, 32) if picture.mode == "F" else (8, 10, 12, 16, 32)
+        brightest = samples.max()
+        white = next((2**depth - 1 for depth in depths if brightest < 2**depth), brightest)
+    grey = np.rint(np.clip(samples * (255 / white), 0, 255)).astype(np.uint8)
+    white_is_zero = tags.get(ExifTags.Base.PhotometricInterpretation) == 0
+    return Pillow.fromarray(255 - grey if white_is_zero else grey)
 
 
 def _encoded(picture: Pillow.Image) -> bytes:

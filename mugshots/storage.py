@@ -138,15 +138,12 @@ def _remove_strays(department: UUID, names: Collection[str]) -> None:
 
 
 def _strays(department: UUID, names: Collection[str]) -> list[str]:
-    """A record needs the files in its `files` column, or else its original and its shown copy."""
+    """Whatever kind of record keeps images lists all that it needs in a `files` column."""
     hashes, needed = [Path(name).name for name in names], set[str]()
-    for model in apps.get_models() if names else ():
-        if hasattr(model, "original_sha256"):
-            rows = model._base_manager.filter(department=department)
-            if hasattr(model, "files"):
-                needed.update(*rows.filter(files__overlap=hashes).values_list("files", flat=True))
-            else:
-                needed.update(*rows.values_list("original_sha256", "shown_sha256"))
+    for model in apps.get_models():
+        if hasattr(model, "files"):
+            rows = model._base_manager.filter(department=department, files__overlap=hashes)
+            needed.update(*rows.values_list("files", flat=True))
     return [name for name in names if Path(name).name not in needed]
 
 

@@ -5,15 +5,16 @@ from uuid import uuid5
 
 from ledger.registry import Record, projects, projects_many
 from mugshots import events as gallery
+from mugshots.events.records import BOOKING_CORRECTIONS, OFFENDER_CORRECTIONS
 from mugshots.predictions.events import PhotoPredicted
 from retrieval import events
 from retrieval.matrix_rows import refresh
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 
-projects_many(gallery.OffenderCorrected, gallery.OffenderMerged, gallery.MergeUndone)(
+projects_many(*OFFENDER_CORRECTIONS, gallery.OffenderMerged, gallery.MergeUndone)(
     partial(refresh, "offender")
 )
-projects_many(gallery.BookingCorrected)(partial(refresh, "booking"))
+projects_many(*BOOKING_CORRECTIONS)(partial(refresh, "booking"))
 projects_many(*gallery.PHOTO_CHANGES, gallery.PhotoReframed, PhotoPredicted)(
     partial(refresh, "photo")
 )

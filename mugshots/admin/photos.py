@@ -19,9 +19,11 @@ from accounts.roles import Right
 from mugshots import finding, images, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin
+from mugshots.admin.cards import card_of
+from mugshots.core.photo_kinds import LABELS, PhotoKind
 from mugshots.events import Framing
 from mugshots.images import read_image
-from mugshots.models import Coding, Photo
+from mugshots.models import Booking, Coding, Photo
 from mugshots.operations import photos
 
 
@@ -36,7 +38,10 @@ class CodedFilter(admin.SimpleListFilter):
         return [("yes", "Coded"), ("no", "Not coded yet")]
 
     def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
-        wanted = {"yes": Q(coverage__depth__gt=""), "no": Q(coverage__depth="")}
+        wanted = {
+            "yes": Q(coverage__depth__gt=""),
+            "no": Q(coverage__depth="", kind=PhotoKind.FACE),
+        }
         if (value := self.value()) not in wanted:
             return queryset
         return queryset.filter(wanted[value], coverage__department=act_of(request).department)
@@ -65,15 +70,34 @@ class BookingNumberForm(OperationForm):
 
 class UploadForm(LedgerForm):
     file = forms.FileField(help_text=f"{images.FORMAT_NAMES}, up to 50 MB.")
+    kind = forms.ChoiceField(
+        label="What it shows",
+        choices=[("", "A face, unless the file's name says otherwise"), *LABELS.items()],
+        required=False,
+        help_text="Only a face from the front is searched, coded or shown to a witness.",
+    )
+
+
+def _destination(act: Act, photo: Photo, form: BookingNumberForm) -> tuple[UUID, str]:
+    booking = act.find(Booking, finding.subject_named(act, **form.arguments))
+    return booking.id, card_of(act, booking, "Move it to")
 
 
 @admin.register(Photo)
 class PhotoAdmin(GalleryAdmin):
     view_right = Right.SEE_PHOTOS
     add_right = change_right = Right.EDIT_OFFENDERS
-    list_display = ("thumbnail", "__str__", "booking", "taken_on", "coding_count", "in_searches")
+    list_display = (
+        "thumbnail",
+        "__str__",
+        "booking",
+        "kind",
+        "taken_on",
+        "coding_count",
+        "in_searches",
+    )
     list_display_links = ("thumbnail", "__str__")
-    list_filter = (CodedFilter, "withdrawn", "taken_on")
+    list_filter = (CodedFilter, "kind", "withdrawn", "taken_on")
     search_fields = ("=booking__booking_number",)
     search_help_text = "A booking number."
     dated_by = "taken_on"
@@ -91,6 +115,7 @@ class PhotoAdmin(GalleryAdmin):
             ),
             BookingNumberForm,
             explanation="For a photo filed under the wrong person. Its codings go with it.",
+            target=_destination,
         ),
         Step(
             "withdraw",
@@ -137,9 +162,8 @@ class PhotoAdmin(GalleryAdmin):
             lambda: photos.reframe_photo(act, photo=id, framing=form.details(Framing))
         ):
             return redirect(url_of(photo))
-        return self.page(
-            request, "admin/gallery/reframe.html", "Rotate or crop", photo, {"form": form}
-        )
+        context = {"form": form, "card": card_of(act, photo)}
+        return self.page(request, "admin/gallery/reframe.html", "Rotate or crop", photo, context)
 
     def uncropped(self, request: HttpRequest, id: UUID) -> HttpResponse:
         original = photos.original_of(act_of(request), id)
@@ -147,9 +171,9 @@ class PhotoAdmin(GalleryAdmin):
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return (
-            [*self.get_readonly_fields(request, obj), "taken_on"]
+            [*self.get_readonly_fields(request, obj), "kind", "taken_on"]
             if obj
-            else ["booking", "file", "taken_on"]
+            else ["booking", "file", "kind", "taken_on"]
         )
 
     def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
@@ -167,6 +191,10 @@ class PhotoAdmin(GalleryAdmin):
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kw: Any
     ) -> Any:
         return super().get_form(request, obj, change, form=LedgerForm if obj else UploadForm, **kw)
+
+    def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kw: Any) -> Any:
+        """With no blank choice: a photo always shows something."""
+        return super().formfield_for_choice_field(db_field, request, choices=db_field.choices, **kw)
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         count = Subquery(_live_codings().values("photo").annotate(n=Count("id")).values("n"))
@@ -187,9 +215,9 @@ class PhotoAdmin(GalleryAdmin):
     def coding_count(self, photo: Any) -> int:
         return photo.coded or 0
 
-    @admin.display(description="Not withdrawn", boolean=True)
+    @admin.display(description="May be searched", boolean=True)
     def in_searches(self, photo: Photo) -> bool:
-        return not photo.withdrawn
+        return photo.is_face and not photo.withdrawn
 
     def shortcuts(self, act: Act, record: Photo) -> dict[str, str]:
         codings = reverse("admin:mugshots_coding_changelist")
@@ -199,19 +227,24 @@ class PhotoAdmin(GalleryAdmin):
         }
         editable = act.can(Right.EDIT_OFFENDERS) and record.original_sha256
         framing = {"Rotate or crop": "../reframe/"} if editable else {}
-        return (links if act.can(Right.CODE) else {}) | framing
+        return (links if act.can(Right.CODE) and record.is_face else {}) | framing
 
     def add(self, act: Act, form: LedgerForm) -> UUID:
         data = form.cleaned_data
+        booking, file = data["booking"].id, data["file"]
         return photos.add_photo(
             act,
-            booking=data["booking"].id,
-            image=read_image(data["file"]),
+            booking=booking,
+            image=read_image(file),
             taken_on=data["taken_on"],
+            kind=data["kind"] or photos.kind_by_name(act, booking, file.name),
         )
 
     def change(self, act: Act, form: LedgerForm) -> UUID:
-        taken_on = form.cleaned_data["taken_on"]
-        return photos.redate_photo(
-            act, photo=form.instance.pk, taken_on=taken_on, expected_version=form.seen_version
+        return photos.correct_photo(
+            act,
+            photo=form.instance.pk,
+            taken_on=form.cleaned_data["taken_on"],
+            kind=form.cleaned_data["kind"] or form.initial["kind"],
+            expected_version=form.seen_version,
         )

@@ -4,10 +4,12 @@ from rest_framework.reverse import reverse
 
 from accounts.api.base import RECORD_FIELDS, ReasonSerializer, RecordSerializer, Strict
 from mugshots.core.marks import KINDS, PLACES
+from mugshots.core.photo_kinds import LABELS
 from mugshots.core.scale import HIGHEST, LOWEST
 from mugshots.events import BookingDetails, CatalogueEntry, OffenderDetails
 from mugshots.images import MAX_ZOOM
 from mugshots.models import Booking, Catalogue, Coding, Feature, Offender, Photo
+from mugshots.workbench.wording import wording_of
 
 
 class ScaleValues(serializers.DictField):
@@ -66,12 +68,17 @@ class BookingSerializer(RecordSerializer):
 class PhotoSerializer(RecordSerializer):
     booking = serializers.UUIDField(source="booking_id")
     file = serializers.FileField(write_only=True)
+    kind = serializers.ChoiceField(
+        list(LABELS.items()),
+        required=False,
+        help_text="Only a face is searched. If left out of an upload, the file's name decides.",
+    )
     image = serializers.SerializerMethodField()
 
     class Meta:
         model = Photo
         read_only_fields = ("original_sha256", "shown_sha256", "withdrawn", "framing")
-        fields = (*RECORD_FIELDS, "booking", "file", "taken_on", "image", *read_only_fields)
+        fields = (*RECORD_FIELDS, "booking", "file", "kind", "taken_on", "image", *read_only_fields)
 
     @extend_schema_field(serializers.URLField)
     def get_image(self, photo: Photo) -> str:
@@ -101,8 +108,19 @@ class CodingSerializer(RecordSerializer):
     photo = serializers.UUIDField(source="photo_id")
     rater = serializers.CharField(read_only=True, allow_null=True)
     values = ScaleValues(help_text='By feature key. Null is "not visible".')
+    wording = serializers.SerializerMethodField(
+        help_text="By key, each feature as its rater saw it. Null in a list."
+    )
 
     class Meta:
         model = Coding
         read_only_fields = ("withdrawn",)
-        fields = (*RECORD_FIELDS, "photo", "rater", "values", "withdrawn")
+        fields = (*RECORD_FIELDS, "photo", "rater", "values", "wording", "withdrawn")
+
+    def get_wording(self, coding: Coding) -> dict[str, dict[str, str]] | None:
+        if self.parent:
+            return None
+        return {
+            key: feature.model_dump(include={"label", "low", "high"})
+            for key, feature in wording_of(coding).items()
+        }

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from django.db.models import QuerySet
 from django.http import HttpResponse
-from django_filters.rest_framework import DjangoFilterBackend
+from django_filters.rest_framework import CharFilter, DjangoFilterBackend, FilterSet, UUIDFilter
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema, extend_schema_view
 from rest_framework.decorators import action
@@ -19,6 +19,7 @@ from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots import finding, queries
 from mugshots.api import serializers
+from mugshots.core import keys
 from mugshots.events import BookingDetails, CatalogueEntry, Framing, OffenderDetails
 from mugshots.images import read_image
 from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
@@ -62,6 +63,30 @@ class PeopleSearch(SearchFilter):
         return found.offenders(queryset)
 
 
+class KeyFilter(CharFilter):
+    """An identifier, whatever its case or leading zeros."""
+
+    def filter(self, records: QuerySet, text: str) -> QuerySet:
+        return super().filter(records, text and keys.identifier(text))
+
+
+class OffenderFilters(FilterSet):
+    person_id = KeyFilter("id_key")
+
+    class Meta:
+        model = Offender
+        fields = ("person_id", "sex")
+
+
+class BookingFilters(FilterSet):
+    offender = UUIDFilter("offender_id")
+    booking_number = KeyFilter("number_key")
+
+    class Meta:
+        model = Booking
+        fields = ("offender", "booking_number", "booked_on")
+
+
 class FiledViewSet(Adding, Changing):
     read_right, write_right = Right.READ_OFFENDERS, Right.EDIT_OFFENDERS
 
@@ -72,7 +97,7 @@ class FiledViewSet(Adding, Changing):
 class OffenderViewSet(FiledViewSet):
     queryset = Offender.objects.all()
     serializer_class = serializers.OffenderSerializer
-    filterset_fields = ("person_id", "sex")
+    filterset_class = OffenderFilters
     filter_backends = (DjangoFilterBackend, PeopleSearch)
     lists_people = True
 
@@ -108,7 +133,7 @@ class OffenderViewSet(FiledViewSet):
 class BookingViewSet(FiledViewSet):
     queryset = Booking.objects.all()
     serializer_class = serializers.BookingSerializer
-    filterset_class = by_id(Booking, "offender", also=("booking_number", "booked_on"))
+    filterset_class = BookingFilters
     fixed = ("offender_id",)
     lists_people = True
 
@@ -149,19 +174,26 @@ class PhotoViewSet(FiledViewSet):
     queryset = Photo.objects.all()
     serializer_class = serializers.PhotoSerializer
     parser_classes = (MultiPartParser, BoundedJSONParser)
-    filterset_class = by_id(Photo, "booking", also=("withdrawn",))
+    filterset_class = by_id(Photo, "booking", also=("withdrawn", "kind"))
     fixed = ("booking_id", "file")
 
     def add(self, data: Any) -> UUID:
-        image, taken_on = read_image(data["file"]), data.get("taken_on")
+        booking, file = data["booking_id"], data["file"]
         return photos.add_photo(
-            self.act, booking=data["booking_id"], image=image, taken_on=taken_on
+            self.act,
+            booking=booking,
+            image=read_image(file),
+            taken_on=data.get("taken_on"),
+            kind=data.get("kind") or photos.kind_by_name(self.act, booking, file.name),
         )
 
     def change(self, record: Photo, data: Any, expected_version: int) -> UUID:
-        taken_on = data.get("taken_on", record.taken_on)
-        return photos.redate_photo(
-            self.act, photo=record.id, taken_on=taken_on, expected_version=expected_version
+        return photos.correct_photo(
+            self.act,
+            photo=record.id,
+            taken_on=data.get("taken_on", record.taken_on),
+            kind=data.get("kind", record.kind),
+            expected_version=expected_version,
         )
 
     @extend_schema(request=serializers.FramingSerializer)

@@ -50,4 +50,8 @@ def summary(counts: dict[str, int]) -> str:
 
     rows = said("", "created", "updated", "unchanged", "rejected", "flagged")
     photos = said("photos_", "added", "unchanged", "rejected")
+    if others := counts.get("photos_other"):
+        rest = said("photos_", "unchanged", "rejected")
+        kept = f"{others:,} kept out of searches as profiles, marks or other pictures"
+        photos = ", ".join(filter(None, [f"{counts.get('photos_added', 0):,} added", rest, kept]))
     return "; ".join(filter(None, [rows, photos and f"photos: {photos}"])) or "nothing to import"

@@ -1,8 +1,8 @@
 """The files in a folder or a ZIP. Nothing is ever unpacked to disk."""
 
 import re
+import struct
 import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from pathlib import Path
 from ledger.refusals import Invalid
 from mugshots.core.photo_kinds import PhotoKind
 from mugshots.images import MAX_BYTES
+from mugshots.importing.photo_labels import kind_of_whole
 
 MAX_FILES = 2_000_000
 MAX_UNPACKED_BYTES = 500 * 2**30
@@ -35,18 +36,27 @@ def files_in(path: Path) -> Iterator[list[File]]:
     if path.is_dir():
         root = path.resolve()
         found = ((each.relative_to(root).as_posix(), each) for each in sorted(root.rglob("*")))
+        kind = kind_of_whole(root.name)
         yield [
-            File(name, partial(read_loose, each, root))
+            File(name, partial(read_loose, each, root), kind=kind)
             for name, each in found
-            if each.is_file() and not _LITTER.search(name)
+            if _is_file(each) and not _LITTER.search(name)
         ]
         return
     try:
         archive = zipfile.ZipFile(path)
-    except (zipfile.BadZipFile, UnicodeError, NotImplementedError) as error:
+    except (zipfile.BadZipFile, ValueError, NotImplementedError, struct.error) as error:
         raise Invalid("The photos must be a folder or a whole ZIP file.", field="photos") from error
     with archive:
         yield _members(archive)
+
+
+def _is_file(path: Path) -> bool:
+    """One that cannot be looked at counts, so that reading it reports why."""
+    try:
+        return path.is_file()
+    except OSError:
+        return True
 
 
 def read_loose(path: Path, root: Path) -> bytes:
@@ -66,28 +76,36 @@ def _members(archive: zipfile.ZipFile) -> list[File]:
             f"A ZIP may hold at most {MAX_FILES:,} files and {MAX_UNPACKED_BYTES // 2**30} GB.",
             field="photos",
         )
+    filled = [member for member in members if member.file_size]
+    if filled and all(map(_is_locked, filled)):
+        raise Invalid("The ZIP has a password. Send it without one.", field="photos")
     files = []
     for member in members:
         name = member.filename.replace("\\", "/").removeprefix("./")
         if re.match(r"/|[a-zA-Z]:", name) or ".." in name.split("/"):
             raise Invalid(f"The ZIP holds a path that leaves its folder: {name}", field="photos")
-        if member.flag_bits & 1:
-            raise Invalid("The ZIP has a password. Send it without one.", field="photos")
         if name and not name.endswith("/") and not _LITTER.search(name):
             files.append(File(name, partial(_read_member, archive, member)))
     return sorted(files, key=lambda file: file.name)
 
 
+def _is_locked(member: zipfile.ZipInfo) -> bool:
+    return bool(member.flag_bits & 1)
+
+
 def _read_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
     _check_size(member.file_size)
+    if _is_locked(member):
+        raise Invalid("It has a password inside the ZIP. Send it without one.")
     try:
         with archive.open(member) as file:
             # With a size, so that a member that understates its own cannot fill memory.
             return file.read(MAX_BYTES + 1)
-    except (zipfile.BadZipFile, zlib.error, EOFError, OSError) as error:
-        raise Invalid("It is damaged inside the ZIP.") from error
     except NotImplementedError as error:
         raise Invalid("The ZIP uses an unusual compression. Make it with Deflate.") from error
+    except Exception as error:
+        # zipfile lets through whatever its decompressors and its header parsing raise.
+        raise Invalid("It is damaged inside the ZIP.") from error
 
 
 def _check_size(size: int) -> None:

@@ -8,8 +8,11 @@ from ledger.refusals import Invalid
 from mugshots.core import keys
 
 _WORD = re.compile(r"[^\W_]+")
-_EXTENSION = re.compile(r"(\.[a-z][a-z0-9]{1,4})+$", re.IGNORECASE)
-_NOT_A_FACE = re.compile(r"(?<![a-z])(?:tattoos?|scars?|smt|profile|side)(?![a-z])", re.IGNORECASE)
+# Not any ending, or john.smith.jpg and john.jones.jpg would be one name.
+_EXTENSION = re.compile(
+    r"(\.(jpe?g?|jfif|mpo|png|tiff?|bmp|dib|webp|jp2|j2[kc]|jp[xf]|hei[cf]|hif|gif|img|dat))+$",
+    re.IGNORECASE,
+)
 _MOST_WORDS = 12
 
 
@@ -49,8 +52,6 @@ def booking_in(name: str, numbers: Mapping[str, str]) -> str:
         raise Invalid("No booking has a number that is in this file's name.")
     if len(longest) > 1:
         raise Invalid("The file's name holds the numbers of two bookings.")
-    if _NOT_A_FACE.search(text):
-        raise Invalid("By its name, this is not a front view of the face.")
     return keys.identifier(longest[0])
 
 

@@ -9,6 +9,7 @@ from mugshots import events, images, journal, storage
 from mugshots.core.photo_kinds import PhotoKind
 from mugshots.events.photos import LabelledPhotoAdded, PhotoArrived, PhotoLeft, PhotoRelabelled
 from mugshots.images import Image
+from mugshots.importing import photo_labels
 from mugshots.models import Booking, Photo
 from mugshots.operations.merges import find_duplicates
 from mugshots.operations.offenders import check_past
@@ -19,6 +20,12 @@ def refuse_expunged(act: Act, image: Image) -> None:
     barred = journal.barred(act.department.id)
     if barred.holds("file", image.original_sha256) or barred.holds("file", image.shown_sha256):
         raise Conflict("This photo was expunged, and cannot be added again.", field="file")
+
+
+def kind_by_name(act: Act, booking: UUID, file_name: str) -> PhotoKind:
+    """For an upload that came without a label, as an import would judge it."""
+    row = act.find(Booking, booking)
+    return photo_labels.kind_of(file_name, number=row.booking_number, person=row.offender.name)
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -50,9 +57,7 @@ def add_photo(
 
 
 @operation(Right.EDIT_OFFENDERS)
-def move_photo(
-    act: Act, *, photo: UUID, booking: UUID, expected_version: int | None = None
-) -> UUID:
+def move_photo(act: Act, *, photo: UUID, booking: UUID) -> UUID:
     """Its codings go with it. Past pages keep the person under whom it was shown."""
     row, there = act.find(Photo, photo), act.find(Booking, booking)
     if row.booking_id == booking or there.photos.filter(files__overlap=row.files[:1]).exists():
@@ -60,7 +65,7 @@ def move_photo(
     same_person = row.booking.offender_id == there.offender_id
     act.append_all(
         [
-            Entry(photo, events.PhotoMoved(booking=booking), expected_version),
+            Entry(photo, events.PhotoMoved(booking=booking)),
             Entry(row.booking_id, PhotoLeft(photo=photo, same_person=same_person)),
             Entry(booking, PhotoArrived(photo=photo, same_person=same_person)),
         ]

@@ -11,6 +11,7 @@ from ledger.registry import Record, projects, projects_many
 from mugshots import events
 from mugshots.core.packing import NOT_ASSESSED
 from mugshots.core.photo_kinds import PhotoKind
+from mugshots.events.records import BOOKING_CORRECTIONS
 from mugshots.models import DepthTally
 
 _PHOTOS_OF = {
@@ -93,7 +94,7 @@ def _touched(kind: str, records: Sequence[Record[Any]]) -> None:
     _move(_REFRESH.format(photos=_PHOTOS_OF[kind]), [record.stream for record in records])
 
 
-projects_many(events.BookingCorrected)(partial(_touched, "booking"))
+projects_many(*BOOKING_CORRECTIONS)(partial(_touched, "booking"))
 projects_many(*events.PHOTO_CHANGES)(partial(_touched, "photo"))
 projects_many(*events.CODING_CHANGES)(partial(_touched, "coding"))
 

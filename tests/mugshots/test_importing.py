@@ -72,16 +72,17 @@ def test_each_rejected_row_is_reported_in_a_file_that_can_be_fixed_and_sent_agai
     assert Offender.objects.get(person_id="B").surname == "=Birch"
 
 
-def test_a_photo_column_outranks_file_names_and_every_stray_file_is_reported(load):
-    text = "Booking,Photo\n1,C:\\jail\\a\\2.JPG\n2,gone.jpg\n3,\n"
+def test_a_photo_column_replaces_file_names_and_every_stray_file_is_reported(load):
+    text = "Booking,Photo\n1,C:\\jail\\a\\2.JPG\n2,gone.jpg\n3,3.jpg\n"
     files = {"a/2.jpg": picture(1), "b/2.jpg": picture(2), "3.jpg": picture(3)[:300], "x.txt": b"x"}
     counts = load(text, files | {"__MACOSX/._3.jpg": b"", "Thumbs.db": b""})
-    assert counts == {"created": 3, "photos_added": 2, "photos_rejected": 3}
-    assert sorted(Photo.objects.values_list("booking__booking_number", flat=True)) == ["1", "2"]
-    assert [reason[:14] for reason in load.reasons("photos").values()] == [
-        "The roster nam",
-        "The file is no",
-        "No booking has",
+    assert counts == {"created": 3, "photos_added": 1, "photos_rejected": 4}
+    assert Photo.objects.get().booking.booking_number == "1"
+    assert [reason[-22:] for reason in load.reasons("photos").values()] == [
+        "There is no such file.",
+        "EG 2000 or HEIC image.",
+        "no row names this one.",
+        "no row names this one.",
     ]
 
 

@@ -97,18 +97,19 @@ class _Translator:
     def append(self, lines: Sequence[Mapping[str, Any]]) -> None:
         versions = store.versions_of(self.department, {self._id(line["stream"]) for line in lines})
         entries = []
-        for line in lines:
-            # Counted afresh, since other apps' events on a stream are not exported.
-            self.seen[stream := self._id(line["stream"])] += 1
-            if self.seen[stream] > versions.get(stream, 0):
-                entries.append(Entry(stream, self._event(line), self.seen[stream] - 1))
-        self.run.act.append_all(entries)
+        with storage.writing(self.department) as keep:
+            for line in lines:
+                # Counted afresh, since other apps' events on a stream are not exported.
+                self.seen[stream := self._id(line["stream"])] += 1
+                if self.seen[stream] > versions.get(stream, 0):
+                    entries.append(Entry(stream, self._event(line, keep), self.seen[stream] - 1))
+            self.run.act.append_all(entries)
         self.run.counts.update(created=len(entries), unchanged=len(lines) - len(entries))
 
     def _id(self, old: str) -> UUID:
         return uuid5(self.department, f"imported {old}")
 
-    def _event(self, line: Mapping[str, Any]) -> Event:
+    def _event(self, line: Mapping[str, Any], keep: storage.Keep) -> Event:
         kind, payload, stream = (
             _TYPES[line["type"], line["schema"]],
             line["payload"],
@@ -133,6 +134,6 @@ class _Translator:
             image = images.Image(original, images.framed(original, framing))
             if image.original_sha256 != self.originals[stream]:
                 raise Invalid("A photo has been altered since it was exported.")
-            storage.keep(self.department, image)
+            keep(image)
             payload["shown_sha256"] = image.shown_sha256
         return kind(**payload)

@@ -1,43 +1,48 @@
 """Importing photos. They are decoded on every core, outside the department's lock."""
 
 import os
-from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
 from hashlib import sha256
 from io import BytesIO
-from itertools import takewhile
-from operator import eq
 from uuid import UUID, uuid5
 
 from django.db import transaction
 
+from ledger import queries as ledger
 from ledger import store
 from ledger.refusals import Invalid
 from ledger.store import Entry
 from mugshots import events, journal, storage
 from mugshots.core import keys
+from mugshots.core.photo_kinds import PhotoKind
+from mugshots.events.photos import LabelledPhotoAdded, PhotoRelabelled
 from mugshots.images import read_image
-from mugshots.importing import photo_names
+from mugshots.importing import photo_labels, photo_names
 from mugshots.importing.folders import File
+from mugshots.importing.photo_claims import REJECTED, Claims
 from mugshots.importing.staging import EXPUNGED
-from mugshots.models import Booking, Photo
+from mugshots.models import Booking, Offender, Photo
 from mugshots.operations import merges
 from mugshots.operations.imports.runs import Run, batches
 from mugshots.probes import probe
 
 BATCH = 64
+# PostgreSQL refuses a null character, and the bytes of a file name that is not Unicode.
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass
 class Task:
     file: File
-    # The booking's number if a row gave it, empty if that row was rejected, else None.
+    # The booking's number as a row gave it, or None if the file's name is to tell.
     number: str | None
     problem: str = ""
     booking: Booking | None = None
+    kind: PhotoKind = PhotoKind.FACE
     original: str = ""
     # Set once the image is in storage.
     shown: str = ""
@@ -49,102 +54,115 @@ class Task:
         return uuid5(self.booking.id, self.original)
 
 
-def import_photos(
-    run: Run,
-    files: Sequence[File],
-    named: Mapping[str, Sequence[str]],
-    faces: Sequence[tuple[File, str]],
-) -> None:
+def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> None:
     department = run.act.department.id
-    tasks = [*(Task(*face) for face in faces), *_tasks(files, named)]
+    tasks = [Task(claim.file, claim.number, claim.problem) for claim in claims.on(files)]
+    indexes = photo_labels.alphabet(file.name for file in files or ())
     run.counts.update(photos_added=0, photos_unchanged=0, photos_rejected=0)
     done = 0
-    with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for batch in batches(tasks, BATCH):
-            barred = journal.barred(department)
-            _match(department, batch)
+    for batch in batches(tasks, BATCH):
+        barred = journal.barred(department)
+        _match(department, batch, claims.refused)
+        _label(department, batch, indexes)
+        # The pool ends first, so that no thread still stores a file when strays are removed.
+        with storage.writing(department) as keep, ThreadPoolExecutor(os.cpu_count()) as pool:
             list(pool.map(partial(_identify, barred), batch))
-            list(pool.map(partial(_render, department), _new(department, batch)))
+            list(pool.map(partial(_render, keep), _new(department, batch)))
             _record(run, batch, done, len(tasks))
-            done += len(batch)
+        done += len(batch)
+    if storage.interrupted(department):
+        storage.sweep(department)
 
 
-def _tasks(files: Sequence[File], named: Mapping[str, Sequence[str]]) -> Iterator[Task]:
-    by_stem = defaultdict(list)
-    for file in files if named else ():
-        by_stem[photo_names.stem(file.name).casefold()].append(file)
-    claimed = set()
-    for name, numbers in named.items():
-        alike = by_stem[photo_names.stem(name).casefold()]
-        scores = [_shared_ending(name, file.name) for file in alike]
-        best = [file for file, score in zip(alike, scores, strict=True) if score == max(scores)]
-        claimed |= {file.name for file in best}
-        if len(best) == 1:
-            yield from (Task(best[0], number) for number in numbers)
-        elif any(numbers):
-            problem = "Several files have this name." if best else "There is no such file."
-            yield Task(File(name, bytes), numbers[0], f"The roster names it. {problem}")
-    yield from (Task(file, None) for file in files if file.name not in claimed)
-
-
-def _shared_ending(typed: str, name: str) -> int:
-    """In folders and names, since a roster may give the path on the jail's own server."""
-    parts = (path.replace("\\", "/").casefold().split("/")[::-1] for path in (typed, name))
-    return sum(1 for _ in takewhile(bool, map(eq, *parts)))
-
-
-def _match(department: UUID, batch: Sequence[Task]) -> None:
-    texts = (text for task in batch for text in _numbers(task))
-    found = probe(Booking, "number_key", set(map(keys.identifier, texts)), department)
-    bookings = {booking.number_key: booking for booking in found}
-    numbers = {key: booking.booking_number for key, booking in bookings.items()}
+def _match(department: UUID, batch: Sequence[Task], refused: Mapping[str, str]) -> None:
+    wanted = {keys.identifier(text) for task in batch for text in _numbers(task)}
+    bookings = {each.number_key: each for each in probe(Booking, "number_key", wanted, department)}
+    numbers = {key: refused[key] for key in wanted if key in refused}
+    numbers |= {key: booking.booking_number for key, booking in bookings.items()}
     for task in batch:
         try:
-            if task.number is None:
-                task.booking = bookings[photo_names.booking_in(task.file.name, numbers)]
-            elif not (booking := bookings.get(keys.identifier(task.number))):
-                raise Invalid("Its row in the roster was rejected.")
-            else:
-                task.booking = booking
+            if task.number is not None:
+                key = keys.identifier(task.number)
+            elif (key := photo_names.booking_in(task.file.name, numbers)) in refused:
+                raise Invalid(REJECTED)
+            if key not in bookings:
+                raise Invalid(REJECTED)
+            task.booking = bookings[key]
         except Invalid as refusal:
             task.problem = task.problem or str(refusal)
 
 
 def _numbers(task: Task) -> list[str]:
-    return photo_names.candidates(task.file.name) if task.number is None else [task.number]
+    return _storable(
+        photo_names.candidates(task.file.name) if task.number is None else [task.number]
+    )
+
+
+def _storable(texts: Sequence[str]) -> list[str]:
+    return [text for text in texts if not _UNSTORABLE.search(text)]
+
+
+def _label(department: UUID, batch: Sequence[Task], indexes: Collection[str]) -> None:
+    people = {task.booking.filed_under for task in batch if task.booking}
+    names = {
+        p.id: f"{p.surname} {p.given_names}" for p in probe(Offender, "id", people, department)
+    }
+    for task in batch:
+        if task.booking:
+            task.kind = task.file.kind or photo_labels.kind_of(
+                task.file.name,
+                number=task.booking.booking_number,
+                person=names.get(task.booking.filed_under, ""),
+                indexes=indexes,
+            )
 
 
 def _identify(barred: journal.Barred, task: Task) -> None:
     try:
-        task.original = sha256(task.file.read()).hexdigest()
+        task.original = sha256(_content(task)).hexdigest()
     except Invalid as refusal:
         task.problem = task.problem or str(refusal)
     _bar(barred, task)
 
 
+def _content(task: Task) -> bytes:
+    try:
+        return task.file.read()
+    except Invalid:
+        raise
+    except Exception as error:
+        # Whichever reader failed, one bad file costs only itself.
+        raise Invalid("It cannot be read.") from error
+
+
 def _bar(barred: journal.Barred, task: Task) -> None:
-    names = () if task.booking else photo_names.candidates(task.file.name)
+    names = () if task.booking else _storable(photo_names.candidates(task.file.name))
     by_name = any(barred.holds(kind, name) for name in names for kind in ("booking", "person"))
     if by_name or barred.holds("file", task.original) or barred.holds("file", task.shown):
         task.problem = EXPUNGED
 
 
+def _wanted(batch: Sequence[Task]) -> dict[UUID, Task]:
+    """A sealed booking takes no photo. A file that comes both as a face and not is a face."""
+    faces_last = sorted(batch, key=lambda task: task.kind == PhotoKind.FACE)
+    return {t.stream: t for t in faces_last if t.booking and not t.booking.sealed and not t.problem}
+
+
 def _new(department: UUID, batch: Sequence[Task]) -> list[Task]:
-    """A sealed booking takes no photo."""
-    wanted = {t.stream: t for t in batch if t.booking and not t.booking.sealed and not t.problem}
+    wanted = _wanted(batch)
     known = store.versions_of(department, wanted)
     photos = Photo.with_sealed.filter(booking__in=[task.booking for task in wanted.values()])
     held = {uuid5(*pair) for pair in photos.values_list("booking", "original_sha256")}
     return [task for id, task in wanted.items() if id not in known and id not in held]
 
 
-def _render(department: UUID, task: Task) -> None:
+def _render(keep: storage.Keep, task: Task) -> None:
     try:
-        image = read_image(BytesIO(task.file.read()))
+        image = read_image(BytesIO(_content(task)))
     except Invalid as refusal:
         task.problem = str(refusal)
     else:
-        storage.keep(department, image)
+        keep(image)
         task.original, task.shown = image.original_sha256, image.shown_sha256
 
 
@@ -162,38 +180,50 @@ def _record(run: Run, batch: Sequence[Task], done: int, total: int) -> None:
         task.problem = "" if task.booking else EXPUNGED
         _bar(barred, task)
     fresh = _new(department, stored)
-    try:
-        run.progress("photos", done + len(batch), total)
-        act.append_all([Entry(task.stream, _added(task)) for task in fresh])
-        merges.find_duplicates(act, photos=[task.stream for task in fresh])
-    except Invalid:
-        fresh = []
-        raise
-    finally:
-        _drop_unused(department, [task for task in stored if task not in fresh])
+    run.progress("photos", done + len(batch), total)
+    relabelled = _mislabelled(department, batch)
+    act.append_all([*(Entry(task.stream, _added(task)) for task in fresh), *relabelled])
+    faces = [task.stream for task in fresh if task.kind == PhotoKind.FACE]
+    merges.find_duplicates(act, photos=faces)
     for number, task in enumerate(batch, start=done + 1):
         if task.problem:
-            name = "" if task.problem == EXPUNGED else task.file.name
-            run.folder.reject("photos", ["File"], [name], number, task.problem)
+            unnamed = task.problem == EXPUNGED or (task.booking and task.booking.sealed)
+            run.folder.reject(
+                "photos", ["File"], ["" if unnamed else task.file.name], number, task.problem
+            )
     rejected = sum(bool(task.problem) for task in batch)
+    others = len(fresh) - len(faces) + len(relabelled)
     run.counts.update(
-        photos_added=len(fresh),
+        photos_added=len(faces),
         photos_rejected=rejected,
-        photos_unchanged=len(batch) - len(fresh) - rejected,
+        photos_unchanged=len(batch) - len(faces) - others - rejected,
     )
+    if others:
+        run.counts["photos_other"] += others
 
 
-def _added(task: Task) -> events.PhotoAdded:
+def _mislabelled(department: UUID, batch: Sequence[Task]) -> list[Entry]:
+    """Those that count as faces only because they came before photos had labels."""
+    others = {id: task.kind for id, task in _wanted(batch).items() if task.kind != PhotoKind.FACE}
+    history = ledger.history(department, others)
+    labelled = history.filter(type=PhotoRelabelled.event_type).values("stream")
+    unlabelled = history.filter(
+        type=events.PhotoAdded.event_type, schema=events.PhotoAdded.event_schema
+    ).exclude(stream__in=labelled)
+    return [
+        Entry(id, PhotoRelabelled(kind=others[id], was=PhotoKind.FACE))
+        for id in Photo.objects.filter(id__in=unlabelled.values("stream")).values_list(
+            "id", flat=True
+        )
+    ]
+
+
+def _added(task: Task) -> LabelledPhotoAdded:
     assert task.booking
-    return events.PhotoAdded(
+    return LabelledPhotoAdded(
         booking=task.booking.id,
         taken_on=task.file.taken_on,
+        kind=task.kind,
         original_sha256=task.original,
         shown_sha256=task.shown,
     )
-
-
-def _drop_unused(department: UUID, tasks: Sequence[Task]) -> None:
-    if files := {file for task in tasks for file in (task.original, task.shown)}:
-        used = Photo.with_sealed.filter(department=department, files__overlap=list(files))
-        storage.destroy(department, files - {file for photo in used for file in photo.files})

@@ -1,6 +1,5 @@
 """Importing a roster, and the photos that come with it."""
 
-from collections import defaultdict
 from contextlib import ExitStack
 from pathlib import Path
 
@@ -8,7 +7,8 @@ from django.db import transaction
 
 from accounts.roles import Right
 from ledger import store
-from mugshots.importing.folders import File, files_in
+from mugshots.importing.folders import files_in
+from mugshots.importing.photo_claims import Claim, Claims
 from mugshots.importing.rosters import Options, Roster, open_roster
 from mugshots.operations import merges, sealing
 from mugshots.operations.imports import mappings, photos
@@ -23,27 +23,24 @@ def import_roster(run: Run, table: Path | None, images: Path | None, options: Op
     with ExitStack() as stack:
         # Opened first, so that a bad archive is refused before anything is imported.
         files = stack.enter_context(files_in(images)) if images else None
-        # For each file name in the photo column, and each face in a transaction: whose it is.
-        named: dict[str, list[str]] = defaultdict(list)
-        faces: list[tuple[File, str]] = []
+        claims = Claims()
         if table:
             roster = stack.enter_context(open_roster(table, options.encoding))
             options = mappings.with_saved(act, roster.table.headers, options)
-            _import_bookings(run, roster, options, None if files is None else named, faces)
-        if files is not None or faces:
-            photos.import_photos(run, files or [], named, faces)
+            claims = Claims(roster.table.headers, roster.fields(options))
+            _import_bookings(run, roster, options, claims, with_files=files is not None)
+        if files is not None or claims.enclosed:
+            photos.import_photos(run, files, claims)
 
 
 def _import_bookings(
-    run: Run,
-    roster: Roster,
-    options: Options,
-    named: dict[str, list[str]] | None,
-    faces: list[tuple[File, str]],
+    run: Run, roster: Roster, options: Options, claims: Claims, *, with_files: bool
 ) -> None:
     done = 0
     for batch in batches(roster.bookings(options, run.act.today)):
         done += sum(len(reading.rows) for reading in batch)
+        # Taken now, since the plan blanks the rows of the expunged.
+        typed = [reading.rows for reading in batch]
         with transaction.atomic():
             act = run.act
             store.lock(act.department.id)
@@ -58,16 +55,14 @@ def _import_bookings(
             for reading in batch:
                 if reading.problem:
                     run.reject_rows(roster.table.headers, reading.rows, reading.problem)
-        for outcome, reading in zip(plan.outcomes, batch, strict=True):
-            # A rejected row keeps its claim on a photo, which could otherwise go to someone else.
-            number = "" if reading.problem else reading.booking.booking_number
-            if named is not None:
-                for name in reading.photos:
-                    named[name].append(number)
+        for outcome, reading, rows in zip(plan.outcomes, batch, typed, strict=True):
+            number = reading.booking.booking_number
+            if with_files:
+                claims.note(rows, number=number, problem=reading.problem)
             if reading.problem:
                 continue
             run.counts[outcome] += 1
             if reading.flags:
                 run.counts["flagged"] += 1
             if found := roster.transactions:
-                faces += [(face, number) for row, _ in reading.rows for face in found.faces[row]]
+                claims.enclosed += [Claim(f, number) for row, _ in rows for f in found.faces[row]]

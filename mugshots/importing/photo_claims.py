@@ -1,0 +1,141 @@
+"""What a roster says of whose photo is whose, from every row: rejected ones too."""
+
+import re
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+
+from mugshots.core import keys
+from mugshots.core.photo_kinds import PhotoKind
+from mugshots.importing import photo_labels, photo_names, words
+from mugshots.importing.bookings import number_in
+from mugshots.importing.folders import File
+from mugshots.importing.staging import EXPUNGED
+from mugshots.importing.tables import Row
+
+REJECTED = "Its row in the roster was rejected."
+_DIGITS = re.compile(r"\d+")
+PHOTO_COLUMNS = {
+    PhotoKind.FACE: "photo",
+    PhotoKind.PROFILE: "profile_photo",
+    PhotoKind.MARK: "mark_photo",
+    PhotoKind.OTHER: "other_photo",
+}
+# A plain photo column may name any kind of picture.
+_COLUMNS = {name: None if kind == PhotoKind.FACE else kind for kind, name in PHOTO_COLUMNS.items()}
+
+
+@dataclass(frozen=True)
+class Claim:
+    """A file, and the booking that it is for. With no number, the file's own name is to tell."""
+
+    file: File
+    number: str | None = None
+    problem: str = ""
+
+
+@dataclass
+class Claims:
+    headers: Sequence[str] = ()
+    fields: Sequence[str] = ()
+    # Each file here is only a name, as a row typed it.
+    named: list[Claim] = field(default_factory=list)
+    # The images inside ANSI/NIST transactions.
+    enclosed: list[Claim] = field(default_factory=list)
+    # By key, the booking numbers of rejected rows. Someone else may hold one.
+    refused: dict[str, str] = field(default_factory=dict)
+
+    def note(self, rows: Sequence[Row], *, number: str, problem: str) -> None:
+        """One booking's rows, and why they were rejected, if they were."""
+        problem = problem and (EXPUNGED if problem == EXPUNGED else REJECTED)
+        files = dict.fromkeys(file for _, cells in rows for file in self._files(cells))
+        self.named += [Claim(file, number, problem) for file in files]
+        for _, cells in rows if problem else ():
+            # A stray comma may have pushed the number along.
+            at, shift = self.fields.index("booking_number"), max(len(cells) - len(self.fields), 0)
+            for text in filter(None, map(number_in, cells[at : at + shift + 1])):
+                self.refused[keys.identifier(text)] = text
+
+    def on(self, files: Sequence[File] | None) -> list[Claim]:
+        """At least one for each file. A roster that names its photos is the only way to match."""
+        if files is None:
+            return self.enclosed
+        if not _COLUMNS.keys() & set(self.fields):
+            return [*self.enclosed, *map(Claim, files)]
+        index, wanted, unmet = _Index(files), defaultdict(list), []
+        for claim in self.named:
+            best = index.nearest(claim.file)
+            if len(best) == 1 and not _other_batch(claim.file, best[0]):
+                wanted[best[0]].append(claim)
+            elif not claim.problem:
+                why = "Several files have this name." if best[1:] else "There is no such file."
+                unmet.append(replace(claim, problem=f"The roster names it. {why}"))
+        settled = (claim for file in files for claim in _settled(file, wanted[file]))
+        return [*self.enclosed, *unmet, *settled]
+
+    def _files(self, cells: Sequence[str]) -> Iterator[File]:
+        said = dict(zip(self.fields, cells, strict=False)).get("photo_kind", "")
+        for header, name, cell in zip(self.headers, self.fields, cells, strict=False):
+            if name in _COLUMNS:
+                kind = _COLUMNS[name] or photo_labels.kind_called(header)
+                for text in re.split(r"\s*[;|\n]\s*", cell):
+                    if not words.says_nothing(text):
+                        yield File(text, bytes, kind=kind or photo_labels.kind_called(said))
+
+
+def _settled(file: File, claims: Sequence[Claim]) -> list[Claim]:
+    """Several rows may name one file. In any doubt it goes to none of them."""
+    if not claims:
+        return [Claim(file, "", "The roster names its photos, and no row names this one.")]
+    nearest = set(_Index([claim.file for claim in claims]).nearest(file))
+    agreed = len({_steps(name) for name in nearest}) == 1
+    doubt = "Its name fits the photo of another row as well. Give the files' whole paths."
+    problem = next((c.problem for c in claims if c.file in nearest and c.problem), "")
+    settled = [
+        Claim(
+            replace(file, kind=claim.file.kind or file.kind),
+            claim.number,
+            claim.problem or problem or ("" if agreed and claim.file in nearest else doubt),
+        )
+        for claim in claims
+    ]
+    return list(dict.fromkeys(settled))
+
+
+class _Index:
+    """Files by the ends of their paths, since a roster may give a path on the jail's server."""
+
+    def __init__(self, files: Sequence[File]) -> None:
+        self.by_ending = defaultdict(list)
+        for file in files:
+            for ending in _endings(file):
+                self.by_ending[ending].append(file)
+
+    def nearest(self, file: File) -> list[File]:
+        return next(filter(None, map(self.by_ending.get, _endings(file))), [])
+
+
+def _endings(file: File) -> list[tuple[str, ...]]:
+    """The longest first, each with the extension and then without it."""
+    name, *folders = _steps(file)
+    names = (name, f"{photo_names.stem(name)}.*")
+    return [(each, *folders[:count]) for count in range(len(folders), -1, -1) for each in names]
+
+
+def _other_batch(typed: File, file: File) -> bool:
+    """2024/IMG_0001.jpg is not 2025/IMG_0001.jpg, although only the second was sent."""
+    return any(
+        one != other and _DIGITS.sub("0", one) == _DIGITS.sub("0", other)
+        for one, other in zip(_steps(typed)[1:], _steps(file)[1:], strict=False)
+    )
+
+
+def _steps(file: File) -> tuple[str, ...]:
+    """Its name, then its folders from the inside outwards."""
+    return tuple(_plain(file.name).replace("\\", "/").split("/")[::-1])
+
+
+def _plain(name: str) -> str:
+    """A Mac writes an accent apart from its letter."""
+    return unicodedata.normalize("NFC", name).casefold()
