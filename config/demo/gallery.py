@@ -45,7 +45,11 @@ def arrivals(act: Act, simulation: Simulation) -> Iterator[Iterator[Enrolment]]:
     keys = [scale.key for scale in study.scales]
     faces = [dict(zip(keys, face, strict=True)) for face in simulation.faces.tolist()]
     sitters = list(zip(faces, simulation.female.tolist(), strict=True))
-    with multiprocessing.get_context("fork").Pool(initializer=_work_in_the_background) as pool:
+    with (
+        multiprocessing.get_context("fork").Pool(initializer=_work_in_the_background) as pool,
+        # Or a sweep would take portraits that are drawn and not yet enrolled.
+        storage.writing(act.department.id),
+    ):
         work = [(act.department.id, *sitter, seed) for seed, sitter in enumerate(sitters)]
         yield (
             Enrolment(*_facts(number, *sitter, act.today), codings, *photo)

@@ -1,4 +1,4 @@
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 from uuid import UUID
 
@@ -12,11 +12,13 @@ from accounts.admin.base import Step
 from accounts.admin.forms import LedgerForm
 from accounts.admin.long_lists import LongListAdmin
 from accounts.forms import ReasonForm
+from accounts.queries import Happening
 from accounts.roles import Right
+from ledger.models import Envelope
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.models import Case, Witness
 from witnesses.operations import cases
-from witnesses.queries import access
+from witnesses.queries import access, timeline
 
 
 class CaseworkAdmin(LongListAdmin):
@@ -24,6 +26,9 @@ class CaseworkAdmin(LongListAdmin):
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         return access.open_to(act, records)
+
+    def tell(self, act: Act, envelopes: Iterable[Envelope]) -> list[Happening]:
+        return timeline.told(act, envelopes)
 
     def shortcuts(self, act: Act, record: Any) -> dict[str, str]:
         return {"Open at the desk": record.get_absolute_url()}
@@ -61,10 +66,8 @@ class CaseAdmin(CaseworkAdmin):
         return access.case_streams(record)
 
     def shortcuts(self, act: Act, record: Case) -> dict[str, str]:
-        return {
-            "Open at the desk": record.get_absolute_url(),
-            "Add a witness": f"{reverse('admin:witnesses_witness_add')}?case={record.id}",
-        }
+        add = {"Add a witness": f"{reverse('admin:witnesses_witness_add')}?case={record.id}"}
+        return super().shortcuts(act, record) | (add if record.is_open else {})
 
     def add(self, act: Act, form: LedgerForm) -> UUID:
         return cases.log_case(act, details=form.details(CaseDetails))

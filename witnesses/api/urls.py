@@ -1,13 +1,13 @@
 from rest_framework.routers import SimpleRouter
 
-from witnesses.api import cases, lineups, sessions, witness
+from witnesses.api import cases, lineups, sessions, suspects, witness
 
 router = SimpleRouter(use_regex_path=False)
 router.register("witness", witness.WitnessViewSet, "api-witness")
 router.register("cases", cases.CaseViewSet, "api-case")
 router.register("witnesses", cases.WitnessViewSet, "api-case-witness")
 router.register("sessions", sessions.SessionViewSet, "api-session")
-router.register("suspects", lineups.SuspectViewSet, "api-suspect")
+router.register("suspects", suspects.SuspectViewSet, "api-suspect")
 router.register("lineups", lineups.LineupViewSet, "api-lineup")
 router.register("overrides", lineups.OverrideViewSet, "api-override")
 urlpatterns = router.urls

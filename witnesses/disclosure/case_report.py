@@ -7,10 +7,13 @@ from witnesses import events
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.disclosure.session_report import session_report
 from witnesses.models import Override
+from witnesses.queries.timeline import Narrator
 
 
 def case_report(file: CaseFile) -> dict[str, Any]:
     case, roles = file.case, file.case.perpetrators.order_by("number")
+    witnesses = {witness.id: file.name(witness) for witness in file.witnesses}
+    narrator = Narrator(case, witnesses, roles, file.suspects, unseal=bool(file.order))
     clock = f", {case.occurred_time:%H:%M}" if case.occurred_time else ""
     about = {
         "Offence": case.offence,
@@ -44,9 +47,11 @@ def case_report(file: CaseFile) -> dict[str, Any]:
             ]
             for suspect, face in file.suspects.items()
         ],
-        "overrides": [_override(file, each) for each in case.overrides.order_by("position")],
+        "overrides": [
+            _override(file, narrator, each) for each in case.overrides.order_by("position")
+        ],
         "sessions": [session_report(file, session) for session in file.sessions],
-        "timeline": _timeline(file),
+        "timeline": _timeline(file, narrator),
     }
 
 
@@ -58,21 +63,22 @@ def _redactions(file: CaseFile) -> Facts:
     ]
 
 
-def _timeline(file: CaseFile) -> list[list[str]]:
+def _timeline(file: CaseFile, narrator: Narrator) -> list[list[str]]:
     numbers = {session.id: str(n) for n, session in enumerate(file.sessions, start=1)}
+    said = {record.position: narrator.sentence(record) for record in file.records}
     return [
         [
             str(e.position),
             file.when(told.at),
             numbers.get(e.stream, ""),
-            file.typed(told.who),
-            file.typed(told.sentence),
+            file.typed(narrator.who(e, told.who)),
+            file.typed(said.get(e.position, told.sentence)),
         ]
         for e, told in zip(file.envelopes, tell(file.act.department, file.envelopes), strict=True)
     ]
 
 
-def _override(file: CaseFile, override: Override) -> Facts:
+def _override(file: CaseFile, narrator: Narrator, override: Override) -> Facts:
     decided = override.decided_at and (
         f"{override.get_decision_display()} by {override.decided_by or 'Mugbook'}, "
         f"{file.when(override.decided_at)}: “{override.decision_reason}”"
@@ -83,6 +89,7 @@ def _override(file: CaseFile, override: Override) -> Facts:
         {
             "To allow": override.get_kind_display(),
             "Witness": file.name(override.witness),
+            "For": narrator.override_for(override),
             "Requested": f"{asked}: “{override.reason}”",
             "Decision": decided or "None",
             "Used": used or "No",

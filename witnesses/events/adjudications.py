@@ -12,5 +12,9 @@ class Adjudicated(Event, name="witnesses.adjudicated"):
     independent: bool
 
     def sentence(self) -> str:
+        return self.sentence_for(self.finding)
+
+    def sentence_for(self, found: str) -> str:
+        """For a reader who may learn whom it is about, `found` names them."""
         relation = "independent of" if self.independent else "not independent of"
-        return f"Adjudicated as {self.finding}, on a basis {relation} the pick: “{self.basis}”"
+        return f"Adjudicated: {found}, on a basis {relation} the pick: “{self.basis}”"

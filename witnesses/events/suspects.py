@@ -18,7 +18,7 @@ class SuspectNamed(Event, name="witnesses.suspect_named"):
 
     def sentence(self) -> str:
         who = "from the gallery" if self.offender else "who was never booked"
-        return f"A suspect {who} was named, on these grounds: “{self.grounds}”"
+        return f"Named as a suspect {who}, on these grounds: “{self.grounds}”"
 
 
 class SuspectPhotoReplaced(Event, name="witnesses.suspect_photo_replaced"):
@@ -64,4 +64,4 @@ class SuspectCleared(Event, name="witnesses.suspect_cleared"):
     reason: TypedText
 
     def sentence(self) -> str:
-        return f"A person is no longer a suspect: “{self.reason}”"
+        return f"No longer a suspect: “{self.reason}”"

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -7,18 +8,15 @@ from accounts.acts import Act
 from accounts.forms import OperationForm
 from accounts.models import User
 from accounts.roles import Right
-from mugshots.models import Sex
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.forms.fields import (
-    BookingNumberForm,
-    PerpetratorForm,
-    ScalesForm,
     date_input,
     paragraph,
     yes_or_no,
 )
+from witnesses.forms.people import standing_suspects, with_face
 from witnesses.models import Case, Perpetrator, Witness
-from witnesses.queries.faces import suspect_faces
+from witnesses.queries.people import suspect_person
 from witnesses.terms import Waiver
 
 
@@ -65,35 +63,6 @@ class LabelForm(OperationForm, forms.ModelForm):
         fields = ("label",)
 
 
-class SuspectForm(PerpetratorForm, BookingNumberForm):
-    grounds = paragraph(label="Grounds for suspicion")
-    offender = forms.CharField(
-        label="Booking number", required=False, help_text="Of any of their bookings."
-    )
-    name = forms.CharField(
-        label="Or, if they were never booked: name", max_length=200, required=False
-    )
-    sex = forms.ChoiceField(choices=[("", "Not recorded"), *Sex.choices], required=False)
-    file = forms.FileField(
-        label="Photo",
-        required=False,
-        help_text="It belongs to this case alone, and is never searched. Match the gallery’s "
-        "framing and background, or it will stand out in a lineup.",
-    )
-
-
-class RatingForm(ScalesForm):
-    unknown_label = "Not visible"
-
-
-def suspect_choices(case: Case) -> list[tuple[UUID, str]]:
-    return [
-        (suspect.id, f"{face.name}, as {suspect.perpetrator.title}")
-        for suspect, face in suspect_faces(case)
-        if not (suspect.cleared or face.withheld)
-    ]
-
-
 class LineupForm(OperationForm):
     suspect = forms.TypedChoiceField(coerce=UUID, widget=forms.RadioSelect)
     grounds = paragraph(
@@ -106,7 +75,8 @@ class LineupForm(OperationForm):
 
     def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        self.fields["suspect"].choices = choices = suspect_choices(case)  # type: ignore[attr-defined]
+        choices = [(each.id, with_face(suspect_person(each))) for each in standing_suspects(case)]
+        self.fields["suspect"].choices = choices  # type: ignore[attr-defined]
         if len(choices) == 1:
             self.initial["suspect"] = choices[0][0]
 
@@ -117,13 +87,13 @@ class OverrideForm(OperationForm):
 
     def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        suspects = suspect_choices(case)
+        suspects = [(each.id, suspect_person(each)) for each in standing_suspects(case)]
         self.fields["allow"].choices = [  # type: ignore[attr-defined]
             (Waiver.VIEWING, Waiver.VIEWING.label),
             (Waiver.REPEAT, "A viewing that may include people whom this witness has seen before"),
             *(
-                (f"{kind}:{id}", f"{wording} {name}")
-                for id, name in suspects
+                (f"{kind}:{id}", with_face(replace(person, name=f"{wording} {person.name}")))
+                for id, person in suspects
                 for kind, wording in (
                     (Waiver.REPEAT, "A lineup that shows again"),
                     (Waiver.UNLIKE, "A lineup whose fillers differ plainly from"),

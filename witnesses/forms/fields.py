@@ -2,18 +2,15 @@
 
 from collections.abc import Iterable
 from typing import Any
-from uuid import UUID
 
 from django import forms
 from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from accounts.acts import Act
 from accounts.forms import OperationForm
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
 from mugshots.events import CatalogueEntry
-from mugshots.models import Booking
 from witnesses.models import Case
 
 UNKNOWN = "unknown"
@@ -38,27 +35,18 @@ def yes_or_no(label: str, **options: Any) -> forms.TypedChoiceField:
     )
 
 
-class BookingNumberForm(OperationForm):
-    """Its field `offender` takes a booking number, and gives the person's id."""
-
-    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self._bookings = Booking.objects.filter(department=act.department)
-
-    def clean_offender(self) -> UUID | None:
-        if not (number := self.cleaned_data["offender"]):
-            return None
-        if booking := self._bookings.filter(booking_number=number).first():
-            return booking.offender_id
-        raise forms.ValidationError("There is no booking with this number.")
-
-
-class PerpetratorForm(OperationForm):
-    """It asks which perpetrator only if the case has several."""
-
+class InCaseForm(OperationForm):
     def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [(role.number, role.title) for role in case.perpetrators.order_by("number")]
+        self.case = case
+
+
+class PerpetratorForm(InCaseForm):
+    """It asks which perpetrator only if the case has several."""
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        choices = [(role.number, role.title) for role in self.case.perpetrators.order_by("number")]
         if len(choices) > 1:
             self.fields["perpetrator"] = forms.TypedChoiceField(
                 label="Which perpetrator is this about?",

@@ -1,5 +1,7 @@
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from uuid import UUID
+
+from django.urls import reverse
 
 from accounts.acts import Act, operation
 from accounts.models import User
@@ -11,8 +13,10 @@ from mugshots.operations.offenders import check_past
 from witnesses import events
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.models import Case, Perpetrator, Witness
+from witnesses.operations.corrections import follow_correction
 from witnesses.operations.typed import checked_text
-from witnesses.queries.access import find, require_open
+from witnesses.queries.access import find
+from witnesses.queries.obstacles import Obstacle, if_closed, refuse
 from witnesses.terms import CLOSED
 
 MAX_PERPETRATORS = 20
@@ -49,8 +53,9 @@ def correct_case(
     _check_case(act, details, case)
     act.expect(case, expected_version)
     if changed := changed_fields(row, details.model_dump()):
-        require_open(row)
+        refuse(if_closed(row))
         act.append(case, events.CaseCorrected(details=details, changed=changed))
+        follow_correction(act, row, changed)
     officers = row.officers if officers is None else officers
     restricted = row.restricted if restricted is None else restricted
     if (set(officers), restricted) != (set(row.officers), row.restricted):
@@ -67,29 +72,52 @@ def correct_case(
     return case
 
 
+def closing_obstacles(case: Case) -> Iterator[Obstacle]:
+    if not case.is_open:
+        yield Obstacle("This case is already closed.")
+    for session in case.sessions.exclude(stage__in=CLOSED).order_by("position"):
+        assert session.witness
+        yield Obstacle(
+            f"{session.witness.name}’s {session.kind} is still open. Finish or abandon it first.",
+            {
+                "Resume it": session.get_absolute_url(),
+                "Abandon it": reverse("abandon", args=[session.id]),
+            },
+        )
+
+
 @operation(Right.WORK_CASES)
 def close_case(act: Act, *, case: UUID, reason: str) -> UUID:
-    if require_open(find(act, Case, case)).sessions.exclude(stage__in=CLOSED).exists():
-        raise Conflict("A witness session is still open. Finish it or abandon it first.")
+    refuse(closing_obstacles(find(act, Case, case)))
     return act.append(case, events.CaseClosed(reason=checked_text(reason, "reason")))
+
+
+def reopening_obstacles(case: Case) -> Iterator[Obstacle]:
+    if case.is_open:
+        yield Obstacle("This case is already open.")
 
 
 @operation(Right.WORK_CASES)
 def reopen_case(act: Act, *, case: UUID, reason: str) -> UUID:
-    if find(act, Case, case).is_open:
-        raise Conflict("This case is already open.")
+    refuse(reopening_obstacles(find(act, Case, case)))
     return act.append(case, events.CaseReopened(reason=checked_text(reason, "reason")))
+
+
+def perpetrator_obstacles(case: Case, number: int | None = None) -> Iterator[Obstacle]:
+    yield from if_closed(case)
+    if number is None and case.perpetrators.count() >= MAX_PERPETRATORS:
+        yield Obstacle(f"A case can have at most {MAX_PERPETRATORS} perpetrators.")
 
 
 @operation(Right.WORK_CASES)
 def label_perpetrator(act: Act, *, case: UUID, label: str, number: int | None = None) -> UUID:
     """Without a number, this adds a perpetrator. Returns the case."""
-    count = require_open(find(act, Case, case)).perpetrators.count()
+    row = find(act, Case, case)
+    refuse(perpetrator_obstacles(row, number))
+    count = row.perpetrators.count()
     check_fields(Perpetrator, {"label": label})
     if number is not None and not 1 <= number <= count:
         raise Invalid("The case has no perpetrator with this number.", field="number")
-    if number is None and count >= MAX_PERPETRATORS:
-        raise Conflict(f"A case can have at most {MAX_PERPETRATORS} perpetrators.")
     return act.append(case, events.PerpetratorLabelled(number=number or count + 1, label=label))
 
 
@@ -103,7 +131,7 @@ def perpetrator_in(case: Case, number: int | None) -> Perpetrator:
 
 @operation(Right.WORK_CASES)
 def add_witness(act: Act, *, case: UUID, details: WitnessDetails) -> UUID:
-    require_open(find(act, Case, case))
+    refuse(if_closed(find(act, Case, case)))
     check_fields(Witness, details.model_dump())
     return act.create(events.WitnessAdded(case=case, details=details))
 
@@ -117,6 +145,7 @@ def correct_witness(
     if changed := changed_fields(row, details.model_dump()):
         corrected = events.WitnessCorrected(details=details, changed=changed)
         act.append(witness, corrected, expected_version)
+        follow_correction(act, row, changed)
     return witness
 
 

@@ -33,7 +33,10 @@ def suspect_rated(record: Record[events.SuspectRated]) -> None:
 
 @projects(events.SuspectPhotoExpunged)
 def suspect_photo_expunged(record: Record[events.SuspectPhotoExpunged]) -> None:
-    Suspect.objects.filter(id=record.stream).update(original_sha256="", shown_sha256="", files=[])
+    """Past pages still need any earlier, different photo."""
+    suspect = Suspect.objects.get(id=record.stream)
+    files = sorted(set(suspect.files) - {suspect.original_sha256, suspect.shown_sha256})
+    Suspect.objects.filter(id=suspect.id).update(original_sha256="", shown_sha256="", files=files)
 
 
 @projects(events.SuspectCleared)

@@ -1,35 +1,35 @@
-"""Finding cases, what waits on an officer, and a case's timeline."""
+"""Finding cases, what waits on an officer, and what a case's page tells."""
 
-from collections.abc import Collection, Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
-from uuid import UUID
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.queries import Happening, tell
+from accounts.queries import Happening, unconcealed
 from accounts.roles import Right
 from ledger.queries import history
 from witnesses import events
+from witnesses.events.viewings import PageReopened
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
 from witnesses.queries.access import case_streams, every
+from witnesses.queries.findings import finding_in_words
+from witnesses.queries.people import face_in, suspect_person
 from witnesses.queries.redactions import flags_due
-from witnesses.terms import CLOSED, Decision, Status
+from witnesses.queries.timeline import told
+from witnesses.terms import CLOSED, Choice, Decision, Status
 
 # Of each kind of task, the oldest.
 MOST = 10
-_CHOICES = [
-    e.event_type for e in (events.PageAnswered, events.OutcomeRecorded, events.LineupDecided)
-]
 # A case's timeline leaves these to each witness session's own.
 _DETAIL = [
     kind.event_type
     for kind in (
         *(events.QuestionAsked, events.AnswersGiven, events.PageShown, events.PageAnswered),
-        *(events.CodeIssued, events.WitnessAdmitted, events.ConditionsRecorded),
+        *(events.CodeIssued, events.WitnessAdmitted, events.ConditionsRecorded, PageReopened),
     )
 ]
 
@@ -41,6 +41,17 @@ class Task:
     what: str
     action: str
     address: str
+
+
+@dataclass(frozen=True)
+class Seen:
+    viewed: int
+    in_lineups: int
+    lineup_open: bool
+
+    @property
+    def total(self) -> int:
+        return self.viewed + self.in_lineups
 
 
 def find_cases(act: Act, *, text: str = "", status: str = "", mine: bool = False) -> QuerySet[Case]:
@@ -87,7 +98,8 @@ def waiting_on(act: Act) -> Iterator[Task]:
         what = f"{witness.name} has not given a description."
         yield Task(witness.case, what, "Open the case", witness.case.get_absolute_url())
     picks = sessions.filter(Q(picked__isnull=False) | Q(lineup__outcome__gt=""), finding="")
-    for session in picks.filter(stage__in=CLOSED).order_by("position")[:MOST]:
+    ended = picks.filter(stage__in=CLOSED).exclude(lineup__outcome=Choice.VOID)
+    for session in ended.order_by("position")[:MOST]:
         assert session.witness
         what = f"{session.witness.name}’s {session.kind} has not been adjudicated."
         yield Task(
@@ -111,31 +123,28 @@ def earlier_conditions(witness: Witness) -> dict[str, Any]:
     return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
 
 
+def photos_seen(witness: Witness) -> Seen:
+    sessions = list(witness.sessions.all())
+    return Seen(
+        viewed=sum(each.photos_disclosed for each in sessions if not each.is_lineup),
+        in_lineups=sum(each.photos_disclosed for each in sessions if each.is_lineup),
+        lineup_open=any(each.is_lineup and not each.is_closed for each in sessions),
+    )
+
+
+def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str]]:
+    """Each with the name of its suspect, if it is a lineup, and what later proved true."""
+    for each in witness.sessions.all():
+        suspect = suspect_person(each.lineup.suspect).name if each.is_lineup else ""
+        about = face_in(each, each.finding_about) if each.finding_about else None
+        found = each.finding and finding_in_words(each.finding, about, str(each.perpetrator))
+        yield each, suspect, found
+
+
 def session_timeline(act: Act, session: WitnessSession) -> list[Happening]:
-    return _timeline(act, [session.id], ())
+    return told(act, unconcealed(act, history(act.department.id, [session.id])))
 
 
 def case_timeline(act: Act, case: Case) -> list[Happening]:
-    return _timeline(act, case_streams(case), _DETAIL)
-
-
-def _timeline(act: Act, streams: Collection[UUID], without: Collection[str]) -> list[Happening]:
-    """What a witness chose stays out until their confidence is locked."""
-    sessions = WitnessSession.objects.filter(id__in=streams)
-    envelopes = list(
-        history(act.department.id, streams)
-        .exclude(type__in=without)
-        .exclude(type__in=_CHOICES, stream__in=sessions.exclude(stage__in=CLOSED).values("id"))
-    )
-    told = tell(act.department, envelopes)
-    rows = sessions.exclude(witness=None).values_list("id", "witness__name", "kind")
-    about = {id: (name, kind) for id, name, kind in rows}
-    for index, envelope in enumerate(envelopes):
-        name, kind = about.get(envelope.stream, ("", ""))
-        if name and envelope.actor == envelope.stream:
-            told[index] = replace(told[index], who=name)
-        elif name and envelope.version == 1:
-            told[index] = replace(told[index], sentence=f"A {kind} was started with {name}.")
-        elif name and len(streams) > 1:
-            told[index] = replace(told[index], sentence=f"{name}’s {kind}: {told[index].sentence}")
-    return told
+    envelopes = history(act.department.id, case_streams(case)).exclude(type__in=_DETAIL)
+    return told(act, unconcealed(act, envelopes))

@@ -21,6 +21,7 @@ from witnesses.queries.faces import displayable
 from witnesses.queries.identities import identities
 from witnesses.queries.looks import Standard, coded_looks, recorded_sexes, table
 from witnesses.queries.sessions import first_description, people_in, shown_to
+from witnesses.terms import CLOSED
 
 # Images read for each filler wanted, in looking for the nearest who do not match.
 SHORTLIST = 4
@@ -90,7 +91,7 @@ def portrait_of(suspect: Suspect) -> str:
 def barred(brief: Brief) -> set[UUID]:
     """A filler is unknown to the witness, and neither a suspect nor a lead in the case."""
     case = brief.suspect.case
-    marked = Showing.objects.filter(~Q(verdict=""), session__case=case)
+    marked = Showing.objects.filter(~Q(verdict=""), session__case=case, session__stage__in=CLOSED)
     known = {
         *people_in(shown_to(brief.witness)),
         *people_in(marked),

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
+from functools import cached_property
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -12,11 +13,12 @@ from accounts.operations import log_access
 from ledger.refusals import Conflict, NotFound
 from mugshots.events import CatalogueEntry
 from mugshots.models import Photo
-from mugshots.queries import current_catalogue
+from mugshots.queries import current_catalogue, same_people
 from retrieval import explanations
 from witnesses.models import Case, Perpetrator, Showing, Witness, WitnessSession
 from witnesses.queries.access import staff_session
 from witnesses.queries.faces import Face, faces
+from witnesses.queries.findings import Standing, standing_of
 from witnesses.queries.sessions import description_of, first_description
 from witnesses.terms import CLOSED, Kind, Verdict
 
@@ -36,7 +38,22 @@ class Lead:
 
     @property
     def witnesses(self) -> int:
-        return len({showing.session.witness_id for showing in self.showings})
+        """How many picked them. A resemblance is no agreement."""
+        return len({s.session.witness_id for s in self.showings if s.verdict == Verdict.PICKED})
+
+    @property
+    def person(self) -> UUID:
+        return self.face.offender.id if self.face.offender else self.showings[0].offender
+
+    @cached_property
+    def standing(self) -> Standing:
+        return standing_of(self.perpetrator, [self.person])
+
+    @property
+    def suspected(self) -> bool:
+        ids = same_people(self.perpetrator.department_id, [self.person])
+        standing = self.perpetrator.suspects.filter(offender__in=ids, cleared=False)
+        return bool(self.face.offender) and standing.exists()
 
 
 @dataclass(frozen=True)
@@ -63,7 +80,7 @@ class Agreement:
 
 
 def leads(sessions: QuerySet[WitnessSession]) -> list[Lead]:
-    """Picks first. Nothing until confidence is locked, so that no one can give feedback."""
+    """Picks first, and last whoever is ruled out. Nothing until confidence is locked."""
     ended = sessions.filter(kind=Kind.VIEWING, stage__in=CLOSED)
     marked = list(
         Showing.objects.filter(session__in=ended)
@@ -80,7 +97,7 @@ def leads(sessions: QuerySet[WitnessSession]) -> list[Lead]:
         assert role
         key = role.id, face.offender.id if face.offender else showing.photo
         found.setdefault(key, Lead(face, role, [])).showings.append(showing)
-    return sorted(found.values(), key=lambda lead: (not lead.picked, -lead.witnesses))
+    return sorted(found.values(), key=lambda lead: (lead.standing.ruled_out, -lead.witnesses))
 
 
 def leads_of(session: WitnessSession) -> list[Lead]:

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from django.urls import reverse
 
 from ledger.refusals import Conflict
-from witnesses.models import Case
+from witnesses.models import Case, Suspect
 
 
 @dataclass(frozen=True)
@@ -49,3 +49,11 @@ def if_closed(case: Case) -> Iterator[Obstacle]:
     if not case.is_open:
         reopen = {"Reopen the case": reverse("reopen-case", args=[case.id])}
         yield Obstacle("This case is closed. Reopen it first.", reopen)
+
+
+def if_in_lineup(suspect: Suspect) -> Iterator[Obstacle]:
+    for lineup in suspect.lineups.filter(session__isnull=False, session__closed_at=None):
+        yield Obstacle(
+            "A lineup with this suspect is under way. Finish it or abandon it first.",
+            {f"Open {lineup.witness.name}’s lineup": reverse("session", args=[lineup.session_id])},
+        )

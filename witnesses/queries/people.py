@@ -4,11 +4,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
+from django.db.models import QuerySet
 from django.urls import reverse
 
+from mugshots.core.photo_kinds import PhotoKind
 from mugshots.models import Offender, Photo
 from mugshots.queries import holders, removals
-from witnesses.models import Case, Showing, Suspect, WitnessSession
+from witnesses.models import Case, Override, Showing, Suspect, WitnessSession
 from witnesses.queries.faces import Face, faces
 from witnesses.terms import Verdict
 
@@ -24,9 +26,7 @@ class Person:
 
 
 def named(face: Face) -> str:
-    if face.withheld:
-        return f"A person whose record is withheld ({face.withheld[0].lower()}{face.withheld[1:]})"
-    return face.name
+    return f"[{face.withheld}]" if face.withheld else face.name
 
 
 def person_faces(
@@ -51,9 +51,18 @@ def pick_of(session: WitnessSession) -> Showing | None:
     return session.showings.filter(verdict=Verdict.PICKED).first() if session.picked else None
 
 
+def put_forward(session: WitnessSession) -> UUID | None:
+    """The lineup's suspect, or whoever the picked photo is now known to be of."""
+    if session.is_lineup:
+        return session.lineup.suspect.person
+    pick = pick_of(session)
+    photo = pick and Photo.with_sealed.filter(id=pick.photo).select_related("booking").first()
+    return photo.booking.offender_id if photo else session.picked
+
+
 def face_in(session: WitnessSession, person: UUID, *, unseal: bool = False) -> Face:
     """Naming the pick would tell whose a sealed photo is, though their other bookings stay."""
-    if person == session.picked and (pick := pick_of(session)):
+    if (pick := pick_of(session)) and person in (session.picked, put_forward(session)):
         face = faces(session.department_id, [pick.photo], unseal=unseal)[pick.photo]
         if face.withheld:
             return face
@@ -66,13 +75,22 @@ def suspect_person(suspect: Suspect) -> Person:
     return Person(named(face), image, f"Suspected as {suspect.perpetrator.title}")
 
 
+def with_suspects(overrides: QuerySet[Override]) -> list[tuple[Override, Person | None]]:
+    """Each with the person whose lineup it is for, if it is for one."""
+    related = ("case", "witness", "requested_by", "decided_by", "suspect__perpetrator")
+    return [
+        (each, suspect_person(each.suspect) if each.suspect else None)
+        for each in overrides.select_related(*related)
+    ]
+
+
 def person_of(case: Case, id: UUID, note: str = "") -> Person:
     """With their latest photo, for staff to recognise. It is never what a witness is shown."""
     face = person_faces(case.department_id, [id])[id]
     if face.offender is None:
         image = "" if face.withheld else reverse("suspect-image", args=[id])
     else:
-        photos = Photo.objects.filter(booking__offender=face.offender).exclude(shown_sha256="")
-        photo = photos.order_by("withdrawn", "-position").first()
+        photos = Photo.objects.filter(booking__offender=face.offender, kind=PhotoKind.FACE)
+        photo = photos.exclude(shown_sha256="").order_by("withdrawn", "-position").first()
         image = reverse("photo", args=[photo.id]) if photo else ""
     return Person(named(face), image, note)

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from uuid import UUID
 
 from django.core.paginator import Paginator
@@ -15,8 +16,10 @@ from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
 from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
 from witnesses.operations import cases
 from witnesses.queries import desk, leads
-from witnesses.queries.access import find
-from witnesses.queries.faces import suspect_faces
+from witnesses.queries.access import find, seated
+from witnesses.queries.findings import suspects_of
+from witnesses.queries.obstacles import if_closed
+from witnesses.queries.people import with_suspects
 from witnesses.queries.redactions import flags_due
 from witnesses.terms import Status
 from witnesses.views.pages import form_page
@@ -47,21 +50,20 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     witnesses = case.witnesses.order_by("position").prefetch_related(
         Prefetch("sessions", sessions), Prefetch("lineups", drafts, to_attr="drafts")
     )
-    suspects, perpetrators = suspect_faces(case), list(case.perpetrators.order_by("number"))
+    suspects, perpetrators = suspects_of(case), list(case.perpetrators.order_by("number"))
     context = {
         "case": case,
         "officers": User.objects.filter(id__in=case.officers).order_by("username"),
         "perpetrators": perpetrators,
         "several": len(perpetrators) > 1,
-        "witnesses": witnesses,
+        "witnesses": [(each, desk.photos_seen(each), desk.sessions_of(each)) for each in witnesses],
         "suspects": suspects,
-        "has_suspect": any(not suspect.cleared for suspect, _ in suspects),
-        "suspected": [f.offender for s, f in suspects if f.offender and not s.cleared],
+        "has_suspect": any(not suspect.cleared for suspect, *_ in suspects),
+        "all_suspected": {s.perpetrator for s, *_ in suspects if not s.cleared} == {*perpetrators},
+        "under_way": seated(act).filter(case=case).exists(),
         "leads": leads.leads(case.sessions.all()),
         "agreements": leads.agreements(case),
-        "overrides": case.overrides.select_related(
-            "witness", "requested_by", "decided_by"
-        ).order_by("position"),
+        "overrides": with_suspects(case.overrides.order_by("position")),
         "flags": flags_due(case.department_id, case.id),
         "happenings": desk.case_timeline(act, case),
     }
@@ -84,7 +86,7 @@ def log_case(request: HttpRequest, act: Act) -> HttpResponse:
 
 @needs(Right.WORK_CASES)
 def correct_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    initial = {"expected_version": act.version_of(id)}
+    initial, case = {"expected_version": act.version_of(id)}, find(act, Case, id)
     form = CaseForm(posted(request), act=act, instance=find(act, Case, id), initial=initial)
     return form_page(
         request,
@@ -94,13 +96,15 @@ def correct_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         ),
         title="Edit the case",
         lead="What it said before stays in the timeline.",
-        back=find(act, Case, id),
+        back=case,
+        # Its officers can be changed all the same.
+        obstacles=(replace(each, stops=False) for each in if_closed(case)),
     )
 
 
 @needs(Right.WORK_CASES)
 def close_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = ReasonForm(posted(request))
+    case, form = find(act, Case, id), ReasonForm(posted(request))
     return form_page(
         request,
         form,
@@ -108,26 +112,28 @@ def close_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Close the case",
         button="Close the case",
         lead="You can still adjudicate, export its pack and reopen it.",
-        back=find(act, Case, id),
+        back=case,
+        obstacles=cases.closing_obstacles(case),
     )
 
 
 @needs(Right.WORK_CASES)
 def reopen_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = ReasonForm(posted(request))
+    case, form = find(act, Case, id), ReasonForm(posted(request))
     return form_page(
         request,
         form,
         lambda: cases.reopen_case(act, case=id, **form.arguments),
         title="Reopen the case",
         button="Reopen the case",
-        back=find(act, Case, id),
+        back=case,
+        obstacles=cases.reopening_obstacles(case),
     )
 
 
 @needs(Right.WORK_CASES)
 def add_perpetrator(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = LabelForm(posted(request))
+    case, form = find(act, Case, id), LabelForm(posted(request))
     return form_page(
         request,
         form,
@@ -135,7 +141,8 @@ def add_perpetrator(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Add a perpetrator",
         button="Add the perpetrator",
         lead="A witness describes each perpetrator in a session of its own.",
-        back=find(act, Case, id),
+        back=case,
+        obstacles=cases.perpetrator_obstacles(case),
     )
 
 
@@ -151,19 +158,21 @@ def label_perpetrator(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         ),
         title=str(role),
         back=role.case,
+        obstacles=cases.perpetrator_obstacles(role.case, role.number),
     )
 
 
 @needs(Right.WORK_CASES)
 def add_witness(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = WitnessForm(posted(request))
+    case, form = find(act, Case, id), WitnessForm(posted(request))
     return form_page(
         request,
         form,
         lambda: cases.add_witness(act, case=id, details=form.details(WitnessDetails)),
         title="Add a witness",
         button="Add the witness",
-        back=find(act, Case, id),
+        back=case,
+        obstacles=if_closed(case),
     )
 
 

@@ -11,6 +11,7 @@ from witnesses.models import Override, Witness
 from witnesses.operations import overrides
 from witnesses.queries.access import every, find
 from witnesses.queries.desk import pending_overrides
+from witnesses.queries.people import suspect_person, with_suspects
 from witnesses.views.pages import form_page
 
 
@@ -35,8 +36,8 @@ def request_override(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 def queue(request: HttpRequest, act: Act) -> HttpResponse:
     decided = every(act, Override).exclude(decided_at=None).order_by("-decided_at")
     context = {
-        "pending": pending_overrides(act),
-        "decided": decided.select_related("case", "witness", "requested_by", "decided_by")[:20],
+        "pending": with_suspects(pending_overrides(act)),
+        "decided": with_suspects(decided[:20]),
     }
     return render(request, "witnesses/overrides.html", context)
 
@@ -53,4 +54,5 @@ def decide(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         back=override.case,
         template="witnesses/decide.html",
         override=override,
+        person=override.suspect and suspect_person(override.suspect),
     )

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Any
 from uuid import UUID
 
+from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -34,5 +35,8 @@ def form_page(
         return redirect(then, done) if then else redirect(back)
     context |= {"form": form, "title": title, "button": button, "lead": lead, "back": back}
     found = list(obstacles)
-    context |= {"obstacles": found, "stopped": any(each.stops for each in found)}
+    if stopped := any(each.stops for each in found):
+        # The refusal would only say them again, without their links.
+        form.errors.pop(NON_FIELD_ERRORS, None)
+    context |= {"obstacles": found, "stopped": stopped}
     return render(request, template, context)

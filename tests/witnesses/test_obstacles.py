@@ -1,0 +1,100 @@
+"""An officer learns of all that is missing, and where to mend it, before filling in a form."""
+
+import html
+
+import pytest
+
+from ledger.refusals import Conflict
+from tests.support.addresses import body
+from tests.support.station import SCALES, Station
+from witnesses.operations import cases, overrides
+from witnesses.queries.obstacles import Obstacle, for_choices
+
+
+def stopped(staff, address):
+    """The page's obstacles, once it is known to offer no form."""
+    page = staff.get(address)
+    assert '<form class="card"' not in body(page), address
+    found = page.context["obstacles"]
+    for link in (link for each in found for link in each.remedies.values()):
+        assert html.escape(link) in body(page)
+        assert staff.get(link).status_code == 200, link
+    return found
+
+
+def test_a_lineups_page_and_its_operation_give_the_same_reasons_all_at_once(db):
+    station = Station(scales=[each.model_copy(update={"salient": True}) for each in SCALES])
+    case = station.log_case()
+    witness, suspect = station.add_witness(case), station.suspect(case)
+    found = stopped(station.browser("investigator"), f"/witnesses/{witness}/lineup/")
+    assert [list(each.remedies) for each in found] == [["Take a description"], ["Rate the photo"]]
+    with pytest.raises(Conflict) as refusal:
+        station.lineup(witness, suspect)
+    assert str(refusal.value) == " ".join(each.problem for each in found)
+
+
+def test_closing_a_case_lists_every_open_session(inquiry):
+    station = inquiry.station
+    sittings = [station.sitting(station.add_witness(inquiry.id, name)) for name in ("Al", "Bo")]
+    found = stopped(station.browser("investigator"), f"/cases/{inquiry.id}/close/")
+    assert [each.remedies["Resume it"] for each in found] == [
+        f"/sessions/{each.id}/" for each in sittings
+    ]
+    (early,) = stopped(station.browser("investigator"), f"/sessions/{sittings[0].id}/adjudicate/")
+    assert "only after it has ended" in early.problem
+
+
+def test_no_form_is_offered_that_a_closed_case_would_refuse(inquiry):
+    station, case = inquiry.station, f"/cases/{inquiry.id}"
+    suspect = station.suspect(inquiry.id, sex="M")
+    lineup, staff = inquiry.lineup(suspect), station.browser("investigator")
+    cases.close_case(inquiry.act, case=inquiry.id, reason="Done")
+    for address in (
+        *(f"{case}/{each}/new/" for each in ("witnesses", "perpetrators", "suspects")),
+        *(
+            f"/witnesses/{inquiry.witness}/{x}/"
+            for x in ("start", "describe", "lineup", "override")
+        ),
+        *(f"/suspects/{suspect}/{each}/" for each in ("rate", "crop", "replace")),
+        f"/perpetrators/{lineup.suspect.perpetrator_id}/",
+        f"/lineups/{lineup.id}/start/",
+    ):
+        assert stopped(staff, address)[0].remedies == {"Reopen the case": f"{case}/reopen/"}
+
+
+def test_a_form_that_was_overtaken_keeps_what_was_typed_and_links_to_the_remedy(station):
+    case = station.log_case()
+    cases.close_case(station.act("investigator"), case=case, reason="Done")
+    typed = {"name": "Wren", "language": "en"}
+    sent = station.browser("investigator").post(f"/cases/{case}/witnesses/new/", typed)
+    for words in ("Nothing was saved", 'value="Wren"', f"/cases/{case}/reopen/"):
+        assert words in body(sent)
+
+
+def test_a_form_with_choices_is_stopped_only_if_every_choice_is():
+    shared, own = Obstacle("Later", stops=False), Obstacle("Unrated")
+    assert list(for_choices([("A", [shared, own]), ("B", [shared])])) == [
+        shared,
+        Obstacle("Unrated", stops=False, about="A"),
+    ]
+    both = for_choices([("A", [own]), ("B", [Obstacle("Seen")])])
+    assert [(each.about, each.stops) for each in both] == [("A", True), ("B", True)]
+
+
+def test_every_form_that_acts_on_a_suspect_shows_their_name_and_face(inquiry):
+    station = inquiry.station
+    suspect, staff = station.suspect(inquiry.id, inquiry.culprit), station.browser("supervisor")
+    asked = overrides.request_override(
+        inquiry.act, witness=inquiry.witness, kind="repeat", reason="Why", suspect=suspect
+    )
+    for address in (
+        *(f"/suspects/{suspect}/{each}/" for each in ("rate", "clear")),
+        *(f"/witnesses/{inquiry.witness}/{each}/" for each in ("lineup", "override")),
+        f"/overrides/{asked}/",
+    ):
+        page = body(staff.get(address))
+        assert "Culprit" in page, address
+        assert f"/suspects/{suspect}/image/" in page, address
+    assert "Culprit" in body(staff.get("/overrides/"))
+    overrides.decide_override(station.act("supervisor"), override=asked, granted=True, reason="Yes")
+    assert "already been granted" in stopped(staff, f"/overrides/{asked}/")[0].problem

@@ -1,0 +1,108 @@
+"""The timeline says whom each event is about, at the desk, in the admin, the API and the pack."""
+
+import html
+
+import pytest
+
+from ledger.models import Payload
+from mugshots.operations.expungement import expunge
+from mugshots.operations.sealing import seal
+from tests.support.addresses import body
+from tests.witnesses.inquiry import place_of, text_of
+from witnesses.operations import adjudications, cases, suspects
+from witnesses.queries import desk
+
+
+@pytest.fixture
+def busy(inquiry):
+    """Two perpetrators and three suspects, one of them never booked."""
+    station, act = inquiry.station, inquiry.act
+    cases.label_perpetrator(act, case=inquiry.id, label="the driver")
+    culprit = station.suspect(inquiry.id, inquiry.culprit, perpetrator=1)
+    driver = station.suspect(inquiry.id, inquiry.unlike, perpetrator=2)
+    station.suspect(inquiry.id, perpetrator=2)
+    suspects.clear_suspect(act, suspect=driver, reason="Alibi")
+    station.override(inquiry.witness, "repeat", suspect=culprit)
+    inquiry.sitting = station.present(inquiry.lineup(culprit).id).acknowledge().finish(picked=1)
+    adjudications.adjudicate(
+        act, session=inquiry.sitting.id, finding="excluded", basis="DNA", independent=True
+    )
+    return inquiry
+
+
+def tellings(inquiry):
+    staff, api = inquiry.station.browser("supervisor"), inquiry.station.api("supervisor")
+    history = api.get(f"/api/v1/cases/{inquiry.id}/history/").data
+    return {
+        "desk": html.unescape(body(staff.get(f"/cases/{inquiry.id}/"))),
+        "admin": html.unescape(body(staff.get(f"/admin/witnesses/case/{inquiry.id}/history/"))),
+        "api": " ".join(each["sentence"] for each in history),
+        "pack": text_of(inquiry.pack().report),
+    }
+
+
+def test_findings_overrides_clearances_and_sessions_name_their_person_and_perpetrator(busy):
+    lineup = "Wren Testwitness’s lineup of Culprit, as Perpetrator 1"
+    driver = f"{busy.unlike.booking.offender.name}, as Perpetrator 2 (the driver)"
+    for where, text in tellings(busy).items():
+        for sentence in (
+            "Wren Testwitness’s description of Perpetrator 1: The description was completed",
+            "Suspect Una Booked, as Perpetrator 2 (the driver): Named",
+            f"Suspect {driver}: No longer a suspect: “Alibi”",
+            f"Override for {lineup}: The override was granted",
+            f"{lineup}: A simultaneous lineup was built",
+            f"{lineup}: The lineup ended",
+            "Culprit was excluded as Perpetrator 1",
+        ):
+            assert sentence in text, where
+    assert not Payload.objects.filter(event__type__startswith="witnesses.", text__contains="Culpr")
+
+
+@pytest.mark.parametrize(("remove", "word"), [(seal, "Sealed"), (expunge, "Expunged")])
+def test_a_sealed_or_expunged_person_is_not_named(busy, remove, word):
+    cases.close_case(busy.act, case=busy.id, reason="Done")
+    remove(
+        busy.station.act("supervisor"), subject=busy.culprit.booking.offender_id, reference="O-7"
+    )
+    for where, text in tellings(busy).items():
+        assert "Culprit" not in text, where
+        assert f"[{word} under order O-7] was excluded as Perpetrator 1" in text, where
+
+
+def test_a_pack_names_the_sealed_under_an_order_and_no_witness_when_redacted(busy):
+    seal(busy.station.system, subject=busy.culprit.booking.offender_id, reference="O-7")
+    text = text_of(busy.pack("supervisor", order="D-1", redacted=True).report)
+    assert "Witness 1’s lineup of Culprit, as Perpetrator 1" in text
+    assert "Culprit was excluded" in text
+    assert "Testwitness" not in text
+
+
+def test_a_pick_is_named_once_the_session_ends_and_not_when_its_booking_is_sealed(inquiry):
+    def sentences():
+        return " ".join(each.sentence for each in desk.case_timeline(inquiry.act, inquiry.case))
+
+    sitting = inquiry.viewing()
+    sitting.answer("picked", picked=place_of(sitting, inquiry.culprit))
+    assert "Culprit" not in sentences()
+    adjudications.adjudicate(
+        inquiry.act, session=sitting.finish().id, finding="excluded", basis="DNA", independent=True
+    )
+    assert "The photo picked is of Culprit." in sentences()
+    inquiry.station.book(offender=inquiry.culprit.booking.offender_id)
+    seal(inquiry.station.system, subject=inquiry.culprit.booking_id, reference="O-7")
+    assert "Culprit" not in sentences()
+
+
+def test_the_case_page_says_how_many_photos_each_witness_has_seen(inquiry):
+    station = inquiry.station
+    station.set_policy(page_size=2)
+    station.add_witness(inquiry.id, "Second")
+    inquiry.viewing().finish()
+    sitting = station.present(inquiry.lineup(station.suspect(inquiry.id, inquiry.unlike)).id)
+    staff, case = station.browser("investigator"), f"/cases/{inquiry.id}/"
+    sitting.acknowledge()
+    assert "Has seen 2 photos" in body(staff.get(case))
+    sitting.finish(picked=1)
+    page = body(staff.get(case))
+    assert "Has seen 8 photos: 2 of at most 120 from the mug book, and 6 in lineups." in page
+    assert "Has seen no photos." in page

@@ -1,0 +1,112 @@
+from typing import Any
+from uuid import UUID
+
+from django.http import HttpResponse
+from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
+from rest_framework.decorators import action
+from rest_framework.parsers import MultiPartParser
+from rest_framework.request import Request
+from rest_framework.response import Response
+
+from accounts.api.base import Adding, ReasonSerializer, Strict, by_id, valid
+from accounts.api.parsing import BoundedJSONParser
+from mugshots.api.serializers import FramingSerializer, ScaleValues
+from mugshots.api.views import JPEG
+from mugshots.events import Framing
+from mugshots.images import read_image, uncropped
+from mugshots.queries import removals
+from mugshots.views import image_response
+from witnesses.api.base import RECORD, Casework, PerpetratorNumber, Unversioned
+from witnesses.models import Suspect
+from witnesses.operations import suspect_photos, suspects
+from witnesses.queries.fillers import portrait_of
+
+
+class SuspectSerializer(Unversioned):
+    case = serializers.UUIDField(source="case_id")
+    perpetrator = PerpetratorNumber(required=False, help_text="Needed if the case has several.")
+    offender = serializers.UUIDField(required=False, allow_null=True)
+    name = serializers.CharField(required=False, max_length=200, help_text="If never booked.")
+    file = serializers.FileField(
+        write_only=True, required=False, help_text="Their photo, for this case alone."
+    )
+
+    class Meta:
+        model = Suspect
+        read_only_fields = ("looks", "cleared", "framing")
+        fields = (
+            *RECORD,
+            "case",
+            "perpetrator",
+            "grounds",
+            "offender",
+            "name",
+            "sex",
+            "file",
+            *read_only_fields,
+        )
+
+    def to_representation(self, instance: Suspect) -> dict[str, Any]:
+        row = super().to_representation(instance)
+        gone = removals(instance.department_id, [instance.person])
+        return row | {"offender": None, "looks": {}} if gone else row
+
+
+class LooksSerializer(Strict):
+    looks = ScaleValues()
+
+
+class ReplacementSerializer(ReasonSerializer):
+    file = serializers.FileField()
+
+
+class SuspectViewSet(Casework, Adding):
+    queryset = Suspect.objects.prefetch_related("perpetrator")
+    serializer_class = SuspectSerializer
+    filterset_class = by_id(Suspect, "case")
+    parser_classes = [BoundedJSONParser, MultiPartParser]
+
+    def add(self, data: Any) -> UUID:
+        image = read_image(data.pop("file")) if "file" in data else None
+        return suspects.name_suspect(self.act, case=data.pop("case_id"), image=image, **data)
+
+    @extend_schema(responses=JPEG)
+    @action(detail=True)
+    def image(self, request: Request, pk: UUID) -> HttpResponse:
+        return image_response(self.act.department.id, portrait_of(self.get_object()))
+
+    @extend_schema(request=LooksSerializer)
+    @action(detail=True, methods=["post"])
+    def rate(self, request: Request, pk: UUID) -> Response:
+        """Rate a photo that has no coding, so that fillers can resemble it."""
+        data = valid(LooksSerializer, request)
+        return self.show(suspects.rate_suspect(self.act, suspect=pk, **data))
+
+    @extend_schema(request=ReasonSerializer)
+    @action(detail=True, methods=["post"])
+    def clear(self, request: Request, pk: UUID) -> Response:
+        data = valid(ReasonSerializer, request)
+        return self.show(suspects.clear_suspect(self.act, suspect=pk, **data))
+
+    @extend_schema(responses=JPEG)
+    @action(detail=True)
+    def uncropped(self, request: Request, pk: UUID) -> HttpResponse:
+        """The whole of a never-booked suspect's photo, for choosing a framing."""
+        whole = uncropped(suspect_photos.original_of(self.act, pk))
+        return HttpResponse(whole, content_type="image/jpeg")
+
+    @extend_schema(request=FramingSerializer)
+    @action(detail=True, methods=["post"])
+    def reframe(self, request: Request, pk: UUID) -> Response:
+        """Rotate or crop a never-booked suspect's photo."""
+        framing = Framing(**valid(FramingSerializer, request))
+        return self.show(suspect_photos.reframe_photo(self.act, suspect=pk, framing=framing))
+
+    @extend_schema(request=ReplacementSerializer)
+    @action(detail=True, methods=["post"])
+    def replace(self, request: Request, pk: UUID) -> Response:
+        """Give a never-booked suspect another photo, which must be rated afresh."""
+        data = valid(ReplacementSerializer, request)
+        image = read_image(data.pop("file"))
+        return self.show(suspect_photos.replace_photo(self.act, suspect=pk, image=image, **data))

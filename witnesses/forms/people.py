@@ -1,0 +1,66 @@
+"""Forms that act on a person. Each shows their name and face before anything is saved."""
+
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.template.loader import render_to_string
+
+from accounts.acts import Act
+from accounts.models import Access
+from accounts.operations import log_access
+from mugshots import finding
+from mugshots.models import Booking
+from witnesses.forms.fields import InCaseForm
+from witnesses.models import Case, Suspect
+from witnesses.queries.faces import suspect_faces
+from witnesses.queries.people import Person, person_of
+
+
+def with_face(person: Person) -> str:
+    """For a choice's label, or a field's hint."""
+    return render_to_string("witnesses/person.html", {"person": person})
+
+
+def standing_suspects(case: Case) -> list[Suspect]:
+    return [each for each, face in suspect_faces(case) if not (each.cleared or face.withheld)]
+
+
+class BookingNumberForm(InCaseForm):
+    """Its field `offender` takes a booking number, and gives the person's id.
+
+    A slip in a number names a stranger, so the form comes back once to show who it is.
+    """
+
+    shown = forms.UUIDField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        self.act = act
+        super().__init__(*args, **kwargs)
+        self.found = self._look_up(self["offender"].value() or "")
+        self.checked = self.found is None or self["shown"].value() == str(self.found)
+        if self.found:
+            log_access(act, what=Access.What.READ, subject=self.found, case=self.case.id)
+            self["offender"].help_text = with_face(person_of(self.case, self.found))
+            self.initial["shown"] = self.found
+            if self.is_bound:
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data["shown"] = str(self.found)
+
+    def _look_up(self, number: str) -> UUID | None:
+        bookings = finding.numbered(self.act.department.id, number.replace("\0", ""))
+        found = Booking.objects.filter(id__in=bookings).first() if number.strip() else None
+        return found.offender_id if found else None
+
+    def clean_offender(self) -> UUID | None:
+        if self.cleaned_data["offender"] and not self.found:
+            raise forms.ValidationError("There is no booking with this number.")
+        if not self.checked:
+            raise forms.ValidationError(
+                "Nothing is saved yet. If this is the right person, send the form again."
+            )
+        return self.found
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in super().arguments.items() if name != "shown"}

@@ -1,0 +1,127 @@
+"""Casework's events as sentences that say whom they are about.
+
+Events hold people as ids. Names are looked up here, when read, so a seal or an expungement holds.
+"""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+from uuid import UUID
+
+from django.db.models import Q
+
+from accounts.acts import Act
+from accounts.queries import Happening, tell
+from ledger.models import Envelope
+from ledger.registry import Event, Record
+from witnesses import events
+from witnesses.models import Case, Lineup, Override, Perpetrator, Suspect, WitnessSession
+from witnesses.queries.access import STREAMED
+from witnesses.queries.faces import Face, faces, suspect_faces
+from witnesses.queries.findings import finding_in_words
+from witnesses.queries.people import face_in, named, pick_of
+from witnesses.terms import Kind
+
+
+@dataclass
+class Narrator:
+    """For one case. A pack gives it the names and labels in the form in which they may go out."""
+
+    case: Case
+    witnesses: Mapping[UUID, str]
+    perpetrators: Collection[Perpetrator]
+    suspects: Mapping[Suspect, Face]
+    unseal: bool = False
+
+    @classmethod
+    def of(cls, case: Case) -> "Narrator":
+        witnesses = dict(case.witnesses.values_list("id", "name"))
+        return cls(case, witnesses, list(case.perpetrators.all()), dict(suspect_faces(case)))
+
+    def who(self, envelope: Envelope, otherwise: str) -> str:
+        session = self._sessions.get(envelope.actor) if envelope.actor else None
+        return self._witness(session.witness_id) if session else otherwise
+
+    def sentence(self, record: Record[Event]) -> str:
+        event, stream = record.event, record.stream
+        session = self._sessions.get(stream)
+        said = event.sentence()
+        if session and isinstance(event, events.Adjudicated):
+            said = self._finding(session, event)
+        elif session and isinstance(event, events.OutcomeRecorded) and (pick := pick_of(session)):
+            face = faces(session.department_id, [pick.photo], unseal=self.unseal)[pick.photo]
+            said += f" The photo picked is of {named(face)}."
+        return f"{self._subjects[stream]}: {said}" if stream in self._subjects else said
+
+    def override_for(self, override: Override) -> str:
+        witness = self._witness(override.witness_id)
+        if override.suspect_id:
+            return f"{witness}’s lineup of {self._suspect(override.suspect_id)}"
+        used = self._sessions.get(override.session_id) if override.session_id else None
+        return self._session(used) if used else f"{witness}’s next viewing"
+
+    @cached_property
+    def _sessions(self) -> dict[UUID, WitnessSession]:
+        return self.case.sessions.select_related("lineup").in_bulk()
+
+    @cached_property
+    def _subjects(self) -> dict[UUID, str]:
+        """By stream, what its events are about."""
+        return {
+            **{each.id: f"Suspect {self._suspect(each.id)}" for each in self.suspects},
+            **{each.id: self._lineup(each) for each in self.case.lineups.all()},
+            **{id: self._session(each) for id, each in self._sessions.items()},
+            **{o.id: f"Override for {self.override_for(o)}" for o in self.case.overrides.all()},
+        }
+
+    def _session(self, session: WitnessSession) -> str:
+        if session.kind == Kind.LINEUP:
+            return self._lineup(session.lineup)
+        role = self._role(session.perpetrator_id)
+        link = "of" if session.kind == Kind.DESCRIPTION else "for"
+        return f"{self._witness(session.witness_id)}’s {session.kind} {link} {role}"
+
+    def _lineup(self, lineup: Lineup) -> str:
+        return f"{self._witness(lineup.witness_id)}’s lineup of {self._suspect(lineup.suspect_id)}"
+
+    def _suspect(self, id: UUID) -> str:
+        suspect, face = next(each for each in self.suspects.items() if each[0].id == id)
+        return f"{named(face)}, as {self._role(suspect.perpetrator_id)}"
+
+    def _witness(self, id: UUID | None) -> str:
+        assert id
+        return self.witnesses[id]
+
+    def _role(self, id: UUID | None) -> str:
+        return next(role.title for role in self.perpetrators if role.id == id)
+
+    def _finding(self, session: WitnessSession, event: events.Adjudicated) -> str:
+        face = None
+        if event.offender:
+            unbooked = (face for each, face in self.suspects.items() if each.id == event.offender)
+            face = next(unbooked, None) or face_in(session, event.offender, unseal=self.unseal)
+        role = self._role(session.perpetrator_id)
+        return event.sentence_for(finding_in_words(event.finding, face, role))
+
+
+def told(act: Act, envelopes: Iterable[Envelope]) -> list[Happening]:
+    """The events are of one case, or else of a drill, which names no one."""
+    envelopes = list(envelopes)
+    plain = tell(act.department, envelopes)
+    case = _case_of(envelopes[0].stream) if envelopes else None
+    if case is None:
+        return plain
+    narrator = Narrator.of(case)
+    return [
+        replace(
+            each,
+            who=narrator.who(envelope, each.who),
+            sentence=narrator.sentence(record) if (record := envelope.record()) else each.sentence,
+        )
+        for envelope, each in zip(envelopes, plain, strict=True)
+    ]
+
+
+def _case_of(stream: UUID) -> Case | None:
+    below = (Q(id__in=model.objects.filter(id=stream).values("case")) for model in STREAMED)
+    return Case.objects.filter(Q(Q(id=stream), *below, _connector=Q.OR)).first()
