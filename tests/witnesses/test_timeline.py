@@ -74,6 +74,7 @@ def test_a_pack_names_the_sealed_under_an_order_and_no_witness_when_redacted(bus
     text = text_of(busy.pack("supervisor", order="D-1", redacted=True).report)
     assert "Witness 1’s lineup of Culprit, as Perpetrator 1" in text
     assert "Culprit was excluded" in text
+    assert "Perpetrator 1 (found later: excluded)" in text
     assert "Testwitness" not in text
 
 

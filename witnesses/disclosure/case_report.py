@@ -6,7 +6,8 @@ from accounts.queries import tell
 from witnesses import events
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.disclosure.session_report import session_report
-from witnesses.models import Override
+from witnesses.models import Override, Suspect
+from witnesses.queries.findings import standing_of
 from witnesses.queries.timeline import Narrator
 
 
@@ -41,7 +42,7 @@ def case_report(file: CaseFile) -> dict[str, Any]:
         "suspects": [
             [
                 (face.name or face.withheld) + " (since cleared)" * suspect.cleared,
-                str(suspect.perpetrator),
+                _role(suspect),
                 file.when(suspect.created_at),
                 file.typed(suspect.grounds),
             ]
@@ -53,6 +54,11 @@ def case_report(file: CaseFile) -> dict[str, Any]:
         "sessions": [session_report(file, session) for session in file.sessions],
         "timeline": _timeline(file, narrator),
     }
+
+
+def _role(suspect: Suspect) -> str:
+    found = str(standing_of(suspect.perpetrator, [suspect.person]))
+    return f"{suspect.perpetrator}{f' (found later: {found.lower()})' * bool(found)}"
 
 
 def _redactions(file: CaseFile) -> Facts:

@@ -27,7 +27,7 @@ OTHER = "other"
 
 
 class AdjudicationForm(BookingNumberForm):
-    """No one is chosen for a first finding. A revision starts from the one on record."""
+    """Its person is always one who is on the page. A revision starts from the finding on record."""
 
     about = forms.ChoiceField(label="Whom is it about?", widget=forms.RadioSelect, required=False)
     offender = forms.CharField(
@@ -60,7 +60,7 @@ class AdjudicationForm(BookingNumberForm):
             if aliases.isdisjoint(self._people.values()):
                 self._people[key] = id
                 choices.append((key, with_face(person)))
-                if session.finding_about in aliases:
+                if (session.finding_about or put_forward(session)) in aliases:
                     self.initial["about"] = key
         self.fields["about"].choices = [*choices, (OTHER, "Someone else")]  # type: ignore[attr-defined]
         if not self.checked:
@@ -73,12 +73,10 @@ class AdjudicationForm(BookingNumberForm):
             self.add_error("offender", "Choose “Someone else”, or leave this empty.")
         elif about == OTHER and not typed:
             self.add_error("offender", "Give their booking number.")
-        elif about == "" and not typed and (finding != Finding.UNRESOLVED or self._implies_someone):
+        elif (
+            about == "" and not typed and (finding != Finding.UNRESOLVED or "about" in self.initial)
+        ):
             self.add_error("about", "Choose the person whom the finding is about.")
-
-    @property
-    def _implies_someone(self) -> bool:
-        return "own" in self._people or "about" in self.initial
 
     @property
     def arguments(self) -> dict[str, Any]:
