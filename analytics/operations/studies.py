@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from dataclasses import replace
 from datetime import datetime
 from itertools import groupby
@@ -39,18 +40,20 @@ def load_study(study: Study, *, slug: str, at: datetime) -> Department:
         # Every image is read before anything is kept, so that a bad one leaves no trace.
         spool = {name: Path(folder, str(index)) for index, name in enumerate(study.photo_files)}
         list(pool.map(_prepare, study.photo_files.values(), spool.values()))
-        with transaction.atomic():
+        with ExitStack() as stack, transaction.atomic():
             department = Department.objects.filter(slug=slug).first() or open_department(
                 slug=slug, policy=Policy(name=slug), at=at, scales=study.scales
             )
             act = Act(department, None, at)
             _make_room(act, study)
+            # Left after the commit, until which no one else can see a new department's records.
+            keep_image = stack.enter_context(storage.writing(department.id))
 
             def keep(name: str) -> tuple[str, str]:
                 if name not in spool:
                     return "", ""
                 image = Image(study.photo_files[name].read_bytes(), spool[name].read_bytes())
-                storage.keep(department.id, image)
+                keep_image(image)
                 return image.original_sha256, image.shown_sha256
 
             people = [
