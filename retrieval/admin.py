@@ -2,62 +2,39 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
-from django import forms
 from django.contrib import admin
 from django.db.models import QuerySet
 
 from accounts.acts import Act
 from accounts.admin.base import LedgerAdmin, Step
-from accounts.forms import OperationForm, ReasonForm
 from accounts.roles import Right
 from ledger.validation import in_words
 from mugshots.queries import current_catalogue
-from retrieval import operations, queries
+from retrieval import forms, queries
+from retrieval.feature_sets import labelled
 from retrieval.models import BUILT_IN, FeatureSet, ModelVersion
 
 HELD = " An analyst chose it, so the nightly run leaves it alone."
-HOLDS = "Your choice holds until someone hands it back to the nightly run."
 
 
-class RankerForm(ReasonForm):
-    name = forms.ChoiceField(label="Ranker", widget=forms.RadioSelect)
-    field_order = ("name", "reason")
+def _step(name: str, kind: type[forms.TuningForm]) -> Step:
+    def save(act: Act, record: FeatureSet | None, form: Any) -> UUID:
+        form.earlier = record
+        return form.save(act)
 
-
-def _offer_rankers(act: Act, form: Any) -> None:
-    stored = ModelVersion.objects.filter(department=act.department).order_by("-position")
-    form.fields["name"].choices = [*BUILT_IN.items(), *stored.values_list("name", "name")]
-    form.initial["name"] = queries.ranking_state(act.department.id).model
-
-
-class ConstraintsForm(OperationForm):
-    pinned = forms.MultipleChoiceField(
-        label="Always ask first", required=False, widget=forms.CheckboxSelectMultiple
-    )
-    excluded = forms.MultipleChoiceField(
-        label="Never select, and ask last", required=False, widget=forms.CheckboxSelectMultiple
+    return Step(
+        name,
+        kind.title,
+        Right.TUNE,
+        save,
+        kind,
+        explanation=kind.explanation,
+        prepare=lambda act, form: form.offer(act),
+        done=kind.done,
     )
 
 
-def _offer_features(act: Act, form: Any) -> None:
-    catalogue, state = (
-        current_catalogue(act.department.id),
-        queries.ranking_state(act.department.id),
-    )
-    for name in ("pinned", "excluded"):
-        form.fields[name].choices = [
-            (key, catalogue.entries[key].label) for key in catalogue.in_use
-        ]
-        form.initial[name] = getattr(state, name)
-
-
-RELEASE = Step(
-    "release",
-    "Hand back to the nightly run",
-    Right.TUNE,
-    lambda act, _, form: operations.release_holds(act),
-    explanation="The nightly run may then change both the ranker and the selected set.",
-)
+RELEASE = _step("release", forms.ReleaseForm)
 
 
 class RankingAdmin(LedgerAdmin):
@@ -70,18 +47,7 @@ class RankingAdmin(LedgerAdmin):
 @admin.register(ModelVersion)
 class ModelVersionAdmin(RankingAdmin):
     list_display = fields = readonly_fields = ("name", "created_at", "trial", "fitted_on")
-    list_steps = (
-        Step(
-            "choose",
-            "Choose the ranker",
-            Right.TUNE,
-            lambda act, _, form: operations.choose_ranker(act, **form.arguments),
-            RankerForm,
-            explanation=HOLDS,
-            prepare=_offer_rankers,
-        ),
-        RELEASE,
-    )
+    list_steps = (_step("choose", forms.RankerForm), RELEASE)
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         return super().scope(act, records).defer("data")
@@ -105,34 +71,14 @@ class ModelVersionAdmin(RankingAdmin):
 @admin.register(FeatureSet)
 class FeatureSetAdmin(RankingAdmin):
     list_display = ("__str__", "created_at", "asks", "reason")
-    fields = readonly_fields = ("created_at", "asks", "method", "reason", "targets")
-    steps = (
-        Step(
-            "restore",
-            "Go back to this set",
-            Right.TUNE,
-            lambda act, earlier, form: operations.restore_set(
-                act, feature_set=earlier.id, **form.arguments
-            ),
-            ReasonForm,
-            explanation=HOLDS,
-        ),
-    )
-    list_steps = (
-        Step(
-            "constrain",
-            "Pin or exclude features",
-            Right.TUNE,
-            lambda act, _, form: operations.constrain_features(act, **form.arguments),
-            ConstraintsForm,
-            prepare=_offer_features,
-        ),
-        RELEASE,
-    )
+    fields = readonly_fields = ("created_at", "asks", "reason", "known_targets")
+    steps = (_step("restore", forms.RestoreForm),)
+    list_steps = (_step("constrain", forms.ConstraintsForm), RELEASE)
 
     def notice(self, act: Act) -> str:
-        selected = in_words(tuple(queries.selected_features(act.department)))
-        return f"In force: {selected}.{HELD * queries.ranking_state(act.department.id).set_held}"
+        department = act.department
+        selected = labelled(current_catalogue(department.id), queries.selected_features(department))
+        return f"In force: {selected}.{HELD * queries.ranking_state(department.id).set_held}"
 
     def asks(self, feature_set: FeatureSet) -> str:
-        return in_words(tuple(feature_set.features))
+        return labelled(current_catalogue(feature_set.department_id), feature_set.features)

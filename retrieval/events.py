@@ -1,6 +1,7 @@
 from typing import Any
 
 from ledger.registry import Event
+from ledger.typed_text import TypedText
 from ledger.validation import in_words
 
 
@@ -15,7 +16,7 @@ class ModelPublished(Event, name="retrieval.model_published"):
 
 class ModelActivated(Event, name="retrieval.model_activated"):
     name: str
-    reason: str
+    reason: TypedText
     held: bool
 
     def sentence(self) -> str:
@@ -26,7 +27,7 @@ class SetSelected(Event, name="retrieval.set_selected"):
     number: int
     features: tuple[str, ...]
     method: str
-    reason: str
+    reason: TypedText
     evidence: dict[str, Any]
     targets: int
     held: bool

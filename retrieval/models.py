@@ -70,6 +70,11 @@ class FeatureSet(DepartmentRecord):
     def __str__(self) -> str:
         return f"Set {self.number}"
 
+    @property
+    def known_targets(self) -> int:
+        """Some stored sets have 0 in `targets` for "too few", and the count in their evidence."""
+        return int(self.evidence.get("targets", self.targets))
+
 
 class RankingState(DepartmentRecord):
     """What is in force. A department that has changed nothing has no row, and the defaults."""

@@ -6,13 +6,16 @@ from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger.refusals import Conflict, Invalid
+from ledger.queries import history
+from ledger.refusals import Conflict, Invalid, Stale
 from mugshots.queries import check_values, current_catalogue
 from retrieval import events, queries
 from retrieval.core.model import Model
+from retrieval.feature_sets import Conflicts, difference, restoration
 from retrieval.models import BUILT_IN, FeatureSet, ModelVersion
 
-CONSTRAINED = "constrained"
+# The methods of sets that an analyst made.
+CONSTRAINED, RESTORED = "constrained", "restored"
 
 
 @operation(Right.TUNE)
@@ -26,8 +29,9 @@ def promote_model(act: Act, *, model: Model, reason: str, evidence: dict[str, An
 
 
 @operation(Right.TUNE)
-def choose_ranker(act: Act, *, name: str, reason: str) -> UUID:
+def choose_ranker(act: Act, *, name: str, reason: str, expected_version: int | None = None) -> UUID:
     """Roll back, or use one of the papers' rankers. The choice holds against the nightly run."""
+    _expect(act, expected_version)
     stored = ModelVersion.objects.filter(department=act.department, name=name)
     if name not in BUILT_IN and not stored.exists():
         raise Invalid("There is no ranker of that name.", field="name")
@@ -49,9 +53,7 @@ def select_set(
     catalogue, state = current_catalogue(department.id), queries.ranking_state(department.id)
     features = queries.constrained(features, catalogue, state, department.set_size)
     current = queries.set_in_force(department.id)
-    # A stopgap that the nightly run confirms is recorded again, now with its evidence.
-    confirmed = current and current.method == CONSTRAINED != method
-    if current and current.features == features and held == state.set_held and not confirmed:
+    if current and current.features == features and held == state.set_held:
         return _stream(act)
     selected = events.SetSelected(
         number=current.number + 1 if current else 1,
@@ -66,16 +68,39 @@ def select_set(
 
 
 @operation(Right.TUNE)
-def restore_set(act: Act, *, feature_set: UUID, reason: str) -> UUID:
-    """Go back to an earlier set. The choice holds against the nightly run."""
+def restore_set(
+    act: Act,
+    *,
+    feature_set: UUID,
+    reason: str,
+    conflicts: str = "",
+    expected_version: int | None = None,
+) -> UUID:
+    """Go back to an earlier set. The choice holds against the nightly run.
+
+    If that set no longer fits, `conflicts` must say what gives way.
+    """
     earlier = act.find(FeatureSet, feature_set)
+    _expect(act, expected_version)
+    kept = restoration(act.department, earlier, lift=False)
+    if kept.changes and conflicts not in Conflicts.values:
+        raise Conflict(
+            f"Under today's pins, exclusions, catalogue and set size, {earlier} would come back "
+            f"{kept.changes}. Choose whether to lift the pins and exclusions or to adapt the set.",
+            field="conflicts",
+        )
+    chosen = restoration(act.department, earlier, lift=conflicts == Conflicts.LIFT)
+    if (chosen.pinned, chosen.excluded) != (kept.pinned, kept.excluded):
+        lifted = events.FeaturesConstrained(pinned=chosen.pinned, excluded=chosen.excluded)
+        act.append(_stream(act), lifted)
+    how = "Adapted" if chosen.changes else "Restored"
     return select_set(
         act,
-        features=earlier.features,
-        method="restored",
-        reason=f"Restored from set {earlier.number}: {reason}",
+        features=chosen.features,
+        method=RESTORED,
+        reason=f"{how} from set {earlier.number} {chosen.changes}".strip() + f": {reason}",
         evidence={},
-        targets=earlier.targets,
+        targets=earlier.known_targets,
         held=True,
     )
 
@@ -88,7 +113,8 @@ def constrain_features(
     excluded: Sequence[str],
     expected_version: int | None = None,
 ) -> UUID:
-    """Takes effect for the next witness. The nightly run then refills the set on merit."""
+    """Takes effect for the next witness. The set that results inherits the standing of the last."""
+    _expect(act, expected_version)
     department = act.department
     catalogue = current_catalogue(department.id)
     pinned, excluded = tuple(dict.fromkeys(pinned)), tuple(dict.fromkeys(excluded))
@@ -99,22 +125,24 @@ def constrain_features(
         raise Invalid(f"At most {department.set_size} features can be pinned.", field="pinned")
     if len(excluded) == len(catalogue.in_use):
         raise Invalid("At least one feature must stay available.", field="excluded")
-    constrained = events.FeaturesConstrained(pinned=pinned, excluded=excluded)
-    act.append(_stream(act), constrained, expected_version)
-    current = queries.set_in_force(department.id)
+    before = queries.selected_features(department)
+    act.append(_stream(act), events.FeaturesConstrained(pinned=pinned, excluded=excluded))
+    current, after = queries.set_in_force(department.id), queries.selected_features(department)
+    changes = difference(catalogue, before, after) or "with the same features"
     return select_set(
         act,
-        features=current.features if current else [],
+        features=after,
         method=CONSTRAINED,
-        reason="Features were pinned or excluded.",
+        reason=f"Pins or exclusions changed. This is {current or 'catalogue order'} {changes}.",
         evidence={},
-        targets=0,
+        targets=current.known_targets if current else 0,
         held=queries.ranking_state(department.id).set_held,
     )
 
 
 @operation(Right.TUNE)
-def release_holds(act: Act) -> UUID:
+def release_holds(act: Act, *, expected_version: int | None = None) -> UUID:
+    _expect(act, expected_version)
     state = queries.ranking_state(act.department.id)
     if not (state.model_held or state.set_held):
         raise Conflict("The nightly run already chooses both the ranker and the set.")
@@ -124,6 +152,16 @@ def release_holds(act: Act) -> UUID:
 @operation(Right.TUNE)
 def order_matrix_rebuild(act: Act) -> UUID:
     return act.append(_stream(act), events.MatrixRebuildOrdered())
+
+
+def _expect(act: Act, version: int | None) -> None:
+    """Every nightly run orders a rebuild, which changes nothing that the user saw."""
+    if version is None:
+        return
+    since = history(act.department.id, [_stream(act)]).filter(version__gt=version)
+    changed = since.exclude(type=events.MatrixRebuildOrdered.event_type).exists()
+    if changed or not 0 <= version <= act.version_of(_stream(act)):
+        raise Stale
 
 
 def _stream(act: Act) -> UUID:

@@ -11,19 +11,19 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.acts import Act, operation
-from accounts.models import User
+from accounts.models import Department, User
 from accounts.roles import Right, Role
 from analytics import events, hindsight, queries
-from analytics.core.evidence import Evidence
 from analytics.core.fitting import Refit, refit
 from analytics.core.measures import measure
 from analytics.core.measures.raters import biases_by_quarter
 from analytics.core.promotion import MIN_TARGETS
-from analytics.core.selection import IN_FORCE, Choice, choose_set, select_by_model
+from analytics.core.selection import IN_FORCE, Choice
 from analytics.evidence import load_evidence, load_gallery
 from analytics.exposure import count_exposure
 from analytics.models import NightlyRun
 from analytics.predictions.evidence import with_predictions
+from analytics.set_choice import SetInForce, choose
 from ledger import broker, checkpoints
 from ledger.models import Chain
 from ledger.postgres import snapshot, sole_holder
@@ -31,8 +31,8 @@ from ledger.refusals import Conflict
 from mugshots.models import Catalogue
 from mugshots.queries import current_catalogue
 from retrieval import operations as ranking
-from retrieval.models import FeatureSet, ModelVersion, RankingState
-from retrieval.queries import model_named, ranking_state, set_in_force
+from retrieval.models import ModelVersion
+from retrieval.queries import model_named, ranking_state
 
 # Each event holds the department's lock while its facts are rewritten.
 RANKS_AN_EVENT = 100
@@ -44,6 +44,7 @@ log = logging.getLogger(__name__)
 class Findings:
     position: int
     catalogue: Catalogue
+    in_force: SetInForce
     choice: Choice
     fit: Refit
     report: dict[str, Any]
@@ -95,7 +96,7 @@ def _analyse(act: Act, run: UUID) -> Findings:
     with snapshot():
         position = Chain.objects.get(id=department.id).position
         catalogue, state = current_catalogue(department.id), ranking_state(department.id)
-        current = set_in_force(department.id)
+        in_force = SetInForce.of(department)
         model = model_named(department.id, state.model, width=len(catalogue.keys))
         gallery = load_gallery(department, len(catalogue.keys))
         evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
@@ -106,61 +107,32 @@ def _analyse(act: Act, run: UUID) -> Findings:
     for start in range(0, len(ranked), RANKS_AN_EVENT):
         searches = tuple(ranked[start : start + RANKS_AN_EVENT])
         act.append(run, events.TargetsRanked(ledger_position=position, searches=searches))
-    choice = _choose(evidence, catalogue, state, current, department.set_size)
+    choice = choose(evidence, catalogue, in_force)
     sets = {"selected": choice.features, "all": [catalogue.slots[key] for key in catalogue.in_use]}
     report = {
         **measure(evidence, sets=sets),
         "quarters": biases_by_quarter(evidence, gallery.month),
     }
-    return Findings(position, catalogue, choice, refit(evidence, in_force=model), report, exposure)
-
-
-def _choose(
-    evidence: Evidence,
-    catalogue: Catalogue,
-    state: RankingState,
-    current: FeatureSet | None,
-    k: int,
-) -> Choice:
-    allowed = set(catalogue.in_use) - set(state.excluded)
-    pinned = [catalogue.slots[key] for key in state.pinned if key in allowed]
-    excluded = [slot for key, slot in catalogue.slots.items() if key not in allowed]
-    in_force = tuple(catalogue.slots[key] for key in current.features) if current else None
-    # A set that an analyst's pin left topped up in catalogue order has no claim to stay.
-    stopgap = current is None or current.method == ranking.CONSTRAINED
-    choice = choose_set(
-        evidence, k=k, in_force=None if stopgap else in_force, pinned=pinned, excluded=excluded
-    )
-    if in_force and state.set_held:
-        reason = "The set in force stays, because an analyst chose it."
-        return replace(choice, features=in_force, method=IN_FORCE, reason=reason)
-    if choice.targets >= MIN_TARGETS or (current and current.targets):
-        return choice
-    # A few searches would only add noise, so until there are enough the set follows the gallery.
-    gallery_alone = replace(evidence, searches=evidence.searches[:0])
-    return replace(
-        choice,
-        features=select_by_model(gallery_alone, k, pinned=pinned, excluded=excluded),
-        method="model",
-        reason=f"With {choice.targets} of the {MIN_TARGETS} known targets that a comparison needs, "
-        "the set is chosen on informativeness and orthogonality alone.",
-    )
+    fit = refit(evidence, in_force=model)
+    return Findings(position, catalogue, in_force, choice, fit, report, exposure)
 
 
 @operation(Right.TUNE)
 def _publish(act: Act, *, run: UUID, findings: Findings) -> UUID:
     choice, keys, fit = findings.choice, findings.catalogue.keys, findings.fit
+    if SetInForce.of(Department.objects.get(id=act.department.id)) != findings.in_force:
+        reason = "The set in force stays, because it was changed while this run was working."
+        choice = replace(choice, method=IN_FORCE, reason=reason)
     selection = dict(choice.to_data())
     trial = {**asdict(fit.trial), "won": fit.trial.won, "basis": fit.basis}
-    # An analyst may have taken hold of the set while this run was thinking.
-    if choice.method != IN_FORCE and not ranking_state(act.department.id).set_held:
+    if choice.method != IN_FORCE:
         ranking.select_set(
             act,
             features=[keys[slot] for slot in choice.features],
             method=choice.method,
             reason=choice.reason,
             evidence=selection,
-            targets=choice.targets if choice.targets >= MIN_TARGETS else 0,
+            targets=choice.targets,
             held=False,
         )
     newest = ModelVersion.objects.filter(department=act.department).order_by("position").last()

@@ -11,27 +11,44 @@ from accounts.api.base import ReasonSerializer, RecordViewSet, Strict, valid
 from accounts.requests import act_of
 from accounts.roles import Right
 from retrieval import operations, queries
+from retrieval.feature_sets import Conflicts
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 
 
 class StateSerializer(serializers.ModelSerializer):
     selected = serializers.SerializerMethodField()
+    version = serializers.SerializerMethodField()
 
     class Meta:
         model = RankingState
-        fields = ("model", "model_held", "selected", "set_held", "pinned", "excluded")
+        fields = ("model", "model_held", "selected", "set_held", "pinned", "excluded", "version")
 
     def get_selected(self, state: RankingState) -> list[str]:
         return queries.selected_features(self.context["department"])
 
+    def get_version(self, state: RankingState) -> int:
+        return self.context["version"]
 
-class RankerSerializer(ReasonSerializer):
+
+class TuningSerializer(Strict):
+    expected_version = serializers.IntegerField(
+        required=False, help_text="Refuse if anything in force has changed since this `version`."
+    )
+
+
+class RankerSerializer(TuningSerializer, ReasonSerializer):
     name = serializers.CharField(help_text="euclidean, matches, or the name of a learned model.")
 
 
-class ConstraintsSerializer(Strict):
+class ConstraintsSerializer(TuningSerializer):
     pinned = serializers.ListField(child=serializers.CharField())
     excluded = serializers.ListField(child=serializers.CharField())
+
+
+class RestoreSerializer(TuningSerializer, ReasonSerializer):
+    conflicts = serializers.ChoiceField(
+        Conflicts.choices, required=False, help_text="Needed only if the set no longer fits."
+    )
 
 
 class RankingViewSet(viewsets.ViewSet):
@@ -59,17 +76,21 @@ class RankingViewSet(viewsets.ViewSet):
         operations.constrain_features(act_of(request), **valid(ConstraintsSerializer, request))
         return self._state()
 
-    @extend_schema(request=None)
+    @extend_schema(request=TuningSerializer)
     @action(detail=False, methods=["post"])
     def release(self, request: Request) -> Response:
         """Hand the ranker and the set back to the nightly run."""
-        operations.release_holds(act_of(request))
+        operations.release_holds(act_of(request), **valid(TuningSerializer, request))
         return self._state()
 
     def _state(self) -> Response:
-        department = act_of(self.request).department
+        act = act_of(self.request)
+        department = act.department
+        # Read first, so that it is never newer than the state that goes with it.
+        version = act.version_of(queries.ranking_stream(department.id))
         state = queries.ranking_state(department.id)
-        return Response(StateSerializer(state, context={"department": department}).data)
+        context = {"department": department, "version": version}
+        return Response(StateSerializer(state, context=context).data)
 
 
 class ModelSerializer(serializers.ModelSerializer):
@@ -85,6 +106,8 @@ class ModelViewSet(RecordViewSet):
 
 
 class FeatureSetSerializer(serializers.ModelSerializer):
+    targets = serializers.IntegerField(source="known_targets", read_only=True)
+
     class Meta:
         model = FeatureSet
         exclude = ("department", "position")
@@ -100,9 +123,9 @@ class FeatureSetViewSet(RecordViewSet):
     def streams(self, record: Any) -> list[UUID]:
         return [queries.ranking_stream(record.department_id)]
 
-    @extend_schema(request=ReasonSerializer)
+    @extend_schema(request=RestoreSerializer)
     @action(detail=True, methods=["post"])
     def restore(self, request: Request, pk: UUID) -> Response:
         """Go back to this set, and hold it against the nightly run."""
-        operations.restore_set(self.act, feature_set=pk, **valid(ReasonSerializer, request))
+        operations.restore_set(self.act, feature_set=pk, **valid(RestoreSerializer, request))
         return self.show(self.get_queryset().latest("position").id)

@@ -40,10 +40,12 @@ def misleading_evidence():
     return evidence
 
 
-def test_with_no_set_in_force_the_models_is_taken():
-    evidence = misleading_evidence()
-    choice = choose_set(evidence, k=2, in_force=None)
-    assert (choice.method, choice.features) == ("model", select_by_model(evidence, 2))
+def test_with_no_set_in_force_the_models_is_taken_unless_it_has_just_lost():
+    evidence = noisy_evidence(NOISE)
+    choice = choose_set(evidence, k=3, in_force=None)
+    assert (choice.method, choice.features) == ("model", select_by_model(evidence, 3))
+    choice = choose_set(misleading_evidence(), k=2, in_force=None)
+    assert choice.trials["model", choice.method].won and 0 not in choice.features
 
 
 def test_another_method_is_used_when_it_beats_the_model_on_held_out_targets():

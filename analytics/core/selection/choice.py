@@ -140,9 +140,9 @@ class _Comparison:
     def decide(self, *, lawful: bool) -> tuple[str, str]:
         """The winning method and the reason. `lawful` says that the set in force may stay."""
         best = self._best_method()
-        if IN_FORCE not in self.sets:
-            return "model", f"no set is in force, so {METHOD_NAMES['model']} is used."
         name = METHOD_NAMES[best]
+        if IN_FORCE not in self.sets:
+            return best, f"no set had been chosen before, so {name} is used."
         if not lawful:
             return best, (
                 f"{name} replaces the set in force, which no longer fits the size, "

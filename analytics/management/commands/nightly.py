@@ -7,7 +7,7 @@ from accounts.queries import department_named
 from analytics.models import NightlyRun
 from analytics.operations.nightly import run_nightly
 from ledger.commands import MugbookCommand
-from retrieval.queries import ranking_state, set_in_force
+from retrieval.queries import ranking_state, selected_features
 
 
 class Command(MugbookCommand):
@@ -22,10 +22,9 @@ class Command(MugbookCommand):
         assert run
         if run.status != NightlyRun.Status.COMPLETED:
             raise CommandError(f"The run failed. {run.summary}")
-        selected = set_in_force(act.department.id)
         result = {
             "summary": run.summary,
             "ranker": ranking_state(act.department.id).model,
-            "selected": selected.features if selected else [],
+            "selected": selected_features(act.department),
         }
         self.report(result, run.summary)
