@@ -23,7 +23,7 @@ from retrieval.core.records import Codings, Photos
 from retrieval.filters import day_number
 from witnesses.events import Adjudicated
 from witnesses.models import Search, Showing
-from witnesses.terms import Kind, Why
+from witnesses.terms import CLOSED, Kind, Why
 
 SEARCHES_AT_ONCE = 200
 
@@ -111,6 +111,7 @@ def _known_targets(department: Department) -> Any:
     # As `ViewingFact.led`, which hears of a merge only from the run that is reading this.
     marked = (
         Showing.objects.filter(session__case=OuterRef("session__case"), session__kind=Kind.VIEWING)
+        .filter(session__stage__in=CLOSED)
         .exclude(verdict="")
         .alias(holder=holder_of("offender"))
     )

@@ -12,9 +12,10 @@ from analytics.models import LineupFact, ViewingFact
 from analytics.terms import Identification, Standing
 from ledger.queries import key_of
 from witnesses.models import Lineup, Search, Showing, Suspect, WitnessSession
-from witnesses.terms import Finding, Kind, Stage
+from witnesses.terms import Choice, Finding, Kind, Stage, Verdict
 
 _ENDED = (Stage.CONFIDENCE, Stage.FINISHED, Stage.ABANDONED)
+_LEFT_OPEN = {Verdict.CANNOT_SAY, Verdict.UNANSWERED}
 
 
 def refresh(ids: Collection[UUID], hindsight: Sequence[Hindsight] = ()) -> None:
@@ -39,7 +40,7 @@ def procedure_of(page_size: int) -> str:
 
 def _refresh_lineups(sessions: list[UUID]) -> None:
     LineupFact.objects.filter(id__in=sessions).delete()
-    decided = Lineup.objects.filter(session__in=sessions).exclude(outcome="")
+    decided = Lineup.objects.filter(session__in=sessions).exclude(outcome__in=["", Choice.VOID])
     LineupFact.objects.bulk_create(
         LineupFact(
             **_origin(lineup.session),
@@ -57,18 +58,22 @@ def _refresh_lineups(sessions: list[UUID]) -> None:
 
 def _refresh_viewings(wanted: Q, hindsight: Sequence[Hindsight]) -> None:
     searches = Search.objects.filter(ranked__isnull=False).order_by("number")
-    showings = Showing.objects.only("session", "position", "offender", "verdict")
+    showings = Showing.objects.only("session", "page", "position", "offender", "verdict")
     sessions = list(
         WitnessSession.objects.filter(wanted)
         .select_related("department")
-        .prefetch_related(Prefetch("searches", searches), Prefetch("showings", showings))
+        .prefetch_related(Prefetch("searches", searches), Prefetch("showings", showings), "pages")
     )
     stored = ViewingFact.objects.filter(id__in=[session.id for session in sessions])
     kept = [_kept(fact) for fact in stored if fact.reviewed]
     found = {each.session: each for each in (*kept, *hindsight)}
     stored.delete()
     marked = {
-        (s.case_id, each.offender) for s in sessions for each in s.showings.all() if each.verdict
+        (s.case_id, each.offender)
+        for s in sessions
+        if s.is_closed
+        for each in s.showings.all()
+        if each.verdict
     }
     ViewingFact.objects.bulk_create(
         _judge(session, found.get(session.id), marked)
@@ -106,6 +111,7 @@ def _judge(
         questions=sum(question["answered"] for question in first.questions),
         delay_seconds=session.delay_seconds if session.is_drill else hours and hours * 3600,
         confidence=session.confidence,
+        undecided="",
     )
     # The adjudication may have been revised while the nightly run was ranking.
     if found and found.target == session.target:
@@ -119,16 +125,31 @@ def _judge(
     if pages := [each.position for each in showings if each.offender in target]:
         fact.target_at = sum(each.position <= min(pages) for each in showings)
     if session.outcome:
-        fact.outcome = _outcome(session, target, shown=bool(pages))
+        fact.undecided = _undecided(session, {e.page_id for e in showings if e.offender in target})
+        fact.outcome = _outcome(session, target, shown=bool(pages), undecided=bool(fact.undecided))
         if session.target:
             fact.standing = Standing.SHOWN if pages else _why_not_shown(session, fact)
     return fact
 
 
-def _outcome(session: WitnessSession, target: Collection[UUID | None], *, shown: bool) -> str:
+def _undecided(session: WitnessSession, target_pages: Collection[UUID]) -> str:
+    """Ruling out other pages is no rejection of a target whose own page was left open."""
+    if session.picked:
+        return ""
+    if not session.rejected:
+        return session.outcome
+    verdicts = {page.verdict for page in session.pages.all() if page.id in target_pages}
+    return min(verdicts) if verdicts and verdicts <= _LEFT_OPEN else ""
+
+
+def _outcome(
+    session: WitnessSession, target: Collection[UUID | None], *, shown: bool, undecided: bool
+) -> str:
     """Only a drill or an independent adjudication is truth, so an unresolved pick is no hit."""
     if session.target and session.picked:
         return Identification.HIT if session.picked in target else Identification.FALSE_ALARM
+    if session.target and undecided:
+        return Identification.UNDECIDED
     if session.target:
         return Identification.MISS if shown else Identification.CORRECT_REJECTION
     if not session.picked:
@@ -155,5 +176,6 @@ def _origin(session: WitnessSession) -> dict[str, Any]:
         "id": session.id,
         "department_id": session.department_id,
         "drill": session.is_drill,
+        "closed": session.is_closed,
         "day": session.department.day_of(session.created_at),
     }

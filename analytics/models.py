@@ -2,7 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import Department, DepartmentRecord
-from analytics.terms import Identification, Standing
+from analytics.terms import Identification, Standing, Undecided
 from ledger.models import Projection
 from mugshots.models import Offender
 
@@ -60,12 +60,22 @@ def _person() -> "models.ForeignKey[Offender | None]":
     )
 
 
-class ViewingFact(Fact):
+class SessionFact(Fact):
+    # False until the witness has stated their confidence. No dashboard may count it before then.
+    closed = models.BooleanField(db_default=True)
+
+    class Meta(Fact.Meta):
+        abstract = True
+
+
+class ViewingFact(SessionFact):
     """A mug-book viewing or a drill that has ended. Its id is the witness session's."""
 
     case = models.UUIDField(null=True)
     # Empty if the witness gave no outcome.
     outcome = models.CharField(max_length=20, choices=Identification)
+    # Empty if the witness picked someone or rejected the photos, or gave no outcome.
+    undecided = models.CharField(max_length=16, choices=Undecided, db_default="")
     # Empty unless the witness gave an outcome and the target is known.
     standing = models.CharField(max_length=16, choices=Standing)
     picked = _person()
@@ -89,8 +99,8 @@ class ViewingFact(Fact):
     paper_rank = models.FloatField(null=True)
 
 
-class LineupFact(Fact):
-    """A lineup that has been decided. Its id is the witness session's."""
+class LineupFact(SessionFact):
+    """A lineup that has been decided, and is not void. Its id is the witness session's."""
 
     size = models.PositiveSmallIntegerField()
     choice = models.CharField(max_length=16)

@@ -3,9 +3,11 @@ from typing import Any
 from uuid import uuid5
 
 from analytics import events, facts
-from analytics.models import ExposureFact, LineupFact, NightlyRun, ViewingFact
+from analytics.models import ExposureFact, NightlyRun
 from ledger.registry import Record, projects, projects_many
 from witnesses import events as casework
+from witnesses.events.lineups import LineupReinstated, LineupVoided
+from witnesses.events.viewings import PageReopened
 from witnesses.terms import Finding
 
 
@@ -31,6 +33,10 @@ def run_ended(record: Record[Any]) -> None:
     casework.StudyDrillScored,
     casework.SessionAbandoned,
     casework.SessionResumed,
+    casework.ConfidenceStated,
+    PageReopened,
+    LineupVoided,
+    LineupReinstated,
 )
 def session_moved(records: Sequence[Record[Any]]) -> None:
     facts.refresh({record.stream for record in records})
@@ -44,12 +50,6 @@ def adjudicated(records: Sequence[Record[casework.Adjudicated]]) -> None:
         is_truth = event.finding == Finding.CONFIRMED and event.independent
         facts.forget_hindsight(record.stream, unless_about=event.offender if is_truth else None)
     facts.refresh({record.stream for record in records})
-
-
-@projects(casework.ConfidenceStated)
-def confidence_stated(record: Record[casework.ConfidenceStated]) -> None:
-    for table in (ViewingFact, LineupFact):
-        table.objects.filter(id=record.stream).update(confidence=record.event.percent)
 
 
 @projects(events.TargetsRanked)

@@ -8,6 +8,7 @@ class Identification(models.TextChoices):
     MISS = "miss", "Misses"
     FALSE_ALARM = "false_alarm", "False alarms"
     CORRECT_REJECTION = "correct_rejection", "Correct rejections"
+    UNDECIDED = "undecided", "Neither picked nor rejected"
     OPEN_PICK = "open_pick", "Unresolved picks"
     OPEN_NO_PICK = "open_no_pick", "Unresolved, no pick"
 
@@ -17,7 +18,16 @@ KNOWN = (
     Identification.MISS,
     Identification.FALSE_ALARM,
     Identification.CORRECT_REJECTION,
+    Identification.UNDECIDED,
 )
+
+
+class Undecided(models.TextChoices):
+    """How a witness came to pick no one without rejecting anyone. Each is a session's outcome."""
+
+    CANNOT_SAY = "cannot_say", "Could not say"
+    UNANSWERED = "unanswered", "Stopped before answering"
+    SIMILAR = "similar", "Only found someone similar"
 
 
 class Standing(models.TextChoices):

@@ -9,9 +9,9 @@ from analytics.core.figures import rate
 from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel, nothing_yet
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, no_truth, share, viewings
-from analytics.terms import KNOWN
+from analytics.terms import KNOWN, Identification
 
-HIT, MISS, FALSE_ALARM, _ = KNOWN
+HIT, FALSE_ALARM = Identification.HIT, Identification.FALSE_ALARM
 HOUR, DAY = 3600, 86_400
 QUESTIONS = {0: "Under 10", 10: "10–19", 20: "20–29", 30: "30–44", 45: "45 or more"}
 FIELD_DELAYS = {

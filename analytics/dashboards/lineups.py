@@ -9,6 +9,7 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
+from analytics.core.lineups.pywitness import lineup_rows
 from analytics.dashboards.panels import (
     PERCENT,
     Bars,
@@ -24,8 +25,15 @@ from analytics.dashboards.panels import (
 from analytics.dashboards.scope import FIELD, Scope
 from analytics.dashboards.viewings import CONFIDENCE, counts, share
 from analytics.models import LineupFact
+from witnesses.terms import Choice
 
-CHOICES = {SUSPECT: "Picked the suspect", FILLER: "Picked a filler", REJECTION: "Picked no one"}
+CANNOT_SAY = Choice.CANNOT_SAY.value
+CHOICES = {
+    SUSPECT: "Picked the suspect",
+    FILLER: "Picked a filler",
+    REJECTION: "Picked no one",
+    CANNOT_SAY: "Could not say",
+}
 TRUTHS = {True: "Suspect guilty", False: "Suspect innocent", None: "Unresolved"}
 NO_TRUTH = (
     "This needs lineups of both kinds: some whose suspect was independently confirmed, and some "
@@ -40,7 +48,7 @@ def panels(scope: Scope) -> list[Panel]:
         guilty, _, choice, _ = response
         by_truth[guilty][choice] += count
         if guilty is not None:
-            tally[Response(*response)] += count
+            tally[_response(*response)] += count
     total = sum(by_truth.values(), Counter[str]())
     if not total:
         nothing = (
@@ -51,7 +59,8 @@ def panels(scope: Scope) -> list[Panel]:
     meanings = {
         SUSPECT: "Of all lineups. It is not proof of guilt.",
         FILLER: "Of all lineups. Each is a known error.",
-        REJECTION: "Of all lineups, “cannot say” included.",
+        REJECTION: "Of all lineups. The witness ruled out every photo.",
+        CANNOT_SAY: "Of all lineups. It is not a rejection.",
     }
     rates: list[list[Cell]] = [
         [name, share(total, [c], CHOICES), meanings[c]] for c, name in CHOICES.items()
@@ -64,7 +73,7 @@ def panels(scope: Scope) -> list[Panel]:
             "summary",
             "At a glance",
             [
-                ["Lineups", total.total(), "In field cases. Drills have none."],
+                ["Lineups", total.total(), "In field cases. A void lineup counts nowhere here."],
                 *rates,
                 [
                     "Unresolved",
@@ -92,18 +101,27 @@ def panels(scope: Scope) -> list[Panel]:
     ]
 
 
-def with_truth(scope: Scope) -> Iterator[tuple[Response, int | None]]:
-    """Each resolved lineup, with its milliseconds to decide. The order says nothing of the case."""
-    resolved = _lineups(scope).filter(guilty__isnull=False).order_by("id")
-    for guilty, size, choice, confidence, seconds in resolved.values_list(
-        "guilty", "size", "choice", "confidence", "seconds"
-    ):
-        response = Response(bool(guilty), size, choice, confidence)
-        yield response, None if seconds is None else round(seconds * 1000)
+def exported(scope: Scope) -> Iterator[list[object]]:
+    """The resolved lineups in pyWitness's columns, in an order that says nothing of their cases."""
+    resolved = list(_lineups(scope).filter(guilty__isnull=False).order_by("id"))
+    rows = lineup_rows(
+        (
+            _response(bool(each.guilty), each.size, each.choice, each.confidence),
+            None if each.seconds is None else round(each.seconds * 1000),
+        )
+        for each in resolved
+    )
+    unsure = ["couldNotSay", *("yes" if each.choice == CANNOT_SAY else "no" for each in resolved)]
+    return ([*row, last] for row, last in zip(rows, unsure, strict=True))
+
+
+def _response(guilty: bool, size: int, choice: str, confidence: int | None) -> Response:
+    """Detection theory, like pyWitness, has one word for every lineup in which no one is picked."""
+    return Response(guilty, size, REJECTION if choice == CANNOT_SAY else choice, confidence)
 
 
 def _lineups(scope: Scope) -> QuerySet[LineupFact]:
-    return LineupFact.objects.filter(replace(scope, source=FIELD, model="").matching)
+    return LineupFact.objects.filter(replace(scope, source=FIELD, model="").matching, closed=True)
 
 
 def _detection(found: Analysis | None) -> list[Panel]:
@@ -116,7 +134,7 @@ def _detection(found: Analysis | None) -> list[Panel]:
             "detection",
             title,
             "From resolved lineups alone. Cases are not resolved at random, so these can differ "
-            "from a laboratory's.",
+            "from a laboratory's. A witness who could not say counts as making no ID.",
             columns,
             [
                 [

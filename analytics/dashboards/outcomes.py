@@ -17,19 +17,22 @@ from analytics.dashboards.panels import (
 )
 from analytics.dashboards.scope import Scope
 from analytics.dashboards.viewings import by_period, counts, no_truth, share, viewings
-from analytics.terms import KNOWN, Identification, Standing
+from analytics.terms import KNOWN, Identification, Standing, Undecided
 
-HIT, MISS, FALSE_ALARM, REJECTION = KNOWN
+HIT, MISS, FALSE_ALARM, REJECTION, UNDECIDED = KNOWN
 OPEN_PICK = Identification.OPEN_PICK
 UNRESOLVED = (OPEN_PICK, Identification.OPEN_NO_PICK)
 ALL, PICKS = Identification.values, (HIT, FALSE_ALARM, OPEN_PICK)
 NOT_SHOWN = [standing for standing in Standing if standing != Standing.SHOWN]
 ABANDONED = "abandoned"
-MEANINGS = {
+MEANINGS: dict[Identification | Undecided, str] = {
     HIT: "Picked the target",
-    MISS: "Saw the target and picked no one",
+    MISS: "Saw the target and rejected the photos",
     FALSE_ALARM: "Picked someone else",
-    REJECTION: "Never saw the target and picked no one",
+    REJECTION: "Never saw the target and rejected the photos",
+    Undecided.CANNOT_SAY: "Answered “I cannot say”, to every page or to the target’s",
+    Undecided.UNANSWERED: "Stopped without answering any page, or the target’s",
+    Undecided.SIMILAR: "Marked a photo as similar, and rejected none",
 }
 
 
@@ -38,7 +41,13 @@ def panels(scope: Scope) -> list[Panel]:
     total = Counter[str]()
     # A study's drills show no photos, so they have ranks and no outcomes.
     seen = viewings(scope).filter(photos__gt=0)
-    for day, outcome, standing, count in counts(seen, "day", "outcome", "standing"):
+    undecided = Counter[str]()
+    for day, outcome, standing, how, count in counts(
+        seen, "day", "outcome", "standing", "undecided"
+    ):
+        undecided[how] += count
+        if outcome == UNDECIDED:
+            total[how] += count
         daily[day][outcome or ABANDONED] += count
         daily[day][standing] += count
         total[outcome or ABANDONED] += count
@@ -50,17 +59,22 @@ def panels(scope: Scope) -> list[Panel]:
         )
         return [nothing_yet("summary", "At a glance", nothing)]
     periods = by_period(daily, known=sum(total[name] for name in KNOWN))
-    found = [_summary(scope, total), _witnesses(scope, total), _non_retrievals(scope, total)]
+    found = [
+        _summary(scope, total, undecided),
+        _witnesses(scope, total),
+        _non_retrievals(scope, total),
+    ]
     return [*found, *([] if scope.drills else _bounds(total)), _trend(scope, periods)]
 
 
-def _summary(scope: Scope, total: Counter[str]) -> Panel:
+def _summary(scope: Scope, total: Counter[str], undecided: Counter[str]) -> Panel:
     known = "of viewings whose truth is known"
     rows: list[list[Cell]] = [
         [
             "Viewings",
             sum(total[name] for name in ALL),
-            f"Ended with an outcome. Abandoned without one: {total[ABANDONED]:,}.",
+            f"Ended with an outcome. Abandoned without one: {total[ABANDONED]:,}."
+            + "".join(f" {how.label}: {undecided[how]:,}." for how in Undecided if undecided[how]),
         ],
         ["Hits", share(total, [HIT], KNOWN), f"{MEANINGS[HIT]}, {known}."],
         ["False alarms", share(total, [FALSE_ALARM], KNOWN), f"{MEANINGS[FALSE_ALARM]}, {known}."],
@@ -81,16 +95,16 @@ def _witnesses(scope: Scope, total: Counter[str]) -> Panel:
     return Panel(
         "outcomes",
         "What the witness did",
-        "Of viewings whose truth is known. A miss saw the target and picked no one. A correct "
-        "rejection never saw the target and picked no one. A pick that was independently excluded "
-        "is a false alarm.",
+        "Of viewings whose truth is known. A miss and a correct rejection both need the answer "
+        "“None of these”: the first saw the target, and the second did not. A pick that was "
+        "independently excluded is a false alarm.",
         [
             Column("outcome", "Outcome"),
             Column("count", "Viewings", COUNT),
             Column("rate", "Rate", PERCENT),
             Column("definition", "Definition"),
         ],
-        [[n.label, total[n], share(total, [n], KNOWN), MEANINGS[n]] for n in KNOWN if known],
+        [[n.label, total[n], share(total, [n], KNOWN), MEANINGS[n]] for n in MEANINGS if known],
         Bars(["rate"], "Share of viewings with known truth"),
         empty=no_truth(scope),
     )
@@ -150,6 +164,7 @@ def _trend(scope: Scope, periods: dict[str, Counter[str]]) -> Panel:
         Column("non_retrievals", "Non-retrievals", PERCENT): (NOT_SHOWN, Standing.values),
         Column("misses", "Misses", PERCENT): ([MISS], KNOWN),
         Column("correct_rejections", "Correct rejections", PERCENT): ([REJECTION], KNOWN),
+        Column("undecided", str(UNDECIDED.label), PERCENT): ([UNDECIDED], KNOWN),
         Column("unresolved", "Unresolved", PERCENT): (UNRESOLVED, ALL),
     }
     return Panel(

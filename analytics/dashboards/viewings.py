@@ -18,7 +18,7 @@ FEWEST_PERIODS, MOST_PERIODS = 8, 26
 
 
 def viewings(scope: Scope) -> QuerySet[ViewingFact]:
-    return ViewingFact.objects.filter(scope.matching)
+    return ViewingFact.objects.filter(scope.matching, closed=True)
 
 
 def counts(facts: QuerySet, *keys: Any) -> list[tuple[Any, ...]]:

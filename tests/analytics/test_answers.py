@@ -1,0 +1,141 @@
+"""Which of a witness's answers the dashboards count, as what, and from when."""
+
+import csv
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from analytics.models import LineupFact, ViewingFact
+from analytics.operations.nightly import run_nightly
+from ledger import replay
+from mugshots.operations import merges
+from tests.support.addresses import body
+from tests.support.scripted import (
+    DESCRIPTION,
+    adjudicate,
+    answer,
+    fraction,
+    person,
+    ranked_gallery,
+    tables,
+)
+from tests.support.station import Station, look
+from witnesses.operations import viewing
+
+
+@pytest.fixture
+def station(db):
+    return Station(page_size=2)
+
+
+def confident(sitting):
+    viewing.state_confidence(sitting.act, percent=20, words="Not sure")
+    return sitting
+
+
+def ended(station, *verdicts, **last):
+    sitting = station.sitting().view(DESCRIPTION)
+    for verdict in verdicts[:-1]:
+        sitting.answer(verdict)
+    return confident(sitting.answer(verdicts[-1], then="stop", **last))
+
+
+def place_of(sitting, photo):
+    return next(each.place for each in sitting.on_page if each.offender == person(photo))
+
+
+def lineups(station, number):
+    """Open, and each with the same suspect."""
+    people = [station.book(look(3, 3, 3, 1 + n % 5, 1 + n // 5, 1 + n * 2 % 5)) for n in range(12)]
+    for _ in range(number):
+        case = station.log_case()
+        witness = station.add_witness(case)
+        station.sitting(witness, kind="description").view()
+        lineup = station.lineup(witness, station.suspect(case, people[0]))
+        yield people[0], station.present(lineup).acknowledge()
+
+
+def cannot_say(sitting):
+    while sitting.session.stage == "viewing":
+        sitting.answer("cannot_say")
+    return sitting
+
+
+def exported(station):
+    file = body(station.browser("analyst").get("/dashboards/lineups/pywitness.csv"))
+    return list(csv.DictReader(file.splitlines()))
+
+
+def assert_an_upgrade_gives_the_same_facts():
+    """The rows are put back as they were stored before these answers were told apart."""
+    undecided = ViewingFact.objects.filter(outcome="undecided")
+    undecided.filter(target_at=None).update(outcome="correct_rejection")
+    undecided.update(outcome="miss")
+    ViewingFact.objects.update(undecided="", closed=True)
+    LineupFact.objects.update(closed=True)
+    LineupFact.objects.filter(choice="cannot_say").update(choice="rejection")
+    assert replay.differences()
+    import_module("analytics.migrations.0003_rejudge_stored_facts").rejudge(apps, None)
+    assert replay.differences() == {}
+
+
+def test_only_none_of_these_is_a_rejection_or_a_miss(station):
+    people = ranked_gallery(station)
+    adjudicate(ended(station, "none"), people[9])
+    adjudicate(ended(station, "none"), people[0])
+    adjudicate(ended(station, "cannot_say", "cannot_say"), people[9])
+    adjudicate(ended(station, "none", "cannot_say"), people[2])
+    adjudicate(ended(station, "unanswered"), people[9])
+    adjudicate(ended(station, "similar", similar=[1]), people[9])
+    ended(station, "cannot_say")
+    found = tables(station, "outcomes")
+    assert {
+        name: fraction(row["rate"]) for name, row in found["outcomes"].items() if row["count"]
+    } == {
+        "Misses": (1, 6),
+        "Correct rejections": (1, 6),
+        "Could not say": (2, 6),
+        "Stopped before answering": (1, 6),
+        "Only found someone similar": (1, 6),
+    }
+    assert "Could not say: 3" in found["summary"]["Viewings"]["definition"]
+    assert_an_upgrade_gives_the_same_facts()
+
+
+def test_no_pick_or_mark_reaches_a_dashboard_before_the_witness_states_their_confidence(station):
+    people, case = ranked_gallery(station), station.log_case()
+    first, second = (station.sitting(station.add_witness(case)).view(DESCRIPTION) for _ in "12")
+    adjudicate(answer(first), people[0])
+    run_nightly(station.system)
+    before = [tables(station, board) for board in ("outcomes", "retrieval", "fatigue")]
+    second.answer("picked", picked=place_of(second, people[0]))
+    assert [tables(station, board) for board in ("outcomes", "retrieval", "fatigue")] == before
+    ViewingFact.objects.filter(id=first.id).update(led=True)
+    assert_an_upgrade_gives_the_same_facts()
+    confident(second)
+    assert tables(station, "outcomes")["summary"]["Viewings"]["value"] == 2
+    assert fraction(tables(station, "retrieval")["within"][1]["led"]) == (1, 1)
+
+
+def test_a_lineup_that_could_not_be_decided_is_no_rejection_and_waits_for_confidence(station):
+    ((suspect, sitting),) = lineups(station, 1)
+    cannot_say(sitting)
+    assert tables(station, "lineups") == {"summary": {}}
+    assert_an_upgrade_gives_the_same_facts()
+    adjudicate(confident(sitting), suspect)
+    summary = tables(station, "lineups")["summary"]
+    shares = [fraction(summary[name]["value"]) for name in ("Picked no one", "Could not say")]
+    assert shares == [(0, 1), (1, 1)]
+    assert [row["couldNotSay"] for row in exported(station)] == ["yes"]
+
+
+def test_a_void_lineup_counts_in_no_rate_or_export(station):
+    ((suspect, sitting),) = lineups(station, 1)
+    adjudicate(answer(sitting, suspect), suspect)
+    filler = sitting.session.lineup.members[1].offender
+    merges.merge(station.system, offender=filler, into=person(suspect))
+    assert (tables(station, "lineups"), exported(station)) == ({"summary": {}}, [])
+    merges.undo_merge(station.system, offender=filler)
+    assert len(exported(station)) == tables(station, "lineups")["summary"]["Lineups"]["value"] == 1
+    assert replay.differences() == {}
