@@ -5,24 +5,25 @@ from django.urls import reverse
 from accounts.acts import Act
 from accounts.admin.base import LedgerAdmin, Step
 from accounts.roles import Right
+from analytics.forms import RunForm
 from analytics.models import NightlyRun
-from analytics.operations import nightly
 
 
 @admin.register(NightlyRun)
 class NightlyRunAdmin(LedgerAdmin):
     view_right = Right.ANALYSE
-    list_display = ("night", "status", "finished_at", "summary")
+    list_display = ("night", "status", "created_at", "finished_at", "summary")
     list_filter = ("status",)
     fields = ("night", "status", "created_at", "finished_at", "summary")
     list_steps = (
         Step(
             "run",
-            "Run now",
+            RunForm.title,
             Right.TUNE,
-            lambda act, _, form: nightly.request_run(act),
-            explanation="It measures the features, and may change the selected set and the ranker.",
-            done="The run was queued. It appears here once a worker starts it.",
+            lambda act, _, form: form.save(act),
+            RunForm,
+            explanation=RunForm.explanation,
+            done=RunForm.done,
         ),
     )
 
@@ -33,6 +34,6 @@ class NightlyRunAdmin(LedgerAdmin):
         if record.status != NightlyRun.Status.COMPLETED:
             return {}
         return {
-            f"{page.title()} that night": f"{reverse(f'dashboard-{page}')}?until={record.night}"
+            f"{page.title()} in this run": f"{reverse(f'dashboard-{page}')}?run={record.id}"
             for page in ("features", "raters")
         }

@@ -18,6 +18,10 @@ def runs(department: Department) -> QuerySet[NightlyRun]:
     return found.defer("report", "selection", "feature_keys")
 
 
+def completed_runs(department: Department) -> QuerySet[NightlyRun]:
+    return runs(department).filter(status=Status.COMPLETED)
+
+
 def last_census(department: Department) -> Census | None:
     counted = runs(department).filter(census__isnull=False).values_list("census", flat=True).last()
     return Census(**counted) if counted else None

@@ -6,7 +6,6 @@ from django.shortcuts import render
 from accounts.acts import Act
 from accounts.requests import needs
 from accounts.roles import Right
-from analytics.core.lineups.pywitness import lineup_rows
 from analytics.dashboards import export, lineups
 from analytics.dashboards.contents import DASHBOARDS, Dashboard
 from analytics.dashboards.display import displayed
@@ -18,16 +17,18 @@ from ledger.refusals import NotFound
 def dashboard(request: HttpRequest, act: Act, board: Dashboard) -> HttpResponse:
     """With `?csv=`, the table of that panel."""
     form = ScopeForm(act, request.GET)
+    kept = request.GET.copy()
+    sort = kept.pop("sort", [""])[-1]
     if wanted := request.GET.get("csv"):
         scope = form.scope()
         for panel in board.panels(scope):
             if panel.key == wanted:
                 name = [board.key, panel.key, *[scope.source] * ("source" in board.filters)]
-                return export.download(act, "-".join(name), export.panel_rows(panel))
+                return export.download(
+                    act, "-".join(name), export.panel_rows(panel.sorted_by(sort))
+                )
         raise NotFound("This dashboard has no such table.")
     panels = board.panels(form.scope()) if form.is_valid() else []
-    kept = request.GET.copy()
-    sort = kept.pop("sort", [""])[-1]
     context = {
         "title": board.title,
         "board": board,
@@ -48,4 +49,4 @@ def dashboard(request: HttpRequest, act: Act, board: Dashboard) -> HttpResponse:
 @needs(Right.ANALYSE)
 def lineup_export(request: HttpRequest, act: Act) -> HttpResponse:
     scope = ScopeForm(act, request.GET).scope()
-    return export.download(act, "lineups-pywitness", lineup_rows(lineups.with_truth(scope)))
+    return export.download(act, "lineups-pywitness", lineups.exported(scope))

@@ -17,6 +17,7 @@ _HELP = {
     "until": "The last day, as YYYY-MM-DD.",
     "procedure": "`simultaneous` or `sequential`.",
     "model": "The ranker that ran the search, such as `euclidean` or `learned-2`.",
+    "run": "The id of a completed nightly run. It takes the place of `until`.",
 }
 
 

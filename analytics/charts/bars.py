@@ -2,12 +2,9 @@
 
 from collections.abc import Sequence
 
-from django.utils.safestring import SafeString
-
 from analytics.charts import svg
-from analytics.charts.data import Reference, Series, extent
+from analytics.charts.data import Reference, Series, Value, extent
 
-LONGEST_LABEL = 34
 BAR, GAP = 15, 11
 _HATCHES = (
     "",
@@ -28,13 +25,12 @@ def bars(
     name: str,
     stacked: bool = False,
     references: Sequence[Reference] = (),
-    width: float = svg.WIDTH,
-) -> SafeString:
+    width: float,
+) -> str:
     """`key` is unique on the page, and names this chart's hatchings.
 
     A stacked bar shows its parts' shares, with their total beside it.
     """
-    labels = [svg.clipped(label, LONGEST_LABEL) for label in labels]
     entries = [
         (each.name, _bar(key, index, -10, 10, -7, 14))
         for index, each in enumerate(series)
@@ -42,40 +38,58 @@ def bars(
     ]
     entries += [(each.name, svg.line(0, -8, 0, 8, "reference")) for each in references]
     legend, top = svg.legend(entries, width)
-    left = max(map(len, labels)) * svg.LETTER + 14
     rows = list(zip(*(each.values for each in series), strict=True))
-    totals = [sum(value.at for value in row if value) for row in rows]
-    x = svg.Axis.over([1] if stacked else extent(series, references), left, width - 52)
-    pitch = (BAR + 7 if stacked else BAR * len(series)) + GAP
-    bottom = top + 4 + pitch * len(rows)
-    parts = [_patterns(key, len(series)), legend]
-    for tick in x.ticks:
-        parts.append(svg.line(x(tick), top + 2, x(tick), bottom, "grid" if tick else "axis"))
-        parts.append(
-            svg.text(
-                svg.tick_label(tick, "%" if stacked else style), x(tick), bottom + 15, "tick middle"
-            )
-        )
-    parts.append(svg.text(name, (left + x.end) / 2, bottom + 34, "name middle"))
-    for place, (label, row) in enumerate(zip(labels, rows, strict=True)):
-        y, reached = top + 4 + pitch * place + GAP / 2, 0.0
-        parts.append(svg.text(label, left - 8, y + (pitch - GAP) / 2 + 4, "end"))
+    left = max(map(len, labels)) * svg.LETTER + 14
+    # Labels that would crowd the bars out go above them instead.
+    beside = left < width * 0.4
+    spanned = [1.0] if stacked else extent(series, references)
+    x = svg.Axis.over(spanned, left if beside else 20, width - 56)
+    height = BAR + 7 if stacked else BAR * len(series)
+    marks, y = [], top + 4 + GAP / 2
+    for label, row in zip(labels, rows, strict=True):
+        if beside:
+            marks.append(svg.text(label, left - 8, y + height / 2 + 4, "end"))
+        else:
+            words = svg.wrapped(label, width)
+            marks.append(svg.paragraph(words, 1, y + 11, "over"))
+            y += svg.LINE * len(words) + 2
         if not any(row):
-            parts.append(svg.text("too few to show", x(0) + 6, y + (pitch - GAP) / 2 + 4, "tick"))
-        elif stacked:
-            parts.append(svg.text(f"{totals[place]:{style}}", x.end + 6, y + 15, "value"))
-        for index, value in enumerate(row):
-            if value and stacked:
-                start, reached = reached, reached + value.at / (totals[place] or 1)
-                parts.append(_bar(key, index, x(start), x(reached), y, pitch - GAP))
-            elif value:
-                middle = y + BAR * (index + 0.5)
-                parts.append(_bar(key, index, x(0), x(value.at), y + BAR * index, BAR))
-                parts.append(_interval(x(value.low), x(value.high), middle))
-                after = x(max(value.high, 0)) + 5
-                parts.append(svg.text(f"{value.at:{style}}", after, middle + 4, "value"))
+            marks.append(svg.text("too few to show", x.start + 6, y + height / 2 + 4, "tick over"))
+        else:
+            marks += (_stacked if stacked else _side_by_side)(key, row, x, y, style)
+        y += height + GAP
+    bottom = y - GAP / 2
+    parts = [_patterns(key, len(series)), legend]
+    parts += [svg.line(x(t), top + 2, x(t), bottom, "grid" if t else "axis") for t in x.ticks]
     parts += [svg.line(x(r.at), top + 2, x(r.at), bottom, "reference") for r in references]
-    return svg.picture(title, parts, bottom + 42, width)
+    ticks = x.labels("%" if stacked else style)
+    parts += [svg.text(words, at, bottom + 15, "tick middle") for words, at in ticks]
+    caption = svg.wrapped(name, width * 0.9)
+    parts.append(svg.paragraph(caption, width / 2, bottom + 34, "name middle"))
+    return svg.picture(title, parts + marks, bottom + 27 + svg.LINE * len(caption), width)
+
+
+def _stacked(key: str, row: Sequence[Value | None], x: svg.Axis, y: float, style: str) -> list[str]:
+    total, reached = sum(value.at for value in row if value), 0.0
+    parts = [svg.text(f"{total:{style}}", x.end + 6, y + 15, "value")]
+    for index, value in enumerate(row):
+        if value:
+            start, reached = reached, reached + value.at / (total or 1)
+            parts.append(_bar(key, index, x(start), x(reached), y, BAR + 7))
+    return parts
+
+
+def _side_by_side(
+    key: str, row: Sequence[Value | None], x: svg.Axis, y: float, style: str
+) -> list[str]:
+    parts = []
+    for index, value in enumerate(row):
+        if value:
+            middle, after = y + BAR * (index + 0.5), x(max(value.high, 0)) + 5
+            parts.append(_bar(key, index, x(0), x(value.at), y + BAR * index, BAR))
+            parts.append(_interval(x(value.low), x(value.high), middle))
+            parts.append(svg.text(f"{value.at:{style}}", after, middle + 4, "value"))
+    return parts
 
 
 def _bar(key: str, index: int, start: float, end: float, y: float, height: float) -> str:

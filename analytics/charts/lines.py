@@ -4,13 +4,13 @@ import math
 from collections.abc import Sequence
 from itertools import groupby
 
-from django.utils.safestring import SafeString
-
 from analytics.charts import svg
 from analytics.charts.data import Reference, Series, Value, extent
 from analytics.core.figures import MIN_OBSERVATIONS
 
-LEFT, RIGHT, PLOT = 56, 22, 200
+LEFT, RIGHT = 56, 28
+# The least distance between slanted labels.
+SLANTED_PITCH = 20
 # Series are set this far apart, so that their intervals do not hide each other.
 DODGE = 6
 
@@ -23,56 +23,69 @@ def lines(
     style: str,
     names: tuple[str, str],
     references: Sequence[Reference] = (),
-    width: float = svg.WIDTH,
-) -> SafeString:
-    """`along` holds the names of evenly spaced steps, or rates that have intervals themselves."""
+    marks: Sequence[Reference] = (),
+    logarithmic: tuple[bool, bool] = (False, False),
+    width: float,
+    height: float = 200,
+) -> str:
+    """`along` holds the names of evenly spaced steps, or numbers that have intervals themselves.
+
+    `references` run across the plot, and `marks` stand on numbers along it. `names` and
+    `logarithmic` are for x, then y.
+    """
     entries = [
         (each.name, svg.line(-12, 0, 12, 0, f"trace s{index}") + svg.marker(index, 0, 0))
         for index, each in enumerate(series)
         if len(series) > 1
     ]
-    entries += [(each.name, svg.line(-12, 0, 12, 0, "reference")) for each in references]
+    entries += [(each.name, svg.line(-12, 0, 12, 0, "reference")) for each in (*references, *marks)]
     if any(value and value.thin for each in series for value in each.values):
         entries.append((f"n under {MIN_OBSERVATIONS}", svg.marker(0, 0, 0, hollow=True)))
     key, top = svg.legend(entries, width)
-    top, right = top + 10, width - RIGHT
-    bottom = top + PLOT
-    y = svg.Axis.over(extent(series, references), bottom, top)
-    parts = [key]
+    heading = svg.wrapped(names[1], width * 0.9)
+    parts = [key, svg.paragraph(heading, 1, top + 13, "name")]
+    top, right = top + svg.LINE * len(heading) + 14, width - RIGHT
+    bottom = top + height
+    x_axis, y_axis = (svg.Axis.logarithmic if log else svg.Axis.over for log in logarithmic)
+    y = y_axis(extent(series, references), bottom, top)
     for tick in y.ticks:
         parts.append(svg.line(LEFT, y(tick), right, y(tick), "grid" if tick else "axis"))
         parts.append(svg.text(svg.tick_label(tick, style), LEFT - 7, y(tick) + 4, "tick end"))
-    places, labels = _places(along, right, style)
-    parts += [svg.text(label, x, bottom + 18, "tick middle") for label, x in labels]
-    parts.append(svg.text(names[0], (LEFT + right) / 2, bottom + 38, "name middle"))
-    turned = f"translate(11 {top + PLOT / 2:.0f}) rotate(-90)"
-    parts.append(svg.text(names[1], 0, 0, "name middle", transform=turned))
     parts += [svg.line(LEFT, y(r.at), right, y(r.at), "reference") for r in references]
+    if numbers := [value for value in along if isinstance(value, Value)]:
+        x = x_axis([number for value in numbers for number in value[:3]], LEFT, right)
+        places, dodge = [Value(x(v.at), x(v.low), x(v.high)) for v in numbers], 0.0
+        parts += [svg.line(x(m.at), top, x(m.at), bottom, "reference") for m in marks]
+        labels = [svg.text(words, at, bottom + 18, "tick middle") for words, at in x.labels(style)]
+        below = bottom + 18
+    else:
+        step = (right - LEFT) / len(along)
+        centres = [LEFT + step * (index + 0.5) for index in range(len(along))]
+        places, dodge = [Value(x, x, x) for x in centres], min(DODGE, step / (len(series) + 1))
+        labels, below = _step_labels(list(map(str, along)), centres, step, bottom)
+    parts += [*labels, svg.text(names[0], (LEFT + right) / 2, below + 20, "name middle")]
     for index, each in enumerate(series):
-        shift = (index - (len(series) - 1) / 2) * DODGE
-        parts += _series(
-            index,
-            each,
-            [Value(p.at + shift, p.low + shift, p.high + shift) for p in places],
-            y,
-            style,
-        )
-    return svg.picture(title, parts, bottom + 46, width)
+        shift = (index - (len(series) - 1) / 2) * dodge
+        shifted = [Value(p.at + shift, p.low + shift, p.high + shift) for p in places]
+        parts += _series(index, each, shifted, y, style)
+    return svg.picture(title, parts, below + 28, width)
 
 
-def _places(
-    along: Sequence[str] | Sequence[Value], right: float, style: str
-) -> tuple[list[Value], list[tuple[str, float]]]:
-    rates = [value for value in along if isinstance(value, Value)]
-    if rates:
-        x = svg.Axis.over([number for value in rates for number in value[:3]], LEFT, right)
-        labels = [(svg.tick_label(tick, style), x(tick)) for tick in x.ticks]
-        return [Value(x(v.at), x(v.low), x(v.high)) for v in rates], labels
-    step = (right - LEFT) / len(along)
-    centres = [LEFT + step * (index + 0.5) for index in range(len(along))]
-    every = math.ceil((max(map(len, along)) * svg.LETTER + 4) / step)
-    labels = list(zip(map(str, along), centres, strict=True))
-    return [Value(x, x, x) for x in centres], labels[::every]
+def _step_labels(
+    names: Sequence[str], centres: Sequence[float], step: float, top: float
+) -> tuple[list[str], float]:
+    """Level if they fit, and otherwise slanted. Also where they end.
+
+    If even slanted ones must be thinned, the last step keeps its label.
+    """
+    length, named = max(map(len, names)) * svg.LETTER, list(zip(names, centres, strict=True))
+    if length + 4 <= step:
+        return [svg.text(name, x, top + 18, "tick middle") for name, x in named], top + 18
+    labels = [
+        svg.text(name, 0, 0, "tick end", transform=f"translate({x + 4:.0f} {top + 12}) rotate(-55)")
+        for name, x in named[:: -math.ceil(SLANTED_PITCH / step)]
+    ]
+    return labels[::-1], top + 12 + length * math.sin(math.radians(55))
 
 
 def _series(

@@ -17,6 +17,12 @@ from analytics.terms import Identification
 from ledger.postgres import query
 
 WITHHELD = no_figure(0, f"Withheld: under {groups.SMALLEST}.")
+NO_GROUPS = nothing_yet(
+    "groups",
+    "Groups",
+    "The nightly run counts the gallery by sex, age and recorded race. This page fills once one "
+    f"has completed with {groups.SMALLEST} people in the gallery.",
+)
 People = Mapping[str, Mapping[str, int]]
 # By group, then by what was added up.
 Sums = Mapping[str, Mapping[str, Any]]
@@ -25,11 +31,10 @@ Sums = Mapping[str, Mapping[str, Any]]
 def panels(scope: Scope) -> list[Panel]:
     census = queries.last_census(scope.department)
     if census is None or not any(census.people.values()):
-        nothing = (
-            "The nightly run counts the gallery by sex, age and recorded race. This page fills "
-            "once one has completed with photos in the gallery."
-        )
-        return [nothing_yet("groups", "Groups", nothing)]
+        return [NO_GROUPS]
+    often = [] if scope.drills else frequent.panels(scope, census)
+    if sum(census.people["sex"].values()) < groups.SMALLEST:
+        return [NO_GROUPS, *(panel for panel in often if panel.rows)]
     people = census.people
     sums: dict[str, dict[str, Counter[str]]] = {name: defaultdict(Counter) for name in people}
     exposures = ExposureFact.objects.filter(scope.matching).values_list("attribute", "group")
@@ -54,7 +59,7 @@ def panels(scope: Scope) -> list[Panel]:
             for name in groups.ATTRIBUTES
             for panel in _attribute(scope, name, people[name], sums[name])
         ),
-        *([] if scope.drills else frequent.panels(scope, census)),
+        *often,
     ]
 
 

@@ -17,7 +17,9 @@ from analytics.dashboards.panels import Panel
 from analytics.dashboards.scope import Scope
 from analytics.predictions import dashboard as photo_model
 
-EVERY_FILTER = ("source", "since", "until", "procedure", "model")
+SESSION_FILTERS = ("source", "since", "until", "procedure", "model")
+RUN_FILTERS = ("run", "until")
+EVERY_FILTER = (*SESSION_FILTERS, "run")
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,7 @@ class Dashboard:
     title: str
     question: str
     panels: Callable[[Scope], list[Panel]]
-    filters: Sequence[str] = EVERY_FILTER
+    filters: Sequence[str] = SESSION_FILTERS
 
     @property
     def url_name(self) -> str:
@@ -52,9 +54,9 @@ DASHBOARDS = (
         ("since", "until", "procedure"),
     ),
     Dashboard(
-        "features", "Features", "Which questions are worth asking?", features.panels, ["until"]
+        "features", "Features", "Which questions are worth asking?", features.panels, RUN_FILTERS
     ),
-    Dashboard("raters", "Raters", "Do raters code faces alike?", raters.panels, ["until"]),
+    Dashboard("raters", "Raters", "Do raters code faces alike?", raters.panels, RUN_FILTERS),
     Dashboard(
         "photo-model",
         "Photo model",

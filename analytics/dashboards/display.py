@@ -1,6 +1,5 @@
 """A panel as HTML: its chart, and its cells in words."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
 from html import escape
@@ -9,7 +8,6 @@ from typing import Any
 from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 
-from analytics.charts import svg
 from analytics.charts.bars import bars
 from analytics.charts.data import Series, Value
 from analytics.charts.heat_map import heat_map
@@ -18,6 +16,7 @@ from analytics.core.figures import MIN_OBSERVATIONS
 from analytics.dashboards.panels import (
     Cell,
     Chart,
+    Column,
     HeatMap,
     Lines,
     Link,
@@ -29,19 +28,20 @@ from analytics.dashboards.panels import (
 
 # The CSV and the API have every row.
 MOST_ROWS = 200
-WIDE = 1080
+# A chart is drawn for a phone, half a desktop, a tablet and a desktop. The style sheet picks one.
+WIDTHS = (256, 420, 660, 1040)
+# Text longer than this takes a line of its own where a table is shown as a list.
+PROSE = 30
 
 
-def displayed(panel: Panel, sort: str) -> dict[str, Any]:
-    """`sort` is a column's key, with a minus sign before it for largest first."""
-    keys = [column.key for column in panel.columns]
+def displayed(panel: Panel, sort: str = "") -> dict[str, Any]:
+    panel = _without_empty_grid(panel.sorted_by(sort))
     by = sort.removeprefix("-") if panel.sortable else ""
-    if by in keys:
-        panel = replace(panel, rows=_sorted(panel.rows, keys.index(by), by != sort))
+    widths = WIDTHS if panel.wide else WIDTHS[:-1]
     return {
         "panel": panel,
         "tiles": isinstance(panel.view, Tiles),
-        "chart": panel.rows and _chart(panel),
+        "chart": panel.rows and mark_safe("".join(_chart(panel, width) for width in widths)),
         "headings": [
             {
                 "column": column,
@@ -51,13 +51,25 @@ def displayed(panel: Panel, sort: str) -> dict[str, Any]:
             for column in panel.columns
         ],
         "rows": [
-            [
-                (in_words(cell, column.style), bool(column.style))
-                for cell, column in zip(row, panel.columns, strict=True)
-            ]
+            [_cell(cell, column) for cell, column in zip(row, panel.columns, strict=True)]
             for row in panel.rows[:MOST_ROWS]
         ],
     }
+
+
+def _without_empty_grid(panel: Panel) -> Panel:
+    """A table in which no figure could be worked out gives the reason once."""
+    cells = [cell for row in panel.rows for cell in row[1:]]
+    reasons = [cell["reason"] for cell in cells if isinstance(cell, dict) and "reason" in cell]
+    if not reasons or isinstance(panel.view, Tiles) or any(map(_value, cells)):
+        return panel
+    return replace(panel, rows=[], empty=f"Nothing to show yet. {reasons[0]}")
+
+
+def _cell(cell: Cell, column: Column) -> dict[str, str]:
+    prose = isinstance(cell, str) and len(cell) > PROSE
+    kind = "number" if column.style else "prose" * prose
+    return {"words": in_words(cell, column.style), "label": column.label, "kind": kind}
 
 
 def in_words(cell: Cell, style: str) -> SafeString:
@@ -76,30 +88,19 @@ def in_words(cell: Cell, style: str) -> SafeString:
     return mark_safe(escape(cell or ""))
 
 
-def _sorted(rows: Sequence[Sequence[Cell]], place: int, descending: bool) -> list[Sequence[Cell]]:
-    """Rows with no figure come last, either way."""
-
-    def key(row: Sequence[Cell]) -> Any:
-        cell = plain(row[place])
-        return cell["value"] if isinstance(cell, dict) else cell
-
-    known = sorted((row for row in rows if key(row) is not None), key=key, reverse=descending)
-    return known + [row for row in rows if key(row) is None]
-
-
-def _chart(panel: Panel) -> SafeString | None:
+def _chart(panel: Panel, width: int) -> str:
     view = panel.view
     if isinstance(view, HeatMap):
-        return heat_map(panel.title, view.labels, view.pairs)
+        return heat_map(panel.title, view.labels, view.pairs, width=width)
     if not isinstance(view, Chart):
-        return None
+        return ""
     columns = {column.key: column for column in panel.columns}
     series = [Series(columns[k].label, list(map(_value, panel.column(k)))) for k in view.columns]
     if not any(value for each in series for value in each.values):
-        return None
+        return ""
     first = columns[view.along or panel.columns[0].key]
     labels = [str(plain(cell)) for cell in panel.column(first.key)]
-    style, width = columns[view.columns[0]].style, WIDE if panel.wide else svg.WIDTH
+    style = columns[view.columns[0]].style
     shared: dict[str, Any] = {"style": style, "references": view.references, "width": width}
     if isinstance(view, Lines):
         rates = [
@@ -113,7 +114,7 @@ def _chart(panel: Panel) -> SafeString | None:
         panel.title,
         labels,
         series,
-        key=f"{panel.key}-fill",
+        key=f"{panel.key}-fill-{width}",
         name=view.measure,
         stacked=stacked,
         **shared,

@@ -5,13 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from analytics.core.figures import MIN_OBSERVATIONS
+from analytics.core.figures import MIN_OBSERVATIONS, no_figure
 from analytics.core.paper.published import POOLED_2, TABLE_2, TABLE_2_METHODS
 from analytics.dashboards import tuning
 from analytics.dashboards.findings import NO_RUN, Findings, findings_in
-from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack
+from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack, nothing_yet
 from analytics.dashboards.scope import Scope
-from retrieval.queries import ranking_state
+from mugshots.queries import current_catalogue
+from retrieval.feature_sets import difference
+from retrieval.queries import ranking_state, selected_features
 
 SETS = {"selected": "Selected", "all": "All"}
 METHODS = {
@@ -20,19 +22,20 @@ METHODS = {
     "hybrid": "Hybrid",
     "random_best": "Best random",
     "random_mean": "Baseline (random)",
-    "in_force": "Set in force",
+    "in_force": "Set in force before the run",
 }
 NO_PHOTOS = f"This needs at least {MIN_OBSERVATIONS} coded photos."
 
 
 def panels(scope: Scope) -> list[Panel]:
     found = findings_in(scope)
-    if found is None:
-        return [tuning.in_force(scope), NO_RUN, *tuning.history(scope)]
+    if found is None or found.run.report["photos"] < MIN_OBSERVATIONS:
+        changes = [panel for panel in tuning.history(scope) if panel.rows]
+        return [tuning.in_force(scope), _too_few_photos(found) if found else NO_RUN, *changes]
     return [
         tuning.in_force(scope),
         _methods(found),
-        _sets(found),
+        _sets(scope, found),
         _partition(
             found,
             "discrimination",
@@ -61,25 +64,37 @@ def panels(scope: Scope) -> list[Panel]:
     ]
 
 
+def _too_few_photos(found: Findings) -> Panel:
+    why = (
+        f"Measuring features and choosing a set need {MIN_OBSERVATIONS} coded photos. "
+        f"{found.source} It found {found.run.report['photos']}."
+    )
+    return nothing_yet("findings", "Nothing to measure yet", why)
+
+
 def _properties(scope: Scope, found: Findings) -> Panel:
     report, state = found.run.report, ranking_state(scope.department.id)
-    selected = found.run.selection["features"]
+    catalogue, selected = (
+        current_catalogue(scope.department.id),
+        selected_features(scope.department),
+    )
+    states = (
+        dict.fromkeys(selected, "selected")
+        | dict.fromkeys(state.pinned, "pinned")
+        | dict.fromkeys(state.excluded, "excluded")
+    )
+    measured = dict(zip(found.run.feature_keys, report["features"], strict=True))
     # One feature can supply at most its own entropy, of the log2 n bits that tell n photos apart.
     needed = float(np.log2(max(report["photos"], 2)))
 
-    def row(slot: int, label: str, measures: Mapping[str, Any]) -> list[Any]:
-        key, closest = found.run.feature_keys[slot], measures["orthogonality"]["closest"]
-        states = {"pinned": key in state.pinned, "excluded": key in state.excluded}
-        bits = measures["informativeness"]
+    def figures(measures: Mapping[str, Any] | None) -> list[Any]:
+        if measures is None:
+            return [no_figure(0, "Added since this run."), *[None] * 5]
+        bits, closest = measures["informativeness"], measures["orthogonality"]["closest"]
         share = {
             end: bits[end] / needed for end in ("value", "low", "high") if bits[end] is not None
         }
         return [
-            label,
-            next(
-                (name for name, so in states.items() if so),
-                "selected" if slot in selected else None,
-            ),
             bits,
             measures["orthogonality"]["r"],
             None if closest is None else found.labels[closest],
@@ -88,8 +103,6 @@ def _properties(scope: Scope, found: Findings) -> Panel:
             measures["observability"]["skipped"],
         ]
 
-    features = zip(found.labels, report["features"], strict=True)
-    rows = {slot: row(slot, label, each) for slot, (label, each) in enumerate(features) if label}
     return Panel(
         "properties",
         "The five properties of each feature",
@@ -99,7 +112,7 @@ def _properties(scope: Scope, found: Findings) -> Panel:
         "points. Observability is the share skipped when asked blind. Choose a heading to sort.",
         [
             Column("feature", "Feature"),
-            Column("state", "State"),
+            Column("state", "State now"),
             Column("informativeness", "Informativeness", ".2f"),
             Column("orthogonality", "Orthogonality (r)", "+.2f"),
             Column("closest", "With"),
@@ -107,13 +120,16 @@ def _properties(scope: Scope, found: Findings) -> Panel:
             Column("consistency", "Consistency (gap)", ".2f"),
             Column("observability", "Observability (skipped)", ".0%"),
         ],
-        [rows[slot] for slot in sorted(rows, key=lambda slot: slot not in selected)],
+        [
+            [catalogue.entries[key].label, states.get(key), *figures(measured.get(key))]
+            for key in dict.fromkeys([*selected, *catalogue.in_use])
+        ],
         wide=True,
         sortable=True,
     )
 
 
-def _sets(found: Findings) -> Panel:
+def _sets(scope: Scope, found: Findings) -> Panel:
     report = found.run.report
     properties = [
         ("Informativeness: bits a feature", lambda s: s["informativeness"]),
@@ -124,11 +140,16 @@ def _sets(found: Findings) -> Panel:
         ("Observability: share skipped", lambda s: s["observability"]["skipped"]),
     ]
     sets = {name: report["sets"][name] for name in SETS if name in report["sets"]}
+    then = [found.run.feature_keys[slot] for slot in found.run.selection["features"]]
+    catalogue, now = current_catalogue(scope.department.id), selected_features(scope.department)
+    since = ""
+    if changes := difference(catalogue, now, then):
+        since = f" Its set, here and in the next two charts, is the one now in force {changes}."
     return Panel(
         "sets",
         "The five properties of the set",
         f"{found.source} It read {report['photos']:,} coded photos and "
-        f"{report['searches']:,} searches with a known target.",
+        f"{report['searches']:,} searches with a known target.{since}",
         [
             Column("property", "Property"),
             *(Column(n, f"{SETS[n]} {len(s['features'])}", ".2f") for n, s in sets.items()),

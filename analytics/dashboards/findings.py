@@ -2,11 +2,9 @@
 
 from dataclasses import dataclass
 
-from django.utils.formats import date_format
-
 from analytics import queries
 from analytics.dashboards.panels import nothing_yet
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import Scope, moment_in_words
 from analytics.models import NightlyRun
 from mugshots.queries import current_catalogue
 
@@ -16,22 +14,23 @@ class Findings:
     run: NightlyRun
     # Of the run's features, in its order. A retired feature has none.
     labels: list[str | None]
-
-    @property
-    def source(self) -> str:
-        return f"From the nightly run of {date_format(self.run.night)}."
+    source: str
 
 
 def findings_in(scope: Scope) -> Findings | None:
-    """The last run that completed, up to the scope's last day."""
-    runs = queries.runs(scope.department).filter(status=NightlyRun.Status.COMPLETED).defer(None)
-    run = (runs.filter(night__lte=scope.until) if scope.until else runs).last()
+    """The run that the scope names, or else the last that completed up to its last day."""
+    runs = queries.completed_runs(scope.department).defer(None)
+    if scope.run:
+        runs = runs.filter(id=scope.run)
+    elif scope.until:
+        runs = runs.filter(night__lte=scope.until)
+    run = runs.last()
     if run is None:
         return None
     entries = current_catalogue(scope.department.id).entries
-    return Findings(
-        run, [None if entries[k].retired else entries[k].label for k in run.feature_keys]
-    )
+    labels = [None if entries[key].retired else entries[key].label for key in run.feature_keys]
+    started = moment_in_words(scope.department, run.created_at)
+    return Findings(run, labels, f"From the nightly run of {started}.")
 
 
 NO_RUN = nothing_yet(

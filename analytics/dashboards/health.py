@@ -7,12 +7,11 @@ from django.db.models import Q
 from django.db.models.functions import TruncDate
 from django.db.models.lookups import GreaterThanOrEqual, LessThanOrEqual
 from django.urls import reverse
-from django.utils.formats import date_format
 
 from accounts.roles import Right
 from analytics import queries
 from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import Scope, moment_in_words
 from analytics.dashboards.viewings import counts
 from analytics.models import NightlyRun
 from ledger import broker, checkpoints
@@ -26,11 +25,15 @@ from witnesses.terms import Decision, Waiver
 MOST_RUNS = 30
 ADVICE = "Ask an administrator to run mugbook verify_ledger."
 LATE = timedelta(hours=26)
-OVERRIDES = {Waiver.VIEWING: "Viewing despite a suspect", Waiver.REPEAT: "Showing someone again"}
+SHORT_NAMES = {
+    Waiver.VIEWING: "Viewing despite a suspect",
+    Waiver.REPEAT: "Showing someone again",
+    Waiver.UNLIKE: "Fillers unlike the suspect",
+}
 
 
 def panels(scope: Scope) -> list[Panel]:
-    start = Link("Run now", f"{reverse('admin:analytics_nightlyrun_changelist')}do/run/")
+    start = Link("Run now", reverse("start-run"))
     rows = [
         _last_run(scope),
         _matrix(scope),
@@ -126,8 +129,8 @@ def _overrides(scope: Scope) -> Panel:
         "Requests to depart from the procedure. Many of one kind suggest a habit.",
         [Column("kind", "Kind"), *(Column(d.value, str(d.label), COUNT) for d in Decision)],
         [
-            [name, *(tallies[kind][d] for d in Decision)]
-            for kind, name in OVERRIDES.items()
+            [SHORT_NAMES.get(kind, str(kind.label)), *(tallies[kind][d] for d in Decision)]
+            for kind in Waiver
             if tallies
         ],
         Bars(Decision.values, "Requests"),
@@ -141,9 +144,10 @@ def _runs(scope: Scope) -> Panel:
     return Panel(
         "runs",
         "Nightly runs",
-        f"The latest {MOST_RUNS} in this period, newest first.",
+        f"The latest {MOST_RUNS} in this period, newest first. Each time leads to its findings.",
         [
             Column("night", "Night"),
+            Column("started", "Started"),
             Column("status", "Status"),
             Column("seconds", "Seconds", ",.1f"),
             Column("summary", "What it decided"),
@@ -151,6 +155,7 @@ def _runs(scope: Scope) -> Panel:
         [
             [
                 run.night,
+                _started(scope, run),
                 run.get_status_display(),
                 (run.finished_at - run.created_at).total_seconds() if run.finished_at else None,
                 run.summary,
@@ -160,6 +165,11 @@ def _runs(scope: Scope) -> Panel:
         empty="No nightly run started in this period.",
         wide=True,
     )
+
+
+def _started(scope: Scope, run: NightlyRun) -> Cell:
+    when, findings = _when(scope, run.created_at), f"{reverse('dashboard-features')}?run={run.id}"
+    return Link(when, findings) if run.status == NightlyRun.Status.COMPLETED else when
 
 
 def _between(scope: Scope) -> Q:
@@ -172,4 +182,4 @@ def _between(scope: Scope) -> Q:
 
 
 def _when(scope: Scope, moment: datetime) -> str:
-    return date_format(moment.astimezone(scope.department.zone), r"j M Y \a\t H:i")
+    return moment_in_words(scope.department, moment)

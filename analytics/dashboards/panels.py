@@ -1,7 +1,7 @@
 """A panel is one table. Its chart, its CSV and its JSON are all made from that table."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from typing import Any, NamedTuple
 
@@ -77,6 +77,21 @@ class Panel:
     def column(self, key: str) -> list[Cell]:
         place = [column.key for column in self.columns].index(key)
         return [row[place] for row in self.rows]
+
+    def sorted_by(self, sort: str) -> "Panel":
+        """`sort` is a column's key, with a minus sign before it for largest first.
+
+        Rows with no figure come last, either way.
+        """
+        by = sort.removeprefix("-")
+        if not self.sortable or by not in (column.key for column in self.columns):
+            return self
+        cells = map(plain, self.column(by))
+        values = [cell["value"] if isinstance(cell, dict) else cell for cell in cells]
+        known = [place for place, value in enumerate(values) if value is not None]
+        known.sort(key=values.__getitem__, reverse=by != sort)
+        unknown = [place for place, value in enumerate(values) if value is None]
+        return replace(self, rows=[self.rows[place] for place in known + unknown])
 
     def data(self) -> dict[str, Any]:
         keys = [column.key for column in self.columns]

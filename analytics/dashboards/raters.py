@@ -7,7 +7,7 @@ from accounts.roles import Right
 from analytics.charts.data import Reference
 from analytics.core.figures import Figure, figure, no_figure
 from analytics.dashboards.findings import NO_RUN, Findings, findings_in
-from analytics.dashboards.panels import COUNT, Bars, Column, Lines, Panel
+from analytics.dashboards.panels import COUNT, Bars, Column, Lines, Panel, nothing_yet
 from analytics.dashboards.scope import Scope
 from mugshots.models import Rater
 
@@ -21,16 +21,18 @@ def panels(scope: Scope) -> list[Panel]:
     found = findings_in(scope)
     if found is None:
         return [NO_RUN]
+    if not found.run.report["raters"]:
+        return [nothing_yet("findings", "Nothing to compare yet", f"{found.source} {NO_RATERS}")]
     raters = Rater.objects.filter(department=scope.department).order_by("position")
     named = scope.act.can(Right.REVIEW_CODINGS)
-    names = {
-        key: f"Rater {number}" + f": {name}" * named
+    columns = {
+        key: Column(f"rater_{number}", f"Rater {number}" + f": {name}" * named, "+.2f")
         for number, (key, name) in enumerate(raters.values_list("position", "name"), start=1)
     }
-    return [_bias(found, names), *_drift(found, names), *_agreement(found)]
+    return [_bias(found, columns), *_drift(found, columns), *_agreement(found)]
 
 
-def _bias(found: Findings, names: Mapping[int, str]) -> Panel:
+def _bias(found: Findings, raters: Mapping[int, Column]) -> Panel:
     return Panel(
         "bias",
         "Bias",
@@ -45,7 +47,7 @@ def _bias(found: Findings, names: Mapping[int, str]) -> Panel:
         ],
         [
             [
-                names[rater["rater"]],
+                raters[rater["rater"]].label,
                 rater["codings"],
                 rater["bias"],
                 rater["paired_bias"],
@@ -56,18 +58,18 @@ def _bias(found: Findings, names: Mapping[int, str]) -> Panel:
                 ),
             ]
             for rater in found.run.report["raters"]
-            if rater["rater"] in names
+            if rater["rater"] in raters
         ],
         Bars(["bias"], "Scale points above the others"),
         empty=NO_RATERS,
     )
 
 
-def _drift(found: Findings, names: Mapping[int, str]) -> list[Panel]:
+def _drift(found: Findings, raters: Mapping[int, Column]) -> list[Panel]:
     quarters = found.run.report["quarters"]
     biases: dict[int, dict[str, Figure]] = {}
-    for quarter, raters in sorted(quarters.items()):
-        for key, bias in raters:
+    for quarter, measured in sorted(quarters.items()):
+        for key, bias in measured:
             biases.setdefault(key, {})[quarter] = bias
     drifts = {key: _change(list(biases[key].values())) for key in sorted(biases)}
     most = sorted(drifts, key=lambda key: -abs(drifts[key]["value"] or 0))
@@ -79,7 +81,7 @@ def _drift(found: Findings, names: Mapping[int, str]) -> list[Panel]:
             "Each is measured against the other raters in that same quarter. Where the interval "
             "excludes zero, recalibrate.",
             [Column("rater", "Rater"), Column("drift", "Drift", "+.2f")],
-            [[names[key], drift] for key, drift in drifts.items()],
+            [[raters[key].label, drift] for key, drift in drifts.items()],
             Bars(["drift"], "Change in bias, in scale points"),
             empty=NO_RATERS,
         ),
@@ -87,9 +89,9 @@ def _drift(found: Findings, names: Mapping[int, str]) -> list[Panel]:
             "quarters",
             "Bias by quarter",
             f"The chart has the {CHARTED} raters who drifted most, and the table has all.",
-            [Column("quarter", "Quarter"), *(Column(f"rater_{k}", names[k], "+.2f") for k in most)],
+            [Column("quarter", "Quarter"), *(raters[key] for key in most)],
             [[q, *(biases[key].get(q) for key in most)] for q in sorted(quarters) if most],
-            Lines([f"rater_{key}" for key in most[:CHARTED]], "Scale points above the others"),
+            Lines([raters[key].key for key in most[:CHARTED]], "Scale points above the others"),
             empty=NO_RATERS,
             wide=True,
         ),

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from datetime import date
+from datetime import date, datetime
 from typing import Any
 
 from django import forms
 from django.db.models import Q
+from django.utils.formats import date_format
 
 from accounts.acts import Act
 from accounts.models import Department
+from analytics import queries
 from ledger.refusals import Invalid
 from retrieval.models import BUILT_IN, ModelVersion
 
@@ -26,6 +28,8 @@ class Scope:
     until: date | None = None
     procedure: str = ""
     model: str = ""
+    # The id of a nightly run.
+    run: str = ""
 
     @property
     def department(self) -> Department:
@@ -48,6 +52,11 @@ class Scope:
         return Q(department=self.department.id, drill=self.drills, **chosen)
 
 
+def moment_in_words(department: Department, moment: datetime) -> str:
+    """To the second, which tells two nightly runs apart."""
+    return date_format(moment.astimezone(department.zone), r"j M Y \a\t H:i:s")
+
+
 def _day(label: str) -> forms.DateField:
     return forms.DateField(
         label=label, required=False, widget=forms.DateInput({"type": "date"}, "%Y-%m-%d")
@@ -67,6 +76,7 @@ class ScopeForm(forms.Form):
         required=False,
     )
     model = forms.ChoiceField(label="Ranker", required=False)
+    run = forms.ChoiceField(label="Nightly run", required=False)
 
     def __init__(self, act: Act, data: Mapping[str, Any]) -> None:
         super().__init__(data, label_suffix="")
@@ -74,6 +84,16 @@ class ScopeForm(forms.Form):
         stored = ModelVersion.objects.filter(department=act.department).order_by("-position")
         rankers = [("", "Any"), *stored.values_list("name", "name"), *BUILT_IN.items()]
         self.fields["model"].choices = rankers  # type: ignore[attr-defined]
+        # A callable, so that only a page that offers the runs reads them.
+        self.fields["run"].choices = self._runs  # type: ignore[attr-defined]
+
+    def _runs(self) -> list[tuple[str, str]]:
+        department = self.act.department
+        runs = queries.completed_runs(department).reverse().values_list("id", "created_at")
+        return [
+            ("", "The latest"),
+            *((str(id), moment_in_words(department, at)) for id, at in runs),
+        ]
 
     def clean(self) -> None:
         since, until = (self.cleaned_data.get(name) for name in ("since", "until"))

@@ -9,7 +9,9 @@ from ledger import queries as ledger
 from mugshots.queries import current_catalogue
 from retrieval import queries
 from retrieval.events import ModelActivated
+from retrieval.feature_sets import difference, labelled
 from retrieval.models import BUILT_IN, FeatureSet
+from retrieval.operations import CONSTRAINED, RESTORED
 
 MOST = 50
 
@@ -17,27 +19,31 @@ MOST = 50
 def in_force(scope: Scope) -> Panel:
     department = scope.department
     state, current = queries.ranking_state(department.id), queries.set_in_force(department.id)
-    entries = current_catalogue(department.id).entries
+    catalogue = current_catalogue(department.id)
+    pinned, excluded = (
+        [key for key in keys if key in catalogue.in_use] for keys in (state.pinned, state.excluded)
+    )
 
     def chosen(held: bool) -> str:
         return "An analyst's choice, which holds." if held else "The nightly run may change it."
 
     def listed(keys: list[str]) -> str:
         more = f" and {len(keys) - 10} more" * (len(keys) > 10)
-        return ", ".join(entries[key].label for key in keys[:10]) + more
+        return labelled(catalogue, keys[:10]) + more
 
-    asked = ", ".join(entries[key].label for key in queries.selected_features(department))
+    asked = labelled(catalogue, queries.selected_features(department))
+    ranker = BUILT_IN.get(state.model, "Learned from this department's records")
     actions = [
-        Link("Pin or exclude features", _step("featureset", "constrain")),
-        Link("Roll back the ranker", _step("modelversion", "choose")),
+        Link("Pin or exclude features", reverse("tune-features")),
+        Link("Choose or roll back the ranker", reverse("tune-ranker")),
     ]
     if state.model_held or state.set_held:
-        actions.append(Link("Hand back to the nightly run", _step("featureset", "release")))
+        actions.append(Link("Hand back to the nightly run", reverse("tune-release")))
     return headlines(
         "in-force",
         "In force now",
         [
-            ["Ranker", state.model, chosen(state.model_held)],
+            ["Ranker", state.model, f"{ranker}. {chosen(state.model_held)}"],
             [
                 "Asked first",
                 str(current or "Catalogue order"),
@@ -45,13 +51,13 @@ def in_force(scope: Scope) -> Panel:
             ],
             [
                 "Pinned",
-                len(state.pinned),
-                listed(state.pinned) or "A pinned feature is always asked.",
+                len(pinned),
+                listed(pinned) or "A pinned feature is always asked.",
             ],
             [
                 "Excluded",
-                len(state.excluded),
-                listed(state.excluded) or "An excluded one is never selected.",
+                len(excluded),
+                listed(excluded) or "An excluded one is never selected.",
             ],
         ],
         actions=actions if scope.act.can(Right.TUNE) else [],
@@ -64,25 +70,31 @@ def history(scope: Scope) -> list[Panel]:
 
 def _sets(scope: Scope) -> Panel:
     department = scope.department
-    entries = current_catalogue(department.id).entries
-    sets = FeatureSet.objects.filter(department=department).defer("evidence").order_by("-position")
+    catalogue = current_catalogue(department.id)
     rows: list[list[Cell]] = []
-    for each in sets[:MOST]:
-        back = Link("Roll back", _step("featureset", "restore", f"{each.id}/"))
+    for each in FeatureSet.objects.filter(department=department).order_by("-position")[:MOST]:
+        features, why, state = each.features, each.reason, None
+        if not rows:
+            features = queries.selected_features(department)
+            if changes := difference(catalogue, each.features, features):
+                why += f" Since the catalogue or the size of set changed, it is asked {changes}."
+        elif scope.act.can(Right.TUNE):
+            state = Link("Roll back", reverse("tune-set", args=[each.id]))
         rows.append(
             [
                 str(each),
                 department.day_of(each.created_at),
-                ", ".join(entries[key].label for key in each.features),
-                each.reason,
-                each.targets,
-                (back if scope.act.can(Right.TUNE) else None) if rows else "In force",
+                labelled(catalogue, features),
+                why,
+                None if each.method in (CONSTRAINED, RESTORED) else each.known_targets,
+                state if rows else "In force",
             ]
         )
     return Panel(
         "set-history",
         "History of selected sets",
-        f"The latest {MOST}, newest first.",
+        f"The latest {MOST}, newest first. Known targets are those that the nightly run had when "
+        "it chose the set.",
         [
             Column("set", "Set"),
             Column("from", "From"),
@@ -124,7 +136,3 @@ def _rankers(scope: Scope) -> Panel:
         empty="The paper's Euclidean ranker stays in force until a learned one beats it.",
         wide=True,
     )
-
-
-def _step(model: str, step: str, record: str = "") -> str:
-    return f"{reverse(f'admin:retrieval_{model}_changelist')}{record}do/{step}/"

@@ -65,7 +65,7 @@ def test_an_empty_department_gets_advice_and_never_a_nan(station):
     run_nightly(station.system)
     after = everything(station)
     assert "No finished viewing matches" in before and "No findings yet" in before
-    assert "Needs 10" in after and "No findings yet" not in after
+    assert "Nothing to measure yet" in after and "No findings yet" not in after
     assert not NOT_A_NUMBER.search(before + after)
 
 
@@ -124,11 +124,11 @@ def test_features_sort_and_offer_their_controls_only_to_those_who_tune(station):
     listed = re.findall(r'<th scope="row">(\w+)', page.split('id="properties"')[1])[: len(KEYS)]
     bits = [found["properties"][name]["informativeness"]["value"] for name in listed]
     assert bits == sorted(bits, reverse=True) and len(set(bits)) > 2
-    controls = re.findall(r'href="(/admin/retrieval/[^"]+)"', page)
+    controls = re.findall(r'href="(/dashboards/features/[^"?]+)"', page)
     assert [browser.get(address).status_code for address in controls] == [200] * 4
-    assert "/admin/retrieval/" not in body(
-        station.browser("supervisor").get("/dashboards/features/")
-    )
+    supervisor = station.browser("supervisor")
+    assert not any(address in body(supervisor.get("/dashboards/features/")) for address in controls)
+    assert {supervisor.get(address).status_code for address in controls} == {403}
 
 
 def test_a_rater_who_starts_to_code_higher_shows_drift_and_is_named_only_to_reviewers(station):

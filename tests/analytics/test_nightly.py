@@ -50,7 +50,7 @@ def test_a_new_department_with_nothing_in_it_completes_a_run(station):
     run = nightly.run_nightly(station.system)
     assert (run.status, ranking_state(station.department.id).model) == ("completed", "euclidean")
     page = body(station.browser("analyst").get(f"/admin/analytics/nightlyrun/{run.id}/change/"))
-    assert f"/dashboards/features/?until={run.night}" in page
+    assert f"/dashboards/features/?run={run.id}" in page
 
 
 def test_a_repeated_run_changes_nothing_and_signs_a_checkpoint(

@@ -1,38 +1,42 @@
-"""Draws the simulated curves. Lines differ in marker and dash as well as in colour."""
+"""Draws the simulated curves as the dashboards draw theirs, and has Typst turn them into PNG."""
 
+from importlib.resources import files
 from pathlib import Path
 
-from matplotlib.figure import Figure
-from matplotlib.ticker import StrMethodFormatter
+import typst
 
+from analytics.charts import svg
+from analytics.charts.data import Reference, Series, Value
+from analytics.charts.lines import lines
 from analytics.core.paper.curves import Curve
 
-# Blue and vermilion from Okabe and Ito's colour-blind safe palette.
-_STYLES = (
-    ("#0072B2", "o", "-"),
-    ("#D55E00", "s", "-"),
-    ("#0072B2", "^", "--"),
-    ("#D55E00", "D", "--"),
-)
+WIDTH, HEIGHT = 660, 340
+# The last font is Typst's own, for a machine that has none.
+_FONTS = "text { font-family: 'DejaVu Sans', Arial, Helvetica, 'Libertinus Serif' }"
+_PAGE = b"""
+#set page(width: 7.5in, height: auto, margin: 0.2in)
+#strong(sys.inputs.title)
+#image(bytes(sys.inputs.chart), format: "svg", width: 100%)
+"""
 
 
 def draw(curve: Curve, folder: Path) -> Path:
     """Write one PNG, and return its path."""
-    figure = Figure(figsize=(7.5, 5), dpi=130, layout="constrained")
-    axes = figure.subplots()
-    for (label, ranks), (colour, marker, dash) in zip(curve.lines.items(), _STYLES, strict=False):
-        axes.plot(curve.x, ranks, label=label, color=colour, marker=marker, linestyle=dash, ms=5)
-    axes.set(title=f"{curve.title} (simulated)", xlabel=curve.x_label, ylabel=curve.y_label)
-    axes.set(yscale="log", xscale="log" if curve.log_x else "linear")
-    axes.set_ylim(bottom=0.85, top=2.5 * axes.get_ylim()[1])
-    for axis in (axes.xaxis, axes.yaxis):
-        axis.set_major_formatter(StrMethodFormatter("{x:,.0f}"))
-    x, note = curve.paper_mark
-    axes.axvline(x, color="0.35", linestyle=":")
-    axes.text(x, 0.98, f" {note}", transform=axes.get_xaxis_transform(), va="top", color="0.25")
-    axes.grid(color="0.9")
-    axes.spines[["top", "right"]].set_visible(False)
-    figure.legend(loc="outside lower center", ncols=2, frameon=False)
+    at, note = curve.paper_mark
+    chart = lines(
+        curve.title,
+        [Value(x, x, x) for x in curve.x],
+        [Series(name, [Value(r, r, r) for r in ranks]) for name, ranks in curve.lines.items()],
+        style=",.1f",
+        names=(curve.x_label, curve.y_label),
+        marks=[Reference(note, at)],
+        logarithmic=(curve.log_x, True),
+        width=WIDTH,
+        height=HEIGHT,
+    )
+    rules = files("analytics").joinpath("static/analytics/charts.css").read_text() + _FONTS
+    styled = chart.replace("</svg>", svg.element("style", rules) + "</svg>")
     path = folder / f"rank-by-{curve.name}.png"
-    figure.savefig(path)
+    inputs = {"title": f"{curve.title} (simulated)", "chart": styled}
+    path.write_bytes(typst.compile(_PAGE, format="png", ppi=130, sys_inputs=inputs))
     return path

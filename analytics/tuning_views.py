@@ -1,0 +1,57 @@
+"""The dashboards' pages that change what is in force."""
+
+from dataclasses import replace
+from uuid import UUID
+
+from django.contrib import messages
+from django.http import HttpRequest, HttpResponse
+from django.shortcuts import redirect, render
+
+from accounts.acts import Act
+from accounts.requests import needs, posted
+from accounts.roles import Right
+from analytics.dashboards import tuning
+from analytics.dashboards.display import displayed
+from analytics.dashboards.scope import Scope
+from analytics.forms import RunForm
+from mugshots.queries import current_catalogue
+from retrieval.feature_sets import labelled
+from retrieval.forms import RestoreForm, TuningForm
+from retrieval.models import FeatureSet
+
+
+@needs(Right.TUNE)
+def tune(request: HttpRequest, act: Act, kind: type[TuningForm]) -> HttpResponse:
+    form = kind(posted(request))
+    form.offer(act)
+    return _page(request, act, form, "features")
+
+
+@needs(Right.TUNE)
+def restore_set(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    form = RestoreForm(posted(request))
+    form.earlier = earlier = act.find(FeatureSet, id)
+    form.offer(act)
+    form.offer_outcomes(act)
+    asked = labelled(current_catalogue(act.department.id), earlier.features)
+    form.title, form.explanation = f"Go back to {earlier}", f"It asked {asked}. {form.explanation}"
+    return _page(request, act, form, "features")
+
+
+@needs(Right.TUNE)
+def start_run(request: HttpRequest, act: Act) -> HttpResponse:
+    return _page(request, act, RunForm(posted(request)), "health")
+
+
+def _page(request: HttpRequest, act: Act, form: TuningForm | RunForm, board: str) -> HttpResponse:
+    if form.carry_out(lambda: form.save(act)):
+        messages.success(request, form.done)
+        return redirect(f"dashboard-{board}")
+    context = {
+        "title": form.title,
+        "form": form,
+        "back": f"dashboard-{board}",
+        "board": board,
+        "shown": displayed(replace(tuning.in_force(Scope(act)), actions=())),
+    }
+    return render(request, "analytics/tuning.html", context)
