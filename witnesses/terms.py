@@ -109,7 +109,8 @@ class Cause(models.TextChoices):
 
     SEALED = "sealed", "was sealed"
     EXPUNGED = "expunged", "was expunged"
-    WITHDRAWN = "withdrawn", "was taken out of use"
+    WITHDRAWN = "withdrawn", "was withdrawn"
+    RELABELLED = "relabelled", "was relabelled as no front view of a face"
     JUVENILE = "juvenile", "was barred by the rule on juveniles"
     MOVED = "moved", "was filed under another person"
     SAME_PERSON = "same_person", "proved to show the same person as another"

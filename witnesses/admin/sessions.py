@@ -8,6 +8,8 @@ from accounts.roles import Right
 from witnesses.admin.cases import CaseworkAdmin
 from witnesses.models import Lineup, Override, WitnessSession
 from witnesses.operations import sessions
+from witnesses.outcomes import outcome
+from witnesses.queries.people import face_in, named, suspect_person
 
 
 @admin.register(WitnessSession)
@@ -18,7 +20,7 @@ class WitnessSessionAdmin(CaseworkAdmin):
         "case",
         "created_at",
         "stage",
-        "photos_seen",
+        "photos",
         "result",
         "confidence",
     )
@@ -26,8 +28,16 @@ class WitnessSessionAdmin(CaseworkAdmin):
     search_fields = ("witness__case__number", "witness__name")
     lookups = ("witness",)
     fields = readonly_fields = (
-        *("case", "witness", "created_at", "stage", "description", "photos_seen", "result"),
-        *("confidence", "confidence_words", "finding", "basis", "catalogue", "feature_set"),
+        *("case", "witness", "created_at", "stage", "description", "photos", "result"),
+        *(
+            "confidence",
+            "confidence_words",
+            "finding",
+            "about",
+            "basis",
+            "catalogue",
+            "feature_set",
+        ),
     )
     steps = (
         Step(
@@ -43,25 +53,34 @@ class WitnessSessionAdmin(CaseworkAdmin):
     )
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
-        return super().scope(act, records).prefetch_related("case")
+        return super().scope(act, records).prefetch_related("case", "lineup", "pages")
 
     def description(self, session: WitnessSession) -> str:
         return "\n\n".join(statement["text"] for statement in session.statements)
 
     @admin.display(description="Outcome")
     def result(self, session: WitnessSession) -> str:
-        return session.get_outcome_display() if session.is_closed else ""
+        return outcome(session)
+
+    @admin.display(description="Photos seen")
+    def photos(self, session: WitnessSession) -> int:
+        return session.photos_disclosed
+
+    @admin.display(description="The finding is about")
+    def about(self, session: WitnessSession) -> str:
+        return named(face_in(session, session.finding_about)) if session.finding_about else ""
 
 
 @admin.register(Lineup)
 class LineupAdmin(CaseworkAdmin):
     list_display = ("__str__", "case", "created_at", "mode", "result", "confidence")
-    list_select_related = ("case", "session")
+    list_select_related = ("case", "session__lineup")
     list_filter = ("mode", "created_at")
     search_fields = ("case__number",)
     fields = readonly_fields = (
         "case",
         "witness",
+        "whose",
         "grounds",
         "mode",
         "session",
@@ -71,7 +90,11 @@ class LineupAdmin(CaseworkAdmin):
 
     @admin.display(description="Outcome")
     def result(self, lineup: Lineup) -> str:
-        return lineup.get_outcome_display() if lineup.has_ended else ""
+        return outcome(lineup.session) if lineup.session else ""
+
+    @admin.display(description="Suspect")
+    def whose(self, lineup: Lineup) -> str:
+        return suspect_person(lineup.suspect).name
 
 
 @admin.register(Override)
@@ -81,9 +104,13 @@ class OverrideAdmin(CaseworkAdmin):
     list_filter = ("decision", "kind")
     search_fields = ("case__number",)
     fields = readonly_fields = (
-        *("case", "witness", "kind", "reason", "requested_by"),
+        *("case", "witness", "kind", "whose", "reason", "requested_by"),
         *("decision", "decided_by", "decided_at", "decision_reason", "session"),
     )
+
+    @admin.display(description="Suspect")
+    def whose(self, override: Override) -> str:
+        return suspect_person(override.suspect).name if override.suspect else ""
 
     def shortcuts(self, act: Act, record: Override) -> dict[str, str]:
         return {"Open the case": record.case.get_absolute_url()}

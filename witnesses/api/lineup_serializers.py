@@ -13,7 +13,7 @@ from witnesses.api.session_serializers import ConditionsSerializer
 from witnesses.models import Lineup, Override, Suspect
 from witnesses.queries import fillers
 from witnesses.queries.faces import faces
-from witnesses.terms import Verdict
+from witnesses.terms import Choice, Verdict
 
 
 class SuspectSerializer(Unversioned):
@@ -67,7 +67,7 @@ class FairnessSerializer(serializers.Serializer):
 
 
 class LineupSerializer(Unversioned):
-    """The outcome and its time are null until the witness has stated their confidence."""
+    """Until the session has ended, `seconds` is null, and so is any outcome but `void`."""
 
     witness = serializers.UUIDField(source="witness_id")
     suspect = serializers.UUIDField(source="suspect_id")
@@ -76,12 +76,14 @@ class LineupSerializer(Unversioned):
     )
     members = serializers.SerializerMethodField()
     fairness = serializers.SerializerMethodField()
+    void_reason = serializers.CharField(read_only=True, help_text="Empty unless it is void.")
 
     class Meta:
         model = Lineup
         read_only_fields = (
             *("case", "mode", "description", "discarded", "session", "on_paper"),
             *("outcome", "seconds", "confidence", "guilty"),
+            *("voided_at", "instructed_at", "answered_at"),
         )
         fields = (
             *RECORD,
@@ -91,13 +93,15 @@ class LineupSerializer(Unversioned):
             "independent",
             "members",
             "fairness",
+            "void_reason",
             *read_only_fields,
         )
         extra_kwargs = {"outcome": {"allow_null": True}}
 
     def to_representation(self, instance: Lineup) -> dict[str, Any]:
         row = super().to_representation(instance)
-        return row if instance.has_ended else row | {"outcome": None, "seconds": None}
+        hidden = {"outcome": Choice.VOID if instance.is_void else None, "seconds": None}
+        return row if instance.has_ended else row | hidden
 
     @extend_schema_field(MemberSerializer(many=True))
     def get_members(self, lineup: Lineup) -> Any:
@@ -127,6 +131,12 @@ class StartLineupSerializer(Strict):
 
 class PaperResultSerializer(Strict):
     instructed = serializers.BooleanField(help_text="The witness signed the instructions first.")
+    instructed_at = serializers.DateTimeField(
+        required=False, allow_null=True, help_text="As written under the instructions."
+    )
+    answered_at = serializers.DateTimeField(
+        required=False, allow_null=True, help_text="As written under the answer."
+    )
     verdict = serializers.ChoiceField(Verdict.choices)
     picked = serializers.IntegerField(required=False, allow_null=True)
     percent = serializers.IntegerField(min_value=0, max_value=100)

@@ -61,7 +61,9 @@ class CoverageSerializer(serializers.Serializer):
     uncoded = serializers.IntegerField()
     remaining = serializers.IntegerField()
     removed = serializers.DictField(
-        child=serializers.IntegerField(), help_text="People that each filter removes on its own."
+        child=serializers.IntegerField(),
+        help_text="People that each filter removes on its own. `already_seen` counts those who "
+        "pass every filter, and are left out because this witness was shown them before.",
     )
 
 
@@ -96,11 +98,14 @@ class SessionSerializer(Unversioned):
     )
     by_filters = serializers.BooleanField(required=False)
     outcome = serializers.SerializerMethodField()
+    photos_seen = serializers.IntegerField(
+        source="photos_disclosed", read_only=True, help_text="For a lineup, 0 until it has ended."
+    )
 
     class Meta:
         model = WitnessSession
         read_only_fields = (
-            *("stage", "filters", "feature_set", "photos_seen", "confidence", "confidence_words"),
+            *("stage", "filters", "feature_set", "confidence", "confidence_words"),
             *("closed_at", "finding", "finding_about", "basis", "independent"),
             *("case", "language", "hours_since_incident", "paper"),
         )
@@ -112,6 +117,7 @@ class SessionSerializer(Unversioned):
             "conditions",
             "by_filters",
             "outcome",
+            "photos_seen",
             *read_only_fields,
         )
 
@@ -164,7 +170,9 @@ class CodeSerializer(serializers.Serializer):
 class AdjudicationSerializer(Strict):
     finding = serializers.ChoiceField(Finding.choices)
     offender = serializers.UUIDField(
-        required=False, help_text="By default, the person picked or the lineup's suspect."
+        required=False,
+        help_text="Left out, a first finding is about the person picked or the lineup's suspect, "
+        "and a revision is about the same person as before.",
     )
     basis = serializers.CharField(max_length=2000)
     independent = serializers.BooleanField()

@@ -50,12 +50,15 @@ class LeadSerializer(serializers.Serializer):
 
 
 class PageSerializer(serializers.ModelSerializer):
-    shown_at = serializers.DateTimeField(source="created_at")
+    """On paper, the times are those on the form, or null: `shown_at` is the instructions'."""
+
+    shown_at = serializers.DateTimeField(allow_null=True)
+    answered_at = serializers.DateTimeField(source="answer_time", allow_null=True)
     showings = ShowingSerializer(many=True)
 
     class Meta:
         model = Page
-        fields = ("number", "shown_at", "answered_at", "verdict", "showings")
+        fields = ("number", "shown_at", "reopened_at", "answered_at", "verdict", "showings")
 
 
 class RankingReasonSerializer(serializers.Serializer):

@@ -4,19 +4,19 @@ from datetime import datetime
 from typing import Any
 from uuid import UUID
 
-from django.utils import translation
-
 from retrieval.filters import SearchFilters
-from witnesses import conditions, events
+from witnesses import conditions, events, outcomes
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
+from witnesses.queries.people import face_in, named
 from witnesses.steps import worded
-from witnesses.terms import Verdict
+from witnesses.terms import Stage, Verdict
 
 
 def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
     assert session.witness and session.perpetrator
     lineup = session.lineup if session.is_lineup else None
+    copied = lineup if lineup and lineup.on_paper and session.stage == Stage.FINISHED else None
     paper = session.paper and (
         f"By {session.paper['taken_by']}, "
         f"{file.when(datetime.fromisoformat(session.paper['taken_at']))}, "
@@ -25,13 +25,13 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
     facts = {
         "About": session.perpetrator.title,
         "Started": file.when(session.created_at),
-        "Ended": file.when(session.closed_at),
+        "Result entered" if copied else "Ended": file.when(session.closed_at),
         "Language": language_name(session.language),
         "Taken on paper": paper or "",
         **dict(conditions.in_words(session)),
         "Overrides": "; ".join(each.get_kind_display() for each in session.overrides.all()),
     }
-    outcome = _outcome(file, session, lineup)
+    outcome = _outcome(file, session)
     return {
         "kind": session.get_kind_display(),
         "witness": file.name(session.witness),
@@ -44,43 +44,46 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
         "instructions": [
             {
                 "note": f"Version {r.event.version}, in {language_name(r.event.language)}. "
-                f"Acknowledgement recorded {file.when(r.at)}.",
+                + (
+                    f"Signed on paper {file.when(copied.instructed_at) or outcomes.UNTIMED}."
+                    if copied
+                    else f"Acknowledgement recorded {file.when(r.at)}."
+                ),
                 "lines": r.event.text,
             }
             for r in file.own(session, events.InstructionsAcknowledged)
         ],
         "searches": [_search(file, session, each) for each in session.searches.order_by("number")],
         "pages": [_page(file, page, lineup) for page in session.pages.order_by("number")],
-        "result": [("Outcome", outcome), *_result(file, session)],
+        "result": [("Outcome", outcome), *_result(file, session, copied)],
     }
 
 
-def _outcome(file: CaseFile, session: WitnessSession, lineup: Lineup | None) -> str:
-    outcome = lineup.get_outcome_display() if lineup else session.get_outcome_display()
+def _outcome(file: CaseFile, session: WitnessSession) -> str:
+    outcome = file.typed(outcomes.outcome(session)) or "Still open"
     for record in file.own(session, events.SessionAbandoned):
-        abandoned = f"Abandoned: “{file.typed(record.event.reason)}”"
-        return f"{outcome}. {abandoned}" if outcome else abandoned
-    return outcome or ("No photo was shown" if session.is_closed else "Still open")
+        return f"{outcome}. Abandoned: “{file.typed(record.event.reason)}”"
+    return outcome
 
 
-def _result(file: CaseFile, session: WitnessSession) -> Facts:
-    facts = [("Photos shown", str(session.photos_seen))]
+def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> Facts:
+    """`copied` is the lineup, if its result was copied from paper."""
+    facts = outcomes.seen_and_answered(session, file.when)
     for stated in file.own(session, events.ConfidenceStated):
-        words, when = file.typed(stated.event.words), file.when(stated.at)
+        when = file.when(copied.answered_at if copied else stated.at) or outcomes.UNTIMED
+        words = file.typed(stated.event.words)
         facts.append(("Confidence", f"{stated.event.percent} of 100, {when}: “{words}”"))
     for found in file.own(session, events.Adjudicated):
-        about, said = _about(file, found.event.offender), file.typed(found.event.sentence())
+        about, said = (
+            _about(file, session, found.event.offender),
+            file.typed(found.event.sentence()),
+        )
         facts.append(("Found later", f"{file.when(found.at)}. {about}{said}"))
     return facts
 
 
-def _about(file: CaseFile, person: UUID | None) -> str:
-    known = {s.offender: file.faces[s.photo] for s in file.showings}
-    known |= {suspect.person: face for suspect, face in file.suspects.items()}
-    if person is None:
-        return ""
-    face = known.get(person)
-    return f"About {(face and face.name) or f'person {person.hex[:8].upper()}'}. "
+def _about(file: CaseFile, session: WitnessSession, person: UUID | None) -> str:
+    return f"{named(face_in(session, person, unseal=bool(file.order)))}: " if person else ""
 
 
 def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
@@ -95,6 +98,7 @@ def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
         ("Suspect", face.name or face.withheld),
         *file.facts(
             {
+                "Reference": lineup.reference,
                 "Grounds": lineup.grounds,
                 "Presentation": f"{lineup.get_mode_display()}, {medium}, in random order",
                 "Fairness (estimate)": estimate or "None: the suspect’s photo was not rated",
@@ -119,13 +123,21 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
             if result.predictions
             else "Not used",
             "Feature set": str(session.feature_set or "The catalogue’s order"),
+            "Incident date used": f"{session.incident.day} {session.incident:%b %Y}",
             "Filters": SearchFilters(**search.filters or {}).in_words().capitalize(),
             "People searched": f"{covered.remaining:,} of {covered.people:,}. "
-            f"{covered.uncoded:,} had no coding and could not be covered.",
+            f"{covered.uncoded:,} had no coding and could not be covered."
+            + f" {covered.seen:,} had already been seen by this witness."
+            * bool(covered.seen),
             "Gallery as at": f"Ledger position {result.position:,}",
         }
-    with translation.override(session.language):
-        asked = [(worded(session, q["feature"]), q) for q in search.questions if q["answered"]]
+    as_asked = {
+        feature: WitnessSession(catalogue=session.catalogue, language=language)
+        for feature, language in _languages_of_answers(file, session).items()
+    }
+    asked = [
+        (worded(as_asked[q["feature"]], q["feature"]), q) for q in search.questions if q["answered"]
+    ]
     return {
         "title": "Answers" if search.number == 1 else "Answers revised after seeing photos",
         "facts": list(facts.items()),
@@ -141,12 +153,22 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
     }
 
 
+def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, str]:
+    """By feature, since a witness's language may have been corrected between two answers."""
+    language, found = session.language, {}
+    for record in file.records:
+        event = record.event if record.stream == session.id else None
+        if isinstance(event, events.InstructionsAcknowledged):
+            language = event.language
+        elif isinstance(event, events.AnswersGiven):
+            found |= dict.fromkeys(event.answers, language)
+    return found
+
+
 def _page(file: CaseFile, page: Page, lineup: Lineup | None) -> dict[str, Any]:
-    answer = f"Answered {file.when(page.answered_at)}: “{page.get_verdict_display()}”."
     return {
         "number": page.number,
-        "note": f"Shown {file.when(page.created_at)}. "
-        + (answer if page.answered_at else "Not answered."),
+        "note": outcomes.page_note(page, file.when),
         "photos": [_photo(file, s, lineup) for s in file.showings if s.page_id == page.id],
     }
 

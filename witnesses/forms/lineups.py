@@ -1,9 +1,7 @@
 from django import forms
 
 from accounts.forms import OperationForm
-from witnesses.forms.fields import (
-    paragraph,
-)
+from witnesses.forms.fields import paragraph
 from witnesses.forms.sessions import ConditionsForm
 from witnesses.terms import Verdict
 
@@ -16,10 +14,20 @@ class StartLineupForm(ConditionsForm):
     )
 
 
+def _written_time(label: str) -> forms.DateTimeField:
+    return forms.DateTimeField(
+        label=label,
+        required=False,
+        widget=forms.DateTimeInput({"type": "datetime-local"}),
+        help_text="Leave it empty only if the form has none. The record will then say so.",
+    )
+
+
 class PaperResultForm(OperationForm):
     instructed = forms.BooleanField(
         label="The witness signed the instructions before seeing any photo", required=False
     )
+    instructed_at = _written_time("Date and time written under the instructions")
     verdict = forms.ChoiceField(
         label="Their answer",
         choices=[(v, v.label) for v in (Verdict.PICKED, Verdict.NONE, Verdict.CANNOT_SAY)],
@@ -28,6 +36,7 @@ class PaperResultForm(OperationForm):
     picked = forms.IntegerField(label="Number of the photo, if they picked one", required=False)
     words = paragraph(label="How sure they are, in their own words")
     percent = forms.IntegerField(label="And from 0 to 100", min_value=0, max_value=100)
+    answered_at = _written_time("Date and time written under the answer")
     seconds = forms.IntegerField(
         label="Seconds taken, if timed", min_value=0, max_value=86_400, required=False
     )

@@ -46,10 +46,14 @@ class Lineup(DepartmentRecord):
     losses = models.JSONField(default=list)
 
     def __str__(self) -> str:
-        return f"Lineup {self.id.hex[:8].upper()}"
+        return f"Lineup {self.reference}"
 
     def get_absolute_url(self) -> str:
         return reverse("lineup", args=[self.id])
+
+    @property
+    def reference(self) -> str:
+        return self.id.hex[:8].upper()
 
     @property
     def is_draft(self) -> bool:

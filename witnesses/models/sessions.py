@@ -222,6 +222,19 @@ class Page(DepartmentRecord):
     # When it last came back, having been left unanswered.
     reopened_at = models.DateTimeField(null=True)
 
+    @property
+    def on_paper(self) -> bool:
+        return self.session.is_lineup and self.session.lineup.on_paper
+
+    @property
+    def shown_at(self) -> datetime | None:
+        """On paper only the form can say. The photos follow the signing of the instructions."""
+        return self.session.lineup.instructed_at if self.on_paper else self.created_at
+
+    @property
+    def answer_time(self) -> datetime | None:
+        return self.session.lineup.answered_at if self.on_paper else self.answered_at
+
 
 class Showing(DepartmentRecord):
     """One person's photo in one place on a page, of a viewing or of a lineup."""

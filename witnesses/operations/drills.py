@@ -1,10 +1,11 @@
 """The paper's experiment: a search whose target is known from the start."""
 
 import secrets
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from uuid import UUID
 
 from django.db.models import QuerySet
+from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation
@@ -19,11 +20,13 @@ from witnesses.operations.descriptions import give_answers
 from witnesses.operations.sessions import terms_now
 from witnesses.operations.sitting import as_witness, session_at
 from witnesses.operations.viewing import rank_answers
+from witnesses.queries.obstacles import Obstacle
 from witnesses.terms import Stage
 
 MAX_DELAY_SECONDS = 3600
 ABSENT_EVERY = 4
 PROBES = 200
+_NO_TARGET = "There is no coded photo to use as a target."
 
 
 @operation(Right.RUN_DRILLS)
@@ -40,13 +43,23 @@ def start_drill(
     """
     if not 0 <= delay_seconds <= MAX_DELAY_SECONDS:
         raise Invalid("The delay must be between 0 and 3,600 seconds.", field="delay_seconds")
-    targets = searchable(act.department).exclude(matrix_row__codings=[]).exclude(shown_sha256="")
+    targets = _targets(act)
     target = targets.filter(id=photo).first() if photo else _any_of(act, targets)
     if target is None:
-        raise Conflict("There is no coded photo to use as a target.")
+        raise Conflict(_NO_TARGET)
     if target_absent is None:
         target_absent = secrets.randbelow(ABSENT_EVERY) == 0
     return _start(act, target, trains=True, delay_seconds=delay_seconds, absent=target_absent)
+
+
+def drill_obstacles(act: Act) -> Iterator[Obstacle]:
+    if not _targets(act).exists():
+        uncoded = f"{reverse('admin:mugshots_photo_changelist')}?coded=no"
+        yield Obstacle(_NO_TARGET, {"See the uncoded photos": uncoded})
+
+
+def _targets(act: Act) -> QuerySet[Photo]:
+    return searchable(act.department).exclude(matrix_row__codings=[]).exclude(shown_sha256="")
 
 
 @operation(None)

@@ -1,8 +1,10 @@
 """A rule is set aside only by a supervisor, with a reason, for one witness session."""
 
+from collections.abc import Iterator
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
+from django.urls import reverse
 
 from accounts.acts import Act, operation
 from accounts.models import User
@@ -11,8 +13,9 @@ from ledger.refusals import Conflict, Forbidden, Invalid
 from witnesses import events
 from witnesses.models import Override, Suspect, Witness, WitnessSession
 from witnesses.operations.typed import checked_text
-from witnesses.queries.access import find, require_open
-from witnesses.terms import Decision, Waiver
+from witnesses.queries.access import find
+from witnesses.queries.obstacles import Obstacle, if_closed, refuse
+from witnesses.terms import Decision, Kind, Waiver
 
 
 class NeedsOverride(Conflict):
@@ -24,16 +27,14 @@ def request_override(
     act: Act, *, witness: UUID, kind: Waiver, reason: str, suspect: UUID | None = None
 ) -> UUID:
     """With a `suspect`, it is for a lineup of them. Without one, it is for the next viewing."""
-    case = require_open(find(act, Witness, witness).case)
-    if suspect and (kind == Waiver.VIEWING or find(act, Suspect, suspect).case != case):
+    row = find(act, Witness, witness)
+    refuse(request_obstacles(act, row))
+    if suspect and (kind == Waiver.VIEWING or find(act, Suspect, suspect).case != row.case):
         raise Invalid("Name a suspect of this case, and only for a lineup.", field="suspect")
     if kind == Waiver.UNLIKE and not suspect:
         raise Invalid("Say whose lineup this is for.", field="suspect")
     if unused(witness, kind, suspect).exclude(decision=Decision.REFUSED).exists():
         raise Conflict("This override has already been requested, and has not been used.")
-    officers = User.objects.filter(id__in=case.officers)
-    if case.restricted and not any(u.can(Right.OVERRIDE) and u != act.user for u in officers):
-        raise Conflict("No supervisor can see this restricted case. Add one to its officers first.")
     reason = checked_text(reason, "reason")
     return act.create(
         events.OverrideRequested(witness=witness, kind=kind, suspect=suspect, reason=reason)
@@ -43,23 +44,48 @@ def request_override(
 @operation(Right.OVERRIDE)
 def decide_override(act: Act, *, override: UUID, granted: bool, reason: str) -> UUID:
     row = find(act, Override, override)
-    if row.decision != Decision.PENDING:
-        raise Conflict(f"This override has already been {row.decision}.")
+    refuse(decision_obstacles(row))
     if granted and act.user and row.requested_by == act.user:
         raise Forbidden("Another supervisor must grant an override that you requested.")
     reason = checked_text(reason, "reason")
-    return act.append(override, events.OverrideDecided(granted=granted, reason=reason))
+    act.append(override, events.OverrideDecided(granted=granted, reason=reason))
+    if granted and row.kind == Waiver.REPEAT and row.suspect_id is None:
+        # A viewing that has shown no photo yet is the next viewing.
+        waiting = row.witness.sessions.filter(kind=Kind.VIEWING, photos_seen=0, closed_at=None)
+        if session := waiting.exclude(overrides__kind=Waiver.REPEAT).first():
+            use(act, session.id, row.witness_id, Waiver.REPEAT)
+    return override
+
+
+def request_obstacles(act: Act, witness: Witness) -> Iterator[Obstacle]:
+    case = witness.case
+    yield from if_closed(case)
+    officers = User.objects.filter(id__in=case.officers)
+    if case.restricted and not any(u.can(Right.OVERRIDE) and u != act.user for u in officers):
+        yield Obstacle(
+            "No supervisor can see this restricted case. Add one to its officers first.",
+            {"Edit the case's officers": reverse("correct-case", args=[case.id])},
+        )
+
+
+def decision_obstacles(override: Override) -> Iterator[Obstacle]:
+    if override.decision != Decision.PENDING:
+        yield Obstacle(
+            f"This override has already been {override.decision}.",
+            {"Open the case": override.case.get_absolute_url()},
+        )
 
 
 def unused(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> QuerySet[Override]:
     return Override.objects.filter(witness=witness, kind=kind, suspect=suspect, session=None)
 
 
-def viewing_blocked(witness: Witness, session: WitnessSession | None) -> bool:
+def viewing_blocked(session: WitnessSession) -> bool:
     """For a page to say so in advance. It spends nothing."""
-    allowed = witness.overrides.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
-    usable = allowed.filter(Q(session=None) | Q(session=session))
-    return witness.case.suspects.filter(cleared=False).exists() and not usable.exists()
+    allowed = Override.objects.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
+    usable = allowed.filter(Q(witness=session.witness_id, session=None) | Q(session=session))
+    suspects = Suspect.objects.filter(perpetrator=session.perpetrator_id, cleared=False)
+    return suspects.exists() and not usable.exists()
 
 
 def in_hand(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> Override | None:

@@ -6,13 +6,15 @@ from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger.refusals import Conflict, Invalid
+from ledger.refusals import Invalid
 from mugshots.queries import check_values
 from witnesses import events
 from witnesses.operations.descriptions import checked_statement
+from witnesses.operations.session_checks import paper_description_obstacles
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import staff_session
-from witnesses.terms import Kind, Stage, Why
+from witnesses.queries.obstacles import refuse
+from witnesses.terms import Kind, Why
 
 
 @operation(Right.WORK_CASES)
@@ -28,8 +30,7 @@ def record_paper_description(
 ) -> UUID:
     """In a viewing, the witness goes on from the instructions and can check the answers."""
     row = staff_session(act, session)
-    if row.is_drill or row.stage != Stage.STATEMENT:
-        raise Conflict("A paper description can only be the first thing in a witness session.")
+    refuse(paper_description_obstacles(row))
     if not datetime.combine(row.incident, time(), act.department.zone) <= taken_at <= act.at:
         raise Invalid("This must be between the incident and now.", field="taken_at")
     check_values(row.catalogue, answers)

@@ -6,24 +6,20 @@ from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger.refusals import Conflict, Invalid
+from ledger.refusals import Invalid
 from ledger.validation import check_fields
 from witnesses import events, instructions
 from witnesses.events.lineups import PaperResultEntered
 from witnesses.models import Lineup, WitnessSession
+from witnesses.operations.session_checks import paper_result_obstacles
 from witnesses.operations.viewing import check_answer
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries.access import find
+from witnesses.queries.obstacles import refuse
 from witnesses.terms import Choice, Then, Verdict
 
 # A form is timed to the minute, by a clock that may be a little behind the server's.
 SLOW_CLOCK = timedelta(minutes=5)
-
-
-def awaiting_result(lineup: Lineup) -> WitnessSession:
-    if lineup.session is None or lineup.session.is_closed or not lineup.on_paper:
-        raise Conflict("This is not a printed lineup that is waiting for its result.")
-    return lineup.session
 
 
 @operation(Right.WORK_CASES)
@@ -45,7 +41,9 @@ def record_paper_result(
     Returns the witness session.
     """
     row = find(act, Lineup, lineup)
-    session = awaiting_result(row)
+    refuse(paper_result_obstacles(row))
+    session = row.session
+    assert session
     if not instructed:
         raise Invalid(
             "The witness must sign the instructions first. If they did not, abandon the session.",

@@ -9,7 +9,7 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.postgres import load
-from ledger.refusals import Conflict, Invalid
+from ledger.refusals import Invalid
 from mugshots.queries import current_catalogue
 from retrieval import queries as ranking
 from retrieval import searches
@@ -22,8 +22,15 @@ from witnesses.events import Conditions
 from witnesses.models import Perpetrator, Suspect, Witness, WitnessSession
 from witnesses.operations import overrides
 from witnesses.operations.cases import perpetrator_in
+from witnesses.operations.session_checks import (
+    abandoning_obstacles,
+    conditions_obstacles,
+    filter_obstacles,
+)
+from witnesses.operations.start_checks import session_obstacles, viewing_obstacles
 from witnesses.operations.typed import checked_text
-from witnesses.queries.access import find, require_open, staff_session
+from witnesses.queries.access import find, staff_session
+from witnesses.queries.obstacles import refuse
 from witnesses.queries.sessions import already_seen, photos_viewed, shown_to
 from witnesses.terms import Kind, Waiver
 
@@ -47,8 +54,6 @@ def start_session(
         raise Invalid("Lineups and drills are started on their own.", field="kind")
     if kind == Kind.VIEWING:
         covered = searches.coverage(Description(current_catalogue(act.department.id), incident))
-        if not covered.people:
-            raise Conflict("The gallery has no photos yet, so there is nothing to show.")
         by_filters = by_filters or not covered.remaining
     by_filters = by_filters and kind == Kind.VIEWING
     return _start_session(act, witness, conditions, perpetrator, kind, by_filters)
@@ -64,15 +69,13 @@ def _start_session(
     by_filters: bool,
 ) -> UUID:
     row = find(act, Witness, witness)
-    session = open_session(act, row, perpetrator_in(row.case, perpetrator), kind, by_filters)
+    role = perpetrator_in(row.case, perpetrator)
     if kind == Kind.VIEWING:
-        if (seen := photos_viewed(witness)) >= act.department.viewing_cap:
-            raise Conflict(f"This witness has already seen {seen} photos, which is the limit.")
-        if not viewing_allowed(act, act.find(WitnessSession, session)):
-            raise overrides.NeedsOverride(
-                "This perpetrator has a suspect, so build a lineup instead. "
-                "A mug-book viewing now needs a supervisor's override."
-            )
+        refuse(viewing_obstacles(row, role))
+    session = open_session(act, row, role, kind, by_filters)
+    if kind == Kind.VIEWING:
+        if role.suspects.filter(cleared=False).exists():
+            overrides.use(act, session, witness, Waiver.VIEWING)
         overrides.use(act, session, witness, Waiver.REPEAT)
         log_access(act, what=Access.What.SEARCHED, case=row.case_id, note="a witness's viewing")
     if conditions:
@@ -84,16 +87,14 @@ def open_session(
     act: Act, witness: Witness, perpetrator: Perpetrator, kind: Kind, by_filters: bool = False
 ) -> UUID:
     """The start of every session in a case. Call it inside an operation."""
-    case = require_open(witness.case)
-    if witness.has_open_session:
-        raise Conflict("This witness already has an open session. Resume it or abandon it.")
+    refuse(session_obstacles(witness))
     # What an officer took down after photos shown elsewhere taints all that follows, too.
     tainted = (
         shown_to(witness.id).exists() or witness.sessions.filter(paper__after_photos=True).exists()
     )
     terms = terms_now(
         act,
-        incident=case.occurred_on,
+        incident=witness.case.occurred_on,
         trains=kind == Kind.VIEWING and not (tainted or by_filters),
         language=witness.language,
         by_filters=by_filters,
@@ -120,8 +121,8 @@ def viewing_allowed(act: Act, session: WitnessSession) -> bool:
 @operation(Right.WORK_CASES)
 def record_conditions(act: Act, *, session: UUID, conditions: Conditions) -> UUID:
     row = staff_session(act, session)
-    if row.case is None or row.is_closed or row.photos_seen:
-        raise Conflict("Conditions are recorded in a case's session, before the first photo.")
+    refuse(conditions_obstacles(row))
+    assert row.case
     required = {
         "view": True,
         "present": True,
@@ -181,11 +182,7 @@ def set_filters(act: Act, *, session: UUID, filters: SearchFilters) -> UUID:
 
 @operation(None)
 def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: Coverage) -> UUID:
-    row = staff_session(act, session)
-    if row.kind not in (Kind.VIEWING, Kind.DRILL):
-        raise Conflict("Only a viewing has filters.")
-    if row.is_closed or row.searches.filter(ranked__isnull=False).exists():
-        raise Conflict("Filters can be set only before the witness sees any photo.")
+    refuse(filter_obstacles(staff_session(act, session)))
     if not coverage.remaining:
         unseen = " whom this witness has not already seen" * bool(coverage.seen)
         raise Invalid(f"These filters leave no one in the gallery{unseen}.")
@@ -194,6 +191,5 @@ def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: Cove
 
 @operation(None)
 def abandon_session(act: Act, *, session: UUID, reason: str) -> UUID:
-    if staff_session(act, session).is_closed:
-        raise Conflict("This witness session has already ended.")
+    refuse(abandoning_obstacles(staff_session(act, session)))
     return act.append(session, events.SessionAbandoned(reason=checked_text(reason, "reason")))

@@ -9,12 +9,12 @@ from django.urls import reverse
 from retrieval.queries import searchable
 from witnesses.models import Lineup, Perpetrator, Suspect, Witness
 from witnesses.operations import overrides
-from witnesses.queries import fillers
-from witnesses.queries.faces import displayable
+from witnesses.queries import fillers, members
+from witnesses.queries.faces import displayable, suspect_faces
 from witnesses.queries.identities import has_seen
-from witnesses.queries.obstacles import Obstacle, if_closed
-from witnesses.queries.sessions import first_description, photos_viewed
-from witnesses.terms import CLOSED, Decision, Waiver
+from witnesses.queries.obstacles import Obstacle, for_choices, if_closed
+from witnesses.queries.sessions import first_description, people_in, photos_viewed, shown_to
+from witnesses.terms import CLOSED, Cause, Decision, Waiver
 
 SUSPECT_WITHDRAWN = "The suspect's photo may no longer be shown. Discard this lineup."
 
@@ -43,17 +43,44 @@ def viewing_obstacles(witness: Witness, perpetrator: Perpetrator) -> Iterator[Ob
         yield from _unless_overridden(Obstacle(problem, lineup), witness, Waiver.VIEWING)
 
 
+def viewing_form_obstacles(witness: Witness) -> Iterator[Obstacle]:
+    roles = witness.case.perpetrators.order_by("number")
+    yield from for_choices((role.title, viewing_obstacles(witness, role)) for role in roles)
+    if seen := len(people_in(shown_to(witness.id))):
+        left_out = Obstacle(
+            f"The {seen:,} {'person' if seen == 1 else 'people'} whom this witness has already "
+            "been shown will be left out. Showing them again needs a supervisor's override.",
+            stops=False,
+        )
+        yield from _unless_overridden(left_out, witness, Waiver.REPEAT)
+
+
+def lineup_form_obstacles(witness: Witness) -> Iterator[Obstacle]:
+    standing = [
+        (f"{face.name}, as {suspect.perpetrator.title}", suspect)
+        for suspect, face in suspect_faces(witness.case)
+        if not (suspect.cleared or face.withheld)
+    ]
+    yield from for_choices(
+        (label, build_and_filler_obstacles(witness, suspect)) for label, suspect in standing
+    )
+    if not standing:
+        yield from if_closed(witness.case)
+        name = {"Name a suspect": reverse("name-suspect", args=[witness.case_id])}
+        yield Obstacle("This case has no suspect who can be put in a lineup.", name)
+        roles = witness.case.perpetrators.order_by("number")
+        yield from for_choices((role.title, _if_undescribed(witness, role)) for role in roles)
+
+
+def suspect_obstacles(suspect: Suspect) -> Iterator[Obstacle]:
+    yield from if_closed(suspect.case)
+    yield from _if_cleared(suspect)
+
+
 def build_obstacles(witness: Witness, suspect: Suspect) -> Iterator[Obstacle]:
     """All that is known without a search for fillers."""
-    yield from if_closed(witness.case)
-    yield from _if_cleared(suspect)
-    if not first_description(witness.id, suspect.perpetrator_id):
-        describe = reverse("describe", args=[witness.id])
-        yield Obstacle(
-            "Fillers must fit the witness's description, and this witness has not yet described "
-            f"{str(suspect.perpetrator).lower()} on the scales. Take a description first.",
-            {"Take a description": f"{describe}?perpetrator={suspect.perpetrator.number}"},
-        )
+    yield from suspect_obstacles(suspect)
+    yield from _if_undescribed(witness, suspect.perpetrator)
     if not fillers.portrait_of(suspect):
         yield Obstacle(fillers.NO_PHOTO)
         return
@@ -126,6 +153,13 @@ def presenting_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
     for number, why in unfit.items():
         problem = f"Filler {number} can no longer be used: it {why}. Swap it for another."
         yield Obstacle(problem, _swap(lineup, number))
+    for loss in members.losses(lineup, lineup.members):
+        number = loss.place - 1
+        if loss.suspect and loss.cause == Cause.MOVED:
+            yield Obstacle(f"The suspect's photo {loss.fate}. Discard this lineup.", discard)
+        elif not loss.suspect and number not in unfit:
+            problem = f"Filler {number} can no longer be used: its photo {loss.fate}. Swap it."
+            yield Obstacle(problem, _swap(lineup, number))
     yield from _if_seen(witness, brief)
     for number, labels in fillers.differences(lineup).items():
         if number not in unfit:
@@ -145,6 +179,16 @@ def _if_in_session(witness: Witness) -> Iterator[Obstacle]:
                 "Resume it": session.get_absolute_url(),
                 "Abandon it": reverse("abandon", args=[session.id]),
             },
+        )
+
+
+def _if_undescribed(witness: Witness, perpetrator: Perpetrator) -> Iterator[Obstacle]:
+    if not first_description(witness.id, perpetrator.id):
+        describe = reverse("describe", args=[witness.id])
+        yield Obstacle(
+            "Fillers must fit the witness's description, and this witness has not yet described "
+            f"{str(perpetrator).lower()} on the scales. Take a description first.",
+            {"Take a description": f"{describe}?perpetrator={perpetrator.number}"},
         )
 
 

@@ -9,8 +9,9 @@ from accounts.acts import Act
 from accounts.models import DepartmentRecord
 from accounts.queries import CONCEALERS
 from accounts.roles import Right
-from ledger.refusals import Conflict, NotFound
+from ledger.refusals import NotFound
 from witnesses.models import Case, Lineup, Override, Showing, Suspect, Witness, WitnessSession
+from witnesses.queries.obstacles import if_closed, refuse
 from witnesses.terms import CLOSED, Kind
 
 R = TypeVar("R", bound=DepartmentRecord)
@@ -42,8 +43,7 @@ def find(act: Act, model: type[R], id: UUID) -> R:
 
 
 def require_open(case: Case) -> Case:
-    if not case.is_open:
-        raise Conflict("This case is closed. Reopen it first.")
+    refuse(if_closed(case))
     return case
 
 

@@ -4,9 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from django.db.models import Q
-
-from accounts.models import Department
+from mugshots.events.photos import PhotoKind
 from mugshots.models import Photo
 from mugshots.queries import holders, removals
 from witnesses.events import Shown
@@ -22,7 +20,6 @@ def losses(lineup: Lineup, members: Sequence[Shown]) -> list[Loss]:
     allowed, gone = displayable(department, photos), removals(department.id, photos)
     owners, twice = filed_under(members), _filed_twice(members)
     merged = holders(department.id, [member.offender for member in members])
-    juvenile = _barred_as_juveniles(department, photos)
     found = []
     for place, member in enumerate(members, start=1):
         removal, own = gone.get(member.photo), merged.get(member.offender, member.offender)
@@ -31,7 +28,7 @@ def losses(lineup: Lineup, members: Sequence[Shown]) -> list[Loss]:
         elif member.photo in twice:
             cause = Cause.SAME_PERSON
         elif member.photo not in allowed:
-            cause = Cause.JUVENILE if member.photo in juvenile else Cause.WITHDRAWN
+            cause = _why_barred(member.photo)
         elif owners.get(member.photo, own) != own:
             cause = Cause.MOVED
         else:
@@ -62,9 +59,15 @@ def _filed_twice(members: Sequence[Shown]) -> set[UUID]:
     return {photo for photo, owner in owners.items() if counts[owner] > 1}
 
 
-def _barred_as_juveniles(department: Department, photos: Sequence[UUID]) -> set[UUID]:
-    only_age = Q(id__in=photos, matrix_row__juvenile=True, matrix_row__withheld=False)
-    return set(Photo.objects.filter(only_age, department=department).values_list("id", flat=True))
+def _why_barred(photo: UUID) -> Cause:
+    """Of one that may not be shown, and is under no order."""
+    row = Photo.objects.filter(id=photo).first()
+    if row is None:
+        # A case's own photo, destroyed as the copy of one in the gallery.
+        return Cause.EXPUNGED
+    if row.kind != PhotoKind.FACE:
+        return Cause.RELABELLED
+    return Cause.WITHDRAWN if row.withdrawn else Cause.JUVENILE
 
 
 def _loss(lineup: Lineup, member: Shown, place: int, cause: Cause, order: str = "") -> Loss:

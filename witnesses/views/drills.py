@@ -26,6 +26,7 @@ def drill_page(request: HttpRequest, act: Act) -> HttpResponse:
         title="Drills",
         then="session",
         template="witnesses/drills.html",
+        obstacles=drills.drill_obstacles(act),
         page=Paginator(past.annotate(rank=rank).order_by("-position"), 15).get_page(
             request.GET.get("page")
         ),

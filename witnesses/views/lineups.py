@@ -17,12 +17,13 @@ from witnesses import instructions
 from witnesses.forms.cases import LineupForm, SwapForm
 from witnesses.forms.lineups import PaperResultForm, StartLineupForm
 from witnesses.models import Lineup, Witness
-from witnesses.operations import lineups, overrides, paper_lineups
+from witnesses.operations import lineups, overrides, paper_lineups, session_checks, start_checks
 from witnesses.queries import fillers
 from witnesses.queries.access import find
-from witnesses.queries.desk import earlier_conditions
 from witnesses.queries.faces import faces, image_of
-from witnesses.terms import Decision, Waiver
+from witnesses.queries.people import suspect_person
+from witnesses.queries.sessions import earlier_conditions
+from witnesses.terms import Waiver
 from witnesses.views.pages import form_page
 
 # Times chance at which mock witnesses picking the suspect earns a warning.
@@ -41,6 +42,7 @@ def build(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         button="Suggest fillers",
         back=witness.case,
         then="lineup",
+        obstacles=start_checks.lineup_form_obstacles(witness),
         lead="Fillers are chosen to fit this witness’s description and to match the suspect at a "
         "glance. You can swap any of them.",
     )
@@ -54,7 +56,7 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     known = faces(act.department.id, [member.photo for member in lineup.members])
     entries = current_catalogue(act.department.id).entries
     fairness = fillers.fairness(lineup)
-    asked = overrides.unused(lineup.witness_id, Waiver.REPEAT, lineup.suspect_id)
+    obstacles = list(start_checks.presenting_obstacles(lineup)) if lineup.is_draft else []
     context = {
         "lineup": lineup,
         "faces": [known[member.photo] for member in lineup.members],
@@ -69,8 +71,10 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
             for k, entry in entries.items()
             if k in lineup.description
         ],
-        "repeats": lineups.repeats_suspect(lineup),
-        "override": asked.exclude(decision=Decision.REFUSED).first(),
+        "repeat_allowed": lineups.repeats_suspect(lineup)
+        and overrides.in_hand(lineup.witness_id, Waiver.REPEAT, lineup.suspect_id),
+        "obstacles": obstacles,
+        "stopped": bool(obstacles),
     }
     return render(request, "witnesses/lineup.html", context)
 
@@ -95,21 +99,25 @@ def swap(request: HttpRequest, act: Act, id: UUID, number: int) -> HttpResponse:
 
 @needs(Right.WORK_CASES)
 def discard(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = ReasonForm(posted(request))
+    lineup, form = find(act, Lineup, id), ReasonForm(posted(request))
     return form_page(
         request,
         form,
         lambda: lineups.discard_lineup(act, lineup=id, **form.arguments),
         title="Discard the lineup",
         button="Discard it",
-        back=find(act, Lineup, id).case,
+        back=lineup.case,
+        obstacles=start_checks.draft_obstacles(lineup),
+        person=suspect_person(lineup.suspect),
     )
 
 
 @needs(Right.WORK_CASES)
 def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     lineup = find(act, Lineup, id)
-    form = StartLineupForm(posted(request), initial=earlier_conditions(lineup.witness))
+    form = StartLineupForm(
+        posted(request), initial=earlier_conditions(lineup.witness, lineup.suspect.perpetrator)
+    )
     return form_page(
         request,
         form,
@@ -119,6 +127,7 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="The order is drawn at random, and hidden from you until the witness has finished.",
         back=lineup,
         then="session",
+        obstacles=start_checks.presenting_obstacles(lineup),
         template="witnesses/conditions.html",
     )
 
@@ -132,10 +141,13 @@ def printable(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         raise Conflict(
             "Only a lineup that was started on paper, and is still open, can be printed."
         )
+    if lineup.is_void:
+        raise Conflict(f"This lineup is void, because {lineup.void_reason}. Do not show it.")
+    showings = list(session.showings.order_by("place"))
     log_access(act, what=Access.What.EXPORTED, case=lineup.case_id, note="a printed lineup")
     context = {
         "lineup": lineup,
-        "showings": session.showings.order_by("place"),
+        "sheets": [[each] for each in showings] if lineup.is_sequential else [showings],
         "instructions": instructions.for_session(session, lineup.printed_version),
     }
     with translation.override(session.language):
@@ -152,5 +164,7 @@ def paper_result(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Enter the lineup’s result",
         button="Record the result",
         back=lineup.session or lineup,
-        lead="Copy it word for word from the signed form. It cannot be changed afterwards.",
+        obstacles=session_checks.paper_result_obstacles(lineup),
+        lead=f"Copy it word for word from the form with the reference {lineup.reference}, signed "
+        f"by {lineup.witness.name}. It cannot be changed afterwards.",
     )

@@ -1,26 +1,28 @@
 """What a witness said and saw, as staff read it, and what later proved true."""
 
+from datetime import datetime
 from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.utils import formats, timezone
 
 from accounts.acts import Act
 from accounts.requests import needs
 from accounts.roles import Right
 from ledger.refusals import Conflict
-from mugshots.models import Offender
 from mugshots.views import image_response
-from witnesses import conditions
-from witnesses.models import Search, Showing, Suspect, WitnessSession
+from witnesses import conditions, outcomes
+from witnesses.models import Search, Showing, WitnessSession
 from witnesses.operations import overrides, sessions
+from witnesses.operations.session_checks import filter_obstacles
 from witnesses.queries import desk, leads
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.faces import faces, image_of
+from witnesses.queries.people import face_in, named, suspect_person
 from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
-from witnesses.terms import Kind
 
 
 @needs(Right.WORK_CASES)
@@ -31,9 +33,8 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         (page, sorted(page.showings.all(), key=lambda s: s.place)) for page in pages_shown(session)
     ]
     known = faces(act.department.id, [s.photo for _, showings in pages for s in showings])
-    about = [session.finding_about]
     result = searches[0].result if searches else None
-    may_filter = session.kind in (Kind.VIEWING, Kind.DRILL) and not (session.is_closed or result)
+    may_filter = not any(filter_obstacles(session))
     coverage = result.coverage if result else None
     if may_filter:
         coverage = sessions.preview_filters(act, session=id, filters=session.search_filters)
@@ -45,18 +46,25 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "searches": [{"search": each, "answers": _answers(session, each)} for each in searches],
         "first": searches[0] if searches else None,
         "may_filter": may_filter,
-        "blocked": may_filter
-        and session.witness
-        and overrides.viewing_blocked(session.witness, session),
+        "blocked": may_filter and overrides.viewing_blocked(session),
+        "outcome": outcomes.outcome(session),
+        "result": outcomes.seen_and_answered(session, _when) if session.is_closed else [],
         "coverage": coverage,
         "leads": leads.leads_of(session),
-        "pages": [(page, [(s, known[s.photo]) for s in showings]) for page, showings in pages],
-        "about": Offender.objects.filter(id__in=about).first()
-        or Suspect.objects.filter(id__in=about).first(),
+        "pages": [
+            (page, outcomes.page_note(page, _when), [(s, known[s.photo]) for s in showings])
+            for page, showings in pages
+        ],
+        "about": session.finding_about and named(face_in(session, session.finding_about)),
+        "suspect": suspect_person(session.lineup.suspect) if session.is_lineup else None,
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
         "happenings": desk.session_timeline(act, session),
     }
     return render(request, "witnesses/session.html", context)
+
+
+def _when(moment: datetime) -> str:
+    return formats.date_format(timezone.localtime(moment), "DATETIME_FORMAT")
 
 
 def _answers(session: WitnessSession, search: Search) -> list[dict[str, Any]]:

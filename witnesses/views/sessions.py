@@ -11,25 +11,23 @@ from accounts.requests import needs, posted
 from accounts.roles import Right
 from ledger.refusals import Refusal
 from retrieval.filters import LABELS, SearchFilters
+from retrieval.results import SEEN
 from witnesses.forms import sessions as forms
 from witnesses.models import Witness
-from witnesses.operations import overrides, paper, sessions
+from witnesses.operations import paper, session_checks, sessions, start_checks
 from witnesses.queries.access import find, staff_session
-from witnesses.queries.desk import earlier_conditions
-from witnesses.terms import Decision, Kind, Waiver
+from witnesses.queries.sessions import earlier_conditions
+from witnesses.terms import Kind
 from witnesses.views.pages import form_page
 
 
 @needs(Right.WORK_CASES)
 def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     witness = find(act, Witness, id)
-    form = forms.ViewingForm(
-        posted(request), case=witness.case, initial=earlier_conditions(witness)
-    )
-    if request.method == "GET" and overrides.viewing_blocked(witness, None):
-        pending = overrides.unused(id, Waiver.VIEWING).filter(decision=Decision.PENDING)
-        context = {"witness": witness, "pending": pending}
-        return render(request, "witnesses/lineup_instead.html", context)
+    first, *others = witness.case.perpetrators.all()
+    # With several perpetrators, it is not yet known whom the conditions are to describe.
+    initial = {} if others else earlier_conditions(witness, first)
+    form = forms.ViewingForm(posted(request), case=witness.case, initial=initial)
     return form_page(
         request,
         form,
@@ -39,6 +37,7 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="These go on record before any photo. So does the time since the incident.",
         back=witness.case,
         then="session",
+        obstacles=start_checks.viewing_form_obstacles(witness),
         template="witnesses/conditions.html",
     )
 
@@ -46,7 +45,8 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 @needs(Right.WORK_CASES)
 def describe(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     witness = find(act, Witness, id)
-    form = forms.DescriptionForm(posted(request), case=witness.case)
+    initial = {"perpetrator": request.GET.get("perpetrator")}
+    form = forms.DescriptionForm(posted(request), case=witness.case, initial=initial)
     return form_page(
         request,
         form,
@@ -58,6 +58,7 @@ def describe(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="No photo is shown. A lineup’s fillers are chosen to fit this description.",
         back=witness.case,
         then="paper-description" if request.POST.get("on_paper") == "yes" else "session",
+        obstacles=start_checks.session_obstacles(witness),
     )
 
 
@@ -73,6 +74,7 @@ def record_conditions(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lambda: sessions.record_conditions(act, session=id, **form.arguments),
         title="Conditions of the session",
         back=session,
+        obstacles=session_checks.conditions_obstacles(session),
         template="witnesses/conditions.html",
     )
 
@@ -91,6 +93,7 @@ def paper_description(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="Copy the witness’s words exactly, and fill in only the features that they described. "
         "The record will say that this came from paper.",
         back=session,
+        obstacles=session_checks.paper_description_obstacles(session),
         template="witnesses/scales.html",
     )
 
@@ -114,14 +117,15 @@ def filters(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     ):
         return redirect(session)
     coverage = sessions.preview_filters(act, session=id, filters=chosen)
-    removed = [(LABELS[name], count) for name, count in coverage.removed.items()]
+    removed = [(LABELS[name], count) for name, count in coverage.removed.items() if name != SEEN]
     context = {"session": session, "form": form, "coverage": coverage, "removed": removed}
+    context["obstacles"] = context["stopped"] = list(session_checks.filter_obstacles(session))
     return render(request, "witnesses/filters.html", context)
 
 
 @needs(Right.WORK_CASES)
 def abandon(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    form = ReasonForm(posted(request))
+    session, form = staff_session(act, id), ReasonForm(posted(request))
     return form_page(
         request,
         form,
@@ -129,5 +133,6 @@ def abandon(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Abandon the witness session",
         button="Abandon it",
         lead="Everything that the witness said and saw stays on record.",
-        back=staff_session(act, id),
+        back=session,
+        obstacles=session_checks.abandoning_obstacles(session),
     )

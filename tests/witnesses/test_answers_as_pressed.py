@@ -1,0 +1,154 @@
+"""Rules 9 and 10: the record holds what the witness pressed, and hides it until they are done."""
+
+from datetime import timedelta
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+
+from ledger import replay
+from ledger.refusals import Conflict
+from tests.support.addresses import body
+from tests.support.station import Sitting, look
+from tests.witnesses.inquiry import text_of
+from witnesses import events
+from witnesses.models import Lineup, WitnessSession
+from witnesses.operations import drills, viewing
+
+
+def told(inquiry, sitting):
+    """The session's page, its row in the admin, and the pack."""
+    staff = inquiry.station.browser("everything")
+    addresses = (f"/sessions/{sitting.id}/", "/admin/witnesses/witnesssession/")
+    return [*(body(staff.get(each)) for each in addresses), text_of(inquiry.pack().report)]
+
+
+@pytest.mark.parametrize("pressed", ["none", "cannot_say", "unanswered"])
+def test_rule_9_marks_and_the_button_pressed_are_both_recorded(inquiry, pressed):
+    sitting = inquiry.viewing().answer(pressed, similar=[2], then="stop").finish()
+    (page,) = (
+        inquiry.station.api("investigator").get(f"/api/v1/sessions/{sitting.id}/").data["pages"]
+    )
+    marked = [each["place"] for each in page["showings"] if each["verdict"] == "similar"]
+    assert (page["verdict"], marked) == (pressed, [2])
+    assert sitting.session.rejected == (pressed == "none")
+
+
+@pytest.mark.parametrize("answers", [["cannot_say"] * 6, ["none"] * 5 + ["cannot_say"]])
+def test_rule_9_a_witness_who_cannot_say_has_not_rejected_a_lineup(inquiry, answers):
+    inquiry.station.set_policy(lineup_mode="sequential")
+    sitting = inquiry.station.present(inquiry.lineup().id).acknowledge()
+    for answer in answers:
+        sitting.answer(answer)
+    page, admin, report = told(inquiry, sitting.finish())
+    for text in (page, admin, report):
+        assert "Could not say" in text
+        assert "picked no one" not in text.lower()
+    assert ("“None of these” on 5 pages; “Cannot say” on 1 page" in report) == ("none" in answers)
+
+
+def test_rule_9_stopping_before_any_answer_is_an_outcome_of_its_own(inquiry):
+    sitting = inquiry.viewing().answer("unanswered", then="stop").finish()
+    for text in told(inquiry, sitting):
+        assert "Stopped before answering" in text
+        assert "could not say" not in text.lower()
+
+
+@pytest.mark.parametrize(
+    ("pressed", "result"),
+    [
+        ("none", "Correct rejection"),
+        ("cannot_say", "Could not say"),
+        ("unanswered", "Stopped before answering"),
+    ],
+)
+def test_rule_9_only_a_rejection_is_a_correct_rejection_in_a_drill(station, pressed, result):
+    station.fill(3)
+    sitting = Sitting(station, drills.start_drill(station.act("everything"), target_absent=True))
+    earlier = sitting.act
+    earlier.at -= timedelta(minutes=1)
+    drills.show_target(earlier)
+    sitting.view().answer(pressed, then="stop").finish()
+    assert f"<td>{result}</td>" in body(station.browser("everything").get("/drills/"))
+
+
+def test_outcomes_stored_by_the_first_release_are_settled_by_their_pages(inquiry):
+    def as_released(sitting, verdict, outcome):
+        answered = events.PageAnswered(number=1, verdict=verdict, picked=None, similar=())
+        for event in (answered, outcome):
+            sitting.act.append(sitting.id, event)
+        return sitting.finish()
+
+    stopped = events.OutcomeRecorded(outcome="cannot_say", ending="stopped", picked=None)
+    other = inquiry.described_by("Other Witness")
+    viewed = as_released(inquiry.viewing(other), "unanswered", stopped)
+    lineup = inquiry.station.present(inquiry.lineup().id).acknowledge()
+    as_released(lineup, "cannot_say", events.LineupDecided(choice="rejection", seconds=1))
+    assert (viewed.session.outcome, Lineup.objects.get().outcome) == ("unanswered", "cannot_say")
+    assert "could not say" not in stopped.sentence()
+
+    Lineup.objects.update(outcome="rejection")
+    WitnessSession.objects.filter(id=viewed.id).update(outcome="cannot_say")
+    import_module("witnesses.migrations.0004_outcomes_by_their_pages").settle_outcomes(apps, None)
+    assert replay.differences() == {}
+
+
+def test_rule_10_a_mark_stays_hidden_by_every_route_while_answers_are_revised(inquiry):
+    inquiry.station.set_policy(page_size=2)
+    sitting = inquiry.viewing().answer("unanswered", similar=[1], then="revise")
+    staff = inquiry.station.browser("everything")
+    addresses = [
+        f"/sessions/{sitting.id}/",
+        f"/api/v1/sessions/{sitting.id}/history/",
+        f"/admin/witnesses/witnesssession/{sitting.id}/history/",
+        f"/admin/ledger/envelope/?stream={sitting.id}",
+    ]
+
+    def shows_the_mark(address):
+        return "Marked as similar" in body(staff.get(address))
+
+    assert not any(map(shows_the_mark, addresses))
+    with pytest.raises(Conflict, match="once that session has finished"):
+        inquiry.pack()
+    sitting.view().finish()
+    assert all(map(shows_the_mark, addresses))
+
+
+def test_rule_10_the_count_of_photos_does_not_give_a_sequential_pick_away(inquiry):
+    inquiry.station.set_policy(lineup_mode="sequential")
+    sitting = inquiry.station.present(inquiry.lineup().id).acknowledge()
+    sitting.answer().answer("picked", picked=1)
+    api, address = inquiry.station.api("investigator"), f"/api/v1/sessions/{sitting.id}/"
+    assert api.get(address).data["photos_seen"] == 0
+    sitting.finish()
+    assert api.get(address).data["photos_seen"] == 2
+
+
+def test_a_page_left_to_change_answers_comes_back_whole_and_counts_once(station):
+    station.set_policy(page_size=3, viewing_cap=6)
+    station.fill(10)
+    sitting = station.sitting().view(look(1, 1, 1))
+    left = [showing.photo for showing in sitting.on_page]
+    for answers in (look(5, 5, 5), look(5, 5, 4)):
+        sitting.answer("unanswered", similar=[2], then="revise").view(answers)
+        assert [showing.photo for showing in sitting.on_page] == left
+    assert ([s.verdict for s in sitting.on_page], sitting.session.photos_seen) == (
+        ["", "similar", ""],
+        3,
+    )
+    fresh = {showing.photo for showing in sitting.answer().on_page}
+    assert (len(fresh - set(left)), sitting.session.photos_seen) == (3, 6)
+    sitting.answer().finish()
+    page = body(station.browser("investigator").get(f"/sessions/{sitting.id}/"))
+    assert "Left unanswered, and shown again" in page
+    assert replay.differences() == {}
+
+
+def test_a_page_left_by_stopping_comes_back_until_confidence_is_given(sitting):
+    left = sitting.view().step.photos
+    viewing.resume_viewing(sitting.answer("unanswered", then="stop").act)
+    assert (sitting.step.photos, sitting.session.photos_seen) == (left, 12)
+    sitting.answer("picked", picked=1)
+    with pytest.raises(Conflict, match="already done"):
+        viewing.resume_viewing(sitting.act)
+    assert sitting.finish().session.outcome == "picked"

@@ -1,0 +1,84 @@
+"""A printed lineup's record follows the signed form, not the typing of it."""
+
+from dataclasses import replace
+from datetime import timedelta
+from importlib import import_module
+
+import pytest
+from django.apps import apps
+from django.utils import timezone
+
+from ledger import replay
+from tests.support.station import CONDITIONS, Sitting
+from tests.witnesses.inquiry import text_of
+from witnesses.models import Showing, WitnessSession
+from witnesses.operations import lineups
+from witnesses.queries.sessions import shown_to
+
+RESULT = {"instructed": True, "verdict": "picked", "picked": 3, "percent": 80, "words": "Him"}
+
+
+@pytest.fixture
+def printed(inquiry):
+    """A sequential lineup, printed yesterday."""
+    inquiry.station.set_policy(lineup_mode="sequential")
+    act = replace(inquiry.act, at=timezone.now() - timedelta(days=1))
+    started = lineups.start_lineup(
+        act, lineup=inquiry.lineup().id, conditions=CONDITIONS, on_paper=True
+    )
+    return Sitting(inquiry.station, started)
+
+
+def after(printed, minutes):
+    return (printed.session.created_at + timedelta(minutes=minutes)).replace(
+        second=0, microsecond=0
+    )
+
+
+def test_a_paper_result_has_the_forms_times_in_order_and_ends_at_the_pick(inquiry, printed):
+    signed, answered = after(printed, 60), after(printed, 65)
+    times = {"instructed_at": f"{signed:%FT%H:%M}", "answered_at": f"{answered:%FT%H:%M}"}
+    staff = inquiry.station.browser("investigator")
+    staff.post(f"/lineups/{printed.session.lineup.id}/result/", RESULT | times)
+    told = staff.get(f"/api/v1/sessions/{printed.id}/").json()
+    (page,) = told["pages"]
+    assert (page["shown_at"][:16], page["answered_at"][:16]) == tuple(times.values())
+    assert (told["photos_seen"], len(page["showings"]), shown_to(inquiry.witness).count()) == (
+        3,
+    ) * 3
+    report = text_of(inquiry.pack().report)
+    assert f"after the instructions were signed {signed.day} {signed:%b %Y, %H:%M}" in report
+    assert f"Answered {answered.day} {answered:%b %Y, %H:%M}" in report
+    history = staff.get(f"/api/v1/sessions/{printed.id}/history/").json()
+    sentences = " ".join(each["sentence"] for each in history)
+    assert sentences.index("acknowledged the instructions") < sentences.index("shown")
+    assert replay.differences() == {}
+
+
+def test_a_paper_result_without_times_is_taken_and_claims_none(inquiry, printed):
+    api, lineup = inquiry.station.api("investigator"), printed.session.lineup.id
+    assert api.post(f"/api/v1/lineups/{lineup}/result/", RESULT).data["confidence"] == 80
+    (page,) = api.get(f"/api/v1/sessions/{printed.id}/").data["pages"]
+    assert page["shown_at"] is page["answered_at"] is None
+    assert "Answered at a time not recorded" in text_of(inquiry.pack().report)
+
+
+def test_times_that_cannot_be_true_are_refused(inquiry, printed):
+    api, lineup = inquiry.station.api("investigator"), printed.session.lineup.id
+    for signed, answered, field in (
+        (-60, 5, "instructed_at"),
+        (9, 5, "answered_at"),
+        (5, 2000, "answered_at"),
+    ):
+        times = {"instructed_at": after(printed, signed), "answered_at": after(printed, answered)}
+        assert field in api.post(f"/api/v1/lineups/{lineup}/result/", RESULT | times).data["fields"]
+
+
+def test_a_stored_sequential_printout_is_cut_at_its_pick_as_a_replay_cuts_it(inquiry, printed):
+    unseen, lineup = list(printed.session.showings.filter(place__gt=3)), printed.session.lineup.id
+    inquiry.station.api("investigator").post(f"/api/v1/lineups/{lineup}/result/", RESULT)
+    Showing.objects.bulk_create(unseen)
+    WitnessSession.objects.filter(id=printed.id).update(photos_seen=6)
+    migration = import_module("witnesses.migrations.0004_outcomes_by_their_pages")
+    migration.end_sequential_sheets_at_the_pick(apps, None)
+    assert replay.differences() == {}

@@ -1,0 +1,79 @@
+"""What a witness saw and answered, in words, for the session's page and the pack alike."""
+
+from collections import Counter
+from collections.abc import Callable
+from datetime import datetime
+
+from witnesses.models import Lineup, Page, WitnessSession
+from witnesses.terms import Verdict
+
+When = Callable[[datetime], str]
+UNTIMED = "at a time not recorded"
+
+
+def outcome(session: WitnessSession) -> str:
+    """Empty while staff may not know it."""
+    if session.is_lineup and session.lineup.is_void:
+        return f"Void, because {session.lineup.void_reason}"
+    if not session.is_closed:
+        return ""
+    if not session.photos_seen:
+        return "No photo was shown"
+    if session.is_drill and session.outcome:
+        return session.drill_verdict
+    decided = (session.lineup if session.is_lineup else session).get_outcome_display()
+    return decided or "None: the witness reached no decision"
+
+
+def seen_and_answered(session: WitnessSession, when: When) -> list[tuple[str, str]]:
+    """For a session that has ended."""
+    rows = {"Photos shown": str(session.photos_seen or ""), "Answers": _answers(session)}
+    if session.is_lineup:
+        lineup = session.lineup
+        rows["Photos shown"] = _seen_of(lineup, session)
+        if lineup.voided_at:
+            after = ", after the session had ended" * lineup.voided_afterwards
+            rows["Void since"] = f"{when(lineup.voided_at)}{after}"
+    return [(label, value) for label, value in rows.items() if value]
+
+
+def page_note(page: Page, when: When) -> str:
+    if page.on_paper:
+        return _paper_note(page, when)
+    shown = f"Shown {when(page.created_at)}."
+    if page.reopened_at:
+        shown += f" Left unanswered, and shown again {when(page.reopened_at)}."
+    if page.answered_at is None:
+        return f"{shown} Not answered."
+    if page.verdict == Verdict.UNANSWERED:
+        return f"{shown} Left unanswered {when(page.answered_at)}."
+    return f"{shown} Answered {when(page.answered_at)}: “{page.get_verdict_display()}”."
+
+
+def _paper_note(page: Page, when: When) -> str:
+    if not page.verdict:
+        return f"Printed {when(page.created_at)}. No result was entered."
+    signed, answered = (
+        when(moment) if moment else UNTIMED for moment in (page.shown_at, page.answer_time)
+    )
+    return (
+        f"Shown on paper, after the instructions were signed {signed}. "
+        f"Answered {answered}: “{page.get_verdict_display()}”."
+    )
+
+
+def _answers(session: WitnessSession) -> str:
+    """Only where pages differ, since the outcome cannot then say it all."""
+    pages = session.pages.exclude(verdict="").order_by("number")
+    counts = Counter(page.get_verdict_display() for page in pages)
+    parts = (f"“{answer}” on {count} page{'s' * (count != 1)}" for answer, count in counts.items())
+    return "; ".join(parts) if len(counts) > 1 else ""
+
+
+def _seen_of(lineup: Lineup, session: WitnessSession) -> str:
+    size = len(lineup.order)
+    if lineup.on_paper and not session.pages.exclude(verdict="").exists():
+        return f"Not known: {size} were printed, and count as seen, but no result was entered"
+    if session.showings.filter(photo=lineup.members[0].photo).exists():
+        return f"{session.photos_seen} of {size}, the suspect’s among them"
+    return f"{session.photos_seen} of {size}. The suspect was never shown"
