@@ -2,7 +2,13 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+MAX_COLUMNS = 2000
+# Its number, as a spreadsheet shows it, and its cells.
+Row = tuple[int, list[str]]
+# Starts again from the top at each call.
+Rows = Callable[[], Iterator[Row]]
 
 # Text that starts with an apostrophe before a sign gets another, so that reading is unambiguous.
 _FORMULA = re.compile(r"'*\s*[=+\-@＝＋－＠]")

@@ -3,7 +3,7 @@ from dataclasses import astuple
 import numpy as np
 import pytest
 
-from analytics.core.csv_table import BadFile
+from analytics.core.named_columns import BadFile
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study, write_study
 from retrieval.core.records import UNKNOWN_RATER
@@ -69,6 +69,10 @@ SAVED_AS = {
     "reversed columns": each_line(lambda line: ",".join(line.split(",")[::-1])),
     "empty columns": each_line(lambda line: f",{line},,"),
     "quoted cells": each_line(lambda line: '"' + line.replace(",", '","') + '"'),
+    "Windows-1252": lambda text: text.encode("cp1252"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "title and footer": lambda text: f"Our study, 2024\n\n{text}\nPage 1 of 1\n",
+    "NA for empty": lambda text: text.replace("3,\n", "3,NA\n"),
     "repeated header": lambda text: text + "\ufeff" + text.split("\n")[0],
 }
 
@@ -98,13 +102,11 @@ def test_an_appended_file_may_have_its_columns_in_another_order(tmp_path):
         ("codings.csv", "5,4", "5,6", "line 4, column nose: '6' is not on the scale"),
         ("codings.csv", "5,4", "0,4", "line 4, column age: '0' is not on the scale"),
         ("codings.csv", "5,4", "2.5,4", "line 4, column age: '2.5' is not on the scale"),
-        ("codings.csv", "5,4", "5", "line 4: the row has 3 cells where the header has 4"),
         ("codings.csv", "5,4", "5,4,3", "line 4: the row has 5 cells"),
         ("codings.csv", ",nose", "", "line 1: column 'nose' is missing"),
         ("codings.csv", "nose", "noze", "column 'noze' is unknown. Should it be 'nose'?"),
         ("codings.csv", "nose", "nose,Age", "column 'Age' appears twice"),
-        ("codings.csv", "rater,", "rater,,", "line 2: the row has 4 cells"),
-        ("codings.csv", "photo,", "Our codings\nphoto,", "line 1: 'Our codings' is not a header"),
+        ("codings.csv", "photo,rater,age,nose\n", "", "line 1: no header was found"),
         ("codings.csv", "\na,", "\n../a,", "line 3, column photo: '../a' looks like a path"),
         ("codings.csv", "\na,", "\n,", "line 3, column photo: the cell is empty"),
         ("codings.csv", "Al", "A\0l", "control character"),
@@ -130,10 +132,9 @@ def test_a_malformed_row_is_refused_with_its_place(tmp_path, name, old, new, mes
     ("changes", "photos", "message"),
     [
         ({"searches.csv": None}, (), "has no searches.csv"),
-        ({"features.csv": ""}, (), "features.csv is empty"),
+        ({"features.csv": ""}, (), "features.csv: The file is empty"),
         ({"features.csv": "key,label,low,high\n"}, (), "lists no features"),
         ({"codings.csv": "photo,rater,age,nose\n"}, (), "the gallery is empty"),
-        ({"codings.csv": CLEAN["codings.csv"].encode("cp1252")}, (), "not UTF-8"),
         ({}, ("a.jpg", "a.png"), "both a.jpg and a.png"),
     ],
 )

@@ -59,8 +59,9 @@ def analyse(
     """None unless there are lineups both with and without the perpetrator.
 
     With a `designated` innocent suspect, a false ID is a pick of that person. Otherwise each
-    filler pick without the perpetrator counts as 1 / size of one. The two kinds of lineup are
-    resampled apart, and all curves use rates, so unequal groups bend nothing.
+    filler pick without the perpetrator counts as 1 / size of one. Either way, any pick at a showup
+    is of its suspect. The two kinds of lineup are resampled apart, and all curves use rates, so
+    unequal groups bend nothing.
     """
     stated = sorted({r.confidence for r in tally if r.confidence is not None}, reverse=True)
     # An ID without a confidence counts in the overall rates, as the least confident of all.
@@ -124,7 +125,9 @@ class _Group:
         self.n, self._designated = int(self.counts.sum()), designated
         self._credit = np.array(
             [
-                float(choice == SUSPECT) if designated else (choice != REJECTION) / size
+                float(choice == SUSPECT)
+                if designated and size > 1
+                else (choice != REJECTION) / size
                 for _, size, choice, _ in cells
             ]
         )

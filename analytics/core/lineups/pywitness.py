@@ -7,8 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from analytics.core.csv_table import BadFile, Table, quoted
 from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Response
+from analytics.core.named_columns import BLANKS, BadFile, NamedColumns, quoted
+from mugshots.core.keys import folded
 
 T = TypeVar("T")
 
@@ -18,10 +19,14 @@ INNOCENT = "innocentSuspect"
 _DESIGNATED = "designated"
 _TARGETS = {"targetPresent": True, "targetAbsent": False}
 _CHOICES = {"suspectId": SUSPECT, "fillerId": FILLER, "rejectId": REJECTION}
-# Another name for a pick of the designated innocent suspect.
-_READ_CHOICES = _CHOICES | {"designateId": SUSPECT}
+_READ_TARGETS = _TARGETS | {"present": True, "absent": False, "TP": True, "TA": False}
+# "designateId" is another name for a pick of the designated innocent suspect.
+_READ_CHOICES = (
+    _CHOICES
+    | {"designateId": SUSPECT}
+    | {"suspect": SUSPECT, "filler": FILLER, "reject": REJECTION}
+)
 _NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.ASCII | re.IGNORECASE)
-_BLANKS = {"", "na", "n/a", "nan", "null", "none", "-"}
 
 
 @dataclass(frozen=True)
@@ -31,22 +36,26 @@ class LineupFile:
 
 
 def read_lineups(path: Path) -> LineupFile:
-    table = Table(path, REQUIRED, [INNOCENT], foreign=True)
+    table = NamedColumns(path, REQUIRED, [INNOCENT], foreign=True)
     tally: Counter[Response] = Counter()
     known: dict[tuple[str, ...], Response] = {}
-    designated = False
+    # The rows that show an innocent suspect to have been designated.
+    signs: set[Response] = set()
     for *cells, innocent in table:
         key = tuple(cells)
         if key not in known:
             known[key] = _response(table, *cells)
         tally[known[key]] += 1
-        designated |= innocent.strip().casefold() == _DESIGNATED
+        if innocent.casefold() == _DESIGNATED:
+            signs.add(known[key])
     for name, present in _TARGETS.items():
         if not any(response.present == present for response in tally):
             raise BadFile(f"{path.name} has no {name} lineup. The figures need both kinds.")
-    return LineupFile(
-        tally, designated or any(not r.present and r.choice == SUSPECT for r in tally)
-    )
+    absent = [response for response in tally if not response.present]
+    signs.update(response for response in absent if response.choice == SUSPECT)
+    # A showup's one member is always its suspect, which says nothing of the lineups beside it.
+    only_showups = all(response.size == 1 for response in absent)
+    return LineupFile(tally, only_showups or any(response.size > 1 for response in signs))
 
 
 def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list[object]]:
@@ -58,29 +67,31 @@ def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list
         yield [number, *required, time, _DESIGNATED]
 
 
-def _response(table: Table, size: str, target: str, choice: str, confidence: str) -> Response:
-    members = _number(table, size, "lineupSize")
+def _response(
+    table: NamedColumns, size: str, target: str, choice: str, confidence: str
+) -> Response:
+    members = 1 if folded(size) == "showup" else _number(table, size, "lineupSize")
     if members is None or members < 1 or members % 1:
         table.refuse(f"{quoted(size)} is not a whole number of 1 or more.", "lineupSize")
     return Response(
-        _one_of(table, target, _TARGETS, "targetLineup"),
+        _one_of(table, target, _READ_TARGETS, "targetLineup"),
         int(members),
         _one_of(table, choice, _READ_CHOICES, "responseType"),
         _number(table, confidence, "confidence"),
     )
 
 
-def _one_of(table: Table, cell: str, names: Mapping[str, T], column: str) -> T:
-    letters = "".join(filter(str.isalnum, cell)).casefold()
+def _one_of(table: NamedColumns, cell: str, names: Mapping[str, T], column: str) -> T:
+    letters = folded(cell)
     for name, meaning in names.items():
         if name.casefold() == letters:
             return meaning
     table.refuse(f"{quoted(cell)} is none of {', '.join(names)}.", column)
 
 
-def _number(table: Table, cell: str, column: str) -> float | None:
-    text = cell.strip().removesuffix("%").strip()
-    if text.casefold() in _BLANKS:
+def _number(table: NamedColumns, cell: str, column: str) -> float | None:
+    text = cell.removesuffix("%").strip()
+    if text.casefold() in BLANKS:
         return None
     if not _NUMBER.fullmatch(text):
         table.refuse(f"{quoted(cell)} is not a number.", column)

@@ -11,8 +11,8 @@ from unicodedata import normalize
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.csv_table import BadFile, Table, quoted
 from analytics.core.evidence import Searches, full_descriptions
+from analytics.core.named_columns import BLANKS, BadFile, NamedColumns, quoted
 from analytics.core.studies.study import Study
 from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
@@ -66,13 +66,13 @@ class _Levels(dict[str, int]):
     """Cell text to level. Each spelling is parsed once, because a gallery has 10^8 cells."""
 
     def __missing__(self, cell: str) -> int:
-        if not cell.strip():
+        if cell.casefold() in BLANKS:
             return self.setdefault(cell, BLANK)
-        if match := _SPELLED_LEVEL.fullmatch(cell.strip()):
+        if match := _SPELLED_LEVEL.fullmatch(cell):
             return self.setdefault(cell, int(match[1]))
         raise KeyError(cell)
 
-    def of_row(self, table: Table, keys: list[str], cells: list[str]) -> bytes:
+    def of_row(self, table: NamedColumns, keys: list[str], cells: list[str]) -> bytes:
         try:
             return bytes(map(self.__getitem__, cells))
         except KeyError as error:
@@ -84,8 +84,7 @@ class _Levels(dict[str, int]):
             )
 
 
-def _text(table: Table, column: str, cell: str, *, needed: bool = True) -> str:
-    text = normalize("NFC", cell.strip())
+def _text(table: NamedColumns, column: str, text: str, *, needed: bool = True) -> str:
     limit = MAX_KEY if column == "key" else MAX_TEXT
     if needed and not text:
         table.refuse("the cell is empty. Fill it in.", column)
@@ -96,15 +95,15 @@ def _text(table: Table, column: str, cell: str, *, needed: bool = True) -> str:
     return text
 
 
-def _yes(table: Table, column: str, cell: str) -> bool:
-    answer = _YES_NO.get(cell.strip().casefold())
+def _yes(table: NamedColumns, column: str, cell: str) -> bool:
+    answer = _YES_NO.get(cell.casefold())
     if answer is None:
         table.refuse(f"{quoted(cell)} is unclear. Use yes or no.", column)
     return answer
 
 
 def _read_scales(path: Path) -> tuple[Scale, ...]:
-    table = Table(path, _FEATURE_COLUMNS, _OPTIONAL_FEATURE_COLUMNS)
+    table = NamedColumns(path, _FEATURE_COLUMNS, _OPTIONAL_FEATURE_COLUMNS)
     scales: dict[str, Scale] = {}
     for key, label, low, high, question, group, changeable, salient in table:
         key = _text(table, "key", key)
@@ -131,7 +130,7 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
 
 def _read_codings(path: Path, keys: list[str]) -> tuple[Codings, dict[str, int], tuple[str, ...]]:
     """The codings, the row of each coded photo by name, and the raters' names."""
-    table, levels = Table(path, (*_CODING_COLUMNS, *keys)), _Levels()
+    table, levels = NamedColumns(path, (*_CODING_COLUMNS, *keys)), _Levels()
     photos: dict[str, int] = {}
     raters: dict[str, tuple[int, str]] = {"": (UNKNOWN_RATER, "")}
     photo, rater, values = [], [], bytearray()
@@ -160,13 +159,13 @@ def _read_searches(
     path: Path, keys: list[str], photo_names: Sequence[str]
 ) -> tuple[Searches, dict[str, bool]]:
     """All the searches, and by name whether each is a test search."""
-    table, levels = Table(path, (*_SEARCH_COLUMNS, *keys)), _Levels()
+    table, levels = NamedColumns(path, (*_SEARCH_COLUMNS, *keys)), _Levels()
     rows = {name: row for row, name in enumerate(photo_names)}
     is_test: dict[str, bool] = {}
     targets, answers = [], bytearray()
     for row in table:
         name, target = _text(table, "search", row[0]), _text(table, "target", row[1])
-        split = row[2].strip().casefold()
+        split = row[2].casefold()
         if name in is_test:
             table.refuse(f"{quoted(name)} appears twice. Give each search its own name.", "search")
         if target not in rows:

@@ -3,9 +3,9 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from analytics.core.csv_table import BadFile
 from analytics.core.lineups.detection import analyse
 from analytics.core.lineups.pywitness import read_lineups
+from analytics.core.named_columns import BadFile
 from ledger.commands import MugbookCommand
 
 FIGURES = {

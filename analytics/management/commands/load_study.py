@@ -4,7 +4,7 @@ from typing import Any
 from django.core.management.base import CommandParser
 from django.utils import timezone
 
-from analytics.core.csv_table import BadFile
+from analytics.core.named_columns import BadFile
 from analytics.core.studies.folder import read_study
 from analytics.operations.studies import load_study
 from ledger.commands import MugbookCommand

@@ -9,7 +9,7 @@ from django.core.management.base import CommandError, CommandParser
 
 from accounts.acts import Act
 from accounts.queries import department_named
-from analytics.core.csv_table import BadFile
+from analytics.core.named_columns import BadFile
 from analytics.core.score import score
 from analytics.core.studies.folder import read_study
 from analytics.operations.studies import run_searches
