@@ -2,31 +2,29 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Mapping, Sequence, Set
+from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Any, TypeVar
 
 from mugshots.core import keys
 from mugshots.core.marks import MAX_MARKS
+from mugshots.core.strangers import Facts, is_stranger
 from mugshots.events import BookingDetails, Mark, OffenderDetails
-from mugshots.importing import dates, measures, words
+from mugshots.importing import ages, dates, mark_words, measures, words
 from mugshots.importing.columns import LABELS
-from mugshots.importing.tables import Row
+from mugshots.importing.identifiers import number_in, person_id_in
+from mugshots.importing.tables import Row, is_footer
 
 T = TypeVar("T")
 # Jail systems put 1 January 1900 where they know no date.
 EARLIEST = date(1900, 1, 2)
-YOUNGEST = 5
 _LONGEST = {"booking_number": 255, "person_id": 100}
+# The columns in which two people under one booking number would differ.
+_WHO = ("given_names", "name", "surname", "sex", "birth_year", "age")
+_MOST_COMPARED = 50
+_YEAR = re.compile(r"(\d{1,4})(?:[.,]0+)?")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
-_WHOLE = re.compile(r"(\d+)(?:[.,]0+)?\s*(?:y|yo|yrs?|years?)?\.?", re.IGNORECASE)
-_FOOTER = re.compile(
-    r"(?:#\s|(?:grand |sub)?totals?\b|page \d|printed\b|generated\b|exported\b|end of\b|sum\b|"
-    r"source:|notes?:|count:|\(?\d+ (?:rows?|records?|bookings?)\b|-{3,}|={3,})",
-    re.IGNORECASE,
-)
-_SPOILT = re.compile(r"#(?:N/A|REF!|VALUE!|NAME\?|#+)|n/?a|null|none|unknown|\W+", re.I)
 
 
 @dataclass(frozen=True)
@@ -36,9 +34,13 @@ class Layout:
     headers: Sequence[str]
     # The places of each field's columns.
     places: Mapping[str, Sequence[int]]
-    date_orders: Mapping[str, dates.Order | None]
+    date_styles: Mapping[str, dates.Style]
     weight_unit: measures.WeightUnit | None
     today: date
+    # When the column of ages was worked out, if that was not at booking.
+    ages_stated_on: date | None
+    # Booking numbers such as 000000 that this file uses for none.
+    stand_ins: Set[str]
 
 
 @dataclass
@@ -56,12 +58,6 @@ class Reading:
         """Null where unknown."""
         said = self.booking.model_dump() | self.person.model_dump() | {"flags": self.flags}
         return {name: None if value == "" else value for name, value in said.items()}
-
-
-def number_in(text: str) -> str:
-    """An identifier, without the ".0" that it gains by passing through a column of decimals."""
-    text = text[:-2] if text.endswith(".0") and text[:-2].isdigit() else text
-    return "" if _SPOILT.fullmatch(text) else " ".join(text.split())
 
 
 def read_booking(rows: Sequence[Row], layout: Layout) -> Reading:
@@ -86,24 +82,30 @@ class _Reader:
         return list(dict.fromkeys(row[at] for _, row in self.rows for at in places if row[at]))
 
     def reading(self) -> Reading:
-        number, person_id = number_in(self.text("booking_number")), self.person_id()
+        number = number_in(self.text("booking_number"))
+        number = "" if number in self.layout.stand_ins else number
+        person_id = next(filter(None, map(person_id_in, self.values("person_id"))), "")
         if problem := self.problem(number, person_id):
             person = OffenderDetails(person_id=person_id)
             return Reading(
                 self.rows, person, BookingDetails(booking_number=number), problem=problem
             )
-        booked_on = self.read("booked_on", lambda t: self.day("booked_on", t, self.layout.today))
+        booked = self.span("booked_on", self.layout.today)
+        booked_on = ages.exact(booked)
+        born = self.birth(booked_on or self.layout.today)
+        birth_date = ages.exact(born)
         person = OffenderDetails(
             person_id=person_id,
             **self.names(),
-            **self.birth(booked_on or self.layout.today),
+            birth_date=birth_date,
+            birth_year=born[0].year if born and not birth_date and ages.one_year(born) else None,
             sex=self.code("sex", keep=0),
             race=self.code("race", keep=100),
         )
         booking = BookingDetails(
             booking_number=number,
             booked_on=booked_on,
-            age=self.read("age", lambda text: _whole(text, YOUNGEST, 120)),
+            age=self.age(born, booked),
             height_cm=self.height(),
             weight_kg=self.read("weight", lambda t: measures.weight(t, self.layout.weight_unit)),
             hair=self.code("hair", keep=50),
@@ -122,11 +124,13 @@ class _Reader:
             return "The row has more cells than the header. A comma may have shifted its columns."
         if any("\0" in "".join(row) for _, row in self.rows):
             return "The row holds a null character."
+        if not number and self.text("booking_number"):
+            return "The booking number is missing: the cell holds only a stand-in for one."
         if not number:
             return "The booking number is missing."
         alone = width > 1 and sum(map(bool, self.rows[0][1])) == 1
-        wordy = alone and number.count(" ") > 1
-        if wordy or _FOOTER.match(number):
+        wordy = alone and (number.count(" ") > 1 or not any(map(str.isdigit, number)))
+        if wordy or is_footer(number):
             return "This looks like a title or a total, not a booking."
         for name, text in (("booking_number", number), ("person_id", person_id)):
             if len(text) > _LONGEST[name]:
@@ -134,14 +138,26 @@ class _Reader:
             if _ROUNDED.fullmatch(text):
                 return f"{LABELS[name]} was rounded by a spreadsheet. Format its column as text."
         for name in ("person_id", "surname", "name", "birth_date") if len(self.rows) > 1 else ():
-            if len({_gist(name, text) for text in self.values(name)}) > 1:
+            if len({_gist(name, text) for text in self.values(name)} - {""}) > 1:
                 return f"Rows with this booking number disagree on: {LABELS[name].lower()}."
+        if len(self.rows) > 1 and self.describes_strangers():
+            return "Rows with this booking number describe different people."
         return ""
 
-    def person_id(self) -> str:
-        """A stand-in such as "unknown" or 000000 would join strangers into one person."""
-        text = number_in(self.text("person_id"))
-        return "" if re.fullmatch(r"[0\W]*|9{5,}|x+|unk|tbd|pending|new", text.lower()) else text
+    def describes_strangers(self) -> bool:
+        places = [at for name in _WHO for at in self.layout.places.get(name, ())]
+        rows = list({tuple(row[1][at] for at in places): row for row in self.rows}.values())
+        if len(rows) == 1:
+            return False
+        said = (_Reader([row], self.layout).reading() for row in rows[:_MOST_COMPARED])
+        facts = [
+            Facts(**{f.name: (vars(r.person) | vars(r.booking))[f.name] for f in fields(Facts)})
+            for r in said
+        ]
+        return any(
+            is_stranger(one, facts[:at], today=self.layout.today, same_booking=True)
+            for at, one in enumerate(facts)
+        )
 
     def flag(self, name: str, text: str, what: str) -> None:
         self.flags.append(f"{LABELS[name]}: “{text[:200]}” {what}.")
@@ -170,52 +186,54 @@ class _Reader:
         return text[:longest]
 
     def names(self) -> dict[str, Any]:
-        surname, whole = self.text("surname"), self.text("name")
-        given = f"{self.text('given_names')} {self.text('middle_names')}"
-        if whole and not surname:
-            surname, given = (whole, given) if given.strip() else words.split_name(whole)
-            if given and "," not in whole and surname != whole:
-                self.flag("name", whole, "has no comma, so its end was taken as the surname")
-        elif whole and not given.strip():
-            given = words.split_name(whole)[1] if surname in whole else whole
+        parts = map(self.text, ("surname", "given_names", "middle_names", "name"))
+        surname, given, guessed = words.names(*parts)
+        if guessed:
+            what = "has no comma, so its end was taken as the surname"
+            self.flag("name", self.text("name"), what)
         return {
-            "surname": self.cut("surname", _tidy(surname), 200),
-            "given_names": self.cut("given_names", _tidy(given), 200),
+            "surname": self.cut("surname", surname, 200),
+            "given_names": self.cut("given_names", given, 200),
         }
 
-    def day(self, name: str, text: str, latest: date) -> date:
-        found = dates.typed(text)
-        day = found and found.on(self.layout.date_orders[name], latest)
-        if not (day and EARLIEST <= day <= latest):
-            raise ValueError
-        return day
+    def span(self, name: str, latest: date) -> ages.Span | None:
+        """A date. Of one that cannot be read, whatever still bears on the person's age."""
+        if not (text := self.text(name)):
+            return None
+        days = [day for day in self.layout.date_styles[name].days(text, latest) if day >= EARLIEST]
+        if len(days) > 1:
+            self.flag(name, text, f"could be {' or '.join(map(str, days))}")
+        if days:
+            return days[0], days[-1]
+        if not words.says_nothing(text):
+            self.flag(name, text, "could not be read")
+        year = dates.year_in(text, self.layout.today)
+        return ages.year_span(year) if 0 < year <= latest.year else None
 
-    def birth(self, booked_on: date) -> dict[str, Any]:
-        latest = date(booked_on.year - YOUNGEST, 12, 31)
+    def birth(self, booked_on: date) -> ages.Span | None:
+        latest = date(booked_on.year - ages.YOUNGEST, 12, 31)
         text = self.text("birth_date")
-        only_year = len(number_in(text)) == 4 and text[:4].isdigit()
-        born = (
-            None
-            if only_year
-            else self.read("birth_date", lambda t: self.day("birth_date", t, latest))
-        )
+        only_year = len(text) < 7 and _YEAR.fullmatch(text) and text[:4].isdigit()
+        born = None if only_year else self.span("birth_date", latest)
+        if ages.exact(born):
+            return born
+        year = self.read("birth_year", lambda t: _year(t, latest), text if only_year else "")
+        return ages.year_span(year) if year else born
 
-        def year(text: str) -> int:
-            return dates.Typed(_whole(text, 0, latest.year), 1, 1).on(None, latest).year
-
-        found = None if born else self.read("birth_year", year, text if only_year else "")
-        if found and found <= EARLIEST.year:
-            self.flag("birth_year", str(found), "could not be read")
-            found = None
-        return {"birth_date": born, "birth_year": found}
+    def age(self, born: ages.Span | None, booked: ages.Span | None) -> int | None:
+        if not ages.FIELDS & self.layout.places.keys() and ages.exact(born) and ages.exact(booked):
+            return None
+        said = {name: self.values(name) for name in ages.FIELDS}
+        age = ages.AtBooking(born, booked, self.layout.today, self.layout.ages_stated_on, self.flag)
+        return age.settled(said)
 
     def height(self) -> int | None:
-        text, inches = self.text("height"), self.text("height_inches")
-        if inches and len(text) == 1:
-            text = f"{text}'{inches}"
+        feet, inches = self.text("height"), self.text("height_inches")
+        if not (text := measures.joined(feet, inches) if inches else feet):
+            return None
         places = self.layout.places.get("height")
-        in_cm = bool(text and places and "cm" in self.layout.headers[places[0]].lower())
-        return self.read("height", lambda t: measures.height(t, in_cm)[0], text or inches)
+        in_cm = bool(feet and places and "cm" in self.layout.headers[places[0]].lower())
+        return self.read("height", lambda t: measures.height(t, in_cm)[0], text)
 
     def charges(self) -> list[str]:
         cells = (re.sub(r"\r\n?", "\n", cell) for cell in self.values("charges"))
@@ -226,8 +244,7 @@ class _Reader:
             mark
             for at in self.layout.places.get("marks", ())
             for _, row in self.rows
-            if not words.says_nothing(row[at]) and row[at].lower() not in ("no", "n")
-            for mark in words.marks(row[at], self.layout.headers[at])
+            for mark in mark_words.marks(row[at], self.layout.headers[at])
         ]
         found = list(dict.fromkeys(found))
         if len(found) > MAX_MARKS:
@@ -235,18 +252,18 @@ class _Reader:
         return found[:MAX_MARKS]
 
 
-def _tidy(name: str) -> str:
-    return " ".join(name.replace("’", "'").split())
-
-
-def _whole(text: str, lowest: int, highest: int) -> int:
-    found = _WHOLE.fullmatch(text)
-    if not (found and lowest <= int(found[1]) <= highest):
+def _year(text: str, latest: date) -> int:
+    if not (found := _YEAR.fullmatch(text)):
         raise ValueError
-    return int(found[1])
+    year = dates.Typed(int(found[1]), 1, 1).on(None, latest).year
+    if not EARLIEST.year < year <= latest.year:
+        raise ValueError
+    return year
 
 
 def _gist(name: str, text: str) -> object:
     if name == "birth_date":
-        return dates.typed(text)
-    return keys.identifier(text) if name == "person_id" else keys.folded(text.partition(",")[0])
+        return "" if words.says_nothing(text) else dates.typed(text) or text.lstrip("0")
+    if name == "person_id":
+        return keys.identifier(person_id_in(text))
+    return keys.folded(text.partition(",")[0])

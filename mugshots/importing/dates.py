@@ -2,9 +2,10 @@
 
 import re
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
+from datetime import UTC, date, datetime, timedelta
 from functools import lru_cache
 from typing import Literal
 
@@ -15,14 +16,34 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_TIME = re.compile(r"(?:[\s,]+(?:at\s+)?|(?<=\d)t)\d{1,2}[:h]\d\d.*$|(?<=\d{4})\s\d{4}(?:\d\d)?$")
+_ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et|[a-z]+/[a-z_/]+)\b"
+_HALF = r"[ap]\.?m\b\.?"
+# A time of day, before, after or in the middle of the date.
+_TIME = re.compile(
+    r"(?:(?:(?<=\d)[t:](?=\d\d:\d\d:)|(?<=\d)t|\bat\s+|(?<![\d:]))\d\d?[:h]\d\d(?::\d\d(?:[.,:]\d+)?)?"
+    rf"|(?<=\d)[\s-]+\d\d?\.\d\d(?:\.\d\d(?:\.\d+)?)?(?=\s*(?:{_HALF}|{_ZONE}|$))(?<=.{{11}})"
+    rf"|(?:\bat\s+)?\b\d\d?(?=\s*{_HALF})"
+    r"|(?<=\d)t\d{4}(?:\d\d)?)"
+    rf"\s*(?:{_HALF}|hrs?\b|hours\b|h\b)?\s*(?:{_ZONE})?(?:\s*[+-]\d\d(?::?\d\d)?(?![\d/.-]))?"
+    rf"(?:\s*[(\[]?{_ZONE})?"
+)
+# Military time, such as 0941, beside a date that is whole without it.
+_WHOLE = (
+    r"\d{1,4}[/.-]\w{1,3}[/.-]\d{2,4}|\d{5,8}|\d\d? ?[a-z]{3,9},? ?\d{4}|[a-z]{3,9} \d\d?,? \d{4}"
+)
+_MILITARY = r"\d{3,4}(?:\d\d)?(?:\s*(?:hrs?|hours|h))?"
+_BESIDE_TIME = re.compile(rf"({_WHOLE})[\s,@]+(?:at\s+)?{_MILITARY}|{_MILITARY}[\s,]+({_WHOLE})")
 # A short cut for the commonest form, which the general reading would also give.
 _USUAL = re.compile(r"(\d\d?)/(\d\d?)/(\d{4})(?: \d\d?:\d\d.*)?")
 _WEEKDAY = re.compile(r"^(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\b")
 _PART = re.compile(r"(\d+)(?:st|nd|rd|th)?|([^\W\d_]+)")
 _EXCEL_EPOCH = date(1899, 12, 30)
+# Five or six digits are a spreadsheet's count of days, or a date without separators.
+_SHORT = re.compile(r"(\d{5,6})(?:[.,](\d+))?")
+_FORMS = ("serial", "mdy", "dmy", "ymd")
+_YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?=(?:\d{4}|\d\d)?(?!\d))")
 # A typing slip or two must not make a long file unreadable.
-_STRAY_SHARE = 0.02
+STRAY_SHARE = 0.02
 
 
 @dataclass(frozen=True)
@@ -44,14 +65,71 @@ class Typed:
         return date(year, month, day)
 
 
+@dataclass(frozen=True)
+class Style:
+    """How one column's dates are written."""
+
+    order: Order | None
+    # The forms that its five and six digits could have.
+    forms: tuple[str, ...]
+
+    def days(self, text: str, latest: date) -> list[date]:
+        """Every day that the text could mean, up to `latest`."""
+        found = []
+        for each in [whole] if (whole := typed(text)) else _short(text, self.forms).values():
+            try:
+                found.append(each.on(self.order, latest))
+            except (ValueError, OverflowError):
+                continue
+        return sorted({day for day in found if day <= latest})
+
+
+def year_in(text: str, today: date) -> int:
+    """The year, even of a date that cannot be read as a whole. 0 if there is none."""
+    if (found := typed(text)) and found.year < 100:
+        return Typed(found.year, 1, 1).on(None, today).year
+    if found and 1900 < found.year <= today.year:
+        return found.year
+    years = [] if _SHORT.fullmatch(text) else map(int, _YEAR.findall(text))
+    return max((year for year in years if 1900 < year <= today.year), default=0)
+
+
+def _without_time(text: str) -> str:
+    text = _WEEKDAY.sub("", _TIME.sub(" ", text[:60].lower()).lstrip()).strip(" ,@_")
+    beside = _BESIDE_TIME.fullmatch(text)
+    return beside[1] or beside[2] if beside else text
+
+
+def _short(text: str, forms: Sequence[str]) -> dict[str, Typed]:
+    """What five or six digits are in each of the forms that they fit."""
+    if not (found := _SHORT.fullmatch(_without_time(text))):
+        return {}
+    digits, fits = found[1], {}
+    if len(digits) == 5 and "0" < digits[0] < "5":
+        day = _EXCEL_EPOCH + timedelta(days=int(digits))
+        fits["serial"] = Typed(day.year, day.month, day.day)
+    if not int(found[2] or 0):
+        # A spreadsheet drops the leading zero.
+        a, b, c = (int(digits.zfill(6)[at : at + 2]) for at in (0, 2, 4))
+        for form, parts in {"mdy": (c, a, b), "dmy": (c, b, a), "ymd": (a, b, c)}.items():
+            with suppress(ValueError):
+                date(2000 + parts[0], *parts[1:])
+                fits[form] = Typed(*parts)
+    return {form: fits[form] for form in forms if form in fits}
+
+
 @lru_cache(2**15)
 def typed(text: str) -> Typed | None:
+    """None also for five or six digits, which only their column can explain."""
     if usual := _USUAL.fullmatch(text):
         return Typed(int(usual[3]), int(usual[1]), int(usual[2]), unordered=True)
-    text = _WEEKDAY.sub("", _TIME.sub("", text[:60].lower()))
-    if re.fullmatch(r"[0-5]\d{4}(?:[.,]\d+)?", text):
-        serial = _EXCEL_EPOCH + timedelta(days=int(text[:5]))
-        return Typed(serial.year, serial.month, serial.day)
+    text = re.sub(r"^(\d{7,})[.,]0+$", r"\1", _without_time(text))
+    if re.fullmatch(r"1[0-8]\d{8}(?:\d{3})?", text):
+        day = datetime.fromtimestamp(int(text[:10]), UTC)
+        return Typed(day.year, day.month, day.day)
+    if re.fullmatch(r"\d{3}(?:19|20)\d\d", text):
+        # A spreadsheet dropped the leading zero.
+        text = f"0{text}"
     found = _PART.findall(text)
     numbers = [number for number, _ in found if number]
     words = [word for _, word in found if word and word != "of"]
@@ -76,14 +154,18 @@ def typed(text: str) -> Typed | None:
 
 @dataclass
 class Evidence:
-    """What one column says about its order."""
+    """What one column says about how its dates are written."""
 
     header: str
     votes: Counter[Order] = field(default_factory=Counter)
     examples: dict[Order | None, tuple[int, str]] = field(default_factory=dict)
+    # How many of its five and six digits fit each form.
+    fits: Counter[str] = field(default_factory=Counter)
 
     def note(self, row: int, text: str) -> None:
         found = typed(text)
+        if text and not found:
+            self.fits.update(_short(text, _FORMS).keys())
         if not (found and found.unordered and found.first != found.second):
             return
         low, high = sorted((found.first, found.second))
@@ -94,7 +176,7 @@ class Evidence:
                 self.votes[order] += 1
 
     def verdict(self) -> Order | None:
-        if len(self.votes) == 2 and min(self.votes.values()) > _STRAY_SHARE * self.votes.total():
+        if len(self.votes) == 2 and min(self.votes.values()) > STRAY_SHARE * self.votes.total():
             (row, text), (other_row, other) = self.examples["dmy"], self.examples["mdy"]
             raise _unsure(
                 f"“{self.header}” has the day first in row {row} ({text}) "
@@ -105,8 +187,27 @@ class Evidence:
         stated = re.search(r"\b(?:(dd?)\W?mm?|mm?\W?dd?)\W?yy", self.header.lower())
         return ("dmy" if stated[1] else "mdy") if stated else None
 
+    def forms(self, order: Order | None) -> tuple[str, ...]:
+        """Those that fit the most values, unless the header says which."""
+        if stated := re.search(r"mmddyy|ddmmyy|yymmdd", self.header.lower()):
+            return (stated[0][::2],)
+        allowed = [form for form in _FORMS if order is None or form in (order, "serial", "ymd")]
+        most = max(self.fits[form] for form in allowed)
+        return tuple(form for form in allowed if self.fits[form] == most)
 
-def orders(columns: Mapping[str, Evidence]) -> dict[str, Order | None]:
+
+def styles(columns: Mapping[str, Evidence], given: Order | None) -> dict[str, Style]:
+    """One program wrote all the columns, so one that leaves no doubt settles the others."""
+    orders = dict.fromkeys(columns, given) if given else _orders(columns)
+    forms = {name: evidence.forms(orders[name]) for name, evidence in columns.items()}
+    sure = {some[0] for some in forms.values() if len(some) == 1}
+    return {
+        name: Style(orders[name], tuple(form for form in some if form in sure) or some)
+        for name, some in forms.items()
+    }
+
+
+def _orders(columns: Mapping[str, Evidence]) -> dict[str, Order | None]:
     """A column that cannot tell follows the others."""
     own = {name: evidence.verdict() for name, evidence in columns.items()}
     shared = next(filter(None, own.values()), None)

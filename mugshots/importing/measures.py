@@ -24,6 +24,8 @@ _STONES = re.compile(r"(\d+)\s*(?:st|stone)\s*(?:(\d+)\s*(?:lbs?)?)?")
 @lru_cache(4096)
 def height(text: str, in_cm: bool = False) -> tuple[int, bool]:
     """Centimetres, and whether it was given in metric units."""
+    # ANSI/NIST writes 71 inches as N71.
+    text = re.sub(r"^N(\d\d)$", r"\1 in", text)
     text = re.sub(r"^([12])\s*m\s*(\d\d)$", r"\1.\2", text.lower().translate(_QUOTES))
     if found := _FEET_AND_INCHES.fullmatch(text):
         inches = _number(found[2] or found[3] or "0")
@@ -35,6 +37,17 @@ def height(text: str, in_cm: bool = False) -> tuple[int, bool]:
     if not 90 <= cm <= 250:
         raise ValueError
     return round(cm), metric
+
+
+def joined(feet: str, inches: str) -> str:
+    """One height from two columns. The first may be a whole height, and so may the second."""
+    whole_feet = re.fullmatch(
+        r"([03-7])(?:[.,]0+)?\s*(?:'|ft|feet)?\.?", feet.lower().translate(_QUOTES)
+    )
+    if not (whole_feet and inches):
+        return feet or inches
+    is_total = re.match(r"[3-9]\d", inches) and int(inches[:2]) // 12 == int(whole_feet[1])
+    return inches if is_total or whole_feet[1] == "0" else f"{whole_feet[1]}'{inches}"
 
 
 def _length(value: float, unit: str, in_cm: bool) -> tuple[float, bool]:
@@ -92,7 +105,8 @@ class Evidence:
             pass  # The row's own reading flags it.
 
     def verdict(self) -> WeightUnit | None:
-        if stated := re.search(r"(kg|kilo)|lb|pound", self.header.lower()):
+        # Field 2.029 of ANSI/NIST is in pounds.
+        if stated := re.search(r"(kg|kilo)|lb|pound|^2\.029$", self.header.lower()):
             return "kg" if stated[1] else "lb"
         if not self.bare:
             return None

@@ -13,8 +13,8 @@ from pathlib import Path
 from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import keys
-from mugshots.importing import columns, dates, folders, measures, nist
-from mugshots.importing.bookings import Layout, Reading, number_in, read_booking
+from mugshots.importing import ages, columns, dates, folders, identifiers, measures, nist
+from mugshots.importing.bookings import Layout, Reading, read_booking
 from mugshots.importing.tables import Table, read_table
 
 _DATES = ("birth_date", "booked_on")
@@ -40,6 +40,12 @@ class Roster:
         if self.transactions and "booking_number" not in fields:
             fields[self.table.headers.index(nist.CONTROL_NUMBER)] = "booking_number"
         return fields
+
+    def ignored(self, options: Options) -> list[str]:
+        """The headers of the columns, or the numbers of the Type-2 fields, that are not read."""
+        own = nist.OWN_HEADERS if self.transactions else ()
+        fields = zip(self.table.headers, self.fields(options), strict=True)
+        return [header for header, field in fields if not field and header not in own]
 
     def bookings(
         self, options: Options, today: date, limit: int | None = None
@@ -75,6 +81,8 @@ class Roster:
         at = {field: some[0] for field, some in places.items()}
         days = {field: dates.Evidence(headers[at[field]]) for field in _DATES if field in at}
         weights = measures.Evidence(headers[at["weight"]] if "weight" in at else "")
+        stated_ages, fillers = ages.Evidence(), set[str]()
+        birth = at.get("birth_date", at.get("birth_year"))
 
         def noted() -> Iterator[tuple[str, int, str]]:
             self.total_rows = 0
@@ -85,15 +93,26 @@ class Roster:
                 if "weight" in at:
                     height = cells[at["height"]] if "height" in at else ""
                     weights.note(number, cells[at["weight"]], height)
-                key = keys.identifier(number_in(cells[at["booking_number"]]))
+                if "age" in at and "booked_on" in at and birth is not None:
+                    stated_ages.note(cells[at["age"]], cells[birth], cells[at["booked_on"]], today)
+                booking = identifiers.number_in(cells[at["booking_number"]])
+                if identifiers.is_filler(booking):
+                    fillers.add(booking)
+                key = keys.identifier(booking)
                 yield key or f"row {self.total_rows}", number, json.dumps(cells)
 
         scratch.execute("CREATE TABLE rows (key TEXT, number INTEGER, cells TEXT)")
         scratch.executemany("INSERT INTO rows VALUES (?, ?, ?)", noted())
         scratch.execute("CREATE INDEX by_key ON rows (key)")
-        given = options.date_order
-        orders = dict.fromkeys(days, given) if given else dates.orders(days)
-        return Layout(headers, places, orders, options.weight_unit or weights.verdict(), today)
+        return Layout(
+            headers,
+            places,
+            dates.styles(days, options.date_order),
+            options.weight_unit or weights.verdict(),
+            today,
+            stated_ages.stated_on(today),
+            _stand_ins(scratch, fillers),
+        )
 
     @staticmethod
     def _annotate(reading: Reading, layout: Layout, transactions: nist.Transactions) -> None:
@@ -102,6 +121,18 @@ class Roster:
             reading.flags.append(
                 "Booking number: the transaction's control number (1.009) stands in for it."
             )
+
+
+def _stand_ins(scratch: sqlite3.Connection, fillers: set[str]) -> set[str]:
+    """Those that no series in the file reaches. Each of their rows is set apart from the others."""
+    found = set()
+    for filler in fillers:
+        beside = keys.identifier(identifiers.neighbour(filler))
+        if not scratch.execute("SELECT 1 FROM rows WHERE key = ?", [beside]).fetchone():
+            found.add(filler)
+            key = keys.identifier(filler)
+            scratch.execute("UPDATE rows SET key = 'row ' || rowid WHERE key = ?", [key])
+    return found
 
 
 @contextmanager
@@ -118,7 +149,8 @@ def open_roster(path: Path, encoding: str = "", limit: int | None = None) -> Ite
         transactions = nist.read_transactions(files)
         if len(transactions.problems) == len(files):
             raise Invalid(
-                "The folder or ZIP holds no ANSI/NIST transaction. Send a table unzipped."
+                "The folder or ZIP holds no ANSI/NIST transaction in the traditional encoding. "
+                "XML transactions are not read, and a table must be sent unzipped."
             )
         yield Roster(transactions.table, transactions)
 

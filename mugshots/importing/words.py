@@ -1,60 +1,56 @@
-"""NCIC codes or words, whole names, and scars, marks and tattoos."""
+"""NCIC codes or words, and names."""
 
 import re
 from functools import lru_cache
 
 from mugshots.core.keys import folded
-from mugshots.core.marks import KINDS, PLACES
-from mugshots.events import Mark
 
 _NOTHING = {
     *("", "na", "none", "null", "nil", "nan", "unk", "unkn", "unknown", "u", "xxx", "tbd"),
-    *("notknown", "notrecorded", "notavailable", "notstated", "0", "000", "00000000"),
+    *("notknown", "notrecorded", "notavailable", "notstated", "notapplicable", "notprovided"),
+    *("notlisted", "notreported", "notspecified", "unspecified", "unavailable", "undetermined"),
+    *("nodata", "missing", "nat"),
 }
 
 
-def _codes(text: str) -> dict[str, str]:
+def codes(text: str) -> dict[str, str]:
     entries = (entry.split("|") for entry in text.split(", "))
     return {folded(word): words[0] for words in entries for word in words}
 
 
 CODES = {
-    "sex": _codes("M|male|man, F|female|woman, X|other|non-binary|nb"),
-    "hair": _codes(
+    "sex": codes("M|male|man, F|female|woman, X|other|non-binary|nb"),
+    "hair": codes(
         "BLD|bald|bal, BLK|black, BLN|blond|blonde|blond or strawberry|strawberry, BLU|blue, "
         "BRO|brown|brn, GRN|green, GRY|gray|grey|gray or partially gray|partially gray, "
         "ONG|orange, PLE|purple, PNK|pink, RED|auburn|red or auburn|ginger, SDY|sandy, "
         "WHI|white|wht"
     ),
-    "eyes": _codes(
+    "eyes": codes(
         "BLK|black, BLU|blue, BRO|brown|brn, GRN|green, GRY|gray|grey, HAZ|hazel|hzl, "
         "MAR|maroon, MUL|multicolored|multicoloured, PNK|pink"
     ),
-    "race": _codes(
-        "W|white|caucasian, B|black|african american|black or african american, "
-        "A|asian|asian or pacific islander, H|hispanic|hispanic or latino, NA, O|other, "
+    "race": codes(
+        "W|white|wht|caucasian, B|black|blk|african american|black or african american|"
+        "black/african american, A|asian|asian or pacific islander|asian/pacific islander, "
+        "H|hispanic|latino|hispanic or latino|hispanic/latino, NA, O|other, "
         "I|american indian|native american|american indian or alaskan native|"
-        "american indian or alaska native, P|pacific islander"
+        "american indian or alaska native|american indian/alaskan native|"
+        "american indian/alaska native, P|pacific islander|"
+        "native hawaiian or other pacific islander"
     ),
-    "marks_checked": _codes("yes|y|true|1, no|n|false"),
+    "marks_checked": codes("yes|y|true|1, no|n|false"),
 }
 
-_KIND_WORDS = _codes(
-    "scar|scars|sc, tattoo|tattoos|tat|tatt, mark|marks|nm|mole|birthmark|disc|prcd|piercing"
-)
-_PLACE_WORDS = _codes(
-    "face|cheek|chk|chin|lip|nose|forehead|fhd|eye|eyebrow|jaw, head|scalp|ear, neck|throat, "
-    "chest|breast|brst, abdomen|abdom|stomach|belly, back, "
-    "arm|forearm|farm|elbow|elb|wrist|wrs|shoulder|shld|bicep, hand|hnd|finger|fgr|thumb|knuckles, "
-    "leg|thigh|thgh|knee|calf|shin|ankle|ankl, foot|ft|toe"
-)
+# "No middle name", and what programs write for an empty cell. Na and Nan are names.
+_NO_MIDDLE_NAME = re.compile(r"(?i:\(?(?:nm[ni]|none|null|n/a|unk|unknown)\)?)|nan|NaN|\W*")
 _SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
 _PARTICLES = {"de", "del", "la", "van", "von", "der", "den", "di", "da", "le", "al", "el", "st"}
 
 
 @lru_cache(4096)
 def says_nothing(text: str) -> bool:
-    return folded(text) in _NOTHING
+    return folded(text).strip("0") in _NOTHING
 
 
 @lru_cache(4096)
@@ -78,32 +74,46 @@ def split_name(text: str) -> tuple[str, str]:
     return " ".join(words[cut:]), " ".join(words[:cut])
 
 
-def place_in(text: str) -> str:
-    """Empty unless exactly one place is named, since a wrong place would mislead a filter."""
-    places = {_PLACE_WORDS.get(word) for word in re.findall(r"[a-z]+", text.lower())} - {None}
-    return str(places.pop()) if len(places) == 1 else ""
+def names(surname: str, given: str, middle: str, whole: str) -> tuple[str, str, bool]:
+    """The surname and given names from any mix of columns, and whether a split was guessed."""
+    guessed = False
+    if not surname:
+        surname = whole
+        if given and "," not in whole:
+            surname = _without(whole, f"{given} {middle}") if _has(whole, given) else whole
+        elif whole:
+            surname, rest = split_name(whole)
+            given, guessed = rest if _has(rest, given) else given, bool(rest) and "," not in whole
+    elif not given and whole:
+        given = split_name(whole)[1] if "," in whole else _without(whole, surname)
+    elif not given and "," in surname and not _SUFFIX.fullmatch(surname.split(",")[-1].strip()):
+        surname, given = split_name(surname)
+    if middle and not (_NO_MIDDLE_NAME.fullmatch(middle) or _is_among(middle, given)):
+        first, _, last = given.rpartition(" ")
+        # The middle name replaces its own initial.
+        is_initial = first and folded(last) == folded(middle)[:1]
+        given = f"{first if is_initial else given} {middle}"
+    return _tidy(surname or whole), _tidy(given), guessed
+
+
+def _has(name: str, part: str) -> bool:
+    return set(map(folded, part.split())) <= set(map(folded, name.split()))
+
+
+def _is_among(middle: str, given: str) -> bool:
+    """Whether the given names hold it already, perhaps in full where it is an initial."""
+    later = given.partition(" ")[2]
+    return _has(later, middle) or folded(middle) == folded(later)[:1]
+
+
+def _without(name: str, part: str) -> str:
+    unwanted = set(map(folded, part.split()))
+    return " ".join(word for word in name.split() if folded(word) not in unwanted)
+
+
+def _tidy(name: str) -> str:
+    return " ".join(name.replace("’", "'").split())
 
 
 def mark_line(kind: str, place: str, description: str) -> str:
     return f"{kind}, {place}, {' '.join(description.split())}".rstrip(", ")
-
-
-def marks(text: str, header: str) -> list[Mark]:
-    """From our own "kind, place, description" lines, NCIC codes or plain words."""
-    found = []
-    for line in filter(None, map(str.strip, text.splitlines())):
-        kind, place, description = [*map(str.strip, line.split(",", 2)), "", ""][:3]
-        if kind in KINDS and place in ("", *PLACES):
-            found.append(Mark(kind=kind, place=place, description=description))
-            continue
-        for part in filter(None, map(str.strip, line.split(";"))):
-            # One cell may run several together, and each could then be anywhere.
-            kinds = _kinds(part) or (_kinds(header) if len(_kinds(header)) == 1 else ["mark"])
-            place = place_in(part) if len(kinds) == 1 else ""
-            found += [Mark(kind=kind, place=place, description=part) for kind in kinds]
-    return found
-
-
-def _kinds(text: str) -> list[str]:
-    words = re.findall(r"[a-z]+", text.lower())
-    return sorted({_KIND_WORDS[word] for word in words if word in _KIND_WORDS})

@@ -216,7 +216,6 @@ def test_a_booking_number_is_found_in_a_file_name(name):
         "00999_1.jpg",
         "100412.jpg",
         "00412_00001.jpg",
-        "00412_tattoo.jpg",
         "2024-00999.jpg",
         "00412/1.jpg",
     ],

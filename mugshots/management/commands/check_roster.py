@@ -32,7 +32,5 @@ class Command(ReadingCommand):
                     line["photos"] = [p for row, _ in reading.rows for p in found.photos[row]]
                 said = (f"{name.replace('_', ' ')}: {v}" for name, v in line.items() if v)
                 self.report(line, "; ".join(said))
-            fields = zip(roster.table.headers, roster.fields(options), strict=True)
-            ignored = [header for header, field in fields if not field and header not in ADDED]
-            if ignored and not roster.transactions:
+            if ignored := [header for header in roster.ignored(options) if header not in ADDED]:
                 self.stderr.write(f"Ignored columns: {', '.join(ignored)}. See --column.")
