@@ -36,7 +36,8 @@ def test_revising_a_finding_to_mend_a_typo_keeps_its_person(live_server, desk, i
     desk.get_by_label("Basis", exact=True).fill("DNA mtach")
     desk.get_by_label("independent of the pick").check()
     press(desk, "Record the finding")
-    check(desk, "Nothing is saved yet", axe=True)
+    expect(desk.get_by_text("Nothing is saved yet")).to_be_visible()
+    check(desk, "Record what proved true", axe=True)
     expect(desk.locator(".person", has_text=other.offender.name).locator("img")).to_be_visible()
     press(desk, "Record the finding")
 
@@ -47,7 +48,8 @@ def test_revising_a_finding_to_mend_a_typo_keeps_its_person(live_server, desk, i
     desk.get_by_label("Basis", exact=True).fill("DNA match")
     press(desk, "Record the finding")
     desk.goto(f"{live_server.url}/cases/{inquiry.id}/")
-    check(desk, "Someone else was confirmed")
+    check(desk, "Leads")
+    expect(desk.get_by_text("Someone else was confirmed")).to_be_visible()
     expect(desk.get_by_role("link", name="Name as a suspect")).to_have_count(0)
     assert (sitting.session.basis, sitting.session.target) == ("DNA match", other.offender_id)
 
@@ -66,12 +68,13 @@ def test_an_officer_frames_an_upload_and_is_led_to_what_a_lineup_lacks(live_serv
     middle = "canvas => [...canvas.getContext('2d').getImageData(360, 450, 1, 1).data][2]"
     assert desk.locator("canvas").evaluate(middle) == pytest.approx(110, abs=10)
     press(desk, "Save this framing")
-    check(desk, "Replace the photo")
+    check(desk, "Suspects")
     image = desk.request.get(f"{live_server.url}/suspects/{Suspect.objects.get().id}/image/")
     assert share_of_skin(image.body()) > 0.4
 
     follow(desk, "Build a lineup")
-    check(desk, "has not yet described perpetrator 2", axe=True)
+    check(desk, "This cannot be done now", axe=True)
+    expect(desk.get_by_text("has not yet described perpetrator 2")).to_be_visible()
     expect(desk.get_by_label("Grounds for a lineup")).to_have_count(0)
     follow(desk, "Take a description")
     expect(desk.get_by_label("the driver")).to_be_checked()

@@ -89,6 +89,11 @@ def test_a_pick_is_named_once_the_session_ends_and_not_when_its_booking_is_seale
         inquiry.act, session=sitting.finish().id, finding="excluded", basis="DNA", independent=True
     )
     assert "The photo picked is of Culprit." in sentences()
+    assert "revised" not in sentences()
+    adjudications.adjudicate(
+        inquiry.act, session=sitting.id, finding="excluded", basis="DNA again", independent=True
+    )
+    assert sentences().count("The finding was revised. Adjudicated: Culprit was excluded") == 1
     inquiry.station.book(offender=inquiry.culprit.booking.offender_id)
     seal(inquiry.station.system, subject=inquiry.culprit.booking_id, reference="O-7")
     assert "Culprit" not in sentences()
@@ -105,5 +110,5 @@ def test_the_case_page_says_how_many_photos_each_witness_has_seen(inquiry):
     assert "Has seen 2 photos" in body(staff.get(case))
     sitting.finish(picked=1)
     page = body(staff.get(case))
-    assert "Has seen 8 photos: 2 of at most 120 from the mug book, and 6 in lineups." in page
+    assert "Has seen 8 photos, 6 of them in lineups." in page
     assert "Has seen no photos." in page

@@ -14,9 +14,8 @@ from witnesses.forms.fields import (
     paragraph,
     yes_or_no,
 )
-from witnesses.forms.people import standing_suspects, with_face
+from witnesses.forms.people import suspect_choices, with_face
 from witnesses.models import Case, Perpetrator, Witness
-from witnesses.queries.people import suspect_person
 from witnesses.terms import Waiver
 
 
@@ -75,7 +74,7 @@ class LineupForm(OperationForm):
 
     def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        choices = [(each.id, with_face(suspect_person(each))) for each in standing_suspects(case)]
+        choices = [(id, with_face(person)) for id, person in suspect_choices(case)]
         self.fields["suspect"].choices = choices  # type: ignore[attr-defined]
         if len(choices) == 1:
             self.initial["suspect"] = choices[0][0]
@@ -87,13 +86,12 @@ class OverrideForm(OperationForm):
 
     def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
-        suspects = [(each.id, suspect_person(each)) for each in standing_suspects(case)]
         self.fields["allow"].choices = [  # type: ignore[attr-defined]
             (Waiver.VIEWING, Waiver.VIEWING.label),
             (Waiver.REPEAT, "A viewing that may include people whom this witness has seen before"),
             *(
                 (f"{kind}:{id}", with_face(replace(person, name=f"{wording} {person.name}")))
-                for id, person in suspects
+                for id, person in suspect_choices(case)
                 for kind, wording in (
                     (Waiver.REPEAT, "A lineup that shows again"),
                     (Waiver.UNLIKE, "A lineup whose fillers differ plainly from"),

@@ -1,5 +1,7 @@
 """Forms that act on a person. Each shows their name and face before anything is saved."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -12,9 +14,9 @@ from accounts.operations import log_access
 from mugshots import finding
 from mugshots.models import Booking
 from witnesses.forms.fields import InCaseForm
-from witnesses.models import Case, Suspect
-from witnesses.queries.faces import suspect_faces
-from witnesses.queries.people import Person, person_of
+from witnesses.models import Case
+from witnesses.queries.findings import suspects_of
+from witnesses.queries.people import Person, person_of, suspect_person
 
 
 def with_face(person: Person) -> str:
@@ -22,8 +24,12 @@ def with_face(person: Person) -> str:
     return render_to_string("witnesses/person.html", {"person": person})
 
 
-def standing_suspects(case: Case) -> list[Suspect]:
-    return [each for each, face in suspect_faces(case) if not (each.cleared or face.withheld)]
+def suspect_choices(case: Case) -> Iterator[tuple[UUID, Person]]:
+    """Those of whom a lineup can be built, each with what has since proved true of them."""
+    for suspect, face, standing in suspects_of(case):
+        if not (suspect.cleared or face.withheld):
+            person = suspect_person(suspect)
+            yield suspect.id, replace(person, note=f"{person.note}. {standing}".strip())
 
 
 class BookingNumberForm(InCaseForm):

@@ -142,7 +142,7 @@ def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str]]:
 
 
 def session_timeline(act: Act, session: WitnessSession) -> list[Happening]:
-    return told(act, unconcealed(act, history(act.department.id, [session.id])))
+    return told(act, unconcealed(act, history(act.department.id, [session.id])), brief=True)
 
 
 def case_timeline(act: Act, case: Case) -> list[Happening]:

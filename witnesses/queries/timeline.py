@@ -13,6 +13,7 @@ from django.db.models import Q
 from accounts.acts import Act
 from accounts.queries import Happening, tell
 from ledger.models import Envelope
+from ledger.queries import history
 from ledger.registry import Event, Record
 from witnesses import events
 from witnesses.models import Case, Lineup, Override, Perpetrator, Suspect, WitnessSession
@@ -42,16 +43,22 @@ class Narrator:
         session = self._sessions.get(envelope.actor) if envelope.actor else None
         return self._witness(session.witness_id) if session else otherwise
 
-    def sentence(self, record: Record[Event]) -> str:
+    def sentence(self, record: Record[Event], *, brief: bool = False) -> str:
+        """`brief` is for a session's own page, where only the first need say whose it is."""
         event, stream = record.event, record.stream
         session = self._sessions.get(stream)
+        if isinstance(event, events.SessionStarted):
+            return f"{self._subjects[stream]}: Started."
         said = event.sentence()
         if session and isinstance(event, events.Adjudicated):
-            said = self._finding(session, event)
+            revised = record.position > self._first_findings[stream]
+            said = "The finding was revised. " * revised + self._finding(session, event)
         elif session and isinstance(event, events.OutcomeRecorded) and (pick := pick_of(session)):
             face = faces(session.department_id, [pick.photo], unseal=self.unseal)[pick.photo]
             said += f" The photo picked is of {named(face)}."
-        return f"{self._subjects[stream]}: {said}" if stream in self._subjects else said
+        return (
+            f"{self._subjects[stream]}: {said}" if stream in self._subjects and not brief else said
+        )
 
     def override_for(self, override: Override) -> str:
         witness = self._witness(override.witness_id)
@@ -63,6 +70,12 @@ class Narrator:
     @cached_property
     def _sessions(self) -> dict[UUID, WitnessSession]:
         return self.case.sessions.select_related("lineup").in_bulk()
+
+    @cached_property
+    def _first_findings(self) -> dict[UUID, int]:
+        found = history(self.case.department_id, self._sessions.keys())
+        findings = found.filter(type=events.Adjudicated.event_type).order_by("-position")
+        return dict(findings.values_list("stream", "position"))
 
     @cached_property
     def _subjects(self) -> dict[UUID, str]:
@@ -104,7 +117,7 @@ class Narrator:
         return event.sentence_for(finding_in_words(event.finding, face, role))
 
 
-def told(act: Act, envelopes: Iterable[Envelope]) -> list[Happening]:
+def told(act: Act, envelopes: Iterable[Envelope], *, brief: bool = False) -> list[Happening]:
     """The events are of one case, or else of a drill, which names no one."""
     envelopes = list(envelopes)
     plain = tell(act.department, envelopes)
@@ -112,14 +125,13 @@ def told(act: Act, envelopes: Iterable[Envelope]) -> list[Happening]:
     if case is None:
         return plain
     narrator = Narrator.of(case)
-    return [
-        replace(
-            each,
-            who=narrator.who(envelope, each.who),
-            sentence=narrator.sentence(record) if (record := envelope.record()) else each.sentence,
-        )
-        for envelope, each in zip(envelopes, plain, strict=True)
-    ]
+
+    def retold(envelope: Envelope, each: Happening) -> Happening:
+        record = envelope.record()
+        sentence = narrator.sentence(record, brief=brief) if record else each.sentence
+        return replace(each, who=narrator.who(envelope, each.who), sentence=sentence)
+
+    return list(map(retold, envelopes, plain))
 
 
 def _case_of(stream: UUID) -> Case | None:
