@@ -6,7 +6,6 @@ Earlier versions stay, since a program may go on showing and acknowledging the o
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 
-from accounts.models import Department
 from witnesses.models import WitnessSession
 from witnesses.terms import Kind
 
@@ -35,12 +34,7 @@ def for_session(session: WitnessSession, version: int = VERSION) -> tuple[str, .
     if version >= 2:
         if session.by_filters and session.kind == Kind.VIEWING:
             lines = _PHOTOS + _UNSURE
-        elif session.is_lineup and session.lineup.mode == Department.Lineup.SEQUENTIAL:
+        elif session.is_lineup and session.lineup.is_sequential:
             lines = _ONCE + lines
     with translation.override(session.language):
         return tuple(map(str, lines))
-
-
-def text(kind: str, language: str) -> tuple[str, ...]:
-    with translation.override(language):
-        return tuple(map(str, _TEXT.get(kind, _PHOTOS + _QUESTIONS)))

@@ -23,8 +23,8 @@ from witnesses.models import EXPOSURE, WitnessSession
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.sitting import own_session
 from witnesses.queries.faces import displayable
-from witnesses.queries.sessions import on_view
-from witnesses.terms import Stage, Verdict
+from witnesses.queries.sessions import on_view, page_left_unanswered
+from witnesses.terms import Kind, Stage, Verdict
 
 # Time for the target's photo to reach a slow device.
 GRACE = timedelta(seconds=2)
@@ -49,6 +49,7 @@ class Place:
     # A handle for this one showing, which says nothing about the person.
     image: UUID
     available: bool
+    similar: bool
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,8 @@ class Step:
     # What the session is for: "viewing", "description", "lineup" or "drill".
     procedure: str = ""
     language: str = ""
+    # No questions are asked.
+    by_filters: bool = False
     statements: list[str] = field(default_factory=list)
     instructions: list[str] = field(default_factory=list)
     instructions_version: int | None = None
@@ -68,6 +71,8 @@ class Step:
     page: int | None = None
     photos: list[Place] = field(default_factory=list)
     may_revise: bool = False
+    # They stopped on a page without answering it, and can still go back to it.
+    may_resume: bool = False
     # A guide for a progress bar: about how many questions come before the offer to stop.
     expected_questions: int | None = None
     picked_someone: bool | None = None
@@ -79,12 +84,29 @@ class Step:
     def question(self) -> Question | None:
         return next((question for question in self.questions if not question.answered), None)
 
+    @property
+    def question_number(self) -> int | None:
+        return self.questions.index(self.question) + 1 if self.question else None
+
+    @property
+    def similar(self) -> list[int]:
+        return [photo.place for photo in self.photos if photo.similar]
+
+    @property
+    def may_stop(self) -> bool:
+        return self.procedure != Kind.LINEUP
+
 
 def current_step(act: Act) -> Step:
     session = own_session(act)
     if ask_next_question(act, session):
         session = own_session(act)
-    return replace(_step(act, session), procedure=session.kind, language=session.language)
+    return replace(
+        _step(act, session),
+        procedure=session.kind,
+        language=session.language,
+        by_filters=session.by_filters,
+    )
 
 
 def _step(act: Act, session: WitnessSession) -> Step:
@@ -105,13 +127,19 @@ def _step(act: Act, session: WitnessSession) -> Step:
             return _viewing(act, session)
         case Stage.CONFIDENCE:
             picked = session.pages.filter(verdict=Verdict.PICKED).exists()
-            return Step("confidence", session.id, picked_someone=picked)
+            left = page_left_unanswered(session) is not None
+            return Step("confidence", session.id, picked_someone=picked, may_resume=left)
     return Step("finished", session.id, drill_result=_drill_result(session))
 
 
 def all_questions(act: Act) -> list[Question]:
     session = own_session(act)
     return [worded(session, key) for key in session.catalogue.in_use]
+
+
+def saved_ticks(act: Act) -> list[int]:
+    session = own_session(act)
+    return _viewing(act, session).similar if session.stage == Stage.VIEWING else []
 
 
 def image_hash(act: Act, image: UUID) -> str:
@@ -189,7 +217,10 @@ def _viewing(act: Act, session: WitnessSession) -> Step:
         session.id,
         statements=[statement["text"] for statement in session.statements],
         page=showings[0].page,
-        photos=[Place(each.place, each.showing, each.photo in visible) for each in showings],
+        photos=[
+            Place(each.place, each.showing, each.photo in visible, each.verdict == Verdict.SIMILAR)
+            for each in showings
+        ],
         may_revise=not (session.is_lineup or session.by_filters) and session.photos_left > 0,
     )
 

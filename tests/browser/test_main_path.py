@@ -102,6 +102,7 @@ def test_a_visitor_plays_a_drill_on_a_phone_and_pages_on_without_a_pick(demo, de
     assert not set(first) & set(photo_hashes(page))
     assert page.evaluate("document.documentElement.scrollWidth") <= 390
     press(page, "Stop looking")
+    press(page, "Yes, stop looking")
     state_confidence(page)
     expect(page.get_by_text(re.compile(r"ranked this face [\d.]+ of \d{3}\."))).to_be_visible()
     assert photo_hashes(page) == [target]

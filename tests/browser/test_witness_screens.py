@@ -6,18 +6,11 @@ import pytest
 from playwright.sync_api import expect
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
-from tests.browser.walk import check, fill, follow, heading, photos_loaded, press
+from tests.browser.walk import check, enter, fill, follow, heading, photos_loaded, press
 from tests.support.station import Sitting, Station
-from witnesses.operations import credentials, drills
+from witnesses.operations import drills
 
 pytestmark = pytest.mark.browser
-
-
-def enter(page, address, sitting):
-    code = credentials.issue_code(sitting.station.act("investigator"), session=sitting.id)
-    page.goto(f"{address}/witness/#{code.text}")
-    check(page, "Enter your code", axe=True)
-    press(page, "Continue")
 
 
 def tap(page, name):
@@ -60,6 +53,8 @@ def test_every_screen_works_by_touch_in_spanish_on_a_phone(live_server, device):
     tap(page, "Ninguna de estas")
     check(page, "¿Es esta la persona", axe=True)
     tap(page, "Dejar de mirar")
+    check(page, "¿Quiere dejar de mirar?", axe=True)
+    tap(page, "Sí, dejar de mirar")
     check(page, "¿Qué seguridad", axe=True)
     fill(page, {"propias palabras": "Bastante", "con un número": "60"})
     tap(page, "Terminar")
@@ -104,6 +99,8 @@ def test_a_drill_works_by_keyboard_alone_on_a_tablet(live_server, device):
     reach("Show me the photos")
     check(page, "Is the person you saw")
     reach("Stop looking")
+    heading(page, "Do you want to stop")
+    reach("Yes, stop looking")
     heading(page, "How sure")
     for text in ("Unsure", "10"):
         page.keyboard.press("Tab")
@@ -137,10 +134,11 @@ def test_a_dropped_network_a_second_tab_and_the_back_button_lose_nothing(live_se
 
     photos_loaded(second_tab)
     second_tab.get_by_label("Looks similar").last.check()
+    expect(second_tab.get_by_text("was out of date")).to_be_visible()
     press(second_tab, "I cannot say")
     expect(second_tab.get_by_text("your first answer to it is kept")).to_be_visible()
     expect(second_tab.locator(":checked")).to_have_count(0)
     second_tab.goto(f"{live_server.url}/witness/")
     second_tab.go_back()
     expect(second_tab.get_by_text("Page 2")).to_be_visible()
-    assert [p.verdict for p in sitting.session.pages.order_by("number")] == ["similar", ""]
+    assert [p.verdict for p in sitting.session.pages.order_by("number")] == ["none", ""]

@@ -7,6 +7,8 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from witnesses.operations import credentials
+
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -19,6 +21,14 @@ def follow(page, name):
 def fill(page, answers):
     for label, text in answers.items():
         page.get_by_label(label).fill(text)
+
+
+def enter(page, address, sitting):
+    code = credentials.issue_code(sitting.station.act("investigator"), session=sitting.id)
+    page.goto(f"{address}/witness/")
+    page.locator("[name=code]").fill(code.text)
+    page.locator("main button").click()
+    expect(page.locator("[name=code]")).to_have_count(0)
 
 
 def heading(page, name):

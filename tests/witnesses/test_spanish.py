@@ -30,6 +30,7 @@ def test_every_witness_facing_string_and_default_wording_is_translated():
 
 def test_no_witness_template_holds_words_outside_a_translation():
     marked = r"{% block width %}\w+|{% blocktranslate.*?endblocktranslate %}"
+    marked += r"|{% block place %}.*?{% endblock %}|{#.*?#}"
     marked += r"|<p[^>]*lang=\"en\".*?</p>|{%.*?%}|{{.*?}}"
     for path in translations.APP.glob("templates/witness/*.html"):
         bare = re.sub(marked, "", path.read_text(), flags=re.S)

@@ -113,7 +113,7 @@ def test_rule_6_nothing_a_witness_fetches_holds_a_name_a_number_an_id_a_score_or
         responses = [
             client.get(a) for a in (page, page + "questions/", f"{API}/step/", f"{API}/questions/")
         ]
-        responses.append(client.post(page + "closer/", {"number": 1, "look": 1}))
+        responses.append(client.get(page + "closer/", {"number": 1, "look": 1}))
         responses += [
             client.get(a) for a in re.findall(r'<img[^>]+src="([^"]+)"', body(responses[0]))
         ]

@@ -23,7 +23,7 @@ from mugshots.api.views import JPEG
 from mugshots.views import image_response
 from witnesses import steps
 from witnesses.api import witness_serializers as serializers
-from witnesses.operations import credentials, descriptions, drills, viewing
+from witnesses.operations import credentials, descriptions, drills, marks, viewing
 
 # Made once: binding its fields takes longer than writing a step with them.
 _STEP = serializers.StepSerializer()
@@ -49,6 +49,12 @@ def _step(body: type[BaseSerializer] | None) -> Callable[[Any], Any]:
     """A POST that answers with the step that follows."""
     described = extend_schema(request=body, responses=serializers.StepSerializer)
     return lambda method: described(action(detail=False, methods=["post"])(method))
+
+
+def _answer_page(act: Act, **answer: Any) -> UUID:
+    if "similar" not in answer:
+        answer["similar"] = steps.saved_ticks(act)
+    return viewing.answer_page(act, **answer)
 
 
 class WitnessViewSet(viewsets.ViewSet):
@@ -122,10 +128,20 @@ class WitnessViewSet(viewsets.ViewSet):
         """Lock the answers and open the first page of photos, or end a description alone."""
         return self._do(viewing.start_viewing)
 
+    @_step(serializers.MarksSerializer)
+    def similar(self, request: Request) -> Response:
+        """Save the "Looks similar" ticks of the open page, which stays open."""
+        return self._do(marks.mark_similar, serializers.MarksSerializer)
+
     @_step(serializers.PageAnswerSerializer)
     def page(self, request: Request) -> Response:
         """Answer the open page."""
-        return self._do(viewing.answer_page, serializers.PageAnswerSerializer)
+        return self._do(_answer_page, serializers.PageAnswerSerializer)
+
+    @_step(None)
+    def resume(self, request: Request) -> Response:
+        """Go back to the page that was left unanswered, until confidence is stated."""
+        return self._do(viewing.resume_viewing)
 
     @_step(serializers.ConfidenceSerializer)
     def confidence(self, request: Request) -> Response:

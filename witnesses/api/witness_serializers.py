@@ -32,6 +32,7 @@ class PlaceSerializer(serializers.Serializer):
     place = serializers.IntegerField()
     image = serializers.URLField()
     available = serializers.BooleanField()
+    similar = serializers.BooleanField(help_text="Ticked as looking similar.")
 
 
 class StepSerializer(serializers.Serializer):
@@ -42,6 +43,7 @@ class StepSerializer(serializers.Serializer):
     session = serializers.UUIDField()
     procedure = serializers.CharField(help_text="viewing, description, lineup or drill.")
     language = serializers.CharField()
+    by_filters = serializers.BooleanField(help_text="No questions are asked.")
     expected_questions = serializers.IntegerField(allow_null=True, help_text="For a progress bar.")
     statements = serializers.ListField(child=serializers.CharField())
     instructions = serializers.ListField(child=serializers.CharField())
@@ -52,6 +54,7 @@ class StepSerializer(serializers.Serializer):
     page = serializers.IntegerField(allow_null=True)
     photos = PlaceSerializer(many=True)
     may_revise = serializers.BooleanField()
+    may_resume = serializers.BooleanField()
     picked_someone = serializers.BooleanField(allow_null=True)
     seconds = serializers.IntegerField(allow_null=True)
     drill_result = serializers.DictField(allow_null=True)
@@ -74,11 +77,20 @@ class AnswersSerializer(Strict):
     certain = serializers.ListField(child=serializers.CharField(), default=list)
 
 
+class MarksSerializer(Strict):
+    number = serializers.IntegerField()
+    similar = serializers.ListField(child=serializers.IntegerField(), help_text="Places.")
+
+
 class PageAnswerSerializer(Strict):
     number = serializers.IntegerField()
     verdict = serializers.ChoiceField(Verdict.choices)
     picked = serializers.IntegerField(required=False, allow_null=True, help_text="A place.")
-    similar = serializers.ListField(child=serializers.IntegerField(), default=list)
+    similar = serializers.ListField(
+        child=serializers.IntegerField(),
+        required=False,
+        help_text="Left out, the saved ticks stand.",
+    )
     then = serializers.ChoiceField(Then.choices, default=Then.CONTINUE)
 
 

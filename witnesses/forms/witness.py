@@ -66,6 +66,17 @@ class PageForm(OperationForm):
     similar = Places(coerce=int, required=False)
 
 
+class UnsentForm(OperationForm):
+    """Each screen sends the fields that it has: an addition, a certainty, or a page's ticks."""
+
+    text = forms.CharField(max_length=MAX_STATEMENT, required=False)
+    answered = forms.CharField(strip=False, required=False)
+    certain = forms.BooleanField(required=False)
+    number = forms.IntegerField(required=False)
+    similar = Places(coerce=int, required=False)
+    among = Places(coerce=int, required=False)
+
+
 class ConfidenceForm(OperationForm):
     words = forms.CharField(
         label=_("In your own words, how sure are you?"),

@@ -16,7 +16,7 @@ from ledger import store
 from ledger.postgres import load, prepared
 from ledger.refusals import Conflict, Invalid
 from witnesses import events
-from witnesses.models import Credential
+from witnesses.models import Credential, WitnessSession
 from witnesses.queries.access import staff_session
 
 CODE_LIFE = timedelta(minutes=15)
@@ -52,7 +52,7 @@ def issue_code(act: Act, *, session: UUID) -> Secret:
         raise Conflict("This lineup is on paper. Enter its result from the signed form.")
     code = "".join(secrets.choice(ALPHABET) for _ in range(10))
     expires_at = act.at + CODE_LIFE
-    # A secret is shown once and never stored, so a repeat cannot return the first answer.
+    # The ledger holds no secret, so a repeat cannot return the first answer.
     act.idempotency = None
     if Credential.objects.filter(session=session, redeemed=True).exists():
         act.append(session, events.SessionResumed())
@@ -64,8 +64,7 @@ def issue_code(act: Act, *, session: UUID) -> Secret:
 @transaction.atomic
 def redeem_code(code: str, *, at: datetime) -> Secret:
     """Exchange a code, however it was spaced or capitalised, for a token."""
-    typed = re.sub(r"[^0-9A-Z]", "", code.upper())
-    live = Credential.objects.filter(digest=digest(typed), redeemed=False, expires_at__gt=at)
+    live = Credential.objects.filter(digest=_code_digest(code), redeemed=False, expires_at__gt=at)
     if department := live.values_list("session__department", flat=True).first():
         store.lock(department)
     # Read again under the lock: of two devices that race for one code, one wins.
@@ -96,6 +95,19 @@ def witness_act(token: str, *, at: datetime) -> WitnessAct | None:
         assert row
         return WitnessAct(row, None, at, session, language=language)
     return None
+
+
+def live_credential(session: WitnessSession, *, at: datetime) -> Credential | None:
+    """The code that is waiting to be used, or the access that it became."""
+    return Credential.objects.filter(session=session, expires_at__gt=at).first()
+
+
+def is_code_of(credential: Credential, code: str) -> bool:
+    return credential.digest == _code_digest(code)
+
+
+def _code_digest(code: str) -> str:
+    return digest(re.sub(r"[^0-9A-Z]", "", code.upper()))
 
 
 def _keep(session: UUID, secret: str, expires_at: datetime, *, redeemed: bool) -> None:

@@ -17,7 +17,6 @@ from witnesses import events, instructions
 from witnesses.models import WitnessSession
 from witnesses.operations.sitting import session_at
 from witnesses.operations.viewing import show_lineup_page
-from witnesses.queries.faces import displayable
 from witnesses.queries.sessions import description_of
 from witnesses.terms import Kind, Stage, Why
 
@@ -69,9 +68,6 @@ def acknowledge_instructions(act: Act, *, version: int, language: str | None = N
         events.InstructionsAcknowledged(version=version, language=session.language, text=text),
     )
     if session.is_lineup:
-        members = [member.photo for member in session.lineup.members]
-        if len(displayable(act.department, members)) < len(members):
-            raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
         show_lineup_page(act, session)
     return session.id
 

@@ -38,7 +38,9 @@ def session_at(act: Act, *stages: Stage) -> WitnessSession:
     if session.stage in stages:
         return session
     if session.is_closed:
-        raise Conflict(_("This session has finished, so nothing more can be changed."))
+        raise Conflict(
+            _("This session has finished, so nothing more can be changed. Please tell the officer.")
+        )
     if Stage.QUESTIONS in stages and session.stage in (Stage.VIEWING, Stage.CONFIDENCE):
         raise Conflict(_("Your answers were locked when the first photo was shown."))
     order = list(Stage)

@@ -8,13 +8,21 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.middleware import Handler
+from witnesses.operations.credentials import Secret
 
 # Names the witness session. It is no credential, which is sent to the witness's own pages alone.
 COOKIE = "handed_over"
 
 
-def remember(response: HttpResponse, session: UUID, *, secure: bool) -> None:
-    response.set_cookie(COOKIE, str(session), httponly=True, samesite="Strict", secure=secure)
+def remember(response: HttpResponse, token: Secret, *, secure: bool) -> None:
+    response.set_cookie(
+        COOKIE,
+        str(token.session),
+        expires=token.expires_at,
+        httponly=True,
+        samesite="Strict",
+        secure=secure,
+    )
 
 
 def back_to_witness(get_response: Handler) -> Handler:

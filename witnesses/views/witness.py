@@ -12,7 +12,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
 from django.utils import timezone, translation
-from django.utils.translation import gettext, gettext_noop
+from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.acts import Act
@@ -23,7 +23,10 @@ from mugshots.views import image_response
 from witnesses import steps
 from witnesses.forms import witness as forms
 from witnesses.operations import credentials, descriptions, drills, viewing
+from witnesses.operations.unsent import keep_unsent
 from witnesses.steps import Step
+from witnesses.views import handed_over
+from witnesses.views.witness_screens import show, typed_in
 
 COOKIE = "witness"
 # Outlives the credential, so that the page which says it has expired can be read.
@@ -51,6 +54,7 @@ def open_for_witness(request: HttpRequest, token: credentials.Secret) -> HttpRes
         samesite="Strict",
         secure=request.is_secure(),
     )
+    handed_over.remember(response, token, secure=request.is_secure())
     return response
 
 
@@ -77,7 +81,9 @@ def refusal(request: HttpRequest, *, status: int, code: str) -> HttpResponse:
 
 def _language_asked(request: HttpRequest) -> str:
     asked = request.GET.get("language") or request.COOKIES.get(LANGUAGE_COOKIE, "")
-    return asked if asked in dict(settings.LANGUAGES) else settings.LANGUAGE_CODE
+    if asked in dict(settings.LANGUAGES):
+        return asked
+    return translation.get_language_from_request(request)
 
 
 def as_witness(view: View) -> View:
@@ -87,9 +93,8 @@ def as_witness(view: View) -> View:
     def guarded(request: HttpRequest, session: UUID, **kwargs: Any) -> HttpResponse:
         act = credentials.witness_act(request.COOKIES.get(COOKIE, ""), at=timezone.now())
         if act is None or act.witness_session != session:
-            typed = request.POST.get("text") or request.POST.get("words")
             with translation.override(_language_asked(request)):
-                context = {"form": forms.CodeForm(), "lapsed": True, "unsaved": typed}
+                context = {"form": forms.CodeForm(), "lapsed": True, "unsaved": typed_in(request)}
                 return render(request, "witness/enter.html", context, status=403)
         act.idempotency = idempotency_of(request, session)
         with translation.override(act.language):
@@ -106,29 +111,23 @@ def as_witness(view: View) -> View:
 @require_GET
 @as_witness
 def step(request: HttpRequest, act: Act, number: int | None = None) -> HttpResponse:
-    return _show(request, steps.current_step(act), number=number)
+    return show(request, steps.current_step(act), number=number)
 
 
 @require_GET
 @as_witness
 def review(request: HttpRequest, act: Act) -> HttpResponse:
-    return _show(request, steps.current_step(act), reviewing=True)
+    return show(request, steps.current_step(act), reviewing=True)
 
 
-@require_POST
+@require_GET
 @as_witness
 def look_closer(request: HttpRequest, act: Act) -> HttpResponse:
-    """One photo, large. Only here can it be picked, so that no stray tap makes a pick."""
+    """One photo, large. Only here can it be picked."""
     current = steps.current_step(act)
-    place = next((p for p in current.photos if str(p.place) == request.POST.get("look")), None)
-    if place is None or str(current.page) != request.POST.get("number"):
-        moved_on = OperationForm({})
-        moved_on.add_error(
-            None, gettext("That page is no longer open, and your first answer to it is kept.")
-        )
-        return _show(request, current, refused=moved_on)
-    context = {"step": current, "photo": place, "similar": request.POST.getlist("similar")}
-    return render(request, "witness/closer.html", context | {"form": OperationForm()})
+    if request.GET.get("number") != str(current.page):
+        return redirect(_address_of(current))
+    return show(request, current)
 
 
 @require_GET
@@ -147,14 +146,21 @@ def _answer(act: Act, *, feature: str, value: int | None, certain: bool) -> UUID
     return descriptions.give_answers(act, answers={feature: value}, certain=[feature] * certain)
 
 
+def _start_viewing(act: Act, **unsent: Any) -> UUID:
+    keep_unsent(act, **unsent)
+    return viewing.start_viewing(act)
+
+
 ACTIONS = {
+    "keep": Action(forms.UnsentForm, keep_unsent),
     "language": Action(forms.LanguageForm, descriptions.choose_language),
     "target": Action(OperationForm, drills.show_target),
     "statement": Action(forms.StatementForm, descriptions.give_statement),
     "instructions": Action(forms.InstructionsForm, descriptions.acknowledge_instructions),
     "answer": Action(forms.AnswerForm, _answer),
-    "viewing": Action(OperationForm, viewing.start_viewing),
+    "viewing": Action(forms.UnsentForm, _start_viewing),
     "page": Action(forms.PageForm, viewing.answer_page),
+    "resume": Action(OperationForm, viewing.resume_viewing),
     "confidence": Action(forms.ConfidenceForm, viewing.state_confidence),
 }
 
@@ -166,10 +172,21 @@ def do(request: HttpRequest, act: Act, action: str) -> HttpResponse:
     session = form.carry_out(lambda: ACTIONS[action].run(act, **form.arguments))
     act.idempotency = None
     if session is None:
-        return _show(request, steps.current_step(act), refused=form)
+        return show(request, steps.current_step(act), refused=form)
+    if request.headers.get("Prefer") == "return=minimal":
+        return HttpResponse(status=204)
     if action == "answer" and (number := request.POST.get("next", "")).isdecimal():
         return _on_to_question(request, act, int(number[:4]))
-    return redirect("witness-review" if "review" in request.POST else "witness-step", session)
+    if (onward := request.POST.get("to", "")).startswith(reverse("witness-step", args=[session])):
+        return redirect(onward)
+    return redirect(_address_of(steps.current_step(act)))
+
+
+def _address_of(current: Step) -> str:
+    """A question has an address of its own, for the browser's Back to return to."""
+    if number := current.question_number:
+        return reverse("witness-question", args=[current.session, number])
+    return reverse("witness-step", args=[current.session])
 
 
 def _on_to_question(request: HttpRequest, act: Act, number: int) -> HttpResponse:
@@ -177,63 +194,6 @@ def _on_to_question(request: HttpRequest, act: Act, number: int) -> HttpResponse
     address = reverse("witness-question", args=[act.witness_session, number])
     if request.headers.get("Prefer") != "return=representation":
         return redirect(address)
-    response = _show(request, steps.current_step(act), number=number)
+    response = show(request, steps.current_step(act), number=number)
     response["Content-Location"] = address
     return response
-
-
-_STEP_FORMS = {"statement": forms.StatementForm, "confidence": forms.ConfidenceForm}
-
-
-def _show(
-    request: HttpRequest,
-    current: Step,
-    *,
-    number: int | None = None,
-    reviewing: bool = False,
-    refused: OperationForm | None = None,
-) -> HttpResponse:
-    template = current.kind
-    context: dict[str, Any] = {"step": current}
-    if request.GET.get("number") == str(current.page):
-        context["similar"] = request.GET.getlist("similar")
-    if current.kind == "questions":
-        template = _question_page(current, number, reviewing, context)
-    kind = forms.StatementForm if template == "review" else _STEP_FORMS.get(template, OperationForm)
-    # A refusal of the whole form means that the page has moved on, or that the ledger spoke.
-    if (
-        refused
-        and type(refused) is kind
-        and kind is not OperationForm
-        and not refused.non_field_errors()
-    ):
-        context["form"] = refused
-    else:
-        context["form"] = kind()
-        if refused:
-            context["problems"] = [
-                gettext(str(error)) for errors in refused.errors.values() for error in errors
-            ]
-            context["unsaved"] = request.POST.get("text") or request.POST.get("words")
-            # Marks made on another page must not land on these faces.
-            if request.POST.get("number") == str(current.page):
-                context["similar"] = request.POST.getlist("similar")
-    return render(request, f"witness/{template}.html", context, status=400 if refused else 200)
-
-
-def _question_page(
-    current: Step, number: int | None, reviewing: bool, context: dict[str, Any]
-) -> str:
-    questions = current.questions
-    if not (number and number <= len(questions)):
-        number = questions.index(current.question) + 1 if current.question else None
-    if reviewing or number is None:
-        return "review"
-    # An adaptive interview has no fixed length, so the bar fills only when enough has been said.
-    progress = (
-        100 if current.enough else min(90, 100 * (number - 1) // (current.expected_questions or 1))
-    )
-    context.update(
-        number=number, progress=progress, question=questions[number - 1], levels=range(1, 6)
-    )
-    return "question"
