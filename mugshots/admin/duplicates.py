@@ -1,3 +1,4 @@
+from collections.abc import Sequence
 from typing import Any
 
 from django.contrib import admin
@@ -13,6 +14,7 @@ from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import queries
 from mugshots.admin.base import GalleryAdmin
+from mugshots.admin.cards import card_of
 from mugshots.models import Duplicate, Offender
 from mugshots.operations import merges
 
@@ -70,6 +72,14 @@ class DuplicateAdmin(GalleryAdmin):
         return queries.unsealed_pairs(super().scope(act, records)).prefetch_related(
             "first", "second"
         )
+
+    def cards(self, act: Act, record: Duplicate) -> Sequence[str]:
+        """Of whoever holds each side's bookings now, since it is they who would be merged."""
+        sides = {"First record": record.first, "Second record": record.second}
+        return [
+            card_of(act, act.find(Offender, side.merged_into or side.id), role)
+            for role, side in sides.items()
+        ]
 
     @admin.display(description="One record")
     def one(self, pair: Duplicate) -> str:

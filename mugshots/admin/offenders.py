@@ -19,6 +19,7 @@ from accounts.roles import Right
 from mugshots import finding, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
+from mugshots.admin.cards import card_of
 from mugshots.erasure import scope_of
 from mugshots.events import OffenderDetails
 from mugshots.models import Offender, Photo
@@ -30,9 +31,14 @@ class MergeForm(OperationForm):
     person_id = forms.CharField(label="Or its person ID", required=False)
 
 
-def _merge(act: Act, offender: Offender, form: MergeForm) -> UUID:
-    named = finding.subject_named(act, **form.arguments)
-    return merges.merge(act, offender=offender.id, into=scope_of(act, named).holder.id)
+def _other(act: Act, form: MergeForm) -> Offender:
+    return scope_of(act, finding.subject_named(act, **form.arguments)).holder
+
+
+def _merge_target(act: Act, offender: Offender, form: MergeForm) -> tuple[UUID, str]:
+    other = _other(act, form)
+    merges.check_merge(offender, other)
+    return other.id, card_of(act, other, "Would be merged into")
 
 
 @admin.register(Offender)
@@ -54,11 +60,14 @@ class OffenderAdmin(GalleryAdmin):
             "merge",
             "Merge into another record",
             Right.EDIT_OFFENDERS,
-            _merge,
+            lambda act, offender, form: merges.merge(
+                act, offender=offender.id, into=_other(act, form).id
+            ),
             MergeForm,
             applies=lambda offender: not offender.merged_into,
             explanation="This record’s bookings join the other one. It can be undone.",
             done="The records were merged.",
+            target=_merge_target,
         ),
         Step(
             "undo-merge",
@@ -66,7 +75,8 @@ class OffenderAdmin(GalleryAdmin):
             Right.EDIT_OFFENDERS,
             lambda act, offender, form: merges.undo_merge(act, offender=offender.id),
             applies=lambda offender: bool(offender.merged_into),
-            explanation="This record gets its own bookings back, and is a separate person again.",
+            explanation="This record gets back the bookings that it brought, and is a separate "
+            "person again.",
         ),
     )
 
@@ -81,7 +91,8 @@ class OffenderAdmin(GalleryAdmin):
 
     def merged_records(self, offender: Offender) -> str:
         if offender.merged_into:
-            return format_html("Merged into {}", link_to(Offender(id=offender.merged_into)))
+            holder = Offender.objects.get(id=offender.merged_into)
+            return format_html("Merged into {}: {}", link_to(holder), holder.name)
         merged = Offender.objects.filter(merged_into=offender.id)
         return format_html_join("", "{}: {}<br>", ((link_to(m), m.name) for m in merged)) or "None"
 
@@ -94,6 +105,12 @@ class OffenderAdmin(GalleryAdmin):
 
     def streams(self, record: Offender) -> Sequence[UUID]:
         return queries.streams_under(record)
+
+    def cards(self, act: Act, record: Offender) -> Sequence[str]:
+        cards = super().cards(act, record)
+        if record.merged_into:
+            return [*cards, card_of(act, act.find(Offender, record.merged_into), "Now merged into")]
+        return cards
 
     def person_in(self, record: Offender) -> UUID:
         return record.id

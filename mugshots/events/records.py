@@ -60,6 +60,13 @@ class OffenderReopened(Event, name="mugshots.offender_reopened"):
         return "The offender's details were entered."
 
 
+class ReopeningEnded(Event, name="mugshots.reopening_ended"):
+    """From here on, whether the person is sealed again follows from their bookings alone."""
+
+    def sentence(self) -> str:
+        return "The offender's record was checked against their bookings."
+
+
 class Mark(Value):
     kind: str
     place: str = ""
@@ -178,7 +185,7 @@ BOOKING_CORRECTIONS = (BookingCorrected, BookingAmended)
 RECORD_CHANGES = (
     *(OffenderRegistered, *OFFENDER_CORRECTIONS, OffenderReopened, OffenderMerged, MergeUndone),
     *(BookingRecorded, BookingImported, *BOOKING_CORRECTIONS, BookingRetained),
-    *(PersonStated, CorrectionSetAside),
+    *(PersonStated, CorrectionSetAside, ReopeningEnded),
 )
 
 
@@ -200,5 +207,10 @@ def _changes(fields: Iterable[str], before: Value | None, after: Value) -> str:
         old = f" from {quoted(getattr(before, field))}" if before else ""
         return f"{label(field)}{old} to {quoted(getattr(after, field))}"
 
-    said = "; ".join(map(change, fields))
+    said = "; ".join(change(f) for f in fields if f == "flags" or not _same(f, before, after))
     return said and f": {said}"
+
+
+def _same(field: str, before: Value | None, after: Value) -> bool:
+    """As it is once the value in between has been expunged."""
+    return before is not None and getattr(before, field) == getattr(after, field)

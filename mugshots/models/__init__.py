@@ -3,7 +3,7 @@ from mugshots.models.codings import Claim, Coding, Coverage, DepthTally, Rater
 from mugshots.models.imports import Import, SavedMapping
 from mugshots.models.orders import Order, Tombstone
 from mugshots.models.photos import Photo
-from mugshots.models.records import Booking, Duplicate, Offender, Sealable, Sex
+from mugshots.models.records import Booking, Duplicate, FormerKey, Offender, Sealable, Sex
 
 __all__ = [
     "Booking",
@@ -14,6 +14,7 @@ __all__ = [
     "DepthTally",
     "Duplicate",
     "Feature",
+    "FormerKey",
     "Import",
     "Offender",
     "Order",

@@ -6,6 +6,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import DepartmentRecord, between
+from ledger.models import Projection
 
 M = TypeVar("M", bound=models.Model)
 
@@ -67,6 +68,8 @@ class Offender(Sealable):
         "recorded race", max_length=100, blank=True, help_text="Never used in a search."
     )
     merged_into = models.UUIDField(null=True, editable=False)
+    # Registered again by hand, and so not sealed although every booking may be.
+    reopened = models.BooleanField(db_default=False, editable=False)
     # See mugshots.core.keys.
     id_key = models.TextField(editable=False)
     name_key = models.TextField(editable=False)
@@ -134,6 +137,8 @@ class Booking(Sealable):
     flags = ArrayField(models.TextField(), editable=False)
     # No age is stated, and no birth is recorded. It is searched, though it could be a juvenile's.
     age_unknown = models.BooleanField(db_default=False, editable=False)
+    # What its imported row last said of the person, as the JSON of an OffenderDetails.
+    person_as_read = models.TextField(db_default="", editable=False)
     seal_order = models.TextField(db_default="", editable=False)
     retained_until = models.DateField(null=True, editable=False)
 
@@ -153,6 +158,19 @@ class Booking(Sealable):
 
     def __str__(self) -> str:
         return f"Booking {self.booking_number}"
+
+
+class FormerKey(Projection):
+    """A booking number or person ID that was corrected away, and that old rosters still give."""
+
+    id = models.UUIDField(primary_key=True)
+    department_id = models.UUIDField()
+    key = models.TextField(db_index=True)
+    booking = models.ForeignKey(Booking, models.CASCADE, null=True, related_name="+")
+    offender = models.ForeignKey(Offender, models.CASCADE, null=True, related_name="+")
+
+    def __str__(self) -> str:
+        return f"Former key {self.id}"
 
 
 class Duplicate(DepartmentRecord):

@@ -1,6 +1,7 @@
 """People are joined only by an identifier or by a member of staff, never by their name."""
 
 from collections.abc import Iterable
+from itertools import takewhile
 from uuid import UUID, uuid5
 
 from accounts.acts import Act, operation
@@ -10,7 +11,11 @@ from ledger.postgres import query
 from ledger.refusals import Conflict, Invalid
 from ledger.store import Entry
 from mugshots import events
-from mugshots.models import Duplicate, Offender
+from mugshots.core.births import booked_before_birth
+from mugshots.core.photo_kinds import PhotoKind
+from mugshots.models import Booking, Duplicate, Offender
+from mugshots.operations import identities
+from mugshots.versions import Change, changes_to
 
 Pair = tuple[UUID, UUID, str]
 
@@ -37,7 +42,8 @@ LATERAL (
     SELECT offender_id
     FROM (SELECT * FROM mugshots_photo WHERE files && new.files OFFSET 0) twin,
         LATERAL (SELECT offender_id FROM mugshots_booking WHERE id = twin.booking_id OFFSET 0) its
-    WHERE department_id = new.department_id AND offender_id <> own.offender_id
+    WHERE twin.kind = '{PhotoKind.FACE}'
+        AND department_id = new.department_id AND offender_id <> own.offender_id
     ORDER BY position LIMIT 1
 ) other
 """
@@ -46,14 +52,21 @@ LATERAL (
 @operation(Right.EDIT_OFFENDERS)
 def merge(act: Act, *, offender: UUID, into: UUID) -> UUID:
     """Its bookings go to `into`. Both records' details stay as they are."""
-    leaving, staying = act.find(Offender, offender), act.find(Offender, into)
-    if offender == into:
-        raise Invalid("A record cannot be merged into itself.", field="into")
-    if leaving.merged_into or staying.merged_into:
-        raise Conflict("One of these records is already merged into another.")
+    check_merge(act.find(Offender, offender), act.find(Offender, into))
     earlier = Offender.with_sealed.filter(merged_into=offender).values_list("id", flat=True)
     act.append_all([Entry(id, events.OffenderMerged(into=into)) for id in (offender, *earlier)])
     return into
+
+
+def check_merge(leaving: Offender, staying: Offender) -> None:
+    if leaving == staying:
+        raise Invalid("A record cannot be merged into itself.", field="into")
+    if leaving.merged_into or staying.merged_into:
+        raise Conflict("One of these records is already merged into another.")
+    for born, booked in ((staying, leaving), (leaving, staying)):
+        days = Booking.with_sealed.filter(offender=booked).values_list("booked_on", flat=True)
+        if booked_before_birth(days, born.birth_date, born.birth_year):
+            raise Invalid("One of these was booked before the other was born. Correct that first.")
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -68,9 +81,37 @@ def merge_pair(act: Act, *, duplicate: UUID) -> UUID:
 
 @operation(Right.EDIT_OFFENDERS)
 def undo_merge(act: Act, *, offender: UUID) -> UUID:
-    if not act.find(Offender, offender).merged_into:
+    """It leaves with whichever records had been merged into it."""
+    if not (holder := act.find(Offender, offender).merged_into):
         raise Conflict("This record is not merged into another.")
-    return act.append(offender, events.MergeUndone())
+    returning = [
+        Entry(id, events.OffenderMerged(into=offender)) for id in _came_with(act, offender)
+    ]
+    act.append_all([Entry(offender, events.MergeUndone()), *returning])
+    for person in (offender, holder):
+        identities.reread(act, person)
+    return offender
+
+
+def _came_with(act: Act, offender: UUID) -> list[UUID]:
+    """The records that were merged into this one before it was merged into another."""
+    holder = act.find(Offender, offender).merged_into
+    others = Offender.with_sealed.filter(merged_into=holder or offender).order_by("position")
+    ids = list(others.values_list("id", flat=True))
+    changes = changes_to(act.department.id, ids)
+    return [id for id in ids if offender in _holders(changes[id])]
+
+
+def _holders(changes: Iterable[Change]) -> list[UUID]:
+    """The record that this one was merged into, then the one that that was merged into, and on."""
+    holders: list[UUID] = []
+    for change in changes:
+        if isinstance(change.event, events.MergeUndone):
+            holders = []
+        elif isinstance(change.event, events.OffenderMerged):
+            into = change.event.into
+            holders = [*takewhile(into.__ne__, holders), into]
+    return holders
 
 
 @operation(Right.EDIT_OFFENDERS)

@@ -5,12 +5,18 @@ from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid, NotFound
 from ledger.validation import changed_fields, check_fields
-from mugshots import events, journal
+from mugshots import events, journal, queries
 from mugshots.core import keys
+from mugshots.core.births import booked_before_birth
 from mugshots.core.marks import KINDS, MAX_MARKS, PLACES
+from mugshots.core.strangers import is_stranger
 from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingAmended, OffenderAmended, OffenderReopened
+from mugshots.importing.identifiers import person_id_in
 from mugshots.models import Booking, Offender
+from mugshots.operations import identities
 from mugshots.operations.merges import find_duplicates
+from mugshots.versions import booking_facts, details_of, ever_recorded, person_facts
 
 EARLIEST = date(1850, 1, 1)
 MAX_RETENTION_YEARS = 50
@@ -18,8 +24,18 @@ MAX_RETENTION_YEARS = 50
 
 @operation(Right.EDIT_OFFENDERS)
 def register_offender(act: Act, *, details: OffenderDetails) -> UUID:
-    _check_offender(act, details, None)
-    offender = act.create(events.OffenderRegistered(details=details))
+    """Someone whose every booking is sealed gets their record back, without those bookings."""
+    key = keys.identifier(details.person_id)
+    sealed = Offender.with_sealed.filter(department=act.department, id_key=key, sealed=True)
+    returning = sealed.first() if person_id_in(details.person_id) else None
+    if returning and _is_someone_else(act, details, returning):
+        returning = None
+    _check_offender(act, details, returning)
+    if returning:
+        offender = act.append(returning.id, OffenderReopened(details=details))
+        identities.reread(act, offender)
+    else:
+        offender = act.create(events.OffenderRegistered(details=details))
     find_duplicates(act, offenders=[offender])
     return offender
 
@@ -29,9 +45,10 @@ def correct_offender(
     act: Act, *, offender: UUID, details: OffenderDetails, expected_version: int | None = None
 ) -> UUID:
     row = act.find(Offender, offender)
-    _check_offender(act, details, offender)
+    _check_offender(act, details, row)
     if changed := changed_fields(row, details.model_dump()):
-        corrected = events.OffenderCorrected(details=details, changed=changed)
+        before = details_of(OffenderDetails, row)
+        corrected = OffenderAmended(details=details, changed=changed, before=before, by_hand=True)
         act.append(offender, corrected, expected_version)
         find_duplicates(act, offenders=[offender])
     return offender
@@ -57,7 +74,8 @@ def correct_booking(
     _check_booking(act, row.offender, details, booking)
     # Saving a flagged booking says that someone has checked it.
     if changed := changed_fields(row, details.model_dump() | {"flags": []}):
-        corrected = events.BookingCorrected(details=details, changed=changed)
+        before = details_of(BookingDetails, row)
+        corrected = BookingAmended(details=details, changed=changed, before=before, by_hand=True)
         act.append(booking, corrected, expected_version)
     return booking
 
@@ -78,10 +96,31 @@ def check_past(act: Act, day: date | None, field: str) -> None:
         raise Invalid(f"{day} must be between {EARLIEST.year} and today.", field=field)
 
 
-def _check_offender(act: Act, details: OffenderDetails, own: UUID | None) -> None:
+def _is_someone_else(act: Act, details: OffenderDetails, record: Offender) -> bool:
+    records = queries.same_people(act.department.id, [record.id])
+    bookings = Booking.with_sealed.filter(offender__in=records).values_list("id", flat=True)
+    known = ever_recorded(act.department.id, [*records, *bookings])
+    facts = [*map(person_facts, known.people), *map(booking_facts, known.bookings)]
+    return is_stranger(person_facts(details), facts, today=act.today)
+
+
+def _check_offender(act: Act, details: OffenderDetails, own: Offender | None) -> None:
     check_fields(Offender, details.model_dump())
+    if not any(str(value).strip() for value in vars(details).values() if value):
+        raise Invalid("Enter something by which to know this person, such as a name or person ID.")
     check_past(act, details.birth_date, "birth_date")
-    others = Offender.with_sealed.filter(department=act.department).exclude(id__in=[own])
+    if details.birth_year and details.birth_year > act.today.year:
+        raise Invalid("The year of birth is in the future.", field="birth_year")
+    others = Offender.with_sealed.filter(department=act.department)
+    if own:
+        others = others.exclude(id=own.id)
+        bookings = Booking.with_sealed.filter(offender=own.merged_into or own.id)
+        days = bookings.values_list("booked_on", flat=True)
+        for field in changed_fields(own, details.model_dump(include={"birth_date", "birth_year"})):
+            if booked_before_birth(days, **{field: getattr(details, field)}):
+                raise Invalid(
+                    "The birth would be after one of this person's bookings.", field=field
+                )
     if details.person_id and others.filter(id_key=keys.identifier(details.person_id)).exists():
         raise Conflict("Another offender has this person ID.", field="person_id")
 
@@ -89,8 +128,9 @@ def _check_offender(act: Act, details: OffenderDetails, own: UUID | None) -> Non
 def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: UUID | None) -> None:
     check_fields(Booking, details.model_dump())
     check_past(act, details.booked_on, "booked_on")
-    if offender.birth_date and details.booked_on and details.booked_on < offender.birth_date:
-        raise Invalid("The booking is dated before the offender's birth.", field="booked_on")
+    for record in Offender.with_sealed.filter(id__in=[offender.id, offender.merged_into]):
+        if booked_before_birth([details.booked_on], record.birth_date, record.birth_year):
+            raise Invalid("The booking is dated before the offender's birth.", field="booked_on")
     if len(details.marks) > MAX_MARKS:
         raise Invalid(f"A booking lists at most {MAX_MARKS} marks.", field="marks")
     for mark in details.marks:

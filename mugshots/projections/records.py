@@ -1,6 +1,6 @@
 from collections.abc import Collection, Sequence
 from typing import Any
-from uuid import UUID
+from uuid import UUID, uuid5
 
 from django.db.models import Exists, OuterRef, Q, Subquery
 from django.db.models.functions import Coalesce
@@ -11,7 +11,15 @@ from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots import events
 from mugshots.core import keys, marks
-from mugshots.models import Booking, Duplicate, Offender
+from mugshots.events.records import (
+    BOOKING_CORRECTIONS,
+    OFFENDER_CORRECTIONS,
+    BookingImported,
+    OffenderReopened,
+    PersonStated,
+    ReopeningEnded,
+)
+from mugshots.models import Booking, Duplicate, FormerKey, Offender
 from mugshots.probes import probe_values
 
 
@@ -20,10 +28,26 @@ def offenders_registered(records: Sequence[Record[events.OffenderRegistered]]) -
     copy_rows(Offender, [Offender.origin(r) | _offender_columns(r.event.details) for r in records])
 
 
-@projects(events.OffenderCorrected)
+@projects(*OFFENDER_CORRECTIONS)
 def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
-    Offender.with_sealed.filter(id=record.stream).update(**_offender_columns(record.event.details))
+    row = Offender.with_sealed.filter(id=record.stream)
+    if "person_id" in record.event.changed:
+        _keep_former(record, row.get().id_key, offender_id=record.stream)
+    row.update(**_offender_columns(record.event.details))
     _note_unknown_ages(Q(offender=record.stream))
+
+
+def _keep_former(record: Record[Any], key: str, **owner: UUID) -> None:
+    if key:
+        id = uuid5(record.stream, key)
+        FormerKey.objects.get_or_create(id=id, department_id=record.chain, key=key, **owner)
+
+
+@projects(OffenderReopened, ReopeningEnded)
+def offender_reopened_or_not(record: Record[Any]) -> None:
+    row = Offender.with_sealed.filter(id=record.stream)
+    row.update(reopened=isinstance(record.event, OffenderReopened))
+    reseal({row.get().merged_into or record.stream})
 
 
 def _offender_columns(details: events.OffenderDetails) -> dict[str, Any]:
@@ -61,15 +85,15 @@ def _note_unknown_ages(bookings: Q) -> None:
 
 def reseal(offenders: Collection[UUID]) -> None:
     """Bring `sealed` up to date for these offenders and the records merged into them."""
-    bookings = Booking.with_sealed.filter(
-        offender=Coalesce(OuterRef("merged_into"), OuterRef("id"))
-    )
+    holder = Coalesce(OuterRef("merged_into"), OuterRef("id"))
+    bookings = Booking.with_sealed.filter(offender=holder)
+    reopened = Offender.with_sealed.filter(Q(id=holder) | Q(merged_into=holder), reopened=True)
     Offender.with_sealed.filter(Q(id__in=offenders) | Q(merged_into__in=offenders)).update(
-        sealed=Exists(bookings) & ~Exists(bookings.filter(sealed=False))
+        sealed=Exists(bookings) & ~Exists(bookings.filter(sealed=False)) & ~Exists(reopened)
     )
 
 
-@projects_many(events.BookingRecorded)
+@projects_many(events.BookingRecorded, BookingImported)
 def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
     named, unusual = {r.event.offender for r in records}, "sealed OR merged_into IS NOT NULL"
     holders = dict(probe_values(Offender, "id", named, "id, coalesce(merged_into, id)", unusual))
@@ -83,6 +107,9 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
         | {
             "offender_id": holders.get(r.event.offender, r.event.offender),
             "filed_under": r.event.offender,
+            "person_as_read": r.event.person.model_dump_json()
+            if isinstance(r.event, BookingImported)
+            else "",
         }
         | _booking_columns(r.event)
         for r in records
@@ -97,10 +124,21 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
         reseal(set(holders.values()))
 
 
-@projects(events.BookingCorrected)
+@projects(*BOOKING_CORRECTIONS)
 def booking_corrected(record: Record[events.BookingCorrected]) -> None:
-    Booking.with_sealed.filter(id=record.stream).update(**_booking_columns(record.event))
-    _note_unknown_ages(Q(id=record.stream))
+    row = Booking.with_sealed.filter(id=record.stream)
+    if "booking_number" in record.event.changed:
+        _keep_former(record, row.get().number_key, booking_id=record.stream)
+    row.update(**_booking_columns(record.event))
+    if "age" in record.event.changed:
+        _note_unknown_ages(Q(id=record.stream))
+
+
+@projects(PersonStated)
+def person_stated(record: Record[PersonStated]) -> None:
+    if not record.event.presumed:
+        said = record.event.person.model_dump_json()
+        Booking.with_sealed.filter(id=record.stream).update(person_as_read=said)
 
 
 def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) -> dict[str, Any]:

@@ -11,15 +11,19 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.refusals import Invalid
+from mugshots.core import keys
+from mugshots.corrections import corrected_keys
 from mugshots.importing.bookings import Reading
 from mugshots.importing.folders import files_in
 from mugshots.importing.rosters import Options, open_roster
 from mugshots.importing.staging import Folder
 from mugshots.models import Import
 from mugshots.operations.imports import codings, mappings
-from mugshots.operations.imports.plans import Plan
+from mugshots.operations.imports.plans import Plan, Replacement
 
 ROWS = 2000
+# How far a roster is searched for rows that replace a correction, while a page waits.
+SEARCHED_ROWS = 200_000
 GONE = "The uploaded files are no longer here. Upload them again."
 
 
@@ -33,6 +37,9 @@ class Preview:
     rows: int = 0
     counts: Counter[str] = field(default_factory=Counter)
     readings: list[tuple[str, Reading]] = field(default_factory=list)
+    replacements: list[Replacement] = field(default_factory=list)
+    # The roster is longer than was searched for them.
+    more_may_be_replaced: bool = False
     photos: int | None = None
     # For a table of codings.
     features: list[str] = field(default_factory=list)
@@ -49,7 +56,14 @@ def preview(act: Act, *, job: UUID, options: Options) -> Preview:
     act.require(Right.EDIT_OFFENDERS)
     kind = act.find(Import, job).kind
     log_access(act, what=Access.What.SEARCHED, note="An import's preview")
-    return look_over(act, kind, Folder.of(act.department.id, job), options)
+    folder = Folder.of(act.department.id, job)
+    found = look_over(act, kind, folder, options)
+    if found.readings and found.partial and (table := folder.upload("table")):
+        try:
+            _later_replacements(act, table, found)
+        except Invalid as refusal:
+            found.problem = refusal
+    return found
 
 
 def look_over(act: Act, kind: str, folder: Folder, options: Options) -> Preview:
@@ -81,7 +95,24 @@ def _roster(act: Act, table: Path, found: Preview) -> None:
         found.fields = roster.fields(found.options)
         readings = list(roster.bookings(found.options, act.today, ROWS))
         found.rows = roster.total_rows
-    outcomes = Plan(act.department.id, readings).outcomes
+    plan = Plan(act.department.id, readings)
+    outcomes, found.replacements = plan.outcomes, plan.replacements
     found.readings = list(zip(outcomes, readings, strict=True))
     flagged = sum(bool(reading.flags and not reading.problem) for reading in readings)
     found.counts = Counter(outcomes) + Counter(flagged=flagged)
+
+
+def _later_replacements(act: Act, table: Path, found: Preview) -> None:
+    """The rest of a long roster is read only if the department has corrections to lose."""
+    numbers, ids = corrected_keys(act.department.id)
+    if not (numbers or ids):
+        return
+    with open_roster(table, found.options.encoding, SEARCHED_ROWS) as roster:
+        touching = [
+            reading
+            for reading in roster.bookings(found.options, act.today, SEARCHED_ROWS)
+            if keys.identifier(reading.booking.booking_number) in numbers
+            or keys.identifier(reading.person.person_id) in ids
+        ]
+        found.more_may_be_replaced = roster.total_rows >= SEARCHED_ROWS
+    found.replacements = Plan(act.department.id, touching).replacements
