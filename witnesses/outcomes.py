@@ -5,6 +5,8 @@ from collections.abc import Callable
 from datetime import datetime
 
 from witnesses.models import Lineup, Page, WitnessSession
+from witnesses.queries.findings import finding_in_words
+from witnesses.queries.people import face_in
 from witnesses.terms import Verdict
 
 When = Callable[[datetime], str]
@@ -23,6 +25,12 @@ def outcome(session: WitnessSession) -> str:
         return session.drill_verdict
     decided = (session.lineup if session.is_lineup else session).get_outcome_display()
     return decided or "None: the witness reached no decision"
+
+
+def finding(session: WitnessSession) -> str:
+    """What later proved true, and of whom. Empty until it is adjudicated."""
+    face = face_in(session, session.finding_about) if session.finding_about else None
+    return session.finding and finding_in_words(session.finding, face, str(session.perpetrator))
 
 
 def seen_and_answered(session: WitnessSession, when: When) -> list[tuple[str, str]]:

@@ -12,6 +12,7 @@ from mugshots.operations.sealing import seal
 from tests.support.addresses import body
 from tests.support.station import CONDITIONS, Sitting, look, portrait
 from tests.witnesses.inquiry import place_of
+from witnesses import outcomes
 from witnesses.models import Lineup, Suspect
 from witnesses.operations import adjudications, lineups, viewing
 from witnesses.operations.overrides import NeedsOverride
@@ -261,7 +262,9 @@ def test_rule_16_only_an_independent_finding_says_whether_the_suspect_was_guilty
     assert guilty("excluded", True) is False
     assert guilty("excluded", True, offender=other) is None
     assert guilty("confirmed", True, offender=other) is False
-    assert sitting.session.finding_in_words == "someone else was confirmed as the perpetrator"
+    assert outcomes.finding(sitting.session).startswith(
+        f"{inquiry.unlike.booking.offender.name} was confirmed"
+    )
     assert Lineup.objects.get().outcome == "rejection"
 
 
@@ -275,7 +278,7 @@ def test_rule_16_a_suspect_merged_into_another_record_is_still_the_one_confirmed
         inquiry.act, session=sitting.id, offender=alias.booking.offender_id, **finding
     )
     assert Lineup.objects.get().guilty is True
-    assert sitting.session.finding_in_words == "the suspect was confirmed as the perpetrator"
+    assert outcomes.finding(sitting.session).startswith(alias.booking.offender.name)
 
 
 def test_a_merge_does_not_let_one_person_be_named_a_suspect_twice(inquiry):

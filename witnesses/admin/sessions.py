@@ -8,8 +8,8 @@ from accounts.roles import Right
 from witnesses.admin.cases import CaseworkAdmin
 from witnesses.models import Lineup, Override, WitnessSession
 from witnesses.operations import sessions
-from witnesses.outcomes import outcome
-from witnesses.queries.people import face_in, named, suspect_person
+from witnesses.outcomes import finding, outcome
+from witnesses.queries.people import suspect_person
 
 
 @admin.register(WitnessSession)
@@ -29,15 +29,7 @@ class WitnessSessionAdmin(CaseworkAdmin):
     lookups = ("witness",)
     fields = readonly_fields = (
         *("case", "witness", "created_at", "stage", "description", "photos", "result"),
-        *(
-            "confidence",
-            "confidence_words",
-            "finding",
-            "about",
-            "basis",
-            "catalogue",
-            "feature_set",
-        ),
+        *("confidence", "confidence_words", "found", "basis", "catalogue", "feature_set"),
     )
     steps = (
         Step(
@@ -66,9 +58,9 @@ class WitnessSessionAdmin(CaseworkAdmin):
     def photos(self, session: WitnessSession) -> int:
         return session.photos_disclosed
 
-    @admin.display(description="The finding is about")
-    def about(self, session: WitnessSession) -> str:
-        return named(face_in(session, session.finding_about)) if session.finding_about else ""
+    @admin.display(description="What proved true")
+    def found(self, session: WitnessSession) -> str:
+        return finding(session)
 
 
 @admin.register(Lineup)

@@ -1,4 +1,4 @@
-"""Suspects, lineups and overrides, as staff send and receive them."""
+"""Lineups and overrides, as staff send and receive them."""
 
 from typing import Any
 
@@ -6,48 +6,12 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
 from accounts.api.base import Strict
-from mugshots.api.serializers import ScaleValues
-from mugshots.queries import removals
-from witnesses.api.base import RECORD, PerpetratorNumber, Unversioned
+from witnesses.api.base import RECORD, Unversioned
 from witnesses.api.session_serializers import ConditionsSerializer
-from witnesses.models import Lineup, Override, Suspect
+from witnesses.models import Lineup, Override
 from witnesses.queries import fillers
 from witnesses.queries.faces import faces
 from witnesses.terms import Choice, Verdict
-
-
-class SuspectSerializer(Unversioned):
-    case = serializers.UUIDField(source="case_id")
-    perpetrator = PerpetratorNumber(required=False, help_text="Needed if the case has several.")
-    offender = serializers.UUIDField(required=False, allow_null=True)
-    name = serializers.CharField(required=False, max_length=200, help_text="If never booked.")
-    file = serializers.FileField(
-        write_only=True, required=False, help_text="Their photo, for this case alone."
-    )
-
-    class Meta:
-        model = Suspect
-        read_only_fields = ("looks", "cleared")
-        fields = (
-            *RECORD,
-            "case",
-            "perpetrator",
-            "grounds",
-            "offender",
-            "name",
-            "sex",
-            "file",
-            *read_only_fields,
-        )
-
-    def to_representation(self, instance: Suspect) -> dict[str, Any]:
-        row = super().to_representation(instance)
-        gone = removals(instance.department_id, [instance.person])
-        return row | {"offender": None, "looks": {}} if gone else row
-
-
-class LooksSerializer(Strict):
-    looks = ScaleValues()
 
 
 class MemberSerializer(serializers.Serializer):
@@ -108,7 +72,7 @@ class LineupSerializer(Unversioned):
         """The suspect, then fillers 1 and up. This is not the order shown."""
         known = faces(lineup.department_id, [member.photo for member in lineup.members])
         rows = [
-            {"withheld": why} if (why := known[each.photo].withheld) else each
+            {"withheld": why} if (why := known[each.photo].as_shown(each.sha256).withheld) else each
             for each in lineup.members
         ]
         return MemberSerializer(rows, many=True).data

@@ -1,53 +1,17 @@
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
-from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.api.base import Adding, ReasonSerializer, by_id, valid
-from accounts.api.parsing import BoundedJSONParser
 from accounts.roles import Right
-from mugshots.api.views import JPEG
-from mugshots.images import read_image
-from mugshots.views import image_response
 from witnesses.api import lineup_serializers as serializers
 from witnesses.api.base import Casework
-from witnesses.models import Lineup, Override, Suspect
-from witnesses.operations import lineups, overrides, paper_lineups, suspects
-from witnesses.queries.fillers import portrait_of
-
-
-class SuspectViewSet(Casework, Adding):
-    queryset = Suspect.objects.prefetch_related("perpetrator")
-    serializer_class = serializers.SuspectSerializer
-    filterset_class = by_id(Suspect, "case")
-    parser_classes = [BoundedJSONParser, MultiPartParser]
-
-    def add(self, data: Any) -> UUID:
-        image = read_image(data.pop("file")) if "file" in data else None
-        return suspects.name_suspect(self.act, case=data.pop("case_id"), image=image, **data)
-
-    @extend_schema(responses=JPEG)
-    @action(detail=True)
-    def image(self, request: Request, pk: UUID) -> HttpResponse:
-        return image_response(self.act.department.id, portrait_of(self.get_object()))
-
-    @extend_schema(request=serializers.LooksSerializer)
-    @action(detail=True, methods=["post"])
-    def rate(self, request: Request, pk: UUID) -> Response:
-        """Rate a photo that has no coding, so that fillers can resemble it."""
-        data = valid(serializers.LooksSerializer, request)
-        return self.show(suspects.rate_suspect(self.act, suspect=pk, **data))
-
-    @extend_schema(request=ReasonSerializer)
-    @action(detail=True, methods=["post"])
-    def clear(self, request: Request, pk: UUID) -> Response:
-        data = valid(ReasonSerializer, request)
-        return self.show(suspects.clear_suspect(self.act, suspect=pk, **data))
+from witnesses.models import Lineup, Override
+from witnesses.operations import lineups, overrides, paper_lineups
 
 
 class LineupViewSet(Casework, Adding):

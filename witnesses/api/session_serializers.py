@@ -176,6 +176,7 @@ class AdjudicationSerializer(Strict):
     )
     basis = serializers.CharField(max_length=2000)
     independent = serializers.BooleanField()
+    expected_version = serializers.IntegerField(required=False)
     everywhere = serializers.BooleanField(
         default=False, help_text="Confirm for every ended session about this perpetrator."
     )

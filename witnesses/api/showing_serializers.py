@@ -15,7 +15,7 @@ class ShowingListSerializer(serializers.ListSerializer):
         known = faces(showings[0].department_id, [s.photo for s in showings]) if showings else {}
         rows = super().to_representation(showings)
         for row, showing in zip(rows, showings, strict=True):
-            if withheld := known[showing.photo].withheld:
+            if withheld := known[showing.photo].as_shown(showing.sha256).withheld:
                 row.update(offender=None, photo=None, sha256="", withheld=withheld)
         return rows
 
@@ -45,7 +45,15 @@ class LeadSerializer(serializers.Serializer):
     perpetrator = serializers.IntegerField(source="perpetrator.number")
     offender = serializers.UUIDField(source="face.offender.id", allow_null=True)
     picked = serializers.BooleanField()
-    witnesses = serializers.IntegerField(help_text="How many picked them or found them similar.")
+    witnesses = serializers.IntegerField(help_text="How many picked them.")
+    finding = serializers.CharField(
+        source="standing.finding",
+        help_text="What proved true of them as this perpetrator: confirmed, excluded or empty.",
+    )
+    another_confirmed = serializers.BooleanField(
+        source="standing.another_confirmed",
+        help_text="Someone else was confirmed as this perpetrator.",
+    )
     showings = ShowingSerializer(many=True)
 
 

@@ -2,13 +2,13 @@
 
 from datetime import datetime
 from typing import Any
-from uuid import UUID
 
 from retrieval.filters import SearchFilters
 from witnesses import conditions, events, outcomes
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
-from witnesses.queries.people import face_in, named
+from witnesses.queries.findings import finding_in_words
+from witnesses.queries.people import face_in
 from witnesses.steps import worded
 from witnesses.terms import Stage, Verdict
 
@@ -74,16 +74,11 @@ def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> F
         words = file.typed(stated.event.words)
         facts.append(("Confidence", f"{stated.event.percent} of 100, {when}: “{words}”"))
     for found in file.own(session, events.Adjudicated):
-        about, said = (
-            _about(file, session, found.event.offender),
-            file.typed(found.event.sentence()),
-        )
-        facts.append(("Found later", f"{file.when(found.at)}. {about}{said}"))
+        person, role = found.event.offender, str(session.perpetrator)
+        face = face_in(session, person, unseal=bool(file.order)) if person else None
+        said = found.event.sentence_for(finding_in_words(found.event.finding, face, role))
+        facts.append(("Found later", f"{file.when(found.at)}. {file.typed(said)}"))
     return facts
-
-
-def _about(file: CaseFile, session: WitnessSession, person: UUID | None) -> str:
-    return f"{named(face_in(session, person, unseal=bool(file.order)))}: " if person else ""
 
 
 def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
@@ -175,7 +170,7 @@ def _page(file: CaseFile, page: Page, lineup: Lineup | None) -> dict[str, Any]:
 
 def _photo(file: CaseFile, showing: Showing, lineup: Lineup | None) -> dict[str, Any]:
     """Only a suspect or a lead is named: the others are no part of the case."""
-    face = file.faces[showing.photo]
+    face = file.faces[showing.photo].as_shown(showing.sha256)
     if lineup:
         is_suspect = showing.photo == lineup.members[0].photo
         role, name = ("Suspect", face.name) if is_suspect else ("Filler", "")

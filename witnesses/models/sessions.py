@@ -131,18 +131,6 @@ class WitnessSession(DepartmentRecord):
         return max(0, self.viewing_cap - self.viewed_before - self.photos_seen)
 
     @property
-    def finding_in_words(self) -> str:
-        """It says whom the finding is about, so that another's guilt never reads as the pick's."""
-        if self.finding == Finding.UNRESOLVED:
-            return "unresolved"
-        own, who = self.picked, "the person picked"
-        if self.is_lineup:
-            own, who = self.lineup.suspect.person, "the suspect"
-        if self.finding_about != own:
-            who = "someone else" if own else "someone whom they did not pick"
-        return f"{who} was {self.get_finding_display().lower()}"
-
-    @property
     def rejected(self) -> bool:
         """The viewing ended with no pick, and the witness did say of a page that no one was it."""
         if self.outcome == Outcome.SIMILAR:

@@ -19,8 +19,8 @@ from witnesses.operations.typed import checked_text
 from witnesses.queries import fillers
 from witnesses.queries.access import find
 from witnesses.queries.faces import displayable
-from witnesses.queries.identities import has_seen
 from witnesses.queries.obstacles import refuse
+from witnesses.queries.sessions import has_seen
 from witnesses.terms import Kind, Waiver
 
 ALTERNATIVES = 18

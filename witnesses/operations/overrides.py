@@ -15,6 +15,7 @@ from witnesses.models import Override, Suspect, Witness, WitnessSession
 from witnesses.operations.typed import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse
+from witnesses.queries.people import suspect_person
 from witnesses.terms import Decision, Kind, Waiver
 
 
@@ -45,8 +46,8 @@ def request_override(
 def decide_override(act: Act, *, override: UUID, granted: bool, reason: str) -> UUID:
     row = find(act, Override, override)
     refuse(decision_obstacles(row))
-    if granted and act.user and row.requested_by == act.user:
-        raise Forbidden("Another supervisor must grant an override that you requested.")
+    if granted and (barred := next(granting_obstacles(act, row), None)):
+        raise Forbidden(barred.problem)
     reason = checked_text(reason, "reason")
     act.append(override, events.OverrideDecided(granted=granted, reason=reason))
     if granted and row.kind == Waiver.REPEAT and row.suspect_id is None:
@@ -66,6 +67,17 @@ def request_obstacles(act: Act, witness: Witness) -> Iterator[Obstacle]:
             "No supervisor can see this restricted case. Add one to its officers first.",
             {"Edit the case's officers": reverse("correct-case", args=[case.id])},
         )
+    for each in witness.overrides.filter(session=None).exclude(decision=Decision.REFUSED):
+        yield Obstacle(
+            f"Already requested, and not yet used: {each.get_kind_display().lower()}.",
+            stops=False,
+            about=suspect_person(each.suspect).name if each.suspect else "",
+        )
+
+
+def granting_obstacles(act: Act, override: Override) -> Iterator[Obstacle]:
+    if act.user and override.requested_by == act.user:
+        yield Obstacle("Another supervisor must grant an override that you requested.", stops=False)
 
 
 def decision_obstacles(override: Override) -> Iterator[Obstacle]:

@@ -11,9 +11,14 @@ from witnesses.models import Lineup, Perpetrator, Suspect, Witness
 from witnesses.operations import overrides
 from witnesses.queries import fillers, members
 from witnesses.queries.faces import displayable, suspect_faces
-from witnesses.queries.identities import has_seen
 from witnesses.queries.obstacles import Obstacle, for_choices, if_closed
-from witnesses.queries.sessions import first_description, people_in, photos_viewed, shown_to
+from witnesses.queries.sessions import (
+    first_description,
+    has_seen,
+    people_in,
+    photos_viewed,
+    shown_to,
+)
 from witnesses.terms import CLOSED, Cause, Decision, Waiver
 
 SUSPECT_WITHDRAWN = "The suspect's photo may no longer be shown. Discard this lineup."

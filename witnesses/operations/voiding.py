@@ -11,7 +11,6 @@ from ledger.registry import Event, Record
 from mugshots.events import MergeUndone, OffenderMerged, PhotoMoved
 from mugshots.models import Booking
 from mugshots.queries import same_people
-from witnesses.events import SuspectPhotoExpunged
 from witnesses.events.lineups import LineupReinstated, LineupVoided, Loss
 from witnesses.models import Lineup, Showing
 from witnesses.queries import members
@@ -43,9 +42,8 @@ def void_if_broken(act: Act, lineup: Lineup) -> bool:
 
 
 def _may_cost_a_member(event: Event) -> bool:
-    return event.event_type.startswith("mugshots.") or isinstance(
-        event, (PolicyChanged, SuspectPhotoExpunged)
-    )
+    about_people = event.event_type.startswith(("mugshots.", "witnesses.suspect_"))
+    return about_people or isinstance(event, PolicyChanged)
 
 
 def _sessions_with(act: Act, refiled: Sequence[Record[Event]]) -> set[UUID]:

@@ -30,6 +30,12 @@ class Face:
     name: str = ""
     # Why a placeholder stands here, with the order's reference.
     withheld: str = ""
+    # For a case's own photo, the hashes of those of its versions that are still held.
+    files: tuple[str, ...] | None = None
+
+    def as_shown(self, sha256: str) -> "Face":
+        """An earlier version of a case's own photo may be expunged while a later one stays."""
+        return self if self.files is None or sha256 in self.files else Face(withheld="Expunged")
 
 
 def faces(department: UUID, photos: Collection[UUID], *, unseal: bool = False) -> dict[UUID, Face]:
@@ -47,28 +53,36 @@ def faces(department: UUID, photos: Collection[UUID], *, unseal: bool = False) -
     return found
 
 
+def person_faces(
+    department: UUID, people: Collection[UUID], *, unseal: bool = False
+) -> dict[UUID, Face]:
+    """By the id of an offender, or of a suspect who was never booked."""
+    unbooked = Suspect.objects.filter(department=department, id__in=people)
+    found = faces(department, list(unbooked.values_list("id", flat=True)))
+    gone, merged = removals(department, people), holders(department, people)
+    offenders = (Offender.with_sealed if unseal else Offender.objects).filter(department=department)
+    held = offenders.in_bulk([*people, *merged.values()])
+    for id in set(people) - set(found):
+        if person := held.get(merged.get(id, id)):
+            found[id] = Face(person, person.name)
+        else:
+            found[id] = Face(withheld=str(gone.get(id, "No longer held")))
+    return found
+
+
 def suspect_faces(case: Case, *, unseal: bool = False) -> list[tuple[Suspect, Face]]:
     suspects = list(case.suspects.select_related("perpetrator").order_by("position"))
-    booked = [suspect.offender for suspect in suspects if suspect.offender]
-    gone, merged = removals(case.department_id, booked), holders(case.department_id, booked)
-    held = (Offender.with_sealed if unseal else Offender.objects).in_bulk(
-        [*booked, *merged.values()]
-    )
-
-    def face(suspect: Suspect) -> Face:
-        if suspect.offender is None:
-            return _unbooked(suspect)
-        if person := held.get(merged.get(suspect.offender, suspect.offender)):
-            return Face(person, person.name)
-        return Face(withheld=str(gone.get(suspect.offender, "No longer held")))
-
-    return [(suspect, face(suspect)) for suspect in suspects]
+    known = person_faces(case.department_id, [each.person for each in suspects], unseal=unseal)
+    return [(suspect, known[suspect.person]) for suspect in suspects]
 
 
 def _unbooked(suspect: Suspect) -> Face:
-    return Face(name=suspect.name) if suspect.shown_sha256 else Face(withheld="Expunged")
+    if not suspect.shown_sha256:
+        return Face(withheld="Expunged")
+    return Face(name=suspect.name, files=tuple(suspect.files))
 
 
 def image_of(department: UUID, shown: Shown | Showing) -> str:
     """The hash of the very image that was shown, or "" for the placeholder."""
-    return "" if faces(department, [shown.photo])[shown.photo].withheld else shown.sha256
+    face = faces(department, [shown.photo])[shown.photo].as_shown(shown.sha256)
+    return "" if face.withheld else shown.sha256

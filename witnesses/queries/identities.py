@@ -8,7 +8,6 @@ from mugshots.core.keys import folded
 from mugshots.models import Offender, Photo
 from mugshots.queries import same_people
 from witnesses.models import Case, Suspect
-from witnesses.queries.sessions import people_in, shown_to
 
 
 def unbooked_as(case: Case, name: str, files: Collection[str]) -> list[Suspect]:
@@ -36,15 +35,6 @@ def identities(suspect: Suspect) -> set[UUID]:
     copied = photos.filter(files__overlap=[file for each in twins for file in each.files])
     booked = list(copied.values_list("booking__offender", flat=True))
     return {each.id for each in twins} | same_people(suspect.department_id, booked)
-
-
-def has_seen(witness: UUID, suspect: Suspect, sha256: str) -> bool:
-    """In any photo of theirs, or in the image `sha256` under anyone's name."""
-    seen, people = shown_to(witness), identities(suspect)
-    return (
-        not people.isdisjoint(people_in(seen))
-        or seen.filter(sha256__in=[sha256, *suspect.files]).exists()
-    )
 
 
 def _words(name: str) -> list[str]:

@@ -4,13 +4,13 @@ from collections import Counter
 from collections.abc import Sequence
 from uuid import UUID
 
-from mugshots.events.photos import PhotoKind
+from mugshots.core.photo_kinds import PhotoKind
 from mugshots.models import Photo
 from mugshots.queries import holders, removals
 from witnesses.events import Shown
 from witnesses.events.lineups import Loss
 from witnesses.models import Lineup
-from witnesses.queries.faces import displayable
+from witnesses.queries.faces import displayable, faces
 from witnesses.terms import Cause
 
 
@@ -18,6 +18,7 @@ def losses(lineup: Lineup, members: Sequence[Shown]) -> list[Loss]:
     """What is wrong now with any of these members, by their places in that list."""
     department, photos = lineup.department, [member.photo for member in members]
     allowed, gone = displayable(department, photos), removals(department.id, photos)
+    known = faces(department.id, photos)
     owners, twice = filed_under(members), _filed_twice(members)
     merged = holders(department.id, [member.offender for member in members])
     found = []
@@ -27,6 +28,9 @@ def losses(lineup: Lineup, members: Sequence[Shown]) -> list[Loss]:
             cause = Cause.EXPUNGED if removal.expunged else Cause.SEALED
         elif member.photo in twice:
             cause = Cause.SAME_PERSON
+        elif known[member.photo].as_shown(member.sha256).withheld:
+            # A case's own photo, destroyed as the copy of one in the gallery.
+            cause = Cause.EXPUNGED
         elif member.photo not in allowed:
             cause = _why_barred(member.photo)
         elif owners.get(member.photo, own) != own:
@@ -62,12 +66,9 @@ def _filed_twice(members: Sequence[Shown]) -> set[UUID]:
 def _why_barred(photo: UUID) -> Cause:
     """Of one that may not be shown, and is under no order."""
     row = Photo.objects.filter(id=photo).first()
-    if row is None:
-        # A case's own photo, destroyed as the copy of one in the gallery.
-        return Cause.EXPUNGED
-    if row.kind != PhotoKind.FACE:
-        return Cause.RELABELLED
-    return Cause.WITHDRAWN if row.withdrawn else Cause.JUVENILE
+    if row is None or row.withdrawn:
+        return Cause.WITHDRAWN
+    return Cause.JUVENILE if row.kind == PhotoKind.FACE else Cause.RELABELLED
 
 
 def _loss(lineup: Lineup, member: Shown, place: int, cause: Cause, order: str = "") -> Loss:

@@ -9,7 +9,8 @@ from ledger.postgres import prepared
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
-from witnesses.models import Page, Perpetrator, Search, Showing, Witness, WitnessSession
+from witnesses.models import Page, Perpetrator, Search, Showing, Suspect, Witness, WitnessSession
+from witnesses.queries.identities import identities
 from witnesses.terms import Kind, Verdict, Waiver
 
 _ON_VIEW = """
@@ -38,11 +39,26 @@ def people_in(showings: QuerySet[Showing]) -> set[UUID]:
     return {person for (person,) in showings.values_list("offender").union(now)}
 
 
+def people_seen(witness: UUID) -> set[UUID]:
+    """With the gallery's record of anyone whom they saw as a suspect who was never booked."""
+    seen = people_in(shown_to(witness))
+    return seen.union(*map(identities, Suspect.objects.filter(id__in=seen)))
+
+
+def has_seen(witness: UUID, suspect: Suspect, sha256: str) -> bool:
+    """In any photo of theirs, or in the image `sha256` under anyone's name."""
+    seen, people = shown_to(witness), identities(suspect)
+    return (
+        not people.isdisjoint(people_in(seen))
+        or seen.filter(sha256__in=[sha256, *suspect.files]).exists()
+    )
+
+
 def already_seen(session: WitnessSession) -> set[UUID]:
     """Whoever this witness has seen in any viewing or lineup: under an override, in this one."""
     # A session trains only if the witness had seen nothing before it, which spares a query a step.
     if session.witness_id and not (session.trains or session.overrides.filter(kind=Waiver.REPEAT)):
-        return people_in(shown_to(session.witness_id))
+        return people_seen(session.witness_id)
     return people_in(session.showings.all()) if session.photos_seen else set()
 
 

@@ -20,7 +20,7 @@ from witnesses.operations.session_checks import filter_obstacles
 from witnesses.queries import desk, leads
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.faces import faces, image_of
-from witnesses.queries.people import face_in, named, suspect_person
+from witnesses.queries.people import suspect_person
 from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
 
@@ -52,10 +52,14 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "coverage": coverage,
         "leads": leads.leads_of(session),
         "pages": [
-            (page, outcomes.page_note(page, _when), [(s, known[s.photo]) for s in showings])
+            (
+                page,
+                outcomes.page_note(page, _when),
+                [(s, known[s.photo].as_shown(s.sha256)) for s in showings],
+            )
             for page, showings in pages
         ],
-        "about": session.finding_about and named(face_in(session, session.finding_about)),
+        "finding": outcomes.finding(session),
         "suspect": suspect_person(session.lineup.suspect) if session.is_lineup else None,
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
         "happenings": desk.session_timeline(act, session),
