@@ -23,11 +23,13 @@ class PayloadsErased(Event, name="ledger.payloads_erased"):
 
 
 class PayloadRestated(Event, name="ledger.payload_restated"):
-    """Stands in for an erased payload of its own stream: the same, with a name blacked out."""
+    """Stands in for an erased payload of its own stream: the same, less an expunged detail."""
 
     order: str
     position: int
     payload: dict[str, Any]
 
     def sentence(self) -> str:
-        return f"A name in event {self.position} was blacked out under order {self.order}."
+        if not self.order:
+            return f"Event {self.position} was restated."
+        return f"Details were taken out of event {self.position} under order {self.order}."

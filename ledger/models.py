@@ -110,4 +110,4 @@ def restated(chain: UUID, **among: UUID) -> dict[int, str]:
     events = Envelope.objects.filter(chain=chain, type=PayloadRestated.event_type, **among)
     texts = Payload.objects.filter(event__in=events).values_list("text", flat=True)
     stand_ins = map(PayloadRestated.model_validate_json, texts)
-    return {each.position: json.dumps(each.payload) for each in stand_ins}
+    return {each.position: json.dumps(each.payload, ensure_ascii=False) for each in stand_ins}

@@ -1,7 +1,8 @@
 """Reading chains."""
 
+import itertools
 from bisect import bisect_left
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from datetime import datetime
 from typing import Any
 from uuid import UUID
@@ -12,8 +13,9 @@ from django.db.models import QuerySet
 from psycopg.rows import dict_row
 
 from ledger.events import PayloadsErased
-from ledger.models import Chain, Envelope
+from ledger.models import Chain, Envelope, Payload, restated
 from ledger.postgres import prepared
+from ledger.registry import Event, Record
 
 BATCH = 2000
 
@@ -75,3 +77,17 @@ def rows_in_batches(chain: UUID, columns: str) -> Iterator[list[dict[str, Any]]]
         while batch := cursor.execute(statement, [chain, after, BATCH], binary=True).fetchall():
             yield batch
             after = batch[-1]["position"]
+
+
+def records_holding(
+    chain: UUID, types: Collection[str], likely: Callable[[str], bool]
+) -> Iterator[tuple[Envelope, Record[Event]]]:
+    """Events of these types whose stored text passes a quick test. Restated ones count."""
+    stored = Payload.objects.filter(event__chain=chain, event__type__in=types)
+    texts = itertools.chain(
+        stored.values_list("event__position", "text").iterator(BATCH), restated(chain).items()
+    )
+    positions = [position for position, text in texts if likely(text)]
+    for envelope in events(chain).filter(position__in=positions, type__in=types):
+        if record := envelope.record():
+            yield envelope, record

@@ -3,17 +3,16 @@
 from datetime import timedelta
 from typing import Any
 
-from django.contrib.auth import authenticate
 from django.db.models import QuerySet
 from django.http import HttpRequest
+from django.utils import timezone
 
 from accounts.acts import Act
 from accounts.models import Access
-from accounts.operations import log_access
+from accounts.operations import log_access, sign_ins
 from accounts.requests import staff_member
 from ledger import checkpoints
 from ledger.models import Chain, Envelope
-from ledger.refusals import Invalid
 from mugshots.models import Booking, Order, Photo
 
 DISCLOSED_FOR = timedelta(hours=24)
@@ -50,5 +49,4 @@ def disclosed_photos(act: Act, order: Order) -> QuerySet[Photo]:
 
 def reauthenticate(request: HttpRequest, password: str) -> None:
     """Outside any transaction, so that a wrong password still counts towards the lockout."""
-    if authenticate(request, username=staff_member(request).username, password=password) is None:
-        raise Invalid("That is not your password.", field="password")
+    sign_ins.confirm_password(staff_member(request), password, at=timezone.now())

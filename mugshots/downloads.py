@@ -1,6 +1,6 @@
 """Exports and import reports as responses, for the admin and the API alike."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Sequence
 
 from django.http import StreamingHttpResponse
 
@@ -9,12 +9,10 @@ from accounts.models import Access
 from accounts.operations import log_access
 from ledger.refusals import Conflict
 from mugshots import exports
-from mugshots.core import keys
 from mugshots.core.spreadsheets import csv_lines
-from mugshots.importing import photo_names
-from mugshots.importing.bookings import number_in
-from mugshots.importing.staging import ADDED, Folder
-from mugshots.models import Booking, Import
+from mugshots.importing.staging import Folder, screened
+from mugshots.models import Import
+from mugshots.report_screen import ReportScreen
 
 
 def export(act: Act, name: str) -> StreamingHttpResponse:
@@ -27,20 +25,14 @@ def rejections(act: Act, job: Import, name: str) -> StreamingHttpResponse:
     if name not in folder.reports:
         raise Conflict("This import has no such report. Reports are kept for 30 days.")
     log_access(act, what=Access.What.EXPORTED, note="An import's rejected rows")
-    lines = csv_lines(_unsealed(act, name, folder.rejected(name)))
+    # Someone may have been sealed since the report was written.
+    screen, headers = ReportScreen(job.department_id), next(folder.rejected(name))
+
+    def named(cells: Sequence[str]) -> bool:
+        return screen.hides_file(cells[0]) if name == "photos" else screen.hides_row(headers, cells)
+
+    lines = csv_lines(screened(folder.rejected(name), named))
     return _attachment(lines, f"rejected-{name}.csv", "text/csv; charset=utf-8")
-
-
-def _unsealed(act: Act, report: str, rows: Iterator[list[str]]) -> Iterator[list[str]]:
-    """Without rows that hold the number of a sealed booking, however it is written."""
-    sealed = Booking.with_sealed.filter(department=act.department, sealed=True)
-    numbers = set(sealed.values_list("number_key", flat=True))
-    yield (headers := next(rows))
-    for row in rows:
-        own = row[: len(headers) - len(ADDED)]
-        texts = photo_names.candidates(own[0]) if report == "photos" else map(number_in, own)
-        if numbers.isdisjoint(map(keys.identifier, texts)):
-            yield row
 
 
 def _attachment(chunks: Iterable[bytes | str], name: str, kind: str) -> StreamingHttpResponse:

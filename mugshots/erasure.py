@@ -3,9 +3,9 @@
 An app takes part by having a module `erasure` that adds to the lists below.
 """
 
-import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import datetime
 from uuid import UUID
 
 from django.db.models import Q
@@ -15,7 +15,9 @@ from django.utils.module_loading import autodiscover_modules
 from accounts.acts import Act
 from ledger.refusals import NotFound
 from mugshots import journal
+from mugshots.core.names import Matcher
 from mugshots.events import CaseNote
+from mugshots.known_as import Identity, identity_of
 from mugshots.models import Booking, Coding, Duplicate, Offender, Photo
 
 
@@ -70,20 +72,12 @@ class Scope:
         return own - {file for photo in self.shared_photos for file in photo.files}
 
     @cached_property
-    def names(self) -> set[str]:
-        return {one.surname or one.given_names for one in self.person} - {""}
+    def identity(self) -> Identity:
+        return identity_of(self.department, [*(one.id for one in self.person), *self.booking_ids])
 
     @cached_property
-    def words(self) -> set[str]:
-        """By which a text could name the person."""
-        numbers = {booking.booking_number for booking in self.bookings}
-        return (self.names | numbers | {one.person_id for one in self.person}) - {""}
-
-
-def naming(words: Iterable[str]) -> re.Pattern[str]:
-    """Finds any of them as a whole word, in any case."""
-    choices = "|".join(map(re.escape, words)) or "(?!)"
-    return re.compile(rf"(?<![^\W_])(?:{choices})(?![^\W_])", re.IGNORECASE)
+    def matcher(self) -> Matcher:
+        return self.identity.matcher()
 
 
 def scope_of(act: Act, subject: UUID) -> Scope:
@@ -109,15 +103,15 @@ class Eraser:
 
     # How many of each kind of thing would go, by plural name, for the preview and certificate.
     count: Callable[[Scope], Mapping[str, int]]
-    # Runs under the department's lock. Returns any further streams whose payloads must go.
-    erase: Callable[[Act, Scope], Iterable[UUID] | None]
+    # Runs under the department's lock, and is told the order's reference.
+    erase: Callable[[Act, Scope, str], None]
     # The positions of single events whose payloads must go, in streams that stay.
     events: Callable[[Scope], Iterable[int]] = lambda scope: ()
 
 
 ERASERS: list[Eraser] = []
-# Each gives the open cases in which one of the photos was shown.
-HOLDS: list[Callable[[Scope], Iterable[CaseNote]]] = []
+# Each gives the cases that showed one of the photos, and are open or were closed after that time.
+HOLDS: list[Callable[[Scope, datetime | None], Iterable[CaseNote]]] = []
 # Each gives the places where text names the person.
 MENTIONS: list[Callable[[Scope], Iterable[CaseNote]]] = []
 # After a restore, each redacts again what a journal's entry lists. Repeating it changes nothing.

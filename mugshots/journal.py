@@ -4,26 +4,37 @@ It holds opaque ids and keyed hashes. Each entry's signature also covers the one
 """
 
 import hmac
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import date, datetime
 from functools import cache, lru_cache
 from pathlib import Path
 from typing import Literal
 from uuid import UUID
+from zoneinfo import ZoneInfo
 
 from cryptography.exceptions import InvalidSignature
 from django.conf import settings
 from django.utils.crypto import salted_hmac
 
+from accounts.models import Department
 from ledger.checkpoints import signing_key
 from ledger.files import write_durably
 from ledger.refusals import Conflict
 from ledger.registry import Value
 from mugshots.core import keys
+from mugshots.models import Order
 
-Kind = Literal["booking", "person", "file"]
+Kind = Literal["booking", "person", "file", "name"]
 Action = Literal["expunged", "held", "sealed", "unsealed"]
+
+
+class Damaged(Conflict):
+    def __init__(self, how: str) -> None:
+        super().__init__(
+            f"The journal of orders {how}. No record can be added, sealed or expunged until an "
+            "intact copy is put back, or `mugbook repair_journal` is run."
+        )
 
 
 class Entry(Value):
@@ -51,6 +62,7 @@ class Barred:
     """What must not come back, and what may come back only sealed. Both go by keyed hash."""
 
     department: UUID
+    # The order's date, in the department's time zone as a booking's date is.
     expunged_on: dict[str, date] = field(default_factory=dict)
     sealed_under: dict[str, str] = field(default_factory=dict)
     held_under: dict[str, str] = field(default_factory=dict)
@@ -85,24 +97,57 @@ def home() -> Path:
     return Path(settings.HOME, "journal")
 
 
+def path_of(department: UUID, folder: Path | None = None) -> Path:
+    return (folder or home()) / f"{department}.jsonl"
+
+
 def read(department: UUID, folder: Path | None = None) -> list[Entry]:
-    return _entries(_text(department, folder), settings.LEDGER_SIGNING_KEY)
+    return list(entries_in(_text(department, folder)))
 
 
 def barred(department: UUID) -> Barred:
-    return _barred(department, _text(department), settings.LEDGER_SIGNING_KEY)
+    """Raises Damaged unless the journal is signed and holds every order that the ledger does."""
+    # The ledger first: an order enters the journal before its event is committed.
+    newest = newest_order(department)
+    zone = Department.objects.values_list("time_zone", flat=True).get(id=department)
+    return _barred(department, zone, newest, _text(department), settings.LEDGER_SIGNING_KEY)
+
+
+def require_intact(department: UUID) -> None:
+    barred(department)
+
+
+def newest_order(department: UUID) -> int:
+    """Its position in the ledger, or 0."""
+    orders = Order.objects.filter(department=department).order_by("position")
+    return orders.values_list("position", flat=True).last() or 0
+
+
+def lost_orders(department: UUID, entries: Sequence[Entry], up_to: int) -> list[Order]:
+    """Those in the ledger that these entries lack, oldest first."""
+    entered = {entry.order for entry in entries}
+    expunged = {id for entry in entries if entry.action == "expunged" for id in entry.records}
+    orders = Order.objects.filter(department=department, position__lte=up_to)
+    return [
+        order
+        for order in orders.exclude(kind=Order.Kind.DISCLOSED).defer("details").order_by("position")
+        if not (order.subject in expunged if order.kind == "expunged" else order.id in entered)
+    ]
 
 
 def add(department: UUID, entries: Iterable[Entry]) -> None:
     """Call it under the department's lock, before the commit, so that no order is left out."""
-    written, lines = read(department), _text(department).splitlines()
-    previous = written[-1].signature if written else ""
-    for entry in entries:
-        previous = signing_key().sign(entry.message(previous)).hex()
-        signed = entry.model_copy(update={"signature": previous})
-        lines.append(signed.model_dump_json(exclude_defaults=True).encode())
+    write(department, read(department), entries)
+
+
+def write(department: UUID, signed: Sequence[Entry], new: Iterable[Entry]) -> None:
+    entries = list(signed)
+    for entry in new:
+        signature = signing_key().sign(entry.message(entries[-1].signature if entries else ""))
+        entries.append(entry.model_copy(update={"signature": signature.hex()}))
     home().mkdir(mode=0o700, parents=True, exist_ok=True)
-    write_durably(home() / f"{department}.jsonl", (line + b"\n" for line in lines))
+    lines = (entry.model_dump_json(exclude_defaults=True).encode() + b"\n" for entry in entries)
+    write_durably(path_of(department), lines)
 
 
 def take_in(department: UUID, folder: Path) -> None:
@@ -111,8 +156,20 @@ def take_in(department: UUID, folder: Path) -> None:
     add(department, (entry for entry in read(department, folder) if entry.message("") not in known))
 
 
+def entries_in(text: bytes) -> Iterator[Entry]:
+    """Raises Damaged on reaching a line that is not as it was signed."""
+    previous = ""
+    for number, line in enumerate(text.splitlines(), start=1):
+        try:
+            entry = _verified(line, previous, settings.LEDGER_SIGNING_KEY)
+        except (ValueError, InvalidSignature) as error:
+            raise Damaged(f"fails its signature at line {number}") from error
+        previous = entry.signature
+        yield entry
+
+
 def _text(department: UUID, folder: Path | None = None) -> bytes:
-    path = (folder or home()) / f"{department}.jsonl"
+    path = path_of(department, folder)
     return path.read_bytes() if path.exists() else b""
 
 
@@ -122,13 +179,16 @@ def _key(secret: str) -> bytes:
 
 
 @lru_cache(8)
-def _barred(department: UUID, text: bytes, secret: str) -> Barred:
-    """Cached by content and key, since an import asks again for every batch."""
-    found = Barred(department)
-    for entry in _entries(text, secret):
+def _barred(department: UUID, zone: str, newest: int, text: bytes, secret: str) -> Barred:
+    """Cached by all that it depends on, since an import asks again for every batch."""
+    found, entries = Barred(department), list(entries_in(text))
+    if lost := lost_orders(department, entries, newest):
+        raise Damaged(f"lacks order {lost[0].reference}" if text else "is missing")
+    for entry in entries:
+        day = entry.at.astimezone(ZoneInfo(zone)).date()
         for each in entry.hashes:
             if entry.action == "expunged":
-                found.expunged_on[each] = entry.at.date()
+                found.expunged_on[each] = max(day, found.expunged_on.get(each, day))
             elif entry.action == "sealed":
                 found.sealed_under[each] = entry.reference
             elif entry.action == "held":
@@ -137,19 +197,6 @@ def _barred(department: UUID, text: bytes, secret: str) -> Barred:
                 found.sealed_under.pop(each, None)
                 found.held_under.pop(each, None)
     return found
-
-
-def _entries(text: bytes, secret: str) -> list[Entry]:
-    entries: list[Entry] = []
-    for number, line in enumerate(text.splitlines(), start=1):
-        try:
-            entries.append(_verified(line, entries[-1].signature if entries else "", secret))
-        except (ValueError, InvalidSignature) as error:
-            raise Conflict(
-                f"The journal of orders fails its signature at line {number}. "
-                "Put back an intact copy before adding, sealing or restoring records."
-            ) from error
-    return entries
 
 
 @cache

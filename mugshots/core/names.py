@@ -10,6 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache
 from importlib.resources import files
+from itertools import pairwise
 
 # A start and an end in the text.
 Span = tuple[int, int]
@@ -60,7 +61,7 @@ class Matcher:
         """
         if not self.may_be_in(text):
             return []
-        spans = _joined(text, [*self._term_spans(text), *self._phone_spans(text)])
+        spans = joined(text, [*self._term_spans(text), *self._phone_spans(text)])
         return [span for span in spans if not (spare_ordinary and _is_ordinary(text, span))]
 
     def may_be_in(self, text: str) -> bool:
@@ -96,7 +97,7 @@ def words(text: str) -> list[str]:
     """Each one plain."""
     letters = _Letters.of(text)
     breaks = sorted(letters.breaks)
-    return [letters.text[start:end] for start, end in zip(breaks, breaks[1:], strict=False)]
+    return [letters.text[start:end] for start, end in pairwise(breaks)]
 
 
 def parts(name: str) -> list[str]:
@@ -123,10 +124,15 @@ def phones_in(text: str) -> list[str]:
     return _PHONE.findall(text)
 
 
-def replaced(text: str, spans: Iterable[Span], mark: str) -> str:
-    for start, end in sorted(spans, reverse=True):
-        text = text[:start] + mark + text[end:]
-    return text
+def joined(text: str, spans: Iterable[Span]) -> list[Span]:
+    """In order, with those that overlap or stand side by side made one."""
+    found: list[Span] = []
+    for start, end in sorted(spans):
+        if found and text[found[-1][1] : start] in ("", " ", "-"):
+            found[-1] = found[-1][0], max(end, found[-1][1])
+        else:
+            found.append((start, end))
+    return found
 
 
 class _PlainCharacters(dict[int, str]):
@@ -208,16 +214,6 @@ def _endings(phone: str) -> Iterator[str]:
         digits += plain(group)
         if len(digits) >= _PHONE_ENDING and (len(group) >= 4 or count == len(groups)):
             yield digits[-_PHONE_ENDING:]
-
-
-def _joined(text: str, spans: Iterable[Span]) -> list[Span]:
-    joined: list[Span] = []
-    for start, end in sorted(spans):
-        if joined and text[joined[-1][1] : start] in ("", " ", "-"):
-            joined[-1] = joined[-1][0], max(end, joined[-1][1])
-        else:
-            joined.append((start, end))
-    return joined
 
 
 def _is_ordinary(text: str, span: Span) -> bool:

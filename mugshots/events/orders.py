@@ -3,6 +3,7 @@
 from uuid import UUID
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 
 
 class Ordered(Value):
@@ -35,7 +36,7 @@ class CaseNote(Value):
     """Points at a case: one that showed a photo, or whose text names the person."""
 
     case: UUID | None
-    label: str
+    label: TypedText
     address: str
     # Where the name stands: the event's position, the field, the start and the end.
     spans: tuple[tuple[int, str, int, int], ...] = ()
@@ -43,7 +44,7 @@ class CaseNote(Value):
 
 class ExpungementHeld(Ordered, Event, name="mugshots.expungement_held"):
     holds: tuple[CaseNote, ...]
-    reason: str
+    reason: TypedText
 
     def sentence(self) -> str:
         return f"Expungement under order {self.reference} was put on legal hold: “{self.reason}”"
@@ -56,8 +57,22 @@ class RecordsExpunged(Ordered, Event, name="mugshots.records_expunged"):
     destroyed: dict[str, int]
     # Open cases in spite of which it went ahead, and why.
     holds: tuple[CaseNote, ...]
-    reason: str
+    reason: TypedText
     mentions: tuple[CaseNote, ...]
 
     def sentence(self) -> str:
         return f"{self.extent} expunged under order {self.reference}."
+
+
+class JournalRepaired(Event, name="mugshots.journal_repaired"):
+    """In the department's own stream."""
+
+    # Orders that the journal had lost. For an expungement, the bar on its return is lost too.
+    orders: int
+    expungements: int
+
+    def sentence(self) -> str:
+        return (
+            f"The journal of orders was repaired from the ledger. It had lost {self.orders} "
+            f"orders, of which {self.expungements} were expungements."
+        )

@@ -1,9 +1,8 @@
 """An import's folder: its uploads until it ends, and its reports for a while after."""
 
 import csv
-import re
 import shutil
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from uuid import UUID
@@ -18,6 +17,9 @@ REPORTS = ("rows", "photos")
 # Added after the file's own columns, and ignored when the report is sent back.
 ADDED = ("Row in the file", "Why it was rejected")
 EXPUNGED = "It was expunged by order, and is not imported again."
+REMOVED = "Its contents are left out, as they may name an expunged or sealed person."
+# Says whether a row's cells name someone.
+Naming = Callable[[Sequence[str]], bool]
 
 
 @dataclass(frozen=True)
@@ -76,16 +78,16 @@ class Folder:
         with self.report(name).open(encoding="utf-8-sig", newline="") as file:
             yield from ([as_typed(cell) for cell in row] for row in csv.reader(file))
 
-    def naming(self, pattern: re.Pattern[str]) -> list[str]:
+    def naming(self, named: Naming) -> list[str]:
         return [
             name
             for name in self.reports
-            if any(pattern.search(" ".join(row)) for row in self.rejected(name))
+            if list(screened(self.rejected(name), named)) != list(self.rejected(name))
         ]
 
-    def scrub(self, pattern: re.Pattern[str]) -> None:
-        for name in self.naming(pattern):
-            lines = csv_lines(_scrubbed(self.rejected(name), pattern))
+    def scrub(self, named: Naming) -> None:
+        for name in self.naming(named):
+            lines = csv_lines(screened(self.rejected(name), named))
             write_durably(self.report(name), (line.encode() for line in lines))
 
     def drop_reports(self) -> None:
@@ -96,19 +98,24 @@ class Folder:
         if self.uploads.exists():
             shutil.rmtree(self.uploads)
 
+    def drop_all_but_reports(self) -> None:
+        """A process that was killed may have left the draft of a report."""
+        self.drop_uploads()
+        for path in set(self.path.iterdir()) - set(map(self.report, REPORTS)):
+            path.unlink()
+
     def drop(self) -> None:
         if self.path.exists():
             shutil.rmtree(self.path)
 
 
-def _scrubbed(rows: Iterator[list[str]], pattern: re.Pattern[str]) -> Iterator[list[str]]:
-    yield (headers := next(rows))
+def screened(report: Iterator[list[str]], named: Naming) -> Iterator[list[str]]:
+    """A row that names someone keeps only its number in the file."""
+    yield (headers := next(report))
     own = len(headers) - len(ADDED)
-    for row in rows:
-        named = pattern.search(" ".join([*row[:own], *row[own + 1 :]]))
-        yield (
-            [*[""] * own, row[own], "Removed, as it may name an expunged person."] if named else row
-        )
+    for row in report:
+        hidden = named([*row[:own], *row[own + len(ADDED) :]])
+        yield [*[""] * own, row[own], REMOVED] if hidden else row
 
 
 def _home(department: UUID) -> Path:

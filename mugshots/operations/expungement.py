@@ -3,17 +3,25 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from functools import partial
 from uuid import UUID
+
+from django.db import transaction
 
 from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger import store
 from ledger.refusals import Conflict, Invalid
 from mugshots import erasure, events, journal, storage
+from mugshots.core import keys
 from mugshots.erasure import Scope, scope_of
 from mugshots.events import CaseNote
+from mugshots.known_as import own_numbers
+from mugshots.models import Offender
 from mugshots.operations.imports import jobs
+from mugshots.operations.notes import black_out_notes
 from mugshots.operations.sealing import check_wording, enter_in_journal, seal
+from mugshots.report_screen import name_keys
 
 erasure.ERASERS.append(jobs.ERASER)
 
@@ -49,6 +57,7 @@ def expunge(act: Act, *, subject: UUID, reference: str, despite_hold: str = "") 
 def hold(act: Act, *, subject: UUID, reference: str, reason: str) -> UUID:
     """Seal the records while a case is open. `holds.carry_out_due` expunges them afterwards."""
     scope = scope_of(act, subject)
+    journal.require_intact(scope.department)
     check_wording(scope, reference, reason)
     if not reason.strip():
         raise Invalid("Say why the records must be kept for now.", field="reason")
@@ -94,8 +103,8 @@ def destroy(
     ordered_at: datetime,
 ) -> UUID:
     """Under the lock, with the decision made. An arrest after `ordered_at` is not barred."""
-    entry, files, streams = _entry(scope, reference, ordered_at), scope.files, list(scope.streams)
-    journal.read(scope.department)  # A damaged journal refuses now, before anything is lost.
+    journal.require_intact(scope.department)
+    entry, files, streams = _entry(scope, reference, ordered_at), scope.files, scope.streams
     order = act.create(
         events.RecordsExpunged(
             reference=reference,
@@ -111,12 +120,14 @@ def destroy(
     )
     positions = [position for eraser in erasure.ERASERS for position in eraser.events(scope)]
     for eraser in erasure.ERASERS:
-        streams += eraser.erase(act, scope) or ()
+        eraser.erase(act, scope, reference)
     store.erase(act.stamp, streams, order=reference, also=positions)
+    black_out_notes(act, scope.matcher, reference)
     # Before the commit: after a crash the order can be carried out again, whereas files left
     # behind by a committed one could never be found.
     journal.add(scope.department, [entry])
     storage.destroy(scope.department, files)
+    transaction.on_commit(partial(storage.sweep_if_due, scope.department), robust=True)
     return order
 
 
@@ -125,9 +136,11 @@ def mentions_of(scope: Scope) -> tuple[CaseNote, ...]:
     return tuple(dict.fromkeys(note for find in erasure.MENTIONS for note in find(scope)))
 
 
-def holds_on(scope: Scope) -> tuple[CaseNote, ...]:
+def holds_on(scope: Scope, closed_after: datetime | None = None) -> tuple[CaseNote, ...]:
     erasure.discover()
-    return tuple(dict.fromkeys(note for find in erasure.HOLDS for note in find(scope)))
+    return tuple(
+        dict.fromkeys(note for find in erasure.HOLDS for note in find(scope, closed_after))
+    )
 
 
 def _counts(scope: Scope) -> dict[str, int]:
@@ -146,9 +159,11 @@ def _counts(scope: Scope) -> dict[str, int]:
 
 def _entry(scope: Scope, reference: str, at: datetime) -> journal.Entry:
     people = scope.offenders if scope.names_the_person else []
+    known = scope.identity
     barred: dict[journal.Kind, Iterable[str]] = {
-        "booking": (booking.booking_number for booking in scope.bookings),
-        "person": (offender.person_id for offender in people if offender.person_id),
+        "booking": own_numbers(scope.department, scope.booking_ids),
+        "person": _own_person_ids(scope) if people else (),
+        "name": name_keys(known.names - _names_that_stay(scope)),
         "file": scope.files,
     }
     hashes = (journal.keyed(scope.department, k, text) for k in barred for text in barred[k])
@@ -159,3 +174,15 @@ def _entry(scope: Scope, reference: str, at: datetime) -> journal.Entry:
         records=(*(offender.id for offender in people), *scope.booking_ids, *scope.photo_ids),
         hashes=tuple(sorted(hashes)),
     )
+
+
+def _own_person_ids(scope: Scope) -> set[str]:
+    """Past ones too, but not one that was a slip and is rightly someone else's."""
+    ever = set(map(keys.identifier, scope.identity.person_ids))
+    others = Offender.with_sealed.filter(department=scope.department, id_key__in=ever)
+    theirs = others.exclude(id__in=[one.id for one in scope.person])
+    return ever - set(theirs.values_list("id_key", flat=True))
+
+
+def _names_that_stay(scope: Scope) -> set[tuple[str, str]]:
+    return {(one.surname, one.given_names) for one in scope.person if one not in scope.offenders}

@@ -7,7 +7,6 @@ from django.db import transaction
 
 from accounts.acts import Act
 from ledger import store
-from ledger.queries import history
 from mugshots import queries
 from mugshots.erasure import Scope, scope_of
 from mugshots.events import CaseNote
@@ -46,7 +45,6 @@ def _subjects(act: Act, order: Order) -> list[UUID]:
 
 def _has_ended(act: Act, order: Order, scope: Scope) -> bool:
     """An import that is running also holds it off, since an expungement would discard that."""
-    cases = [note["case"] for note in order.details["holds"]]
-    recent = history(act.department.id, [order.id, *cases]).filter(occurred_at__gt=act.at - GRACE)
+    recently = act.at - GRACE
     running = Import.objects.filter(department=act.department, state=Import.State.RUNNING)
-    return not (holds_on(scope) or recent.exists() or running.exists())
+    return not (order.created_at > recently or holds_on(scope, recently) or running.exists())

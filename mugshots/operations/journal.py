@@ -1,7 +1,8 @@
-"""Carrying orders over into a database that was restored from before them."""
+"""Bringing the database and the journal of orders back into step, after a restore or a loss."""
 
 from collections import Counter
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 from uuid import UUID
@@ -9,14 +10,18 @@ from uuid import UUID
 from django.db import transaction
 from django.db.models import Q
 
-from accounts.acts import Act
+from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger import store
+from ledger.files import write_durably
+from ledger.refusals import Conflict
 from ledger.store import Entry
 from mugshots import erasure, events, journal
 from mugshots.erasure import Scope, scope_of
-from mugshots.models import Booking, Offender, Photo
+from mugshots.events.orders import JournalRepaired
+from mugshots.models import Booking, Offender, Order, Photo
 from mugshots.operations.expungement import destroy, holds_on, mentions_of
+from mugshots.operations.sealing import journal_entry
 
 REASON = "Carried out again after a restore. Any legal hold was decided the first time."
 MISFILED = "It belongs to a booking that was sealed after the backup."
@@ -41,6 +46,39 @@ def reapply(act: Act, journal_folder: Path) -> Counter[journal.Action]:
         done[entry.action] += _order_again(act, entry)
     _withdraw_misfiled(act, later)
     return +done
+
+
+@operation(Right.MANAGE_DEPARTMENT)
+def repair(act: Act) -> UUID:
+    """For when no intact copy exists. It keeps the sound lines, and enters the lost orders anew."""
+    department, sound = act.department.id, list[journal.Entry]()
+    path = journal.path_of(department)
+    text = path.read_bytes() if path.exists() else b""
+    with suppress(journal.Damaged):
+        for entry in journal.entries_in(text):
+            sound.append(entry)
+    lost = journal.lost_orders(department, sound, journal.newest_order(department))
+    if not lost and len(sound) == len(text.splitlines()):
+        raise Conflict("The journal is intact.")
+    gone = sum(order.kind == Order.Kind.EXPUNGED for order in lost)
+    act.append(department, JournalRepaired(orders=len(lost), expungements=gone))
+    write_durably(path.with_suffix(f".damaged-{act.at:%Y%m%dT%H%M%S}"), [text])
+    journal.write(department, sound, map(_entered_anew, lost))
+    return department
+
+
+def _entered_anew(order: Order) -> journal.Entry:
+    """An expungement's numbers and files went with the records, so only their ids are left."""
+    if order.kind != Order.Kind.EXPUNGED:
+        return journal_entry(order)
+    whole = order.details["offenders"] if order.subject not in order.bookings else []
+    return journal.Entry(
+        department=order.department_id,
+        reference=order.reference,
+        at=order.created_at,
+        records=(*whole, *order.bookings, *order.details["photos"]),
+        hashes=(),
+    )
 
 
 def _since_the_backup(act: Act, entries: Sequence[journal.Entry]) -> Sequence[journal.Entry]:

@@ -9,8 +9,9 @@ from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
 from mugshots import events, journal
-from mugshots.erasure import Scope, naming, scope_of
-from mugshots.models import Booking, Order, Photo
+from mugshots.erasure import Scope, scope_of
+from mugshots.known_as import own_numbers
+from mugshots.models import Order, Photo
 
 _HELD_BEFORE = "It was on hold when a restore lost it."
 
@@ -50,34 +51,42 @@ def seal_returning(act: Act, numbers: Mapping[UUID, str]) -> None:
 
 def enter_in_journal(act: Act, order: UUID) -> UUID:
     """So that a restore from an earlier backup carries it out again."""
-    row, department = act.find(Order, order), act.department.id
-    bookings = Booking.with_sealed.filter(id__in=row.bookings)
-    photos = Photo.with_sealed.filter(booking__in=bookings).values_list("id", flat=True)
-    entry = journal.Entry(
-        department=department,
-        reference=row.reference,
-        at=act.at,
-        records=(*row.bookings, *photos),
-        hashes=tuple(journal.keyed(department, "booking", b.booking_number) for b in bookings),
-        action=cast(journal.Action, row.kind),
-        order=order,
-        subject=row.subject,
-    )
-    journal.add(department, [entry])
+    journal.add(act.department.id, [journal_entry(act.find(Order, order))])
     return order
 
 
+def journal_entry(order: Order) -> journal.Entry:
+    """For a sealing, an unsealing or a hold."""
+    department = order.department_id
+    photos = Photo.with_sealed.filter(booking__in=order.bookings).values_list("id", flat=True)
+    numbers = own_numbers(department, order.bookings)
+    return journal.Entry(
+        department=department,
+        reference=order.reference,
+        at=order.created_at,
+        records=(*order.bookings, *photos),
+        hashes=tuple(sorted(journal.keyed(department, "booking", each) for each in numbers)),
+        action=cast(journal.Action, order.kind),
+        order=order.id,
+        subject=order.subject,
+    )
+
+
 def check_wording(scope: Scope, reference: str, reason: str = "") -> None:
-    """An order's own record is kept for good, so it must not carry the name."""
+    """An order's own record is kept for good, so it must not say whom it was about."""
     check_fields(Order, {"reference": reference})
-    names = naming(name for name in scope.names if len(name) > 2)
     for field, text in (("reference", reference), ("reason", reason)):
-        if names.search(text):
-            raise Invalid("This is kept for good, so leave the person's name out.", field=field)
+        for start, end in scope.matcher.find(text, spare_ordinary=field == "reason"):
+            raise Invalid(
+                f"This is kept for good, so leave out “{text[start:end]}”: "
+                "it is a name or a number of the person.",
+                field=field,
+            )
 
 
 def _terms(act: Act, subject: UUID, reference: str, *, sealed_now: bool) -> dict[str, Any]:
     scope = scope_of(act, subject)
+    journal.require_intact(scope.department)
     check_wording(scope, reference)
     bookings = tuple(booking.id for booking in scope.bookings if booking.sealed == sealed_now)
     if not bookings:

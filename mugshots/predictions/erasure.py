@@ -13,7 +13,7 @@ def _count(scope: Scope) -> dict[str, int]:
     }
 
 
-def _erase(act: Act, scope: Scope) -> None:
+def _erase(act: Act, scope: Scope, reference: str) -> None:
     rows = Embedding.objects.filter(photo__in=scope.photo_ids)
     if rows.filter(held_out__isnull=False).exists():
         # The weights are a sum over embeddings, this one among them. The next turn fits new ones.

@@ -1,5 +1,6 @@
 import json
 import os
+import re
 import subprocess
 import sys
 from hashlib import sha256
@@ -20,6 +21,7 @@ from retrieval.filters import SearchFilters
 from retrieval.operations import choose_ranker
 from tests.support.station import look
 from tests.witnesses.inquiry import DESCRIBED, files_of, place_of, text_of
+from witnesses import instructions
 from witnesses.disclosure import archive
 from witnesses.events import WitnessDetails
 from witnesses.operations import cases, descriptions, sessions
@@ -50,7 +52,11 @@ def test_rule_17_the_pack_holds_everything_said_and_shown_in_order(inquiry):
     text = text_of(pack.report)
     for expected in (
         *("Tall, with a long nose.", "Daylight, face to face", "Camera 1", "Since the incident"),
-        *("Version 1, in Spanish", "No tiene que elegir a nadie.", "Aged from 20"),
+        *(
+            f"Version {instructions.VERSION}, in Spanish",
+            "No tiene que elegir a nadie.",
+            "Aged from 20",
+        ),
         *("Ranker euclidean", "Photo predictions Not used", "Catalogue Version 1"),
         *("Looks similar", "This is the person", "70 of 100", "Abandoned: “Felt unwell”"),
         *("Granted by", "In session 2", "a lead, not an identification", "Signed checkpoint"),
@@ -107,7 +113,8 @@ def test_a_later_recoding_or_ranker_changes_nothing_that_a_pack_says(inquiry):
 
     def sessions_part():
         text = text_of(inquiry.pack().report)
-        return text[text.index("Session 1:") : text.index("Every event, in order")]
+        part = text[text.index("Session 1:") : text.index("Every event, in order")]
+        return re.sub(r"Page \d+ of \d+", "", part)
 
     before = sessions_part()
     record_coding(inquiry.station.system, photo=inquiry.culprit.id, values=look(1, 5, 1))

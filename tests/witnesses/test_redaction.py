@@ -6,16 +6,18 @@ import pytest
 from django.db import connection, transaction
 
 from ledger import replay
-from ledger.blackouts import texts_in
 from ledger.checkpoints import signing_key
 from ledger.models import Envelope
 from ledger.postgres import query
 from ledger.refusals import Conflict, Forbidden
+from ledger.typed_text import texts_in, typed_texts
 from ledger.verification import verify
 from mugshots import journal, storage
+from mugshots.events import OffenderDetails
 from mugshots.images import read_image
 from mugshots.operations.expungement import expunge
 from mugshots.operations.journal import reapply
+from mugshots.operations.offenders import correct_offender
 from tests.support.addresses import body
 from tests.support.station import CONDITIONS, INCIDENT, look, redact_all
 from tests.support.world import MARKER, build_world
@@ -35,7 +37,6 @@ from witnesses.operations import (
 )
 from witnesses.operations.redactions import redact
 from witnesses.queries.redactions import flags_due
-from witnesses.queries.typed_text import TYPED
 
 NAME, GONE = "Jorvik Łęcki", "█" * 12
 
@@ -211,15 +212,81 @@ def test_rule_19_a_cases_own_copy_of_an_expunged_photo_becomes_a_placeholder(inq
     expunge(station.system, **order, despite_hold="Ordered")
     assert f"photos/{image.shown_sha256}.jpg" not in files_of(inquiry.pack())
     assert station.browser("investigator").get(f"/suspects/{suspect}/image/").status_code == 200
+    assert tables_holding(image.original_sha256) == tables_holding(image.shown_sha256) == []
+    assert (verify(), replay.differences()) == (Envelope.objects.count(), {})
+
+
+def test_rule_19_the_pages_and_lineups_that_showed_an_expunged_photo_lose_its_hash(inquiry):
+    station, lineup = inquiry.station, inquiry.lineup()
+    station.present(lineup.id).acknowledge().answer().finish()
+    filler = lineup.members[1]
+    assert "witnesses_showing" in tables_holding(filler.sha256)
+    expunge(station.system, subject=filler.offender, reference="E-1", despite_hold="Ordered")
+    assert tables_holding(filler.sha256) == []
+    assert "Expunged under order E-1" in text_of(inquiry.pack().report)
+    assert (verify(), replay.differences()) == (Envelope.objects.count(), {})
 
 
 def test_every_field_of_free_text_in_a_casework_event_is_one_that_a_redaction_reads(db):
     build_world()
-    marked = {
-        path
-        for envelope in Envelope.objects.filter(type__startswith="witnesses.")
-        for path, text in texts_in(envelope.record().event.model_dump(mode="json"))
-        if MARKER in text
-    }
+    marked, typed = set(), set()
+    for envelope in Envelope.objects.filter(type__startswith="witnesses."):
+        event = envelope.record().event
+        marked |= {path for path, text in texts_in(event.model_dump(mode="json")) if MARKER in text}
+        typed |= {path for path, _ in typed_texts(event)}
     # An order's reference is checked for the name when the order is made.
-    assert {"text", "details.number"} <= marked <= TYPED | {"reference"}
+    assert {"text", "details.number"} <= marked <= typed | {"reference"}
+
+
+@pytest.mark.parametrize(
+    ("recorded", "typed"),
+    [
+        ("WILSON JR", "Wilson"),
+        ("Garcia Lopez", "Garcia"),
+        ("O'Rourke", "O’Rourke"),
+        ("Smythe-Pardoe", "SmythePardoe"),
+        ("Muñoz", "Mun\u0303oz"),
+        ("欧阳", "欧阳"),
+    ],
+)
+def test_rule_19_a_former_surname_is_flagged_however_it_was_typed(station, recorded, typed):
+    around = "我见{}了" if typed == "欧阳" else "Saw Mr {} there"
+    case, other = (station.log_case(summary=around.format(each)) for each in (typed, "Else"))
+    person = station.book(surname=recorded).booking.offender_id
+    correct_offender(station.system, offender=person, details=OffenderDetails(surname="Newname"))
+    expunge(station.system, subject=person, reference="E-1")
+    assert flags_due(station.department.id, other) == []
+    redact_all(station.act("supervisor"), case)
+    assert Case.objects.get(id=case).summary == around.format("█" * len(typed))
+
+
+def test_rule_19_a_given_name_flags_a_case_unless_it_is_an_everyday_word_there(station):
+    named, _ = (station.log_case(summary=each) for each in ("Will ran.", "He will run."))
+    expunged(station, "Umbrell", "Will")
+    assert [flag.subject for flag in flags_due(station.department.id)] == [named]
+
+
+def test_a_supervisor_blacks_out_a_nickname_in_a_case_that_was_never_flagged(station):
+    case = station.log_case(summary="They call him Big Smoke. A smoke alarm rang.")
+    expunged(station)
+    chief, address = station.browser("supervisor"), f"/cases/{case}/redact/"
+    form = {"reference": "E-9", "words": "smoke"}
+    assert "No expungement has this" in body(chief.post(address, form | {"find": ""}))
+    form["reference"] = "E-1"
+    assert "This field is required" in body(chief.post(address, form))
+    page = chief.post(address, form | {"find": ""})
+    name, word = (mention.id for mention, _ in page.context["form"].choices)
+    chief.post(address, form | {name: "black_out", word: "keep", "reason": "A device"})
+    assert Case.objects.get().summary == "They call him Big █████. A smoke alarm rang."
+    assert replay.differences() == {}
+
+
+def test_the_api_blacks_out_a_nickname_beside_the_flagged_name(station):
+    case = station.log_case(summary=f"{NAME}, known as Sparrow")
+    expunged(station)
+    api, request = station.api("supervisor"), {"reference": "E-1", "words": ["sparrow"]}
+    found = api.post(f"/api/v1/cases/{case}/find-words/", request).data["mentions"]
+    assert [mention["words"] for mention in found] == [NAME, "Sparrow"]
+    request["black_out"] = [mention["id"] for mention in found]
+    assert api.post(f"/api/v1/cases/{case}/redact/", request).status_code == 200
+    assert tables_holding("Sparrow") == []

@@ -9,7 +9,7 @@ from rest_framework.response import Response
 from accounts.api.base import RecordViewSet, Strict, valid
 from accounts.roles import Right
 from witnesses.operations.redactions import redact
-from witnesses.queries.redactions import find_subject, flags_due, mentions
+from witnesses.queries.redactions import find_subject, flag_under, flags_due, mentions
 
 
 class MentionSerializer(serializers.Serializer):
@@ -25,8 +25,14 @@ class FlagSerializer(serializers.Serializer):
     mentions = MentionSerializer(many=True)
 
 
-class RedactionSerializer(Strict):
-    reference = serializers.CharField()
+class WordsSerializer(Strict):
+    reference = serializers.CharField(help_text="Of the expungement order.")
+    words = serializers.ListField(
+        child=serializers.CharField(), default=list, help_text="Nicknames or misspellings."
+    )
+
+
+class RedactionSerializer(WordsSerializer):
     black_out = serializers.ListField(child=serializers.CharField(), help_text="Ids of mentions.")
     keep = serializers.ListField(child=serializers.CharField(), default=list)
     reason = serializers.CharField(default="", allow_blank=True, help_text="Why any is kept.")
@@ -35,7 +41,7 @@ class RedactionSerializer(Strict):
 class Redacting(RecordViewSet):
     """For a session, these concern its whole case. A drill has none, and stands for itself."""
 
-    rights = {"mentions": Right.SEAL, "redact": Right.SEAL}
+    rights = dict.fromkeys(("mentions", "find_words", "redact"), Right.SEAL)
 
     @extend_schema(responses=FlagSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])
@@ -47,6 +53,15 @@ class Redacting(RecordViewSet):
             for flag in flags_due(subject.department_id, subject.id)
         ]
         return Response(FlagSerializer(due, many=True).data)
+
+    @extend_schema(request=WordsSerializer, responses=FlagSerializer)
+    @action(detail=True, methods=["post"], url_path="find-words")
+    def find_words(self, request: Request, pk: UUID) -> Response:
+        """One order's mentions, with those of further words. Changes nothing."""
+        subject, data = find_subject(self.act, pk), valid(WordsSerializer, request)
+        flag = flag_under(subject.department_id, subject.id, data["reference"])
+        found = {"reference": flag.reference, "mentions": mentions(subject, flag, data["words"])}
+        return Response(FlagSerializer(found).data)
 
     @extend_schema(request=RedactionSerializer)
     @action(detail=True, methods=["post"])

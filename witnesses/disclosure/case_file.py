@@ -1,40 +1,75 @@
 """What a pack's report is written from: what was recorded, and never a coding or a model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import datetime
-from typing import Any
+from typing import Any, TypeVar
+from uuid import UUID
 
 from django.utils import translation
 
 from accounts.acts import Act
+from accounts.models import DepartmentRecord
+from ledger.blackouts import replace_texts
 from ledger.models import Envelope
-from witnesses import events
-from witnesses.disclosure.redaction import Redactor
-from witnesses.models import Case, Showing, Witness, WitnessSession
-from witnesses.queries.faces import faces, suspect_faces
+from ledger.typed_text import retyped
+from witnesses.disclosure.redaction import Redaction
+from witnesses.models import Case, Showing, Suspect, Witness, WitnessSession
+from witnesses.queries.faces import Face, faces, suspect_faces
+from witnesses.queries.typed_text import rows_of
 
 Facts = list[tuple[str, str]]
+R = TypeVar("R", bound=DepartmentRecord)
 
 
 class CaseFile:
+    """In a redacted pack, the typed text of its records and rows is as it may go out."""
+
     def __init__(
-        self, act: Act, case: Case, envelopes: Sequence[Envelope], *, redacted: bool, order: str
+        self,
+        act: Act,
+        case: Case,
+        envelopes: Sequence[Envelope],
+        *,
+        redaction: Redaction | None,
+        order: str,
     ) -> None:
-        self.act, self.case, self.envelopes = act, case, envelopes
-        self.redacted, self.order = redacted, order
-        self.records = [record for envelope in envelopes if (record := envelope.record())]
-        named = (events.WitnessAdded, events.WitnessCorrected)
-        self.typed = Redactor(
-            r.event.details for r in self.records if redacted and isinstance(r.event, named)
-        )
-        self.witnesses = list(case.witnesses.order_by("position"))
-        self.sessions = list(case.sessions.order_by("position"))
+        self.act, self.envelopes = act, envelopes
+        self.redacted, self.redaction, self.order = redaction is not None, redaction, order
+        instead = redaction.instead if redaction else {}
+        self.records = [
+            replace(record, event=retyped(record.event, instead))
+            for envelope in envelopes
+            if (record := envelope.record())
+        ]
+        self._rows = _linked([row for some in rows_of(case) for row in some.order_by("position")])
+        for row in self._rows.values():
+            replace_texts(row, instead)
+        (self.case,), self.witnesses = self.every(Case), self.every(Witness)
+        for number, witness in enumerate(self.witnesses if redaction else (), start=1):
+            witness.name, witness.contact = f"Witness {number}", "Hidden"
+        self.sessions = self.every(WitnessSession)
         self.showings = list(
             Showing.objects.filter(session__case=case).order_by("position", "place")
         )
         shown = [showing.photo for showing in self.showings]
-        self.faces = faces(case.department_id, shown, unseal=bool(order))
-        self.suspects = dict(suspect_faces(case, unseal=bool(order)))
+        self.faces = {
+            photo: self._named(photo, face)
+            for photo, face in faces(case.department_id, shown, unseal=bool(order)).items()
+        }
+        self.suspects: dict[Suspect, Face] = {
+            self._rows[suspect.id]: self._named(suspect.id, face)
+            for suspect, face in suspect_faces(case, unseal=bool(order))
+        }
+
+    def every(self, model: type[R]) -> list[R]:
+        """The case's rows of one kind, oldest first. A query would give the text unredacted."""
+        return [row for row in self._rows.values() if isinstance(row, model)]
+
+    def _named(self, id: UUID, face: Face) -> Face:
+        """The name of someone never booked was typed into the case."""
+        typed = face.name and not face.offender
+        return replace(face, name=self._rows[id].name) if typed else face
 
     @property
     def images(self) -> set[str]:
@@ -44,16 +79,29 @@ class CaseFile:
         return [r for r in self.records if r.stream == session.id and isinstance(r.event, kind)]
 
     def facts(self, facts: dict[str, str]) -> Facts:
-        return [(label, self.typed(value)) for label, value in facts.items() if value]
+        return [(label, value) for label, value in facts.items() if value]
+
+    def typed(self, text: str) -> str:
+        return self.redaction.instead.get(text, text) if self.redaction else text
 
     def name(self, witness: Witness) -> str:
-        return f"Witness {self.witnesses.index(witness) + 1}" if self.redacted else witness.name
+        return self._rows[witness.id].name
 
     def when(self, moment: datetime | None) -> str:
         if moment is None:
             return ""
         local = moment.astimezone(self.act.department.zone)
         return f"{local.day} {local:%b %Y, %H:%M:%S}"
+
+
+def _linked(rows: list[Any]) -> dict[UUID, Any]:
+    """By id, with each one's relations leading to the others rather than to the database."""
+    by_id = {row.id: row for row in rows}
+    for row in rows:
+        for field in row._meta.concrete_fields:
+            if field.is_relation and (other := by_id.get(getattr(row, field.attname))):
+                setattr(row, field.name, other)
+    return by_id
 
 
 def language_name(code: str) -> str:

@@ -23,7 +23,8 @@ class TextRedacted(Event, name="witnesses.text_redacted"):
     kept: int
     # Why any mention was kept.
     reason: TypedText
-    blackouts: tuple[Blackout, ...]
+    # Only in events that Mugbook 0.1 wrote.
+    blackouts: tuple[Blackout, ...] = ()
 
     def sentence(self) -> str:
         kept = f" Kept: {self.kept}, for this reason: “{self.reason}”" * bool(self.kept)
@@ -31,3 +32,13 @@ class TextRedacted(Event, name="witnesses.text_redacted"):
             f"Text was redacted under expungement order {self.reference}. "
             f"Mentions of a name blacked out: {self.removed}.{kept}"
         )
+
+
+class PackWordsHidden(Event, name="witnesses.pack_words_hidden"):
+    """The words that the case's redacted packs hide from now on, beside witnesses' details."""
+
+    words: tuple[TypedText, ...]
+
+    def sentence(self) -> str:
+        words = ", ".join(f"“{word}”" for word in self.words)
+        return f"Further words to hide in a redacted pack were chosen: {words or 'none'}."

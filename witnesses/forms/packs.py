@@ -5,13 +5,14 @@ from django import forms
 from accounts.acts import Act
 from accounts.forms import OperationForm
 from accounts.roles import Right
+from witnesses.forms.lines import Lines
 
 
 class PackForm(OperationForm):
     redacted = forms.BooleanField(
         label="Hide the witnesses’ names and contact details",
         required=False,
-        help_text="Read the result: free text can identify someone without naming them.",
+        help_text="You will read the typed text as it will go out, before the pack is made.",
     )
     order = forms.CharField(
         label="Order to disclose sealed photos",
@@ -19,6 +20,13 @@ class PackForm(OperationForm):
         required=False,
         help_text="Its reference, if there is one. Without it, a sealed photo is a placeholder.",
     )
+
+    hide = Lines(
+        label="More words to hide",
+        help_text="One word or phrase on each line, such as a nickname or a place of work.",
+    )
+    # The digest of the redacted text that the officer has in front of them.
+    reviewed = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)

@@ -5,6 +5,7 @@ from django import forms
 
 from accounts.forms import OperationForm
 from witnesses.forms.fields import paragraph
+from witnesses.forms.lines import Lines
 from witnesses.queries.redactions import Mention
 
 BLACK_OUT, KEEP = "black_out", "keep"
@@ -13,7 +14,11 @@ BLACK_OUT, KEEP = "black_out", "keep"
 class RedactionForm(OperationForm):
     """No choice is made in advance: a namesake or a plain word may be among the mentions."""
 
-    reference = forms.CharField(widget=forms.HiddenInput, strip=False)
+    reference = forms.CharField(label="The expungement order’s reference", max_length=200)
+    words = Lines(
+        label="Other words that name the person",
+        help_text="A nickname or a misspelling, one on each line. They are not stored.",
+    )
     reason = paragraph(
         label="If you keep any, why?",
         required=False,
@@ -41,4 +46,9 @@ class RedactionForm(OperationForm):
             choice: [mention.id for mention in self._mentions if data[mention.id] == choice]
             for choice in (BLACK_OUT, KEEP)
         }
-        return {"reference": data["reference"], "reason": data["reason"], **decided}
+        return {
+            "reference": data["reference"],
+            "reason": data["reason"],
+            "words": data["words"],
+            **decided,
+        }

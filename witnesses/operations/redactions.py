@@ -1,7 +1,7 @@
-"""Blacking an expunged person's name out of a case. No other word can be taken out."""
+"""Blacking an expunged person's name out of a case, mention by mention."""
 
 from collections import defaultdict
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from uuid import UUID, uuid4
 
 from accounts.acts import Act, operation
@@ -11,11 +11,11 @@ from ledger.models import Envelope
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Value
 from mugshots import journal
-from witnesses.events import Blackout, TextRedacted
+from witnesses.events import TextRedacted
 from witnesses.models import Case, WitnessSession
 from witnesses.operations.typed import checked_text
 from witnesses.queries import redactions
-from witnesses.queries.typed_text import Subject, passages, projected_texts
+from witnesses.queries.typed_text import Subject, passages, rows_of
 
 AGAIN = "Decided before the installation was restored from a backup."
 
@@ -40,18 +40,22 @@ def redact(
     black_out: Collection[str],
     keep: Collection[str] = (),
     reason: str = "",
+    words: Collection[str] = (),
 ) -> UUID:
-    """Decide each mention that the order flagged, by its id. `reason` says why any is kept."""
+    """Decide each mention that the order flagged, by its id. `reason` says why any is kept.
+
+    `words` are nicknames and misspellings, whose mentions are then among those to decide.
+    """
     row = redactions.find_subject(act, subject)
-    due = redactions.flags_due(act.department.id, row.id)
-    flag = next((each for each in due if each.reference == reference), None)
-    if flag is None:
+    journal.require_intact(act.department.id)
+    flag = redactions.flag_under(act.department.id, row.id, reference)
+    found = redactions.mentions(row, flag, words)
+    if not (flag.spans or found):
         raise Conflict("No text here is waiting for redaction under this order.")
-    found = redactions.mentions(row, flag)
     if sorted([*black_out, *keep]) != sorted(mention.id for mention in found):
         raise Conflict("Each mention needs exactly one decision. Read the list of them again.")
     typed, reason = passages(row), checked_text(reason, "reason", required=bool(keep))
-    if redactions.name_pattern(flag, typed).search(reason):
+    if redactions.matcher_for(flag, typed, words).find(reason, spare_ordinary=True):
         raise Invalid("This is kept for good, so leave the name out.", field="reason")
     by_text: dict[str, set[int]] = defaultdict(set)
     for mention in found:
@@ -90,27 +94,12 @@ def redact_again(act: Act, entry: journal.Entry) -> None:
 
 def _carry_out(act: Act, subject: Subject, made: Journalled, reference: str, reason: str) -> None:
     wanted = {(hash, path): set(places) for hash, path, places in made.places}
-    by_event: dict[Envelope, dict[str, set[int]]] = defaultdict(dict)
-    by_text: dict[str, set[int]] = {}
+    changes: dict[Envelope, dict[str, str]] = defaultdict(dict)
     for each in passages(subject):
         if places := wanted.get((each.envelope.hash.hex(), each.path)):
-            by_event[each.envelope][each.path] = by_text[each.text] = places
+            changes[each.envelope][each.path] = blackouts.blacked_out(each.text, places)
     event = TextRedacted(
-        id=made.id,
-        reference=reference,
-        removed=made.removed,
-        kept=made.kept,
-        reason=reason,
-        blackouts=_in_rows(subject, by_text),
+        id=made.id, reference=reference, removed=made.removed, kept=made.kept, reason=reason
     )
     act.append(subject.id, event)
-    blackouts.black_out(act.stamp, by_event, order=reference)
-
-
-def _in_rows(subject: Subject, by_text: Mapping[str, set[int]]) -> tuple[Blackout, ...]:
-    """A row's text is a copy of some event's, so the same wording loses the same characters."""
-    return tuple(
-        Blackout(row=row, path=path, places=tuple(sorted(by_text[text])))
-        for row, path, text in projected_texts(subject)
-        if text in by_text
-    )
+    blackouts.black_out(act.stamp, changes, order=reference, rows=rows_of(subject))

@@ -1,3 +1,3 @@
-from witnesses.projections import cases, lineups, marks, redactions, sessions, suspects
+from witnesses.projections import cases, lineups, marks, sessions, suspects
 
-__all__ = ["cases", "lineups", "marks", "redactions", "sessions", "suspects"]
+__all__ = ["cases", "lineups", "marks", "sessions", "suspects"]

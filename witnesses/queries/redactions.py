@@ -1,14 +1,15 @@
 """Which cases an expungement flagged for redaction, and where they name the person."""
 
-import re
 from collections import defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
 from accounts.acts import Act
 from ledger import queries as ledger
 from ledger.blackouts import BLOCK
-from mugshots.erasure import naming
+from ledger.refusals import Conflict, Invalid
+from mugshots.core.names import Matcher
 from mugshots.events import CaseNote
 from mugshots.models import Order
 from witnesses.events import TextRedacted
@@ -18,6 +19,7 @@ from witnesses.queries.typed_text import Passage, Subject, passages
 
 # Characters shown on either side of a mention.
 CONTEXT = 120
+MOST_WORDS, LONGEST_WORD = 100, 200
 # An event's position, a path in its payload, and a start and an end in that text.
 Span = tuple[int, str, int, int]
 
@@ -88,24 +90,44 @@ def flags_due(department: UUID, subject: UUID | None = None) -> list[Flag]:
     return [Flag(*key, each) for key, each in spans.items()]
 
 
-def name_pattern(flag: Flag, typed: list[Passage]) -> re.Pattern[str]:
+def flag_under(department: UUID, subject: UUID, reference: str) -> Flag:
+    """An order that flagged nothing here, or was settled, can still cover a nickname."""
+    for flag in flags_due(department, subject):
+        if flag.reference == reference:
+            return flag
+    carried_out = Order.objects.filter(department=department, kind=Order.Kind.EXPUNGED)
+    if not carried_out.filter(reference=reference).exists():
+        raise Conflict("No expungement has this reference.", field="reference")
+    return Flag(subject, reference, [])
+
+
+def matcher_for(flag: Flag, typed: list[Passage], words: Collection[str] = ()) -> Matcher:
+    """`words` are further names of the person, which a supervisor knows."""
     texts = {(each.envelope.position, each.path): each.text for each in typed}
     flagged = (texts[position, path][start:end] for position, path, start, end in flag.spans)
     # Another order may have blacked out part of it since.
-    words = {part.strip(" -'’") for each in flagged for part in each.split(BLOCK)} - {""}
-    return naming(sorted(words, key=len, reverse=True))
+    return Matcher(names=[part for each in flagged for part in each.split(BLOCK)], phrases=words)
 
 
-def mentions(subject: Subject, flag: Flag) -> list[Mention]:
+def mentions(subject: Subject, flag: Flag, words: Collection[str] = ()) -> list[Mention]:
     """In all of the text as it stands now, and not only what was there to be flagged."""
     typed = passages(subject)
-    pattern = name_pattern(flag, typed)
+    matcher = matcher_for(flag, typed, checked_words(words))
     first: dict[str, Passage] = {}
     for passage in typed:
         first.setdefault(passage.text, passage)
-    whole_name = re.compile(f"{pattern.pattern}(?: {pattern.pattern})*", pattern.flags)
-    return [
-        Mention(passage, *match.span())
-        for text, passage in first.items()
-        for match in whole_name.finditer(text)
-    ]
+    return [Mention(each, *span) for text, each in first.items() for span in matcher.find(text)]
+
+
+def checked_words(words: Collection[str], field: str = "words") -> list[str]:
+    """Further words to hide, each once."""
+    found = list(dict.fromkeys(filter(None, (" ".join(word.split()) for word in words))))
+    if len(found) > MOST_WORDS or any(len(word) > LONGEST_WORD for word in found):
+        raise Invalid(
+            f"Give at most {MOST_WORDS} words or phrases, of up to {LONGEST_WORD} characters.",
+            field=field,
+        )
+    for word in found:
+        if not Matcher(phrases=[word]).find(word):
+            raise Invalid(f"“{word}” is too short to look for. Add a word beside it.", field=field)
+    return found

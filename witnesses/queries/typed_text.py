@@ -1,25 +1,17 @@
 """Where a case or a drill holds text that someone typed, in its events and in its rows."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass
-from uuid import UUID
 
-from ledger.blackouts import texts_in
+from django.db.models import QuerySet
+
 from ledger.models import Envelope
 from ledger.queries import history
-from witnesses.models import COLUMNS_OF_TEXT, Case, WitnessSession
-from witnesses.queries.access import case_streams
+from ledger.typed_text import typed_texts
+from witnesses.models import Case, Perpetrator, WitnessSession
+from witnesses.queries.access import STREAMED, case_streams
 
 # A drill has no case, so it stands for itself.
 Subject = Case | WitnessSession
-
-# Paths within a payload. Everything else is an id, a key or Mugbook's own wording.
-TYPED = {
-    *("reason", "grounds", "basis", "label", "name", "order", "taken_by", "text", "words"),
-    *(f"details.{f}" for f in ("number", "offence", "place", "summary", "name", "contact")),
-    *(f"conditions.{f}" for f in ("view", "present", "interpreter", "recording")),
-    *(f"conditions.{f}" for f in ("why_not_blind", "why_no_recording")),
-}
 
 
 @dataclass(frozen=True)
@@ -42,16 +34,13 @@ def passages(subject: Subject) -> list[Passage]:
         Passage(envelope, path, text)
         for envelope in history(subject.department_id, streams)
         if (record := envelope.record())
-        for path, text in texts_in(record.event.model_dump(mode="json"))
-        if text and path in TYPED
+        for path, text in typed_texts(record.event)
     ]
 
 
-def projected_texts(subject: Subject) -> Iterator[tuple[UUID, str, str]]:
-    """Each as its row's id, its path in the row, and the text."""
-    for model, columns in COLUMNS_OF_TEXT.items():
-        own = isinstance(subject, model)
-        if own or isinstance(subject, Case):
-            rows = model._default_manager.filter(**{"id" if own else "case": subject.id})
-            for row in rows.order_by("position").values("id", *columns):
-                yield from ((row["id"], path, text) for path, text in texts_in(row))
+def rows_of(subject: Subject) -> list[QuerySet]:
+    """All that can hold a copy of its typed text."""
+    own = type(subject).objects.filter(id=subject.id)
+    if isinstance(subject, WitnessSession):
+        return [own]
+    return [own, *(model.objects.filter(case=subject) for model in (Perpetrator, *STREAMED))]

@@ -182,7 +182,8 @@ class _Batch:
 
     def _photo(self, booking: Booking, cells: Sequence[str]) -> Photo:
         wanted = self.sheet.cell(cells, "sha256").lower()
-        photos = [p for p in self.photos[booking.id] if wanted in ("", p.original_sha256)]
+        held = self.photos[booking.id]
+        photos = [p for p in held if (p.original_sha256 == wanted if wanted else p.is_face)]
         if not photos:
             raise Invalid("The booking has no such photo. Import the photos first.")
         if len(photos) > 1:

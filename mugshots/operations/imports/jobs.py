@@ -1,7 +1,7 @@
 """An import's life: uploaded, previewed, confirmed, carried out by a worker, and cleared away."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -19,6 +19,7 @@ from ledger import broker, store
 from ledger.postgres import sole_holder
 from ledger.refusals import Conflict, Invalid, Refusal
 from mugshots import erasure, events
+from mugshots.core import keys
 from mugshots.erasure import Scope
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
@@ -170,20 +171,27 @@ def _unfinished(scope: Scope) -> Iterable[Import]:
 
 
 def _count_files(scope: Scope) -> dict[str, int]:
-    pattern, folders = erasure.naming(scope.words), Folder.every(scope.department)
+    named, folders = _names_the_person(scope), Folder.every(scope.department)
     return {
         "unfinished imports, with their uploads": len(list(_unfinished(scope))),
-        "import reports, from which rows go": sum(len(each.naming(pattern)) for each in folders),
+        "import reports, from which rows go": sum(len(each.naming(named)) for each in folders),
     }
 
 
-def _erase_files(act: Act, scope: Scope) -> None:
+def _erase_files(act: Act, scope: Scope, reference: str) -> None:
     """An upload cannot be searched to the last image, so every one that is still here goes."""
     for job in _unfinished(scope):
         discard(act, job=job.id)
     for folder in Folder.every(scope.department):
-        folder.drop_uploads()
-        folder.scrub(erasure.naming(scope.words))
+        folder.drop_all_but_reports()
+        folder.scrub(_names_the_person(scope))
+
+
+def _names_the_person(scope: Scope) -> Callable[[Sequence[str]], bool]:
+    matcher = scope.identity.matcher(given_names=False)
+    # As a whole cell, even a number too short to look for in text says whose row it is.
+    numbers = set(map(keys.identifier, scope.identity.booking_numbers | scope.identity.person_ids))
+    return lambda cells: any(keys.identifier(c) in numbers or matcher.find(c) for c in cells)
 
 
 ERASER = erasure.Eraser(_count_files, _erase_files)

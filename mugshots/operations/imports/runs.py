@@ -9,8 +9,10 @@ from typing import TypeVar
 from django.utils import timezone
 
 from accounts.acts import Act
-from mugshots.importing.staging import Folder
+from mugshots import journal
+from mugshots.importing.staging import REMOVED, Folder
 from mugshots.importing.tables import Row
+from mugshots.report_screen import ReportScreen
 
 T = TypeVar("T")
 OUTCOMES = ("created", "updated", "unchanged", "rejected")
@@ -25,6 +27,7 @@ class Run:
     # Told the stage, and how much of it is done out of how much. It may stop the run by raising.
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None
     counts: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(OUTCOMES, 0)))
+    _screen: ReportScreen | None = None
 
     @property
     def act(self) -> Act:
@@ -32,12 +35,28 @@ class Run:
 
     @property
     def changed_anything(self) -> bool:
-        return any(self.counts[name] for name in ("created", "updated", "photos_added"))
+        return any(
+            self.counts[name] for name in ("created", "updated", "photos_added", "photos_other")
+        )
 
-    def reject_rows(self, headers: Sequence[str], rows: Iterable[Row], reason: str) -> None:
+    def reject_rows(self, headers: Sequence[str], rows: Sequence[Row], reason: str) -> None:
         self.counts["rejected"] += 1
+        screen = self._current_screen()
+        if any(screen.hides_row(headers, cells) for _, cells in rows):
+            rows, reason = [(number, []) for number, _ in rows], f"{reason} {REMOVED}"
         for number, cells in rows:
             self.folder.reject("rows", headers, cells, number, reason)
+
+    def reject_file(self, name: str, number: int, reason: str) -> None:
+        if self._current_screen().hides_file(name):
+            name, reason = "", f"{reason} {REMOVED}"
+        self.folder.reject("photos", ["File"], [name], number, reason)
+
+    def _current_screen(self) -> ReportScreen:
+        department = self.by.department.id
+        if not self._screen or self._screen.newest_order != journal.newest_order(department):
+            self._screen = ReportScreen(department)
+        return self._screen
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

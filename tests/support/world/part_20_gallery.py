@@ -74,6 +74,7 @@ def carry_out_orders(station, act):
         order(act, subject=sealed.booking_id, reference=MARKER)
     held = {"subject": erased.booking.offender_id, "reference": MARKER}
     # No case exists yet, so the hold that one would raise is recorded directly.
-    act.create(ExpungementHeld(**held, bookings=(erased.booking_id,), holds=(), reason=MARKER))
+    event = ExpungementHeld(**held, bookings=(erased.booking_id,), holds=(), reason=MARKER)
+    sealing.enter_in_journal(act, act.create(event))
     sealing.seal(act, **held)
     expungement.expunge(act, **held)
