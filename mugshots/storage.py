@@ -9,6 +9,7 @@ import fcntl
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
+from itertools import chain
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid4
@@ -26,6 +27,8 @@ from ledger.models import Chain
 from mugshots.images import Image
 
 SECONDS_BETWEEN_SWEEPS = 24 * 3600
+# Past this many hashes, PostgreSQL would compare each with every row. Reading all is quicker.
+MOST_LOOKED_UP = 200
 Keep = Callable[[Image], None]
 
 
@@ -96,9 +99,9 @@ def sweep(department: UUID) -> None:
     with suppress(BlockingIOError):
         with _alone(department):
             markers = _markers(department)
-        for folder in _listed(str(department))[0]:
-            path = f"{department}/{folder}"
-            _remove_strays(department, [f"{path}/{name}" for name in _listed(path)[1]])
+        needed = _needed(department)
+        strays = [name for name in _stored(department) if Path(name).name not in needed]
+        _remove_strays(department, strays)
         for marker in markers:
             marker.unlink(missing_ok=True)
         (_writers(department) / "swept").touch()
@@ -128,7 +131,7 @@ def sweep_all_due() -> None:
 
 def _remove_strays(department: UUID, names: Collection[str]) -> None:
     """Raises BlockingIOError while a writer is at work, as it may be about to record one."""
-    if strays := _strays(department, names):
+    if strays := names and _strays(department, names):
         with transaction.atomic():
             # A writer that has left its block holds the chain until its events are committed.
             Chain.objects.select_for_update().filter(id=department).first()
@@ -138,13 +141,26 @@ def _remove_strays(department: UUID, names: Collection[str]) -> None:
 
 
 def _strays(department: UUID, names: Collection[str]) -> list[str]:
+    hashes = [Path(name).name for name in names]
+    wanted = {"files__overlap": hashes} if len(hashes) <= MOST_LOOKED_UP else {}
+    needed = _needed(department, **wanted)
+    return [name for name in names if Path(name).name not in needed]
+
+
+def _needed(department: UUID, **wanted: object) -> set[str]:
     """Whatever kind of record keeps images lists all that it needs in a `files` column."""
-    hashes, needed = [Path(name).name for name in names], set[str]()
+    needed = set[str]()
     for model in apps.get_models():
         if hasattr(model, "files"):
-            rows = model._base_manager.filter(department=department, files__overlap=hashes)
-            needed.update(*rows.values_list("files", flat=True))
-    return [name for name in names if Path(name).name not in needed]
+            rows = model._base_manager.filter(department=department, **wanted)
+            needed.update(chain.from_iterable(rows.values_list("files", flat=True).iterator()))
+    return needed
+
+
+def _stored(department: UUID) -> Iterator[str]:
+    for folder in _listed(str(department))[0]:
+        path = f"{department}/{folder}"
+        yield from (f"{path}/{name}" for name in _listed(path)[1])
 
 
 def _listed(folder: str) -> tuple[list[str], list[str]]:

@@ -153,6 +153,12 @@ class PhotoAdmin(GalleryAdmin):
     def pages(self) -> dict[str, Callable[..., Any]]:
         return {"<uuid:id>/reframe/": self.reframe, "<uuid:id>/uncropped/": self.uncropped}
 
+    def render_change_form(  # type: ignore[override]
+        self, request: HttpRequest, context: dict[str, Any], *, obj: Any = None, **kwargs: Any
+    ) -> HttpResponse:
+        context.setdefault("cards", self.cards(act_of(request), obj))
+        return super().render_change_form(request, context, obj=obj, **kwargs)
+
     def reframe(self, request: HttpRequest, id: UUID) -> HttpResponse:
         act = act_of(request)
         act.require(Right.EDIT_OFFENDERS)

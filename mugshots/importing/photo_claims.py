@@ -3,14 +3,15 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from ledger.refusals import Invalid
 from mugshots.core import keys
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.importing import photo_labels, photo_names, words
-from mugshots.importing.bookings import number_in
+from mugshots.importing import columns, photo_labels, photo_names, words
 from mugshots.importing.folders import File
+from mugshots.importing.identifiers import number_in
 from mugshots.importing.staging import EXPUNGED
 from mugshots.importing.tables import Row
 
@@ -43,19 +44,25 @@ class Claims:
     named: list[Claim] = field(default_factory=list)
     # The images inside ANSI/NIST transactions.
     enclosed: list[Claim] = field(default_factory=list)
-    # By key, the booking numbers of rejected rows. Someone else may hold one.
-    refused: dict[str, str] = field(default_factory=dict)
+    # By key, each number that a row typed and that must not lead to whoever holds it today: as
+    # typed, and the number to which it was corrected, or "" if the row was rejected.
+    diverted: dict[str, tuple[str, str]] = field(default_factory=dict)
+    # For each image named under a header that was not recognised, the key of its row's booking.
+    mentioned: dict[str, set[str]] = field(default_factory=dict)
 
     def note(self, rows: Sequence[Row], *, number: str, problem: str) -> None:
         """One booking's rows, and why they were rejected, if they were."""
         problem = problem and (EXPUNGED if problem == EXPUNGED else REJECTED)
         files = dict.fromkeys(file for _, cells in rows for file in self._files(cells))
         self.named += [Claim(file, number, problem) for file in files]
-        for _, cells in rows if problem else ():
+        for name in (name for _, cells in rows for name in self._mentions(cells)):
+            self.mentioned.setdefault(name, set()).add("" if problem else keys.identifier(number))
+        for _, cells in rows:
             # A stray comma may have pushed the number along.
             at, shift = self.fields.index("booking_number"), max(len(cells) - len(self.fields), 0)
             for text in filter(None, map(number_in, cells[at : at + shift + 1])):
-                self.refused[keys.identifier(text)] = text
+                if problem or keys.identifier(text) != keys.identifier(number):
+                    self.diverted[keys.identifier(text)] = text, "" if problem else number
 
     def on(self, files: Sequence[File] | None) -> list[Claim]:
         """At least one for each file. A roster that names its photos is the only way to match."""
@@ -74,6 +81,24 @@ class Claims:
         settled = (claim for file in files for claim in _settled(file, wanted[file]))
         return [*self.enclosed, *unmet, *settled]
 
+    def booking_for(self, file: File, numbers: Mapping[str, str]) -> str:
+        """The key of the booking that the file's name means. `numbers` gives those held, by key."""
+        named = map(keys.identifier, photo_names.candidates(file.name))
+        typed = {key: self.diverted[key][0] for key in named if key in self.diverted}
+        key = photo_names.booking_in(file.name, {**typed, **numbers})
+        if key in typed and not (key := keys.identifier(self.diverted[key][1])):
+            raise Invalid(REJECTED)
+        if key not in self.mentioned.get(_steps(file.name)[0], [key]):
+            raise Invalid("Another row names it, in an ignored column. Map that column to photos.")
+        return key
+
+    def _mentions(self, cells: Sequence[str]) -> Iterator[str]:
+        for header, meaning, cell in zip(self.headers, self.fields, cells, strict=False):
+            if "." in cell and not meaning:
+                name = _steps(cell)[0]
+                if photo_names.has_image_extension(name) and not columns.is_known(header):
+                    yield name
+
     def _files(self, cells: Sequence[str]) -> Iterator[File]:
         said = dict(zip(self.fields, cells, strict=False)).get("photo_kind", "")
         for header, name, cell in zip(self.headers, self.fields, cells, strict=False):
@@ -89,7 +114,7 @@ def _settled(file: File, claims: Sequence[Claim]) -> list[Claim]:
     if not claims:
         return [Claim(file, "", "The roster names its photos, and no row names this one.")]
     nearest = set(_Index([claim.file for claim in claims]).nearest(file))
-    agreed = len({_steps(name) for name in nearest}) == 1
+    agreed = len({_steps(each.name) for each in nearest}) == 1
     doubt = "Its name fits the photo of another row as well. Give the files' whole paths."
     problem = next((c.problem for c in claims if c.file in nearest and c.problem), "")
     settled = [
@@ -118,7 +143,7 @@ class _Index:
 
 def _endings(file: File) -> list[tuple[str, ...]]:
     """The longest first, each with the extension and then without it."""
-    name, *folders = _steps(file)
+    name, *folders = _steps(file.name)
     names = (name, f"{photo_names.stem(name)}.*")
     return [(each, *folders[:count]) for count in range(len(folders), -1, -1) for each in names]
 
@@ -127,15 +152,11 @@ def _other_batch(typed: File, file: File) -> bool:
     """2024/IMG_0001.jpg is not 2025/IMG_0001.jpg, although only the second was sent."""
     return any(
         one != other and _DIGITS.sub("0", one) == _DIGITS.sub("0", other)
-        for one, other in zip(_steps(typed)[1:], _steps(file)[1:], strict=False)
+        for one, other in zip(_steps(typed.name)[1:], _steps(file.name)[1:], strict=False)
     )
 
 
-def _steps(file: File) -> tuple[str, ...]:
-    """Its name, then its folders from the inside outwards."""
-    return tuple(_plain(file.name).replace("\\", "/").split("/")[::-1])
-
-
-def _plain(name: str) -> str:
-    """A Mac writes an accent apart from its letter."""
-    return unicodedata.normalize("NFC", name).casefold()
+def _steps(path: str) -> tuple[str, ...]:
+    """The name, then the folders from the inside outwards. A Mac writes accents apart."""
+    plain = unicodedata.normalize("NFC", path).casefold()
+    return tuple(plain.replace("\\", "/").split("/")[::-1])

@@ -1,6 +1,7 @@
 """Telling what a photo shows from the words of its name, its folders or its column."""
 
 import re
+import unicodedata
 from collections.abc import Collection, Iterable
 from pathlib import PurePosixPath
 
@@ -8,8 +9,10 @@ from mugshots.core.keys import folded
 from mugshots.core.photo_kinds import PhotoKind
 from mugshots.importing.photo_names import stem
 
-_LETTERS = re.compile(r"[^\W\d_]+|\d+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
+_TOKEN = re.compile(r"[^\W_]+")
+# 412L and scar2 hold a word, whereas a camera's R0012345 and a random x9l2k do not.
+_NUMBERED = re.compile(r"(\d*)([^\W\d_]+)(\d{0,2})|(\d*)([^\W\d_]{3,})(\d+)")
+_HUMP = re.compile(r"(?<=[a-z]{3})(?=[A-Z][a-z]{2})")
 _NOUN = r"views?|shots?|photos?|pics?|pictures?|images?|poses?|faces?|mugs?|mugshots?"
 _FRONT = re.compile(rf"(?:front|frontal|frente)(?:{_NOUN})?")
 _FACES = re.compile(r"faces?|mugs|mugshots?")
@@ -24,8 +27,8 @@ _SIGNS = {
         ),
         (
             PhotoKind.PROFILE,
-            "(?:left|right|side|l|r)?profiles?|perfil|profil|laterals?|oblique|(?:three)?quarters?|sideviews?",
-            "(?:left|right|l|r)?sides?|left|right|[lr][pt]?|prof|angled?",
+            "(?:left|right|side|l|r)?profiles?|perfil|profil|laterals?|oblique|sideviews?",
+            "(?:left|right|l|r)?sides?|left|right|[lr][pt]?|prof|angled?|(?:three)?quarter",
         ),
         (
             PhotoKind.OTHER,
@@ -34,7 +37,7 @@ _SIGNS = {
         ),
     )
 }
-_FILLER = re.compile(rf"{_NOUN}|\d+|and|or|of|the|all|full|booking|bookings|file|name|path")
+_FILLER = re.compile(rf"{_NOUN}|\d+|and|or|of|the|all|full|booking|bookings|file|name|path|three")
 
 
 def kind_of(
@@ -65,7 +68,10 @@ def kind_called(word: str) -> PhotoKind | None:
     """From a column's header, or a row's word for the view. None leaves it to the file's name."""
     if word.strip().lower() == PhotoKind.OTHER:
         return PhotoKind.OTHER
-    return _gravest(found) if (found := _of_heading(_words(word))) else None
+    words = _words(word)
+    if any(map(_FRONT.fullmatch, words)) and not _kinds(words):
+        return PhotoKind.FACE
+    return _gravest(found) if (found := _of_heading(words)) else None
 
 
 def alphabet(paths: Iterable[str]) -> set[str]:
@@ -101,7 +107,11 @@ def _gravest(kinds: Collection[PhotoKind]) -> PhotoKind:
 
 
 def _words(text: str) -> list[str]:
-    return [folded(word) for word in _LETTERS.findall(_HUMP.sub(" ", text))]
+    words: list[str] = []
+    for token in _TOKEN.findall(_HUMP.sub(" ", unicodedata.normalize("NFC", text))):
+        parts = _NUMBERED.fullmatch(token)
+        words += map(folded, filter(None, parts.groups()) if parts else [token])
+    return words
 
 
 def _without(words: list[str], run: list[str]) -> list[str]:

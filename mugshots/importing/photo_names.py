@@ -20,6 +20,10 @@ def stem(name: str) -> str:
     return _EXTENSION.sub("", PurePosixPath(name.replace("\\", "/")).name)
 
 
+def has_image_extension(name: str) -> bool:
+    return bool(_EXTENSION.search(name))
+
+
 def candidates(name: str) -> list[str]:
     """Every stretch of whole words in the file's name, and the name of its folder."""
     text = stem(name)

@@ -112,8 +112,14 @@ def test_a_bad_archive_is_refused_before_anything_is_imported(load, archive, cau
 def test_only_a_transactions_face_enters_the_gallery(load):
     images = [("TATTOO", picture(1), "TAT NECK"), ("FACE", picture(2), "")]
     counts = load(zipped({"a.an2": transaction("T1", {}, images), "notes.txt": b"x"}))
-    assert counts == {"created": 1, "flagged": 1, "rejected": 1, "photos_added": 1}
-    photo = Photo.objects.get()
+    assert counts == {
+        "created": 1,
+        "flagged": 1,
+        "rejected": 1,
+        "photos_added": 1,
+        "photos_other": 1,
+    }
+    photo = Photo.objects.get(kind="face")
     assert photo.taken_on == date(2020, 1, 2)
     assert photo.booking.marks == [{"kind": "tattoo", "place": "neck", "description": "TAT NECK"}]
 

@@ -67,6 +67,7 @@ class _Translator:
         self.files = {photo_names.stem(file.name): file for file in files}
         self.seen: Counter[UUID] = Counter()
         self.originals: dict[str, str] = {}
+        self.lost: set[str] = set()
         # A photo's first booking, or the other side of an undone merge, may have been left out
         # of the export. Only where each ended up is sure to be there.
         self.last_booking: dict[str, str] = {}
@@ -96,15 +97,37 @@ class _Translator:
 
     def append(self, lines: Sequence[Mapping[str, Any]]) -> None:
         versions = store.versions_of(self.department, {self._id(line["stream"]) for line in lines})
-        entries = []
+        entries, unchanged = [], 0
         with storage.writing(self.department) as keep:
             for line in lines:
                 # Counted afresh, since other apps' events on a stream are not exported.
                 self.seen[stream := self._id(line["stream"])] += 1
-                if self.seen[stream] > versions.get(stream, 0):
-                    entries.append(Entry(stream, self._event(line, keep), self.seen[stream] - 1))
+                if self.seen[stream] <= versions.get(stream, 0):
+                    unchanged += 1
+                elif event := self._unless_lost(line, keep):
+                    entries.append(Entry(stream, event, self.seen[stream] - 1))
             self.run.act.append_all(entries)
-        self.run.counts.update(created=len(entries), unchanged=len(lines) - len(entries))
+        lost = len(lines) - len(entries) - unchanged
+        self.run.counts.update(created=len(entries), unchanged=unchanged, rejected=lost)
+
+    def _unless_lost(self, line: Mapping[str, Any], keep: storage.Keep) -> Event | None:
+        """A bad file costs its photo and that photo's codings, which a later run can add."""
+        stream = line["stream"]
+        if (
+            line["type"] == events.CodingRecorded.event_type
+            and line["payload"]["photo"] in self.lost
+        ):
+            self.lost.add(stream)
+        if stream in self.lost:
+            return None
+        try:
+            return self._event(line, keep)
+        except Invalid as refusal:
+            name = self.files[self.originals[stream]].name
+            self.run.folder.reject("photos", ["File"], [name], line["position"], str(refusal))
+            self.run.counts["photos_rejected"] += 1
+            self.lost.add(stream)
+            return None
 
     def _id(self, old: str) -> UUID:
         return uuid5(self.department, f"imported {old}")

@@ -2,7 +2,7 @@
 
 import os
 import re
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from functools import partial
@@ -19,7 +19,7 @@ from ledger.store import Entry
 from mugshots import events, journal, storage
 from mugshots.core import keys
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.events.photos import LabelledPhotoAdded, PhotoRelabelled
+from mugshots.events.photos import LabelledPhotoAdded, PhotoLeft, PhotoRelabelled
 from mugshots.images import read_image
 from mugshots.importing import photo_labels, photo_names
 from mugshots.importing.folders import File
@@ -62,7 +62,7 @@ def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> Non
     done = 0
     for batch in batches(tasks, BATCH):
         barred = journal.barred(department)
-        _match(department, batch, claims.refused)
+        _match(department, batch, claims)
         _label(department, batch, indexes)
         # The pool ends first, so that no thread still stores a file when strays are removed.
         with storage.writing(department) as keep, ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -74,17 +74,17 @@ def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> Non
         storage.sweep(department)
 
 
-def _match(department: UUID, batch: Sequence[Task], refused: Mapping[str, str]) -> None:
+def _match(department: UUID, batch: Sequence[Task], claims: Claims) -> None:
     wanted = {keys.identifier(text) for task in batch for text in _numbers(task)}
+    wanted |= {keys.identifier(claims.diverted[key][1]) for key in wanted if key in claims.diverted}
     bookings = {each.number_key: each for each in probe(Booking, "number_key", wanted, department)}
-    numbers = {key: refused[key] for key in wanted if key in refused}
-    numbers |= {key: booking.booking_number for key, booking in bookings.items()}
+    numbers = {key: booking.booking_number for key, booking in bookings.items()}
     for task in batch:
         try:
-            if task.number is not None:
+            if task.number is None:
+                key = claims.booking_for(task.file, numbers)
+            else:
                 key = keys.identifier(task.number)
-            elif (key := photo_names.booking_in(task.file.name, numbers)) in refused:
-                raise Invalid(REJECTED)
             if key not in bookings:
                 raise Invalid(REJECTED)
             task.booking = bookings[key]
@@ -104,9 +104,8 @@ def _storable(texts: Sequence[str]) -> list[str]:
 
 def _label(department: UUID, batch: Sequence[Task], indexes: Collection[str]) -> None:
     people = {task.booking.filed_under for task in batch if task.booking}
-    names = {
-        p.id: f"{p.surname} {p.given_names}" for p in probe(Offender, "id", people, department)
-    }
+    rows = probe(Offender, "id", people, department)
+    names = {row.id: f"{row.surname} {row.given_names}" for row in rows}
     for task in batch:
         if task.booking:
             task.kind = task.file.kind or photo_labels.kind_of(
@@ -151,9 +150,20 @@ def _wanted(batch: Sequence[Task]) -> dict[UUID, Task]:
 def _new(department: UUID, batch: Sequence[Task]) -> list[Task]:
     wanted = _wanted(batch)
     known = store.versions_of(department, wanted)
-    photos = Photo.with_sealed.filter(booking__in=[task.booking for task in wanted.values()])
-    held = {uuid5(*pair) for pair in photos.values_list("booking", "original_sha256")}
+    held = _ever_held(department, {task.booking.id for task in wanted.values() if task.booking})
     return [task for id, task in wanted.items() if id not in known and id not in held]
+
+
+def _ever_held(department: UUID, bookings: Collection[UUID]) -> set[UUID]:
+    """As `Task.stream` knows them: these bookings' photos, and those that were moved away."""
+    pairs = list(
+        Photo.with_sealed.filter(booking__in=bookings).values_list("booking", "original_sha256")
+    )
+    for envelope in ledger.history(department, bookings).filter(type=PhotoLeft.event_type):
+        if (record := envelope.record()) and isinstance(record.event, PhotoLeft):
+            moved = Photo.with_sealed.filter(id=record.event.photo)
+            pairs += [(record.stream, photo.original_sha256) for photo in moved]
+    return {uuid5(*pair) for pair in pairs}
 
 
 def _render(keep: storage.Keep, task: Task) -> None:
@@ -211,10 +221,8 @@ def _mislabelled(department: UUID, batch: Sequence[Task]) -> list[Entry]:
         type=events.PhotoAdded.event_type, schema=events.PhotoAdded.event_schema
     ).exclude(stream__in=labelled)
     return [
-        Entry(id, PhotoRelabelled(kind=others[id], was=PhotoKind.FACE))
-        for id in Photo.objects.filter(id__in=unlabelled.values("stream")).values_list(
-            "id", flat=True
-        )
+        Entry(photo.id, PhotoRelabelled(kind=others[photo.id], was=PhotoKind.FACE))
+        for photo in Photo.objects.filter(id__in=unlabelled.values("stream"))
     ]
 
 

@@ -10,7 +10,6 @@ from ledger import store
 from mugshots.importing.folders import files_in
 from mugshots.importing.photo_claims import Claim, Claims
 from mugshots.importing.rosters import Options, Roster, open_roster
-from mugshots.operations import merges, sealing
 from mugshots.operations.imports import mappings, photos
 from mugshots.operations.imports.plans import Plan
 from mugshots.operations.imports.runs import Run, batches
@@ -46,11 +45,7 @@ def _import_bookings(
             store.lock(act.department.id)
             run.progress("bookings", done, roster.total_rows)
             plan = Plan(act.department.id, batch)
-            act.append_all(plan.entries)
-            sealing.seal_returning(act, plan.new_numbers)
-            merges.find_duplicates(act, offenders=plan.changed_people)
-            if plan.pairs:
-                merges.suspect(act, pairs=plan.pairs)
+            plan.carry_out(act)
             # Under the lock, so that an expungement cannot miss a row on its way to the report.
             for reading in batch:
                 if reading.problem:
