@@ -16,8 +16,9 @@ from mugshots import erasure, events, journal, storage
 from mugshots.core import keys
 from mugshots.erasure import Scope, scope_of
 from mugshots.events import CaseNote
-from mugshots.known_as import own_numbers
-from mugshots.models import Offender
+from mugshots.known_as import identity_of, own_numbers
+from mugshots.models import Booking, Offender
+from mugshots.operations.identities import settle
 from mugshots.operations.imports import jobs
 from mugshots.operations.notes import black_out_notes
 from mugshots.operations.sealing import check_wording, enter_in_journal, seal
@@ -118,6 +119,8 @@ def destroy(
             mentions=mentions,
         )
     )
+    if scope.person:
+        settle(act, scope.holder.id, leaving=scope.booking_ids, order=reference)
     positions = [position for eraser in erasure.ERASERS for position in eraser.events(scope)]
     for eraser in erasure.ERASERS:
         eraser.erase(act, scope, reference)
@@ -185,4 +188,8 @@ def _own_person_ids(scope: Scope) -> set[str]:
 
 
 def _names_that_stay(scope: Scope) -> set[tuple[str, str]]:
-    return {(one.surname, one.given_names) for one in scope.person if one not in scope.offenders}
+    """Those on the person's other bookings. One made by hand has the record's own."""
+    others = Booking.with_sealed.filter(offender__in=scope.person).exclude(id__in=scope.booking_ids)
+    if not (staying := list(others.values_list("id", flat=True))):
+        return set()
+    return identity_of(scope.department, staying).names or scope.identity.names

@@ -21,7 +21,7 @@ from mugshots.erasure import Scope, scope_of
 from mugshots.events.orders import JournalRepaired
 from mugshots.models import Booking, Offender, Order, Photo
 from mugshots.operations.expungement import destroy, holds_on, mentions_of
-from mugshots.operations.sealing import journal_entry
+from mugshots.operations.sealing import journal_entry, record_order
 
 REASON = "Carried out again after a restore. Any legal hold was decided the first time."
 MISFILED = "It belongs to a booking that was sealed after the backup."
@@ -104,9 +104,9 @@ def _order_again(act: Act, entry: journal.Entry) -> bool:
         held = events.ExpungementHeld(**terms, holds=tuple(dict.fromkeys(holds)), reason=REASON)
         act.create(held, entry.order)
     elif entry.action == "sealed":
-        act.create(events.RecordsSealed(**terms), entry.order)
+        record_order(act, events.RecordsSealed(**terms), entry.order)
     else:
-        act.create(events.RecordsUnsealed(**terms), entry.order)
+        record_order(act, events.RecordsUnsealed(**terms), entry.order)
     return True
 
 

@@ -12,6 +12,7 @@ from mugshots import events, journal
 from mugshots.erasure import Scope, scope_of
 from mugshots.known_as import own_numbers
 from mugshots.models import Order, Photo
+from mugshots.operations.identities import settle
 
 _HELD_BEFORE = "It was on hold when a restore lost it."
 
@@ -19,14 +20,14 @@ _HELD_BEFORE = "It was on hold when a restore lost it."
 @operation(Right.SEAL)
 def seal(act: Act, *, subject: UUID, reference: str) -> UUID:
     terms = _terms(act, subject, reference, sealed_now=False)
-    return enter_in_journal(act, act.create(events.RecordsSealed(**terms)))
+    return enter_in_journal(act, record_order(act, events.RecordsSealed(**terms)))
 
 
 @operation(Right.SEAL)
 def unseal(act: Act, *, subject: UUID, reference: str) -> UUID:
     """It also calls off any expungement of these bookings that is on legal hold."""
     terms = _terms(act, subject, reference, sealed_now=True)
-    return enter_in_journal(act, act.create(events.RecordsUnsealed(**terms)))
+    return enter_in_journal(act, record_order(act, events.RecordsUnsealed(**terms)))
 
 
 @operation(Right.SEAL)
@@ -47,6 +48,17 @@ def seal_returning(act: Act, numbers: Mapping[UUID, str]) -> None:
                     reference=order, holds=(), reason=_HELD_BEFORE, **terms
                 )
                 enter_in_journal(act, act.create(held))
+
+
+def record_order(
+    act: Act, event: events.RecordsSealed | events.RecordsUnsealed, id: UUID | None = None
+) -> UUID:
+    """A person's details follow the bookings that can be seen."""
+    order = act.create(event, id)
+    bookings = Booking.with_sealed.filter(id__in=event.bookings).order_by("position")
+    for person in dict.fromkeys(bookings.values_list("offender", flat=True)):
+        settle(act, person)
+    return order
 
 
 def enter_in_journal(act: Act, order: UUID) -> UUID:

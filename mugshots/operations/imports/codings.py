@@ -14,11 +14,11 @@ from accounts.roles import Right
 from ledger import store
 from ledger.refusals import Invalid
 from ledger.store import Entry
-from mugshots import events, journal, queries
+from mugshots import events, queries
 from mugshots.core import keys, packing
 from mugshots.importing import columns, photo_names
-from mugshots.importing.bookings import number_in
-from mugshots.importing.staging import ADDED, EXPUNGED
+from mugshots.importing.identifiers import number_in
+from mugshots.importing.staging import ADDED
 from mugshots.importing.tables import Row, Table, read_table
 from mugshots.models import Booking, Catalogue, Coding, Photo
 from mugshots.operations.codings import enrol_rater
@@ -26,10 +26,10 @@ from mugshots.operations.imports.runs import Run, batches
 from mugshots.probes import probe
 
 _OWN = {"photo": "photo", "rater": "rater", "coder": "rater", "photosha256": "sha256"}
-_LEVEL = re.compile(r"([1-5])(?:[.,]0+)?")
+_LEVEL = re.compile(r"0*([1-5])(?:[.,]0+)?(?:[eE]\+?0+)?")
 # Word processors and spreadsheets turn a hyphen into a dash.
 _NOT_ASSESSED = (packing.NOT_ASSESSED, "–", "—")
-_NOT_VISIBLE = ("", "0", "nv", "na", "notvisible")
+_NOT_VISIBLE = ("", "0", "00", "nv", "na", "nan", "null", "none", "notvisible")
 
 
 @dataclass(frozen=True)
@@ -124,14 +124,11 @@ class _Batch:
         self.entries: list[Entry] = []
 
     def carry_out(self) -> None:
-        barred = journal.barred(self.act.department.id)
         for number, cells in self.rows:
             try:
                 self.run.counts[self._outcome(cells)] += 1
             except Invalid as refusal:
-                gone = barred.holds("booking", self.sheet.number(cells))
-                row, reason = ([], EXPUNGED) if gone else (cells, str(refusal))
-                self.run.reject_rows(self.sheet.table.headers, [(number, row)], reason)
+                self.run.reject_rows(self.sheet.table.headers, [(number, cells)], str(refusal))
         self.act.append_all(self.entries)
 
     def _outcome(self, cells: Sequence[str]) -> str:
