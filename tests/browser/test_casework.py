@@ -116,7 +116,7 @@ def test_a_case_from_logging_to_disclosure(live_server, device, size):
     # With a suspect, another viewing needs an override, which the supervisor refuses.
     second = desk.locator(".witness", has_text="Дмитрий")
     follow(second, "Start a viewing")
-    check(desk, "This case has a suspect")
+    check(desk, "This cannot be done now")
     follow(desk, "Request an override")
     fill(desk, {"Reason": "It would be quicker."})
     press(desk, "Send it to a supervisor")

@@ -21,7 +21,7 @@ def inquiry(live_server):
 
 @pytest.fixture
 def desk(live_server, device, inquiry):
-    page = device(820, 1180)
+    page = device(390, 844)
     sign_in_device(page, live_server.url, inquiry.station.user("investigator"))
     return page
 

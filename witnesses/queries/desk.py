@@ -3,7 +3,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import islice
-from typing import Any
 
 from django.db.models import Q, QuerySet
 from django.urls import reverse
@@ -114,13 +113,6 @@ def _redactions_due(act: Act) -> Iterator[Task]:
             yield Task(case, what, "Redact", reverse("redact-case", args=[case.id]))
         for drill in every(act, WitnessSession).filter(id=flag.subject):
             yield Task(drill, what, "Redact", reverse("redact-drill", args=[drill.id]))
-
-
-def earlier_conditions(witness: Witness) -> dict[str, Any]:
-    """How they saw the person does not change from one session to the next."""
-    last = witness.sessions.filter(conditions__isnull=False).order_by("position").last()
-    kept = ("view", "distance_m", "duration_seconds", "familiarity")
-    return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
 
 
 def photos_seen(witness: Witness) -> Seen:

@@ -29,6 +29,7 @@ def request_override(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         button="Send it to a supervisor",
         lead="Each of these makes a wrong pick likelier. An override holds for one session.",
         back=witness.case,
+        obstacles=overrides.request_obstacles(act, witness),
     )
 
 
@@ -52,6 +53,7 @@ def decide(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Decide on an override",
         button="Record the decision",
         back=override.case,
+        obstacles=overrides.decision_obstacles(override),
         template="witnesses/decide.html",
         override=override,
         person=override.suspect and suspect_person(override.suspect),
