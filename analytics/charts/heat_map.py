@@ -30,7 +30,7 @@ def heat_map(title: str, labels: Sequence[str], pairs: Sequence[Pair], *, width:
     drawn = sorted(list(dict.fromkeys([*strongest, *range(len(labels))]))[:room])
     parts = [legend]
     if len(drawn) < len(labels):
-        note = f"The {len(drawn)} of {len(labels)} that overlap most. The table has them all."
+        note = f"The {len(drawn)} of {len(labels)} that overlap most. The CSV has them all."
         words = svg.wrapped(note, width * 0.9)
         parts.append(svg.paragraph(words, 1, below + 12, "name"))
         below += svg.LINE * len(words)
