@@ -104,7 +104,11 @@ def _witnesses(scope: Scope, total: Counter[str]) -> Panel:
             Column("rate", "Rate", PERCENT),
             Column("definition", "Definition"),
         ],
-        [[n.label, total[n], share(total, [n], KNOWN), MEANINGS[n]] for n in MEANINGS if known],
+        [
+            [str(n.label), total[n], share(total, [n], KNOWN), MEANINGS[n]]
+            for n in MEANINGS
+            if known
+        ],
         Bars(["rate"], "Share of viewings with known truth"),
         empty=no_truth(scope),
     )

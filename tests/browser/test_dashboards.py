@@ -1,4 +1,5 @@
 from datetime import timedelta
+from uuid import uuid4
 
 import numpy as np
 import pytest
@@ -8,7 +9,9 @@ from playwright.sync_api import expect
 
 from accounts.acts import Act
 from analytics.dashboards.contents import DASHBOARDS
+from analytics.models import LineupFact, ViewingFact
 from analytics.operations.nightly import run_nightly
+from analytics.terms import KNOWN, Standing
 from mugshots.core.scale import Scale
 from mugshots.operations import codings
 from retrieval.queries import selected_features
@@ -80,6 +83,32 @@ def test_an_analyst_filters_reads_and_downloads_on_a_phone(live_server, device):
         assert not [v["id"] for v in found if v["impact"] in ("serious", "critical")], board.key
 
 
+def write_half_a_year_of_facts(station, random):
+    """Straight into the tables, since only their number matters here."""
+    viewings, lineups = [], []
+    for number in range(360):
+        day, rank = timezone.localdate() - timedelta(days=number // 2), random.integers(1, 900)
+        shared = {"department": station.department, "drill": False, "day": day}
+        shared["confidence"] = random.integers(101)
+        ranks = {"rank": rank, "own_rank": rank, "paper_rank": rank + 9, "gallery": 1000}
+        viewings.append(
+            ViewingFact(
+                id=uuid4(),
+                outcome=KNOWN[random.integers(len(KNOWN))],
+                standing=random.choice(Standing.values),
+                led=number % 2,
+                photos=random.integers(1, 121),
+                questions=random.integers(60),
+                delay_seconds=random.integers(3e6),
+                **shared | ranks,
+            )
+        )
+        choice = random.choice(["suspect", "filler", "rejection"])
+        lineups.append(LineupFact(id=uuid4(), size=6, choice=choice, guilty=number % 2, **shared))
+    ViewingFact.objects.bulk_create(viewings)
+    LineupFact.objects.bulk_create(lineups)
+
+
 def test_every_dashboard_is_whole_and_legible_on_a_phone_a_tablet_and_a_desktop(
     live_server, device
 ):
@@ -87,8 +116,7 @@ def test_every_dashboard_is_whole_and_legible_on_a_phone_a_tablet_and_a_desktop(
     scales = [
         Scale(key=k, label=f"Width of the upper part of the {k}", low="a", high="b") for k in keys
     ]
-    station, random = Station(scales=scales, page_size=2), np.random.default_rng(0)
-    people = ranked_gallery(station)
+    station, random = Station(scales=scales), np.random.default_rng(0)
     for quarter in range(8):
         at = timezone.now() - timedelta(days=91 * (7 - quarter))
         photos = [station.book() for _ in range(10)]
@@ -97,8 +125,8 @@ def test_every_dashboard_is_whole_and_legible_on_a_phone_a_tablet_and_a_desktop(
             for photo in photos:
                 values = dict(zip(keys, random.integers(1, 6, len(keys)).tolist(), strict=True))
                 codings.record_coding(act, photo=photo.id, values=values)
-    adjudicate(view(station, people[0]), people[3])
     run_nightly(station.system)
+    write_half_a_year_of_facts(station, random)
     page = device()
     sign_in_device(page, live_server.url, station.user("analyst"))
     for board in DASHBOARDS:
