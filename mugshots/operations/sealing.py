@@ -11,7 +11,7 @@ from ledger.validation import check_fields
 from mugshots import events, journal
 from mugshots.erasure import Scope, scope_of
 from mugshots.known_as import own_numbers
-from mugshots.models import Order, Photo
+from mugshots.models import Booking, Order, Photo
 from mugshots.operations.identities import settle
 
 _HELD_BEFORE = "It was on hold when a restore lost it."
