@@ -72,6 +72,15 @@ def test_a_booking_number_in_any_case_shows_its_person_before_anything_is_saved(
     assert Access.objects.filter(subject=slip.booking.offender_id, case=inquiry.id).exists()
 
 
+def test_a_lead_is_shown_on_the_form_that_names_them_and_named_at_the_first_press(inquiry):
+    showing = pick(inquiry, inquiry.culprit).session.showings.get(verdict="picked")
+    staff, address = inquiry.station.browser("investigator"), f"/cases/{inquiry.id}/suspects/new/"
+    page = staff.get(address, {"lead": showing.id})
+    assert f"/photos/{inquiry.culprit.id}/" in body(page)
+    staff.post(address, as_shown(page, grounds="Prints"))
+    assert Suspect.objects.get().offender == inquiry.culprit.booking.offender_id
+
+
 def test_rule_16_a_revision_by_api_keeps_its_person_or_asks_for_one(inquiry):
     sitting, api = pick(inquiry, inquiry.culprit), inquiry.station.api("investigator")
     address, other = f"/api/v1/sessions/{sitting.id}/adjudicate/", inquiry.fitting[0]

@@ -35,14 +35,6 @@ class CaseSerializer(RecordSerializer):
         )
 
 
-class PackSerializer(Strict):
-    redacted = serializers.BooleanField(default=False)
-    order = serializers.CharField(
-        max_length=200, default="", help_text="The reference of an order to disclose sealed photos."
-    )
-    pdf_only = serializers.BooleanField(default=False)
-
-
 class WitnessSerializer(RecordSerializer):
     case = serializers.UUIDField(source="case_id")
 

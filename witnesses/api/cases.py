@@ -2,8 +2,6 @@ from collections.abc import Collection
 from typing import Any
 from uuid import UUID
 
-from django.http import HttpResponse
-from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import extend_schema
 from rest_framework.decorators import action
 from rest_framework.request import Request
@@ -19,16 +17,16 @@ from accounts.api.base import (
 )
 from witnesses.api import case_serializers as serializers
 from witnesses.api.base import Casework
+from witnesses.api.packs import Exporting
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import LeadSerializer
 from witnesses.events import CaseDetails, WitnessDetails
 from witnesses.models import Case, Witness
-from witnesses.operations import cases, packs
+from witnesses.operations import cases
 from witnesses.queries import access, leads
-from witnesses.views.packs import download
 
 
-class CaseViewSet(Casework, Adding, Changing, Redacting):
+class CaseViewSet(Casework, Adding, Changing, Exporting, Redacting):
     action_rights = Redacting.rights
     queryset = Case.objects.prefetch_related("perpetrators")
     serializer_class = serializers.CaseSerializer
@@ -74,17 +72,6 @@ class CaseViewSet(Casework, Adding, Changing, Redacting):
         """Everyone picked or found similar in a viewing. A lead is not an identification."""
         found = leads.leads(self.get_object().sessions.all())
         return Response(LeadSerializer(found, many=True).data)
-
-    @extend_schema(
-        request=serializers.PackSerializer,
-        responses={(200, "application/zip"): OpenApiTypes.BINARY},
-    )
-    @action(detail=True, methods=["post"])
-    def pack(self, request: Request, pk: UUID) -> HttpResponse:
-        """The disclosure pack: a signed ZIP that holds the PDF, or the PDF alone."""
-        data = valid(serializers.PackSerializer, request)
-        pdf_only = data.pop("pdf_only")
-        return download(packs.export_pack(self.act, case=pk, **data), pdf_only=pdf_only)
 
 
 def _staffing(data: Any) -> dict[str, Any]:

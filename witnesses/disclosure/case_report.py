@@ -6,14 +6,14 @@ from accounts.queries import tell
 from witnesses import events
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.disclosure.session_report import session_report
-from witnesses.models import Override, Suspect
+from witnesses.models import Override, Perpetrator, Suspect
 from witnesses.queries.findings import standing_of
 from witnesses.queries.timeline import Narrator
 
 
 def case_report(file: CaseFile) -> dict[str, Any]:
-    case, roles = file.case, file.case.perpetrators.order_by("number")
-    witnesses = {witness.id: file.name(witness) for witness in file.witnesses}
+    case, roles = file.case, file.every(Perpetrator)
+    witnesses = {witness.id: witness.name for witness in file.witnesses}
     narrator = Narrator(case, witnesses, roles, file.suspects, unseal=bool(file.order))
     clock = f", {case.occurred_time:%H:%M}" if case.occurred_time else ""
     about = {
@@ -35,22 +35,17 @@ def case_report(file: CaseFile) -> dict[str, Any]:
         "department": file.act.department.name,
         "demonstration": file.act.department.demo,
         "facts": file.facts(about | export) + _redactions(file),
-        "witnesses": [
-            [file.name(w), "Hidden" if file.redacted else w.contact, language_name(w.language)]
-            for w in file.witnesses
-        ],
+        "witnesses": [[w.name, w.contact, language_name(w.language)] for w in file.witnesses],
         "suspects": [
             [
                 (face.name or face.withheld) + " (since cleared)" * suspect.cleared,
                 _role(suspect),
                 file.when(suspect.created_at),
-                file.typed(suspect.grounds),
+                suspect.grounds,
             ]
             for suspect, face in file.suspects.items()
         ],
-        "overrides": [
-            _override(file, narrator, each) for each in case.overrides.order_by("position")
-        ],
+        "overrides": [_override(file, narrator, each) for each in file.every(Override)],
         "sessions": [session_report(file, session) for session in file.sessions],
         "timeline": _timeline(file, narrator),
     }
@@ -63,7 +58,7 @@ def _role(suspect: Suspect) -> str:
 
 def _redactions(file: CaseFile) -> Facts:
     return [
-        ("Expunged name", file.typed(f"{file.when(r.at)}. {r.event.sentence()}"))
+        ("Expunged name", f"{file.when(r.at)}. {r.event.sentence()}")
         for r in file.records
         if isinstance(r.event, events.TextRedacted)
     ]
@@ -77,8 +72,8 @@ def _timeline(file: CaseFile, narrator: Narrator) -> list[list[str]]:
             str(e.position),
             file.when(told.at),
             numbers.get(e.stream, ""),
-            file.typed(narrator.who(e, told.who)),
-            file.typed(said.get(e.position, told.sentence)),
+            narrator.who(e, told.who),
+            said.get(e.position, told.sentence),
         ]
         for e, told in zip(file.envelopes, tell(file.act.department, file.envelopes), strict=True)
     ]
@@ -94,7 +89,7 @@ def _override(file: CaseFile, narrator: Narrator, override: Override) -> Facts:
     return file.facts(
         {
             "To allow": override.get_kind_display(),
-            "Witness": file.name(override.witness),
+            "Witness": override.witness.name,
             "For": narrator.override_for(override),
             "Requested": f"{asked}: “{override.reason}”",
             "Decision": decided or "None",

@@ -63,7 +63,7 @@ class AdjudicationForm(BookingNumberForm):
                 if (session.finding_about or put_forward(session)) in aliases:
                     self.initial["about"] = key
         self.fields["about"].choices = [*choices, (OTHER, "Someone else")]  # type: ignore[attr-defined]
-        if not self.checked:
+        if self.is_bound and not self.checked:
             self.data["about"] = OTHER  # type: ignore[index]
 
     def clean(self) -> None:

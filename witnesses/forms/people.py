@@ -44,7 +44,7 @@ class BookingNumberForm(InCaseForm):
         self.act = act
         super().__init__(*args, **kwargs)
         self.found = self._look_up(self["offender"].value() or "")
-        self.checked = self.found is None or self["shown"].value() == str(self.found)
+        self.checked = self.found is None or self.data.get("shown") == str(self.found)
         if self.found:
             log_access(act, what=Access.What.READ, subject=self.found, case=self.case.id)
             self["offender"].help_text = with_face(person_of(self.case, self.found))

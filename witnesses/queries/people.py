@@ -1,6 +1,5 @@
 """Whom casework's ids stand for today, by name and face, under any seal or expungement."""
 
-from collections.abc import Collection
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -8,10 +7,9 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.models import Offender, Photo
-from mugshots.queries import holders, removals
+from mugshots.models import Photo
 from witnesses.models import Case, Override, Showing, Suspect, WitnessSession
-from witnesses.queries.faces import Face, faces
+from witnesses.queries.faces import Face, faces, person_faces
 from witnesses.terms import Verdict
 
 
@@ -27,23 +25,6 @@ class Person:
 
 def named(face: Face) -> str:
     return f"[{face.withheld}]" if face.withheld else face.name
-
-
-def person_faces(
-    department: UUID, people: Collection[UUID], *, unseal: bool = False
-) -> dict[UUID, Face]:
-    """By the id of an offender, or of a suspect who was never booked."""
-    unbooked = Suspect.objects.filter(department=department, id__in=people)
-    found = faces(department, list(unbooked.values_list("id", flat=True)))
-    gone, merged = removals(department, people), holders(department, people)
-    offenders = (Offender.with_sealed if unseal else Offender.objects).filter(department=department)
-    held = offenders.in_bulk([*people, *merged.values()])
-    for id in set(people) - set(found):
-        if person := held.get(merged.get(id, id)):
-            found[id] = Face(person, person.name)
-        else:
-            found[id] = Face(withheld=str(gone.get(id, "No longer held")))
-    return found
 
 
 def pick_of(session: WitnessSession) -> Showing | None:

@@ -1,3 +1,4 @@
+from itertools import chain
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -53,7 +54,9 @@ def decide(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Decide on an override",
         button="Record the decision",
         back=override.case,
-        obstacles=overrides.decision_obstacles(override),
+        obstacles=chain(
+            overrides.decision_obstacles(override), overrides.granting_obstacles(act, override)
+        ),
         template="witnesses/decide.html",
         override=override,
         person=override.suspect and suspect_person(override.suspect),
