@@ -19,6 +19,14 @@ def probe(model: Any, column: str, wanted: Collection[Any], department: UUID) ->
     return list(model._base_manager.raw(sql, [list(wanted), department])) if wanted else []
 
 
+def probe_rows(
+    model: type[models.Model], column: str, wanted: Collection[Any], department: UUID, kind: Any
+) -> list[Any]:
+    """As `probe`, but as named tuples of a few columns, which cost far less than instances."""
+    sql = _sql(model, column, ", ".join(f"found.{f}" for f in kind._fields), "department_id = %s")
+    return list(map(kind._make, query(sql, list(wanted), department))) if wanted else []
+
+
 def probe_values(
     model: type[models.Model],
     column: str,
@@ -26,7 +34,7 @@ def probe_values(
     values: str,
     where: str = "true",
 ) -> list[tuple[Any, ...]]:
-    return query(_sql(model, column, values, where), list(wanted))
+    return query(_sql(model, column, values, where), list(wanted)) if wanted else []
 
 
 def _sql(model: type[models.Model], column: str, values: str, where: str) -> str:

@@ -20,6 +20,7 @@ from mugshots.versions import booking_facts, details_of, ever_recorded, person_f
 
 EARLIEST = date(1850, 1, 1)
 MAX_RETENTION_YEARS = 50
+_BARRED_PERSON = "This person ID was expunged. Only a booking dated after the order can have it."
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -111,11 +112,16 @@ def _check_offender(act: Act, details: OffenderDetails, own: Offender | None) ->
     check_past(act, details.birth_date, "birth_date")
     if details.birth_year and details.birth_year > act.today.year:
         raise Invalid("The year of birth is in the future.", field="birth_year")
+    barred = journal.barred(act.department.id)
     others = Offender.with_sealed.filter(department=act.department)
     if own:
         others = others.exclude(id=own.id)
         bookings = Booking.with_sealed.filter(offender=own.merged_into or own.id)
         days = bookings.values_list("booked_on", flat=True)
+        if details.person_id != own.person_id and any(
+            barred.booking("", details.person_id, day) for day in days
+        ):
+            raise Conflict(_BARRED_PERSON, field="person_id")
         for field in changed_fields(own, details.model_dump(include={"birth_date", "birth_year"})):
             if booked_before_birth(days, **{field: getattr(details, field)}):
                 raise Invalid(
@@ -143,7 +149,10 @@ def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: U
     others = Booking.with_sealed.filter(department=act.department).exclude(id__in=[own])
     if others.filter(number_key=keys.identifier(details.booking_number)).exists():
         raise Conflict("Another booking has this number.", field="booking_number")
-    if journal.barred(act.department.id).holds("booking", details.booking_number):
+    barred = journal.barred(act.department.id)
+    if barred.holds("booking", details.booking_number):
         raise Conflict(
             "This booking was expunged, and cannot be entered again.", field="booking_number"
         )
+    if barred.booking("", offender.person_id, details.booked_on):
+        raise Conflict(_BARRED_PERSON, field="booked_on")

@@ -33,8 +33,11 @@ def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
     row = Offender.with_sealed.filter(id=record.stream)
     if "person_id" in record.event.changed:
         _keep_former(record, row.get().id_key, offender_id=record.stream)
-    row.update(**_offender_columns(record.event.details))
-    _note_unknown_ages(Q(offender=record.stream))
+    columns = _offender_columns(details := record.event.details)
+    same_birth = row.filter(birth_date=details.birth_date, birth_year=details.birth_year)
+    if not same_birth.update(**columns):
+        row.update(**columns)
+        _note_unknown_ages(Q(offender=record.stream))
 
 
 def _keep_former(record: Record[Any], key: str, **owner: UUID) -> None:

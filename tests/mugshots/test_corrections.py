@@ -191,3 +191,13 @@ def test_numbers_and_ids_are_found_in_any_letter_case(station):
         "offenders/?search=AB-1",
     ):
         assert len(api.get(f"/api/v1/{query}").data["results"]) == 1
+
+
+def test_an_expunged_person_id_takes_no_old_booking_by_hand(station):
+    gone, api = station.book(person_id="S1").booking.offender_id, station.api("supervisor")
+    other = station.book(booked_on=date(2020, 1, 1)).booking.offender_id
+    expungement.expunge(station.system, subject=gone, reference="5")
+    assert api.patch(f"/api/v1/offenders/{other}/", {"person_id": "s1"}).status_code == 409
+    again = api.post("/api/v1/offenders/", {"person_id": "S1"}).data["id"]
+    old = {"offender": again, "booking_number": "9", "booked_on": "2020-01-01"}
+    assert api.post("/api/v1/bookings/", old).status_code == 409

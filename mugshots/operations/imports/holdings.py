@@ -1,17 +1,70 @@
 """The people and bookings that a batch of rows may be about, as the batch changes them."""
 
+import json
 from collections import defaultdict
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
+from functools import partial
+from typing import NamedTuple
 from uuid import UUID
 
+from mugshots.core import keys
 from mugshots.core.strangers import Facts
 from mugshots.events import BookingDetails, OffenderDetails
 from mugshots.models import Booking, FormerKey, Offender
-from mugshots.probes import probe, probe_values
-from mugshots.sources import Row, Sources, rank
+from mugshots.probes import probe_rows, probe_values
+from mugshots.sources import Row, Sources, rank, stated
 from mugshots.versions import Change, Versions, changes_to, details_of, person_facts
+
+_BOOKING_FIELDS = tuple(BookingDetails.model_fields)
+
+
+class _Former(NamedTuple):
+    key: str
+    booking_id: UUID | None
+    offender_id: UUID | None
+
+
+class _Record(NamedTuple):
+    id: UUID
+    merged_into: UUID | None
+    sealed: bool
+    id_key: str
+    person_id: str
+    surname: str
+    given_names: str
+    birth_date: date | None
+    birth_year: int | None
+    sex: str
+    race: str
+
+
+class Stored(NamedTuple):
+    """A booking, as the table has it."""
+
+    id: UUID
+    filed_under: UUID
+    sealed: bool
+    number_key: str
+    flags: list[str]
+    person_as_read: str
+    booking_number: str
+    booked_on: date | None
+    age: int | None
+    height_cm: int | None
+    weight_kg: int | None
+    hair: str
+    eyes: str
+    charges: str
+    # As JSON.
+    marks: str
+    marks_checked: bool
+
+    @property
+    def details(self) -> BookingDetails:
+        values = self._asdict() | {"marks": json.loads(self.marks)}
+        return BookingDetails(**{name: values[name] for name in _BOOKING_FIELDS})
 
 
 @dataclass(slots=True)
@@ -43,11 +96,13 @@ class Holdings:
 
     def __init__(self, department: UUID, numbers: Collection[str], ids: Collection[str]) -> None:
         self.department, self._changes = department, dict[UUID, list[Change]]()
-        former = probe(FormerKey, "key", {*numbers, *ids}, department)
-        bookings = probe(Booking, "number_key", numbers, department)
+        former = probe_rows(FormerKey, "key", {*numbers, *ids}, department, _Former)
+        bookings = probe_rows(Booking, "number_key", numbers, department, Stored)
         self.by_number = {booking.number_key: booking for booking in bookings}
         renumbered = {each.booking_id for each in former if each.booking_id}
-        bookings += probe(Booking, "id", renumbered - {b.id for b in bookings}, department)
+        bookings += probe_rows(
+            Booking, "id", renumbered - {b.id for b in bookings}, department, Stored
+        )
         wanted = {b.filed_under for b in bookings} | {each.offender_id for each in former}
         records = self._records(ids, wanted - {None})
         self.people: dict[UUID, Person] = {}
@@ -58,7 +113,7 @@ class Holdings:
                 Person(record.id, record.merged_into or record.id, stored, stored, record.sealed)
             )
         self.by_id = {record.id_key: self.people[record.id] for record in records if record.id_key}
-        self.once_numbered: dict[str, list[Booking]] = defaultdict(list)
+        self.once_numbered: dict[str, list[Stored]] = defaultdict(list)
         self.once_identified: dict[str, list[Person]] = defaultdict(list)
         for each in former:
             if each.booking_id:
@@ -69,13 +124,14 @@ class Holdings:
         for owner, *values in probe_values(Booking, "offender_id", self.merged, columns):
             self.people[owner].bookings[values[0]] = Booked(*values)
 
-    def _records(self, ids: Collection[str], wanted: set[UUID]) -> list[Offender]:
+    def _records(self, ids: Collection[str], wanted: set[UUID]) -> list[_Record]:
         """With every record that is merged with one of them."""
-        found = {row.id: row for row in probe(Offender, "id_key", ids, self.department)}
-        found |= {row.id: row for row in probe(Offender, "id", wanted - {*found}, self.department)}
+        records = partial(probe_rows, Offender, department=self.department, kind=_Record)
+        found = {row.id: row for row in records("id_key", ids)}
+        found |= {row.id: row for row in records("id", wanted - {*found})}
         holders = {row.merged_into or row.id for row in found.values()}
-        others = probe(Offender, "id", holders - {*found}, self.department)
-        others += probe(Offender, "merged_into", holders, self.department)
+        others = records("id", holders - {*found})
+        others += records("merged_into", holders)
         return list((found | {row.id: row for row in others}).values())
 
     def add(self, person: Person) -> Person:
@@ -104,6 +160,16 @@ class Holdings:
             found = changes_to(self.department, missing)
             self._changes |= {id: found[id] for id in missing}
         return {id: self._changes[id] for id in ids}
+
+    def read_histories(self, rows: Iterable[OffenderDetails]) -> None:
+        """In one query, for everyone of whom one of these says something new."""
+        differing = (
+            person
+            for said in rows
+            if (person := self.by_id.get(keys.identifier(said.person_id)))
+            and not stated(said).items() <= vars(person.details).items()
+        )
+        self.changes(*{id for person in differing for id in (person.id, *person.bookings)})
 
     def sources(self, person: Person) -> Sources:
         """With this batch's rows as the latest word."""

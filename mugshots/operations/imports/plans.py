@@ -1,19 +1,14 @@
 """Comparing a batch of a roster's bookings with what the department already holds."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from datetime import date
 from typing import Any
 from uuid import UUID, uuid4
-
-from django.utils import timezone
 
 from accounts.acts import Act
 from ledger.store import Entry
 from mugshots import journal
 from mugshots.core import keys
-from mugshots.core.births import booked_before_birth
-from mugshots.core.strangers import alike, is_stranger
 from mugshots.corrections import Corrections
 from mugshots.events.records import (
     BookingAmended,
@@ -28,17 +23,12 @@ from mugshots.events.records import (
 )
 from mugshots.importing.bookings import Reading
 from mugshots.importing.staging import EXPUNGED
-from mugshots.models import Booking, Duplicate
+from mugshots.models import Duplicate
 from mugshots.operations import identities, merges, sealing
-from mugshots.operations.imports.holdings import Booked, Holdings, Person
+from mugshots.operations.imports.holdings import Booked, Holdings, Person, Stored
+from mugshots.operations.imports.matching import SOMEONE_ELSE, Matcher, Rejected
 from mugshots.sources import NOTHING, stated
-from mugshots.versions import details_of, differences, person_facts
-
-SOMEONE_ELSE = "belongs to someone else: it has another name, sex, birth or booking date."
-
-
-class Rejected(Exception):
-    pass
+from mugshots.versions import differences
 
 
 @dataclass(frozen=True)
@@ -63,7 +53,7 @@ class Plan:
     """
 
     def __init__(self, department: UUID, readings: Sequence[Reading]) -> None:
-        self.barred, self.today = journal.barred(department), timezone.localdate()
+        self.barred = journal.barred(department)
         self.recorded: list[Entry] = []
         self.corrected: list[Entry] = []
         self.new_numbers: dict[UUID, str] = {}
@@ -76,6 +66,12 @@ class Plan:
         numbers = {keys.identifier(reading.booking.booking_number) for reading in readable}
         ids = {keys.identifier(reading.person.person_id) for reading in readable} - {""}
         self.held = Holdings(department, numbers, ids)
+        self.held.read_histories(
+            reading.person
+            for reading in readable
+            if keys.identifier(reading.booking.booking_number) not in self.held.by_number
+        )
+        self.matcher = Matcher(self.held)
         self.outcomes = [self._outcome(reading) for reading in readings]
 
     def carry_out(self, act: Act) -> None:
@@ -109,7 +105,7 @@ class Plan:
 
     def _outcome(self, reading: Reading) -> str:
         booking, number = reading.booking, keys.identifier(reading.booking.booking_number)
-        known = None if reading.problem else self._booking_for(reading, number)
+        known = None if reading.problem else self.matcher.booking_for(reading, number)
         if not known and self.barred.booking(
             booking.booking_number, reading.person.person_id, booking.booked_on
         ):
@@ -123,71 +119,11 @@ class Plan:
             reading.problem = str(rejection)
             return "rejected"
 
-    def _booking_for(self, reading: Reading, number: str) -> Booking | None:
-        """The one with this number, or else the one that had it until it was corrected."""
-        current, day = self.held.by_number.get(number), reading.booking.booked_on
-        for former in self.held.once_numbered.get(number, ()):
-            if self._fits(reading, former) and not (
-                current
-                and self._fits(reading, current)
-                and (day == current.booked_on or day != former.booked_on)
-            ):
-                return former
-        return current
-
-    def _fits(self, reading: Reading, booking: Booking) -> bool:
-        """A number that was given by mistake is likely someone's, so the row must bear it out."""
-        person, day = self.held.people[booking.filed_under], reading.booking.booked_on
-        borne_out = self._shares_a_name(reading, person) or (
-            not reading.person.surname and day in (None, booking.booked_on)
-        )
-        return borne_out and not self._is_stranger(reading, person, booking.id)
-
-    def _shares_a_name(self, reading: Reading, person: Person) -> bool:
-        said = reading.person
-        return bool(said.surname) and any(
-            one.surname
-            and alike(said.surname, one.surname)
-            and alike(said.given_names, one.given_names)
-            for one in (person.details, *self.held.former_facts(person, None))
-        )
-
-    def _is_stranger(self, reading: Reading, person: Person, booking: UUID | None = None) -> bool:
-        said, held = reading.person, person.details
-        same_name = (said.surname, said.given_names) == (held.surname, held.given_names)
-        if said.surname and same_name and said.sex in ("", held.sex):
-            return False
-        row, known = person_facts(said, reading.booking), [*self.held.facts(person, booking)]
-
-        def stranger() -> bool:
-            return is_stranger(row, known, today=self.today, same_booking=bool(booking))
-
-        if not stranger():
-            return False
-        known += self.held.former_facts(person, booking)
-        return stranger()
-
-    def _person_for(self, reading: Reading, key: str) -> Person | None:
-        """Whoever has this person ID, or else had it until it was corrected."""
-        current = self.held.by_id.get(key)
-        formers = self.held.once_identified.get(key, ())
-        named = [
-            one
-            for one in (current, *formers)
-            if one and formers and self._shares_a_name(reading, one)
-        ]
-        for person in filter(None, (*named, current)):
-            if not self._is_stranger(reading, person):
-                return person
-        if current:
-            raise Rejected(f"This person ID {SOMEONE_ELSE}")
-        return None
-
     def _create(self, reading: Reading, number: str) -> str:
         said, details, id = reading.person, reading.booking, uuid4()
         key = keys.identifier(said.person_id)
-        if person := self._person_for(reading, key):
-            self._check_birth(person, said, details.booked_on, id)
+        if person := self.matcher.person_for(reading, key):
+            self.matcher.check_birth(person, said, details.booked_on, id)
             if person.sealed:
                 self.returning.add(person.id)
         else:
@@ -205,12 +141,14 @@ class Plan:
         self.new_numbers[id] = number
         return "created"
 
-    def _update(self, known: Booking, reading: Reading) -> str:
+    def _update(self, known: Stored, reading: Reading) -> str:
         person = self.held.people[known.filed_under]
         repeated = reading.person.model_dump_json() == known.person_as_read
-        before = self.updated.get(known.id) or details_of(BookingDetails, known)
+        before = self.updated.get(known.id) or known.details
         after, replaced = self._overlaid(known, before, reading)
-        if (after is not before or not repeated) and self._is_stranger(reading, person, known.id):
+        if (after is not before or not repeated) and self.matcher.is_stranger(
+            reading, person, known.id
+        ):
             raise Rejected(f"This booking number {SOMEONE_ELSE}")
         if reading.booking.booking_number != known.booking_number:
             # Its photos must follow it to the number that it has now.
@@ -219,10 +157,10 @@ class Plan:
             )
         if known.sealed:
             return "unchanged"
-        said, twin = (NOTHING, None) if repeated else self._said_of(known, person, reading)
+        said, twin = (NOTHING, None) if repeated else self.matcher.said_of(known, person, reading)
         said = self._if_new(known, person, said)
         if said is not NOTHING or after.booked_on != before.booked_on:
-            self._check_birth(person, said, after.booked_on, known.id)
+            self.matcher.check_birth(person, said, after.booked_on, known.id)
         self.replacements += replaced
         if twin:
             self.pairs.append((twin.holder, person.holder, Duplicate.Why.IDENTIFIER.value))
@@ -250,7 +188,7 @@ class Plan:
         return "updated" if changed or person.details is not held else "unchanged"
 
     def _overlaid(
-        self, known: Booking, before: BookingDetails, reading: Reading
+        self, known: Stored, before: BookingDetails, reading: Reading
     ) -> tuple[BookingDetails, list[Replacement]]:
         held = vars(before)
         news = {n: v for n, v in vars(reading.booking).items() if v and v != held[n]}
@@ -261,29 +199,7 @@ class Plan:
         values = {name: corrections.resolve(name, value) for name, value in news.items()}
         return before.model_copy(update=values), _replaced(reading, corrections, held, values)
 
-    def _said_of(
-        self, known: Booking, person: Person, reading: Reading
-    ) -> tuple[OffenderDetails, Person | None]:
-        """What the row says of this very record, and any other that has the row's person ID."""
-        said = reading.person
-        anonymous = said.model_copy(update={"person_id": ""})
-        stand_in = said.person_id == keys.stand_in(known.offender_id)
-        if stand_in or not (key := keys.identifier(said.person_id)):
-            # With no identifier, the row may describe either of two merged records.
-            return anonymous if person.holder == person.id else NOTHING, None
-        named = self.held.by_id.get(key)
-        owners = [*filter(None, [named]), *self.held.once_identified.get(key, ())]
-        if person in owners:
-            return said, None
-        if any(owner.holder == person.holder for owner in owners):
-            return NOTHING, None
-        if person.details.person_id:
-            raise Rejected("This booking is already filed under another person ID.")
-        if named and self._is_stranger(reading, named):
-            raise Rejected(f"This person ID {SOMEONE_ELSE}")
-        return (anonymous, named) if named else (said, None)
-
-    def _if_new(self, known: Booking, person: Person, said: OffenderDetails) -> OffenderDetails:
+    def _if_new(self, known: Stored, person: Person, said: OffenderDetails) -> OffenderDetails:
         """All that the booking's row has said, if this adds to it. Otherwise nothing."""
         if said is NOTHING:
             return said
@@ -297,20 +213,6 @@ class Plan:
             return NOTHING
         presumed = self.held.sources(person).rows[known.id].says
         return NOTHING if values.items() <= vars(presumed).items() else said
-
-    def _check_birth(
-        self, person: Person, said: OffenderDetails, day: date | None, booking: UUID
-    ) -> None:
-        """The row's birth against the person's bookings, and its date against their birth."""
-        records = self.held.merged[person.holder]
-        days = {id: each.booked_on for one in records for id, each in one.bookings.items()}
-        checks: list[tuple[Iterable[date | None], OffenderDetails]] = [
-            ((days | {booking: day}).values(), said)
-        ]
-        if day != days.get(booking):
-            checks += [([day], one.details) for one in records]
-        if any(booked_before_birth(on, born.birth_date, born.birth_year) for on, born in checks):
-            raise Rejected("The person would have been booked before they were born.")
 
     def _learn(self, reading: Reading, person: Person, said: OffenderDetails) -> None:
         if said is person.details:

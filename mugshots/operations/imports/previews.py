@@ -1,6 +1,7 @@
 """What an upload would do, judged on its first rows. Nothing is changed."""
 
 from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from itertools import islice
 from pathlib import Path
@@ -17,9 +18,11 @@ from mugshots.importing.bookings import Reading
 from mugshots.importing.folders import files_in
 from mugshots.importing.rosters import Options, open_roster
 from mugshots.importing.staging import Folder
+from mugshots.importing.tables import Row
 from mugshots.models import Import
 from mugshots.operations.imports import codings, mappings
 from mugshots.operations.imports.plans import Plan, Replacement
+from mugshots.report_screen import ReportScreen
 
 ROWS = 2000
 # How far a roster is searched for rows that replace a correction, while a page waits.
@@ -58,7 +61,7 @@ def preview(act: Act, *, job: UUID, options: Options) -> Preview:
     log_access(act, what=Access.What.SEARCHED, note="An import's preview")
     folder = Folder.of(act.department.id, job)
     found = look_over(act, kind, folder, options)
-    if found.readings and found.partial and (table := folder.upload("table")):
+    if found.counts and found.partial and (table := folder.upload("table")):
         try:
             _later_replacements(act, table, found)
         except Invalid as refusal:
@@ -86,9 +89,14 @@ def look_over(act: Act, kind: str, folder: Folder, options: Options) -> Preview:
 
 
 def _roster(act: Act, table: Path, found: Preview) -> None:
+    screen = ReportScreen(act.department.id)
+
+    def shown(rows: Iterable[Row]) -> bool:
+        return not any(screen.hides_row(found.headers, cells) for _, cells in rows)
+
     with open_roster(table, found.options.encoding, ROWS) as roster:
         found.headers, found.fields = roster.table.headers, [""] * len(roster.table.headers)
-        first = [cells for _, cells in islice(roster.table.rows(), 20)]
+        first = [row[1] for row in islice(roster.table.rows(), 20) if shown([row])]
         columns = (dict.fromkeys(filter(None, cells)) for cells in zip(*first, strict=False))
         found.examples = [list(values)[:3] for values in columns] or [[] for _ in found.headers]
         found.options = mappings.with_saved(act, found.headers, found.options)
@@ -97,7 +105,11 @@ def _roster(act: Act, table: Path, found: Preview) -> None:
         found.rows = roster.total_rows
     plan = Plan(act.department.id, readings)
     outcomes, found.replacements = plan.outcomes, plan.replacements
-    found.readings = list(zip(outcomes, readings, strict=True))
+    found.readings = [
+        (outcome, reading)
+        for outcome, reading in zip(outcomes, readings, strict=True)
+        if reading.problem or shown(reading.rows)
+    ]
     flagged = sum(bool(reading.flags and not reading.problem) for reading in readings)
     found.counts = Counter(outcomes) + Counter(flagged=flagged)
 

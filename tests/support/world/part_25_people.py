@@ -1,0 +1,32 @@
+from mugshots import events
+from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.importing.bookings import Reading
+from mugshots.models import Booking
+from mugshots.operations import offenders, sealing
+from mugshots.operations.imports.plans import Plan
+from tests.support.world import MARKER
+
+
+def build(station):
+    act = station.act("administrator")
+
+    def imported(number, surname, **more):
+        person = OffenderDetails(person_id="P-25", surname=surname, **more)
+        reading = Reading([(1, [])], person, BookingDetails(booking_number=number))
+        Plan(act.department.id, [reading]).carry_out(act)
+        return Booking.objects.get(department=act.department, booking_number=number)
+
+    first = imported("P-1", MARKER)
+    imported("P-1", MARKER, sex="F")
+    alias, person = imported("P-2", "Jonhson"), first.offender_id
+    details = OffenderDetails(person_id="P-26", surname="Johnson", sex="F")
+    offenders.correct_offender(act, offender=person, details=details)
+    for booking in (alias, first):
+        sealing.seal(act, subject=booking.id, reference="25")
+    offenders.register_offender(act, details=OffenderDetails(person_id="P-26", surname=MARKER))
+    sealing.unseal(act, subject=first.id, reference="25")
+    # As the first release recorded corrections.
+    details = OffenderDetails(person_id="P-26", surname=MARKER, race="W")
+    act.append(person, events.OffenderCorrected(details=details, changed=("sex", "race")))
+    details = BookingDetails(booking_number="P-1", hair="BLK")
+    act.append(first.id, events.BookingCorrected(details=details, changed=("hair",)))
