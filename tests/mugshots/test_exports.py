@@ -4,14 +4,15 @@ import pytest
 
 from accounts.models import Access
 from ledger import replay
+from ledger.refusals import Conflict
 from mugshots.events import Framing, Mark
 from mugshots.importing.staging import Folder
-from mugshots.models import Booking, Coding, Offender
-from mugshots.operations import codings, expungement, merges, photos
+from mugshots.models import Booking, Coding, Offender, Photo
+from mugshots.operations import codings, expungement, merges, photos, sealing
 from mugshots.operations.imports.history import import_events
 from mugshots.operations.imports.runs import Run
 from tests.support.importing import Importer
-from tests.support.station import INCIDENT, SCALES, Station, look
+from tests.support.station import INCIDENT, SCALES, Station, look, portrait
 
 pytest_plugins = ["tests.support.importing"]
 
@@ -75,3 +76,27 @@ def test_events_export_in_a_form_that_imports_again(gallery, load):
     assert contents(other) == contents(gallery)
     assert [run.changed_anything for run in runs] == [True, False, False]
     assert replay.differences() == {}
+
+
+def bring(load, station, other):
+    paths = [load.saved(name, exported(station, name)) for name in ("events", "photos")]
+    import_events(Run(other.system, Folder.of(other.department.id, uuid4())), *paths)
+
+
+def test_imported_events_do_not_bring_back_an_expunged_person_under_another_number(station, load):
+    other = Station()
+    station.book(person_id="A1", booked_on=INCIDENT, grey=90)
+    expunged = other.book(person_id="A1").booking.offender_id
+    expungement.expunge(other.system, subject=expunged, reference="E")
+    with pytest.raises(Conflict, match="expunged"):
+        bring(load, station, other)
+
+
+def test_a_photo_that_imported_events_add_to_a_sealed_booking_is_sealed(station, load):
+    other, booking = Station(), station.book().booking_id
+    bring(load, station, other)
+    copy = Booking.objects.get(department=other.department)
+    sealing.seal(other.system, subject=copy.id, reference="S")
+    photos.add_photo(station.system, booking=booking, image=portrait(9))
+    bring(load, station, other)
+    assert [photo.sealed for photo in Photo.with_sealed.filter(booking=copy)] == [True, True]

@@ -4,11 +4,12 @@ import json
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import ExitStack
+from datetime import date
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid5
 
-from django.db import DataError, IntegrityError
+from django.db import DataError, IntegrityError, transaction
 
 from ledger import store
 from ledger.refusals import Conflict, Invalid
@@ -21,8 +22,10 @@ from mugshots.importing import photo_names
 from mugshots.importing.folders import File, files_in
 from mugshots.operations.catalogue import publish_features
 from mugshots.operations.imports.runs import Run, batches
+from mugshots.operations.sealing import seal_returning
 
 _TYPES = {(kind.event_type, kind.event_schema): kind for kind in GALLERY_EVENTS}
+_EXPUNGED = "The file holds a record that this department has expunged."
 _REFERENCES = ("offender", "booking", "photo", "rater", "into")
 
 
@@ -59,6 +62,29 @@ def _lines(path: Path) -> Iterator[dict[str, Any]]:
                 raise Invalid(f"Line {number} is not a whole JSON object.") from error
 
 
+def _check_orders(barred: journal.Barred, path: Path) -> dict[str, str]:
+    """Refuses what was expunged here. Gives the number under which each booking stands sealed."""
+    sealed, owners, barred_ids = {}, {}, {}
+    for line in _lines(path):
+        stream, payload = line.get("stream", ""), line.get("payload", {})
+        details = payload.get("details", {})
+        if barred.holds("person", details.get("person_id", "")):
+            barred_ids[stream] = details["person_id"]
+        if "offender" in payload:
+            owners[stream] = payload["offender"], details.get("booked_on")
+        number = details.get("booking_number", "")
+        if barred.holds("booking", number) or barred.holds(
+            "file", payload.get("original_sha256", "")
+        ):
+            raise Conflict(_EXPUNGED)
+        if number and barred.sealing(number):
+            sealed[stream] = number
+    for owner, day in owners.values():
+        if barred.booking("", barred_ids.get(owner, ""), date.fromisoformat(day) if day else None):
+            raise Conflict(_EXPUNGED)
+    return sealed
+
+
 class _Translator:
     def __init__(
         self, run: Run, header: Mapping[str, Any], path: Path, files: Sequence[File]
@@ -72,14 +98,9 @@ class _Translator:
         # of the export. Only where each ended up is sure to be there.
         self.last_booking: dict[str, str] = {}
         self.last_merge: dict[str, int] = {}
-        barred = journal.barred(self.department)
+        self.sealed = _check_orders(journal.barred(self.department), path)
         for line in _lines(path):
             kind, payload = line.get("type"), line.get("payload", {})
-            number = payload.get("details", {}).get("booking_number", "")
-            if barred.holds("booking", number) or barred.holds(
-                "file", payload.get("original_sha256", "")
-            ):
-                raise Conflict("The file holds a record that this department has expunged.")
             if kind == events.PhotoMoved.event_type:
                 self.last_booking[line["stream"]] = payload["booking"]
             elif kind in (events.OffenderMerged.event_type, events.MergeUndone.event_type):
@@ -106,9 +127,18 @@ class _Translator:
                     unchanged += 1
                 elif event := self._unless_lost(line, keep):
                     entries.append(Entry(stream, event, self.seen[stream] - 1))
-            self.run.act.append_all(entries)
+            self._record(entries)
         lost = len(lines) - len(entries) - unchanged
         self.run.counts.update(created=len(entries), unchanged=unchanged, rejected=lost)
+
+    @transaction.atomic
+    def _record(self, entries: Sequence[Entry]) -> None:
+        """A sealed booking is sealed again as it comes back, and whenever it gains a photo."""
+        self.run.act.append_all(entries)
+        recorded = {e.stream for e in entries if isinstance(e.event, events.BookingRecorded)}
+        gained = {e.event.booking for e in entries if isinstance(e.event, events.PhotoAdded)}
+        sealed = {self._id(stream): number for stream, number in self.sealed.items()}
+        seal_returning(self.run.act, {id: sealed[id] for id in sealed.keys() & (recorded | gained)})
 
     def _unless_lost(self, line: Mapping[str, Any], keep: storage.Keep) -> Event | None:
         """A bad file costs its photo and that photo's codings, which a later run can add."""
@@ -124,7 +154,7 @@ class _Translator:
             return self._event(line, keep)
         except Invalid as refusal:
             name = self.files[self.originals[stream]].name
-            self.run.folder.reject("photos", ["File"], [name], line["position"], str(refusal))
+            self.run.reject_file(name, line["position"], str(refusal))
             self.run.counts["photos_rejected"] += 1
             self.lost.add(stream)
             return None

@@ -198,9 +198,7 @@ def _record(run: Run, batch: Sequence[Task], done: int, total: int) -> None:
     for number, task in enumerate(batch, start=done + 1):
         if task.problem:
             unnamed = task.problem == EXPUNGED or (task.booking and task.booking.sealed)
-            run.folder.reject(
-                "photos", ["File"], ["" if unnamed else task.file.name], number, task.problem
-            )
+            run.reject_file("" if unnamed else task.file.name, number, task.problem)
     rejected = sum(bool(task.problem) for task in batch)
     others = len(fresh) - len(faces) + len(relabelled)
     run.counts.update(
