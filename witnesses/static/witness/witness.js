@@ -24,7 +24,7 @@ function photosMissing() {
 async function send(address, prefer, fields) {
   const post = fields && { method: "POST", body: new URLSearchParams(fields) };
   const signal = AbortSignal.timeout(PATIENCE_MS);
-  const response = await fetch(address, { ...post, headers: { Prefer: prefer }, keepalive: prefer === "return=minimal", signal });
+  const response = await fetch(address, { ...post, headers: { Prefer: prefer }, signal });
   if (response.status >= 500) throw new Error(response.statusText);
   return response;
 }
