@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from tests.browser.walk import check, enter, fill, follow, heading, photos_loaded, press
 from tests.support.station import Sitting, Station
-from witnesses.operations import drills
+from witnesses.operations import drills, sessions
 
 pytestmark = pytest.mark.browser
 
@@ -142,3 +142,17 @@ def test_a_dropped_network_a_second_tab_and_the_back_button_lose_nothing(live_se
     second_tab.go_back()
     expect(second_tab.get_by_text("Page 2")).to_be_visible()
     assert [p.verdict for p in sitting.session.pages.order_by("number")] == ["none", ""]
+
+
+def test_a_session_that_ends_before_its_photos_arrive_leads_to_the_closing_screen(
+    live_server, device
+):
+    station = Station()
+    station.fill(2)
+    sitting, page = station.sitting().view(), device()
+    page.route("**/images/**", lambda route: route.abort())
+    enter(page, live_server.url, sitting)
+    expect(page.get_by_text("have not arrived yet")).to_be_visible()
+    sessions.abandon_session(station.act("investigator"), session=sitting.id, reason="Unwell")
+    page.unroute("**/images/**")
+    heading(page, "Thank you")

@@ -67,7 +67,7 @@ def test_an_addition_is_recorded_once_even_if_the_photos_are_refused(sitting):
     device, address = sitting.begin("First").browser(), f"/witness/{sitting.id}/viewing/"
     refused = body(device.post(address, {"text": "A scar", "request_key": "one"}))
     assert "at least one question" in refused
-    assert "was not saved" not in refused
+    assert "want to copy it" not in refused
     device.post(f"/witness/{sitting.id}/answer/", {"feature": "nose", "value": 2})
     again = {"text": "A hat", "request_key": "two"}
     assert [device.post(address, again).status_code for _ in range(2)] == [302, 302]

@@ -83,7 +83,7 @@ function keep(field) {
     }
     try {
       const response = await send(address, "return=minimal", fields);
-      if (field.checked === checked) dropDraft(field);
+      if (response.ok && field.checked === checked) dropDraft(field);
       trouble("unsent", false);
       // Drawing the new screen now could put other faces under the witness's next press.
       trouble("refused", !response.ok);
@@ -92,6 +92,15 @@ function keep(field) {
       setTimeout(keep, RETRY_MS, field);
     }
   });
+}
+
+async function fetchAgain(image) {
+  const response = image.isConnected && (await fetch(image.src).catch(() => null));
+  if (!image.isConnected) return;
+  image.setAttribute("src", image.getAttribute("src"));
+  // The page has closed since it was drawn, so its photos will never come.
+  const closed = [403, 404].includes(response?.status);
+  if (closed && !document.body.ariaBusy) load(location.pathname + location.search, { replace: true });
 }
 
 function arrive() {
@@ -150,7 +159,7 @@ document.addEventListener("click", (event) => {
 document.addEventListener("error", ({ target }) => {
   if (target.tagName !== "IMG") return;
   trouble("photos", true);
-  setTimeout(() => target.isConnected && target.setAttribute("src", target.getAttribute("src")), RETRY_MS);
+  setTimeout(fetchAgain, RETRY_MS, target);
 }, true);
 
 document.addEventListener("load", () => photosMissing() || trouble("photos", false), true);
