@@ -1,0 +1,84 @@
+"""The catalogue changes while a coder is at work, and after."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from ledger.refusals import Conflict
+from mugshots.events import CatalogueEntry
+from mugshots.models import Claim, Coding
+from mugshots.operations import codings, workbench
+from mugshots.operations.catalogue import publish_features
+from tests.support.addresses import body
+from tests.support.station import KEYS, look
+
+BENCH = "/api/v1/workbench"
+
+
+def publish(station, key, **changes):
+    usual = {"key": key, "label": key.capitalize(), "low": "small", "high": "large"}
+    publish_features(station.system, features=[CatalogueEntry(**usual | changes)])
+
+
+def test_a_task_is_saved_in_the_words_it_was_given_in_without_what_was_retired(station):
+    photo, api = station.book().id, station.api("coder")
+    publish(station, "lips", retired=True)
+    version = api.post(f"{BENCH}/tasks/", {"quick": False})["Catalogue-Version"]
+    publish(station, "nose", retired=True)
+    publish(station, "chin", label="Jaw")
+    publish(station, "lips")
+    publish(station, "neck")
+    assert api.post(f"{BENCH}/draft/", {"photo": photo, "values": look(1, 2)}).status_code == 204
+    assert Claim.objects.get().draft == {"chin": 2}
+    work = {"photo": photo, "values": look(1, 2, 3, 4, 5), "catalogue": version}
+    assert [api.post(f"{BENCH}/finish/", work).status_code for _ in range(2)] == [200, 200]
+    coding = Coding.objects.get()
+    assert coding.values == {"chin": 2, "brows": 3, "hair": 4, "ears": 5}
+    assert coding.catalogue.entries["chin"].label == "Chin"
+    assert api.post(f"{BENCH}/draft/", {"photo": photo, "values": {"typo": 1}}).status_code == 400
+
+
+def test_an_old_coding_reads_as_it_was_made_even_after_a_correction(station):
+    coder, api = station.act("coder"), station.api("coder")
+    coding = codings.record_coding(coder, photo=station.book().id, values=look(1, 2, 3))
+    publish(station, "nose", retired=True)
+    publish(station, "chin", label="Jaw", low="weak")
+    publish(station, "brows", label="Eyebrows")
+    reply = api.patch(f"/api/v1/codings/{coding}/", {"values": look(1, 2, 5)})
+    assert reply.data["values"] == look(1, 2, 5)
+    assert [each["label"] for each in reply.data["wording"].values()] == [
+        "Nose",
+        "Chin",
+        "Eyebrows",
+    ]
+    for role in ("coder", "supervisor"):
+        page = body(station.browser(role).get(f"/admin/mugshots/coding/{coding}/change/"))
+        assert "Nose: <b>1</b>" in page
+        assert "Chin: <b>2</b> (1 small, 5 large)" in page
+    told = [each["sentence"] for each in api.get(f"/api/v1/codings/{coding}/history/").data]
+    assert told == ["The photo was coded on 3 features.", "A coding was corrected: brows."]
+    assert api.patch(f"/api/v1/codings/{coding}/", {"values": look(4)}).status_code == 400
+
+
+def test_a_witness_can_answer_a_feature_that_was_retired_after_they_began(sitting):
+    sitting.begin()
+    publish(sitting.station, "nose", retired=True)
+    assert sitting.view(look(4, 2)).step.photos
+
+
+def test_a_late_draft_takes_a_lapsed_task_again_unless_it_is_held_or_done(station):
+    photo, ann, bo = station.book().id, station.act("coder", "ann"), station.act("coder", "bo")
+    workbench.take_tasks(ann, quick=False)
+    ann, bo = (replace(act, at=act.at + timedelta(hours=1)) for act in (ann, bo))
+    workbench.take_tasks(bo, quick=False)
+    late = {"photo": photo, "features": KEYS}
+    with pytest.raises(Conflict):
+        workbench.save_draft(ann, values=look(1, 2), **late)
+    workbench.pass_over(bo, photo=photo)
+    for values in (look(1, 2), look(1)):
+        workbench.save_draft(ann, values=values, **late)
+    assert [claim.draft for claim in workbench.take_tasks(ann, quick=False)] == [look(1, 2)]
+    workbench.finish(ann, photo=photo, values=look(*[3] * 6))
+    workbench.save_draft(ann, values=look(1, 2), **late)
+    assert not Claim.objects.filter(user=ann.user).exists()

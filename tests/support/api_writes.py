@@ -1,0 +1,297 @@
+"""A request that succeeds, for every route of the API that takes more than a GET."""
+
+from dataclasses import dataclass, field
+from datetime import date
+from functools import cached_property
+from itertools import count
+from typing import Any
+
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.utils import timezone
+from rest_framework.test import APIClient
+
+from accounts.operations import sign_ins
+from analytics.operations.nightly import run_nightly
+from mugshots.models import Duplicate
+from mugshots.operations import codings, expungement, merges, photos, workbench
+from mugshots.operations.imports import jobs
+from retrieval.operations import choose_ranker
+from retrieval.queries import set_in_force
+from tests.support.sign_in import enrol
+from tests.support.station import CONDITIONS, PASSWORD, Sitting, look, picture
+from witnesses import instructions
+from witnesses.operations import cases, credentials, descriptions, drills, overrides, sessions
+from witnesses.queries.redactions import find_subject, flags_due, mentions
+
+SURNAME, NUMBER = "Quenneville", "QV-904"
+REASON = {"reason": "A reason"}
+NOTED = CONDITIONS.model_dump(exclude_defaults=True, mode="json")
+_numbers = count(100)
+
+
+@dataclass
+class Write:
+    id: Any = None
+    body: dict = field(default_factory=dict)
+    # By default, a member of staff who holds every role.
+    client: APIClient | None = None
+
+
+class Scene:
+    """One request's circumstances. Most concern `person`, whom the test seals and expunges."""
+
+    def __init__(self, station):
+        self.station, self.user = station, station.user("coder")
+        self.number = f"{NUMBER}{next(_numbers)}"
+        self.photo = station.book(look(*[3] * 6), surname=SURNAME, booking_number=self.number)
+        self.booking, self.person = self.photo.booking_id, self.photo.booking.offender_id
+
+    @cached_property
+    def other(self):
+        return self.station.book()
+
+    @property
+    def act(self):
+        return self.station.act("everything")
+
+    @cached_property
+    def case(self):
+        return self.station.log_case()
+
+    @cached_property
+    def witness(self):
+        return self.station.add_witness(self.case)
+
+    @cached_property
+    def sitting(self):
+        return self.station.sitting(self.witness)
+
+    @cached_property
+    def suspect(self):
+        self.station.sitting(self.witness, kind="description").view()
+        return self.station.suspect(self.case, self.photo)
+
+    @cached_property
+    def lineup(self):
+        return self.station.lineup(self.witness, self.suspect)
+
+    def pair(self):
+        for _ in range(2):
+            self.station.book(surname="Namesake", birth_date=date(1980, 1, 1))
+        return Duplicate.objects.filter(department=self.station.department).first().id
+
+    def coding(self):
+        return codings.record_coding(self.act, photo=self.photo.id, values=look(1))
+
+    def job(self):
+        return jobs.upload(self.act, kind="roster", file=roster(), photos=None)
+
+    def task(self):
+        self.station.book()
+        (claim, *_) = workbench.take_tasks(self.act, quick=False)
+        return {"photo": claim.photo_id, "values": dict.fromkeys(claim.features, 2)}
+
+    def as_witness(self, sitting, **body):
+        return Write(body=body, client=sitting.api())
+
+
+def roster():
+    return SimpleUploadedFile("roster.csv", b"Booking,Name\nI-1,Somebody\n")
+
+
+def _unlock(s):
+    for _ in range(5):
+        sign_ins.record_failure(s.user, wrong="password", at=timezone.now())
+    return Write(s.user.id)
+
+
+def _reset(s):
+    enrol(s.user)
+    return Write(s.user.id)
+
+
+def _token(s):
+    body = {"username": s.user.username, "password": PASSWORD, "code": enrol(s.user)[0]}
+    return Write(body=body, client=APIClient())
+
+
+def _undo_merge(s):
+    merges.merge(s.act, offender=s.other.booking.offender_id, into=s.person)
+    return Write(s.other.booking.offender_id)
+
+
+def _reinstate(s):
+    return Write(photos.withdraw_photo(s.act, photo=s.photo.id, **REASON), REASON)
+
+
+def _restore(s):
+    run_nightly(s.act)
+    earlier = set_in_force(s.station.department.id)
+    body = {"pinned": ["lips"], "excluded": []}
+    s.station.api("everything").post("/api/v1/ranking/constraints/", body)
+    return Write(earlier.id, REASON)
+
+
+def _release(s):
+    choose_ranker(s.act, name="matches", **REASON)
+    return Write()
+
+
+def _redact(s, subject):
+    gone = s.station.book(surname="Jorvikson").booking.offender_id
+    sessions.abandon_session(s.act, session=s.sitting.id, reason="Knows Jorvikson")
+    expungement.expunge(s.act, subject=gone, reference="E-1")
+    (flag,) = flags_due(s.station.department.id, s.case)
+    found = [mention.id for mention in mentions(find_subject(s.act, s.case), flag)]
+    return Write(subject, {"reference": "E-1", "black_out": found})
+
+
+def _paper(s):
+    body = {"text": "Tall", "taken_at": timezone.now(), "taken_by": "Me", "after_photos": False}
+    return Write(s.station.sitting(s.witness, kind="description").id, body)
+
+
+def _adjudicate(s):
+    body = {"finding": "confirmed", "basis": "DNA", "independent": True, "offender": s.person}
+    return Write(s.sitting.view().finish(picked=1).id, body)
+
+
+def _result(s):
+    s.station.present(s.lineup, on_paper=True)
+    body = {"instructed": True, "verdict": "picked", "picked": 1, "percent": 80, "words": "Sure"}
+    return Write(s.lineup, body)
+
+
+def _decide(s):
+    asker = s.station.act("investigator")
+    asked = overrides.request_override(asker, witness=s.witness, kind="repeat", **REASON)
+    return Write(asked, {"granted": True, **REASON})
+
+
+def _acknowledge(s):
+    descriptions.give_statement(s.sitting.act, text="Tall")
+    return s.as_witness(s.sitting, version=instructions.VERSION)
+
+
+def _view(s):
+    descriptions.give_answers(s.sitting.begin().act, answers=look(3))
+    return s.as_witness(s.sitting)
+
+
+def _code(s):
+    code = credentials.issue_code(s.act, session=s.sitting.id).text
+    return Write(body={"code": code}, client=APIClient())
+
+
+def _face():
+    return SimpleUploadedFile("new.jpg", picture(next(_numbers)))
+
+
+WRITES = {
+    "POST token/": _token,
+    "DELETE token/": lambda s: Write(client=s.station.api("coder")),
+    "PATCH departments/ID/": lambda s: Write(s.station.department.id, {"name": "Renamed"}),
+    "POST users/": lambda s: Write(
+        body={"username": "newcomer", "roles": ["coder"], "password": PASSWORD}
+    ),
+    "PATCH users/ID/": lambda s: Write(s.user.id, {"full_name": "A Coder"}),
+    "POST users/ID/unlock/": _unlock,
+    "POST users/ID/reset-second-factor/": _reset,
+    "POST catalogues/": lambda s: Write(
+        body={"features": [{"key": "new", "label": "New", "low": "a", "high": "b"}]}
+    ),
+    "POST offenders/": lambda s: Write(body={"surname": "Newcomer"}),
+    "PATCH offenders/ID/": lambda s: Write(s.person, {"given_names": "Al"}),
+    "POST offenders/ID/merge/": lambda s: Write(s.other.booking.offender_id, {"into": s.person}),
+    "POST offenders/ID/undo-merge/": _undo_merge,
+    "POST bookings/": lambda s: Write(
+        body={"offender": s.person, "booking_number": s.number + "B"}
+    ),
+    "PATCH bookings/ID/": lambda s: Write(s.booking, {"height_cm": 180}),
+    "POST bookings/ID/retain/": lambda s: Write(s.booking, {"years": 1, **REASON}),
+    "POST photos/": lambda s: Write(body={"booking": s.booking, "file": _face()}),
+    "PATCH photos/ID/": lambda s: Write(s.photo.id, {"taken_on": "2020-01-01"}),
+    "POST photos/ID/move/": lambda s: Write(s.other.id, {"booking": s.booking}),
+    "POST photos/ID/reframe/": lambda s: Write(s.photo.id, {"turns": 1}),
+    "POST photos/ID/withdraw/": lambda s: Write(s.photo.id, REASON),
+    "POST photos/ID/reinstate/": _reinstate,
+    "POST codings/": lambda s: Write(body={"photo": s.photo.id, "values": look(1)}),
+    "PATCH codings/ID/": lambda s: Write(s.coding(), {"values": look(2)}),
+    "POST codings/ID/withdraw/": lambda s: Write(s.coding(), REASON),
+    "POST workbench/tasks/": lambda s: Write(body={"quick": False}),
+    "POST workbench/draft/": lambda s: Write(body=s.task()),
+    "POST workbench/finish/": lambda s: Write(body=s.task()),
+    "POST workbench/skip/": lambda s: Write(body={"photo": s.task()["photo"]}),
+    "POST duplicates/ID/merge/": lambda s: Write(s.pair()),
+    "POST duplicates/ID/dismiss/": lambda s: Write(s.pair()),
+    "POST orders/": lambda s: Write(
+        body={
+            "action": "expunge",
+            "subject": s.other.booking_id,
+            "reference": "O-1",
+            "password": PASSWORD,
+        }
+    ),
+    "POST orders/preview/": lambda s: Write(body={"subject": s.other.booking_id}),
+    "POST imports/": lambda s: Write(body={"file": roster()}),
+    "POST imports/ID/preview/": lambda s: Write(s.job(), {"date_order": "dmy"}),
+    "POST imports/ID/confirm/": lambda s: Write(s.job(), {"remember": True}),
+    "POST imports/ID/discard/": lambda s: Write(s.job()),
+    "POST ranking/ranker/": lambda s: Write(body={"name": "matches", **REASON}),
+    "POST ranking/constraints/": lambda s: Write(body={"pinned": ["lips"], "excluded": []}),
+    "POST ranking/release/": _release,
+    "POST feature-sets/ID/restore/": _restore,
+    "POST nightly-runs/": lambda s: Write(),
+    "POST cases/": lambda s: Write(
+        body={"number": "N-1", "offence": "Theft", "occurred_on": "2024-01-01"}
+    ),
+    "PATCH cases/ID/": lambda s: Write(s.case, {"offence": "Arson"}),
+    "POST cases/ID/close/": lambda s: Write(s.case, REASON),
+    "POST cases/ID/reopen/": lambda s: Write(
+        cases.close_case(s.act, case=s.case, **REASON), REASON
+    ),
+    "POST cases/ID/perpetrators/": lambda s: Write(s.case, {"label": "The driver"}),
+    "POST cases/ID/pack/": lambda s: Write(s.case, {"pdf_only": True}),
+    "POST cases/ID/redact/": lambda s: _redact(s, s.case),
+    "POST witnesses/": lambda s: Write(body={"case": s.case, "name": "Wren"}),
+    "PATCH witnesses/ID/": lambda s: Write(s.witness, {"name": "Robin"}),
+    "POST sessions/": lambda s: Write(body={"witness": s.witness, "conditions": NOTED}),
+    "POST sessions/drill/": lambda s: Write(body={"photo": s.photo.id}),
+    "POST sessions/ID/conditions/": lambda s: Write(s.sitting.id, NOTED | {"view": "Dusk"}),
+    "POST sessions/ID/paper/": _paper,
+    "POST sessions/ID/code/": lambda s: Write(s.sitting.id),
+    "POST sessions/ID/coverage/": lambda s: Write(s.sitting.id, {"sex": "M"}),
+    "POST sessions/ID/filters/": lambda s: Write(s.sitting.id, {"sex": "M"}),
+    "POST sessions/ID/abandon/": lambda s: Write(s.sitting.id, REASON),
+    "POST sessions/ID/adjudicate/": _adjudicate,
+    "POST sessions/ID/redact/": lambda s: _redact(s, s.sitting.id),
+    "POST suspects/": lambda s: Write(
+        body={"case": s.case, "offender": s.person, "grounds": "DNA"}
+    ),
+    "POST suspects/ID/rate/": lambda s: Write(s.station.suspect(s.case), {"looks": look(1)}),
+    "POST suspects/ID/replace/": lambda s: Write(
+        s.station.suspect(s.case), {"file": _face(), **REASON}
+    ),
+    "POST suspects/ID/reframe/": lambda s: Write(s.station.suspect(s.case), {"zoom": 1.5}),
+    "POST suspects/ID/clear/": lambda s: Write(s.suspect, REASON),
+    "POST lineups/": lambda s: Write(
+        body={"witness": s.witness, "suspect": s.suspect, "grounds": "DNA", "independent": True}
+    ),
+    "POST lineups/ID/swap/": lambda s: Write(s.lineup, {"number": 1}),
+    "POST lineups/ID/discard/": lambda s: Write(s.lineup, REASON),
+    "POST lineups/ID/start/": lambda s: Write(s.lineup, {"conditions": NOTED}),
+    "POST lineups/ID/result/": _result,
+    "POST overrides/": lambda s: Write(body={"witness": s.witness, "kind": "repeat", **REASON}),
+    "POST overrides/ID/decide/": _decide,
+    "POST witness/token/": _code,
+    "POST witness/target/": lambda s: s.as_witness(Sitting(s.station, drills.start_drill(s.act))),
+    "POST witness/language/": lambda s: s.as_witness(s.sitting, language="es"),
+    "POST witness/statement/": lambda s: s.as_witness(s.sitting, text="Tall"),
+    "POST witness/instructions/": _acknowledge,
+    "POST witness/answers/": lambda s: s.as_witness(s.sitting.begin(), answers=look(3)),
+    "POST witness/viewing/": _view,
+    "POST witness/page/": lambda s: s.as_witness(s.sitting.view(), number=1, verdict="none"),
+    "POST witness/confidence/": lambda s: s.as_witness(
+        s.sitting.view().answer("picked", picked=1), percent=50, words="Perhaps"
+    ),
+}
