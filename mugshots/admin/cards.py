@@ -30,9 +30,9 @@ def card_of(act: Act, record: object, role: str = "") -> str:
     if person.sealed or not act.can(Right.READ_OFFENDERS):
         return ""
     log_access(act, what=Access.What.READ, subject=person.id)
-    own = list(
-        bookings.annotate(face=thumbnails.newest(booking=OuterRef("id"))).order_by("-position")
-    )
+    newest = bookings.annotate(face=thumbnails.newest(booking=OuterRef("id"))).order_by("-position")
+    # A merge may be a mistake, so the face comes from a booking that was always this record's.
+    own = sorted(newest, key=lambda booking: booking.filed_under != person.id)
     any_face = Offender.objects.filter(id=person.id).values_list(
         thumbnails.newest(booking__offender=OuterRef("id")), flat=True
     )

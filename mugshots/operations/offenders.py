@@ -154,5 +154,6 @@ def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: U
         raise Conflict(
             "This booking was expunged, and cannot be entered again.", field="booking_number"
         )
-    if barred.booking("", offender.person_id, details.booked_on):
+    # Someone else who had the ID before the order may go on correcting their bookings.
+    if not own and barred.booking("", offender.person_id, details.booked_on):
         raise Conflict(_BARRED_PERSON, field="booked_on")

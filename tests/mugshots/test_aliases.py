@@ -1,6 +1,7 @@
 """What only an expunged or sealed booking said of a person goes with it."""
 
 import pytest
+from django.core.management import call_command
 
 from ledger import replay
 from ledger.models import Payload
@@ -11,7 +12,7 @@ from mugshots.operations import expungement, merges, sealing
 from tests.mugshots.test_exports import exported
 from tests.support.addresses import body
 from tests.support.people import booking, correct, import_as_first_release, person, roster
-from tests.support.station import picture
+from tests.support.station import Station, picture
 
 pytest_plugins = ["tests.support.importing"]
 
@@ -133,3 +134,12 @@ def test_a_wholly_sealed_person_is_booked_again_and_nothing_sealed_shows(station
     order(station, expungement.expunge, "1")
     assert (Offender.objects.exists(), stored("Pellam"), replay.differences()) == (False, False, {})
     assert person("SECRET").surname == "Quixwarble"
+
+
+def test_an_export_of_events_still_imports_once_an_alias_has_gone(station, load, tmp_path):
+    load(roster(TRUE, ALIAS))
+    order(station, sealing.seal, "2")
+    (file := tmp_path / "events.jsonl").write_bytes(exported(station, "events"))
+    other = Station()
+    call_command("import_events", file, "--department", other.slug)
+    assert Offender.objects.get(department=other.department).name == "Pellam, Orrin"

@@ -1,0 +1,25 @@
+import pytest
+from playwright.sync_api import expect
+
+pytestmark = pytest.mark.browser
+
+
+def test_a_mistyped_merge_shows_the_stranger_before_anything_changes(live_server, station, device):
+    own, _, right = (
+        station.book(surname=name, person_id=id).booking.offender
+        for name, id in (("Pellam", "1"), ("Strake", "23"), ("Pelham", "32"))
+    )
+    page, cookies = device(), station.browser("supervisor").cookies
+    page.context.add_cookies(
+        [{"name": name, "value": c.value, "url": live_server.url} for name, c in cookies.items()]
+    )
+    page.goto(f"{live_server.url}/admin/mugshots/offender/{own.id}/do/merge/")
+    for typed, name in (("23", "Strake"), ("32", "Pelham")):
+        page.get_by_label("Or its person ID").fill(typed)
+        page.locator("form.step [type=submit]").click()
+        expect(page.locator(".person-card h2")).to_have_text(["Pellam", name])
+        expect(page.locator(".person-card img")).to_have_count(2)
+    page.get_by_role("button", name="Merge into another record").click()
+    expect(page.get_by_text("The records were merged.")).to_be_visible()
+    own.refresh_from_db()
+    assert own.merged_into == right.id
