@@ -2,16 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import get_close_matches
+from itertools import islice
 from pathlib import Path
 from typing import NoReturn
 
 from ledger.refusals import Invalid
 from mugshots.core.keys import folded
-from mugshots.importing.tables import is_footer, read_table
+from mugshots.core.scale import LEVELS
+from mugshots.importing.tables import Table, is_footer, read_table
 
-# How statistics packages and people write a missing value.
-BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."})
 _QUOTED_LENGTH = 70
+_SAMPLED_ROWS = 100
+_LEVELS = {str(level) for level in LEVELS}
 _ASIDE = re.compile(r"\(.*?\)|\[.*?\]")
 
 
@@ -27,7 +30,8 @@ def quoted(value: str) -> str:
 class NamedColumns:
     """Yields each row's cells in the order of `required`, then `optional` ("" where absent).
 
-    A `foreign` table is another program's file, whose other columns are none of our business.
+    Other columns are ignored, unless one looks as if it was meant to count. A `foreign` table is
+    another program's file, whose other columns are none of our business.
     """
 
     def __init__(
@@ -62,8 +66,13 @@ class NamedColumns:
         assert table.typed_header
         self.line, header = table.typed_header
         places, width = self._locate(header), len(header if self._foreign else table.headers)
+        if not self._foreign:
+            self._check_others(table, header, places)
+        for name, place in zip(self._required, places, strict=False):
+            if place < 0:
+                self.refuse(f"column {quoted(name)} is missing. Add it.")
         for self.line, cells in table.rows():
-            if is_footer(cells[0]) and not any(cells[1:]):
+            if is_footer(cells[0]) and _holds_no_record(cells):
                 continue
             if len(cells) > width:
                 self.refuse(
@@ -91,11 +100,24 @@ class NamedColumns:
                 "no header was found. A row must name the columns "
                 f"({', '.join(self._required[:4])}...)."
             )
-        missing = [name for name in self._required if name not in found]
-        for cell in header if not self._foreign else ():
-            if cell and not self._meaning(cell):
-                fix = f"Should it be {quoted(missing[0])}?" if missing else "Remove it."
-                self.refuse(f"column {quoted(cell)} is unknown. {fix}")
-        if missing:
-            self.refuse(f"column {quoted(missing[0])} is missing. Add it.")
         return [found.get(name, -1) for name in self._wanted]
+
+    def _check_others(self, table: Table, header: list[str], places: list[int]) -> None:
+        """A misspelt column, or a feature left out of features.csv, would change the results."""
+        absent = [name for name, place in zip(self._wanted, places, strict=True) if place < 0]
+        others = [at for at, cell in enumerate(header) if cell and at not in places]
+        sample = [cells for _, cells in islice(table.rows(), _SAMPLED_ROWS if others else 0)]
+        for at in others:
+            unknown = f"column {quoted(header[at])} is unknown."
+            if close := get_close_matches(header[at].casefold(), absent, 1, cutoff=0.75):
+                self.refuse(f"{unknown} Should it be {quoted(close[0])}?")
+            values = [cells[at] for cells in sample if cells[at]]
+            is_index = values == [str(number) for number in range(1, len(values) + 1)]
+            if _LEVELS.issuperset(values) and not is_index:
+                self.refuse(f"{unknown} It holds scores. List it in features.csv, or remove it.")
+
+
+def _holds_no_record(cells: list[str]) -> bool:
+    """A line of text under the table, or a row of sums."""
+    rest = "".join(cells[1:])
+    return not rest or (folded(cells[0]) in ("total", "totals") and not any(map(str.isalpha, rest)))

@@ -29,6 +29,8 @@ Span = tuple[date, date]
 
 def _stated(text: str) -> int:
     """Whole years, so that 17.9 is 17. An unreadable one raises ValueError."""
+    if re.fullmatch(r"\d[.,]\d+[eE]\+0?\d", text):
+        text = str(float(text.replace(",", ".")))
     found = _AGE.fullmatch(text.lower())
     if not (found and YOUNGEST <= int(found[1]) <= OLDEST):
         raise ValueError

@@ -229,7 +229,7 @@ class _Reader:
 
     def height(self) -> int | None:
         feet, inches = self.text("height"), self.text("height_inches")
-        if not (text := measures.joined(feet, inches) if inches else feet):
+        if not (text := measures.joined(feet, inches)):
             return None
         places = self.layout.places.get("height")
         in_cm = bool(feet and places and "cm" in self.layout.headers[places[0]].lower())

@@ -41,13 +41,13 @@ def height(text: str, in_cm: bool = False) -> tuple[int, bool]:
 
 def joined(feet: str, inches: str) -> str:
     """One height from two columns. The first may be a whole height, and so may the second."""
-    whole_feet = re.fullmatch(
-        r"([03-7])(?:[.,]0+)?\s*(?:'|ft|feet)?\.?", feet.lower().translate(_QUOTES)
-    )
-    if not (whole_feet and inches):
+    if not (feet and inches):
         return feet or inches
-    is_total = re.match(r"[3-9]\d", inches) and int(inches[:2]) // 12 == int(whole_feet[1])
-    return inches if is_total or whole_feet[1] == "0" else f"{whole_feet[1]}'{inches}"
+    found = re.fullmatch(rf"{_NUMBER}\s*(?:'|ft|feet)?\.?", feet.lower().translate(_QUOTES))
+    if not found or (whole := _number(found[1])) not in range(8):
+        return feet
+    is_total = re.match(r"[3-9]\d", inches) and int(inches[:2]) // 12 == whole
+    return inches if is_total or not whole else f"{whole:.0f}'{inches}"
 
 
 def _length(value: float, unit: str, in_cm: bool) -> tuple[float, bool]:

@@ -17,13 +17,18 @@ from mugshots.importing import delimited, workbooks
 
 MAX_BYTES = 4 * 2**30
 TITLE_ROWS = 50
+# How statistics packages and people write a missing number, in lower case.
+BLANKS = frozenset({"", "na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."})
 _INVISIBLE = dict.fromkeys(map(ord, "\u200b\u200e\u200f\u2060\ufeff\xad")) | {
     0xA0: " ",
     0x202F: " ",
 }
+# Full-width digits, with the hyphen, point and slash before them.
+_WIDE = {code: code - 0xFEE0 for code in range(0xFF0D, 0xFF1A)}
+_PLAIN = _INVISIBLE | _WIDE
 _FOOTER = re.compile(
     r"(?:#\s|(?:grand |sub)?totals?\b|page \d|printed\b|generated\b|exported\b|end of\b|sum\b|"
-    r"source:|notes?:|count:|\(?\d+ (?:rows?|records?|bookings?)\b|-{3,}|={3,})",
+    r"source:|notes?:|count:|\(?\d+ (?:rows?|records?|bookings?)\b|-{3,}|={3,}|```)",
     re.IGNORECASE,
 )
 
@@ -101,7 +106,7 @@ def _filled(rows: Iterable[Row]) -> Iterator[Row]:
 
 
 def _plain(cell: str) -> str:
-    return normalize("NFC", cell.translate(_INVISIBLE))
+    return normalize("NFC", cell.translate(_PLAIN))
 
 
 def _body(

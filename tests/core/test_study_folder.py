@@ -73,6 +73,9 @@ SAVED_AS = {
     "UTF-16": lambda text: text.encode("utf-16"),
     "title and footer": lambda text: f"Our study, 2024\n\n{text}\nPage 1 of 1\n",
     "NA for empty": lambda text: text.replace("3,\n", "3,NA\n"),
+    "notes": lambda text: text.replace("\n", ",notes\n"),
+    "totals": lambda text: text + "Total,,9,6\n",
+    "full-width digits": lambda text: text.replace(",5", ",５"),
     "repeated header": lambda text: text + "\ufeff" + text.split("\n")[0],
 }
 
@@ -105,6 +108,7 @@ def test_an_appended_file_may_have_its_columns_in_another_order(tmp_path):
         ("codings.csv", "5,4", "5,4,3", "line 4: the row has 5 cells"),
         ("codings.csv", ",nose", "", "line 1: column 'nose' is missing"),
         ("codings.csv", "nose", "noze", "column 'noze' is unknown. Should it be 'nose'?"),
+        ("codings.csv", "nose\nb,Zoë,1,2", "nose,chin\nb,Zoë,1,2,4", "'chin' is unknown. It holds"),
         ("codings.csv", "nose", "nose,Age", "column 'Age' appears twice"),
         ("codings.csv", "photo,rater,age,nose\n", "", "line 1: no header was found"),
         ("codings.csv", "\na,", "\n../a,", "line 3, column photo: '../a' looks like a path"),

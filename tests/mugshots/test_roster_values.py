@@ -58,7 +58,7 @@ def test_a_header_is_known_by_its_usual_words_and_another_persons_is_not(header,
     [
         *(
             ("Age", [typed], 17, False)
-            for typed in ("17.99", "17,5", "017", "17 y 3 m", "17 years old", "17½", "Age 17")
+            for typed in ("17.99", "17,5", "017", "17 y 3 m", "17 years old", "17½", "1.7e+01")
         ),
         *(("Age", [typed], 17, True) for typed in ("JUV", "<18", "under 18", "16-18", "17?")),
         *(("Age", [typed], None, True) for typed in ("18-24", "adult", "170")),
@@ -149,6 +149,7 @@ def test_bare_digits_that_fit_two_forms_are_flagged_and_not_guessed(tmp_path):
         ("5'", '11"', 180),
         ("5 ft", "11 in", 180),
         ("5,0", "11,0", 180),
+        ("5.0e+00", "1.1e+01", 180),
         ("6.0", "0.0", 183),
         ("5", "71", 180),
         ("", "71.0", 180),

@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TypeVar
 
 from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Response
-from analytics.core.named_columns import BLANKS, BadFile, NamedColumns, quoted
+from analytics.core.named_columns import BadFile, NamedColumns, quoted
 from mugshots.core.keys import folded
+from mugshots.importing.tables import BLANKS
 
 T = TypeVar("T")
 

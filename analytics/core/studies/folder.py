@@ -12,9 +12,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.evidence import Searches, full_descriptions
-from analytics.core.named_columns import BLANKS, BadFile, NamedColumns, quoted
+from analytics.core.named_columns import BadFile, NamedColumns, quoted
 from analytics.core.studies.study import Study
 from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
+from mugshots.importing.tables import BLANKS
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
 
 MAX_KEY = 64
