@@ -17,8 +17,6 @@ from mugshots.importing.identifiers import number_in, person_id_in
 from mugshots.importing.tables import Row, is_footer
 
 T = TypeVar("T")
-# Jail systems put 1 January 1900 where they know no date.
-EARLIEST = date(1900, 1, 2)
 _LONGEST = {"booking_number": 255, "person_id": 100}
 # The columns in which two people under one booking number would differ.
 _WHO = ("given_names", "name", "surname", "sex", "birth_year", "age")
@@ -79,6 +77,8 @@ class _Reader:
         """Every distinct one."""
         if not (places := self.layout.places.get(name)):
             return []
+        if len(places) == len(self.rows) == 1:
+            return [self.first[name]] if self.first[name] else []
         return list(dict.fromkeys(row[at] for _, row in self.rows for at in places if row[at]))
 
     def reading(self) -> Reading:
@@ -200,7 +200,7 @@ class _Reader:
         """A date. Of one that cannot be read, whatever still bears on the person's age."""
         if not (text := self.text(name)):
             return None
-        days = [day for day in self.layout.date_styles[name].days(text, latest) if day >= EARLIEST]
+        days = self.layout.date_styles[name].days(text, latest)
         if len(days) > 1:
             self.flag(name, text, f"could be {' or '.join(map(str, days))}")
         if days:
@@ -221,7 +221,7 @@ class _Reader:
         return ages.year_span(year) if year else born
 
     def age(self, born: ages.Span | None, booked: ages.Span | None) -> int | None:
-        if not ages.FIELDS & self.layout.places.keys() and ages.exact(born) and ages.exact(booked):
+        if ages.FIELDS.isdisjoint(self.layout.places) and ages.exact(born) and ages.exact(booked):
             return None
         said = {name: self.values(name) for name in ages.FIELDS}
         age = ages.AtBooking(born, booked, self.layout.today, self.layout.ages_stated_on, self.flag)
@@ -256,7 +256,7 @@ def _year(text: str, latest: date) -> int:
     if not (found := _YEAR.fullmatch(text)):
         raise ValueError
     year = dates.Typed(int(found[1]), 1, 1).on(None, latest).year
-    if not EARLIEST.year < year <= latest.year:
+    if not dates.EARLIEST.year < year <= latest.year:
         raise ValueError
     return year
 

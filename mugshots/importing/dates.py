@@ -1,6 +1,7 @@
 """Dates as people type them. Whether the day or the month comes first is settled by the file."""
 
 import re
+from bisect import insort
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -12,6 +13,8 @@ from typing import Literal
 from ledger.refusals import Invalid
 
 Order = Literal["dmy", "mdy"]
+# Jail systems put 1 January 1900 where they know no date.
+EARLIEST = date(1900, 1, 2)
 _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
@@ -78,10 +81,12 @@ class Style:
         found = []
         for each in [whole] if (whole := typed(text)) else _short(text, self.forms).values():
             try:
-                found.append(each.on(self.order, latest))
+                day = each.on(self.order, latest)
             except (ValueError, OverflowError):
                 continue
-        return sorted({day for day in found if day <= latest})
+            if EARLIEST <= day <= latest and day not in found:
+                insort(found, day)
+        return found
 
 
 def year_in(text: str, today: date) -> int:

@@ -30,10 +30,10 @@ _PERSON_FILLER = re.compile(
 
 def number_in(text: str) -> str:
     """The identifier, or "" for words that stand in for one, such as "Not Available"."""
+    if text.isalnum() and text[-1].isdigit():
+        return text
     # It gains ".0" by passing through a column of decimals.
     text = text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text
-    if text.isdigit():
-        return text
     if _STAND_IN.fullmatch(_bare(text)) or _SPREADSHEET_ERROR.fullmatch(text):
         return ""
     return " ".join(text.split())
@@ -52,6 +52,8 @@ def neighbour(filler: str) -> str:
 def person_id_in(text: str) -> str:
     """The person ID, or "" for any stand-in."""
     found = number_in(text)
+    if found[:1].isalpha() and found[-1] in "12345678":
+        return found
     is_phrase = " " in found and not any(map(str.isdigit, found))
     is_stand_in = is_phrase or is_filler(found) or _PERSON_FILLER.fullmatch(_bare(found))
     return "" if is_stand_in else found

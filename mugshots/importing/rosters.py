@@ -1,6 +1,6 @@
 """A roster as a stream of bookings, in memory that does not grow with the file."""
 
-import json
+import marshal
 import sqlite3
 import zipfile
 from collections.abc import Iterator
@@ -60,7 +60,7 @@ class Roster:
                 " number, cells FROM rows ORDER BY first, rowid"
             )
             for _, group in groupby(ordered, key=lambda row: row[0]):
-                reading = read_booking([(n, json.loads(cells)) for _, n, cells in group], layout)
+                reading = read_booking([(n, marshal.loads(cells)) for _, n, cells in group], layout)
                 if self.transactions:
                     self._annotate(reading, layout, self.transactions)
                 yield reading
@@ -84,7 +84,7 @@ class Roster:
         stated_ages, fillers = ages.Evidence(), set[str]()
         birth = at.get("birth_date", at.get("birth_year"))
 
-        def noted() -> Iterator[tuple[str, int, str]]:
+        def noted() -> Iterator[tuple[str, int, bytes]]:
             self.total_rows = 0
             for number, cells in islice(self.table.rows(), limit):
                 self.total_rows += 1
@@ -99,9 +99,9 @@ class Roster:
                 if identifiers.is_filler(booking):
                     fillers.add(booking)
                 key = keys.identifier(booking)
-                yield key or f"row {self.total_rows}", number, json.dumps(cells)
+                yield key or f"row {self.total_rows}", number, marshal.dumps(cells)
 
-        scratch.execute("CREATE TABLE rows (key TEXT, number INTEGER, cells TEXT)")
+        scratch.execute("CREATE TABLE rows (key TEXT, number INTEGER, cells BLOB)")
         scratch.executemany("INSERT INTO rows VALUES (?, ?, ?)", noted())
         scratch.execute("CREATE INDEX by_key ON rows (key)")
         return Layout(

@@ -83,7 +83,10 @@ def names(surname: str, given: str, middle: str, whole: str) -> tuple[str, str, 
             surname = _without(whole, f"{given} {middle}") if _has(whole, given) else whole
         elif whole:
             surname, rest = split_name(whole)
-            given, guessed = rest if _has(rest, given) else given, bool(rest) and "," not in whole
+            given, guessed = (
+                rest if not given or _has(rest, given) else given,
+                bool(rest) and "," not in whole,
+            )
     elif not given and whole:
         given = split_name(whole)[1] if "," in whole else _without(whole, surname)
     elif not given and "," in surname and not _SUFFIX.fullmatch(surname.split(",")[-1].strip()):

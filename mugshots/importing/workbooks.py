@@ -6,6 +6,8 @@ so one stray cell far away costs it gigabytes. It is given only what it can hold
 
 import re
 import struct
+import subprocess
+import sys
 import warnings
 import zipfile
 import zlib
@@ -15,7 +17,7 @@ from datetime import date
 from functools import partial
 from io import BytesIO, StringIO
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import openpyxl
 import xlrd
@@ -30,8 +32,16 @@ _ZIP, _XLS = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 # Calamine takes 32 bytes for each cell of the rectangle, filled or not.
 _EMPTY_CELLS_ALLOWED = 2_000_000
 _BLOCK = 2**20
-# The address of a row or a cell that is not empty.
-_ADDRESS = re.compile(rb""" r=["']([A-Za-z]{0,3})(\d{1,9})[^>/]{0,200}+>""")
+_ADDRESS = re.compile(rb""" r=["']([A-Za-z]{0,3})(\d{1,9})""")
+# Loads a workbook in a process of its own, which dies if it needs more memory than it is given.
+_TRIAL = """
+import resource, sys, python_calamine
+book_file = open(sys.argv[1], "rb")
+resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+resource.setrlimit(resource.RLIMIT_DATA, (int(sys.argv[2]),) * 2)
+book = python_calamine.CalamineWorkbook.from_filelike(book_file)
+sheets = [book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names]
+"""
 _DAMAGED = (
     *(CalamineError, xlrd.XLRDError, xlrd.compdoc.CompDocError, zipfile.BadZipFile, zlib.error),
     *(struct.error, AssertionError, EOFError, LookupError, OSError, RuntimeError, SyntaxError),
@@ -47,10 +57,7 @@ def is_workbook(path: Path) -> bool:
 
 def readings(path: Path) -> list[Rows]:
     with _refusing_damage():
-        if _signature(path) == _XLS:
-            sheets = _xls_sheets(path)
-        else:
-            sheets = _sparse_sheets(path) if _is_sparse(path) else _dense_sheets(path)
+        sheets = _xls_sheets(path) if _signature(path) == _XLS else _zipped_sheets(path)
     return [partial(_rows, sheet) for sheet in sheets]
 
 
@@ -67,30 +74,37 @@ def _refusing_damage() -> Iterator[None]:
         raise Invalid("The file is not a whole workbook, or it has a password.") from error
 
 
-def _is_sparse(path: Path) -> bool:
-    """By the cells' own addresses, since the size that a sheet declares is often wrong."""
+def _zipped_sheets(path: Path) -> list[Sheet]:
     with zipfile.ZipFile(path) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MAX_UNPACKED_BYTES:
+        names, size = archive.namelist(), sum(part.file_size for part in archive.infolist())
+        if size > MAX_UNPACKED_BYTES:
             raise Invalid("The workbook unpacks to more than 2 GB. Save it as CSV.")
-        empty = 0
-        for name in archive.namelist():
-            if name.lower().endswith(".xml"):
-                with archive.open(name) as part:
-                    empty += _empty_cells(part)
-    return empty > _EMPTY_CELLS_ALLOWED
+        if {"content.xml", "xl/workbook.bin"}.intersection(names):
+            _try_loading(path, memory=200 * 2**20 + 10 * size)
+        elif sum(_empty_cells(archive, name) for name in names) > _EMPTY_CELLS_ALLOWED:
+            return _sparse_sheets(path)
+    return _dense_sheets(path)
 
 
-def _empty_cells(part: IO[bytes]) -> int:
-    """Beyond one for each cell that is filled, as any large table may have."""
-    columns, height, filled = set[bytes](), 0, 0
-    # Blocks overlap, so that no address is cut in two.
-    block = b""
-    while more := part.read(_BLOCK):
-        block = block[-256:] + more
-        if found := _ADDRESS.findall(block):
-            columns.update({letters for letters, _ in found})
-            height = max(height, *map(int, {digits for _, digits in found}))
-            filled += len(found)
+def _try_loading(path: Path, memory: int) -> None:
+    """For .ods and .xlsb, which only calamine reads."""
+    command = [sys.executable, "-P", "-c", _TRIAL, str(path), str(memory)]
+    if subprocess.run(command, capture_output=True, check=False).returncode < 0:
+        raise Invalid("The workbook has a cell far outside its table. Save it as .xlsx or CSV.")
+
+
+def _empty_cells(archive: zipfile.ZipFile, name: str) -> int:
+    """Beyond one for each that is filled. By addresses, since a declared size is often wrong."""
+    columns, height, filled, rest = set[bytes](), 0, 0, b""
+    with archive.open(name) as part:
+        while block := part.read(_BLOCK):
+            *rows, rest = (rest[-_BLOCK:] + block).split(b"row>")
+            for row in rows:
+                # The last cell with a closing tag, as an empty one has none.
+                end = row.rfind(b"c>")
+                if end > 0 and (last := _ADDRESS.match(row, max(row.rfind(b" r=", 0, end), 0))):
+                    columns.add(last[1])
+                    height, filled = max(height, int(last[2])), filled + row.count(b"c>")
     width = max((column_index_from_string(c.decode()) for c in columns if c), default=26)
     return max(height * width - 2 * filled, 0)
 

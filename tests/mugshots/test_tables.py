@@ -73,6 +73,25 @@ def test_an_appended_table_is_read_by_its_own_header(tmp_path):
         rows_of(tmp_path / "a")
 
 
+def open_document(gap):
+    """An .ods file with a stray cell `gap` rows below its table."""
+    cell = '<table:table-cell office:value-type="string"><text:p>{}</text:p></table:table-cell>'
+    aside = '<table:table-cell table:number-columns-repeated="25"/>'
+    rows = [
+        f"<table:table-row>{cell * 2}</table:table-row>".format("Booking", "Born"),
+        f"<table:table-row>{cell * 2}</table:table-row>".format("412", "1991-03-14"),
+        f'<table:table-row table:number-rows-repeated="{gap}">{aside}</table:table-row>',
+        f"<table:table-row>{aside}{cell}</table:table-row>".format("stray"),
+    ]
+    return zipped(
+        {
+            "mimetype": "application/vnd.oasis.opendocument.spreadsheet",
+            "META-INF/manifest.xml": "<manifest:manifest/>",
+            "content.xml": f'<table:table table:name="Roster">{"".join(rows)}</table:table>',
+        }
+    )
+
+
 MEASURED = """
 import pathlib, re, sys
 from ledger.refusals import Invalid
@@ -103,10 +122,16 @@ def test_stray_cells_and_endless_rows_take_little_memory(tmp_path):
     (tmp_path / "3").write_text("Booking,Born\n" + "," * 40_000_000)
     (tmp_path / "4").write_text("Booking,Born\n" + ('"\n"' + "," * 10_000) * 4000)
 
+    for name, gap in (("5", 1), ("6", 1_000_000)):
+        (tmp_path / name).write_bytes(open_document(gap))
+
     command = [sys.executable, "-c", MEASURED, *sorted(tmp_path.iterdir())]
     *read, with_django, kilobytes = subprocess.check_output(command, cwd=ROOT).decode().splitlines()
     too_long = "Row 2 is longer than 1,000,000 characters."
-    assert read == ["['412', '1991-03-14']"] * 4 + [too_long] * 2
+    assert read == ["['412', '1991-03-14']"] * 4 + [too_long] * 2 + [
+        "['412', '1991-03-14']",
+        "The workbook has a cell far outside its table. Save it as .xlsx or CSV.",
+    ]
     assert (with_django, int(kilobytes) < 200_000) == ("False", True)
 
 
