@@ -19,7 +19,11 @@ _MONTHS = (
     *("january", "february", "march", "april", "may", "june"),
     *("july", "august", "september", "october", "november", "december"),
 )
-_ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et|[a-z]+/[a-z_/]+)\b"
+# After a whole date, whatever follows the time can go with it.
+_TIME_TO_END = re.compile(
+    r"(?:[\s,]+(?:at\s+)?|(?<=\d)t)\d\d?[:h]\d\d.*$|(?<=\d{4})\s\d{4}(?:\d\d)?$"
+)
+_ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et)\b"
 _HALF = r"[ap]\.?m\b\.?"
 # A time of day, before, after or in the middle of the date.
 _TIME = re.compile(
@@ -28,7 +32,6 @@ _TIME = re.compile(
     rf"|(?:\bat\s+)?\b\d\d?(?=\s*{_HALF})"
     r"|(?<=\d)t\d{4}(?:\d\d)?)"
     rf"\s*(?:{_HALF}|hrs?\b|hours\b|h\b)?\s*(?:{_ZONE})?(?:\s*[+-]\d\d(?::?\d\d)?(?![\d/.-]))?"
-    rf"(?:\s*[(\[]?{_ZONE})?"
 )
 # Military time, such as 0941, beside a date that is whole without it.
 _WHOLE = (
@@ -128,7 +131,12 @@ def typed(text: str) -> Typed | None:
     """None also for five or six digits, which only their column can explain."""
     if usual := _USUAL.fullmatch(text):
         return Typed(int(usual[3]), int(usual[1]), int(usual[2]), unordered=True)
-    text = re.sub(r"^(\d{7,})[.,]0+$", r"\1", _without_time(text))
+    text = text[:60].lower()
+    return _alone(_WEEKDAY.sub("", _TIME_TO_END.sub("", text))) or _alone(_without_time(text))
+
+
+def _alone(text: str) -> Typed | None:
+    text = re.sub(r"^(\d{7,})[.,]0+$", r"\1", text)
     if re.fullmatch(r"1[0-8]\d{8}(?:\d{3})?", text):
         day = datetime.fromtimestamp(int(text[:10]), UTC)
         return Typed(day.year, day.month, day.day)

@@ -147,8 +147,9 @@ def _rows(sheet: Sheet) -> Iterator[Row]:
     with _refusing_damage():
         for number, row in enumerate(sheet(), start=1):
             if row:
-                # One column more than is allowed shows a table that is too wide, and not a stray.
-                cells = row[: MAX_COLUMNS + 1]
+                # A table that is too wide keeps a column too many, and is refused. A stray is cut.
+                is_wide = len(row) > MAX_COLUMNS and bool(row[MAX_COLUMNS - 1])
+                cells = row[: MAX_COLUMNS + is_wide]
                 yield number, [cell if type(cell) is str else _text(cell) for cell in cells]
 
 
