@@ -8,7 +8,7 @@ from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.disclosure.session_report import session_report
 from witnesses.models import Override, Perpetrator, Suspect
 from witnesses.queries.findings import standing_of
-from witnesses.queries.timeline import Narrator
+from witnesses.queries.timeline import DETAIL, Narrator
 
 
 def case_report(file: CaseFile) -> dict[str, Any]:
@@ -66,7 +66,9 @@ def _redactions(file: CaseFile) -> Facts:
 
 def _timeline(file: CaseFile, narrator: Narrator) -> list[list[str]]:
     numbers = {session.id: str(n) for n, session in enumerate(file.sessions, start=1)}
-    said = {record.position: narrator.sentence(record) for record in file.records}
+    said = {
+        r.position: narrator.sentence(r, brief=r.event.event_type in DETAIL) for r in file.records
+    }
     return [
         [
             str(e.position),

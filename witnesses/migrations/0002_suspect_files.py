@@ -1,8 +1,9 @@
+from django.apps.registry import Apps
 from django.contrib.postgres.fields import ArrayField
 from django.db import migrations, models
 
 
-def list_files(apps, schema_editor):
+def list_files(apps: Apps, schema_editor: object) -> None:
     for suspect in apps.get_model("witnesses", "Suspect").objects.exclude(shown_sha256=""):
         suspect.files = sorted({suspect.original_sha256, suspect.shown_sha256})
         suspect.save(update_fields=["files"])

@@ -11,26 +11,16 @@ from accounts.acts import Act
 from accounts.queries import Happening, unconcealed
 from accounts.roles import Right
 from ledger.queries import history
-from witnesses import events
-from witnesses.events.viewings import PageReopened
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
 from witnesses.queries.access import case_streams, every
 from witnesses.queries.findings import finding_in_words
 from witnesses.queries.people import face_in, suspect_person
 from witnesses.queries.redactions import flags_due
-from witnesses.queries.timeline import told
+from witnesses.queries.timeline import DETAIL, told
 from witnesses.terms import CLOSED, Choice, Decision, Status
 
 # Of each kind of task, the oldest.
 MOST = 10
-# A case's timeline leaves these to each witness session's own.
-_DETAIL = [
-    kind.event_type
-    for kind in (
-        *(events.QuestionAsked, events.AnswersGiven, events.PageShown, events.PageAnswered),
-        *(events.CodeIssued, events.WitnessAdmitted, events.ConditionsRecorded, PageReopened),
-    )
-]
 
 
 @dataclass(frozen=True)
@@ -138,5 +128,5 @@ def session_timeline(act: Act, session: WitnessSession) -> list[Happening]:
 
 
 def case_timeline(act: Act, case: Case) -> list[Happening]:
-    envelopes = history(act.department.id, case_streams(case)).exclude(type__in=_DETAIL)
+    envelopes = history(act.department.id, case_streams(case)).exclude(type__in=DETAIL)
     return told(act, unconcealed(act, envelopes))

@@ -16,12 +16,24 @@ from ledger.models import Envelope
 from ledger.queries import history
 from ledger.registry import Event, Record
 from witnesses import events
+from witnesses.events.marks import MarksChanged
+from witnesses.events.viewings import PageReopened
 from witnesses.models import Case, Lineup, Override, Perpetrator, Suspect, WitnessSession
 from witnesses.queries.access import STREAMED
 from witnesses.queries.faces import Face, faces, suspect_faces
 from witnesses.queries.findings import finding_in_words
-from witnesses.queries.people import face_in, named, pick_of
-from witnesses.terms import Kind
+from witnesses.queries.people import face_in, named
+from witnesses.terms import Kind, Verdict
+
+# A case's timeline leaves these to each witness session's own.
+DETAIL = [
+    kind.event_type
+    for kind in (
+        *(events.QuestionAsked, events.AnswersGiven, events.PageShown, events.PageAnswered),
+        *(events.CodeIssued, events.WitnessAdmitted, events.ConditionsRecorded),
+        *(MarksChanged, PageReopened),
+    )
+]
 
 
 @dataclass
@@ -44,7 +56,7 @@ class Narrator:
         return self._witness(session.witness_id) if session else otherwise
 
     def sentence(self, record: Record[Event], *, brief: bool = False) -> str:
-        """`brief` is for a session's own page, where only the first need say whose it is."""
+        """`brief` leaves out whose session it is, where the reader can see that already."""
         event, stream = record.event, record.stream
         session = self._sessions.get(stream)
         if isinstance(event, events.SessionStarted):
@@ -53,12 +65,12 @@ class Narrator:
         if session and isinstance(event, events.Adjudicated):
             revised = record.position > self._first_findings[stream]
             said = "The finding was revised. " * revised + self._finding(session, event)
-        elif session and isinstance(event, events.OutcomeRecorded) and (pick := pick_of(session)):
+        elif session and isinstance(event, events.OutcomeRecorded) and event.picked:
+            pick = session.showings.get(verdict=Verdict.PICKED)
             face = faces(session.department_id, [pick.photo], unseal=self.unseal)[pick.photo]
             said += f" The photo picked is of {named(face)}."
-        return (
-            f"{self._subjects[stream]}: {said}" if stream in self._subjects and not brief else said
-        )
+        subject = None if brief else self._subjects.get(stream)
+        return f"{subject}: {said}" if subject else said
 
     def override_for(self, override: Override) -> str:
         witness = self._witness(override.witness_id)
