@@ -13,7 +13,7 @@ def build(station):
     run_nightly(act)
     earlier = set_in_force(station.department.id)
     ranking.constrain_features(act, pinned=["lips"], excluded=["nose"])
-    ranking.restore_set(act, feature_set=earlier.id, reason=MARKER)
+    ranking.restore_set(act, feature_set=earlier.id, reason=MARKER, conflicts="adapt")
     evidence = {"challenger_mean_rank": 1, "holder_mean_rank": 2, "targets": 50, "basis": {}}
     ranking.promote_model(act, model=Model.matches(len(KEYS)), reason=MARKER, evidence=evidence)
     ranking.release_holds(act)
