@@ -1,6 +1,6 @@
 """A session's conditions in words, for its page and for the disclosure pack alike."""
 
-from datetime import datetime, time
+from datetime import datetime, time, timedelta
 
 from witnesses.models import Case, WitnessSession
 
@@ -16,6 +16,9 @@ def in_words(session: WitnessSession) -> list[tuple[str, str]]:
     noted, hours = session.noted, session.hours_since_incident
     if noted is None or hours is None:
         return []
+    if session.is_lineup and (signed := session.lineup.instructed_at):
+        # The conditions were noted at printing, which may be days before the witness came.
+        hours += max(0, (signed - session.created_at) // timedelta(hours=1))
     timed = session.case and session.case.occurred_time and hours < 72
     days = hours // 24
     rows = {

@@ -36,6 +36,8 @@ def finding(session: WitnessSession) -> str:
 def seen_and_answered(session: WitnessSession, when: When) -> list[tuple[str, str]]:
     """For a session that has ended."""
     rows = {"Photos shown": str(session.photos_seen or ""), "Answers": _answers(session)}
+    if session.confidence is None and session.pages.filter(verdict=Verdict.PICKED).exists():
+        rows["Confidence"] = "None: the session ended before the witness stated it"
     if session.is_lineup:
         lineup = session.lineup
         rows["Photos shown"] = _seen_of(lineup, session)

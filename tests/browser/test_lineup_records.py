@@ -13,6 +13,7 @@ from tests.browser.walk import (
     enter,
     fill,
     follow,
+    heading,
     note_conditions,
     photos_loaded,
     press,
@@ -72,6 +73,7 @@ def test_a_witness_is_never_left_with_part_of_a_lineup(live_server, device, inqu
     sitting = inquiry.station.present(lineup.id)
     enter(witness, live_server.url, sitting)
     press(witness, "I understand")
+    heading(witness, "Is the person you saw")
     photos_loaded(witness)
     for filler in lineup.members[1:]:
         seal(inquiry.station.system, subject=filler.offender, reference="S-1")

@@ -13,7 +13,7 @@ from tests.support.station import Sitting, look
 from tests.witnesses.inquiry import text_of
 from witnesses import events
 from witnesses.models import Lineup, WitnessSession
-from witnesses.operations import drills, viewing
+from witnesses.operations import drills, sessions, viewing
 
 
 def told(inquiry, sitting):
@@ -119,7 +119,7 @@ def test_rule_10_the_count_of_photos_does_not_give_a_sequential_pick_away(inquir
     sitting = inquiry.station.present(inquiry.lineup().id).acknowledge()
     sitting.answer().answer("picked", picked=1)
     api, address = inquiry.station.api("investigator"), f"/api/v1/sessions/{sitting.id}/"
-    assert api.get(address).data["photos_seen"] == 0
+    assert [api.get(address).data[name] for name in ("photos_seen", "version")] == [0, 0]
     sitting.finish()
     assert api.get(address).data["photos_seen"] == 2
 
@@ -152,3 +152,10 @@ def test_a_page_left_by_stopping_comes_back_until_confidence_is_given(sitting):
     with pytest.raises(Conflict, match="already done"):
         viewing.resume_viewing(sitting.act)
     assert sitting.finish().session.outcome == "picked"
+
+
+def test_rule_10_a_pick_abandoned_before_its_confidence_says_so(inquiry):
+    sitting = inquiry.viewing().answer("picked", picked=1)
+    sessions.abandon_session(inquiry.act, session=sitting.id, reason="Taken ill")
+    page, _, report = told(inquiry, sitting)
+    assert all("ended before the witness stated it" in text for text in (page, report))

@@ -1,10 +1,13 @@
 """Starting a viewing or a lineup: corrections, a second perpetrator, and what is missing."""
 
 from datetime import date
+from io import BytesIO
 
 import pytest
 
 from ledger import replay
+from mugshots import storage
+from mugshots.images import read_image
 from retrieval.filters import SearchFilters
 from tests.support.addresses import body
 from tests.support.station import CONDITIONS, INCIDENT, look
@@ -92,7 +95,9 @@ def test_rule_4_a_suspect_blocks_only_their_own_perpetrators_viewing(inquiry):
     station, staff = inquiry.station, second_perpetrator(inquiry)
     station.suspect(inquiry.id, inquiry.culprit, perpetrator=1)
     page = body(staff.get(f"/witnesses/{inquiry.witness}/start/"))
-    assert "Perpetrator 1 has a suspect" in page and "Start the viewing" in page
+    assert (
+        "Perpetrator 1:</b> This perpetrator has a suspect" in page and "Start the viewing" in page
+    )
     with pytest.raises(NeedsOverride):
         station.sitting(inquiry.witness, perpetrator=1)
     sitting = station.sitting(inquiry.witness, perpetrator=2)
@@ -121,3 +126,13 @@ def test_all_that_is_missing_is_told_at_once_with_remedies_in_place_of_the_form(
     assert "not a printed lineup" in offered(f"/lineups/{lineup.id}/result/")
     assert "before the first photo" in offered(f"/sessions/{sitting.id}/conditions/")
     assert "before the witness sees any photo" in offered(f"/sessions/{sitting.id}/filters/")
+
+
+def test_rule_14_a_suspect_seen_in_an_upload_is_not_shown_again_from_the_gallery(inquiry):
+    station = inquiry.station
+    original = storage.read(station.department.id, inquiry.culprit.original_sha256)
+    suspect = station.suspect(inquiry.id, image=read_image(BytesIO(original)), sex="M")
+    station.present(inquiry.lineup(suspect).id).acknowledge().answer().finish()
+    station.override(inquiry.witness, "viewing")
+    shown = [showing.photo for showing in inquiry.viewing().on_page]
+    assert shown and inquiry.culprit.id not in shown

@@ -11,6 +11,7 @@ from django.utils import timezone
 from ledger import replay
 from tests.support.station import CONDITIONS, Sitting
 from tests.witnesses.inquiry import text_of
+from witnesses import conditions
 from witnesses.models import Showing, WitnessSession
 from witnesses.operations import lineups
 from witnesses.queries.sessions import shown_to
@@ -82,3 +83,12 @@ def test_a_stored_sequential_printout_is_cut_at_its_pick_as_a_replay_cuts_it(inq
     migration = import_module("witnesses.migrations.0004_outcomes_by_their_pages")
     migration.end_sequential_sheets_at_the_pick(apps, None)
     assert replay.differences() == {}
+
+
+def test_the_time_since_the_incident_runs_to_the_showing_and_not_the_printing(inquiry, printed):
+    session = printed.session
+    times = {"instructed_at": session.created_at + timedelta(days=1)}
+    api = inquiry.station.api("investigator")
+    api.post(f"/api/v1/lineups/{session.lineup.id}/result/", RESULT | times)
+    days = session.hours_since_incident // 24 + 1
+    assert ("Since the incident", f"{days:,} days") in conditions.in_words(printed.session)

@@ -121,6 +121,11 @@ class SessionSerializer(Unversioned):
             *read_only_fields,
         )
 
+    def to_representation(self, instance: WitnessSession) -> dict[str, Any]:
+        """In an open lineup, the count of events would give an early pick away."""
+        row = super().to_representation(instance)
+        return row | {"version": 0} if instance.is_lineup and not instance.is_closed else row
+
     @extend_schema_field(serializers.ChoiceField(Outcome.choices, allow_null=True))
     def get_outcome(self, session: WitnessSession) -> str | None:
         """Null until the session has ended."""

@@ -2,11 +2,13 @@
 
 from datetime import datetime
 from typing import Any
+from uuid import UUID
 
 from retrieval.filters import SearchFilters
 from witnesses import conditions, events, outcomes
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
+from witnesses.queries.faces import Face
 from witnesses.queries.findings import finding_in_words
 from witnesses.queries.people import face_in
 from witnesses.steps import worded
@@ -34,13 +36,11 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
     outcome = _outcome(file, session)
     return {
         "kind": session.get_kind_display(),
-        "witness": file.name(session.witness),
+        "witness": session.witness.name,
         "started": file.when(session.created_at),
         "outcome": outcome,
         "facts": file.facts(facts) + (_lineup(file, lineup) if lineup else []),
-        "statements": [
-            [file.when(each["at"]), file.typed(each["text"])] for each in session.dated_statements
-        ],
+        "statements": [[file.when(each["at"]), each["text"]] for each in session.dated_statements],
         "instructions": [
             {
                 "note": f"Version {r.event.version}, in {language_name(r.event.language)}. "
@@ -60,9 +60,9 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
 
 
 def _outcome(file: CaseFile, session: WitnessSession) -> str:
-    outcome = file.typed(outcomes.outcome(session)) or "Still open"
+    outcome = outcomes.outcome(session) or "Still open"
     for record in file.own(session, events.SessionAbandoned):
-        return f"{outcome}. Abandoned: “{file.typed(record.event.reason)}”"
+        return f"{outcome}. Abandoned: “{record.event.reason}”"
     return outcome
 
 
@@ -71,14 +71,21 @@ def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> F
     facts = outcomes.seen_and_answered(session, file.when)
     for stated in file.own(session, events.ConfidenceStated):
         when = file.when(copied.answered_at if copied else stated.at) or outcomes.UNTIMED
-        words = file.typed(stated.event.words)
-        facts.append(("Confidence", f"{stated.event.percent} of 100, {when}: “{words}”"))
+        facts.append(
+            ("Confidence", f"{stated.event.percent} of 100, {when}: “{stated.event.words}”")
+        )
     for found in file.own(session, events.Adjudicated):
         person, role = found.event.offender, str(session.perpetrator)
-        face = face_in(session, person, unseal=bool(file.order)) if person else None
+        face = _face(file, session, person) if person else None
         said = found.event.sentence_for(finding_in_words(found.event.finding, face, role))
-        facts.append(("Found later", f"{file.when(found.at)}. {file.typed(said)}"))
+        facts.append(("Found later", f"{file.when(found.at)}. {said}"))
     return facts
+
+
+def _face(file: CaseFile, session: WitnessSession, person: UUID) -> Face:
+    """The name of someone never booked was typed, so it is taken as the file gives it."""
+    unbooked = {suspect.id: face for suspect, face in file.suspects.items()}
+    return unbooked.get(person) or face_in(session, person, unseal=bool(file.order))
 
 
 def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
@@ -110,6 +117,7 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
     facts = {"Catalogue": f"Version {session.catalogue.number}"}
     if result := search.result:
         covered = result.coverage
+        seen = f" {covered.seen:,} had already been seen by this witness." * bool(covered.seen)
         facts |= {
             "Ranker": "None: by filters alone, newest first"
             if session.by_filters
@@ -121,9 +129,7 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
             "Incident date used": f"{session.incident.day} {session.incident:%b %Y}",
             "Filters": SearchFilters(**search.filters or {}).in_words().capitalize(),
             "People searched": f"{covered.remaining:,} of {covered.people:,}. "
-            f"{covered.uncoded:,} had no coding and could not be covered."
-            + f" {covered.seen:,} had already been seen by this witness."
-            * bool(covered.seen),
+            f"{covered.uncoded:,} had no coding and could not be covered.{seen}",
             "Gallery as at": f"Ledger position {result.position:,}",
         }
     as_asked = {

@@ -42,7 +42,7 @@ def viewing_obstacles(witness: Witness, perpetrator: Perpetrator) -> Iterator[Ob
         yield Obstacle(f"This witness has already seen {seen} photos, which is the limit.", lineup)
     if perpetrator.suspects.filter(cleared=False).exists():
         problem = (
-            f"{perpetrator} has a suspect, so build a lineup instead. "
+            "This perpetrator has a suspect, so build a lineup instead. "
             "A mug-book viewing now needs a supervisor's override."
         )
         yield from _unless_overridden(Obstacle(problem, lineup), witness, Waiver.VIEWING)

@@ -72,4 +72,5 @@ def _why_barred(photo: UUID) -> Cause:
 
 
 def _loss(lineup: Lineup, member: Shown, place: int, cause: Cause, order: str = "") -> Loss:
-    return Loss(place=place, suspect=member == lineup.members[0], cause=cause, order=order)
+    suspect = member.photo == lineup.members[0].photo
+    return Loss(place=place, suspect=suspect, cause=cause, order=order)
