@@ -22,6 +22,7 @@ _LONGEST = {"booking_number": 255, "person_id": 100}
 _WHO = ("given_names", "name", "surname", "sex", "birth_year", "age")
 _MOST_COMPARED = 50
 _YEAR = re.compile(r"(\d{1,4})(?:[.,]0+)?")
+_WHOLE_FEET = re.compile(r"[4-7](?:[.,]0+)?")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
 
 
@@ -231,6 +232,8 @@ class _Reader:
         feet, inches = self.text("height"), self.text("height_inches")
         if not (text := measures.joined(feet, inches)):
             return None
+        if not inches and "height_inches" in self.layout.places and _WHOLE_FEET.fullmatch(feet):
+            self.flag("height", feet, "has no inches beside it, and was taken as whole feet")
         places = self.layout.places.get("height")
         in_cm = bool(feet and places and "cm" in self.layout.headers[places[0]].lower())
         return self.read("height", lambda t: measures.height(t, in_cm)[0], text)

@@ -27,10 +27,14 @@ _ZONE = r"(?:z|utc|gmt|[a-z]{1,2}[sd]t|[cew]et)\b"
 _HALF = r"[ap]\.?m\b\.?"
 # A time of day, before, after or in the middle of the date.
 _TIME = re.compile(
-    r"(?:(?:(?<=\d)[t:](?=\d\d:\d\d:)|(?<=\d)t|\bat\s+|(?<![\d:]))\d\d?[:h]\d\d(?::\d\d(?:[.,:]\d+)?)?"
+    # 09:41:07, perhaps joined to the date by T or a colon
+    r"(?:(?:(?<=\d):(?=\d\d:\d\d:)|(?<=\d)t|\bat\s+|(?<![\d:]))"
+    r"\d\d?[:h]\d\d(?::\d\d(?:[.,:]\d+)?)?"
+    # 09.41.07, only after enough text to be a date
     rf"|(?<=\d)[\s-]+\d\d?\.\d\d(?:\.\d\d(?:\.\d+)?)?(?=\s*(?:{_HALF}|{_ZONE}|$))(?<=.{{11}})"
-    rf"|(?:\bat\s+)?\b\d\d?(?=\s*{_HALF})"
-    r"|(?<=\d)t\d{4}(?:\d\d)?)"
+    # 9 AM, or T094107
+    rf"|(?:\bat\s+)?\b\d\d?(?=\s*{_HALF})|(?<=\d)t\d{{4}}(?:\d\d)?)"
+    # Then PM, a zone and an offset
     rf"\s*(?:{_HALF}|hrs?\b|hours\b|h\b)?\s*(?:{_ZONE})?(?:\s*[+-]\d\d(?::?\d\d)?(?![\d/.-]))?"
 )
 # Military time, such as 0941, beside a date that is whole without it.
@@ -81,7 +85,7 @@ class Style:
 
     def days(self, text: str, latest: date) -> list[date]:
         """Every day that the text could mean, up to `latest`."""
-        found = []
+        found: list[date] = []
         for each in [whole] if (whole := typed(text)) else _short(text, self.forms).values():
             try:
                 day = each.on(self.order, latest)

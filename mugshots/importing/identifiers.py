@@ -19,7 +19,8 @@ _WORDS = (
 # Words alone, perhaps run together.
 _WORDED = rf"(?:(?:{_WORDS}|x){{1,12}}|x+)"
 _STAND_IN = re.compile(rf"{_WORDED}?")
-_SPREADSHEET_ERROR = re.compile(r"#[A-Z/0]+[!?]|-1|-9+")
+# A spreadsheet's error, a negative code, or any phrase such as "not in system".
+_OTHER_STAND_IN = re.compile(r"#[a-z/0]+[!?]|-1|-9+|(?:no|not|none|unknown|pending|to be)[ _]\D*")
 _NOT_A_LETTER = re.compile(r"[\W_]+")
 _FILLER = re.compile(rf"(?:\d{{2,4}}-(?=\d{{4}})|{_WORDED}\W*)?(?:0[0\W]*|9(?:\W?9){{4,}})")
 # Losing a real person ID only leaves two records to be merged, so more is doubted.
@@ -34,7 +35,7 @@ def number_in(text: str) -> str:
         return text
     # It gains ".0" by passing through a column of decimals.
     text = text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text
-    if _STAND_IN.fullmatch(_bare(text)) or _SPREADSHEET_ERROR.fullmatch(text):
+    if _STAND_IN.fullmatch(_bare(text)) or _OTHER_STAND_IN.fullmatch(text.lower()):
         return ""
     return " ".join(text.split())
 

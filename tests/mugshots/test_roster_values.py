@@ -162,6 +162,10 @@ def test_feet_and_inches_in_two_columns_make_one_height(tmp_path, feet, inches, 
     assert one(tmp_path, "Ht Ft,Ht In", feet, inches).booking.height_cm == cm
 
 
+def test_feet_beside_an_empty_cell_for_inches_are_flagged(tmp_path):
+    assert "no inches" in one(tmp_path, "Ht Ft,Ht In", "5.0", "").flags[0]
+
+
 @pytest.mark.parametrize(
     ("header", "cells"),
     [
@@ -184,7 +188,7 @@ def test_any_mix_of_name_columns_gives_one_name(tmp_path, header, cells):
 STAND_INS = [
     *("Not Available", "NOT_ASSIGNED", "N.A.", "n/k", "No SID", "None Issued", "<NA>", "(blank)"),
     *("TBD", "Pending", "UNK", "TEMP", "nan", "\\N", "#DIV/0!", "XXX-XX-XXXX", "???", "-1", "0"),
-    *("0.0", "000-00-0000", "999999999", "999-99-9999", "UNK0000", "Not on file", "2024-00000"),
+    *("0.0", "000-00-0000", "999999999", "999-99-9999", "UNK0000", "Not in JMS", "2024-00000"),
 ]
 
 
