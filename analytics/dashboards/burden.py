@@ -34,7 +34,7 @@ def panels(scope: Scope) -> list[Panel]:
         return [NO_GROUPS]
     often = [] if scope.drills else frequent.panels(scope, census)
     if sum(census.people["sex"].values()) < groups.SMALLEST:
-        return [NO_GROUPS, *(panel for panel in often if panel.rows)]
+        return [NO_GROUPS, *often] if any(panel.rows for panel in often) else [NO_GROUPS]
     people = census.people
     sums: dict[str, dict[str, Counter[str]]] = {name: defaultdict(Counter) for name in people}
     exposures = ExposureFact.objects.filter(scope.matching).values_list("attribute", "group")
