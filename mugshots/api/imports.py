@@ -4,6 +4,7 @@ from uuid import UUID
 from django.http import StreamingHttpResponse
 from drf_spectacular.types import OpenApiTypes
 from drf_spectacular.utils import OpenApiParameter, extend_schema
+from pydantic_core import to_jsonable_python
 from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
@@ -102,6 +103,8 @@ class ImportViewSet(Adding):
                     for name in ("rows", "partial", "counts", "photos", "features", "ignored")
                 },
                 "bookings": bookings,
+                "replacements": to_jsonable_python(found.replacements),
+                "more_may_be_replaced": found.more_may_be_replaced,
             }
         )
 

@@ -290,6 +290,7 @@ WRITES = {
     "POST witness/instructions/": _acknowledge,
     "POST witness/answers/": lambda s: s.as_witness(s.sitting.begin(), answers=look(3)),
     "POST witness/viewing/": _view,
+    "POST witness/similar/": lambda s: s.as_witness(s.sitting.view(), number=1, similar=[2]),
     "POST witness/page/": lambda s: s.as_witness(s.sitting.view(), number=1, verdict="none"),
     "POST witness/confidence/": lambda s: s.as_witness(
         s.sitting.view().answer("picked", picked=1), percent=50, words="Perhaps"
