@@ -21,7 +21,7 @@ from mugshots.models import Offender
 from tests.support.addresses import body
 from tests.support.station import Station
 
-JSON, FORM = "application/json", "application/x-www-form-urlencoded"
+JSON, FORM = "application/json; charset=utf-8", "application/x-www-form-urlencoded"
 
 
 def chunks(data, size=50_000):

@@ -137,6 +137,11 @@ def _release(s):
     return Write()
 
 
+def _find_words(s, subject):
+    _redact(s, subject)
+    return Write(subject, {"reference": "E-1", "words": ["Knows"]})
+
+
 def _redact(s, subject):
     gone = s.station.book(surname="Jorvikson").booking.offender_id
     sessions.abandon_session(s.act, session=s.sitting.id, reason="Knows Jorvikson")
@@ -252,6 +257,8 @@ WRITES = {
     ),
     "POST cases/ID/perpetrators/": lambda s: Write(s.case, {"label": "The driver"}),
     "POST cases/ID/pack/": lambda s: Write(s.case, {"pdf_only": True}),
+    "POST cases/ID/pack-preview/": lambda s: Write(s.case, {"hide": ["Robbery"]}),
+    "POST cases/ID/find-words/": lambda s: _find_words(s, s.case),
     "POST cases/ID/redact/": lambda s: _redact(s, s.case),
     "POST witnesses/": lambda s: Write(body={"case": s.case, "name": "Wren"}),
     "PATCH witnesses/ID/": lambda s: Write(s.witness, {"name": "Robin"}),
@@ -264,6 +271,7 @@ WRITES = {
     "POST sessions/ID/filters/": lambda s: Write(s.sitting.id, {"sex": "M"}),
     "POST sessions/ID/abandon/": lambda s: Write(s.sitting.id, REASON),
     "POST sessions/ID/adjudicate/": _adjudicate,
+    "POST sessions/ID/find-words/": lambda s: _find_words(s, s.sitting.id),
     "POST sessions/ID/redact/": lambda s: _redact(s, s.sitting.id),
     "POST suspects/": lambda s: Write(
         body={"case": s.case, "offender": s.person, "grounds": "DNA"}
@@ -292,6 +300,9 @@ WRITES = {
     "POST witness/viewing/": _view,
     "POST witness/similar/": lambda s: s.as_witness(s.sitting.view(), number=1, similar=[2]),
     "POST witness/page/": lambda s: s.as_witness(s.sitting.view(), number=1, verdict="none"),
+    "POST witness/resume/": lambda s: s.as_witness(
+        s.sitting.view().answer("unanswered", then="stop")
+    ),
     "POST witness/confidence/": lambda s: s.as_witness(
         s.sitting.view().answer("picked", picked=1), percent=50, words="Perhaps"
     ),
