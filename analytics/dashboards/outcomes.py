@@ -30,7 +30,7 @@ MEANINGS: dict[Identification | Undecided, str] = {
     MISS: "Saw the target and rejected the photos",
     FALSE_ALARM: "Picked someone else",
     REJECTION: "Never saw the target and rejected the photos",
-    Undecided.CANNOT_SAY: "Answered “I cannot say” and rejected no page, or said it of the target’s",
+    Undecided.CANNOT_SAY: "Rejected no page, or could not say on the target’s",
     Undecided.UNANSWERED: "Stopped without answering any page, or the target’s",
     Undecided.SIMILAR: "Marked a photo as similar, and rejected none",
 }
