@@ -54,6 +54,9 @@ def page_note(page: Page, when: When) -> str:
     if page.reopened_at:
         shown += f" Left unanswered, and shown again {when(page.reopened_at)}."
     if page.answered_at is None:
+        lineup = page.session.lineup if page.session.is_lineup else None
+        if lineup and lineup.voided_at and not lineup.voided_afterwards:
+            return f"{shown} Taken away {when(lineup.voided_at)} as void, before any answer."
         return f"{shown} Not answered."
     if page.verdict == Verdict.UNANSWERED:
         return f"{shown} Left unanswered {when(page.answered_at)}."

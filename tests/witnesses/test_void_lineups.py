@@ -99,6 +99,7 @@ def test_rule_15_the_record_says_why_and_that_the_suspect_was_never_shown(inquir
         assert "Picked no one" not in text
     for text in (page, report):
         assert "2 of 6. The suspect was never shown" in text
+        assert "as void, before any answer" in text
     assert sum(name.endswith(".jpg") for name in files_of(pack)) == 2
 
 

@@ -156,7 +156,8 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
 
 def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, str]:
     """By feature, since a witness's language may have been corrected between two answers."""
-    language, found = session.language, {}
+    language = session.language
+    found: dict[str, str] = {}
     for record in file.records:
         event = record.event if record.stream == session.id else None
         if isinstance(event, events.InstructionsAcknowledged):

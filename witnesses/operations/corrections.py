@@ -22,7 +22,9 @@ def follow_correction(act: Act, record: Case | Witness, changed: Collection[str]
             noted = own.filter(type=ConditionsRecorded.event_type).last()
             corrected = IncidentCorrected(
                 incident=session.case.occurred_on,
-                hours_since_incident=noted and hours_since(session.case, noted.occurred_at),
+                hours_since_incident=hours_since(session.case, noted.occurred_at)
+                if noted
+                else None,
             )
             act.append(session.id, corrected)
         if "language" in changed and session.language != session.witness.language:
