@@ -40,7 +40,7 @@ def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
         _note_unknown_ages(Q(offender=record.stream))
 
 
-def _keep_former(record: Record[Any], key: str, **owner: UUID) -> None:
+def _keep_former(record: Record[Any], key: str, **owner: Any) -> None:
     if key:
         id = uuid5(record.stream, key)
         FormerKey.objects.get_or_create(id=id, department_id=record.chain, key=key, **owner)
@@ -146,7 +146,8 @@ def person_stated(record: Record[PersonStated]) -> None:
 
 def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) -> dict[str, Any]:
     details = event.details
-    return details.model_dump() | {
+    return vars(details) | {
+        "marks": [vars(mark) for mark in details.marks],
         "mark_bits": marks.bits((m.kind, m.place) for m in details.marks),
         "number_key": keys.identifier(details.booking_number),
         "flags": list(event.flags),

@@ -1,6 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.support.sign_in import sign_in_device
+
 pytestmark = pytest.mark.browser
 
 
@@ -9,10 +11,8 @@ def test_a_mistyped_merge_shows_the_stranger_before_anything_changes(live_server
         station.book(surname=name, person_id=id).booking.offender
         for name, id in (("Pellam", "1"), ("Strake", "23"), ("Pelham", "32"))
     )
-    page, cookies = device(), station.browser("supervisor").cookies
-    page.context.add_cookies(
-        [{"name": name, "value": c.value, "url": live_server.url} for name, c in cookies.items()]
-    )
+    page = device()
+    sign_in_device(page, live_server.url, station.user("supervisor"))
     page.goto(f"{live_server.url}/admin/mugshots/offender/{own.id}/do/merge/")
     for typed, name in (("23", "Strake"), ("32", "Pelham")):
         page.get_by_label("Or its person ID").fill(typed)

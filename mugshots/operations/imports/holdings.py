@@ -139,6 +139,11 @@ class Holdings:
         self.merged[person.holder].append(person)
         return person
 
+    def book(self, person: Person, booking: Booked, said: OffenderDetails) -> None:
+        """A new booking, which has no history to look up."""
+        person.bookings[booking.id], person.said[booking.id] = booking, said
+        self._changes[booking.id] = []
+
     def facts(self, person: Person, booking: UUID | None) -> Iterator[Facts]:
         """What is held now. Given a booking, the others count only for the ages that they date."""
         for one in self.merged[person.holder]:
@@ -167,6 +172,7 @@ class Holdings:
             person
             for said in rows
             if (person := self.by_id.get(keys.identifier(said.person_id)))
+            and vars(said) != vars(person.details)
             and not stated(said).items() <= vars(person.details).items()
         )
         self.changes(*{id for person in differing for id in (person.id, *person.bookings)})

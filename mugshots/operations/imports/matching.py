@@ -50,7 +50,7 @@ class Matcher:
             one.surname
             and alike(said.surname, one.surname)
             and alike(said.given_names, one.given_names)
-            for one in (person.details, *self.held.former_facts(person, None))
+            for one in (person_facts(person.details), *self.held.former_facts(person, None))
         )
 
     def is_stranger(self, reading: Reading, person: Person, booking: UUID | None = None) -> bool:

@@ -63,13 +63,13 @@ class Plan:
         self.returning: set[UUID] = set()
         self.updated: dict[UUID, BookingDetails] = {}
         readable = [reading for reading in readings if not reading.problem]
-        numbers = {keys.identifier(reading.booking.booking_number) for reading in readable}
+        numbers = [keys.identifier(reading.booking.booking_number) for reading in readable]
         ids = {keys.identifier(reading.person.person_id) for reading in readable} - {""}
-        self.held = Holdings(department, numbers, ids)
+        self.held = Holdings(department, {*numbers}, ids)
         self.held.read_histories(
             reading.person
-            for reading in readable
-            if keys.identifier(reading.booking.booking_number) not in self.held.by_number
+            for reading, number in zip(readable, numbers, strict=True)
+            if number not in self.held.by_number
         )
         self.matcher = Matcher(self.held)
         self.outcomes = [self._outcome(reading) for reading in readings]
@@ -131,8 +131,7 @@ class Plan:
             person = self.held.add(Person(offender, offender, said))
             if key:
                 self.held.by_id[key] = person
-        person.bookings[id] = Booked(id, details.booked_on, number, details.age)
-        person.said[id] = said
+        self.held.book(person, Booked(id, details.booked_on, number, details.age), said)
         self._learn(reading, person, said)
         event = BookingImported(
             offender=person.id, details=details, flags=tuple(reading.flags), person=said
@@ -215,9 +214,8 @@ class Plan:
         return NOTHING if values.items() <= vars(presumed).items() else said
 
     def _learn(self, reading: Reading, person: Person, said: OffenderDetails) -> None:
-        if said is person.details:
+        if vars(said) == (held := vars(person.details)):
             return
-        held = vars(person.details)
         news = {name: value for name, value in stated(said).items() if value != held[name]}
         if held["person_id"]:
             news.pop("person_id", None)
