@@ -81,7 +81,7 @@ def test_a_witness_is_never_left_with_part_of_a_lineup(live_server, device, inqu
     check(witness, "Thank you")
     desk.goto(f"/sessions/{sitting.id}/")
     check(desk, "Outcome", axe=True)
-    expect(desk.locator("dd b")).to_contain_text("(a filler) was sealed under order S-1")
+    expect(desk.locator("dd b").first).to_contain_text("(a filler) was sealed under order S-1")
 
 
 def test_a_second_perpetrators_viewing_starts_blank_and_counts_truly(inquiry, desk):
