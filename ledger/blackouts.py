@@ -34,7 +34,7 @@ def black_out(
     A replay builds rows from the restated events. So wherever one of `rows` holds a copy of an
     old text, it gets the new one now.
     """
-    payloads, instead = {}, {}
+    payloads, instead = {}, dict[str, str]()
     for envelope, texts in changes.items():
         record = envelope.record()
         assert record

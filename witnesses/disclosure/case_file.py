@@ -81,12 +81,6 @@ class CaseFile:
     def facts(self, facts: dict[str, str]) -> Facts:
         return [(label, value) for label, value in facts.items() if value]
 
-    def typed(self, text: str) -> str:
-        return self.redaction.instead.get(text, text) if self.redaction else text
-
-    def name(self, witness: Witness) -> str:
-        return self._rows[witness.id].name
-
     def when(self, moment: datetime | None) -> str:
         if moment is None:
             return ""
