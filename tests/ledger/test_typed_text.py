@@ -32,5 +32,6 @@ def test_every_string_in_an_event_is_typed_text_or_is_listed_as_never_naming_any
         for path, typed in text_fields(kind)
         if not typed
     }
-    listed = {line for line in NOT_TYPED.read_text().splitlines() if line and line[0] != "#"}
+    lines = (line.split() for line in NOT_TYPED.read_text().splitlines() if line[0] != "#")
+    listed = {f"{name} {path}" for name, *paths in lines for path in paths}
     assert (sorted(plain - listed), sorted(listed - plain)) == ([], [])
