@@ -1,18 +1,14 @@
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
-from uuid import UUID
 
-from django.db.models import QuerySet
-
-from accounts.acts import Act
 from accounts.models import Department, User
 from ledger.models import Envelope
 from ledger.refusals import NotFound
 
 
 @dataclass(frozen=True)
-class Happening:
+class HistoryEntry:
     position: int
     at: datetime
     who: str
@@ -27,18 +23,7 @@ def department_named(slug: str) -> Department:
     return department
 
 
-# Apps add to this: each gives the ids of streams that the acting user must not read, such as
-# those of a restricted case or a sealed booking.
-CONCEALERS: list[Callable[[Act], Iterable[UUID]]] = []
-
-
-def unconcealed(act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
-    for concealed in CONCEALERS:
-        events = events.exclude(stream__in=concealed(act))
-    return events
-
-
-def tell(department: Department, envelopes: Iterable[Envelope]) -> list[Happening]:
+def history_entries(department: Department, envelopes: Iterable[Envelope]) -> list[HistoryEntry]:
     """Events as sentences, with who acted."""
     envelopes = list(envelopes)
     actors = {envelope.actor for envelope in envelopes}
@@ -47,4 +32,6 @@ def tell(department: Department, envelopes: Iterable[Envelope]) -> list[Happenin
     def who(envelope: Envelope) -> str:
         return str(staff.get(envelope.actor, "The witness")) if envelope.actor else "Mugbook"
 
-    return [Happening(e.position, e.occurred_at, who(e), e.type, e.sentence()) for e in envelopes]
+    return [
+        HistoryEntry(e.position, e.occurred_at, who(e), e.type, e.sentence()) for e in envelopes
+    ]

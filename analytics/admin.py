@@ -3,10 +3,10 @@ from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, Step
 from accounts.roles import Right
 from analytics.forms import RunForm
 from analytics.models import NightlyRun
+from web.admin.base import AdminAction, LedgerAdmin
 
 
 @admin.register(NightlyRun)
@@ -16,7 +16,7 @@ class NightlyRunAdmin(LedgerAdmin):
     list_filter = ("status",)
     fields = ("night", "status", "created_at", "finished_at", "summary")
     list_steps = (
-        Step(
+        AdminAction(
             "run",
             RunForm.title,
             Right.TUNE,

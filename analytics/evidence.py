@@ -10,18 +10,18 @@ from django.db.models.functions import Coalesce, ExtractMonth, ExtractYear
 from numpy.typing import NDArray
 
 from accounts.models import Department
-from analytics.columns import packed_columns
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.history import History
 from analytics.core.rows import take, take_photos
 from analytics.queries import holder_of
+from analytics.sql_aggregates import packed_columns
 from ledger.models import Envelope
 from mugshots.core.scale import BLANK
 from mugshots.models import Catalogue, Coding, Offender, Photo
 from retrieval import matrix_rows
 from retrieval.core.records import Codings, Photos
 from retrieval.filters import day_number
-from witnesses.events import Adjudicated
+from witnesses.events.adjudications import Adjudicated
 from witnesses.models import Search, Showing
 from witnesses.terms import CLOSED, Kind, Why
 

@@ -1,8 +1,8 @@
 from uuid import UUID
 
 from accounts.acts import Act
-from accounts.forms import OperationForm
 from analytics.operations import nightly
+from web.forms import OperationForm
 
 
 class RunForm(OperationForm):

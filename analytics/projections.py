@@ -5,9 +5,16 @@ from uuid import uuid5
 from analytics import events, facts
 from analytics.models import ExposureFact, NightlyRun
 from ledger.registry import Record, projects, projects_many
-from witnesses import events as casework
-from witnesses.events.lineups import LineupReinstated, LineupVoided
-from witnesses.events.viewings import PageReopened
+from witnesses.events.adjudications import Adjudicated
+from witnesses.events.lineups import LineupDecided, LineupReinstated, LineupVoided
+from witnesses.events.sessions import SessionResumed
+from witnesses.events.viewings import (
+    ConfidenceStated,
+    OutcomeRecorded,
+    PageReopened,
+    SessionAbandoned,
+    StudyDrillScored,
+)
 from witnesses.terms import Finding
 
 
@@ -28,12 +35,12 @@ def run_ended(record: Record[Any]) -> None:
 
 
 @projects_many(
-    casework.OutcomeRecorded,
-    casework.LineupDecided,
-    casework.StudyDrillScored,
-    casework.SessionAbandoned,
-    casework.SessionResumed,
-    casework.ConfidenceStated,
+    OutcomeRecorded,
+    LineupDecided,
+    StudyDrillScored,
+    SessionAbandoned,
+    SessionResumed,
+    ConfidenceStated,
     PageReopened,
     LineupVoided,
     LineupReinstated,
@@ -42,8 +49,8 @@ def session_moved(records: Sequence[Record[Any]]) -> None:
     facts.refresh({record.stream for record in records})
 
 
-@projects_many(casework.Adjudicated)
-def adjudicated(records: Sequence[Record[casework.Adjudicated]]) -> None:
+@projects_many(Adjudicated)
+def adjudicated(records: Sequence[Record[Adjudicated]]) -> None:
     for record in records:
         # One by one, so that a replay forgets just what was forgotten at the time.
         event = record.event

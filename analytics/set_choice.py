@@ -7,7 +7,7 @@ from analytics.core.coded_gallery import CodedGallery
 from analytics.core.evidence import Evidence
 from analytics.core.figures import MIN_OBSERVATIONS
 from analytics.core.promotion import MIN_TARGETS
-from analytics.core.selection import IN_FORCE, Choice, choose_set, select_by_model
+from analytics.core.selection import IN_FORCE, SetChoice, choose_set, select_by_model
 from mugshots.models import Catalogue
 from retrieval import queries
 
@@ -34,7 +34,7 @@ class SetInForce:
         )
 
 
-def choose(evidence: Evidence, catalogue: Catalogue, current: SetInForce) -> Choice:
+def choose(evidence: Evidence, catalogue: Catalogue, current: SetInForce) -> SetChoice:
     """Once there are targets enough for a trial, only a set that wins one replaces another."""
     allowed = set(catalogue.in_use) - set(current.excluded)
     pinned = [catalogue.slots[key] for key in current.pinned if key in allowed]
@@ -44,7 +44,7 @@ def choose(evidence: Evidence, catalogue: Catalogue, current: SetInForce) -> Cho
     in_force = None if current.targets is None else asked
     choice = choose_set(evidence, k=k, in_force=in_force, pinned=pinned, excluded=excluded)
 
-    def unchanged(reason: str) -> Choice:
+    def unchanged(reason: str) -> SetChoice:
         return replace(choice, features=asked, method=IN_FORCE, reason=reason)
 
     if current.held:

@@ -8,16 +8,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
 from accounts.roles import Right
 from analytics.dashboards import tuning
 from analytics.dashboards.display import displayed
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import DashboardFilters
 from analytics.forms import RunForm
 from mugshots.queries import current_catalogue
 from retrieval.feature_sets import labelled
 from retrieval.forms import RestoreForm, TuningForm
 from retrieval.models import FeatureSet
+from web.requests import needs, posted
 
 
 @needs(Right.TUNE)
@@ -52,6 +52,6 @@ def _page(request: HttpRequest, act: Act, form: TuningForm | RunForm, board: str
         "form": form,
         "back": f"dashboard-{board}",
         "board": board,
-        "shown": displayed(replace(tuning.in_force(Scope(act)), actions=())),
+        "shown": displayed(replace(tuning.in_force(DashboardFilters(act)), actions=())),
     }
     return render(request, "analytics/tuning.html", context)

@@ -4,13 +4,13 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.acts import Act
-from accounts.requests import needs
 from accounts.roles import Right
 from analytics.dashboards import export, lineups
 from analytics.dashboards.contents import DASHBOARDS, Dashboard
 from analytics.dashboards.display import displayed
 from analytics.dashboards.scope import ScopeForm
 from ledger.refusals import NotFound
+from web.requests import needs
 
 
 @needs(Right.ANALYSE)

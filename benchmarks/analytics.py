@@ -100,8 +100,8 @@ def main() -> None:
         from django.utils import timezone
 
         from analytics.core.simulator import simulate
-        from analytics.operations.studies import load_study
-        from config.local import processes
+        from hosting.local import processes
+        from studies.operations import load_study
 
         study = simulate(
             photos=options.photos, seed=0, train=options.searches, test=0, second_codings=1 / 8
@@ -120,10 +120,10 @@ def main() -> None:
 def _drill(department: Any, study: Any) -> None:
     """The first search for real, then its events again with each other target and answers."""
     from accounts.acts import Act
-    from analytics.operations.studies import run_searches
     from ledger.queries import history
     from ledger.store import Entry
     from mugshots.operations.enrolment import enrolled_id
+    from studies.operations import run_searches
     from witnesses.models import WitnessSession
 
     act, keys = Act.by_system(department), [scale.key for scale in study.scales]

@@ -32,7 +32,7 @@ from mugshots.importing.rosters import Options
 from mugshots.models import Booking, Import, Photo
 from mugshots.operations.catalogue import open_department
 from mugshots.operations.imports import jobs
-from witnesses.events import AnswersGiven
+from witnesses.events.sessions import AnswersGiven
 
 PHOTOS, WITNESSES, ROSTER_ROWS = 10_000, 10, 20_000
 

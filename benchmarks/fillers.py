@@ -14,7 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.simulator import Simulation, describe, simulate
-from config.demo.portraits import draw_portrait
+from demo.portraits import draw_portrait
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import BLANK
 from witnesses.core import lightness, lineups

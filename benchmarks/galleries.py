@@ -7,11 +7,11 @@ import psycopg
 
 from accounts.acts import Act
 from analytics.core.simulator import simulate
-from analytics.operations.studies import codings_by_photo
 from mugshots import storage
-from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.models import Photo
 from mugshots.operations.enrolment import Enrolment, enrol
+from studies.operations import codings_by_photo
 from tests.support.station import portrait
 
 BLOCK = 50_000

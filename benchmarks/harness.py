@@ -13,8 +13,8 @@ from tempfile import TemporaryDirectory
 import django
 from django.db import connections
 
-from config.local import schema
-from config.local.servers import APP_ROLE, Servers, local_servers
+from hosting.local import schema
+from hosting.local.servers import APP_ROLE, Servers, local_servers
 
 
 @contextmanager

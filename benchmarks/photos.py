@@ -16,15 +16,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.evaluation import evaluate
-from analytics.core.photo_model.lessons import most_instructive
-from analytics.core.photo_model.regression import predict_gallery
 from analytics.core.rows import first_and_last, take
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
 from analytics.core.studies.study import Study
-from config.demo.portraits import draw_portrait
-from mugshots.predictions.encoder import DEFAULT_MODELS, Encoder
+from demo.portraits import draw_portrait
+from photo_model.core.lessons import most_instructive
+from photo_model.core.regression import predict_gallery
+from photo_model.encoder import DEFAULT_MODELS, Encoder
+from studies.core.evaluation import evaluate
 
 DRAWS = 5
 DRAWN_PHOTOS = 1000

@@ -16,11 +16,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.fitting import fit
-from analytics.core.photo_model.regression import MOST_PHOTOS, fit_regression
 from analytics.core.rows import take
 from analytics.core.simulator import simulate
 from benchmarks.harness import installation, medians
 from benchmarks.scan_gallery import CHUNK, Department
+from photo_model.core.regression import MOST_PHOTOS, fit_regression
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.scan import warm_up

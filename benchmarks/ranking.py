@@ -11,10 +11,10 @@ from pathlib import Path
 
 import numpy as np
 
-from analytics.core.evaluation import evaluate
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
 from analytics.core.studies.study import Study
+from studies.core.evaluation import evaluate
 
 SEEDS = range(1, 7)
 PHOTOS = 1000

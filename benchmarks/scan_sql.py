@@ -9,7 +9,7 @@ import numpy as np
 import psycopg
 
 from benchmarks.scan_gallery import Department
-from config.local.servers import local_servers
+from hosting.local.servers import local_servers
 from mugshots.core.scale import LOWEST
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import Query

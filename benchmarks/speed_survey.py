@@ -34,8 +34,8 @@ from benchmarks.served import (
 from benchmarks.speed import Figures
 from benchmarks.speed_pages import page_seconds
 from benchmarks.speed_writes import Work
-from config.demo import seed
-from config.local.servers import Servers
+from demo import seed
+from hosting.local.servers import Servers
 from ledger.models import Chain
 
 CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 60, 1000

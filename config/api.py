@@ -8,9 +8,9 @@ from django.views.generic import RedirectView
 from drf_spectacular.utils import extend_schema
 from drf_spectacular.views import SpectacularAPIView, SpectacularSwaggerSplitView
 
-from config.middleware import POLICY
+from hosting.http.headers import POLICY
 
-APPS = ("witnesses", "accounts", "mugshots", "retrieval", "analytics")
+APPS = ("witnesses", "staff", "mugshots", "workbench", "orders", "retrieval", "analytics")
 
 
 class Docs(SpectacularSwaggerSplitView):

@@ -6,8 +6,8 @@ import django_stubs_ext
 from celery.schedules import crontab
 from environ import Env
 
-from config.local.home import home_folder, read_secret
-from mugshots.predictions import extra
+from hosting.local.home import home_folder, read_secret
+from photo_model import extra
 
 django_stubs_ext.monkeypatch()
 env = Env()
@@ -20,11 +20,18 @@ SECRET_KEY = env.str("MUGBOOK_SECRET_KEY", "") or read_secret(HOME, "django")
 ALLOWED_HOSTS = env.list("MUGBOOK_HOSTS", default=["127.0.0.1", "localhost"])
 
 INSTALLED_APPS = [
-    "config",
+    "demo",
+    "studies",
+    "hosting",
+    "staff",
+    "orders",
+    "photo_model",
     "analytics",
+    "workbench",
     "witnesses",
     "retrieval",
     "mugshots",
+    "web",
     "accounts",
     "ledger",
     "config.admin_app.AdminApp",
@@ -45,23 +52,23 @@ INSTALLED_APPS = [
 MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "config.monitoring.observe",
-    "config.middleware.private_responses",
+    "hosting.monitoring.observe",
+    "hosting.http.headers.private_responses",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
     "django.contrib.auth.middleware.AuthenticationMiddleware",
-    "accounts.middleware.idle_timeout",
-    "config.limits.Limits",
+    "web.middleware.idle_timeout",
+    "hosting.http.limits.Limits",
     "witnesses.views.handed_over.back_to_witness",
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
-    "accounts.middleware.department_time",
-    "config.refusals.RefusalPages",
+    "web.middleware.department_time",
+    "hosting.http.error_pages.RefusalPages",
 ]
 
 ROOT_URLCONF = "config.urls"
-FORM_RENDERER = "config.forms.Renderer"
+FORM_RENDERER = "web.form_renderer.Renderer"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",
@@ -71,7 +78,7 @@ TEMPLATES = [
                 "django.template.context_processors.request",
                 "django.contrib.auth.context_processors.auth",
                 "django.contrib.messages.context_processors.messages",
-                "config.context.alerts",
+                "hosting.alerts.alerts",
             ]
         },
     }
@@ -96,6 +103,26 @@ PHOTO_THREADS = env.int("MUGBOOK_PHOTO_THREADS", 0)
 LEDGER_SIGNING_KEY = env.str("MUGBOOK_SIGNING_KEY", "") or read_secret(HOME, "signing")
 LEDGER_CHECKPOINTS = HOME / "checkpoints"
 
+# The handlers of an event run in this order, so that each can read the tables written before it.
+PROJECTIONS = [
+    "accounts.projections",
+    "mugshots.predictions.projections",
+    "mugshots.projections.catalogue",
+    "mugshots.projections.codings",
+    "mugshots.projections.imports",
+    "mugshots.projections.records",
+    "mugshots.projections.orders",
+    "mugshots.projections.photos",
+    "mugshots.projections.coverage",
+    "mugshots.projections.erasure",
+    "retrieval.projections",
+    "witnesses.projections.cases",
+    "witnesses.projections.lineups",
+    "witnesses.projections.marks",
+    "witnesses.projections.sessions",
+    "witnesses.projections.suspects",
+    "analytics.projections",
+]
 # What a higher app must record because of a lower app's events, in the same transaction.
 REACTIONS = ["witnesses.operations.voiding.review_lineups"]
 
@@ -130,7 +157,7 @@ LOGOUT_REDIRECT_URL = "home"
 SESSION_EXPIRE_AT_BROWSER_CLOSE = True
 # A message may name a case, and must not outlive the sign-in on a device handed to a witness.
 MESSAGE_STORAGE = "django.contrib.messages.storage.session.SessionStorage"
-CSRF_FAILURE_VIEW = "config.refusals.stale_form"
+CSRF_FAILURE_VIEW = "hosting.http.error_pages.stale_form"
 
 EMAIL_CONFIG = env.email("EMAIL_URL", default="dummymail://")
 vars().update(EMAIL_CONFIG)
@@ -141,7 +168,7 @@ LANGUAGE_CODE = "en"
 LANGUAGES = [("en", "English"), ("es", "Español")]
 TIME_ZONE = "UTC"
 USE_TZ = True
-FORMAT_MODULE_PATH = "config.formats"
+FORMAT_MODULE_PATH = "web.formats"
 
 STATIC_URL = "/static/"
 # Served straight from the installed packages, so that there is no collection step.
@@ -165,25 +192,25 @@ if bucket := env.str("MUGBOOK_S3_BUCKET", ""):
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 2000
 FILE_UPLOAD_HANDLERS = [
     "django.core.files.uploadhandler.MemoryFileUploadHandler",
-    "config.uploads.UnnamedFileHandler",
+    "hosting.http.uploads.UnnamedFileHandler",
 ]
 
 REST_FRAMEWORK = {
     "DEFAULT_AUTHENTICATION_CLASSES": [
-        "accounts.api.access.TokenAuthentication",
+        "web.api.access.TokenAuthentication",
         "rest_framework.authentication.SessionAuthentication",
     ],
-    "DEFAULT_PERMISSION_CLASSES": ["accounts.api.access.HasRight"],
-    "DEFAULT_THROTTLE_CLASSES": ["config.limits.RequestRate"],
+    "DEFAULT_PERMISSION_CLASSES": ["web.api.access.HasRight"],
+    "DEFAULT_THROTTLE_CLASSES": ["hosting.http.limits.RequestRate"],
     "DEFAULT_RENDERER_CLASSES": ["rest_framework.renderers.JSONRenderer"],
-    "DEFAULT_PARSER_CLASSES": ["accounts.api.parsing.BoundedJSONParser"],
+    "DEFAULT_PARSER_CLASSES": ["web.api.parsing.BoundedJSONParser"],
     "DEFAULT_FILTER_BACKENDS": [
         "django_filters.rest_framework.DjangoFilterBackend",
         "rest_framework.filters.SearchFilter",
     ],
-    "DEFAULT_PAGINATION_CLASS": "accounts.api.paging.NewestFirst",
-    "DEFAULT_SCHEMA_CLASS": "accounts.api.schema.Schema",
-    "EXCEPTION_HANDLER": "accounts.api.errors.handle",
+    "DEFAULT_PAGINATION_CLASS": "web.api.paging.NewestFirst",
+    "DEFAULT_SCHEMA_CLASS": "web.api.schema.Schema",
+    "EXCEPTION_HANDLER": "web.api.errors.handle",
     "TEST_REQUEST_DEFAULT_FORMAT": "json",
 }
 SPECTACULAR_SETTINGS = {
@@ -238,7 +265,7 @@ METRICS_TOKEN = env.str("MUGBOOK_METRICS_TOKEN", "")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"json": {"()": "config.logs.JsonLines"}},
+    "formatters": {"json": {"()": "hosting.logs.JsonLines"}},
     "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "json"}},
     "root": {"handlers": ["stderr"], "level": "WARNING"},
     "loggers": {

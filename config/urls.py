@@ -1,22 +1,26 @@
 from django.contrib import admin
 from django.urls import include, path
 
-from config import monitoring, refusals, views
-from config.home import home
+from demo.views import try_as_witness
+from hosting import monitoring
+from hosting.http import error_pages
+from hosting.views import healthz
+from witnesses.views.home import home
 
 admin.autodiscover()
-handler500 = refusals.failure
+handler500 = error_pages.failure
 
 # Addresses are tried in turn, so a witness's come early.
 urlpatterns = [
     path("api/v1/", include("config.api")),
     path("", include("witnesses.urls")),
     path("", home, name="home"),
-    path("", include("accounts.urls")),
-    path("try/", views.try_as_witness, name="try"),
+    path("", include("staff.urls")),
+    path("try/", try_as_witness, name="try"),
     path("metrics", monitoring.metrics, name="metrics"),
-    path("healthz", views.healthz, name="healthz"),
+    path("healthz", healthz, name="healthz"),
     path("", include("mugshots.urls")),
+    path("", include("workbench.urls")),
     path("", include("analytics.urls")),
     path("admin/", admin.site.urls),
 ]

@@ -1,18 +1,13 @@
-from importlib import import_module
-from importlib.util import find_spec
-
-from django.apps import AppConfig, apps
+from django.apps import AppConfig
+from django.conf import settings
 from django.db.models.signals import post_migrate
 
-from ledger import privileges
+from ledger import privileges, registry
 
 
 class LedgerApp(AppConfig):
     name = "ledger"
 
     def ready(self) -> None:
-        # Lowest app first, so that a handler can rely on the projections below its own.
-        for app in reversed(list(apps.get_app_configs())):
-            if find_spec(f"{app.name}.projections"):
-                import_module(f"{app.name}.projections")
+        registry.load_projections(settings.PROJECTIONS)
         post_migrate.connect(privileges.grant, sender=self)

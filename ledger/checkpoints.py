@@ -32,14 +32,14 @@ class Checkpoint(Value):
         return True
 
 
-class Verdict(Value):
+class Verification(Value):
     """The last verification of the whole installation."""
 
     at: datetime
     ok: bool
 
 
-class Export(Value):
+class CheckpointExport(Value):
     public_key: str
     checkpoints: list[Checkpoint]
 
@@ -76,13 +76,13 @@ def latest(chain: UUID) -> tuple[int, Checkpoint | None] | None:
     return (int(path.stem), _read(path)) if path else None
 
 
-def note_verdict(verdict: Verdict) -> None:
+def note_verdict(verdict: Verification) -> None:
     _write(Path(settings.LEDGER_CHECKPOINTS, "verdict.json"), verdict)
 
 
-def last_verdict() -> Verdict | None:
+def last_verdict() -> Verification | None:
     path = Path(settings.LEDGER_CHECKPOINTS, "verdict.json")
-    return Verdict.model_validate_json(path.read_bytes()) if path.exists() else None
+    return Verification.model_validate_json(path.read_bytes()) if path.exists() else None
 
 
 def _read(path: Path) -> Checkpoint | None:

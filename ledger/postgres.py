@@ -93,7 +93,7 @@ def snapshot() -> Iterator[None]:
 
 
 @contextmanager
-def sole_holder(name: str, *, wait: bool) -> Iterator[bool]:
+def advisory_lock(name: str, *, wait: bool) -> Iterator[bool]:
     """A lock across processes that dies with its holder. Yields whether it was taken."""
     function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
     ((answer,),) = query(f"SELECT {function}(hashtextextended(%s, 0))", name)

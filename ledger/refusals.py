@@ -2,7 +2,6 @@
 
 
 class Refusal(Exception):
-    status = 400
     code = "refused"
 
     def __init__(self, message: str, *, field: str | None = None) -> None:
@@ -15,12 +14,10 @@ class Invalid(Refusal):
 
 
 class Forbidden(Refusal):
-    status = 403
     code = "forbidden"
 
 
 class NotFound(Refusal):
-    status = 404
     code = "not_found"
 
 
@@ -34,7 +31,6 @@ class OutOfSight(NotFound):
 class Conflict(Refusal):
     """The request is well formed, but the record's state does not allow it."""
 
-    status = 409
     code = "conflict"
 
 

@@ -4,6 +4,8 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
+from functools import wraps
+from importlib import import_module
 from itertools import groupby
 from typing import Any, ClassVar, Generic, TypeVar
 from uuid import UUID
@@ -73,6 +75,7 @@ def projects(*types: type[Event]) -> Callable[[One], One]:
     """Register a handler. It may read the record, other projections and earlier envelopes alone."""
 
     def register(handler: One) -> One:
+        @wraps(handler)
         def each(records: Sequence[Record[Any]]) -> None:
             for record in records:
                 handler(record)
@@ -81,6 +84,14 @@ def projects(*types: type[Event]) -> Callable[[One], One]:
         return handler
 
     return register
+
+
+def load_projections(modules: Sequence[str]) -> None:
+    """Handlers run in the order of these modules, whichever of them is imported first."""
+    for module in modules:
+        import_module(module)
+    for handlers in HANDLERS.values():
+        handlers.sort(key=lambda handler: modules.index(handler.__module__))
 
 
 def project(records: Iterable[Record[Event]]) -> None:

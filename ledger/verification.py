@@ -54,9 +54,9 @@ def verify_and_note(exported: Iterable[Checkpoint] = ()) -> int:
     try:
         events = verify(exported)
     except Broken:
-        checkpoints.note_verdict(checkpoints.Verdict(at=at, ok=False))
+        checkpoints.note_verdict(checkpoints.Verification(at=at, ok=False))
         raise
-    checkpoints.note_verdict(checkpoints.Verdict(at=at, ok=True))
+    checkpoints.note_verdict(checkpoints.Verification(at=at, ok=True))
     return events
 
 

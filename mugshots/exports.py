@@ -12,25 +12,26 @@ from django.db.models import OuterRef, QuerySet
 from accounts.acts import Act
 from accounts.models import Access
 from accounts.operations import log_access
-from accounts.queries import unconcealed
 from accounts.roles import Right
 from ledger import queries as ledger
 from ledger.refusals import NotFound
-from mugshots import events, images, queries, storage
+from mugshots import images, queries, storage
 from mugshots.core import keys, packing
 from mugshots.core.spreadsheets import csv_lines
-from mugshots.events.photos import PhotoArrived, PhotoLeft
+from mugshots.events.codings import CODING_CHANGES, RaterEnrolled
+from mugshots.events.photos import PHOTO_CHANGES, PhotoArrived, PhotoLeft, PhotoReframed
 from mugshots.events.records import RECORD_CHANGES
 from mugshots.importing.photo_claims import PHOTO_COLUMNS
 from mugshots.importing.words import mark_line
 from mugshots.models import Booking, Coding, Photo
+from mugshots.queries import without_sealed
 
 PAGE = 2000
 EVENTS_FORMAT = "mugbook gallery events 1"
 # Orders, imports and the review list are about one department's own affairs, and stay there.
 GALLERY_EVENTS = (
     *RECORD_CHANGES,
-    *(*events.PHOTO_CHANGES, events.PhotoReframed, events.RaterEnrolled, *events.CODING_CHANGES),
+    *(*PHOTO_CHANGES, PhotoReframed, RaterEnrolled, *CODING_CHANGES),
     *(PhotoLeft, PhotoArrived),
 )
 _PERSON = ("surname", "given_names", "birth_date", "birth_year", "sex", "race")
@@ -146,7 +147,7 @@ def _events(act: Act) -> Iterator[bytes]:
     yield _json_line(format=EVENTS_FORMAT, department=act.department.id, features=features)
     types = [kind.event_type for kind in GALLERY_EVENTS]
     held = ledger.events(act.department.id).filter(type__in=types)
-    for event in _pages(unconcealed(act, held)):
+    for event in _pages(without_sealed(held)):
         envelope = ("position", "stream", "version", "type", "schema", "actor", "occurred_at")
         # An event that had a name blacked out of it goes as it was restated.
         if record := event.record():

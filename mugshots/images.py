@@ -12,7 +12,7 @@ from PIL import ExifTags, ImageCms, ImageDraw
 from PIL import Image as Pillow
 
 from ledger.refusals import Invalid
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 
 SIZE = (720, 900)
 MAX_BYTES = 50 * 2**20

@@ -37,7 +37,7 @@ class Damaged(Conflict):
         )
 
 
-class Entry(Value):
+class JournalEntry(Value):
     department: UUID
     reference: str
     at: datetime
@@ -101,7 +101,7 @@ def path_of(department: UUID, folder: Path | None = None) -> Path:
     return (folder or home()) / f"{department}.jsonl"
 
 
-def read(department: UUID, folder: Path | None = None) -> list[Entry]:
+def read(department: UUID, folder: Path | None = None) -> list[JournalEntry]:
     return list(entries_in(_text(department, folder)))
 
 
@@ -123,7 +123,7 @@ def newest_order(department: UUID) -> int:
     return orders.values_list("position", flat=True).last() or 0
 
 
-def lost_orders(department: UUID, entries: Sequence[Entry], up_to: int) -> list[Order]:
+def lost_orders(department: UUID, entries: Sequence[JournalEntry], up_to: int) -> list[Order]:
     """Those in the ledger that these entries lack, oldest first."""
     entered = {entry.order for entry in entries}
     expunged = {id for entry in entries if entry.action == "expunged" for id in entry.records}
@@ -135,12 +135,12 @@ def lost_orders(department: UUID, entries: Sequence[Entry], up_to: int) -> list[
     ]
 
 
-def add(department: UUID, entries: Iterable[Entry]) -> None:
+def add(department: UUID, entries: Iterable[JournalEntry]) -> None:
     """Call it under the department's lock, before the commit, so that no order is left out."""
     write(department, read(department), entries)
 
 
-def write(department: UUID, signed: Sequence[Entry], new: Iterable[Entry]) -> None:
+def write(department: UUID, signed: Sequence[JournalEntry], new: Iterable[JournalEntry]) -> None:
     entries = list(signed)
     for entry in new:
         signature = signing_key().sign(entry.message(entries[-1].signature if entries else ""))
@@ -156,7 +156,7 @@ def take_in(department: UUID, folder: Path) -> None:
     add(department, (entry for entry in read(department, folder) if entry.message("") not in known))
 
 
-def entries_in(text: bytes) -> Iterator[Entry]:
+def entries_in(text: bytes) -> Iterator[JournalEntry]:
     """Raises Damaged on reaching a line that is not as it was signed."""
     previous = ""
     for number, line in enumerate(text.splitlines(), start=1):
@@ -200,8 +200,8 @@ def _barred(department: UUID, zone: str, newest: int, text: bytes, secret: str) 
 
 
 @cache
-def _verified(line: bytes, previous: str, secret: str) -> Entry:
+def _verified(line: bytes, previous: str, secret: str) -> JournalEntry:
     """Cached by line and key, so that a new order does not cost a check of every earlier one."""
-    entry = Entry.model_validate_json(line)
+    entry = JournalEntry.model_validate_json(line)
     signing_key().public_key().verify(bytes.fromhex(entry.signature), entry.message(previous))
     return entry

@@ -9,11 +9,11 @@ from django.db.models.lookups import In
 
 from accounts.acts import Act
 from accounts.models import Department
-from accounts.queries import CONCEALERS
 from accounts.roles import Right
+from ledger.models import Envelope
 from ledger.refusals import Invalid
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
-from mugshots.events import CODING_CHANGES
+from mugshots.events.codings import CODING_CHANGES
 from mugshots.models import (
     Booking,
     Catalogue,
@@ -161,7 +161,11 @@ def reviews(department: Department, today: date) -> dict[str, Q]:
     }
 
 
-def _sealed_streams(act: Act) -> QuerySet:
+def without_sealed(events: QuerySet[Envelope]) -> QuerySet[Envelope]:
+    return events.exclude(stream__in=_sealed_streams())
+
+
+def _sealed_streams() -> QuerySet:
     """Probed for each event, since a department may have sealed tens of thousands of records."""
     sealed = Q(id=OuterRef("stream"), sealed=True)
     of_a_coding: In = In(
@@ -180,6 +184,3 @@ def _sealed_streams(act: Act) -> QuerySet:
             all=True,
         )
     )
-
-
-CONCEALERS.append(_sealed_streams)

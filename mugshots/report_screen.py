@@ -12,8 +12,8 @@ from uuid import UUID
 from mugshots import journal
 from mugshots.core import keys, names
 from mugshots.importing import columns, photo_names
-from mugshots.known_as import identity_of
 from mugshots.models import Booking, Offender
+from mugshots.names_and_numbers import identity_of
 
 # Far more than a real row has. It bounds the work on a row of rubbish.
 _MOST_CHARACTERS = 200

@@ -17,7 +17,7 @@ from mugshots.events.records import (
     CorrectionSetAside,
     OffenderDetails,
 )
-from mugshots.probes import probe_values
+from mugshots.index_lookups import fetch_values
 
 V = TypeVar("V", bound=Value)
 _COLUMNS = (
@@ -51,7 +51,7 @@ class Versions:
 def changes_to(department: UUID, records: Collection[UUID]) -> dict[UUID, list[Change]]:
     """For each of these offenders and bookings, sealed or not, oldest first."""
     rows = sorted(
-        row for row in probe_values(Envelope, "stream", records, _COLUMNS) if row[1] == department
+        row for row in fetch_values(Envelope, "stream", records, _COLUMNS) if row[1] == department
     )
     stand_ins = {
         (restated := PayloadRestated.model_validate_json(text)).position: json.dumps(

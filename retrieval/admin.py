@@ -6,23 +6,23 @@ from django.contrib import admin
 from django.db.models import QuerySet
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, Step
 from accounts.roles import Right
 from ledger.validation import in_words
 from mugshots.queries import current_catalogue
 from retrieval import forms, queries
 from retrieval.feature_sets import labelled
 from retrieval.models import BUILT_IN, FeatureSet, ModelVersion
+from web.admin.base import AdminAction, LedgerAdmin
 
 HELD = " An analyst chose it, so the nightly run leaves it alone."
 
 
-def _step(name: str, kind: type[forms.TuningForm]) -> Step:
+def _step(name: str, kind: type[forms.TuningForm]) -> AdminAction:
     def save(act: Act, record: FeatureSet | None, form: Any) -> UUID:
         form.earlier = record
         return form.save(act)
 
-    return Step(
+    return AdminAction(
         name,
         kind.title,
         Right.TUNE,

@@ -6,9 +6,9 @@ from uuid import UUID
 import numpy as np
 
 from ledger.queries import history
-from mugshots import events
 from mugshots.core import packing
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.codings import CodingCorrected, CodingRecorded
 from mugshots.models import Coding, Photo
 from mugshots.predictions.queries import codes_at
 from retrieval import queries
@@ -65,7 +65,7 @@ def _codings_at(photo: Photo, position: int, width: int) -> Codings:
     packed: dict[UUID, str] = {}
     for envelope in history(photo.department_id, raters).filter(position__lte=position):
         record = envelope.record()
-        if record and isinstance(record.event, events.CodingRecorded | events.CodingCorrected):
+        if record and isinstance(record.event, CodingRecorded | CodingCorrected):
             packed[envelope.stream] = record.event.packed.ljust(width, packing.NOT_ASSESSED)
         else:
             packed.pop(envelope.stream, None)

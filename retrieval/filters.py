@@ -6,7 +6,7 @@ from typing import Self
 from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import marks
-from mugshots.events import Mark
+from mugshots.events.records import Mark
 from retrieval.core.records import UNKNOWN_DATE, Filters, Sex
 
 LABELS = {

@@ -6,11 +6,11 @@ from uuid import UUID
 from django import forms
 
 from accounts.acts import Act
-from accounts.forms import OperationForm, ReasonForm
 from mugshots.queries import current_catalogue
 from retrieval import operations, queries
 from retrieval.feature_sets import Conflicts, restoration
 from retrieval.models import BUILT_IN, FeatureSet, ModelVersion
+from web.forms import OperationForm, ReasonForm
 
 HOLDS = "Your choice holds until someone hands it back to the nightly run."
 

@@ -47,7 +47,7 @@ class Head:
 
 
 @dataclass
-class Matrix:
+class LiveMatrix:
     gallery: Gallery
     built_for: Head
     position: int = 0
@@ -69,12 +69,12 @@ class Matrix:
         return (head.model, head.generation) != (self.model, self.built_for.generation)
 
 
-_matrices: dict[UUID, Matrix] = {}
+_matrices: dict[UUID, LiveMatrix] = {}
 _locks: defaultdict[UUID, threading.Lock] = defaultdict(threading.Lock)
 
 
 @contextmanager
-def current(department: UUID, *, patient: bool = False) -> Iterator[Matrix]:
+def current(department: UUID, *, patient: bool = False) -> Iterator[LiveMatrix]:
     """The matrix, holding every coding committed so far.
 
     A large one goes on answering under its old model for the seconds that `keep_current` needs
@@ -121,7 +121,7 @@ def _keep_current() -> None:
         time.sleep(IDLE_SECONDS)
 
 
-def _catch_up(department: UUID, matrix: Matrix, patient: bool) -> bool:
+def _catch_up(department: UUID, matrix: LiveMatrix, patient: bool) -> bool:
     """False if the matrix must be built afresh."""
 
     def will_do(head: Head) -> bool:
@@ -140,10 +140,10 @@ def _catch_up(department: UUID, matrix: Matrix, patient: bool) -> bool:
     return will_do(head)
 
 
-def _build(department: UUID) -> Matrix:
+def _build(department: UUID) -> LiveMatrix:
     with snapshot():
         head = _head(department, None)
-        matrix = Matrix(
+        matrix = LiveMatrix(
             Gallery(queries.model_named(department, head.model, width=head.width)), head
         )
         _load(department, matrix, head)
@@ -151,7 +151,7 @@ def _build(department: UUID) -> Matrix:
     return matrix
 
 
-def _load(department: UUID, matrix: Matrix, head: Head) -> None:
+def _load(department: UUID, matrix: LiveMatrix, head: Head) -> None:
     row = Department.objects.get(id=department)
     # A photo's key is the position of the event that added it.
     if matrix.photos and (erased := erased_by(erasures(department, after=matrix.position))):
@@ -190,7 +190,7 @@ WHERE chain.id = %s
 """
 
 
-def _head(department: UUID, matrix: Matrix | None) -> Head:
+def _head(department: UUID, matrix: LiveMatrix | None) -> Head:
     position, hash = (matrix.position, matrix.hash) if matrix else (0, GENESIS)
     (row,) = prepared(_HEAD, position, hash, department)
     return Head(*row)

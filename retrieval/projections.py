@@ -1,27 +1,30 @@
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 from uuid import uuid5
 
 from ledger.registry import Record, projects, projects_many
-from mugshots import events as gallery
-from mugshots.events.records import BOOKING_CORRECTIONS, OFFENDER_CORRECTIONS
-from mugshots.predictions.events import PhotoPredicted
+from mugshots.events.codings import CODING_CHANGES
+from mugshots.events.orders import RecordsSealed, RecordsUnsealed
+from mugshots.events.records import (
+    BOOKING_CORRECTIONS,
+)
 from retrieval import events
 from retrieval.matrix_rows import refresh
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 
-projects_many(*OFFENDER_CORRECTIONS, gallery.OffenderMerged, gallery.MergeUndone)(
-    partial(refresh, "offender")
-)
-projects_many(*BOOKING_CORRECTIONS)(partial(refresh, "booking"))
-projects_many(*gallery.PHOTO_CHANGES, gallery.PhotoReframed, PhotoPredicted)(
-    partial(refresh, "photo")
-)
-projects_many(*gallery.CODING_CHANGES)(partial(refresh, "coding"))
+
+@projects_many(*BOOKING_CORRECTIONS)
+def bookings_changed(records: Sequence[Record[Any]]) -> None:
+    refresh("booking", records)
 
 
-@projects(gallery.RecordsSealed, gallery.RecordsUnsealed)
+@projects_many(*CODING_CHANGES)
+def codings_changed(records: Sequence[Record[Any]]) -> None:
+    refresh("coding", records)
+
+
+@projects(RecordsSealed, RecordsUnsealed)
 def records_sealed_or_unsealed(record: Record[Any]) -> None:
     refresh("booking", [replace(record, stream=booking) for booking in record.event.bookings])
 

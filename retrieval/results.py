@@ -8,7 +8,7 @@ BY_FILTERS = "filters"
 SEEN = "already_seen"
 
 
-class Coverage(Value):
+class SearchCoverage(Value):
     """Counts of people. `removed` says how many each filter would remove on its own."""
 
     people: int
@@ -24,7 +24,7 @@ class Coverage(Value):
 class Result(Value):
     position: int
     model: str
-    coverage: Coverage
+    coverage: SearchCoverage
     # The order, best first: each person and their photo, by the position of the event that
     # created the record.
     people: tuple[int, ...]

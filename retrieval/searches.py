@@ -10,12 +10,12 @@ from uuid import UUID
 
 from django.db import connection
 
-from ledger import broker
 from ledger.refusals import Conflict
+from messaging import broker
 from mugshots.models import Catalogue, Offender
 from retrieval import service
 from retrieval.filters import SearchFilters, day_number
-from retrieval.results import Coverage, Result
+from retrieval.results import Result, SearchCoverage
 
 WAIT_SECONDS = 1
 PATIENT_SECONDS = 120
@@ -68,8 +68,8 @@ def rank(
     return Result(**_ask(request))
 
 
-def coverage(description: Description) -> Coverage:
-    return Coverage(**_ask(description.request("cover"))["coverage"])
+def coverage(description: Description) -> SearchCoverage:
+    return SearchCoverage(**_ask(description.request("cover"))["coverage"])
 
 
 def next_question(

@@ -4,7 +4,7 @@ from uuid import UUID
 
 from celery.signals import worker_ready
 
-from ledger.broker import answers
+from messaging.broker import answers
 from retrieval import matrices, service
 
 

@@ -9,7 +9,7 @@ import django
 import pytest
 from django.conf import settings
 
-from config.local.servers import APP_ROLE, local_servers
+from hosting.local.servers import APP_ROLE, local_servers
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -16,12 +16,12 @@ from django.utils.translation import pgettext
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from retrieval.queries import showable
 from witnesses import instructions
 from witnesses.models import EXPOSURE, WitnessSession
 from witnesses.operations.descriptions import ask_next_question
-from witnesses.operations.sitting import own_session
+from witnesses.operations.session_guards import own_session
 from witnesses.queries.faces import displayable
 from witnesses.queries.sessions import on_view, page_left_unanswered
 from witnesses.terms import Kind, Stage, Verdict

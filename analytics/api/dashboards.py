@@ -5,11 +5,11 @@ from rest_framework import serializers, viewsets
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.requests import act_of
 from accounts.roles import Right
 from analytics.dashboards.contents import EVERY_FILTER, Dashboard
 from analytics.dashboards.scope import ScopeForm
 from ledger.refusals import Invalid
+from web.requests import act_of
 
 _HELP = {
     "source": "`field` (the default) or `drill`. They are never pooled.",

@@ -4,10 +4,10 @@ from rest_framework import serializers
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import RecordViewSet
 from accounts.roles import Right
 from analytics.models import NightlyRun
 from analytics.operations import nightly
+from web.api.base import RecordViewSet
 
 
 class RunSerializer(serializers.ModelSerializer):

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from analytics.charts import svg
-from analytics.charts.data import Reference, Series, Value, extent
+from analytics.charts.data import ChartValue, Reference, Series, extent
 
 BAR, GAP = 15, 11
 _HATCHES = (
@@ -69,7 +69,9 @@ def bars(
     return svg.picture(title, parts + marks, bottom + 27 + svg.LINE * len(caption), width)
 
 
-def _stacked(key: str, row: Sequence[Value | None], x: svg.Axis, y: float, style: str) -> list[str]:
+def _stacked(
+    key: str, row: Sequence[ChartValue | None], x: svg.Axis, y: float, style: str
+) -> list[str]:
     total, reached = sum(value.at for value in row if value), 0.0
     parts = [svg.text(f"{total:{style}}", x.end + 6, y + 15, "value")]
     for index, value in enumerate(row):
@@ -80,7 +82,7 @@ def _stacked(key: str, row: Sequence[Value | None], x: svg.Axis, y: float, style
 
 
 def _side_by_side(
-    key: str, row: Sequence[Value | None], x: svg.Axis, y: float, style: str
+    key: str, row: Sequence[ChartValue | None], x: svg.Axis, y: float, style: str
 ) -> list[str]:
     parts = []
     for index, value in enumerate(row):

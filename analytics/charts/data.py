@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 
-class Value(NamedTuple):
+class ChartValue(NamedTuple):
     at: float
     low: float
     high: float
@@ -14,7 +14,7 @@ class Value(NamedTuple):
 
 class Series(NamedTuple):
     name: str
-    values: Sequence[Value | None]
+    values: Sequence[ChartValue | None]
 
 
 class Reference(NamedTuple):

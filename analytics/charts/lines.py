@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import groupby
 
 from analytics.charts import svg
-from analytics.charts.data import Reference, Series, Value, extent
+from analytics.charts.data import ChartValue, Reference, Series, extent
 from analytics.core.figures import MIN_OBSERVATIONS
 
 LEFT, RIGHT = 56, 28
@@ -17,7 +17,7 @@ DODGE = 6
 
 def lines(
     title: str,
-    along: Sequence[str] | Sequence[Value],
+    along: Sequence[str] | Sequence[ChartValue],
     series: Sequence[Series],
     *,
     style: str,
@@ -52,21 +52,21 @@ def lines(
         parts.append(svg.line(LEFT, y(tick), right, y(tick), "grid" if tick else "axis"))
         parts.append(svg.text(svg.tick_label(tick, style), LEFT - 7, y(tick) + 4, "tick end"))
     parts += [svg.line(LEFT, y(r.at), right, y(r.at), "reference") for r in references]
-    if numbers := [value for value in along if isinstance(value, Value)]:
+    if numbers := [value for value in along if isinstance(value, ChartValue)]:
         x = x_axis([number for value in numbers for number in value[:3]], LEFT, right)
-        places, dodge = [Value(x(v.at), x(v.low), x(v.high)) for v in numbers], 0.0
+        places, dodge = [ChartValue(x(v.at), x(v.low), x(v.high)) for v in numbers], 0.0
         parts += [svg.line(x(m.at), top, x(m.at), bottom, "reference") for m in marks]
         labels = [svg.text(words, at, bottom + 18, "tick middle") for words, at in x.labels(style)]
         below = bottom + 18
     else:
         step = (right - LEFT) / len(along)
         centres = [LEFT + step * (index + 0.5) for index in range(len(along))]
-        places, dodge = [Value(x, x, x) for x in centres], min(DODGE, step / (len(series) + 1))
+        places, dodge = [ChartValue(x, x, x) for x in centres], min(DODGE, step / (len(series) + 1))
         labels, below = _step_labels(list(map(str, along)), centres, step, bottom)
     parts += [*labels, svg.text(names[0], (LEFT + right) / 2, below + 20, "name middle")]
     for index, each in enumerate(series):
         shift = (index - (len(series) - 1) / 2) * dodge
-        shifted = [Value(p.at + shift, p.low + shift, p.high + shift) for p in places]
+        shifted = [ChartValue(p.at + shift, p.low + shift, p.high + shift) for p in places]
         parts += _series(index, each, shifted, y, style)
     return svg.picture(title, parts, below + 28, width)
 
@@ -89,7 +89,7 @@ def _step_labels(
 
 
 def _series(
-    index: int, series: Series, places: Sequence[Value], y: svg.Axis, style: str
+    index: int, series: Series, places: Sequence[ChartValue], y: svg.Axis, style: str
 ) -> list[str]:
     """A step with no value breaks the line, rather than being bridged."""
     parts = []

@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from analytics.dashboards import (
-    burden,
+    errors_by_group,
     fatigue,
     features,
     health,
@@ -13,9 +13,9 @@ from analytics.dashboards import (
     ranks,
     raters,
 )
+from analytics.dashboards import photo_model as photo_model
 from analytics.dashboards.panels import Panel
-from analytics.dashboards.scope import Scope
-from analytics.predictions import dashboard as photo_model
+from analytics.dashboards.scope import DashboardFilters
 
 SESSION_FILTERS = ("source", "since", "until", "procedure", "model")
 RUN_FILTERS = ("run", "until")
@@ -27,7 +27,7 @@ class Dashboard:
     key: str
     title: str
     question: str
-    panels: Callable[[Scope], list[Panel]]
+    panels: Callable[[DashboardFilters], list[Panel]]
     filters: Sequence[str] = SESSION_FILTERS
 
     @property
@@ -64,7 +64,12 @@ DASHBOARDS = (
         photo_model.panels,
         (),
     ),
-    Dashboard("errors", "Who bears the errors", "Whom does the system put at risk?", burden.panels),
+    Dashboard(
+        "errors",
+        "Who bears the errors",
+        "Whom does the system put at risk?",
+        errors_by_group.panels,
+    ),
     Dashboard(
         "health", "Health", "Is everything running as it should?", health.panels, ("since", "until")
     ),

@@ -9,7 +9,7 @@ from django.utils.formats import date_format
 from django.utils.safestring import SafeString, mark_safe
 
 from analytics.charts.bars import bars
-from analytics.charts.data import Series, Value
+from analytics.charts.data import ChartValue, Series
 from analytics.charts.heat_map import heat_map
 from analytics.charts.lines import lines
 from analytics.core.figures import MIN_OBSERVATIONS
@@ -121,7 +121,7 @@ def _chart(panel: Panel, width: int) -> str:
     )
 
 
-def _value(cell: Any) -> Value | None:
+def _value(cell: Any) -> ChartValue | None:
     if isinstance(cell, dict) and cell["value"] is not None:
-        return Value(cell["value"], cell["low"], cell["high"], cell["n"] < MIN_OBSERVATIONS)
-    return Value(cell, cell, cell) if isinstance(cell, int | float) else None
+        return ChartValue(cell["value"], cell["low"], cell["high"], cell["n"] < MIN_OBSERVATIONS)
+    return ChartValue(cell, cell, cell) if isinstance(cell, int | float) else None

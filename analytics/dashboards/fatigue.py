@@ -4,11 +4,11 @@ import math
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 
-from analytics.columns import band
 from analytics.core.figures import rate
 from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel, nothing_yet
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import CONFIDENCE, counts, no_truth, share, viewings
+from analytics.sql_aggregates import band
 from analytics.terms import KNOWN, Identification
 
 HIT, FALSE_ALARM = Identification.HIT, Identification.FALSE_ALARM
@@ -29,7 +29,7 @@ PAGE, STRETCHES = 12, 10
 Tallies = Mapping[int | None, Counter[str]]
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     known = viewings(scope).filter(outcome__in=KNOWN, photos__gt=0)
     viewed = counts(known, "outcome", "photos", "target_at")
     if not viewed:
@@ -57,7 +57,9 @@ def panels(scope: Scope) -> list[Panel]:
     ]
 
 
-def _by_photos(scope: Scope, viewed: list[tuple[str, int, int | None, int]]) -> list[Panel]:
+def _by_photos(
+    scope: DashboardFilters, viewed: list[tuple[str, int, int | None, int]]
+) -> list[Panel]:
     """A pick ends a viewing, so rates by a viewing's own length would confuse cause and effect."""
     longest = max(photos for _, photos, _, _ in viewed)
     step = PAGE * math.ceil(longest / PAGE / STRETCHES)

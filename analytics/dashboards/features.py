@@ -6,11 +6,11 @@ from typing import Any
 import numpy as np
 
 from analytics.core.figures import MIN_OBSERVATIONS, no_figure
-from analytics.core.paper.published import POOLED_2, TABLE_2, TABLE_2_METHODS
+from analytics.core.published_ranks import POOLED_2, TABLE_2, TABLE_2_METHODS
 from analytics.dashboards import tuning
-from analytics.dashboards.findings import NO_RUN, Findings, findings_in
 from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack, nothing_yet
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.run_report import NO_RUN, RunReport, findings_in
+from analytics.dashboards.scope import DashboardFilters
 from mugshots.queries import current_catalogue
 from retrieval.feature_sets import difference
 from retrieval.queries import ranking_state, selected_features
@@ -27,7 +27,7 @@ METHODS = {
 NO_PHOTOS = f"This needs at least {MIN_OBSERVATIONS} coded photos."
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     found = findings_in(scope)
     if found is None or found.run.report["photos"] < MIN_OBSERVATIONS:
         changes = [panel for panel in tuning.history(scope) if panel.rows]
@@ -64,7 +64,7 @@ def panels(scope: Scope) -> list[Panel]:
     ]
 
 
-def _too_few_photos(found: Findings) -> Panel:
+def _too_few_photos(found: RunReport) -> Panel:
     why = (
         f"Measuring features and choosing a set need {MIN_OBSERVATIONS} coded photos. "
         f"{found.source} It found {found.run.report['photos']}."
@@ -72,7 +72,7 @@ def _too_few_photos(found: Findings) -> Panel:
     return nothing_yet("findings", "Nothing to measure yet", why)
 
 
-def _properties(scope: Scope, found: Findings) -> Panel:
+def _properties(scope: DashboardFilters, found: RunReport) -> Panel:
     report, state = found.run.report, ranking_state(scope.department.id)
     catalogue, selected = (
         current_catalogue(scope.department.id),
@@ -129,7 +129,7 @@ def _properties(scope: Scope, found: Findings) -> Panel:
     )
 
 
-def _sets(scope: Scope, found: Findings) -> Panel:
+def _sets(scope: DashboardFilters, found: RunReport) -> Panel:
     report = found.run.report
     properties = [
         ("Informativeness: bits a feature", lambda s: s["informativeness"]),
@@ -159,7 +159,7 @@ def _sets(scope: Scope, found: Findings) -> Panel:
 
 
 def _partition(
-    found: Findings, key: str, title: str, about: str, parts: Mapping[str, str], whole: Column
+    found: RunReport, key: str, title: str, about: str, parts: Mapping[str, str], whole: Column
 ) -> Panel:
     sets = found.run.report["sets"]
     rows = [
@@ -177,7 +177,7 @@ def _partition(
     )
 
 
-def _methods(found: Findings) -> Panel:
+def _methods(found: RunReport) -> Panel:
     selection = found.run.selection
     papers = [dict(zip(TABLE_2_METHODS, row, strict=True)) for row in (TABLE_2[-1], POOLED_2)]
     return Panel(
@@ -210,7 +210,7 @@ def _methods(found: Findings) -> Panel:
     )
 
 
-def _correlation(found: Findings) -> Panel:
+def _correlation(found: RunReport) -> Panel:
     slots = [slot for slot, label in enumerate(found.labels) if label]
     labels, matrix = [label for label in found.labels if label], found.run.report["correlation"]
     pairs = [

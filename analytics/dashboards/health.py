@@ -11,16 +11,17 @@ from django.urls import reverse
 from accounts.roles import Right
 from analytics import queries
 from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
-from analytics.dashboards.scope import Scope, moment_in_words
+from analytics.dashboards.scope import DashboardFilters, moment_in_words
 from analytics.dashboards.viewings import counts
 from analytics.models import NightlyRun
-from ledger import broker, checkpoints
+from ledger import checkpoints
 from ledger.models import Chain, Envelope
-from mugshots.workbench.queue import Queue
+from messaging import broker
 from retrieval.models import MatrixRow
 from retrieval.queries import ranking_state
 from witnesses.models import Override
 from witnesses.terms import Decision, Waiver
+from workbench.queue import Queue
 
 MOST_RUNS = 30
 ADVICE = "Ask an administrator to run mugbook verify_ledger."
@@ -32,7 +33,7 @@ SHORT_NAMES = {
 }
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     start = Link("Run now", reverse("start-run"))
     rows = [
         _last_run(scope),
@@ -49,7 +50,7 @@ def panels(scope: Scope) -> list[Panel]:
     ]
 
 
-def _last_run(scope: Scope) -> list[Cell]:
+def _last_run(scope: DashboardFilters) -> list[Cell]:
     run = queries.runs(scope.department).last()
     if run is None:
         hour = scope.department.nightly_hour
@@ -64,7 +65,7 @@ def _last_run(scope: Scope) -> list[Cell]:
     ]
 
 
-def _matrix(scope: Scope) -> list[Cell]:
+def _matrix(scope: DashboardFilters) -> list[Cell]:
     name, department = "Matrix lag", scope.department
     try:
         held = broker.call("retrieval.held", str(department.id), seconds=1)
@@ -79,7 +80,7 @@ def _matrix(scope: Scope) -> list[Cell]:
     return [name, behind, meaning + rebuilding]
 
 
-def _backlog(scope: Scope) -> list[Cell]:
+def _backlog(scope: DashboardFilters) -> list[Cell]:
     backlog = Queue(scope.department, quick=False).backlog
     waiting = (
         f"Photos that no one has coded. Partly coded: {backlog.first_pass_only:,}. "
@@ -88,7 +89,7 @@ def _backlog(scope: Scope) -> list[Cell]:
     return ["Coding backlog", backlog.uncoded, waiting]
 
 
-def _verification(scope: Scope) -> list[Cell]:
+def _verification(scope: DashboardFilters) -> list[Cell]:
     name, verdict = "Whole ledger", checkpoints.last_verdict()
     if verdict is None:
         return [name, "Not checked", "Every event is verified once a day."]
@@ -96,7 +97,7 @@ def _verification(scope: Scope) -> list[Cell]:
     return [name, "Intact", checked] if verdict.ok else [name, "Broken", f"{checked} {ADVICE}"]
 
 
-def _checkpoint(scope: Scope) -> list[Cell]:
+def _checkpoint(scope: DashboardFilters) -> list[Cell]:
     name, chain = "Last checkpoint", scope.department.id
     latest = checkpoints.latest(chain)
     if latest is None:
@@ -118,7 +119,7 @@ def _checkpoint(scope: Scope) -> list[Cell]:
     ]
 
 
-def _overrides(scope: Scope) -> Panel:
+def _overrides(scope: DashboardFilters) -> Panel:
     asked = Override.objects.filter(_between(scope), department=scope.department)
     tallies: dict[str, Counter[str]] = defaultdict(Counter)
     for kind, decision, count in counts(asked, "kind", "decision"):
@@ -139,7 +140,7 @@ def _overrides(scope: Scope) -> Panel:
     )
 
 
-def _runs(scope: Scope) -> Panel:
+def _runs(scope: DashboardFilters) -> Panel:
     runs = queries.runs(scope.department).filter(_between(scope)).reverse()[:MOST_RUNS]
     return Panel(
         "runs",
@@ -167,12 +168,12 @@ def _runs(scope: Scope) -> Panel:
     )
 
 
-def _started(scope: Scope, run: NightlyRun) -> Cell:
+def _started(scope: DashboardFilters, run: NightlyRun) -> Cell:
     when, findings = _when(scope, run.created_at), f"{reverse('dashboard-features')}?run={run.id}"
     return Link(when, findings) if run.status == NightlyRun.Status.COMPLETED else when
 
 
-def _between(scope: Scope) -> Q:
+def _between(scope: DashboardFilters) -> Q:
     day, within = TruncDate("created_at", tzinfo=scope.department.zone), Q()
     if scope.since:
         within &= Q(GreaterThanOrEqual(day, scope.since))
@@ -181,5 +182,5 @@ def _between(scope: Scope) -> Q:
     return within
 
 
-def _when(scope: Scope, moment: datetime) -> str:
+def _when(scope: DashboardFilters, moment: datetime) -> str:
     return moment_in_words(scope.department, moment)

@@ -8,7 +8,14 @@ from urllib.parse import urlencode
 from django.db.models import QuerySet
 from django.urls import reverse
 
-from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Analysis, Response, analyse
+from analytics.core.lineups.detection import (
+    FILLER,
+    REJECTION,
+    SUSPECT,
+    Analysis,
+    LineupResponse,
+    analyse,
+)
 from analytics.core.lineups.pywitness import lineup_rows
 from analytics.dashboards.panels import (
     PERCENT,
@@ -22,7 +29,7 @@ from analytics.dashboards.panels import (
     headlines,
     nothing_yet,
 )
-from analytics.dashboards.scope import FIELD, Scope
+from analytics.dashboards.scope import FIELD, DashboardFilters
 from analytics.dashboards.viewings import CONFIDENCE, counts, share
 from analytics.models import LineupFact
 from witnesses.terms import Choice
@@ -41,9 +48,9 @@ NO_TRUTH = (
 )
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     by_truth = {truth: Counter[str]() for truth in TRUTHS}
-    tally = Counter[Response]()
+    tally = Counter[LineupResponse]()
     for *response, count in counts(_lineups(scope), "guilty", "size", "choice", "confidence"):
         guilty, _, choice, _ = response
         by_truth[guilty][choice] += count
@@ -101,7 +108,7 @@ def panels(scope: Scope) -> list[Panel]:
     ]
 
 
-def exported(scope: Scope) -> Iterator[list[object]]:
+def exported(scope: DashboardFilters) -> Iterator[list[object]]:
     """The resolved lineups in pyWitness's columns, in an order that says nothing of their cases."""
     resolved = list(_lineups(scope).filter(guilty__isnull=False).order_by("id"))
     rows = lineup_rows(
@@ -115,12 +122,12 @@ def exported(scope: Scope) -> Iterator[list[object]]:
     return ([*row, last] for row, last in zip(rows, unsure, strict=True))
 
 
-def _response(guilty: bool, size: int, choice: str, confidence: int | None) -> Response:
+def _response(guilty: bool, size: int, choice: str, confidence: int | None) -> LineupResponse:
     """Detection theory, like pyWitness, has one word for every lineup in which no one is picked."""
-    return Response(guilty, size, REJECTION if choice == CANNOT_SAY else choice, confidence)
+    return LineupResponse(guilty, size, REJECTION if choice == CANNOT_SAY else choice, confidence)
 
 
-def _lineups(scope: Scope) -> QuerySet[LineupFact]:
+def _lineups(scope: DashboardFilters) -> QuerySet[LineupFact]:
     return LineupFact.objects.filter(replace(scope, source=FIELD, model="").matching, closed=True)
 
 

@@ -15,7 +15,7 @@ from analytics.dashboards.panels import (
     headlines,
     nothing_yet,
 )
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import by_period, counts, no_truth, share, viewings
 from analytics.terms import KNOWN, Identification, Standing, Undecided
 
@@ -36,7 +36,7 @@ MEANINGS: dict[Identification | Undecided, str] = {
 }
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     daily: dict[date, Counter[str]] = defaultdict(Counter)
     total = Counter[str]()
     # A study's drills show no photos, so they have ranks and no outcomes.
@@ -67,7 +67,7 @@ def panels(scope: Scope) -> list[Panel]:
     return [*found, *([] if scope.drills else _bounds(total)), _trend(scope, periods)]
 
 
-def _summary(scope: Scope, total: Counter[str], undecided: Counter[str]) -> Panel:
+def _summary(scope: DashboardFilters, total: Counter[str], undecided: Counter[str]) -> Panel:
     known = "of viewings whose truth is known"
     rows: list[list[Cell]] = [
         [
@@ -90,7 +90,7 @@ def _summary(scope: Scope, total: Counter[str], undecided: Counter[str]) -> Pane
     return headlines("summary", "At a glance", rows)
 
 
-def _witnesses(scope: Scope, total: Counter[str]) -> Panel:
+def _witnesses(scope: DashboardFilters, total: Counter[str]) -> Panel:
     known = any(total[name] for name in KNOWN)
     return Panel(
         "outcomes",
@@ -114,7 +114,7 @@ def _witnesses(scope: Scope, total: Counter[str]) -> Panel:
     )
 
 
-def _non_retrievals(scope: Scope, total: Counter[str]) -> Panel:
+def _non_retrievals(scope: DashboardFilters, total: Counter[str]) -> Panel:
     known = any(total[name] for name in Standing)
     return Panel(
         "non-retrievals",
@@ -161,7 +161,7 @@ def _bounds(total: Counter[str]) -> list[Panel]:
     return [Panel("bounds", "What the unresolved cases allow", about, columns, rows, chart)]
 
 
-def _trend(scope: Scope, periods: dict[str, Counter[str]]) -> Panel:
+def _trend(scope: DashboardFilters, periods: dict[str, Counter[str]]) -> Panel:
     rates: dict[Column, tuple[Sequence[str], Sequence[str]]] = {
         Column("hits", "Hits", PERCENT): ([HIT], KNOWN),
         Column("false_alarms", "False alarms", PERCENT): ([FALSE_ALARM], KNOWN),

@@ -10,12 +10,12 @@ from django.db.models.functions import Cast
 from numpy.typing import NDArray
 
 from analytics.charts.data import Reference
-from analytics.columns import packed_columns
 from analytics.core.figures import Figure, mean_figure, median_figure, rate
-from analytics.core.paper.published import POOLED_1 as PAPER_MEAN
+from analytics.core.published_ranks import POOLED_1 as PAPER_MEAN
 from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Panel, nothing_yet
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import no_truth, viewings
+from analytics.sql_aggregates import packed_columns
 
 Floats = NDArray[np.float64]
 
@@ -35,7 +35,7 @@ class Group:
     paper: Floats
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     ranked = viewings(scope).filter(rank__isnull=False)
     led, *ranks = packed_columns(
         ranked, Cast("led", IntegerField()), "rank", "gallery", "own_rank", "paper_rank"
@@ -54,7 +54,7 @@ def panels(scope: Scope) -> list[Panel]:
     return [_summary(scope, groups), _within(groups), _spread(groups), *_against_paper(groups)]
 
 
-def _summary(scope: Scope, groups: list[Group]) -> Panel:
+def _summary(scope: DashboardFilters, groups: list[Group]) -> Panel:
     apart = (
         " Where a witness marked the target, the search may be why the case was solved, so those "
         "cases flatter it. The others lean the opposite way."

@@ -6,9 +6,9 @@ from typing import Any
 from accounts.roles import Right
 from analytics.charts.data import Reference
 from analytics.core.figures import Figure, figure, no_figure
-from analytics.dashboards.findings import NO_RUN, Findings, findings_in
 from analytics.dashboards.panels import COUNT, Bars, Column, Lines, Panel, nothing_yet
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.run_report import NO_RUN, RunReport, findings_in
+from analytics.dashboards.scope import DashboardFilters
 from mugshots.models import Rater
 
 NO_RATERS = "No coding names its rater yet."
@@ -17,7 +17,7 @@ TENTATIVE = 0.667
 CHARTED = 3
 
 
-def panels(scope: Scope) -> list[Panel]:
+def panels(scope: DashboardFilters) -> list[Panel]:
     found = findings_in(scope)
     if found is None:
         return [NO_RUN]
@@ -32,7 +32,7 @@ def panels(scope: Scope) -> list[Panel]:
     return [_bias(found, columns), *_drift(found, columns), *_agreement(found)]
 
 
-def _bias(found: Findings, raters: Mapping[int, Column]) -> Panel:
+def _bias(found: RunReport, raters: Mapping[int, Column]) -> Panel:
     return Panel(
         "bias",
         "Bias",
@@ -65,7 +65,7 @@ def _bias(found: Findings, raters: Mapping[int, Column]) -> Panel:
     )
 
 
-def _drift(found: Findings, raters: Mapping[int, Column]) -> list[Panel]:
+def _drift(found: RunReport, raters: Mapping[int, Column]) -> list[Panel]:
     quarters = found.run.report["quarters"]
     biases: dict[int, dict[str, Figure]] = {}
     for quarter, measured in sorted(quarters.items()):
@@ -108,7 +108,7 @@ def _change(biases: list[Any]) -> Figure:
     return figure(change, change - margin, change + margin, first["n"] + last["n"])
 
 
-def _agreement(found: Findings) -> list[Panel]:
+def _agreement(found: RunReport) -> list[Panel]:
     measured: list[list[Any]] = [
         [label, measures["agreement"]]
         for label, measures in zip(found.labels, found.run.report["features"], strict=True)

@@ -19,7 +19,7 @@ FIELD, DRILL = "field", "drill"
 
 
 @dataclass(frozen=True)
-class Scope:
+class DashboardFilters:
     """There is no scope that holds both field cases and drills."""
 
     act: Act
@@ -100,7 +100,7 @@ class ScopeForm(forms.Form):
         if since and until and since > until:
             self.add_error("until", "This range ends before it starts.")
 
-    def scope(self) -> Scope:
+    def scope(self) -> DashboardFilters:
         for name, problems in self.errors.items():
             raise Invalid(f"{name}: {problems[0]}", field=name)
-        return Scope(self.act, **{k: v for k, v in self.cleaned_data.items() if v})
+        return DashboardFilters(self.act, **{k: v for k, v in self.cleaned_data.items() if v})

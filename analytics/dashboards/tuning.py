@@ -4,7 +4,7 @@ from django.urls import reverse
 
 from accounts.roles import Right
 from analytics.dashboards.panels import COUNT, Cell, Column, Link, Panel, headlines
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import DashboardFilters
 from ledger import queries as ledger
 from mugshots.queries import current_catalogue
 from retrieval import queries
@@ -16,7 +16,7 @@ from retrieval.operations import CONSTRAINED, RESTORED
 MOST = 50
 
 
-def in_force(scope: Scope) -> Panel:
+def in_force(scope: DashboardFilters) -> Panel:
     department = scope.department
     state, current = queries.ranking_state(department.id), queries.set_in_force(department.id)
     catalogue = current_catalogue(department.id)
@@ -64,11 +64,11 @@ def in_force(scope: Scope) -> Panel:
     )
 
 
-def history(scope: Scope) -> list[Panel]:
+def history(scope: DashboardFilters) -> list[Panel]:
     return [_sets(scope), _rankers(scope)]
 
 
-def _sets(scope: Scope) -> Panel:
+def _sets(scope: DashboardFilters) -> Panel:
     department = scope.department
     catalogue = current_catalogue(department.id)
     rows: list[list[Cell]] = []
@@ -109,7 +109,7 @@ def _sets(scope: Scope) -> Panel:
     )
 
 
-def _rankers(scope: Scope) -> Panel:
+def _rankers(scope: DashboardFilters) -> Panel:
     department = scope.department
     changes = ledger.events(department.id).filter(type=ModelActivated.event_type).reverse()[:MOST]
     records = [record for envelope in changes if (record := envelope.record())]

@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from django.db.models import Count, QuerySet
 
 from analytics.core.figures import MIN_OBSERVATIONS, Figure, rate
-from analytics.dashboards.scope import Scope
+from analytics.dashboards.scope import DashboardFilters
 from analytics.models import ViewingFact
 
 T = TypeVar("T")
@@ -17,7 +17,7 @@ CONFIDENCE = {0: "0–39", 40: "40–59", 60: "60–79", 80: "80–89", 90: "90�
 FEWEST_PERIODS, MOST_PERIODS = 8, 26
 
 
-def viewings(scope: Scope) -> QuerySet[ViewingFact]:
+def viewings(scope: DashboardFilters) -> QuerySet[ViewingFact]:
     return ViewingFact.objects.filter(scope.matching, closed=True)
 
 
@@ -30,7 +30,7 @@ def share(tally: Mapping[str, int], these: Collection[str], among: Collection[st
     return rate(*(sum(tally.get(name, 0) for name in names) for names in (these, among)))
 
 
-def no_truth(scope: Scope) -> str:
+def no_truth(scope: DashboardFilters) -> str:
     if scope.drills:
         return "No finished drill matches these filters. Run some from the Drills page."
     return (

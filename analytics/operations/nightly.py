@@ -13,21 +13,22 @@ from django.utils import timezone
 from accounts.acts import Act, operation
 from accounts.models import Department, User
 from accounts.roles import Right, Role
-from analytics import events, hindsight, queries
+from analytics import events, queries, reranking
 from analytics.core.fitting import Refit, refit
 from analytics.core.measures import measure
 from analytics.core.measures.raters import biases_by_quarter
 from analytics.core.promotion import MIN_TARGETS
-from analytics.core.selection import IN_FORCE, Choice
+from analytics.core.selection import IN_FORCE, SetChoice
 from analytics.evidence import load_evidence, load_gallery
 from analytics.exposure import count_exposure
 from analytics.models import NightlyRun
-from analytics.predictions.evidence import with_predictions
+from analytics.predicted_codings import with_predictions
 from analytics.set_choice import SetInForce, choose
-from ledger import broker, checkpoints
+from ledger import checkpoints
 from ledger.models import Chain
-from ledger.postgres import snapshot, sole_holder
+from ledger.postgres import advisory_lock, snapshot
 from ledger.refusals import Conflict
+from messaging import broker
 from mugshots.models import Catalogue
 from mugshots.queries import current_catalogue
 from retrieval import operations as ranking
@@ -41,11 +42,11 @@ log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Findings:
+class NightlyResults:
     position: int
     catalogue: Catalogue
     in_force: SetInForce
-    choice: Choice
+    choice: SetChoice
     fit: Refit
     report: dict[str, Any]
     exposure: events.ExposureCounted
@@ -55,7 +56,7 @@ def run_nightly(act: Act, *, only_if_due: bool = False) -> NightlyRun | None:
     """One run at a time for each department. A failed run changes nothing that is in force."""
     act.require(Right.TUNE)
     department = act.department
-    with sole_holder(f"nightly {department.id}", wait=not only_if_due) as held:
+    with advisory_lock(f"nightly {department.id}", wait=not only_if_due) as held:
         if not held or (only_if_due and not queries.is_due(department, act.at)):
             return None
         # The lock was free, so whatever claims to be running was killed.
@@ -90,7 +91,7 @@ def _later(act: Act, *, since: datetime) -> Act:
     return replace(act, at=act.at + (timezone.now() - since))
 
 
-def _analyse(act: Act, run: UUID) -> Findings:
+def _analyse(act: Act, run: UUID) -> NightlyResults:
     """Reads one snapshot and holds no lock, so live searches go on."""
     department = act.department
     with snapshot():
@@ -101,9 +102,9 @@ def _analyse(act: Act, run: UUID) -> Findings:
         gallery = load_gallery(department, len(catalogue.keys))
         evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
         exposure = count_exposure(department, gallery.photos, position=position, today=act.today)
-        waiting = hindsight.waiting(department, catalogue, gallery.photos)
+        waiting = reranking.waiting(department, catalogue, gallery.photos)
     # Recorded at once, since these hold whatever becomes of the rest of the run.
-    ranked = hindsight.rank(catalogue, gallery, waiting)
+    ranked = reranking.rank(catalogue, gallery, waiting)
     for start in range(0, len(ranked), RANKS_AN_EVENT):
         searches = tuple(ranked[start : start + RANKS_AN_EVENT])
         act.append(run, events.TargetsRanked(ledger_position=position, searches=searches))
@@ -114,11 +115,11 @@ def _analyse(act: Act, run: UUID) -> Findings:
         "quarters": biases_by_quarter(evidence, gallery.month),
     }
     fit = refit(evidence, in_force=model)
-    return Findings(position, catalogue, in_force, choice, fit, report, exposure)
+    return NightlyResults(position, catalogue, in_force, choice, fit, report, exposure)
 
 
 @operation(Right.TUNE)
-def _publish(act: Act, *, run: UUID, findings: Findings) -> UUID:
+def _publish(act: Act, *, run: UUID, findings: NightlyResults) -> UUID:
     choice, keys, fit = findings.choice, findings.catalogue.keys, findings.fit
     if SetInForce.of(Department.objects.get(id=act.department.id)) != findings.in_force:
         reason = "The set in force stays, because it was changed while this run was working."

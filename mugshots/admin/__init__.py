@@ -1,21 +1,3 @@
-from mugshots.admin import (
-    bookings,
-    catalogue,
-    codings,
-    duplicates,
-    imports,
-    offenders,
-    orders,
-    photos,
-)
+from mugshots.admin import bookings, catalogue, codings, duplicates, imports, offenders, photos
 
-__all__ = [
-    "bookings",
-    "catalogue",
-    "codings",
-    "duplicates",
-    "imports",
-    "offenders",
-    "orders",
-    "photos",
-]
+__all__ = ["bookings", "catalogue", "codings", "duplicates", "imports", "offenders", "photos"]

@@ -8,14 +8,16 @@ from django.urls import URLPattern, path, reverse
 from django.utils.http import urlencode
 
 from accounts.acts import Act
-from accounts.admin.long_lists import LongListAdmin
-from accounts.requests import act_of
 from accounts.roles import Right
-from mugshots import finding
+from ledger.models import Envelope
+from mugshots import people_search
 from mugshots.admin.cards import card_of
+from mugshots.queries import without_sealed
+from web.admin.keyset import KeysetAdmin
+from web.requests import act_of
 
 
-class GalleryAdmin(LongListAdmin):
+class GalleryAdmin(KeysetAdmin):
     list_select_related = ()
 
     def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
@@ -44,6 +46,9 @@ class GalleryAdmin(LongListAdmin):
         cards = self.cards(act_of(request), owner)
         return super().add_view(request, form_url, {"cards": cards} | (extra_context or {}))
 
+    def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
+        return without_sealed(events)
+
     def get_search_results(
         self, request: HttpRequest, queryset: QuerySet, search_term: str
     ) -> tuple[QuerySet, bool]:
@@ -60,8 +65,8 @@ class GalleryAdmin(LongListAdmin):
         return [*own, *super().get_urls()]
 
 
-def matches(request: HttpRequest, text: str) -> finding.Matches:
-    found = finding.matches(act_of(request).department.id, text)
+def matches(request: HttpRequest, text: str) -> people_search.Matches:
+    found = people_search.matches(act_of(request).department.id, text)
     if found.incomplete:
         messages.warning(request, "Very many match, and not all are listed. Type more.")
     return found

@@ -11,19 +11,19 @@ from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import Step
-from accounts.admin.forms import LedgerForm
-from accounts.admin.links import url_of
-from accounts.forms import ReasonForm
-from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
-from mugshots.events import BookingDetails
+from mugshots.events.records import BookingDetails
 from mugshots.importing.words import mark_line
 from mugshots.models import Booking
 from mugshots.operations import offenders
+from web.admin.base import AdminAction
+from web.admin.forms import LedgerForm
+from web.admin.links import url_of
+from web.forms import ReasonForm
+from web.requests import act_of
 
 
 def marks_as_text(marks: list[dict[str, str]]) -> str:
@@ -89,7 +89,7 @@ class BookingAdmin(GalleryAdmin):
     raw_id_fields = ("offender",)
     readonly_fields = ("person", "photos", "listed_marks", "to_check")
     steps = (
-        Step(
+        AdminAction(
             "retain",
             "Keep after review",
             Right.SEAL,

@@ -6,13 +6,13 @@ from django.contrib import admin
 from django.http import HttpRequest
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin
-from accounts.admin.forms import LedgerForm
 from accounts.roles import Right
 from mugshots import queries
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Feature
 from mugshots.operations import catalogue
+from web.admin.base import LedgerAdmin
+from web.admin.forms import LedgerForm
 
 
 @admin.register(Feature)

@@ -12,19 +12,19 @@ from django.urls import reverse
 from django.utils.html import format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import LedgerAdmin, Step
-from accounts.admin.forms import LedgerForm
-from accounts.forms import ReasonForm
-from accounts.requests import act_of
 from accounts.roles import Right
-from mugshots import finding, queries
+from mugshots import people_search, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin
+from mugshots.coding_wording import wording_of
 from mugshots.core.scale import BLANK, LEVELS
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Coding, Photo, Rater
 from mugshots.operations import codings
-from mugshots.workbench.wording import wording_of
+from web.admin.base import AdminAction, LedgerAdmin
+from web.admin.forms import LedgerForm
+from web.forms import ReasonForm
+from web.requests import act_of
 
 PREFIX = "feature:"
 
@@ -83,7 +83,7 @@ class CodingAdmin(GalleryAdmin):
     lookups = ("photo",)
     readonly_fields = ("rater", "counts", "table", "as_coded")
     steps = (
-        Step(
+        AdminAction(
             "withdraw",
             "Withdraw",
             Right.CODE,
@@ -99,7 +99,7 @@ class CodingAdmin(GalleryAdmin):
         department = act_of(request).department.id
         if raters := list(Rater.objects.filter(department=department, name__iexact=text)):
             return records.filter(rater__in=raters)
-        return records.filter(photo__booking__in=finding.numbered(department, text))
+        return records.filter(photo__booking__in=people_search.numbered(department, text))
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         own = queries.codings_open_to(act, super().scope(act, records))

@@ -7,16 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.utils.html import format_html
 
 from accounts.acts import Act
-from accounts.admin.base import Step
 from accounts.models import Access
 from accounts.operations import log_access
-from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import queries
 from mugshots.admin.base import GalleryAdmin
 from mugshots.admin.cards import card_of
 from mugshots.models import Duplicate, Offender
 from mugshots.operations import merges
+from web.admin.base import AdminAction
+from web.requests import act_of
 
 STATES = {"open": "To review", "merged": "Merged", "dismissed": "Different people"}
 
@@ -47,7 +47,7 @@ class DuplicateAdmin(GalleryAdmin):
     list_display = ("one", "other", "why", "created_at")
     list_filter = (StateFilter, "why")
     steps = (
-        Step(
+        AdminAction(
             "merge",
             "Merge them",
             Right.EDIT_OFFENDERS,
@@ -57,7 +57,7 @@ class DuplicateAdmin(GalleryAdmin):
             "person once. It can be undone.",
             done="The records were merged.",
         ),
-        Step(
+        AdminAction(
             "dismiss",
             "They are different people",
             Right.EDIT_OFFENDERS,

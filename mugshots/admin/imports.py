@@ -8,10 +8,6 @@ from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
 from accounts.acts import Act
-from accounts.admin.base import Step
-from accounts.admin.links import url_of
-from accounts.forms import OperationForm
-from accounts.requests import act_of, posted
 from accounts.roles import Right
 from mugshots import downloads, exports
 from mugshots.admin.base import GalleryAdmin
@@ -21,6 +17,10 @@ from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
 from mugshots.models import Import
 from mugshots.operations.imports import jobs, previews
+from web.admin.base import AdminAction
+from web.admin.links import url_of
+from web.forms import OperationForm
+from web.requests import act_of, posted
 
 SHOWN_ROWS = 15
 WORK_IT_OUT = ("", "Work it out from the file")
@@ -94,7 +94,7 @@ class ImportAdmin(GalleryAdmin):
     list_filter = ("state",)
     change_list_template = "admin/gallery/import_list.html"
     steps = (
-        Step(
+        AdminAction(
             "discard",
             "Discard",
             Right.EDIT_OFFENDERS,

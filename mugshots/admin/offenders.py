@@ -11,19 +11,18 @@ from django.utils.formats import localize
 from django.utils.html import format_html, format_html_join
 
 from accounts.acts import Act
-from accounts.admin.base import Step
-from accounts.admin.forms import LedgerForm
-from accounts.admin.links import link_to
-from accounts.forms import OperationForm
 from accounts.roles import Right
-from mugshots import finding, queries
+from mugshots import people_search, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
 from mugshots.admin.cards import card_of
-from mugshots.erasure import scope_of
-from mugshots.events import OffenderDetails
-from mugshots.models import Offender, Photo
+from mugshots.events.records import OffenderDetails
+from mugshots.models import Booking, Offender, Photo
 from mugshots.operations import merges, offenders
+from web.admin.base import AdminAction
+from web.admin.forms import LedgerForm
+from web.admin.links import link_to
+from web.forms import OperationForm
 
 
 class MergeForm(OperationForm):
@@ -32,7 +31,10 @@ class MergeForm(OperationForm):
 
 
 def _other(act: Act, form: MergeForm) -> Offender:
-    return scope_of(act, finding.subject_named(act, **form.arguments)).holder
+    named = people_search.subject_named(act, **form.arguments)
+    booking = Booking.objects.filter(id=named).first()
+    person = booking.offender if booking else act.find(Offender, named)
+    return act.find(Offender, person.merged_into) if person.merged_into else person
 
 
 def _merge_target(act: Act, offender: Offender, form: MergeForm) -> tuple[UUID, str]:
@@ -56,7 +58,7 @@ class OffenderAdmin(GalleryAdmin):
     )
     readonly_fields = ("photos", "booking_list", "merged_records")
     steps = (
-        Step(
+        AdminAction(
             "merge",
             "Merge into another record",
             Right.EDIT_OFFENDERS,
@@ -69,7 +71,7 @@ class OffenderAdmin(GalleryAdmin):
             done="The records were merged.",
             target=_merge_target,
         ),
-        Step(
+        AdminAction(
             "undo-merge",
             "Undo the merge",
             Right.EDIT_OFFENDERS,

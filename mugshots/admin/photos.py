@@ -10,21 +10,21 @@ from django.shortcuts import redirect
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.admin.base import Step
-from accounts.admin.forms import LedgerForm
-from accounts.admin.links import url_of
-from accounts.forms import OperationForm, ReasonForm
-from accounts.requests import act_of, posted
 from accounts.roles import Right
-from mugshots import finding, images, queries
+from mugshots import images, people_search, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin
 from mugshots.admin.cards import card_of
 from mugshots.core.photo_kinds import LABELS, PhotoKind
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.images import read_image
 from mugshots.models import Booking, Coding, Photo
 from mugshots.operations import photos
+from web.admin.base import AdminAction
+from web.admin.forms import LedgerForm
+from web.admin.links import url_of
+from web.forms import OperationForm, ReasonForm
+from web.requests import act_of, posted
 
 
 def _live_codings() -> QuerySet:
@@ -64,11 +64,11 @@ class FramingForm(OperationForm):
     down = _slider("Up or down", 0, 1)
 
 
-class BookingNumberForm(OperationForm):
+class ChooseBookingForm(OperationForm):
     booking_number = forms.CharField(max_length=255)
 
 
-class UploadForm(LedgerForm):
+class PhotoUploadForm(LedgerForm):
     file = forms.FileField(help_text=f"{images.FORMAT_NAMES}, up to 50 MB.")
     kind = forms.ChoiceField(
         label="What it shows",
@@ -78,8 +78,8 @@ class UploadForm(LedgerForm):
     )
 
 
-def _destination(act: Act, photo: Photo, form: BookingNumberForm) -> tuple[UUID, str]:
-    booking = act.find(Booking, finding.subject_named(act, **form.arguments))
+def _destination(act: Act, photo: Photo, form: ChooseBookingForm) -> tuple[UUID, str]:
+    booking = act.find(Booking, people_search.subject_named(act, **form.arguments))
     return booking.id, card_of(act, booking, "Move it to")
 
 
@@ -104,20 +104,20 @@ class PhotoAdmin(GalleryAdmin):
     unique_orders = ("position", "coverage__key")
     raw_id_fields = ("booking",)
     steps = (
-        Step(
+        AdminAction(
             "move",
             "Move to another booking",
             Right.EDIT_OFFENDERS,
             lambda act, photo, form: photos.move_photo(
                 act,
                 photo=photo.id,
-                booking=finding.subject_named(act, **form.arguments),
+                booking=people_search.subject_named(act, **form.arguments),
             ),
-            BookingNumberForm,
+            ChooseBookingForm,
             explanation="For a photo filed under the wrong person. Its codings go with it.",
             target=_destination,
         ),
-        Step(
+        AdminAction(
             "withdraw",
             "Withdraw from searches",
             Right.EDIT_OFFENDERS,
@@ -128,7 +128,7 @@ class PhotoAdmin(GalleryAdmin):
             applies=lambda photo: not photo.withdrawn,
             explanation="It leaves searches and open viewings at once.",
         ),
-        Step(
+        AdminAction(
             "reinstate",
             "Return to searches",
             Right.EDIT_OFFENDERS,
@@ -141,7 +141,9 @@ class PhotoAdmin(GalleryAdmin):
     )
 
     def find(self, request: HttpRequest, records: QuerySet, text: str) -> QuerySet:
-        return records.filter(booking__in=finding.numbered(act_of(request).department.id, text))
+        return records.filter(
+            booking__in=people_search.numbered(act_of(request).department.id, text)
+        )
 
     def get_ordering(self, request: HttpRequest) -> tuple[str, ...]:
         """Coverage's key is the photo's position, under an index of the coded or the uncoded."""
@@ -196,7 +198,9 @@ class PhotoAdmin(GalleryAdmin):
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kw: Any
     ) -> Any:
-        return super().get_form(request, obj, change, form=LedgerForm if obj else UploadForm, **kw)
+        return super().get_form(
+            request, obj, change, form=LedgerForm if obj else PhotoUploadForm, **kw
+        )
 
     def formfield_for_choice_field(self, db_field: Any, request: HttpRequest, **kw: Any) -> Any:
         """With no blank choice: a photo always shows something."""

@@ -5,9 +5,9 @@ from django.db.models import OuterRef, Subquery
 from django.urls import reverse
 from django.utils.html import format_html, format_html_join
 
-from accounts.admin.links import url_of
 from mugshots.core.photo_kinds import PhotoKind
 from mugshots.models import Photo
+from web.admin.links import url_of
 
 
 def picture(photo: Photo, size: str = "thumbnail") -> str:

@@ -7,11 +7,11 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import RecordSerializer, RecordViewSet
 from accounts.roles import Right
 from mugshots import queries
 from mugshots.models import Duplicate
 from mugshots.operations import merges
+from web.api.base import RecordSerializer, RecordViewSet
 
 
 class DuplicateSerializer(RecordSerializer):

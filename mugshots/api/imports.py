@@ -11,15 +11,15 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import Adding, RecordSerializer, Strict, details_of, valid
-from accounts.api.parsing import BoundedJSONParser
-from accounts.requests import act_of
 from accounts.roles import Right
 from mugshots import downloads, exports
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import REPORTS, Folder
 from mugshots.models import Import
 from mugshots.operations.imports import jobs, previews
+from web.api.base import Adding, RecordSerializer, Strict, details_of, valid
+from web.api.parsing import BoundedJSONParser
+from web.requests import act_of
 
 FILE = {(200, "application/octet-stream"): OpenApiTypes.BINARY}
 

@@ -2,14 +2,15 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.reverse import reverse
 
-from accounts.api.base import RECORD_FIELDS, ReasonSerializer, RecordSerializer, Strict
+from mugshots.coding_wording import wording_of
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.core.photo_kinds import LABELS
 from mugshots.core.scale import HIGHEST, LOWEST
-from mugshots.events import BookingDetails, CatalogueEntry, OffenderDetails
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.images import MAX_ZOOM
 from mugshots.models import Booking, Catalogue, Coding, Feature, Offender, Photo
-from mugshots.workbench.wording import wording_of
+from web.api.base import RECORD_FIELDS, ReasonSerializer, RecordSerializer, Strict
 
 
 class ScaleValues(serializers.DictField):

@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from mugshots.api import duplicates, imports, orders, views, workbench
+from mugshots.api import duplicates, imports, views
 
 router = SimpleRouter(use_regex_path=False)
 router.register("catalogues", views.CatalogueViewSet, "api-catalogue")
@@ -8,9 +8,7 @@ router.register("offenders", views.OffenderViewSet, "api-offender")
 router.register("bookings", views.BookingViewSet, "api-booking")
 router.register("photos", views.PhotoViewSet, "api-photo")
 router.register("codings", views.CodingViewSet, "api-coding")
-router.register("workbench", workbench.WorkbenchViewSet, "api-workbench")
 router.register("duplicates", duplicates.DuplicateViewSet, "api-duplicate")
-router.register("orders", orders.OrderViewSet, "api-order")
 router.register("imports", imports.ImportViewSet, "api-import")
 router.register("exports", imports.ExportViewSet, "api-export")
 urlpatterns = router.urls

@@ -13,18 +13,23 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import Adding, Changing, ReasonSerializer, by_id, details_of, valid
-from accounts.api.parsing import BoundedJSONParser
+from accounts.acts import Act
 from accounts.roles import Right
+from ledger.models import Envelope
 from ledger.refusals import Invalid
-from mugshots import finding, queries
+from mugshots import people_search, queries
 from mugshots.api import serializers
 from mugshots.core import keys
-from mugshots.events import BookingDetails, CatalogueEntry, Framing, OffenderDetails
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.photos import Framing
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.images import read_image
 from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
 from mugshots.operations import catalogue, codings, merges, offenders, photos
+from mugshots.queries import without_sealed
 from mugshots.views import image_response
+from web.api.base import Adding, Changing, ReasonSerializer, by_id, details_of, valid
+from web.api.parsing import BoundedJSONParser
 
 JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
 
@@ -49,7 +54,7 @@ class CatalogueViewSet(Adding):
 class PeopleSearch(SearchFilter):
     search_description = (
         "The start of a name, a person ID or a booking number. If more than "
-        f"{finding.MOST} names match, not all are listed, and the reply has the header "
+        f"{people_search.MOST} names match, not all are listed, and the reply has the header "
         "`Search-Incomplete: true`."
     )
 
@@ -57,7 +62,7 @@ class PeopleSearch(SearchFilter):
         if not self.get_search_terms(request):
             return queryset
         text = request.GET[self.search_param].strip()[:255]
-        found = finding.matches(view.act.department.id, text)
+        found = people_search.matches(view.act.department.id, text)
         if found.incomplete:
             view.headers["Search-Incomplete"] = "true"
         return found.offenders(queryset)
@@ -89,6 +94,9 @@ class BookingFilters(FilterSet):
 
 class FiledViewSet(Adding, Changing):
     read_right, write_right = Right.READ_OFFENDERS, Right.EDIT_OFFENDERS
+
+    def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
+        return without_sealed(events)
 
     def streams(self, record: Any) -> Collection[UUID]:
         return queries.streams_under(record)

@@ -40,7 +40,7 @@ _LONGEST_GAP = 3
 _MOST_WORDS = 12
 
 
-class Matcher:
+class NameMatcher:
     def __init__(
         self, *, names: Iterable[str] = (), phrases: Iterable[str] = (), phones: Iterable[str] = ()
     ) -> None:

@@ -156,7 +156,7 @@ class AtBooking:
 
 
 @dataclass
-class Evidence:
+class AgeClues:
     """Whether a column of ages was worked out when the file was made, and not at booking."""
 
     compared: int = 0

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 from mugshots.core import keys
 from mugshots.core.marks import MAX_MARKS
 from mugshots.core.strangers import Facts, is_stranger
-from mugshots.events import BookingDetails, Mark, OffenderDetails
+from mugshots.events.records import BookingDetails, Mark, OffenderDetails
 from mugshots.importing import ages, dates, mark_words, measures, words
 from mugshots.importing.columns import LABELS
 from mugshots.importing.identifiers import number_in, person_id_in
@@ -43,7 +43,7 @@ class Layout:
 
 
 @dataclass
-class Reading:
+class ParsedBooking:
     rows: Sequence[Row]
     person: OffenderDetails
     booking: BookingDetails
@@ -59,7 +59,7 @@ class Reading:
         return {name: None if value == "" else value for name, value in said.items()}
 
 
-def read_booking(rows: Sequence[Row], layout: Layout) -> Reading:
+def read_booking(rows: Sequence[Row], layout: Layout) -> ParsedBooking:
     return _Reader(rows, layout).reading()
 
 
@@ -82,13 +82,13 @@ class _Reader:
             return [self.first[name]] if self.first[name] else []
         return list(dict.fromkeys(row[at] for _, row in self.rows for at in places if row[at]))
 
-    def reading(self) -> Reading:
+    def reading(self) -> ParsedBooking:
         number = number_in(self.text("booking_number"))
         number = "" if number in self.layout.stand_ins else number
         person_id = next(filter(None, map(person_id_in, self.values("person_id"))), "")
         if problem := self.problem(number, person_id):
             person = OffenderDetails(person_id=person_id)
-            return Reading(
+            return ParsedBooking(
                 self.rows, person, BookingDetails(booking_number=number), problem=problem
             )
         booked = self.span("booked_on", self.layout.today)
@@ -117,7 +117,7 @@ class _Reader:
         )
         names = (re.split(r"\s*[;|\n]\s*", cell) for cell in self.values("photo"))
         photos = [name for some in names for name in some if not words.says_nothing(name)]
-        return Reading(self.rows, person, booking, self.flags, photos)
+        return ParsedBooking(self.rows, person, booking, self.flags, photos)
 
     def problem(self, number: str, person_id: str) -> str:
         width = len(self.layout.headers)

@@ -170,7 +170,7 @@ def _alone(text: str) -> Typed | None:
 
 
 @dataclass
-class Evidence:
+class DateClues:
     """What one column says about how its dates are written."""
 
     header: str
@@ -213,7 +213,7 @@ class Evidence:
         return tuple(form for form in allowed if self.fits[form] == most)
 
 
-def styles(columns: Mapping[str, Evidence], given: Order | None) -> dict[str, Style]:
+def styles(columns: Mapping[str, DateClues], given: Order | None) -> dict[str, Style]:
     """One program wrote all the columns, so one that leaves no doubt settles the others."""
     orders = dict.fromkeys(columns, given) if given else _orders(columns)
     forms = {name: evidence.forms(orders[name]) for name, evidence in columns.items()}
@@ -224,7 +224,7 @@ def styles(columns: Mapping[str, Evidence], given: Order | None) -> dict[str, St
     }
 
 
-def _orders(columns: Mapping[str, Evidence]) -> dict[str, Order | None]:
+def _orders(columns: Mapping[str, DateClues]) -> dict[str, Order | None]:
     """A column that cannot tell follows the others."""
     own = {name: evidence.verdict() for name, evidence in columns.items()}
     shared = next(filter(None, own.values()), None)

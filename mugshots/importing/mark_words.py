@@ -3,7 +3,7 @@
 import re
 
 from mugshots.core.marks import KINDS, PLACES
-from mugshots.events import Mark
+from mugshots.events.records import Mark
 from mugshots.importing.words import codes, says_nothing
 
 _KIND_WORDS = codes(

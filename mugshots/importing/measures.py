@@ -82,7 +82,7 @@ def weight(text: str, usual: WeightUnit | None) -> int:
 
 
 @dataclass
-class Evidence:
+class WeightClues:
     """What a file says about the unit of weights that are bare numbers."""
 
     header: str

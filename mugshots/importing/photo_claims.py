@@ -28,7 +28,7 @@ _COLUMNS = {name: None if kind == PhotoKind.FACE else kind for kind, name in PHO
 
 
 @dataclass(frozen=True)
-class Claim:
+class PhotoAssignment:
     """A file, and the booking that it is for. With no number, the file's own name is to tell."""
 
     file: File
@@ -41,9 +41,9 @@ class Claims:
     headers: Sequence[str] = ()
     fields: Sequence[str] = ()
     # Each file here is only a name, as a row typed it.
-    named: list[Claim] = field(default_factory=list)
+    named: list[PhotoAssignment] = field(default_factory=list)
     # The images inside ANSI/NIST transactions.
-    enclosed: list[Claim] = field(default_factory=list)
+    enclosed: list[PhotoAssignment] = field(default_factory=list)
     # By key, each number that a row typed and that must not lead to whoever holds it today: as
     # typed, and the number to which it was corrected, or "" if the row was rejected.
     diverted: dict[str, tuple[str, str]] = field(default_factory=dict)
@@ -54,7 +54,7 @@ class Claims:
         """One booking's rows, and why they were rejected, if they were."""
         problem = problem and (EXPUNGED if problem == EXPUNGED else REJECTED)
         files = dict.fromkeys(file for _, cells in rows for file in self._files(cells))
-        self.named += [Claim(file, number, problem) for file in files]
+        self.named += [PhotoAssignment(file, number, problem) for file in files]
         for name in (name for _, cells in rows for name in self._mentions(cells)):
             self.mentioned.setdefault(name, set()).add("" if problem else keys.identifier(number))
         for _, cells in rows:
@@ -64,12 +64,12 @@ class Claims:
                 if problem or keys.identifier(text) != keys.identifier(number):
                     self.diverted[keys.identifier(text)] = text, "" if problem else number
 
-    def on(self, files: Sequence[File] | None) -> list[Claim]:
+    def on(self, files: Sequence[File] | None) -> list[PhotoAssignment]:
         """At least one for each file. A roster that names its photos is the only way to match."""
         if files is None:
             return self.enclosed
         if not _COLUMNS.keys() & set(self.fields):
-            return [*self.enclosed, *map(Claim, files)]
+            return [*self.enclosed, *map(PhotoAssignment, files)]
         index, wanted, unmet = _Index(files), defaultdict(list), []
         for claim in self.named:
             best = index.nearest(claim.file)
@@ -109,16 +109,18 @@ class Claims:
                         yield File(text, bytes, kind=kind or photo_labels.kind_called(said))
 
 
-def _settled(file: File, claims: Sequence[Claim]) -> list[Claim]:
+def _settled(file: File, claims: Sequence[PhotoAssignment]) -> list[PhotoAssignment]:
     """Several rows may name one file. In any doubt it goes to none of them."""
     if not claims:
-        return [Claim(file, "", "The roster names its photos, and no row names this one.")]
+        return [
+            PhotoAssignment(file, "", "The roster names its photos, and no row names this one.")
+        ]
     nearest = set(_Index([claim.file for claim in claims]).nearest(file))
     agreed = len({_steps(each.name) for each in nearest}) == 1
     doubt = "Its name fits the photo of another row as well. Give the files' whole paths."
     problem = next((c.problem for c in claims if c.file in nearest and c.problem), "")
     settled = [
-        Claim(
+        PhotoAssignment(
             replace(file, kind=claim.file.kind or file.kind),
             claim.number,
             claim.problem or problem or ("" if agreed and claim.file in nearest else doubt),

@@ -14,7 +14,7 @@ from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import keys
 from mugshots.importing import ages, columns, dates, folders, identifiers, measures, nist
-from mugshots.importing.bookings import Layout, Reading, read_booking
+from mugshots.importing.bookings import Layout, ParsedBooking, read_booking
 from mugshots.importing.tables import Table, read_table
 
 _DATES = ("birth_date", "booked_on")
@@ -49,7 +49,7 @@ class Roster:
 
     def bookings(
         self, options: Options, today: date, limit: int | None = None
-    ) -> Iterator[Reading]:
+    ) -> Iterator[ParsedBooking]:
         """The whole file is looked over before the first, so that a refusal comes before any."""
         # A scratch file that has no name, and vanishes with the process. It brings together the
         # rows of each booking, however far apart they are.
@@ -79,9 +79,9 @@ class Roster:
                 field="columns",
             )
         at = {field: some[0] for field, some in places.items()}
-        days = {field: dates.Evidence(headers[at[field]]) for field in _DATES if field in at}
-        weights = measures.Evidence(headers[at["weight"]] if "weight" in at else "")
-        stated_ages, fillers = ages.Evidence(), set[str]()
+        days = {field: dates.DateClues(headers[at[field]]) for field in _DATES if field in at}
+        weights = measures.WeightClues(headers[at["weight"]] if "weight" in at else "")
+        stated_ages, fillers = ages.AgeClues(), set[str]()
         birth = at.get("birth_date", at.get("birth_year"))
 
         def noted() -> Iterator[tuple[str, int, bytes]]:
@@ -115,7 +115,7 @@ class Roster:
         )
 
     @staticmethod
-    def _annotate(reading: Reading, layout: Layout, transactions: nist.Transactions) -> None:
+    def _annotate(reading: ParsedBooking, layout: Layout, transactions: nist.Transactions) -> None:
         reading.problem = transactions.problems.get(reading.rows[0][0], reading.problem)
         if layout.headers[layout.places["booking_number"][0]] == nist.CONTROL_NUMBER:
             reading.flags.append(

@@ -5,11 +5,11 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from ledger.commands import MugbookCommand
 from ledger.refusals import Invalid
 from mugshots.events.imports import summary
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
+from web.commands import MugbookCommand
 
 _HINTS = {
     "date_order": "Add --date-order dmy or --date-order mdy.",

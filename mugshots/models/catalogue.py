@@ -4,7 +4,7 @@ from django.core.validators import RegexValidator
 from django.db import models
 
 from accounts.models import DepartmentRecord
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 
 
 class Catalogue(DepartmentRecord):

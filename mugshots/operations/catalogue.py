@@ -14,7 +14,7 @@ from ledger.validation import check_fields
 from mugshots import queries
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import MAX_FEATURES, Scale
-from mugshots.events import CatalogueEntry, CataloguePublished
+from mugshots.events.catalogue import CatalogueEntry, CataloguePublished
 from mugshots.models import Catalogue, Feature
 
 

@@ -6,8 +6,9 @@ from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import check_fields
-from mugshots import events, queries
+from mugshots import queries
 from mugshots.core import packing
+from mugshots.events.codings import CodingCorrected, CodingRecorded, CodingWithdrawn, RaterEnrolled
 from mugshots.models import Catalogue, Coding, Photo, Rater
 
 Values = Mapping[str, int | None]
@@ -34,7 +35,7 @@ def record_coding(
     rater = enrol_rater(own, name=act.user.username, user=act.user.id) if act.user else None
     packed = packing.pack(catalogue.keys, values)
     return act.create(
-        events.CodingRecorded(
+        CodingRecorded(
             photo=photo, rater=rater, catalogue=catalogue.id, packed=packed, seconds=seconds
         )
     )
@@ -64,7 +65,7 @@ def correct_coding(
     queries.check_values(catalogue, {key: values[key] for key in changed})
     if changed:
         packed = packing.pack(catalogue.keys, {**before, **values})
-        corrected = events.CodingCorrected(
+        corrected = CodingCorrected(
             catalogue=catalogue.id, packed=packed, changed=changed, seconds=seconds
         )
         act.append(coding, corrected, expected_version)
@@ -78,7 +79,7 @@ def withdraw_coding(act: Act, *, coding: UUID, reason: str) -> UUID:
         act.require(Right.REVIEW_CODINGS)
     if row.withdrawn:
         raise Conflict("This coding is already withdrawn.")
-    return act.append(coding, events.CodingWithdrawn(reason=reason))
+    return act.append(coding, CodingWithdrawn(reason=reason))
 
 
 @operation(Right.CODE)
@@ -87,7 +88,7 @@ def enrol_rater(act: Act, *, name: str, user: UUID | None = None) -> UUID:
     check_fields(Rater, {"name": name})
     rater = uuid5(act.department.id, f"rater {user}" if user else f"named rater {name}")
     if not act.version_of(rater):
-        act.create(events.RaterEnrolled(name=name, user=user), rater)
+        act.create(RaterEnrolled(name=name, user=user), rater)
     return rater
 
 

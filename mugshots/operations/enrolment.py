@@ -9,7 +9,15 @@ from accounts.roles import Right
 from ledger import store
 from ledger.refusals import Conflict
 from ledger.store import Entry
-from mugshots import events, queries
+from mugshots import queries
+from mugshots.events.codings import CodingRecorded
+from mugshots.events.photos import PhotoAdded
+from mugshots.events.records import (
+    BookingDetails,
+    BookingRecorded,
+    OffenderDetails,
+    OffenderRegistered,
+)
 from mugshots.models import Coding
 
 
@@ -17,8 +25,8 @@ from mugshots.models import Coding
 class Enrolment:
     """One person with one booking and one photo, whose image is already in storage."""
 
-    offender: events.OffenderDetails
-    booking: events.BookingDetails
+    offender: OffenderDetails
+    booking: BookingDetails
     # As (rater, packed) pairs on the current catalogue.
     codings: Sequence[tuple[UUID | None, str]]
     original_sha256: str = ""
@@ -40,21 +48,17 @@ def enrol(act: Act, *, people: Sequence[Enrolment]) -> UUID:
         offender, booking, photo = (
             enrolled_id(department, kind, number) for kind in ("offender", "booking", "photo")
         )
-        added = events.PhotoAdded(
+        added = PhotoAdded(
             booking=booking,
             taken_on=None,
             original_sha256=person.original_sha256,
             shown_sha256=person.shown_sha256,
         )
-        offenders.append(Entry(offender, events.OffenderRegistered(details=person.offender)))
-        bookings.append(
-            Entry(booking, events.BookingRecorded(offender=offender, details=person.booking))
-        )
+        offenders.append(Entry(offender, OffenderRegistered(details=person.offender)))
+        bookings.append(Entry(booking, BookingRecorded(offender=offender, details=person.booking)))
         photos.append(Entry(photo, added))
         for index, (rater, packed) in enumerate(person.codings):
-            coded = events.CodingRecorded(
-                photo=photo, rater=rater, catalogue=catalogue, packed=packed
-            )
+            coded = CodingRecorded(photo=photo, rater=rater, catalogue=catalogue, packed=packed)
             codings.append(Entry(uuid5(photo, str(index)), coded))
             packed_by_id[codings[-1].stream] = (number, packed)
     # Grouped by type, so that each projection takes its rows in one COPY.

@@ -10,11 +10,16 @@ from ledger import store
 from ledger.postgres import query
 from ledger.refusals import Conflict, Invalid
 from ledger.store import Entry
-from mugshots import events
 from mugshots.core.births import booked_before_birth
 from mugshots.core.photo_kinds import PhotoKind
+from mugshots.events.records import (
+    DuplicateDismissed,
+    DuplicateSuspected,
+    MergeUndone,
+    OffenderMerged,
+)
 from mugshots.models import Booking, Duplicate, Offender
-from mugshots.operations import identities
+from mugshots.operations import offender_details
 from mugshots.versions import Change, changes_to
 
 Pair = tuple[UUID, UUID, str]
@@ -54,7 +59,7 @@ def merge(act: Act, *, offender: UUID, into: UUID) -> UUID:
     """Its bookings go to `into`. Both records' details stay as they are."""
     check_merge(act.find(Offender, offender), act.find(Offender, into))
     earlier = Offender.with_sealed.filter(merged_into=offender).values_list("id", flat=True)
-    act.append_all([Entry(id, events.OffenderMerged(into=into)) for id in (offender, *earlier)])
+    act.append_all([Entry(id, OffenderMerged(into=into)) for id in (offender, *earlier)])
     return into
 
 
@@ -84,12 +89,10 @@ def undo_merge(act: Act, *, offender: UUID) -> UUID:
     """It leaves with whichever records had been merged into it."""
     if not (holder := act.find(Offender, offender).merged_into):
         raise Conflict("This record is not merged into another.")
-    returning = [
-        Entry(id, events.OffenderMerged(into=offender)) for id in _came_with(act, offender)
-    ]
-    act.append_all([Entry(offender, events.MergeUndone()), *returning])
+    returning = [Entry(id, OffenderMerged(into=offender)) for id in _came_with(act, offender)]
+    act.append_all([Entry(offender, MergeUndone()), *returning])
     for person in (offender, holder):
-        identities.reread(act, person)
+        offender_details.reread(act, person)
     return offender
 
 
@@ -106,9 +109,9 @@ def _holders(changes: Iterable[Change]) -> list[UUID]:
     """The record that this one was merged into, then the one that that was merged into, and on."""
     holders: list[UUID] = []
     for change in changes:
-        if isinstance(change.event, events.MergeUndone):
+        if isinstance(change.event, MergeUndone):
             holders = []
-        elif isinstance(change.event, events.OffenderMerged):
+        elif isinstance(change.event, OffenderMerged):
             into = change.event.into
             holders = [*takewhile(into.__ne__, holders), into]
     return holders
@@ -118,7 +121,7 @@ def _holders(changes: Iterable[Change]) -> list[UUID]:
 def dismiss(act: Act, *, duplicate: UUID) -> UUID:
     if act.find(Duplicate, duplicate).dismissed:
         raise Conflict("This pair was already judged to be different people.")
-    return act.append(duplicate, events.DuplicateDismissed())
+    return act.append(duplicate, DuplicateDismissed())
 
 
 def find_duplicates(
@@ -135,7 +138,7 @@ def suspect(act: Act, *, pairs: Iterable[Pair]) -> UUID:
     department = act.department.id
     found = {
         uuid5(department, f"pair {min(first, second)} {max(first, second)}"): (
-            events.DuplicateSuspected(first=first, second=second, why=why)
+            DuplicateSuspected(first=first, second=second, why=why)
         )
         for first, second, why in pairs
     }

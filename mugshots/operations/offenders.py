@@ -5,16 +5,24 @@ from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid, NotFound
 from ledger.validation import changed_fields, check_fields
-from mugshots import events, journal, queries
+from mugshots import journal, queries
 from mugshots.core import keys
 from mugshots.core.births import booked_before_birth
 from mugshots.core.marks import KINDS, MAX_MARKS, PLACES
 from mugshots.core.strangers import is_stranger
-from mugshots.events import BookingDetails, OffenderDetails
-from mugshots.events.records import BookingAmended, OffenderAmended, OffenderReopened
+from mugshots.events.records import (
+    BookingAmended,
+    BookingDetails,
+    BookingRecorded,
+    BookingRetained,
+    OffenderAmended,
+    OffenderDetails,
+    OffenderRegistered,
+    OffenderReopened,
+)
 from mugshots.importing.identifiers import person_id_in
 from mugshots.models import Booking, Offender
-from mugshots.operations import identities
+from mugshots.operations import offender_details
 from mugshots.operations.merges import find_duplicates
 from mugshots.versions import booking_facts, details_of, ever_recorded, person_facts
 
@@ -34,9 +42,9 @@ def register_offender(act: Act, *, details: OffenderDetails) -> UUID:
     _check_offender(act, details, returning)
     if returning:
         offender = act.append(returning.id, OffenderReopened(details=details))
-        identities.reread(act, offender)
+        offender_details.reread(act, offender)
     else:
-        offender = act.create(events.OffenderRegistered(details=details))
+        offender = act.create(OffenderRegistered(details=details))
     find_duplicates(act, offenders=[offender])
     return offender
 
@@ -64,7 +72,7 @@ def record_booking(act: Act, *, offender: UUID, details: BookingDetails) -> UUID
             "Import it, and it comes back sealed.",
             field="booking_number",
         )
-    return act.create(events.BookingRecorded(offender=offender, details=details))
+    return act.create(BookingRecorded(offender=offender, details=details))
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -89,7 +97,7 @@ def retain_booking(act: Act, *, booking: UUID, years: int, reason: str) -> UUID:
     if not 1 <= years <= MAX_RETENTION_YEARS:
         raise Invalid(f"Keep it for 1 to {MAX_RETENTION_YEARS} years.", field="years")
     until = act.today + timedelta(days=round(years * 365.25))
-    return act.append(booking, events.BookingRetained(until=until, reason=reason))
+    return act.append(booking, BookingRetained(until=until, reason=reason))
 
 
 def check_past(act: Act, day: date | None, field: str) -> None:

@@ -5,9 +5,20 @@ from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from ledger.store import Entry
-from mugshots import events, images, journal, storage
+from mugshots import images, journal, storage
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.events.photos import LabelledPhotoAdded, PhotoArrived, PhotoLeft, PhotoRelabelled
+from mugshots.events.photos import (
+    Framing,
+    LabelledPhotoAdded,
+    PhotoArrived,
+    PhotoLeft,
+    PhotoMoved,
+    PhotoRedated,
+    PhotoReframed,
+    PhotoReinstated,
+    PhotoRelabelled,
+    PhotoWithdrawn,
+)
 from mugshots.images import Image
 from mugshots.importing import photo_labels
 from mugshots.models import Booking, Photo
@@ -65,7 +76,7 @@ def move_photo(act: Act, *, photo: UUID, booking: UUID) -> UUID:
     same_person = row.booking.offender_id == there.offender_id
     act.append_all(
         [
-            Entry(photo, events.PhotoMoved(booking=booking)),
+            Entry(photo, PhotoMoved(booking=booking)),
             Entry(row.booking_id, PhotoLeft(photo=photo, same_person=same_person)),
             Entry(booking, PhotoArrived(photo=photo, same_person=same_person)),
         ]
@@ -81,16 +92,16 @@ def original_of(act: Act, photo: UUID) -> bytes:
 
 
 @slow_operation(Right.EDIT_OFFENDERS)
-def reframe_photo(act: Act, *, photo: UUID, framing: events.Framing) -> UUID:
+def reframe_photo(act: Act, *, photo: UUID, framing: Framing) -> UUID:
     """Cut afresh from the original, so that no quality is lost and any crop can be undone."""
     original = original_of(act, photo)
     return _reframe(act, photo, framing, Image(original, images.framed(original, framing)))
 
 
 @operation(Right.EDIT_OFFENDERS)
-def _reframe(act: Act, photo: UUID, framing: events.Framing, image: Image) -> UUID:
+def _reframe(act: Act, photo: UUID, framing: Framing, image: Image) -> UUID:
     if act.find(Photo, photo).shown_sha256 != image.shown_sha256:
-        reframed = events.PhotoReframed(framing=framing, shown_sha256=image.shown_sha256)
+        reframed = PhotoReframed(framing=framing, shown_sha256=image.shown_sha256)
         with storage.keeping(act.department.id, image):
             act.append(photo, reframed)
     return photo
@@ -128,7 +139,7 @@ def redate_photo(
 ) -> UUID:
     check_past(act, taken_on, "taken_on")
     if act.find(Photo, photo).taken_on != taken_on:
-        act.append(photo, events.PhotoRedated(taken_on=taken_on), expected_version)
+        act.append(photo, PhotoRedated(taken_on=taken_on), expected_version)
     return photo
 
 
@@ -136,11 +147,11 @@ def redate_photo(
 def withdraw_photo(act: Act, *, photo: UUID, reason: str) -> UUID:
     if act.find(Photo, photo).withdrawn:
         raise Conflict("This photo is already withdrawn.")
-    return act.append(photo, events.PhotoWithdrawn(reason=reason))
+    return act.append(photo, PhotoWithdrawn(reason=reason))
 
 
 @operation(Right.EDIT_OFFENDERS)
 def reinstate_photo(act: Act, *, photo: UUID, reason: str) -> UUID:
     if not act.find(Photo, photo).withdrawn:
         raise Conflict("This photo is not withdrawn.")
-    return act.append(photo, events.PhotoReinstated(reason=reason))
+    return act.append(photo, PhotoReinstated(reason=reason))

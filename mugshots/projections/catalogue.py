@@ -1,12 +1,12 @@
 from uuid import uuid5
 
 from ledger.registry import Record, projects
-from mugshots import events
+from mugshots.events.catalogue import CatalogueEntry, CataloguePublished
 from mugshots.models import Catalogue, Feature
 
 
-@projects(events.CataloguePublished)
-def catalogue_published(record: Record[events.CataloguePublished]) -> None:
+@projects(CataloguePublished)
+def catalogue_published(record: Record[CataloguePublished]) -> None:
     features = [feature.model_dump() for feature in record.event.features]
     version = {"id": uuid5(record.stream, str(record.version))}
     Catalogue.objects.create(
@@ -23,5 +23,5 @@ def catalogue_published(record: Record[events.CataloguePublished]) -> None:
         ],
         update_conflicts=True,
         unique_fields=["id"],
-        update_fields=list(events.CatalogueEntry.model_fields),
+        update_fields=list(CatalogueEntry.model_fields),
     )

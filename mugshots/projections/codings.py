@@ -6,19 +6,19 @@ from django.db.models import F
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
-from mugshots import events
+from mugshots.events.codings import CodingCorrected, CodingRecorded, CodingWithdrawn, RaterEnrolled
+from mugshots.index_lookups import fetch_values
 from mugshots.models import Coding, Rater
-from mugshots.probes import probe_values
 from mugshots.projections.raters import retallied
 
 
-@projects(events.RaterEnrolled)
-def rater_enrolled(record: Record[events.RaterEnrolled]) -> None:
+@projects(RaterEnrolled)
+def rater_enrolled(record: Record[RaterEnrolled]) -> None:
     Rater.objects.create(**Rater.origin(record), name=record.event.name, user_id=record.event.user)
 
 
-@projects_many(events.CodingRecorded)
-def codings_recorded(records: Sequence[Record[events.CodingRecorded]]) -> None:
+@projects_many(CodingRecorded)
+def codings_recorded(records: Sequence[Record[CodingRecorded]]) -> None:
     rows = [
         Coding.origin(r)
         | {
@@ -36,8 +36,8 @@ def codings_recorded(records: Sequence[Record[events.CodingRecorded]]) -> None:
         copy_rows(Coding, rows)
 
 
-@projects_many(events.CodingCorrected)
-def codings_corrected(records: Sequence[Record[events.CodingCorrected]]) -> None:
+@projects_many(CodingCorrected)
+def codings_corrected(records: Sequence[Record[CodingCorrected]]) -> None:
     with retallied(_photos_of(records)):
         for record in records:
             event = record.event
@@ -49,12 +49,12 @@ def codings_corrected(records: Sequence[Record[events.CodingCorrected]]) -> None
             )
 
 
-@projects(events.CodingWithdrawn)
-def coding_withdrawn(record: Record[events.CodingWithdrawn]) -> None:
+@projects(CodingWithdrawn)
+def coding_withdrawn(record: Record[CodingWithdrawn]) -> None:
     with retallied(_photos_of([record])):
         Coding.objects.filter(id=record.stream).update(withdrawn=True)
 
 
 def _photos_of(records: Sequence[Record[Any]]) -> list[UUID]:
     codings = {record.stream for record in records}
-    return [photo for (photo,) in probe_values(Coding, "id", codings, "photo_id")]
+    return [photo for (photo,) in fetch_values(Coding, "id", codings, "photo_id")]

@@ -1,16 +1,17 @@
 """Keeping Coverage and its tallies in step. This runs after the handlers of what it reads."""
 
 from collections.abc import Collection, Sequence
-from functools import partial
 from typing import Any
 from uuid import UUID
 
 from accounts.events import PolicyChanged
 from ledger.postgres import query
 from ledger.registry import Record, projects, projects_many
-from mugshots import events
 from mugshots.core.packing import NOT_ASSESSED
 from mugshots.core.photo_kinds import PhotoKind
+from mugshots.events.codings import CODING_CHANGES
+from mugshots.events.orders import RecordsSealed, RecordsUnsealed
+from mugshots.events.photos import PHOTO_CHANGES
 from mugshots.events.records import BOOKING_CORRECTIONS
 from mugshots.models import DepthTally
 
@@ -90,18 +91,28 @@ def recount(department: UUID) -> None:
     _move(_EVERY_ROW, department)
 
 
-def _touched(kind: str, records: Sequence[Record[Any]]) -> None:
-    _move(_REFRESH.format(photos=_PHOTOS_OF[kind]), [record.stream for record in records])
+def _refresh(kind: str, records: Collection[UUID]) -> None:
+    _move(_REFRESH.format(photos=_PHOTOS_OF[kind]), list(records))
 
 
-projects_many(*BOOKING_CORRECTIONS)(partial(_touched, "booking"))
-projects_many(*events.PHOTO_CHANGES)(partial(_touched, "photo"))
-projects_many(*events.CODING_CHANGES)(partial(_touched, "coding"))
+@projects_many(*BOOKING_CORRECTIONS)
+def bookings_changed(records: Sequence[Record[Any]]) -> None:
+    _refresh("booking", [record.stream for record in records])
 
 
-@projects(events.RecordsSealed, events.RecordsUnsealed)
+@projects_many(*PHOTO_CHANGES)
+def photos_changed(records: Sequence[Record[Any]]) -> None:
+    _refresh("photo", [record.stream for record in records])
+
+
+@projects_many(*CODING_CHANGES)
+def codings_changed(records: Sequence[Record[Any]]) -> None:
+    _refresh("coding", [record.stream for record in records])
+
+
+@projects(RecordsSealed, RecordsUnsealed)
 def records_sealed_or_unsealed(record: Record[Any]) -> None:
-    _move(_REFRESH.format(photos=_PHOTOS_OF["booking"]), list(record.event.bookings))
+    _refresh("booking", record.event.bookings)
 
 
 @projects(PolicyChanged)

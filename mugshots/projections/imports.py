@@ -1,37 +1,44 @@
 from typing import Any
 
 from ledger.registry import Record, projects
-from mugshots import events
+from mugshots.events.imports import (
+    ImportConfirmed,
+    ImportDiscarded,
+    ImportFinished,
+    ImportStopped,
+    ImportUploaded,
+    MappingSaved,
+)
 from mugshots.models import Import, SavedMapping
 
 
-@projects(events.ImportUploaded)
-def import_uploaded(record: Record[events.ImportUploaded]) -> None:
+@projects(ImportUploaded)
+def import_uploaded(record: Record[ImportUploaded]) -> None:
     _put(Import, record, kind=record.event.kind, state=Import.State.UPLOADED, by_id=record.actor)
 
 
-@projects(events.ImportConfirmed)
-def import_confirmed(record: Record[events.ImportConfirmed]) -> None:
+@projects(ImportConfirmed)
+def import_confirmed(record: Record[ImportConfirmed]) -> None:
     _put(Import, record, state=Import.State.RUNNING, by_id=record.actor)
 
 
-@projects(events.ImportStopped)
-def import_stopped(record: Record[events.ImportStopped]) -> None:
+@projects(ImportStopped)
+def import_stopped(record: Record[ImportStopped]) -> None:
     _put(Import, record, state=Import.State.STOPPED)
 
 
-@projects(events.ImportDiscarded)
-def import_discarded(record: Record[events.ImportDiscarded]) -> None:
+@projects(ImportDiscarded)
+def import_discarded(record: Record[ImportDiscarded]) -> None:
     _put(Import, record, state=Import.State.DISCARDED)
 
 
-@projects(events.ImportFinished)
-def import_finished(record: Record[events.ImportFinished]) -> None:
+@projects(ImportFinished)
+def import_finished(record: Record[ImportFinished]) -> None:
     _put(Import, record, state=Import.State.FINISHED, **dict(record.event))
 
 
-@projects(events.MappingSaved)
-def mapping_saved(record: Record[events.MappingSaved]) -> None:
+@projects(MappingSaved)
+def mapping_saved(record: Record[MappingSaved]) -> None:
     event = record.event
     units = {"date_order": event.date_order or "", "weight_unit": event.weight_unit or ""}
     _put(SavedMapping, record, fields=list(event.fields), **units)

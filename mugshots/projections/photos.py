@@ -5,13 +5,21 @@ from django.db.models import F, Func, Value
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
-from mugshots import events
-from mugshots.events.photos import LabelledPhotoAdded, PhotoRelabelled
+from mugshots.events.photos import (
+    LabelledPhotoAdded,
+    PhotoAdded,
+    PhotoMoved,
+    PhotoRedated,
+    PhotoReframed,
+    PhotoReinstated,
+    PhotoRelabelled,
+    PhotoWithdrawn,
+)
 from mugshots.models import Photo
 
 
-@projects_many(events.PhotoAdded, LabelledPhotoAdded)
-def photos_added(records: Sequence[Record[events.PhotoAdded]]) -> None:
+@projects_many(PhotoAdded, LabelledPhotoAdded)
+def photos_added(records: Sequence[Record[PhotoAdded]]) -> None:
     copy_rows(
         Photo,
         [
@@ -29,24 +37,24 @@ def photo_relabelled(record: Record[PhotoRelabelled]) -> None:
     Photo.with_sealed.filter(id=record.stream).update(kind=record.event.kind)
 
 
-@projects(events.PhotoRedated)
-def photo_redated(record: Record[events.PhotoRedated]) -> None:
+@projects(PhotoRedated)
+def photo_redated(record: Record[PhotoRedated]) -> None:
     Photo.with_sealed.filter(id=record.stream).update(taken_on=record.event.taken_on)
 
 
-@projects(events.PhotoWithdrawn, events.PhotoReinstated)
+@projects(PhotoWithdrawn, PhotoReinstated)
 def photo_withdrawn_or_reinstated(record: Record[Any]) -> None:
-    withdrawn = isinstance(record.event, events.PhotoWithdrawn)
+    withdrawn = isinstance(record.event, PhotoWithdrawn)
     Photo.with_sealed.filter(id=record.stream).update(withdrawn=withdrawn)
 
 
-@projects(events.PhotoMoved)
-def photo_moved(record: Record[events.PhotoMoved]) -> None:
+@projects(PhotoMoved)
+def photo_moved(record: Record[PhotoMoved]) -> None:
     Photo.with_sealed.filter(id=record.stream).update(booking=record.event.booking)
 
 
-@projects(events.PhotoReframed)
-def photo_reframed(record: Record[events.PhotoReframed]) -> None:
+@projects(PhotoReframed)
+def photo_reframed(record: Record[PhotoReframed]) -> None:
     shown = record.event.shown_sha256
     Photo.with_sealed.filter(id=record.stream).update(
         shown_sha256=shown,

@@ -8,8 +8,8 @@ from uuid import UUID
 from django.db.models import F
 
 from mugshots.core.agreement import agreement
+from mugshots.index_lookups import fetch_values
 from mugshots.models import Coding, Rater
-from mugshots.probes import probe_values
 
 
 @contextmanager
@@ -29,7 +29,7 @@ def _shares(photos: Collection[UUID]) -> dict[UUID, Counter[str]]:
     shares: dict[UUID, Counter[str]] = defaultdict(Counter)
     by_photo = defaultdict(list)
     columns = "photo_id, rater_id, packed, seconds, timed_features"
-    for photo, rater, packed, seconds, timed in probe_values(
+    for photo, rater, packed, seconds, timed in fetch_values(
         Coding, "photo_id", set(photos), columns, "NOT withdrawn"
     ):
         by_photo[photo].append((rater, packed))

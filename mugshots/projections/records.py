@@ -9,27 +9,36 @@ from psycopg.types.json import Jsonb
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
-from mugshots import events
 from mugshots.core import keys, marks
 from mugshots.events.records import (
     BOOKING_CORRECTIONS,
     OFFENDER_CORRECTIONS,
+    BookingCorrected,
     BookingImported,
+    BookingRecorded,
+    BookingRetained,
+    DuplicateDismissed,
+    DuplicateSuspected,
+    MergeUndone,
+    OffenderCorrected,
+    OffenderDetails,
+    OffenderMerged,
+    OffenderRegistered,
     OffenderReopened,
     PersonStated,
     ReopeningEnded,
 )
+from mugshots.index_lookups import fetch_values
 from mugshots.models import Booking, Duplicate, FormerKey, Offender
-from mugshots.probes import probe_values
 
 
-@projects_many(events.OffenderRegistered)
-def offenders_registered(records: Sequence[Record[events.OffenderRegistered]]) -> None:
+@projects_many(OffenderRegistered)
+def offenders_registered(records: Sequence[Record[OffenderRegistered]]) -> None:
     copy_rows(Offender, [Offender.origin(r) | _offender_columns(r.event.details) for r in records])
 
 
 @projects(*OFFENDER_CORRECTIONS)
-def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
+def offender_corrected(record: Record[OffenderCorrected]) -> None:
     row = Offender.with_sealed.filter(id=record.stream)
     if "person_id" in record.event.changed:
         _keep_former(record, row.get().id_key, offender_id=record.stream)
@@ -53,14 +62,14 @@ def offender_reopened_or_not(record: Record[Any]) -> None:
     reseal({row.get().merged_into or record.stream})
 
 
-def _offender_columns(details: events.OffenderDetails) -> dict[str, Any]:
+def _offender_columns(details: OffenderDetails) -> dict[str, Any]:
     return vars(details) | {
         "id_key": keys.identifier(details.person_id),
         "name_key": keys.name(details.surname, details.given_names),
     }
 
 
-@projects(events.OffenderMerged, events.MergeUndone)
+@projects(OffenderMerged, MergeUndone)
 def offender_merged_or_parted(record: Record[Any]) -> None:
     into = getattr(record.event, "into", None)
     row = Offender.with_sealed.filter(id=record.stream)
@@ -96,15 +105,15 @@ def reseal(offenders: Collection[UUID]) -> None:
     )
 
 
-@projects_many(events.BookingRecorded, BookingImported)
-def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
+@projects_many(BookingRecorded, BookingImported)
+def bookings_recorded(records: Sequence[Record[BookingRecorded]]) -> None:
     named, unusual = {r.event.offender for r in records}, "sealed OR merged_into IS NOT NULL"
-    holders = dict(probe_values(Offender, "id", named, "id, coalesce(merged_into, id)", unusual))
+    holders = dict(fetch_values(Offender, "id", named, "id, coalesce(merged_into, id)", unusual))
     ageless = {
         holders.get(r.event.offender, r.event.offender) for r in records if not r.event.details.age
     }
     no_birth = "birth_date IS NULL AND birth_year IS NULL"
-    undated = {id for (id,) in probe_values(Offender, "id", ageless, "id", no_birth)}
+    undated = {id for (id,) in fetch_values(Offender, "id", ageless, "id", no_birth)}
     rows = [
         Booking.origin(r)
         | {
@@ -128,7 +137,7 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
 
 
 @projects(*BOOKING_CORRECTIONS)
-def booking_corrected(record: Record[events.BookingCorrected]) -> None:
+def booking_corrected(record: Record[BookingCorrected]) -> None:
     row = Booking.with_sealed.filter(id=record.stream)
     if "booking_number" in record.event.changed:
         _keep_former(record, row.get().number_key, booking_id=record.stream)
@@ -144,7 +153,7 @@ def person_stated(record: Record[PersonStated]) -> None:
         Booking.with_sealed.filter(id=record.stream).update(person_as_read=said)
 
 
-def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) -> dict[str, Any]:
+def _booking_columns(event: BookingRecorded | BookingCorrected) -> dict[str, Any]:
     details = event.details
     return vars(details) | {
         "marks": [vars(mark) for mark in details.marks],
@@ -154,13 +163,13 @@ def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) ->
     }
 
 
-@projects(events.BookingRetained)
-def booking_retained(record: Record[events.BookingRetained]) -> None:
+@projects(BookingRetained)
+def booking_retained(record: Record[BookingRetained]) -> None:
     Booking.with_sealed.filter(id=record.stream).update(retained_until=record.event.until)
 
 
-@projects_many(events.DuplicateSuspected)
-def duplicates_suspected(records: Sequence[Record[events.DuplicateSuspected]]) -> None:
+@projects_many(DuplicateSuspected)
+def duplicates_suspected(records: Sequence[Record[DuplicateSuspected]]) -> None:
     copy_rows(
         Duplicate,
         [
@@ -171,6 +180,6 @@ def duplicates_suspected(records: Sequence[Record[events.DuplicateSuspected]]) -
     )
 
 
-@projects(events.DuplicateDismissed)
-def duplicate_dismissed(record: Record[events.DuplicateDismissed]) -> None:
+@projects(DuplicateDismissed)
+def duplicate_dismissed(record: Record[DuplicateDismissed]) -> None:
     Duplicate.objects.filter(id=record.stream).update(dismissed=True)

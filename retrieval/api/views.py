@@ -7,12 +7,12 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import ReasonSerializer, RecordViewSet, Strict, valid
-from accounts.requests import act_of
 from accounts.roles import Right
 from retrieval import operations, queries
 from retrieval.feature_sets import Conflicts
 from retrieval.models import FeatureSet, ModelVersion, RankingState
+from web.api.base import ReasonSerializer, RecordViewSet, Strict, valid
+from web.requests import act_of
 
 
 class StateSerializer(serializers.ModelSerializer):

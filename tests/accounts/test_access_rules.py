@@ -10,7 +10,7 @@ from pathlib import Path
 from django.test import Client
 
 from accounts.roles import Role
-from ledger import broker
+from messaging import broker
 from tests.support.addresses import ID, attempt, routes
 from tests.support.live_routes import live_routes
 from tests.support.world import build_world

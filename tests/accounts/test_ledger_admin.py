@@ -3,10 +3,10 @@ from datetime import UTC, datetime, timedelta
 import pytest
 from django.utils import timezone
 
-from accounts.admin.long_lists import LongListAdmin, StretchPaginator
 from accounts.operations import log_access
 from ledger.models import Envelope
 from tests.support.addresses import body
+from web.admin.keyset import KeysetAdmin, StretchPaginator
 
 EVENTS, ACCESSES = "/admin/ledger/envelope/", "/admin/accounts/access/"
 
@@ -37,7 +37,7 @@ def test_an_audit_list_leads_on_to_its_oldest_row(station, monkeypatch, address)
     whole = listed(browser, address)
     assert len(whole) in (7, Envelope.objects.filter(chain=station.department.id).count())
     monkeypatch.setattr(StretchPaginator, "most", 4)
-    monkeypatch.setattr(LongListAdmin, "list_per_page", 2)
+    monkeypatch.setattr(KeysetAdmin, "list_per_page", 2)
     seen, onward = [], "?"
     while onward:
         listing = browser.get(address + onward).context["cl"]

@@ -6,7 +6,7 @@ import pytest
 from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from config.logs import JsonLines
+from hosting.logs import JsonLines
 from mugshots.models import Photo
 from tests.support.station import picture
 

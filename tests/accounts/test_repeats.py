@@ -10,12 +10,12 @@ from django.core.serializers.json import DjangoJSONEncoder
 from django.db import connection, transaction
 from django.urls import resolve
 
-from ledger import broker
 from ledger.models import Envelope
+from messaging import broker
 from mugshots.importing.staging import Folder
 from mugshots.models import Import, Offender
-from mugshots.operations import expungement, sealing
 from mugshots.operations.imports import previews
+from orders.operations import expungement, sealing
 from tests.support.addresses import ID, body, routes
 from tests.support.api_writes import NUMBER, SURNAME, WRITES, Scene, roster
 from tests.support.station import Station

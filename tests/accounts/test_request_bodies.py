@@ -14,8 +14,8 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 from django.utils import timezone
 
 from accounts.operations import tokens
-from config import chunked
-from config.local import processes
+from hosting.http import chunked_bodies
+from hosting.local import processes
 from mugshots.importing.staging import Folder
 from mugshots.models import Offender
 from tests.support.addresses import body
@@ -72,12 +72,12 @@ def test_gunicorn_reads_chunked_bodies_and_refuses_long_ones_without_waiting_for
 
 
 def test_a_chunked_upload_past_the_limit_is_refused_and_not_cut_short(monkeypatch):
-    monkeypatch.setattr(chunked, "MAX_UPLOAD_BYTES", 3_000_000)
+    monkeypatch.setattr(chunked_bodies, "MAX_UPLOAD_BYTES", 3_000_000)
     form = encode_multipart(BOUNDARY, {"file": SimpleUploadedFile("a", bytes(3_000_000))})
     environ = {"REQUEST_METHOD": "POST", "CONTENT_TYPE": MULTIPART_CONTENT}
     environ |= {"HTTP_TRANSFER_ENCODING": "chunked", "wsgi.input": BytesIO(form)}
     with pytest.raises(RequestDataTooBig):
-        chunked.ChunkedRequest(environ).FILES.get("file")
+        chunked_bodies.ChunkedRequest(environ).FILES.get("file")
 
 
 def test_a_large_upload_waits_in_a_file_with_no_name(settings, tmp_path):

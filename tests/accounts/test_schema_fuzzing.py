@@ -14,8 +14,8 @@ from hypothesis import strategies as st
 from schemathesis import GenerationMode
 
 from accounts.operations import tokens as api_tokens
-from config import limits
-from ledger import broker
+from hosting.http import limits
+from messaging import broker
 from tests.support.addresses import UUID_IN_PATH
 from tests.support.live_routes import live_routes
 from tests.support.world import build_world

@@ -14,7 +14,7 @@ from accounts import operations
 from accounts.events import UserDetails
 from accounts.models import ApiToken, SecondFactor, User
 from accounts.operations import tokens
-from config import limits
+from hosting.http import limits
 from ledger.models import Payload
 from tests.support.addresses import body
 from tests.support.identity_provider import STRANGERS_KEY, identity_provider

@@ -15,11 +15,12 @@ from accounts.models import Access
 from analytics.dashboards.contents import DASHBOARDS
 from analytics.events import RunStarted
 from analytics.operations.nightly import run_nightly
-from config.local import processes
+from hosting.local import processes
 from ledger import checkpoints, replay
 from ledger.models import Payload
 from mugshots.core.scale import Scale
-from mugshots.operations import codings, expungement, merges, sealing
+from mugshots.operations import codings, merges
+from orders.operations import expungement, sealing
 from retrieval import operations as ranking
 from tests.support.addresses import body
 from tests.support.installation import wait_for

@@ -1,7 +1,7 @@
 from django.utils import timezone
 
 from analytics.models import NightlyRun, ViewingFact
-from config.demo.seed import demo_department, seed
+from demo.seed import demo_department, seed
 from ledger.models import Envelope
 from tests.support.station import PASSWORD
 from witnesses.models import Case, Override, Witness

@@ -7,7 +7,7 @@ import pytest
 from django.core.management import CommandError, call_command
 from scipy.stats import binomtest, norm
 
-from analytics.core.lineups.detection import Response, analyse
+from analytics.core.lineups.detection import LineupResponse, analyse
 from tests.support.scripted import adjudicate, answer, fraction, tables
 from tests.support.station import look
 
@@ -123,8 +123,8 @@ def test_bootstrap_intervals_cover_the_truth_about_95_times_in_100():
         tally = Counter()
         for present, n, chance in ((True, 150, 0.6), (False, 90, 0.2)):
             picks = int(random.binomial(n, chance))
-            tally[Response(present, 6, "suspect", 50)] = picks
-            tally[Response(present, 6, "rejection", 50)] = n - picks
+            tally[LineupResponse(present, 6, "suspect", 50)] = picks
+            tally[LineupResponse(present, 6, "rejection", 50)] = n - picks
         found = analyse(tally, designated=True).d_prime
         covered += found["low"] < norm.ppf(0.6) - norm.ppf(0.2) < found["high"]
     assert 90 <= covered <= 99

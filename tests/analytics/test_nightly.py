@@ -10,14 +10,14 @@ from analytics import queries
 from analytics.core.simulator import simulate
 from analytics.events import RunStarted
 from analytics.operations import nightly
-from analytics.operations.studies import load_study, run_searches
-from config.local import processes
+from hosting.local import processes
 from ledger import checkpoints
 from ledger.refusals import Invalid
 from mugshots.operations import merges
 from retrieval import operations as ranking
 from retrieval.models import FeatureSet, ModelVersion
 from retrieval.queries import ranking_state, selected_features, set_in_force
+from studies.operations import load_study, run_searches
 from tests.support.addresses import body
 from tests.support.installation import wait_for
 from tests.support.scripted import adjudicate, evidence_of, person, ranked_gallery, view

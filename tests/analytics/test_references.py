@@ -1,6 +1,6 @@
 """The reference by which a dashboard names an offender leads to their record, for those who may."""
 
-from mugshots.operations import sealing
+from orders.operations import sealing
 from tests.support.addresses import body
 from tests.support.scripted import person
 from tests.support.station import Station

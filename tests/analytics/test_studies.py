@@ -8,14 +8,14 @@ from accounts.acts import Act
 from accounts.models import Department
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import write_study
-from analytics.operations.studies import load_study, run_searches
 from ledger.models import Envelope
 from ledger.refusals import Conflict
-from mugshots.events import OffenderDetails
+from mugshots.events.records import OffenderDetails
 from mugshots.models import Coding, Photo
 from mugshots.operations import offenders
 from mugshots.queries import current_catalogue
 from retrieval.core.records import Codings
+from studies.operations import load_study, run_searches
 from tests.support.scripted import evidence_of
 from tests.support.station import picture
 

@@ -4,7 +4,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from config.local import processes
+from hosting.local import processes
 from mugshots.models import Booking, Claim, Coding, Offender
 from tests.support.importing import ROSTERS, zipped
 from tests.support.installation import wait_for

@@ -7,7 +7,7 @@ from django.utils import timezone
 from playwright.sync_api import expect
 from pypdf import PdfReader
 
-from mugshots.operations.sealing import seal
+from orders.operations.sealing import seal
 from tests.browser.walk import (
     check,
     enter,

@@ -7,7 +7,7 @@ from django.contrib.sessions.backends.db import SessionStore
 from django.utils import timezone
 from playwright.sync_api import expect
 
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Claim, Coding
 from mugshots.operations.catalogue import publish_features
 from tests.support.sign_in import sign_in_device

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from analytics.core.photo_model.regression import predict_gallery
 from analytics.core.rows import take
+from photo_model.core.regression import predict_gallery
 from tests.core.ranking_cases import World
 
 

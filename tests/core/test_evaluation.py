@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from analytics.core.evaluation import evaluate
 from analytics.core.rows import take
 from analytics.core.score import score
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
+from studies.core.evaluation import evaluate
 
 IMPRESSIONS = Path(__file__).parents[2] / "../shared/data/impressions"
 

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from analytics.core.evaluation import interview
 from retrieval.core import interview as policy
 from retrieval.core.model import Model
 from retrieval.core.records import Filters, Sex
+from studies.core.evaluation import interview
 from tests.core.ranking_cases import KINDS, World, ask, gallery, model_of
 
 

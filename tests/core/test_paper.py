@@ -1,9 +1,9 @@
 import pytest
 from PIL import Image
 
-from analytics.core.paper import curves
-from analytics.core.paper.tables import compare_with_paper
 from analytics.core.simulator import simulate
+from studies.core.paper import curves
+from studies.core.paper.tables import compare_with_paper
 
 
 @pytest.fixture(autouse=True)

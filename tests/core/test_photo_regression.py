@@ -3,9 +3,9 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from analytics.core.photo_model import regression
-from analytics.core.photo_model.lessons import most_instructive
-from analytics.core.photo_model.regression import fit_regression
+from photo_model.core import regression
+from photo_model.core.lessons import most_instructive
+from photo_model.core.regression import fit_regression
 from retrieval.core.matrix import from_code
 from tests.core.evidence_cases import evidence_of
 from tests.core.sighted_cases import Pictured

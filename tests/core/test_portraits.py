@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from numpy.typing import NDArray
 
-from config.demo.portraits import DRAWN_FEATURES, draw_portrait
+from demo.portraits import DRAWN_FEATURES, draw_portrait
 
 Pixels = NDArray[np.float32]
 

@@ -11,8 +11,8 @@ import psycopg
 import pytest
 import requests
 
-from config.local.programs import programs_folder
-from config.local.servers import local_servers
+from hosting.local.programs import programs_folder
+from hosting.local.servers import local_servers
 from tests.support.installation import ROOT, Installation, wait_for
 from tests.support.sign_in import first_sign_in
 from tests.support.station import CONDITIONS, picture

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from config.recovery import archive
+from hosting.recovery import archive
 from ledger.refusals import Invalid
 from tests.support.installation import ROOT, Installation
 

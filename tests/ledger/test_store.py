@@ -12,7 +12,8 @@ from ledger.models import Envelope
 from ledger.refusals import Conflict, Stale
 from ledger.store import Entry, Idempotency
 from ledger.verification import verify
-from mugshots.events import OffenderDetails, OffenderRegistered, PhotoWithdrawn
+from mugshots.events.photos import PhotoWithdrawn
+from mugshots.events.records import OffenderDetails, OffenderRegistered
 from mugshots.models import Offender
 from tests.support.station import Station
 

@@ -4,16 +4,16 @@ import pytest
 from django.contrib.admin.models import LogEntry
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from accounts.admin.long_lists import StretchPaginator
 from accounts.models import User
 from ledger import replay
 from ledger.models import Envelope
-from mugshots import finding
+from mugshots import people_search
 from mugshots.admin.base import GalleryAdmin
 from mugshots.models import Booking, Coding, Feature, Offender, Photo
 from mugshots.queries import current_catalogue
 from tests.support.addresses import body
 from tests.support.station import PASSWORD, look, picture
+from web.admin.keyset import StretchPaginator
 
 MUGSHOTS = "/admin/mugshots"
 
@@ -201,7 +201,7 @@ def test_a_rows_link_leads_back_to_the_filtered_list(station, admin):
 
 
 def test_a_search_that_matches_too_many_says_so(station, admin, monkeypatch):
-    monkeypatch.setattr(finding, "MOST", 1)
+    monkeypatch.setattr(people_search, "MOST", 1)
     station.book(surname="Smith"), station.book(surname="Smyth")
     api = station.api("supervisor")
     for typed, incomplete in (("sm", True), ("smi", False)):

@@ -6,9 +6,10 @@ from django.core.management import call_command
 from ledger import replay
 from ledger.models import Payload
 from ledger.verification import verify
-from mugshots.events import OffenderDetails
+from mugshots.events.records import OffenderDetails
 from mugshots.models import Booking, Offender
-from mugshots.operations import expungement, merges, sealing
+from mugshots.operations import merges
+from orders.operations import expungement, sealing
 from tests.mugshots.test_exports import exported
 from tests.support.addresses import body
 from tests.support.people import booking, correct, import_as_first_release, person, roster

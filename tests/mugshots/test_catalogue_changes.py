@@ -6,12 +6,13 @@ from datetime import timedelta
 import pytest
 
 from ledger.refusals import Conflict
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Claim, Coding
-from mugshots.operations import codings, workbench
+from mugshots.operations import codings
 from mugshots.operations.catalogue import publish_features
 from tests.support.addresses import body
 from tests.support.station import KEYS, look
+from workbench import operations
 
 BENCH = "/api/v1/workbench"
 
@@ -69,16 +70,16 @@ def test_a_witness_can_answer_a_feature_that_was_retired_after_they_began(sittin
 
 def test_a_late_draft_takes_a_lapsed_task_again_unless_it_is_held_or_done(station):
     photo, ann, bo = station.book().id, station.act("coder", "ann"), station.act("coder", "bo")
-    workbench.take_tasks(ann, quick=False)
+    operations.take_tasks(ann, quick=False)
     ann, bo = (replace(act, at=act.at + timedelta(hours=1)) for act in (ann, bo))
-    workbench.take_tasks(bo, quick=False)
+    operations.take_tasks(bo, quick=False)
     late = {"photo": photo, "features": KEYS}
     with pytest.raises(Conflict):
-        workbench.save_draft(ann, values=look(1, 2), **late)
-    workbench.pass_over(bo, photo=photo)
+        operations.save_draft(ann, values=look(1, 2), **late)
+    operations.pass_over(bo, photo=photo)
     for values in (look(1, 2), look(1)):
-        workbench.save_draft(ann, values=values, **late)
-    assert [claim.draft for claim in workbench.take_tasks(ann, quick=False)] == [look(1, 2)]
-    workbench.finish(ann, photo=photo, values=look(*[3] * 6))
-    workbench.save_draft(ann, values=look(1, 2), **late)
+        operations.save_draft(ann, values=values, **late)
+    assert [claim.draft for claim in operations.take_tasks(ann, quick=False)] == [look(1, 2)]
+    operations.finish(ann, photo=photo, values=look(*[3] * 6))
+    operations.save_draft(ann, values=look(1, 2), **late)
     assert not Claim.objects.filter(user=ann.user).exists()

@@ -8,10 +8,11 @@ from django.apps import apps
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from ledger import replay
-from mugshots.events import OffenderDetails
+from mugshots.events.records import OffenderDetails
 from mugshots.models import Booking, FormerKey, Offender, Photo
-from mugshots.operations import expungement, merges
+from mugshots.operations import merges
 from mugshots.operations.imports import jobs, previews
+from orders.operations import expungement
 from tests.support.addresses import body
 from tests.support.people import (
     booking,

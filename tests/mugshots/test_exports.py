@@ -5,12 +5,14 @@ import pytest
 from accounts.models import Access
 from ledger import replay
 from ledger.refusals import Conflict
-from mugshots.events import Framing, Mark
+from mugshots.events.photos import Framing
+from mugshots.events.records import Mark
 from mugshots.importing.staging import Folder
 from mugshots.models import Booking, Coding, Offender, Photo
-from mugshots.operations import codings, expungement, merges, photos, sealing
+from mugshots.operations import codings, merges, photos
 from mugshots.operations.imports.history import import_events
 from mugshots.operations.imports.runs import Run
+from orders.operations import expungement, sealing
 from tests.support.importing import Importer
 from tests.support.station import INCIDENT, SCALES, Station, look, portrait
 

@@ -7,10 +7,11 @@ import pytest
 
 from ledger import replay
 from ledger.refusals import Refusal
-from mugshots.events import OffenderDetails
+from mugshots.events.records import OffenderDetails
 from mugshots.models import Booking, Offender
-from mugshots.operations import expungement, merges, offenders, sealing
+from mugshots.operations import merges, offenders
 from mugshots.versions import details_of, ever_recorded
+from orders.operations import expungement, sealing
 from tests.support.people import roster
 
 pytest_plugins = ["tests.support.importing"]

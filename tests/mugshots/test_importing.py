@@ -7,8 +7,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.core.management import call_command
 from django.utils import timezone
 
-from ledger import broker, replay
+from ledger import replay
 from ledger.refusals import Invalid
+from messaging import broker
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
 from mugshots.models import Booking, Coding, Duplicate, Import, Offender, Photo

@@ -11,9 +11,10 @@ from ledger import replay
 from ledger.refusals import Conflict
 from mugshots import journal, queries
 from mugshots.models import Booking, Offender, Order, Photo
-from mugshots.operations import expungement, holds, photos, sealing
-from mugshots.operations.journal import reapply
-from mugshots.tasks import end_holds
+from mugshots.operations import photos
+from orders.operations import expungement, holds, sealing
+from orders.operations.journal import reapply
+from orders.tasks import end_holds
 from tests.retrieval.test_searches import order
 from tests.support.station import look
 from witnesses.operations import cases

@@ -5,7 +5,8 @@ import pytest
 from ledger import replay
 from ledger.verification import verify
 from mugshots.models import Photo
-from mugshots.operations import expungement, photos, sealing
+from mugshots.operations import photos
+from orders.operations import expungement, sealing
 from tests.support.station import look
 
 AWAY = "was moved away, to another person's booking."

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from mugshots.core.names import Matcher
+from mugshots.core.names import NameMatcher
 
 
 def found(matcher, text, **options):
@@ -40,7 +40,7 @@ def found(matcher, text, **options):
     ],
 )
 def test_a_name_is_found_however_it_is_written(name, text, expected):
-    assert found(Matcher(names=[name]), text) == expected
+    assert found(NameMatcher(names=[name]), text) == expected
 
 
 @pytest.mark.parametrize(
@@ -54,18 +54,21 @@ def test_a_name_is_found_however_it_is_written(name, text, expected):
     ],
 )
 def test_a_number_is_found_whole_in_any_format(number, text, expected):
-    assert found(Matcher(phrases=[number]), text) == expected
+    assert found(NameMatcher(phrases=[number]), text) == expected
 
 
 @pytest.mark.parametrize("recorded", ["555 010 0142", "+1 (555) 010-0142", "5550100142"])
 def test_a_phone_number_is_found_with_or_without_its_codes(recorded):
     written = ["(555) 010-0142", "+1 555.010.0142", "15550100142", "010–0142"]
     text = " or ".join([*written, "555 010 0199"])
-    assert found(Matcher(phones=[recorded]), text) == written
+    assert found(NameMatcher(phones=[recorded]), text) == written
 
 
 def test_an_everyday_word_is_spared_only_in_small_letters_and_on_its_own():
-    matcher, text = Matcher(names=["Will Long"]), "will long saw a long nose, said mr long. Long"
+    matcher, text = (
+        NameMatcher(names=["Will Long"]),
+        "will long saw a long nose, said mr long. Long",
+    )
     assert found(matcher, text, spare_ordinary=True) == ["will long", "long", "Long"]
     assert len(found(matcher, text)) == 4
 
@@ -79,7 +82,7 @@ def test_an_everyday_word_is_spared_only_in_small_letters_and_on_its_own():
 )
 def test_a_name_is_covered_whatever_stands_around_it(name, around, form, case):
     written = unicodedata.normalize(form, case(name))
-    spans = Matcher(names=[name]).find(f"{around} {written} {around}")
+    spans = NameMatcher(names=[name]).find(f"{around} {written} {around}")
     start = len(around) + 1
     inner = range(start + 1, start + len(written) - 1)
     assert all(any(a <= place < b for a, b in spans) for place in inner)

@@ -11,12 +11,13 @@ from ledger import replay
 from ledger.refusals import Conflict, Invalid
 from ledger.verification import verify
 from mugshots import journal
-from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.models import Booking, Offender, Order, Photo
-from mugshots.operations import holds, offenders, photos, sealing
-from mugshots.operations.expungement import expunge, hold
+from mugshots.operations import offenders, photos
 from mugshots.operations.imports import jobs
-from mugshots.tasks import end_holds
+from orders.operations import holds, sealing
+from orders.operations.expungement import expunge, hold
+from orders.tasks import end_holds
 from tests.mugshots.test_lasting_orders import Held
 from tests.mugshots.test_records import NAME, traces
 from tests.support.addresses import body

@@ -11,15 +11,16 @@ from ledger import replay
 from ledger.refusals import Conflict
 from mugshots import storage
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.events import PhotoAdded
+from mugshots.events.photos import PhotoAdded
 from mugshots.images import read_image
 from mugshots.importing.photo_labels import alphabet, kind_of
 from mugshots.importing.staging import Folder
 from mugshots.models import Booking, Coverage, DepthTally, Duplicate, Photo, Tombstone
-from mugshots.operations import expungement, photos, sealing
+from mugshots.operations import photos
 from mugshots.operations.imports import photos as importing
 from mugshots.operations.imports.history import import_events
 from mugshots.operations.imports.runs import Run
+from orders.operations import expungement, sealing
 from retrieval.queries import searchable, showable
 from tests.mugshots.test_exports import exported
 from tests.mugshots.test_photo_matching import REPORTED, pictures

@@ -8,7 +8,8 @@ import pytest
 
 from mugshots.images import read_image
 from mugshots.models import Booking, Photo
-from mugshots.operations import expungement, photos, sealing
+from mugshots.operations import photos
+from orders.operations import expungement, sealing
 from tests.support.installation import ROOT
 from tests.support.station import picture
 

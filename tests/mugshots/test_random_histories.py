@@ -16,10 +16,11 @@ from ledger import replay
 from ledger.postgres import query
 from ledger.refusals import Conflict
 from ledger.verification import verify
-from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.models import Booking, Offender, Photo
-from mugshots.operations import expungement, merges, offenders, photos, sealing
+from mugshots.operations import merges, offenders, photos
 from mugshots.versions import details_of
+from orders.operations import expungement, sealing
 from tests.support.station import picture, redact_all
 from witnesses.operations.packs import export_pack
 from witnesses.queries.redactions import flags_due

@@ -15,11 +15,13 @@ from ledger.checkpoints import Checkpoint, signing_key
 from ledger.refusals import Conflict
 from ledger.verification import verify
 from mugshots import journal, storage
-from mugshots.events import Framing, Mark
+from mugshots.events.photos import Framing
+from mugshots.events.records import Mark
 from mugshots.models import Booking, Offender, Order, Photo
-from mugshots.operations import expungement, merges, photos, sealing
+from mugshots.operations import merges, photos
 from mugshots.operations.imports import jobs
-from mugshots.operations.journal import reapply
+from orders.operations import expungement, sealing
+from orders.operations.journal import reapply
 from retrieval.filters import SearchFilters
 from retrieval.queries import searchable
 from tests.mugshots.test_exports import exported

@@ -6,7 +6,8 @@ import pytest
 
 from mugshots.core.strangers import Facts, is_stranger
 from mugshots.models import Booking, Offender, Photo
-from mugshots.operations import merges, sealing
+from mugshots.operations import merges
+from orders.operations import sealing
 from tests.support.installation import ROOT
 from tests.support.people import correct, person, roster
 

@@ -14,16 +14,17 @@ from django.db import transaction
 from ledger import store
 from ledger.refusals import Conflict, Invalid
 from mugshots import storage, tasks
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.images import read_image
 from mugshots.importing.folders import File
 from mugshots.importing.photo_claims import Claims
 from mugshots.importing.staging import Folder
 from mugshots.models import Photo
-from mugshots.operations import expungement, photos, sealing
+from mugshots.operations import photos
 from mugshots.operations.imports.history import import_events
 from mugshots.operations.imports.photos import import_photos
 from mugshots.operations.imports.runs import Run
+from orders.operations import expungement, sealing
 from tests.mugshots.test_exports import exported
 from tests.support.station import Station, picture
 from witnesses.models import Suspect

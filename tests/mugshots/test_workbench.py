@@ -9,11 +9,12 @@ import pytest
 from ledger import replay
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Coding, Coverage, Photo, Rater
-from mugshots.operations import codings, expungement, photos, sealing, workbench
-from mugshots.workbench import hooks, progress
+from mugshots.operations import codings, photos
+from orders.operations import expungement, sealing
 from retrieval.queries import selected_features
 from tests.support.addresses import body
 from tests.support.station import KEYS, Station, look
+from workbench import operations, progress, queue
 
 
 @pytest.fixture
@@ -22,14 +23,14 @@ def station(db):
 
 
 def tasks(act, quick=True):
-    return [(claim.photo_id, claim.features) for claim in workbench.take_tasks(act, quick=quick)]
+    return [(claim.photo_id, claim.features) for claim in operations.take_tasks(act, quick=quick)]
 
 
 def code_all(act, value=3, quick=True):
     done = []
     while held := tasks(act, quick):
         photo, features = held[0]
-        workbench.finish(
+        operations.finish(
             act, photo=photo, values=dict.fromkeys(features, value), seconds=2 * len(features)
         )
         done.append(held[0])
@@ -52,13 +53,13 @@ def test_no_two_coders_hold_one_photo_until_it_lapses_or_is_passed_over(station)
     ann, bo = station.act("coder", "ann"), station.act("coder", "bo")
     assert [[photo for photo, _ in tasks(act)] for act in (ann, bo)] == [[third, second], [first]]
     with pytest.raises(Conflict):
-        workbench.finish(bo, photo=third, values=look(1, 1))
-    workbench.pass_over(bo, photo=first)
-    workbench.save_draft(ann, photo=third, values=look(4))
+        operations.finish(bo, photo=third, values=look(1, 1))
+    operations.pass_over(bo, photo=first)
+    operations.save_draft(ann, photo=third, values=look(4))
     assert tasks(bo) == []
     later = bo.at + timedelta(hours=1)
     assert [photo for photo, _ in tasks(replace(bo, at=later))] == [second]
-    kept = workbench.take_tasks(replace(ann, at=later), quick=True)
+    kept = operations.take_tasks(replace(ann, at=later), quick=True)
     assert [(claim.photo_id, claim.draft) for claim in kept] == [(third, look(4)), (first, {})]
 
 
@@ -66,8 +67,8 @@ def test_a_task_is_finished_whole_and_once(station):
     photo, act = station.book().id, station.act("coder")
     tasks(act)
     with pytest.raises(Invalid, match="every feature"):
-        workbench.finish(act, photo=photo, values=look(1))
-    assert len({workbench.finish(act, photo=photo, values=look(1, None)) for _ in range(2)}) == 1
+        operations.finish(act, photo=photo, values=look(1))
+    assert len({operations.finish(act, photo=photo, values=look(1, None)) for _ in range(2)}) == 1
 
 
 def test_the_drawn_share_goes_blind_to_another_coder_and_gives_their_agreement(station):
@@ -94,9 +95,8 @@ def test_the_drawn_share_goes_blind_to_another_coder_and_gives_their_agreement(s
 
 def test_a_higher_app_can_put_photos_first_and_ask_for_a_second_look(station, monkeypatch):
     useful, doubted, newest = station.book().id, station.book(look(1, 1)).id, station.book().id
-    hooks.discover()
-    monkeypatch.setattr(hooks, "FIRST", [lambda department: [doubted, useful]])
-    monkeypatch.setattr(hooks, "SECOND_LOOK", [lambda department: [doubted]])
+    monkeypatch.setattr(queue, "most_instructive", lambda department: [doubted, useful])
+    monkeypatch.setattr(queue, "due_a_second_look", lambda department: [doubted])
     assert [photo for photo, _ in code_all(station.act("coder"))] == [doubted, useful, newest]
 
 

@@ -4,9 +4,9 @@ from scipy.stats import rankdata
 
 from analytics.models import ViewingFact
 from analytics.operations.nightly import run_nightly
-from analytics.predictions import work
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.operations import photos
+from photo_model import work
 from tests.support.pixels import banded
 from tests.support.scripted import adjudicate
 from tests.support.station import KEYS, Station, look

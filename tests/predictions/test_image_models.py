@@ -12,12 +12,12 @@ from PIL import Image
 
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import write_study
-from config.demo.portraits import draw_portrait
-from config.local import processes
-from ledger import broker
-from mugshots.predictions import extra
-from mugshots.predictions.encoder import Encoder
+from demo.portraits import draw_portrait
+from hosting.local import processes
+from messaging import broker
 from mugshots.predictions.models import PhotoWork
+from photo_model import extra
+from photo_model.encoder import Encoder
 from tests.predictions import tiny_models
 from tests.support.installation import wait_for
 from tests.support.pixels import banded

@@ -5,18 +5,19 @@ import pytest
 from django.core.files.storage import default_storage
 
 from analytics.operations.nightly import run_nightly
-from analytics.predictions import embedding, tasks
 from ledger import queries as ledger
 from ledger import replay
 from mugshots import storage
-from mugshots.events import CatalogueEntry, Framing
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.photos import Framing
 from mugshots.models import Coding, Rater
-from mugshots.operations import catalogue, codings, expungement, photos, sealing
-from mugshots.predictions import encoder, queries
-from mugshots.predictions.extra import Unavailable
+from mugshots.operations import catalogue, codings, photos
+from mugshots.predictions import queries
 from mugshots.predictions.models import Embedding, PhotoWork, Prediction, Predictor
 from mugshots.queries import current_catalogue
-from mugshots.workbench.queue import Queue
+from orders.operations import expungement, sealing
+from photo_model import embedding, encoder, tasks
+from photo_model.extra import Unavailable
 from retrieval import operations as ranking
 from retrieval.explanations import explain
 from retrieval.searches import Description
@@ -25,6 +26,7 @@ from tests.support.pixels import Pixels, banded
 from tests.support.station import INCIDENT, look
 from tests.support.studio import Studio, fitted_studio
 from tests.support.tampering import sql
+from workbench.queue import Queue
 
 STRIKING = (5, 1, 5, 1)
 

@@ -4,10 +4,12 @@ import numpy as np
 import pytest
 
 from ledger import store
-from mugshots.events import CatalogueEntry, Mark, OffenderDetails
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.records import Mark, OffenderDetails
 from mugshots.models import Photo
-from mugshots.operations import catalogue, codings, expungement, offenders, photos
+from mugshots.operations import catalogue, codings, offenders, photos
 from mugshots.queries import current_catalogue, streams_under
+from orders.operations import expungement
 from retrieval import matrices, operations, searches
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 from django.conf import settings
 
-from config import health
-from config.local import processes
-from ledger import broker
+from hosting import health
+from hosting.local import processes
+from messaging import broker
 from mugshots.operations.codings import record_coding
 from retrieval import searches
 from tests.retrieval.test_searches import search

@@ -13,8 +13,9 @@ from rest_framework.test import APIClient
 from accounts.operations import sign_ins
 from analytics.operations.nightly import run_nightly
 from mugshots.models import Duplicate
-from mugshots.operations import codings, expungement, merges, photos, workbench
+from mugshots.operations import codings, merges, photos
 from mugshots.operations.imports import jobs
+from orders.operations import expungement
 from retrieval.operations import choose_ranker
 from retrieval.queries import set_in_force
 from tests.support.sign_in import enrol
@@ -22,6 +23,7 @@ from tests.support.station import CONDITIONS, PASSWORD, Sitting, look, picture
 from witnesses import instructions
 from witnesses.operations import cases, credentials, descriptions, drills, overrides, sessions
 from witnesses.queries.redactions import find_subject, flags_due, mentions
+from workbench import operations
 
 SURNAME, NUMBER = "Quenneville", "QV-904"
 REASON = {"reason": "A reason"}
@@ -88,7 +90,7 @@ class Scene:
 
     def task(self):
         self.station.book()
-        (claim, *_) = workbench.take_tasks(self.act, quick=False)
+        (claim, *_) = operations.take_tasks(self.act, quick=False)
         return {"photo": claim.photo_id, "values": dict.fromkeys(claim.features, 2)}
 
     def as_witness(self, sitting, **body):

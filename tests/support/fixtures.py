@@ -8,8 +8,8 @@ from django.conf import settings as django_settings
 from django.db import connection
 from playwright.sync_api import sync_playwright
 
-from config import health
-from config.local import processes
+from hosting import health
+from hosting.local import processes
 from retrieval import searches
 from tests.support.installation import ROOT, Installation, wait_for
 from tests.support.station import Station

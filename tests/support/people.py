@@ -4,8 +4,15 @@ from dataclasses import replace
 from uuid import uuid4
 
 from ledger.store import Entry
-from mugshots import events
-from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.imports import ImportFinished
+from mugshots.events.records import (
+    BookingCorrected,
+    BookingDetails,
+    BookingRecorded,
+    OffenderCorrected,
+    OffenderDetails,
+    OffenderRegistered,
+)
 from mugshots.models import Booking, Offender
 from mugshots.versions import details_of, differences
 
@@ -34,7 +41,7 @@ def correct_as_first_release(station, record, **values):
     is_person = isinstance(record, Offender)
     before = details_of(OffenderDetails if is_person else BookingDetails, record)
     details = before.model_copy(update=values)
-    kind = events.OffenderCorrected if is_person else events.BookingCorrected
+    kind = OffenderCorrected if is_person else BookingCorrected
     event = kind(details=details, changed=differences(before, details))
     station.act("supervisor").append(record.id, event)
 
@@ -45,9 +52,9 @@ def import_as_first_release(station, person, **booking):
     known = Offender.objects.filter(person_id=person.person_id).first()
     id = known.id if known else uuid4()
     if not known:
-        act.create(events.OffenderRegistered(details=person), id)
+        act.create(OffenderRegistered(details=person), id)
     elif changed := differences(details_of(OffenderDetails, known), person):
-        act.append(id, events.OffenderCorrected(details=person, changed=changed))
-    recorded = events.BookingRecorded(offender=id, details=BookingDetails(**booking))
-    finished = events.ImportFinished(kind="roster", counts={"created": 1})
+        act.append(id, OffenderCorrected(details=person, changed=changed))
+    recorded = BookingRecorded(offender=id, details=BookingDetails(**booking))
+    finished = ImportFinished(kind="roster", counts={"created": 1})
     act.append_all([Entry(uuid4(), recorded), Entry(act.request_id, finished)])

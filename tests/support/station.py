@@ -19,13 +19,14 @@ from accounts.operations import add_user, change_policy, tokens
 from accounts.roles import Role
 from ledger.models import Chain
 from mugshots.core.scale import Scale
-from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.images import read_image
 from mugshots.models import Photo
 from mugshots.operations import codings, offenders, photos
 from mugshots.operations.catalogue import open_department
 from witnesses import instructions, steps
-from witnesses.events import CaseDetails, Conditions, WitnessDetails
+from witnesses.events.cases import CaseDetails, WitnessDetails
+from witnesses.events.sessions import Conditions
 from witnesses.models import WitnessSession
 from witnesses.operations import (
     cases,

@@ -4,14 +4,14 @@ from io import BytesIO
 
 import numpy as np
 
-from analytics.predictions.work import take_turn
 from mugshots import storage
 from mugshots.core import packing
-from mugshots.events import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.images import Image, read_image
 from mugshots.models import Photo
 from mugshots.operations import offenders, photos
 from mugshots.operations.enrolment import Enrolment, enrol
+from photo_model.work import take_turn
 from tests.support.pixels import Pixels, banded
 from tests.support.station import KEYS, Station
 

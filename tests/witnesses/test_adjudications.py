@@ -5,7 +5,7 @@ import pytest
 from accounts.models import Access
 from ledger.refusals import Conflict
 from mugshots.operations.photos import move_photo
-from mugshots.operations.sealing import seal
+from orders.operations.sealing import seal
 from tests.support.addresses import body
 from tests.witnesses.inquiry import place_of
 from witnesses.models import Suspect

@@ -11,7 +11,8 @@ from ledger.refusals import Conflict
 from tests.support.addresses import body
 from tests.support.station import Sitting, look
 from tests.witnesses.inquiry import text_of
-from witnesses import events
+from witnesses.events.lineups import LineupDecided
+from witnesses.events.viewings import OutcomeRecorded, PageAnswered
 from witnesses.models import Lineup, WitnessSession
 from witnesses.operations import drills, sessions, viewing
 
@@ -74,16 +75,16 @@ def test_rule_9_only_a_rejection_is_a_correct_rejection_in_a_drill(station, pres
 
 def test_outcomes_stored_by_the_first_release_are_settled_by_their_pages(inquiry):
     def as_released(sitting, verdict, outcome):
-        answered = events.PageAnswered(number=1, verdict=verdict, picked=None, similar=())
+        answered = PageAnswered(number=1, verdict=verdict, picked=None, similar=())
         for event in (answered, outcome):
             sitting.act.append(sitting.id, event)
         return sitting.finish()
 
-    stopped = events.OutcomeRecorded(outcome="cannot_say", ending="stopped", picked=None)
+    stopped = OutcomeRecorded(outcome="cannot_say", ending="stopped", picked=None)
     other = inquiry.described_by("Other Witness")
     viewed = as_released(inquiry.viewing(other), "unanswered", stopped)
     lineup = inquiry.station.present(inquiry.lineup().id).acknowledge()
-    as_released(lineup, "cannot_say", events.LineupDecided(choice="rejection", seconds=1))
+    as_released(lineup, "cannot_say", LineupDecided(choice="rejection", seconds=1))
     assert (viewed.session.outcome, Lineup.objects.get().outcome) == ("unanswered", "cannot_say")
     assert "could not say" not in stopped.sentence()
 

@@ -12,7 +12,7 @@ from retrieval.filters import SearchFilters
 from tests.support.addresses import body
 from tests.support.station import CONDITIONS, INCIDENT, look
 from tests.witnesses.inquiry import text_of
-from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.operations import cases, descriptions, sessions
 from witnesses.operations.overrides import NeedsOverride
 from witnesses.operations.packs import export_pack

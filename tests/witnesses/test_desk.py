@@ -7,13 +7,13 @@ import pytest
 from accounts.models import Access
 from ledger.refusals import Conflict, Forbidden, Invalid, NotFound
 from mugshots.images import placeholder
-from mugshots.operations.sealing import seal
+from orders.operations.sealing import seal
 from retrieval.filters import SearchFilters
 from tests.support.addresses import ID, attempt, body, found_nothing, routes
 from tests.support.scripted import evidence_of
 from tests.support.station import CONDITIONS, INCIDENT, Sitting, look
 from tests.witnesses.inquiry import DESCRIBED, place_of
-from witnesses.events import CaseDetails
+from witnesses.events.cases import CaseDetails
 from witnesses.models import Override, WitnessSession
 from witnesses.operations import (
     adjudications,
@@ -21,7 +21,7 @@ from witnesses.operations import (
     credentials,
     drills,
     overrides,
-    paper,
+    paper_descriptions,
     sessions,
     suspects,
 )
@@ -172,7 +172,9 @@ def test_rule_16_a_paper_description_is_marked_and_trains_only_if_taken_before_p
     }
     with pytest.raises(Invalid, match="between the incident and now"):
         early = datetime(2020, 1, 1, tzinfo=UTC)
-        paper.record_paper_description(inquiry.act, session=sitting.id, taken_at=early, **taken)
+        paper_descriptions.record_paper_description(
+            inquiry.act, session=sitting.id, taken_at=early, **taken
+        )
     address = f"/api/v1/sessions/{sitting.id}/paper/"
     saved = station.api("investigator").post(address, taken | {"taken_at": f"{INCIDENT}T23:00Z"})
     assert (saved.data["paper"]["taken_by"], saved.data["stage"]) == ("PC Test", "instructions")

@@ -15,15 +15,15 @@ from pypdf import PdfReader
 from ledger.checkpoints import signing_key
 from ledger.refusals import Forbidden, Invalid
 from mugshots.operations.codings import record_coding
-from mugshots.operations.expungement import expunge
-from mugshots.operations.sealing import seal
+from orders.operations.expungement import expunge
+from orders.operations.sealing import seal
 from retrieval.filters import SearchFilters
 from retrieval.operations import choose_ranker
 from tests.support.station import look
 from tests.witnesses.inquiry import DESCRIBED, files_of, place_of, text_of
 from witnesses import instructions
 from witnesses.disclosure import archive
-from witnesses.events import WitnessDetails
+from witnesses.events.cases import WitnessDetails
 from witnesses.operations import cases, descriptions, sessions
 
 

@@ -5,9 +5,9 @@ from datetime import timedelta
 from ledger import replay
 from ledger.models import Payload
 from ledger.verification import verify
-from mugshots.operations.expungement import expunge
+from orders.operations.expungement import expunge
 from tests.support.station import INCIDENT, look
-from witnesses.events import SuspectRated
+from witnesses.events.suspects import SuspectRated
 from witnesses.models import Suspect
 from witnesses.operations.suspects import rate_suspect
 

@@ -14,7 +14,7 @@ from tests.witnesses.inquiry import text_of
 from witnesses.models import Lineup, Override
 from witnesses.operations import lineups, suspects
 from witnesses.operations.overrides import NeedsOverride, decide_override
-from witnesses.queries.looks import salient_features
+from witnesses.queries.appearance import salient_features
 
 
 def mark_salient(station, key):

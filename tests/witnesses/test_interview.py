@@ -4,28 +4,27 @@ import pytest
 
 from ledger.refusals import Conflict, NotFound
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.operations.catalogue import publish_features
 from retrieval.core.interview import OPENING
 from retrieval.operations import constrain_features
 from tests.support.station import KEYS, Sitting, Station, look
 from tests.witnesses.test_procedure import recorded
-from witnesses import events, steps
+from witnesses import steps
+from witnesses.events.sessions import QuestionAsked
 from witnesses.operations import descriptions, drills
 
 
 def answer_all(sitting, value=3):
     while question := sitting.step.question:
         descriptions.give_answers(sitting.act, answers={question.feature: value})
-    return recorded(sitting, events.QuestionAsked)
+    return recorded(sitting, QuestionAsked)
 
 
 def test_a_question_is_an_event_before_it_is_put_and_a_reload_puts_the_same_one(sitting):
     question = sitting.begin().step.question
     assert sitting.step.question == question
-    assert [event.feature for event in recorded(sitting, events.QuestionAsked)] == [
-        question.feature
-    ]
+    assert [event.feature for event in recorded(sitting, QuestionAsked)] == [question.feature]
 
 
 def test_after_the_opening_comes_the_question_that_tells_the_likely_people_apart(station):

@@ -8,7 +8,7 @@ from django.db import transaction
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Photo
 from mugshots.operations.merges import merge
-from mugshots.operations.sealing import seal
+from orders.operations.sealing import seal
 from tests.support.addresses import body
 from tests.support.station import CONDITIONS, Sitting, look, portrait
 from tests.witnesses.inquiry import place_of

@@ -15,7 +15,9 @@ from retrieval.operations import choose_ranker, promote_model
 from tests.core.ranking_cases import model_of
 from tests.retrieval.test_searches import photos_in
 from tests.support.station import INCIDENT, KEYS, Station, look
-from witnesses import events, instructions, steps
+from witnesses import instructions, steps
+from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged, StatementGiven
+from witnesses.events.viewings import OutcomeRecorded, PageShown, SearchRun
 from witnesses.models import Suspect
 from witnesses.operations import descriptions, sessions, viewing
 from witnesses.queries import leads
@@ -41,7 +43,7 @@ def test_rule_1_the_free_description_comes_first_and_is_only_ever_added_to(sitti
     refused(sitting, Invalid, "Write what", descriptions.give_statement, text="  ")
     sitting.begin("First")
     descriptions.give_statement(sitting.act, text="Second")
-    assert [(e.text, e.addition) for e in recorded(sitting, events.StatementGiven)] == [
+    assert [(e.text, e.addition) for e in recorded(sitting, StatementGiven)] == [
         ("First", False),
         ("Second", True),
     ]
@@ -54,7 +56,7 @@ def test_rule_3_no_question_or_photo_before_the_instructions_are_acknowledged(si
     refused(sitting, Conflict, "earlier step", viewing.start_viewing)
     refused(sitting, Conflict, "have changed", descriptions.acknowledge_instructions, version=0)
     descriptions.acknowledge_instructions(sitting.act, version=instructions.VERSION)
-    (kept,) = recorded(sitting, events.InstructionsAcknowledged)
+    (kept,) = recorded(sitting, InstructionsAcknowledged)
     for point in ("may not be", "do not have to pick", "will go on", "do not guess"):
         assert point in " ".join(kept.text)
 
@@ -69,7 +71,7 @@ def test_every_change_of_an_answer_is_an_event_and_a_repeat_is_not(sitting):
     sitting.begin()
     for value in (2, 2, None, 5):
         descriptions.give_answers(sitting.act, answers={"nose": value})
-    given = recorded(sitting, events.AnswersGiven)
+    given = recorded(sitting, AnswersGiven)
     assert [(e.answers["nose"], e.changed) for e in given] == [
         (2, ()),
         (None, ("nose",)),
@@ -122,7 +124,7 @@ def test_rule_7_pages_follow_the_ranking_and_places_are_shuffled(sitting):
         list(range(25, 31)),
     ]
     assert pages[0] != sorted(pages[0])
-    assert recorded(sitting, events.OutcomeRecorded)[0].ending == "exhausted"
+    assert recorded(sitting, OutcomeRecorded)[0].ending == "exhausted"
 
 
 def test_rule_7_a_department_may_show_one_at_a_time(db):
@@ -133,14 +135,14 @@ def test_rule_7_a_department_may_show_one_at_a_time(db):
 
 def test_rule_8_a_page_is_an_event_first_and_nothing_later_changes_it(sitting):
     first = sitting.view().step
-    (page,) = recorded(sitting, events.PageShown)
+    (page,) = recorded(sitting, PageShown)
     assert [steps.image_hash(sitting.act, p.image) for p in first.photos] == [
         p.sha256 for p in page.photos
     ]
     sitting.station.book(look(3, 3, 3))
     choose_ranker(sitting.station.system, name="matches", reason="To compare")
     assert sitting.step == first
-    (search,) = recorded(sitting, events.SearchRun)
+    (search,) = recorded(sitting, SearchRun)
     second = sorted(sitting.answer().on_page, key=lambda showing: showing.rank)
     assert [showing.photo for showing in second] == photos_in(search.result)[12:24]
 
@@ -234,7 +236,7 @@ def test_rule_12_viewing_stops_at_120_photos_by_default(station):
     sitting = station.sitting().view()
     while sitting.step.kind == "viewing":
         sitting.answer()
-    assert (sitting.session.photos_seen, recorded(sitting, events.OutcomeRecorded)[0].ending) == (
+    assert (sitting.session.photos_seen, recorded(sitting, OutcomeRecorded)[0].ending) == (
         120,
         "cap",
     )
@@ -269,7 +271,7 @@ def test_filters_apply_are_recorded_and_close_at_the_first_photo(station):
     sitting, act = station.sitting(), station.act("investigator")
     sessions.set_filters(act, session=sitting.id, filters=SearchFilters(sex="F"))
     assert [showing.photo for showing in sitting.view().on_page] == [woman.id]
-    assert recorded(sitting, events.SearchRun)[0].result.coverage.removed == {"sex": 1}
+    assert recorded(sitting, SearchRun)[0].result.coverage.removed == {"sex": 1}
     with pytest.raises(Conflict, match="only before"):
         sessions.set_filters(act, session=sitting.id, filters=SearchFilters())
     with pytest.raises(Invalid, match="leave no one"):

@@ -8,16 +8,16 @@ import pytest
 from ledger.refusals import Conflict
 from mugshots.core.names import plain
 from mugshots.models import Offender
-from mugshots.operations.expungement import expunge
+from orders.operations.expungement import expunge
 from tests.support.addresses import body
 from tests.support.station import redact_all
 from tests.support.world import MARKER, build_world
 from tests.witnesses.inquiry import files_of, text_of
-from witnesses.events import WitnessDetails
+from witnesses.events.cases import WitnessDetails
 from witnesses.models import Case
 from witnesses.operations import cases, sessions
 from witnesses.operations.packs import export_pack, preview_redaction
-from witnesses.queries.access import seated
+from witnesses.queries.access import sessions_under_way
 from witnesses.queries.redactions import flags_due
 
 MARIA = WitnessDetails(
@@ -62,7 +62,7 @@ def test_rule_17_mugbooks_own_words_and_the_gallerys_names_are_never_redacted(st
 
 def test_rule_17_no_typed_text_of_any_event_or_row_escapes_redaction(db):
     station = build_world()
-    for session in seated(station.system):
+    for session in sessions_under_way(station.system):
         sessions.abandon_session(station.system, session=session.id, reason="Over")
     # Names in the gallery are not typed text.
     Offender.with_sealed.update(surname="Gallery")

@@ -13,17 +13,17 @@ from ledger.refusals import Conflict, Forbidden
 from ledger.typed_text import texts_in, typed_texts
 from ledger.verification import verify
 from mugshots import journal, storage
-from mugshots.events import OffenderDetails
+from mugshots.events.records import OffenderDetails
 from mugshots.images import read_image
-from mugshots.operations.expungement import expunge
-from mugshots.operations.journal import reapply
 from mugshots.operations.offenders import correct_offender
+from orders.operations.expungement import expunge
+from orders.operations.journal import reapply
 from tests.support.addresses import body
 from tests.support.station import CONDITIONS, INCIDENT, look, redact_all
 from tests.support.world import MARKER, build_world
 from tests.witnesses.inquiry import files_of, text_of
 from witnesses.disclosure import archive
-from witnesses.events import CaseDetails
+from witnesses.events.cases import CaseDetails
 from witnesses.models import Case
 from witnesses.operations import (
     adjudications,
@@ -31,7 +31,7 @@ from witnesses.operations import (
     drills,
     lineups,
     overrides,
-    paper,
+    paper_descriptions,
     sessions,
     viewing,
 )
@@ -65,7 +65,7 @@ def name_everywhere(inquiry):
     witness = station.add_witness(inquiry.id, f"Sister of {NAME}")
     noted = CONDITIONS.model_copy(update={"view": said})
     sitting = station.sitting(witness, kind="description", conditions=noted)
-    paper.record_paper_description(
+    paper_descriptions.record_paper_description(
         act,
         session=sitting.id,
         text=said.upper(),

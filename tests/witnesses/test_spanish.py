@@ -4,14 +4,14 @@ from uuid import uuid4
 from django.test import Client
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.operations.catalogue import publish_features
 from tests.support import translations
 from tests.support.addresses import body
 from tests.support.station import Station
 from tests.witnesses.test_procedure import recorded
-from witnesses import events
-from witnesses.events import WitnessDetails
+from witnesses.events.cases import WitnessDetails
+from witnesses.events.sessions import InstructionsAcknowledged
 from witnesses.operations import cases
 
 
@@ -52,7 +52,7 @@ def test_rule_3_a_witness_works_in_their_language_and_the_instructions_are_kept_
     assert "paso anterior" in api.post(f"{step}/viewing/").data["detail"]
     shown = api.post(f"{step}/statement/", {"text": "Joven"}).data["instructions"]
     api.post(f"{step}/instructions/", {"version": 1})
-    (kept,) = recorded(sitting, events.InstructionsAcknowledged)
+    (kept,) = recorded(sitting, InstructionsAcknowledged)
     assert (kept.language, list(kept.text)) == ("es", shown)
     assert "No tiene que elegir a nadie." in shown
     assert [(q["low"], q["high"]) for q in api.get(f"{step}/questions/").data] == [

@@ -9,9 +9,9 @@ from PIL import Image, ImageDraw
 
 from ledger.refusals import Conflict
 from mugshots import storage
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.images import read_image
-from mugshots.operations.expungement import expunge
+from orders.operations.expungement import expunge
 from tests.support.addresses import body
 from tests.support.station import look, portrait
 from tests.witnesses.inquiry import DESCRIBED, files_of

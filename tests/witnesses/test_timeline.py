@@ -5,8 +5,8 @@ import html
 import pytest
 
 from ledger.models import Payload
-from mugshots.operations.expungement import expunge
-from mugshots.operations.sealing import seal
+from orders.operations.expungement import expunge
+from orders.operations.sealing import seal
 from tests.support.addresses import body
 from tests.witnesses.inquiry import place_of, text_of
 from witnesses.operations import adjudications, cases, suspects

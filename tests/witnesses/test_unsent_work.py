@@ -4,12 +4,12 @@ import pytest
 
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Photo
-from mugshots.operations import sealing
+from orders.operations import sealing
 from tests.support.addresses import body
 from tests.support.station import look
 from tests.witnesses.test_procedure import recorded
-from witnesses import events
 from witnesses.events.marks import MarksChanged
+from witnesses.events.sessions import InstructionsAcknowledged
 from witnesses.operations import marks, sessions
 
 API = "/api/v1/witness"
@@ -87,7 +87,7 @@ def test_rule_3_each_version_of_the_instructions_is_recorded_with_its_own_text(s
     lineup = station.lineup(described.witness_id, station.suspect(described.case_id, photo))
     sitting = station.present(lineup)
     assert sitting.api().post(f"{API}/instructions/", {"version": version}).data["page"] == 1
-    (kept,) = recorded(sitting, events.InstructionsAcknowledged)
+    (kept,) = recorded(sitting, InstructionsAcknowledged)
     assert (kept.version, "only once" in " ".join(kept.text)) == (version, version == 2)
 
 

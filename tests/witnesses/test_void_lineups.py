@@ -4,12 +4,12 @@ import pytest
 
 from ledger import replay
 from ledger.refusals import Conflict
-from mugshots.events import BookingDetails
+from mugshots.events.records import BookingDetails
 from mugshots.models import Photo
 from mugshots.operations import merges, photos
-from mugshots.operations.expungement import expunge
 from mugshots.operations.offenders import correct_booking
-from mugshots.operations.sealing import seal, unseal
+from orders.operations.expungement import expunge
+from orders.operations.sealing import seal, unseal
 from tests.support.addresses import body
 from tests.witnesses.inquiry import files_of, place_of, text_of
 from witnesses.models import Lineup

@@ -8,26 +8,30 @@ from django.http import HttpRequest
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.admin.base import Step
-from accounts.admin.forms import LedgerForm
-from accounts.admin.long_lists import LongListAdmin
-from accounts.forms import ReasonForm
-from accounts.queries import Happening
+from accounts.queries import HistoryEntry
 from accounts.roles import Right
 from ledger.models import Envelope
-from witnesses.events import CaseDetails, WitnessDetails
+from web.admin.base import AdminAction
+from web.admin.forms import LedgerForm
+from web.admin.keyset import KeysetAdmin
+from web.forms import ReasonForm
+from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.models import Case, Witness
 from witnesses.operations import cases
 from witnesses.queries import access, timeline
+from witnesses.queries.access import without_hidden
 
 
-class CaseworkAdmin(LongListAdmin):
+class CaseworkAdmin(KeysetAdmin):
     view_right = Right.WORK_CASES
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         return access.open_to(act, records)
 
-    def tell(self, act: Act, envelopes: Iterable[Envelope]) -> list[Happening]:
+    def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
+        return without_hidden(act, events)
+
+    def history_entries(self, act: Act, envelopes: Iterable[Envelope]) -> list[HistoryEntry]:
         return timeline.told(act, envelopes)
 
     def shortcuts(self, act: Act, record: Any) -> dict[str, str]:
@@ -44,7 +48,7 @@ class CaseAdmin(CaseworkAdmin):
     fields = (*CaseDetails.model_fields, "status")
     readonly_fields = ("status",)
     steps = (
-        Step(
+        AdminAction(
             "close",
             "Close",
             Right.WORK_CASES,
@@ -52,7 +56,7 @@ class CaseAdmin(CaseworkAdmin):
             ReasonForm,
             applies=lambda case: case.is_open,
         ),
-        Step(
+        AdminAction(
             "reopen",
             "Reopen",
             Right.WORK_CASES,

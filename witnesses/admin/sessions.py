@@ -2,9 +2,9 @@ from django.contrib import admin
 from django.db.models import QuerySet
 
 from accounts.acts import Act
-from accounts.admin.base import Step
-from accounts.forms import ReasonForm
 from accounts.roles import Right
+from web.admin.base import AdminAction
+from web.forms import ReasonForm
 from witnesses.admin.cases import CaseworkAdmin
 from witnesses.models import Lineup, Override, WitnessSession
 from witnesses.operations import sessions
@@ -32,7 +32,7 @@ class WitnessSessionAdmin(CaseworkAdmin):
         *("confidence", "confidence_words", "found", "basis", "catalogue", "feature_set"),
     )
     steps = (
-        Step(
+        AdminAction(
             "abandon",
             "Abandon",
             Right.WORK_CASES,

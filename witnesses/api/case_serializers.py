@@ -2,8 +2,8 @@
 
 from rest_framework import serializers
 
-from accounts.api.base import RECORD_FIELDS, RecordSerializer, Strict
-from witnesses.events import CaseDetails, WitnessDetails
+from web.api.base import RECORD_FIELDS, RecordSerializer, Strict
+from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.models import Case, Perpetrator, Witness
 
 

@@ -7,26 +7,19 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import (
-    Adding,
-    Changing,
-    ReasonSerializer,
-    by_id,
-    details_of,
-    valid,
-)
+from web.api.base import Adding, Changing, ReasonSerializer, by_id, details_of, valid
 from witnesses.api import case_serializers as serializers
-from witnesses.api.base import Casework
+from witnesses.api.base import CaseworkViewSet
 from witnesses.api.packs import Exporting
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import LeadSerializer
-from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.models import Case, Witness
 from witnesses.operations import cases
 from witnesses.queries import access, leads
 
 
-class CaseViewSet(Casework, Adding, Changing, Exporting, Redacting):
+class CaseViewSet(CaseworkViewSet, Adding, Changing, Exporting, Redacting):
     action_rights = Redacting.rights
     queryset = Case.objects.prefetch_related("perpetrators")
     serializer_class = serializers.CaseSerializer
@@ -78,7 +71,7 @@ def _staffing(data: Any) -> dict[str, Any]:
     return {name: data[name] for name in ("officers", "restricted") if name in data}
 
 
-class WitnessViewSet(Casework, Adding, Changing):
+class WitnessViewSet(CaseworkViewSet, Adding, Changing):
     queryset = Witness.objects.all()
     serializer_class = serializers.WitnessSerializer
     filterset_class = by_id(Witness, "case")

@@ -5,7 +5,7 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.api.base import Strict
+from web.api.base import Strict
 from witnesses.api.base import RECORD, Unversioned
 from witnesses.api.session_serializers import ConditionsSerializer
 from witnesses.models import Lineup, Override

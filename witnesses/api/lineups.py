@@ -6,15 +6,15 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import Adding, ReasonSerializer, by_id, valid
 from accounts.roles import Right
+from web.api.base import Adding, ReasonSerializer, by_id, valid
 from witnesses.api import lineup_serializers as serializers
-from witnesses.api.base import Casework
+from witnesses.api.base import CaseworkViewSet
 from witnesses.models import Lineup, Override
 from witnesses.operations import lineups, overrides, paper_lineups
 
 
-class LineupViewSet(Casework, Adding):
+class LineupViewSet(CaseworkViewSet, Adding):
     """Creating one chooses its fillers. Starting it opens the witness session that presents it."""
 
     queryset = Lineup.objects.prefetch_related("session", "suspect")
@@ -62,7 +62,7 @@ class LineupViewSet(Casework, Adding):
         return self.show(pk)
 
 
-class OverrideViewSet(Casework, Adding):
+class OverrideViewSet(CaseworkViewSet, Adding):
     action_rights = {"decide": Right.OVERRIDE}
     queryset = Override.objects.all()
     serializer_class = serializers.OverrideSerializer

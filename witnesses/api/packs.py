@@ -8,7 +8,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import RecordViewSet, Strict, valid
+from web.api.base import RecordViewSet, Strict, valid
 from witnesses.operations import packs
 from witnesses.views.packs import download
 

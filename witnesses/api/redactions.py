@@ -6,8 +6,8 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import RecordViewSet, Strict, valid
 from accounts.roles import Right
+from web.api.base import RecordViewSet, Strict, valid
 from witnesses.operations.redactions import redact
 from witnesses.queries.redactions import find_subject, flag_under, flags_due, mentions
 

@@ -5,11 +5,11 @@ from typing import Any
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
-from accounts.api.base import Strict
 from mugshots.api.serializers import MarkSerializer, ScaleValues
+from web.api.base import Strict
 from witnesses.api.base import RECORD, PerpetratorNumber, Unversioned
 from witnesses.api.showing_serializers import PageSerializer, ShowingSerializer
-from witnesses.events import Conditions
+from witnesses.events.sessions import Conditions
 from witnesses.models import Search, WitnessSession
 from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.operations.drills import MAX_DELAY_SECONDS

@@ -8,24 +8,19 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
-from accounts.api.base import (
-    Adding,
-    ReasonSerializer,
-    by_id,
-    valid,
-)
 from accounts.roles import Right
 from retrieval.filters import SearchFilters
+from web.api.base import Adding, ReasonSerializer, by_id, valid
 from witnesses.api import session_serializers as serializers
-from witnesses.api.base import Casework
+from witnesses.api.base import CaseworkViewSet
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import RankingReasonSerializer
 from witnesses.models import WitnessSession
-from witnesses.operations import adjudications, credentials, drills, paper, sessions
+from witnesses.operations import adjudications, credentials, drills, paper_descriptions, sessions
 from witnesses.queries import leads
 
 
-class SessionViewSet(Casework, Adding, Redacting):
+class SessionViewSet(CaseworkViewSet, Adding, Redacting):
     """Witness sessions and drills, as staff see them."""
 
     action_rights = {"drill": Right.RUN_DRILLS, **Redacting.rights}
@@ -51,7 +46,7 @@ class SessionViewSet(Casework, Adding, Redacting):
     def paper(self, request: Request, pk: UUID) -> Response:
         """Enter a description that was taken on paper."""
         data = valid(serializers.PaperDescriptionSerializer, request)
-        return self.show(paper.record_paper_description(self.act, session=pk, **data))
+        return self.show(paper_descriptions.record_paper_description(self.act, session=pk, **data))
 
     @extend_schema(
         request=serializers.DrillSerializer, responses={201: serializers.SessionDetailSerializer}

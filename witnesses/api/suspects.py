@@ -9,15 +9,15 @@ from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts.api.base import Adding, ReasonSerializer, Strict, by_id, valid
-from accounts.api.parsing import BoundedJSONParser
 from mugshots.api.serializers import FramingSerializer, ScaleValues
 from mugshots.api.views import JPEG
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.images import read_image, uncropped
 from mugshots.queries import removals
 from mugshots.views import image_response
-from witnesses.api.base import RECORD, Casework, PerpetratorNumber, Unversioned
+from web.api.base import Adding, ReasonSerializer, Strict, by_id, valid
+from web.api.parsing import BoundedJSONParser
+from witnesses.api.base import RECORD, CaseworkViewSet, PerpetratorNumber, Unversioned
 from witnesses.models import Suspect
 from witnesses.operations import suspect_photos, suspects
 from witnesses.queries.fillers import portrait_of
@@ -61,7 +61,7 @@ class ReplacementSerializer(ReasonSerializer):
     file = serializers.FileField()
 
 
-class SuspectViewSet(Casework, Adding):
+class SuspectViewSet(CaseworkViewSet, Adding):
     queryset = Suspect.objects.prefetch_related("perpetrator")
     serializer_class = SuspectSerializer
     filterset_class = by_id(Suspect, "case")

@@ -3,7 +3,7 @@ from rest_framework.routers import SimpleRouter
 from witnesses.api import cases, lineups, sessions, suspects, witness
 
 router = SimpleRouter(use_regex_path=False)
-router.register("witness", witness.WitnessViewSet, "api-witness")
+router.register("witness", witness.WitnessStepViewSet, "api-witness")
 router.register("cases", cases.CaseViewSet, "api-case")
 router.register("witnesses", cases.WitnessViewSet, "api-case-witness")
 router.register("sessions", sessions.SessionViewSet, "api-session")

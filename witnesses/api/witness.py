@@ -16,11 +16,11 @@ from rest_framework.response import Response
 from rest_framework.serializers import BaseSerializer
 
 from accounts.acts import Act
-from accounts.api.access import BearerAuthentication, TokenScheme
-from accounts.api.base import valid
-from accounts.requests import idempotency_of
 from mugshots.api.views import JPEG
 from mugshots.views import image_response
+from web.api.access import BearerAuthentication, TokenScheme
+from web.api.base import valid
+from web.requests import idempotency_of
 from witnesses import steps
 from witnesses.api import witness_serializers as serializers
 from witnesses.operations import credentials, descriptions, drills, marks, viewing
@@ -57,7 +57,7 @@ def _answer_page(act: Act, **answer: Any) -> UUID:
     return viewing.answer_page(act, **answer)
 
 
-class WitnessViewSet(viewsets.ViewSet):
+class WitnessStepViewSet(viewsets.ViewSet):
     authentication_classes = [WitnessAuthentication]
     permission_classes = [IsWitness]
 

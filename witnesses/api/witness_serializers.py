@@ -3,8 +3,8 @@
 from django.conf import settings
 from rest_framework import serializers
 
-from accounts.api.base import Strict
 from mugshots.api.serializers import ScaleValues
+from web.api.base import Strict
 from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.terms import Then, Verdict
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from accounts.queries import tell
-from witnesses import events
+from accounts.queries import history_entries
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.disclosure.session_report import session_report
+from witnesses.events.redactions import TextRedacted
 from witnesses.models import Override, Perpetrator, Suspect
 from witnesses.queries.findings import standing_of
 from witnesses.queries.timeline import DETAIL, Narrator
@@ -60,7 +60,7 @@ def _redactions(file: CaseFile) -> Facts:
     return [
         ("Expunged name", f"{file.when(r.at)}. {r.event.sentence()}")
         for r in file.records
-        if isinstance(r.event, events.TextRedacted)
+        if isinstance(r.event, TextRedacted)
     ]
 
 
@@ -77,7 +77,9 @@ def _timeline(file: CaseFile, narrator: Narrator) -> list[list[str]]:
             narrator.who(e, told.who),
             said.get(e.position, told.sentence),
         ]
-        for e, told in zip(file.envelopes, tell(file.act.department, file.envelopes), strict=True)
+        for e, told in zip(
+            file.envelopes, history_entries(file.act.department, file.envelopes), strict=True
+        )
     ]
 
 

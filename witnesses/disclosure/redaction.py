@@ -11,7 +11,7 @@ from ledger.events import PayloadRestated
 from ledger.models import Envelope
 from ledger.queries import history
 from mugshots.core import names
-from witnesses.events import WitnessDetails
+from witnesses.events.cases import WitnessDetails
 from witnesses.events.redactions import PackWordsHidden
 from witnesses.models import Case
 from witnesses.queries.redactions import checked_words
@@ -50,12 +50,12 @@ class Redaction:
         self.words, self._typed = list(words), typed
         contacts = [each.contact for each in details]
         self._whole = {*contacts, *(each.name for each in details)}
-        self._details = names.Matcher(
+        self._details = names.NameMatcher(
             names=[each.name for each in details],
             phrases=[phrase for contact in contacts for phrase in _contact_phrases(contact)],
             phones=[phone for contact in contacts for phone in names.phones_in(contact)],
         )
-        self._further = names.Matcher(phrases=words)
+        self._further = names.NameMatcher(phrases=words)
 
     @classmethod
     def of(cls, case: Case, words: Collection[str] | None) -> "Redaction":

@@ -5,8 +5,11 @@ from typing import Any
 from uuid import UUID
 
 from retrieval.filters import SearchFilters
-from witnesses import conditions, events, outcomes
+from witnesses import conditions, outcomes
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
+from witnesses.events.adjudications import Adjudicated
+from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged
+from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
 from witnesses.queries.faces import Face
 from witnesses.queries.findings import finding_in_words
@@ -51,7 +54,7 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
                 ),
                 "lines": r.event.text,
             }
-            for r in file.own(session, events.InstructionsAcknowledged)
+            for r in file.own(session, InstructionsAcknowledged)
         ],
         "searches": [_search(file, session, each) for each in session.searches.order_by("number")],
         "pages": [_page(file, page, lineup) for page in session.pages.order_by("number")],
@@ -61,7 +64,7 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
 
 def _outcome(file: CaseFile, session: WitnessSession) -> str:
     outcome = outcomes.outcome(session) or "Still open"
-    for record in file.own(session, events.SessionAbandoned):
+    for record in file.own(session, SessionAbandoned):
         return f"{outcome}. Abandoned: “{record.event.reason}”"
     return outcome
 
@@ -69,12 +72,12 @@ def _outcome(file: CaseFile, session: WitnessSession) -> str:
 def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> Facts:
     """`copied` is the lineup, if its result was copied from paper."""
     facts = outcomes.seen_and_answered(session, file.when)
-    for stated in file.own(session, events.ConfidenceStated):
+    for stated in file.own(session, ConfidenceStated):
         when = file.when(copied.answered_at if copied else stated.at) or outcomes.UNTIMED
         facts.append(
             ("Confidence", f"{stated.event.percent} of 100, {when}: “{stated.event.words}”")
         )
-    for found in file.own(session, events.Adjudicated):
+    for found in file.own(session, Adjudicated):
         person, role = found.event.offender, str(session.perpetrator)
         face = _face(file, session, person) if person else None
         said = found.event.sentence_for(finding_in_words(found.event.finding, face, role))
@@ -160,9 +163,9 @@ def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, 
     found: dict[str, str] = {}
     for record in file.records:
         event = record.event if record.stream == session.id else None
-        if isinstance(event, events.InstructionsAcknowledged):
+        if isinstance(event, InstructionsAcknowledged):
             language = event.language
-        elif isinstance(event, events.AnswersGiven):
+        elif isinstance(event, AnswersGiven):
             found |= dict.fromkeys(event.answers, language)
     return found
 

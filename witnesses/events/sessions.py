@@ -7,7 +7,7 @@ from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
 from ledger.validation import in_words
 from retrieval.filters import SearchFilters
-from retrieval.results import Coverage
+from retrieval.results import SearchCoverage
 from witnesses.terms import Familiarity, Kind, Why
 
 
@@ -120,7 +120,7 @@ class TargetShown(Event, name="witnesses.target_shown"):
 
 class FiltersSet(Event, name="witnesses.filters_set"):
     filters: SearchFilters
-    coverage: Coverage
+    coverage: SearchCoverage
 
     def sentence(self) -> str:
         left = self.coverage.remaining

@@ -2,7 +2,7 @@ from uuid import UUID
 
 from ledger.registry import Event
 from ledger.typed_text import TypedText
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 
 
 class SuspectNamed(Event, name="witnesses.suspect_named"):

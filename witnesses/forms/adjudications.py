@@ -13,7 +13,7 @@ from witnesses.forms.people import BookingNumberForm, with_face
 from witnesses.models import Case, WitnessSession
 from witnesses.queries.faces import suspect_faces
 from witnesses.queries.people import (
-    Person,
+    PersonShown,
     face_in,
     named,
     person_of,
@@ -85,12 +85,12 @@ class AdjudicationForm(BookingNumberForm):
         return given | {"offender": chosen, "expected_version": self.seen_version}
 
 
-def _candidates(case: Case, session: WitnessSession) -> Iterator[tuple[str, UUID, Person]]:
+def _candidates(case: Case, session: WitnessSession) -> Iterator[tuple[str, UUID, PersonShown]]:
     """Under keys that give away no sealed person's id."""
     own = put_forward(session)
     if own and (pick := pick_of(session)):
         image = reverse("showing-image", args=[pick.id])
-        yield "own", own, Person(named(face_in(session, own)), image, "Picked by the witness")
+        yield "own", own, PersonShown(named(face_in(session, own)), image, "Picked by the witness")
     elif own:
         suspect = suspect_person(session.lineup.suspect)
         yield "own", own, replace(suspect, note="The lineup’s suspect")

@@ -5,10 +5,10 @@ from uuid import UUID
 from django import forms
 
 from accounts.acts import Act
-from accounts.forms import OperationForm
 from accounts.models import User
 from accounts.roles import Right
-from witnesses.events import CaseDetails, WitnessDetails
+from web.forms import OperationForm
+from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.forms.fields import (
     date_input,
     paragraph,

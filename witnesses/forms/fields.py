@@ -8,9 +8,9 @@ from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from accounts.forms import OperationForm
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
+from web.forms import OperationForm
 from witnesses.models import Case
 
 UNKNOWN = "unknown"

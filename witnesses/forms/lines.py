@@ -3,7 +3,7 @@ from typing import Any
 from django import forms
 
 
-class Lines(forms.CharField):
+class LinesField(forms.CharField):
     """An optional list, typed with one entry on each line."""
 
     def __init__(self, **options: Any) -> None:

@@ -1,6 +1,6 @@
 from django import forms
 
-from accounts.forms import OperationForm
+from web.forms import OperationForm
 from witnesses.forms.fields import paragraph
 from witnesses.forms.sessions import ConditionsForm
 from witnesses.terms import Verdict

@@ -3,9 +3,9 @@ from typing import Any
 from django import forms
 
 from accounts.acts import Act
-from accounts.forms import OperationForm
 from accounts.roles import Right
-from witnesses.forms.lines import Lines
+from web.forms import OperationForm
+from witnesses.forms.lines import LinesField
 
 
 class PackForm(OperationForm):
@@ -21,7 +21,7 @@ class PackForm(OperationForm):
         help_text="Its reference, if there is one. Without it, a sealed photo is a placeholder.",
     )
 
-    hide = Lines(
+    hide = LinesField(
         label="More words to hide",
         help_text="One word or phrase on each line, such as a nickname or a place of work.",
     )

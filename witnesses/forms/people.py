@@ -11,20 +11,20 @@ from django.template.loader import render_to_string
 from accounts.acts import Act
 from accounts.models import Access
 from accounts.operations import log_access
-from mugshots import finding
+from mugshots import people_search
 from mugshots.models import Booking
 from witnesses.forms.fields import InCaseForm
 from witnesses.models import Case
 from witnesses.queries.findings import suspects_of
-from witnesses.queries.people import Person, person_of, suspect_person
+from witnesses.queries.people import PersonShown, person_of, suspect_person
 
 
-def with_face(person: Person) -> str:
+def with_face(person: PersonShown) -> str:
     """For a choice's label, or a field's hint."""
     return render_to_string("witnesses/person.html", {"person": person})
 
 
-def suspect_choices(case: Case) -> Iterator[tuple[UUID, Person]]:
+def suspect_choices(case: Case) -> Iterator[tuple[UUID, PersonShown]]:
     """Those of whom a lineup can be built, each with what has since proved true of them."""
     for suspect, face, standing in suspects_of(case):
         if not (suspect.cleared or face.withheld):
@@ -54,7 +54,7 @@ class BookingNumberForm(InCaseForm):
                 self.data["shown"] = str(self.found)
 
     def _look_up(self, number: str) -> UUID | None:
-        bookings = finding.numbered(self.act.department.id, number.replace("\0", ""))
+        bookings = people_search.numbered(self.act.department.id, number.replace("\0", ""))
         found = Booking.objects.filter(id__in=bookings).first() if number.strip() else None
         return found.offender_id if found else None
 

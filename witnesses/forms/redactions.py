@@ -3,9 +3,9 @@ from typing import Any
 
 from django import forms
 
-from accounts.forms import OperationForm
+from web.forms import OperationForm
 from witnesses.forms.fields import paragraph
-from witnesses.forms.lines import Lines
+from witnesses.forms.lines import LinesField
 from witnesses.queries.redactions import Mention
 
 BLACK_OUT, KEEP = "black_out", "keep"
@@ -15,7 +15,7 @@ class RedactionForm(OperationForm):
     """No choice is made in advance: a namesake or a plain word may be among the mentions."""
 
     reference = forms.CharField(label="The expungement order’s reference", max_length=200)
-    words = Lines(
+    words = LinesField(
         label="Other words that name the person",
         help_text="A nickname or a misspelling, one on each line. They are not stored.",
     )

@@ -2,11 +2,11 @@ from typing import Any
 
 from django import forms
 
-from accounts.forms import OperationForm
 from mugshots.core.marks import KINDS, PLACES
-from mugshots.events import Mark
+from mugshots.events.records import Mark
 from retrieval.filters import SearchFilters
-from witnesses.events import Conditions
+from web.forms import OperationForm
+from witnesses.events.sessions import Conditions
 from witnesses.forms.fields import (
     PerpetratorForm,
     ScalesForm,

@@ -1,8 +1,8 @@
 from django import forms
 
-from accounts.forms import OperationForm
 from mugshots.images import FORMAT_NAMES
 from mugshots.models import Sex
+from web.forms import OperationForm
 from witnesses.forms.fields import PerpetratorForm, ScalesForm, paragraph
 from witnesses.forms.people import BookingNumberForm
 

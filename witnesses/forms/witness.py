@@ -1,8 +1,8 @@
 from django import forms
 from django.utils.translation import gettext_lazy as _
 
-from accounts.forms import OperationForm
 from mugshots.core.scale import HIGHEST, LOWEST
+from web.forms import OperationForm
 from witnesses.forms.fields import UNKNOWN
 from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.terms import Then, Verdict

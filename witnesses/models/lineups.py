@@ -3,8 +3,8 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import Department, DepartmentRecord
-from witnesses.events import Shown
 from witnesses.events.lineups import Loss, losses_in_words
+from witnesses.events.viewings import Shown
 from witnesses.models.cases import Case, Witness
 from witnesses.models.sessions import WitnessSession
 from witnesses.models.suspects import Suspect

@@ -13,7 +13,7 @@ from ledger.postgres import load
 from mugshots.models import Catalogue
 from retrieval.filters import SearchFilters
 from retrieval.results import Result
-from witnesses.events import Conditions
+from witnesses.events.sessions import Conditions
 from witnesses.models.cases import Case, Perpetrator, Witness
 from witnesses.terms import (
     CLOSED,

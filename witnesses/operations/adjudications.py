@@ -7,7 +7,7 @@ from ledger.refusals import Invalid
 from ledger.validation import check_fields
 from mugshots.models import Offender
 from mugshots.queries import same_people
-from witnesses import events
+from witnesses.events.adjudications import Adjudicated
 from witnesses.models import Suspect, WitnessSession
 from witnesses.queries.access import find
 from witnesses.queries.obstacles import Obstacle, refuse
@@ -55,7 +55,7 @@ def adjudicate(
     for each in [row, *(others.exclude(id=session).order_by("position") if everywhere else ())]:
         # Under the id that the session knows them by, or a merge would make them someone else.
         own = each.lineup.suspect.person if each.is_lineup else each.picked
-        found = events.Adjudicated(
+        found = Adjudicated(
             finding=finding,
             offender=own if own in aliases else about,
             basis=basis,

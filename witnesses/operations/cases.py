@@ -10,11 +10,21 @@ from ledger.blackouts import BLOCK
 from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import changed_fields, check_fields
 from mugshots.operations.offenders import check_past
-from witnesses import events
-from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.events.cases import (
+    CaseAssigned,
+    CaseClosed,
+    CaseCorrected,
+    CaseDetails,
+    CaseLogged,
+    CaseReopened,
+    PerpetratorLabelled,
+    WitnessAdded,
+    WitnessCorrected,
+    WitnessDetails,
+)
 from witnesses.models import Case, Perpetrator, Witness
 from witnesses.operations.corrections import follow_correction
-from witnesses.operations.typed import checked_text
+from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse
 from witnesses.terms import CLOSED
@@ -35,7 +45,7 @@ def log_case(
     if officers is None:
         officers = [act.user.id] if act.user else []
     assigned = tuple(user.id for user in _officers(act, officers, restricted))
-    return act.create(events.CaseLogged(details=details, officers=assigned, restricted=restricted))
+    return act.create(CaseLogged(details=details, officers=assigned, restricted=restricted))
 
 
 @operation(Right.WORK_CASES)
@@ -54,7 +64,7 @@ def correct_case(
     act.expect(case, expected_version)
     if changed := changed_fields(row, details.model_dump()):
         refuse(if_closed(row))
-        act.append(case, events.CaseCorrected(details=details, changed=changed))
+        act.append(case, CaseCorrected(details=details, changed=changed))
         follow_correction(act, row, changed)
     officers = row.officers if officers is None else officers
     restricted = row.restricted if restricted is None else restricted
@@ -63,7 +73,7 @@ def correct_case(
         if restricted and outsider and not act.can(Right.OVERRIDE):
             raise Forbidden("Only one of its officers, or a supervisor, can restrict a case.")
         users = _officers(act, officers, restricted, kept=row.officers)
-        assigned = events.CaseAssigned(
+        assigned = CaseAssigned(
             officers=tuple(user.id for user in users),
             usernames=tuple(user.username for user in users),
             restricted=restricted,
@@ -89,7 +99,7 @@ def closing_obstacles(case: Case) -> Iterator[Obstacle]:
 @operation(Right.WORK_CASES)
 def close_case(act: Act, *, case: UUID, reason: str) -> UUID:
     refuse(closing_obstacles(find(act, Case, case)))
-    return act.append(case, events.CaseClosed(reason=checked_text(reason, "reason")))
+    return act.append(case, CaseClosed(reason=checked_text(reason, "reason")))
 
 
 def reopening_obstacles(case: Case) -> Iterator[Obstacle]:
@@ -100,7 +110,7 @@ def reopening_obstacles(case: Case) -> Iterator[Obstacle]:
 @operation(Right.WORK_CASES)
 def reopen_case(act: Act, *, case: UUID, reason: str) -> UUID:
     refuse(reopening_obstacles(find(act, Case, case)))
-    return act.append(case, events.CaseReopened(reason=checked_text(reason, "reason")))
+    return act.append(case, CaseReopened(reason=checked_text(reason, "reason")))
 
 
 def perpetrator_obstacles(case: Case, number: int | None = None) -> Iterator[Obstacle]:
@@ -118,7 +128,7 @@ def label_perpetrator(act: Act, *, case: UUID, label: str, number: int | None = 
     check_fields(Perpetrator, {"label": label})
     if number is not None and not 1 <= number <= count:
         raise Invalid("The case has no perpetrator with this number.", field="number")
-    return act.append(case, events.PerpetratorLabelled(number=number or count + 1, label=label))
+    return act.append(case, PerpetratorLabelled(number=number or count + 1, label=label))
 
 
 def perpetrator_in(case: Case, number: int | None) -> Perpetrator:
@@ -133,7 +143,7 @@ def perpetrator_in(case: Case, number: int | None) -> Perpetrator:
 def add_witness(act: Act, *, case: UUID, details: WitnessDetails) -> UUID:
     refuse(if_closed(find(act, Case, case)))
     check_fields(Witness, details.model_dump())
-    return act.create(events.WitnessAdded(case=case, details=details))
+    return act.create(WitnessAdded(case=case, details=details))
 
 
 @operation(Right.WORK_CASES)
@@ -143,7 +153,7 @@ def correct_witness(
     row = find(act, Witness, witness)
     check_fields(Witness, details.model_dump())
     if changed := changed_fields(row, details.model_dump()):
-        corrected = events.WitnessCorrected(details=details, changed=changed)
+        corrected = WitnessCorrected(details=details, changed=changed)
         act.append(witness, corrected, expected_version)
         follow_correction(act, row, changed)
     return witness

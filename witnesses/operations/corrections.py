@@ -5,8 +5,8 @@ from collections.abc import Collection
 from accounts.acts import Act
 from ledger.queries import history
 from witnesses.conditions import hours_since
-from witnesses.events import ConditionsRecorded
 from witnesses.events.corrections import IncidentCorrected, LanguageCorrected
+from witnesses.events.sessions import ConditionsRecorded
 from witnesses.models import Case, Witness
 from witnesses.terms import CLOSED
 

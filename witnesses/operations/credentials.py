@@ -15,7 +15,7 @@ from accounts.operations.tokens import digest
 from ledger import store
 from ledger.postgres import load, prepared
 from ledger.refusals import Conflict, Invalid
-from witnesses import events
+from witnesses.events.sessions import CodeIssued, SessionResumed, WitnessAdmitted
 from witnesses.models import Credential, WitnessSession
 from witnesses.queries.access import staff_session
 
@@ -55,8 +55,8 @@ def issue_code(act: Act, *, session: UUID) -> Secret:
     # The ledger holds no secret, so a repeat cannot return the first answer.
     act.idempotency = None
     if Credential.objects.filter(session=session, redeemed=True).exists():
-        act.append(session, events.SessionResumed())
-    act.append(session, events.CodeIssued(expires_at=expires_at))
+        act.append(session, SessionResumed())
+    act.append(session, CodeIssued(expires_at=expires_at))
     _keep(session, code, expires_at, redeemed=False)
     return Secret(session, f"{code[:5]}-{code[5:]}", expires_at)
 
@@ -77,7 +77,7 @@ def redeem_code(code: str, *, at: datetime) -> Secret:
     session, token = found.session, secrets.token_urlsafe(32)
     expires_at = at + timedelta(minutes=session.department.credential_minutes)
     act = Act(session.department, None, at, witness_session=session.id)
-    act.append(session.id, events.WitnessAdmitted(expires_at=expires_at))
+    act.append(session.id, WitnessAdmitted(expires_at=expires_at))
     _keep(session.id, token, expires_at, redeemed=True)
     return Secret(session.id, token, expires_at)
 

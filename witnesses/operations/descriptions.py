@@ -13,9 +13,16 @@ from ledger.validation import check_fields
 from mugshots.queries import check_values
 from retrieval import searches
 from retrieval.core.interview import OPENING
-from witnesses import events, instructions
+from witnesses import instructions
+from witnesses.events.sessions import (
+    AnswersGiven,
+    InstructionsAcknowledged,
+    LanguageChosen,
+    QuestionAsked,
+    StatementGiven,
+)
 from witnesses.models import WitnessSession
-from witnesses.operations.sitting import session_at
+from witnesses.operations.session_guards import session_at
 from witnesses.operations.viewing import show_lineup_page
 from witnesses.queries.sessions import description_of
 from witnesses.terms import Kind, Stage, Why
@@ -38,7 +45,7 @@ def choose_language(act: Act, *, language: str) -> UUID:
     session = session_at(act, Stage.STATEMENT, Stage.INSTRUCTIONS)
     check_fields(WitnessSession, {"language": language})
     if language != session.language:
-        act.append(session.id, events.LanguageChosen(language=language))
+        act.append(session.id, LanguageChosen(language=language))
     return session.id
 
 
@@ -51,9 +58,7 @@ def give_statement(act: Act, *, text: str) -> UUID:
     text = checked_statement(text)
     if any(earlier["text"] == text for earlier in session.statements):
         raise Conflict(_("That is already in your description."))
-    return act.append(
-        session.id, events.StatementGiven(text=text, addition=bool(session.statements))
-    )
+    return act.append(session.id, StatementGiven(text=text, addition=bool(session.statements)))
 
 
 @operation(None)
@@ -65,7 +70,7 @@ def acknowledge_instructions(act: Act, *, version: int, language: str | None = N
     text = instructions.for_session(session, version)
     act.append(
         session.id,
-        events.InstructionsAcknowledged(version=version, language=session.language, text=text),
+        InstructionsAcknowledged(version=version, language=session.language, text=text),
     )
     if session.is_lineup:
         show_lineup_page(act, session)
@@ -91,7 +96,7 @@ def give_answers(
     }
     if new := {k: value for k, value in answers.items() if before.get(k) != (value, k in sure)}:
         whole = len(answers) == len(session.catalogue.in_use)
-        given = events.AnswersGiven(
+        given = AnswersGiven(
             answers=new,
             certain=tuple(key for key in new if key in sure),
             changed=tuple(key for key in new if key in before),
@@ -114,7 +119,7 @@ def ask_next_question(act: Act, session: WitnessSession) -> bool:
     return question is not None
 
 
-def _choose(session: WitnessSession) -> events.QuestionAsked | None:
+def _choose(session: WitnessSession) -> QuestionAsked | None:
     questions = session.search.questions
     asked = {question["feature"] for question in questions}
     left = [key for key in session.catalogue.in_use if key not in asked]
@@ -129,12 +134,12 @@ def _choose(session: WitnessSession) -> events.QuestionAsked | None:
     enough = any(question["enough"] for question in questions)
 
     if first := [key for key in opening if key in left]:
-        return events.QuestionAsked(feature=first[0], why=Why.FIXED, enough=False)
+        return QuestionAsked(feature=first[0], why=Why.FIXED, enough=False)
     if outside and (beyond < RANDOM_AFTER_SET if fixed else (beyond + 1) % RANDOM_EVERY == 0):
         feature = random.Random(session.seed + len(asked)).choice(outside)
-        return events.QuestionAsked(feature=feature, why=Why.RANDOM, enough=enough)
+        return QuestionAsked(feature=feature, why=Why.RANDOM, enough=enough)
     if fixed:
-        return events.QuestionAsked(feature=wanted[0], why=Why.FIXED, enough=True)
+        return QuestionAsked(feature=wanted[0], why=Why.FIXED, enough=True)
     description = description_of(session, session.search)
     feature, little = searches.next_question(description, wanted) or (wanted[0], True)
-    return events.QuestionAsked(feature=feature, why=Why.ADAPTIVE, enough=enough or little)
+    return QuestionAsked(feature=feature, why=Why.ADAPTIVE, enough=enough or little)

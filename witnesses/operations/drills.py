@@ -14,11 +14,12 @@ from ledger.models import Chain
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Photo
 from retrieval.queries import searchable
-from witnesses import events
+from witnesses.events.sessions import DrillStarted, TargetShown
+from witnesses.events.viewings import SearchRun, StudyDrillScored
 from witnesses.models import WitnessSession
 from witnesses.operations.descriptions import give_answers
+from witnesses.operations.session_guards import as_witness, session_at
 from witnesses.operations.sessions import terms_now
-from witnesses.operations.sitting import as_witness, session_at
 from witnesses.operations.viewing import rank_answers
 from witnesses.queries.obstacles import Obstacle
 from witnesses.terms import Stage
@@ -67,7 +68,7 @@ def show_target(act: Act) -> UUID:
     session = session_at(act, Stage.STATEMENT)
     if not session.is_drill or session.target_shown_at:
         raise Conflict(_("The face is shown only once."))
-    return act.append(session.id, events.TargetShown())
+    return act.append(session.id, TargetShown())
 
 
 def run_study_search(
@@ -95,10 +96,10 @@ def _start_study_drill(
 
 
 @operation(None)
-def _score(act: Act, search: events.SearchRun, version: int) -> UUID:
+def _score(act: Act, search: SearchRun, version: int) -> UUID:
     session = session_at(act, Stage.QUESTIONS)
     act.append(session.id, search, version)
-    return act.append(session.id, events.StudyDrillScored())
+    return act.append(session.id, StudyDrillScored())
 
 
 def _any_of(act: Act, photos: QuerySet[Photo]) -> Photo | None:
@@ -121,7 +122,7 @@ def _start(
     # With the incident on the photo's own date, it is this photo that the search will show.
     incident = target.taken_on or target.booking.booked_on or act.today
     return act.create(
-        events.DrillStarted(
+        DrillStarted(
             target=target.booking.offender_id,
             target_photo=target.id,
             target_absent=absent,

@@ -8,14 +8,21 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
-from witnesses import events, instructions
-from witnesses.events import Conditions, Shown
-from witnesses.events.lineups import LineupPrinted
+from witnesses import instructions
+from witnesses.events.lineups import (
+    FillerSwapped,
+    LineupBuilt,
+    LineupDiscarded,
+    LineupDrawn,
+    LineupPrinted,
+)
+from witnesses.events.sessions import Conditions
+from witnesses.events.viewings import Shown
 from witnesses.models import Lineup, Suspect, Witness
 from witnesses.operations import overrides
 from witnesses.operations import start_checks as checks
+from witnesses.operations.free_text import checked_text
 from witnesses.operations.sessions import open_session, record_conditions
-from witnesses.operations.typed import checked_text
 from witnesses.queries import fillers
 from witnesses.queries.access import find
 from witnesses.queries.faces import displayable
@@ -54,7 +61,7 @@ def _may_differ(brief: fillers.Brief) -> bool:
 def _build(act: Act, brief: fillers.Brief, grounds: str, chosen: list[Shown]) -> UUID:
     refuse(checks.suspect_obstacles(find(act, Suspect, brief.suspect.id)))
     _log_search(act, brief.suspect)
-    built = events.LineupBuilt(
+    built = LineupBuilt(
         witness=brief.witness,
         suspect=brief.suspect.id,
         grounds=grounds,
@@ -103,13 +110,13 @@ def swap_filler(act: Act, *, lineup: UUID, number: int, photo: UUID | None = Non
 def _swap(act: Act, lineup: UUID, number: int, filler: Shown, version: int) -> UUID:
     if not 1 <= number <= len(_draft(act, lineup).fillers):
         raise Invalid("The lineup has no filler with this number.", field="number")
-    return act.append(lineup, events.FillerSwapped(number=number, filler=filler), version)
+    return act.append(lineup, FillerSwapped(number=number, filler=filler), version)
 
 
 @operation(Right.WORK_CASES)
 def discard_lineup(act: Act, *, lineup: UUID, reason: str) -> UUID:
     _draft(act, lineup)
-    return act.append(lineup, events.LineupDiscarded(reason=checked_text(reason, "reason")))
+    return act.append(lineup, LineupDiscarded(reason=checked_text(reason, "reason")))
 
 
 def repeats_suspect(lineup: Lineup) -> bool:
@@ -131,7 +138,7 @@ def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bo
     fairness = fillers.fairness(row)
     act.append(
         session,
-        events.LineupDrawn(lineup=lineup, order=order, on_paper=on_paper, fairness=fairness),
+        LineupDrawn(lineup=lineup, order=order, on_paper=on_paper, fairness=fairness),
     )
     if on_paper:
         act.append(session, LineupPrinted(photos=order, instructions_version=instructions.VERSION))

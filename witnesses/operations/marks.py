@@ -8,7 +8,7 @@ from django.utils.translation import gettext as _
 from accounts.acts import Act, operation
 from ledger.refusals import Conflict, Invalid
 from witnesses.events.marks import MarksChanged
-from witnesses.operations.sitting import session_at
+from witnesses.operations.session_guards import session_at
 from witnesses.queries.faces import displayable
 from witnesses.queries.sessions import on_view
 from witnesses.terms import Stage, Verdict

@@ -10,9 +10,9 @@ from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
 from ledger.refusals import Conflict, Forbidden, Invalid
-from witnesses import events
+from witnesses.events.cases import OverrideDecided, OverrideRequested, OverrideUsed
 from witnesses.models import Override, Suspect, Witness, WitnessSession
-from witnesses.operations.typed import checked_text
+from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse
 from witnesses.queries.people import suspect_person
@@ -37,9 +37,7 @@ def request_override(
     if unused(witness, kind, suspect).exclude(decision=Decision.REFUSED).exists():
         raise Conflict("This override has already been requested, and has not been used.")
     reason = checked_text(reason, "reason")
-    return act.create(
-        events.OverrideRequested(witness=witness, kind=kind, suspect=suspect, reason=reason)
-    )
+    return act.create(OverrideRequested(witness=witness, kind=kind, suspect=suspect, reason=reason))
 
 
 @operation(Right.OVERRIDE)
@@ -49,7 +47,7 @@ def decide_override(act: Act, *, override: UUID, granted: bool, reason: str) -> 
     if granted and (barred := next(granting_obstacles(act, row), None)):
         raise Forbidden(barred.problem)
     reason = checked_text(reason, "reason")
-    act.append(override, events.OverrideDecided(granted=granted, reason=reason))
+    act.append(override, OverrideDecided(granted=granted, reason=reason))
     if granted and row.kind == Waiver.REPEAT and row.suspect_id is None:
         # A viewing that has shown no photo yet is the next viewing.
         waiting = row.witness.sessions.filter(kind=Kind.VIEWING, photos_seen=0, closed_at=None)
@@ -107,5 +105,5 @@ def in_hand(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> Overrid
 def use(act: Act, session: UUID, witness: UUID, kind: Waiver, suspect: UUID | None = None) -> bool:
     """Spend a granted override on this session, inside its operation. False if there is none."""
     if found := in_hand(witness, kind, suspect):
-        act.append(found.id, events.OverrideUsed(session=session))
+        act.append(found.id, OverrideUsed(session=session))
     return found is not None

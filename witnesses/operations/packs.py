@@ -17,15 +17,15 @@ from ledger.postgres import snapshot
 from ledger.queries import history
 from ledger.refusals import Conflict, Invalid
 from mugshots import storage
-from witnesses import events
 from witnesses.disclosure import archive, pdf
 from witnesses.disclosure.case_file import CaseFile
 from witnesses.disclosure.case_report import case_report
 from witnesses.disclosure.redaction import Redaction, words_last_hidden
+from witnesses.events.cases import PackExported
 from witnesses.events.redactions import PackWordsHidden
 from witnesses.models import Case
-from witnesses.operations.typed import checked_text
-from witnesses.queries.access import case_streams, find, seated
+from witnesses.operations.free_text import checked_text
+from witnesses.queries.access import case_streams, find, sessions_under_way
 from witnesses.queries.obstacles import Obstacle, refuse
 from witnesses.queries.redactions import flags_due
 
@@ -115,11 +115,11 @@ def _log_export(
         if redaction.words != words_last_hidden(row):
             act.append(case, PackWordsHidden(words=tuple(redaction.words)))
     log_access(act, what=Access.What.EXPORTED, case=case, note="a disclosure pack")
-    return act.append(case, events.PackExported(redacted=redacted, order=order))
+    return act.append(case, PackExported(redacted=redacted, order=order))
 
 
 def export_obstacles(act: Act, case: Case) -> Iterator[Obstacle]:
-    for session in seated(act).filter(case=case).order_by("position"):
+    for session in sessions_under_way(act).filter(case=case).order_by("position"):
         yield Obstacle(
             "A witness in this case is still looking at photos or has a lineup open. "
             "Export the pack once that session has finished or been abandoned.",

@@ -8,8 +8,10 @@ from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from ledger.validation import check_fields
-from witnesses import events, instructions
-from witnesses.events.lineups import PaperResultEntered
+from witnesses import instructions
+from witnesses.events.lineups import LineupDecided, PaperResultEntered
+from witnesses.events.sessions import InstructionsAcknowledged
+from witnesses.events.viewings import ConfidenceStated, PageAnswered
 from witnesses.models import Lineup, WitnessSession
 from witnesses.operations.session_checks import paper_result_obstacles
 from witnesses.operations.viewing import check_answer
@@ -53,7 +55,7 @@ def record_paper_result(
     check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
     check_answer({s.place: s for s in session.showings.all()}, verdict, picked, (), Then.CONTINUE)
     void = void_if_broken(act, row)
-    acknowledged = events.InstructionsAcknowledged(
+    acknowledged = InstructionsAcknowledged(
         version=row.printed_version,
         language=session.language,
         text=instructions.for_session(session, row.printed_version),
@@ -62,12 +64,10 @@ def record_paper_result(
     # The request's key went on that first event.
     act.idempotency = None
     then = replace(act, at=answered_at or act.at)
-    then.append(
-        session.id, events.PageAnswered(number=1, verdict=verdict, picked=picked, similar=())
-    )
+    then.append(session.id, PageAnswered(number=1, verdict=verdict, picked=picked, similar=()))
     choice = Choice.VOID if void else row.choice_made()
-    then.append(session.id, events.LineupDecided(choice=choice, seconds=seconds))
-    then.append(session.id, events.ConfidenceStated(percent=percent, words=words.strip()))
+    then.append(session.id, LineupDecided(choice=choice, seconds=seconds))
+    then.append(session.id, ConfidenceStated(percent=percent, words=words.strip()))
     entered = PaperResultEntered(
         instructed_at=instructed_at, answered_at=answered_at, photos_seen=session.showings.count()
     )

@@ -11,9 +11,9 @@ from ledger.models import Envelope
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Value
 from mugshots import journal
-from witnesses.events import TextRedacted
+from witnesses.events.redactions import TextRedacted
 from witnesses.models import Case, WitnessSession
-from witnesses.operations.typed import checked_text
+from witnesses.operations.free_text import checked_text
 from witnesses.queries import redactions
 from witnesses.queries.typed_text import Subject, passages, rows_of
 
@@ -70,7 +70,7 @@ def redact(
         id=uuid4(), subject=row.id, removed=len(black_out), kept=len(keep), places=places
     )
     _carry_out(act, row, made, reference, reason)
-    entry = journal.Entry(
+    entry = journal.JournalEntry(
         department=act.department.id,
         reference=reference,
         at=act.at,
@@ -82,7 +82,7 @@ def redact(
     return subject
 
 
-def redact_again(act: Act, entry: journal.Entry) -> None:
+def redact_again(act: Act, entry: journal.JournalEntry) -> None:
     """After a restore, under the lock. Text that the backup predates is not there to redact."""
     made, department = Journalled.model_validate_json(entry.redaction), act.department.id
     own = {"department": department, "id": made.subject}

@@ -14,21 +14,27 @@ from mugshots.queries import current_catalogue
 from retrieval import queries as ranking
 from retrieval import searches
 from retrieval.filters import SearchFilters
-from retrieval.results import Coverage
+from retrieval.results import SearchCoverage
 from retrieval.searches import Description
-from witnesses import events
 from witnesses.conditions import hours_since
-from witnesses.events import Conditions
+from witnesses.events.sessions import (
+    Conditions,
+    ConditionsRecorded,
+    FiltersSet,
+    SessionStarted,
+    Terms,
+)
+from witnesses.events.viewings import SessionAbandoned
 from witnesses.models import Perpetrator, Suspect, Witness, WitnessSession
 from witnesses.operations import overrides
 from witnesses.operations.cases import perpetrator_in
+from witnesses.operations.free_text import checked_text
 from witnesses.operations.session_checks import (
     abandoning_obstacles,
     conditions_obstacles,
     filter_obstacles,
 )
 from witnesses.operations.start_checks import session_obstacles, viewing_obstacles
-from witnesses.operations.typed import checked_text
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.obstacles import refuse
 from witnesses.queries.sessions import already_seen, photos_viewed, shown_to
@@ -101,9 +107,7 @@ def open_session(
     )
     terms = terms.model_copy(update={"viewed_before": photos_viewed(witness.id)})
     return act.create(
-        events.SessionStarted(
-            witness=witness.id, perpetrator=perpetrator.id, kind=kind, terms=terms
-        )
+        SessionStarted(witness=witness.id, perpetrator=perpetrator.id, kind=kind, terms=terms)
     )
 
 
@@ -134,17 +138,17 @@ def record_conditions(act: Act, *, session: UUID, conditions: Conditions) -> UUI
             checked_text(value, name, required=required.get(name, False))
     hours = hours_since(row.case, act.at)
     return act.append(
-        session, events.ConditionsRecorded(conditions=conditions, hours_since_incident=hours)
+        session, ConditionsRecorded(conditions=conditions, hours_since_incident=hours)
     )
 
 
 def terms_now(
     act: Act, *, incident: date, trains: bool, language: str = "en", by_filters: bool = False
-) -> events.Terms:
+) -> Terms:
     department = act.department
     catalogue, state = current_catalogue(department.id), ranking.ranking_state(department.id)
     in_force = ranking.set_in_force(department.id)
-    return events.Terms(
+    return Terms(
         catalogue_id=catalogue.id,
         feature_set=in_force.number if in_force else None,
         selected=ranking.selected_features(department),
@@ -161,7 +165,7 @@ def terms_now(
     )
 
 
-def preview_filters(act: Act, *, session: UUID, filters: SearchFilters) -> Coverage:
+def preview_filters(act: Act, *, session: UUID, filters: SearchFilters) -> SearchCoverage:
     row = staff_session(act, session)
     return searches.coverage(
         Description(
@@ -181,15 +185,15 @@ def set_filters(act: Act, *, session: UUID, filters: SearchFilters) -> UUID:
 
 
 @operation(None)
-def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: Coverage) -> UUID:
+def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: SearchCoverage) -> UUID:
     refuse(filter_obstacles(staff_session(act, session)))
     if not coverage.remaining:
         unseen = " whom this witness has not already seen" * bool(coverage.seen)
         raise Invalid(f"These filters leave no one in the gallery{unseen}.")
-    return act.append(session, events.FiltersSet(filters=filters, coverage=coverage))
+    return act.append(session, FiltersSet(filters=filters, coverage=coverage))
 
 
 @operation(None)
 def abandon_session(act: Act, *, session: UUID, reason: str) -> UUID:
     refuse(abandoning_obstacles(staff_session(act, session)))
-    return act.append(session, events.SessionAbandoned(reason=checked_text(reason, "reason")))
+    return act.append(session, SessionAbandoned(reason=checked_text(reason, "reason")))

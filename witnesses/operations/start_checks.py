@@ -9,7 +9,7 @@ from django.urls import reverse
 from retrieval.queries import searchable
 from witnesses.models import Lineup, Perpetrator, Suspect, Witness
 from witnesses.operations import overrides
-from witnesses.queries import fillers, members
+from witnesses.queries import fillers, lineup_members
 from witnesses.queries.faces import displayable, suspect_faces
 from witnesses.queries.obstacles import Obstacle, for_choices, if_closed
 from witnesses.queries.sessions import (
@@ -96,7 +96,7 @@ def build_obstacles(witness: Witness, suspect: Suspect) -> Iterator[Obstacle]:
 
 
 def filler_obstacles(
-    witness: Witness, brief: fillers.Brief, found: fillers.Suggestion
+    witness: Witness, brief: fillers.Brief, found: fillers.SuggestedFillers
 ) -> Iterator[Obstacle]:
     """Never padded unasked: a filler whom anyone can dismiss only makes a lineup look fair."""
     wanted = witness.department.lineup_fillers
@@ -158,7 +158,7 @@ def presenting_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
     for number, why in unfit.items():
         problem = f"Filler {number} can no longer be used: it {why}. Swap it for another."
         yield Obstacle(problem, _swap(lineup, number))
-    for loss in members.losses(lineup, lineup.members):
+    for loss in lineup_members.losses(lineup, lineup.members):
         number = loss.place - 1
         if loss.suspect and loss.cause == Cause.MOVED:
             yield Obstacle(f"The suspect's photo {loss.fate}. Discard this lineup.", discard)

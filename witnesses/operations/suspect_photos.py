@@ -12,13 +12,13 @@ from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots import images, storage
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.images import Image
 from mugshots.operations.photos import refuse_expunged
 from witnesses.core.framing import window_place
 from witnesses.events.suspects import SuspectPhotoReframed, SuspectPhotoReplaced
 from witnesses.models import Suspect
-from witnesses.operations.typed import checked_text
+from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.identities import unbooked_as
 from witnesses.queries.obstacles import Obstacle, if_closed, if_in_lineup, refuse

@@ -8,11 +8,11 @@ from ledger.validation import check_fields
 from mugshots.images import Image
 from mugshots.models import Offender
 from mugshots.queries import check_values, current_catalogue, same_people
-from witnesses import events
+from witnesses.events.suspects import SuspectCleared, SuspectNamed, SuspectRated
 from witnesses.models import Case, Suspect
 from witnesses.operations.cases import perpetrator_in
+from witnesses.operations.free_text import checked_text
 from witnesses.operations.suspect_photos import Upload, centre, keeping
-from witnesses.operations.typed import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.fillers import NO_PHOTO, photo_of, portrait_of
 from witnesses.queries.findings import standing_of
@@ -37,7 +37,7 @@ def name_suspect(
     row = find(act, Case, case)
     if bool(offender) == bool(name or image):
         raise Invalid("Give either a person from the gallery, or a name and a photo.")
-    named = events.SuspectNamed(
+    named = SuspectNamed(
         perpetrator=perpetrator_in(row, perpetrator).id,
         grounds=checked_text(grounds, "grounds"),
         offender=offender,
@@ -52,7 +52,7 @@ def name_suspect(
 
 
 @operation(Right.WORK_CASES)
-def _name_booked(act: Act, case: UUID, named: events.SuspectNamed, offender: UUID) -> UUID:
+def _name_booked(act: Act, case: UUID, named: SuspectNamed, offender: UUID) -> UUID:
     act.find(Offender, offender)
     suspect = _proposed(act, case, named, [])
     photo_of(suspect)
@@ -63,7 +63,7 @@ def _name_booked(act: Act, case: UUID, named: events.SuspectNamed, offender: UUI
 
 
 @operation(Right.WORK_CASES)
-def _name_unbooked(act: Act, case: UUID, named: events.SuspectNamed, upload: Upload) -> UUID:
+def _name_unbooked(act: Act, case: UUID, named: SuspectNamed, upload: Upload) -> UUID:
     suspect = _proposed(act, case, named, upload.files)
     for same in unbooked_as(suspect.case, named.name, upload.files):
         if same.perpetrator_id == named.perpetrator and same.shown_sha256 and not same.cleared:
@@ -75,7 +75,7 @@ def _name_unbooked(act: Act, case: UUID, named: events.SuspectNamed, upload: Upl
         return centre(act, act.create(named.model_copy(update=hashes)), upload)
 
 
-def _proposed(act: Act, case: UUID, named: events.SuspectNamed, files: list[str]) -> Suspect:
+def _proposed(act: Act, case: UUID, named: SuspectNamed, files: list[str]) -> Suspect:
     """The suspect as they would be, unsaved."""
     row = find(act, Case, case)
     refuse(if_closed(row))
@@ -103,7 +103,7 @@ def rate_suspect(
     row = find(act, Suspect, suspect)
     refuse(rating_obstacles(row))
     check_values(current_catalogue(act.department.id), looks)
-    rated = events.SuspectRated(photo=photo_of(row).photo, looks=dict(looks))
+    rated = SuspectRated(photo=photo_of(row).photo, looks=dict(looks))
     return act.append(suspect, rated, expected_version)
 
 
@@ -116,4 +116,4 @@ def clearing_obstacles(suspect: Suspect) -> Iterator[Obstacle]:
 @operation(Right.WORK_CASES)
 def clear_suspect(act: Act, *, suspect: UUID, reason: str) -> UUID:
     refuse(clearing_obstacles(find(act, Suspect, suspect)))
-    return act.append(suspect, events.SuspectCleared(reason=checked_text(reason, "reason")))
+    return act.append(suspect, SuspectCleared(reason=checked_text(reason, "reason")))

@@ -6,7 +6,7 @@ from uuid import UUID
 
 from accounts.acts import Act
 from witnesses.operations import descriptions, marks
-from witnesses.operations.sitting import own_session
+from witnesses.operations.session_guards import own_session
 
 
 def keep_unsent(

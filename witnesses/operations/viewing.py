@@ -14,11 +14,21 @@ from ledger.validation import check_fields
 from retrieval import searches
 from retrieval.queries import candidates
 from retrieval.results import Result
-from witnesses import events
-from witnesses.events.viewings import PageReopened
+from witnesses.events.lineups import LineupDecided
+from witnesses.events.sessions import DescriptionCompleted
+from witnesses.events.viewings import (
+    ConfidenceStated,
+    OutcomeRecorded,
+    PageAnswered,
+    PageReopened,
+    PageShown,
+    RevisionStarted,
+    SearchRun,
+    Shown,
+)
 from witnesses.models import Showing, WitnessSession
+from witnesses.operations.session_guards import session_at
 from witnesses.operations.sessions import viewing_allowed
-from witnesses.operations.sitting import session_at
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries import sessions as queries
 from witnesses.queries.faces import displayable
@@ -36,21 +46,21 @@ def start_viewing(act: Act) -> UUID:
 
 @operation(None)
 def _complete_description(act: Act) -> UUID:
-    return act.append(session_at(act, Stage.QUESTIONS).id, events.DescriptionCompleted())
+    return act.append(session_at(act, Stage.QUESTIONS).id, DescriptionCompleted())
 
 
-def rank_answers(session: WitnessSession, *, patient: bool = False) -> events.SearchRun:
+def rank_answers(session: WitnessSession, *, patient: bool = False) -> SearchRun:
     """Ranking holds no lock, so append the result only at the session's own version."""
     description = queries.description_of(session, session.search)
     if not (description.answers or session.by_filters):
         raise Invalid(_("Answer at least one question before you look at photos."))
     count = session.page_size if session.study_search else session.photos_left
     result = searches.rank(description, count=count, target=session.target, patient=patient)
-    return events.SearchRun(filters=description.filters, result=result)
+    return SearchRun(filters=description.filters, result=result)
 
 
 @operation(None)
-def _start_viewing(act: Act, session: WitnessSession, search: events.SearchRun) -> UUID:
+def _start_viewing(act: Act, session: WitnessSession, search: SearchRun) -> UUID:
     # A suspect may have been named since the session started.
     if session.lacks_conditions or not viewing_allowed(act, session):
         raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
@@ -97,7 +107,7 @@ def answer_page(
         raise Conflict(_("You have seen all the photos that we can show."))
     act.append(
         session.id,
-        events.PageAnswered(number=number, verdict=verdict, picked=picked, similar=marked),
+        PageAnswered(number=number, verdict=verdict, picked=picked, similar=marked),
     )
     if session.is_lineup:
         _go_on_with_lineup(act, session, picked)
@@ -106,7 +116,7 @@ def answer_page(
     elif then == Then.STOP:
         act.append(session.id, _outcome(session, Ending.STOPPED))
     elif then == Then.REVISE:
-        act.append(session.id, events.RevisionStarted())
+        act.append(session.id, RevisionStarted())
     else:
         assert session.search.result
         act.append(session.id, _next_page(act, session, session.search.result, number + 1))
@@ -126,7 +136,7 @@ def resume_viewing(act: Act) -> UUID:
 def state_confidence(act: Act, *, percent: int, words: str) -> UUID:
     session = session_at(act, Stage.CONFIDENCE)
     check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
-    return act.append(session.id, events.ConfidenceStated(percent=percent, words=words.strip()))
+    return act.append(session.id, ConfidenceStated(percent=percent, words=words.strip()))
 
 
 def check_answer(
@@ -155,7 +165,7 @@ def show_lineup_page(act: Act, session: WitnessSession) -> bool:
     left = lineup.drawn[session.showings.count() :]
     if photos := left[:1] if lineup.is_sequential else left:
         number = session.pages.count() + 1
-        act.append(session.id, events.PageShown(number=number, photos=tuple(photos)))
+        act.append(session.id, PageShown(number=number, photos=tuple(photos)))
     return bool(photos)
 
 
@@ -164,14 +174,14 @@ def _go_on_with_lineup(act: Act, session: WitnessSession, picked: int | None) ->
         taken = act.at - session.pages.earliest("number").created_at
         seconds = max(0, round(taken.total_seconds(), 1))
         choice = session.lineup.choice_made()
-        act.append(session.id, events.LineupDecided(choice=choice, seconds=seconds))
+        act.append(session.id, LineupDecided(choice=choice, seconds=seconds))
 
 
 def _next_page(act: Act, session: WitnessSession, result: Result, number: int) -> Event:
     """Or the viewing's outcome, if there is to be no next page."""
     room = min(session.page_size, session.photos_left)
     seen = queries.already_seen(session) | queries.absent_target(session)
-    photos: list[events.Shown] = []
+    photos: list[Shown] = []
     passed = queries.ranks_passed(session)
     # Nearly always one round: only a photo withdrawn since the search makes another.
     while len(photos) < room and (keys := result.photos[passed : passed + room - len(photos)]):
@@ -179,14 +189,12 @@ def _next_page(act: Act, session: WitnessSession, result: Result, number: int) -
             if offender not in seen:
                 seen.add(offender)
                 rank = passed + place
-                photos.append(
-                    events.Shown(offender=offender, photo=photo, sha256=sha256, rank=rank)
-                )
+                photos.append(Shown(offender=offender, photo=photo, sha256=sha256, rank=rank))
         passed += len(keys)
     if not photos:
         return _outcome(session, Ending.EXHAUSTED if room else Ending.CAP)
     secrets.SystemRandom().shuffle(photos)
-    return events.PageShown(number=number, photos=tuple(photos))
+    return PageShown(number=number, photos=tuple(photos))
 
 
 def _outcome(session: WitnessSession, ending: Ending, picked: UUID | None = None) -> Event:
@@ -200,4 +208,4 @@ def _outcome(session: WitnessSession, ending: Ending, picked: UUID | None = None
         outcome = Outcome.CANNOT_SAY
     else:
         outcome = Outcome.UNANSWERED
-    return events.OutcomeRecorded(outcome=outcome, ending=ending, picked=picked)
+    return OutcomeRecorded(outcome=outcome, ending=ending, picked=picked)

@@ -8,12 +8,13 @@ from django.db.models import Q
 from accounts.acts import Act
 from accounts.events import PolicyChanged
 from ledger.registry import Event, Record
-from mugshots.events import MergeUndone, OffenderMerged, PhotoMoved
+from mugshots.events.photos import PhotoMoved
+from mugshots.events.records import MergeUndone, OffenderMerged
 from mugshots.models import Booking
 from mugshots.queries import same_people
 from witnesses.events.lineups import LineupReinstated, LineupVoided, Loss
 from witnesses.models import Lineup, Showing
-from witnesses.queries import members
+from witnesses.queries import lineup_members
 from witnesses.terms import Kind
 
 _REFILINGS = (OffenderMerged, MergeUndone, PhotoMoved)
@@ -36,7 +37,7 @@ def void_if_broken(act: Act, lineup: Lineup) -> bool:
     """For an open lineup. True if it is void, whether just now or from before."""
     if lineup.is_void:
         return True
-    if lost := members.losses(lineup, lineup.drawn):
+    if lost := lineup_members.losses(lineup, lineup.drawn):
         _void(act, lineup, lost)
     return bool(lost)
 
@@ -59,12 +60,12 @@ def _sessions_with(act: Act, refiled: Sequence[Record[Event]]) -> set[UUID]:
 def _review_ended(act: Act, lineup: Lineup) -> None:
     """A merge made by mistake must not cost a sound lineup for good."""
     assert lineup.session and lineup.session.closed_at
-    doubled = members.duplicates(lineup)
+    doubled = lineup_members.duplicates(lineup)
     if doubled and not lineup.is_void and lineup.session.photos_seen:
         _void(act, lineup, doubled)
     elif lineup.voided_afterwards and not doubled:
         blamed = [lineup.drawn[loss.place - 1] for loss in lineup.lost]
-        if len(members.filed_under(blamed)) == len(blamed):
+        if len(lineup_members.filed_under(blamed)) == len(blamed):
             _as_mugbook(act).append(lineup.session.id, LineupReinstated())
 
 

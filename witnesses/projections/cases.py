@@ -2,7 +2,19 @@ from typing import Any
 from uuid import uuid5
 
 from ledger.registry import Record, projects
-from witnesses import events
+from witnesses.events.cases import (
+    CaseAssigned,
+    CaseClosed,
+    CaseCorrected,
+    CaseLogged,
+    CaseReopened,
+    OverrideDecided,
+    OverrideRequested,
+    OverrideUsed,
+    PerpetratorLabelled,
+    WitnessAdded,
+    WitnessCorrected,
+)
 from witnesses.models import (
     Case,
     Override,
@@ -12,8 +24,8 @@ from witnesses.models import (
 from witnesses.terms import Decision, Status
 
 
-@projects(events.CaseLogged)
-def case_logged(record: Record[events.CaseLogged]) -> None:
+@projects(CaseLogged)
+def case_logged(record: Record[CaseLogged]) -> None:
     event = record.event
     Case.objects.create(
         **Case.origin(record),
@@ -25,46 +37,46 @@ def case_logged(record: Record[events.CaseLogged]) -> None:
     _label_perpetrator(record, 1, "")
 
 
-@projects(events.CaseCorrected)
-def case_corrected(record: Record[events.CaseCorrected]) -> None:
+@projects(CaseCorrected)
+def case_corrected(record: Record[CaseCorrected]) -> None:
     Case.objects.filter(id=record.stream).update(**dict(record.event.details))
 
 
-@projects(events.WitnessAdded)
-def witness_added(record: Record[events.WitnessAdded]) -> None:
+@projects(WitnessAdded)
+def witness_added(record: Record[WitnessAdded]) -> None:
     event = record.event
     Witness.objects.create(**Witness.origin(record), case_id=event.case, **dict(event.details))
 
 
-@projects(events.WitnessCorrected)
-def witness_corrected(record: Record[events.WitnessCorrected]) -> None:
+@projects(WitnessCorrected)
+def witness_corrected(record: Record[WitnessCorrected]) -> None:
     Witness.objects.filter(id=record.stream).update(**dict(record.event.details))
 
 
-@projects(events.CaseAssigned)
-def case_assigned(record: Record[events.CaseAssigned]) -> None:
+@projects(CaseAssigned)
+def case_assigned(record: Record[CaseAssigned]) -> None:
     Case.objects.filter(id=record.stream).update(
         officers=list(record.event.officers), restricted=record.event.restricted
     )
 
 
-@projects(events.CaseClosed)
-def case_closed(record: Record[events.CaseClosed]) -> None:
+@projects(CaseClosed)
+def case_closed(record: Record[CaseClosed]) -> None:
     Case.objects.filter(id=record.stream).update(status=Status.CLOSED)
 
 
-@projects(events.CaseReopened)
-def case_reopened(record: Record[events.CaseReopened]) -> None:
+@projects(CaseReopened)
+def case_reopened(record: Record[CaseReopened]) -> None:
     Case.objects.filter(id=record.stream).update(status=Status.OPEN)
 
 
-@projects(events.PerpetratorLabelled)
-def perpetrator_labelled(record: Record[events.PerpetratorLabelled]) -> None:
+@projects(PerpetratorLabelled)
+def perpetrator_labelled(record: Record[PerpetratorLabelled]) -> None:
     _label_perpetrator(record, record.event.number, record.event.label)
 
 
-@projects(events.OverrideRequested)
-def override_requested(record: Record[events.OverrideRequested]) -> None:
+@projects(OverrideRequested)
+def override_requested(record: Record[OverrideRequested]) -> None:
     event = record.event
     Override.objects.create(
         **Override.origin(record),
@@ -77,8 +89,8 @@ def override_requested(record: Record[events.OverrideRequested]) -> None:
     )
 
 
-@projects(events.OverrideDecided)
-def override_decided(record: Record[events.OverrideDecided]) -> None:
+@projects(OverrideDecided)
+def override_decided(record: Record[OverrideDecided]) -> None:
     Override.objects.filter(id=record.stream).update(
         decision=Decision.GRANTED if record.event.granted else Decision.REFUSED,
         decided_by=record.actor,
@@ -87,8 +99,8 @@ def override_decided(record: Record[events.OverrideDecided]) -> None:
     )
 
 
-@projects(events.OverrideUsed)
-def override_used(record: Record[events.OverrideUsed]) -> None:
+@projects(OverrideUsed)
+def override_used(record: Record[OverrideUsed]) -> None:
     Override.objects.filter(id=record.stream).update(session=record.event.session)
 
 

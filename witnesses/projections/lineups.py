@@ -1,18 +1,24 @@
 from ledger.queries import history
 from ledger.registry import Record, projects
-from witnesses import events
+from witnesses.events.adjudications import Adjudicated
 from witnesses.events.lineups import (
+    FillerSwapped,
+    LineupBuilt,
+    LineupDecided,
+    LineupDiscarded,
+    LineupDrawn,
     LineupPrinted,
     LineupReinstated,
     LineupVoided,
     PaperResultEntered,
 )
+from witnesses.events.viewings import ConfidenceStated
 from witnesses.models import Lineup, Showing, Witness, WitnessSession
 from witnesses.terms import Choice, Finding, Stage, Verdict
 
 
-@projects(events.LineupBuilt)
-def lineup_built(record: Record[events.LineupBuilt]) -> None:
+@projects(LineupBuilt)
+def lineup_built(record: Record[LineupBuilt]) -> None:
     event = record.event
     Lineup.objects.create(
         **Lineup.origin(record),
@@ -23,21 +29,21 @@ def lineup_built(record: Record[events.LineupBuilt]) -> None:
     )
 
 
-@projects(events.FillerSwapped)
-def filler_swapped(record: Record[events.FillerSwapped]) -> None:
+@projects(FillerSwapped)
+def filler_swapped(record: Record[FillerSwapped]) -> None:
     lineup, event = Lineup.objects.get(id=record.stream), record.event
     lineup.passed_over.append(lineup.members[event.number].offender)
     lineup.fillers[event.number - 1] = event.filler.model_dump(mode="json")
     lineup.save(update_fields=["fillers", "passed_over"])
 
 
-@projects(events.LineupDiscarded)
-def lineup_discarded(record: Record[events.LineupDiscarded]) -> None:
+@projects(LineupDiscarded)
+def lineup_discarded(record: Record[LineupDiscarded]) -> None:
     Lineup.objects.filter(id=record.stream).update(discarded=True)
 
 
-@projects(events.LineupDrawn)
-def lineup_drawn(record: Record[events.LineupDrawn]) -> None:
+@projects(LineupDrawn)
+def lineup_drawn(record: Record[LineupDrawn]) -> None:
     columns = record.event.model_dump(mode="json")
     Lineup.objects.filter(id=columns.pop("lineup")).update(session=record.stream, **columns)
 
@@ -48,8 +54,8 @@ def lineup_printed(record: Record[LineupPrinted]) -> None:
     Lineup.objects.filter(session=record.stream).update(printed_version=version)
 
 
-@projects(events.LineupDecided)
-def lineup_decided(record: Record[events.LineupDecided]) -> None:
+@projects(LineupDecided)
+def lineup_decided(record: Record[LineupDecided]) -> None:
     """By the pages, since older events call "cannot say" a rejection."""
     lineup = Lineup.objects.get(session=record.stream)
     lineup.outcome = Choice.VOID if lineup.is_void else lineup.choice_made()
@@ -89,7 +95,7 @@ def lineup_voided(record: Record[LineupVoided]) -> None:
 @projects(LineupReinstated)
 def lineup_reinstated(record: Record[LineupReinstated]) -> None:
     lineup = Lineup.objects.get(session=record.stream)
-    decided = history(record.chain, [record.stream]).filter(type=events.LineupDecided.event_type)
+    decided = history(record.chain, [record.stream]).filter(type=LineupDecided.event_type)
     Lineup.objects.filter(id=lineup.id).update(
         outcome=lineup.choice_made() if decided.exists() else "",
         voided_at=None,
@@ -98,13 +104,13 @@ def lineup_reinstated(record: Record[LineupReinstated]) -> None:
     )
 
 
-@projects(events.ConfidenceStated)
-def confidence_stated(record: Record[events.ConfidenceStated]) -> None:
+@projects(ConfidenceStated)
+def confidence_stated(record: Record[ConfidenceStated]) -> None:
     Lineup.objects.filter(session=record.stream).update(confidence=record.event.percent)
 
 
-@projects(events.Adjudicated)
-def adjudicated(record: Record[events.Adjudicated]) -> None:
+@projects(Adjudicated)
+def adjudicated(record: Record[Adjudicated]) -> None:
     event = record.event
     for lineup in Lineup.objects.filter(session=record.stream).select_related("suspect"):
         about_suspect = event.offender == lineup.suspect.person

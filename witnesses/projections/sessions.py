@@ -5,10 +5,34 @@ from django.db.models import F, QuerySet
 
 from ledger.postgres import copy_rows, prepared, update
 from ledger.registry import Record, projects
-from witnesses import events
+from witnesses.events.adjudications import Adjudicated
 from witnesses.events.corrections import IncidentCorrected, LanguageCorrected
 from witnesses.events.lineups import LineupPrinted
-from witnesses.events.viewings import PageReopened
+from witnesses.events.sessions import (
+    AnswersGiven,
+    ConditionsRecorded,
+    DescriptionCompleted,
+    DrillStarted,
+    FiltersSet,
+    InstructionsAcknowledged,
+    LanguageChosen,
+    PaperDescriptionRecorded,
+    QuestionAsked,
+    SessionStarted,
+    StatementGiven,
+    TargetShown,
+)
+from witnesses.events.viewings import (
+    ConfidenceStated,
+    OutcomeRecorded,
+    PageAnswered,
+    PageReopened,
+    PageShown,
+    RevisionStarted,
+    SearchRun,
+    SessionAbandoned,
+    StudyDrillScored,
+)
 from witnesses.models import (
     Page,
     Search,
@@ -26,8 +50,8 @@ _COUNT_SEEN = (
 )
 
 
-@projects(events.SessionStarted)
-def session_started(record: Record[events.SessionStarted]) -> None:
+@projects(SessionStarted)
+def session_started(record: Record[SessionStarted]) -> None:
     event = record.event
     _start(
         record,
@@ -39,13 +63,13 @@ def session_started(record: Record[events.SessionStarted]) -> None:
     )
 
 
-@projects(events.ConditionsRecorded)
-def conditions_recorded(record: Record[events.ConditionsRecorded]) -> None:
+@projects(ConditionsRecorded)
+def conditions_recorded(record: Record[ConditionsRecorded]) -> None:
     _session(record).update(**record.event.model_dump(mode="json"))
 
 
-@projects(events.LanguageChosen)
-def language_chosen(record: Record[events.LanguageChosen]) -> None:
+@projects(LanguageChosen)
+def language_chosen(record: Record[LanguageChosen]) -> None:
     _session(record).update(language=record.event.language)
 
 
@@ -61,50 +85,50 @@ def incident_corrected(record: Record[IncidentCorrected]) -> None:
     _session(record).update(**dict(record.event))
 
 
-@projects(events.PaperDescriptionRecorded)
-def paper_description_recorded(record: Record[events.PaperDescriptionRecorded]) -> None:
+@projects(PaperDescriptionRecorded)
+def paper_description_recorded(record: Record[PaperDescriptionRecorded]) -> None:
     trains = False if record.event.after_photos else F("trains")
     _session(record).update(paper=record.event.model_dump(mode="json"), trains=trains)
 
 
-@projects(events.DrillStarted)
-def drill_started(record: Record[events.DrillStarted]) -> None:
+@projects(DrillStarted)
+def drill_started(record: Record[DrillStarted]) -> None:
     stage = Stage.QUESTIONS if record.event.study_search else Stage.STATEMENT
     _start(record, kind=Kind.DRILL, stage=stage, **record.event.model_dump(exclude={"terms"}))
 
 
-@projects(events.TargetShown)
-def target_shown(record: Record[events.TargetShown]) -> None:
+@projects(TargetShown)
+def target_shown(record: Record[TargetShown]) -> None:
     _session(record).update(target_shown_at=record.at)
 
 
-@projects(events.FiltersSet)
-def filters_set(record: Record[events.FiltersSet]) -> None:
+@projects(FiltersSet)
+def filters_set(record: Record[FiltersSet]) -> None:
     _session(record).update(filters=record.event.filters.model_dump(mode="json"))
 
 
-@projects(events.StatementGiven)
-def statement_given(record: Record[events.StatementGiven]) -> None:
+@projects(StatementGiven)
+def statement_given(record: Record[StatementGiven]) -> None:
     earlier = _session(record).values_list("statements", flat=True).get()
     statement = {"text": record.event.text, "at": record.at.timestamp()}
     stage = F("stage") if record.event.addition else Stage.INSTRUCTIONS
     _session(record).update(statements=[*earlier, statement], stage=stage)
 
 
-@projects(events.InstructionsAcknowledged)
-def instructions_acknowledged(record: Record[events.InstructionsAcknowledged]) -> None:
+@projects(InstructionsAcknowledged)
+def instructions_acknowledged(record: Record[InstructionsAcknowledged]) -> None:
     _session(record).update(instructions_version=record.event.version, stage=Stage.QUESTIONS)
 
 
-@projects(events.QuestionAsked)
-def question_asked(record: Record[events.QuestionAsked]) -> None:
+@projects(QuestionAsked)
+def question_asked(record: Record[QuestionAsked]) -> None:
     search, event = Search.latest_of(record.stream), record.event
     search.questions.append(_question(event.feature, event.why, event.enough))
     update(Search, search.id, questions=search.questions)
 
 
-@projects(events.AnswersGiven)
-def answers_given(record: Record[events.AnswersGiven]) -> None:
+@projects(AnswersGiven)
+def answers_given(record: Record[AnswersGiven]) -> None:
     search, event = Search.latest_of(record.stream), record.event
     questions = {question["feature"]: question for question in search.questions}
     for key, value in event.answers.items():
@@ -114,8 +138,8 @@ def answers_given(record: Record[events.AnswersGiven]) -> None:
     update(Search, search.id, questions=search.questions)
 
 
-@projects(events.SearchRun)
-def search_run(record: Record[events.SearchRun]) -> None:
+@projects(SearchRun)
+def search_run(record: Record[SearchRun]) -> None:
     result = record.event.result
     ((search,),) = prepared(_LATEST_SEARCH, record.stream)
     update(
@@ -129,8 +153,8 @@ def search_run(record: Record[events.SearchRun]) -> None:
     update(WitnessSession, record.stream, stage=Stage.VIEWING)
 
 
-@projects(events.PageShown)
-def page_shown(record: Record[events.PageShown]) -> None:
+@projects(PageShown)
+def page_shown(record: Record[PageShown]) -> None:
     _add_page(record, record.event.number)
 
 
@@ -139,7 +163,7 @@ def lineup_printed(record: Record[LineupPrinted]) -> None:
     _add_page(record, 1)
 
 
-def _add_page(record: Record[events.PageShown | LineupPrinted], number: int) -> None:
+def _add_page(record: Record[PageShown | LineupPrinted], number: int) -> None:
     event, page = record.event, _page_id(record.stream, number)
     common = Page.origin(record) | {"session_id": record.stream}
     # A lineup has no search.
@@ -155,8 +179,8 @@ def _add_page(record: Record[events.PageShown | LineupPrinted], number: int) -> 
     prepared(_COUNT_SEEN, len(shown), Stage.VIEWING.value, record.stream)
 
 
-@projects(events.PageAnswered)
-def page_answered(record: Record[events.PageAnswered]) -> None:
+@projects(PageAnswered)
+def page_answered(record: Record[PageAnswered]) -> None:
     event, page = record.event, _page_id(record.stream, record.event.number)
     Page.objects.filter(id=page).update(verdict=event.verdict, answered_at=record.at)
     # The answer has the last word on marks that were saved while the page was open.
@@ -173,15 +197,15 @@ def page_reopened(record: Record[PageReopened]) -> None:
     _session(record).update(outcome="", stage=Stage.VIEWING)
 
 
-@projects(events.RevisionStarted)
-def revision_started(record: Record[events.RevisionStarted]) -> None:
+@projects(RevisionStarted)
+def revision_started(record: Record[RevisionStarted]) -> None:
     earlier = Search.latest_of(record.stream)
     _new_search(record, earlier.number + 1, [q for q in earlier.questions if q["answered"]])
     _session(record).update(stage=Stage.QUESTIONS)
 
 
-@projects(events.OutcomeRecorded)
-def outcome_recorded(record: Record[events.OutcomeRecorded]) -> None:
+@projects(OutcomeRecorded)
+def outcome_recorded(record: Record[OutcomeRecorded]) -> None:
     outcome = record.event.outcome
     # Older events say "could not say" also of a witness who answered nothing.
     unsure = Page.objects.filter(session=record.stream, verdict=Verdict.CANNOT_SAY)
@@ -190,8 +214,8 @@ def outcome_recorded(record: Record[events.OutcomeRecorded]) -> None:
     _session(record).update(outcome=outcome, picked=record.event.picked, stage=Stage.CONFIDENCE)
 
 
-@projects(events.ConfidenceStated)
-def confidence_stated(record: Record[events.ConfidenceStated]) -> None:
+@projects(ConfidenceStated)
+def confidence_stated(record: Record[ConfidenceStated]) -> None:
     _session(record).update(
         confidence=record.event.percent,
         confidence_words=record.event.words,
@@ -200,18 +224,18 @@ def confidence_stated(record: Record[events.ConfidenceStated]) -> None:
     )
 
 
-@projects(events.StudyDrillScored, events.DescriptionCompleted)
+@projects(StudyDrillScored, DescriptionCompleted)
 def finished_without_photos(record: Record[Any]) -> None:
     _session(record).update(stage=Stage.FINISHED, closed_at=record.at)
 
 
-@projects(events.SessionAbandoned)
-def session_abandoned(record: Record[events.SessionAbandoned]) -> None:
+@projects(SessionAbandoned)
+def session_abandoned(record: Record[SessionAbandoned]) -> None:
     _session(record).update(stage=Stage.ABANDONED, closed_at=record.at)
 
 
-@projects(events.Adjudicated)
-def adjudicated(record: Record[events.Adjudicated]) -> None:
+@projects(Adjudicated)
+def adjudicated(record: Record[Adjudicated]) -> None:
     event = record.event
     is_truth = event.finding == Finding.CONFIRMED and event.independent
     _session(record).update(

@@ -1,13 +1,19 @@
 from typing import Any
 
 from ledger.registry import Record, projects
-from witnesses import events
-from witnesses.events.suspects import SuspectPhotoReframed, SuspectPhotoReplaced
+from witnesses.events.suspects import (
+    SuspectCleared,
+    SuspectNamed,
+    SuspectPhotoExpunged,
+    SuspectPhotoReframed,
+    SuspectPhotoReplaced,
+    SuspectRated,
+)
 from witnesses.models import Perpetrator, Suspect
 
 
-@projects(events.SuspectNamed)
-def suspect_named(record: Record[events.SuspectNamed]) -> None:
+@projects(SuspectNamed)
+def suspect_named(record: Record[SuspectNamed]) -> None:
     columns = dict(record.event)
     perpetrator = Perpetrator.objects.get(id=columns.pop("perpetrator"))
     Suspect.objects.create(
@@ -26,21 +32,21 @@ def suspect_photo_reframed(record: Record[SuspectPhotoReframed]) -> None:
     _set_photo(record, {"framing": record.event.framing.model_dump()})
 
 
-@projects(events.SuspectRated)
-def suspect_rated(record: Record[events.SuspectRated]) -> None:
+@projects(SuspectRated)
+def suspect_rated(record: Record[SuspectRated]) -> None:
     Suspect.objects.filter(id=record.stream).update(looks=record.event.looks)
 
 
-@projects(events.SuspectPhotoExpunged)
-def suspect_photo_expunged(record: Record[events.SuspectPhotoExpunged]) -> None:
+@projects(SuspectPhotoExpunged)
+def suspect_photo_expunged(record: Record[SuspectPhotoExpunged]) -> None:
     """Past pages still need any earlier, different photo."""
     suspect = Suspect.objects.get(id=record.stream)
     files = sorted(set(suspect.files) - {suspect.original_sha256, suspect.shown_sha256})
     Suspect.objects.filter(id=suspect.id).update(original_sha256="", shown_sha256="", files=files)
 
 
-@projects(events.SuspectCleared)
-def suspect_cleared(record: Record[events.SuspectCleared]) -> None:
+@projects(SuspectCleared)
+def suspect_cleared(record: Record[SuspectCleared]) -> None:
     Suspect.objects.filter(id=record.stream).update(cleared=True)
 
 

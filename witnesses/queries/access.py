@@ -7,8 +7,8 @@ from django.db.models import Q, QuerySet
 
 from accounts.acts import Act
 from accounts.models import DepartmentRecord
-from accounts.queries import CONCEALERS
 from accounts.roles import Right
+from ledger.models import Envelope
 from ledger.refusals import NotFound
 from witnesses.models import Case, Lineup, Override, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.obstacles import if_closed, refuse
@@ -58,7 +58,7 @@ def case_streams(case: Case) -> list[UUID]:
     return [case.id, *(id for some in below for id in some)]
 
 
-def seated(act: Act) -> QuerySet[WitnessSession]:
+def sessions_under_way(act: Act) -> QuerySet[WitnessSession]:
     """The one rule on what staff may not see yet, for the desk, the admin, the API and the pack.
 
     From the first photo, or a lineup's draw, a session's events, choices and marks stay hidden
@@ -68,12 +68,9 @@ def seated(act: Act) -> QuerySet[WitnessSession]:
     return WitnessSession.objects.filter(begun, department=act.department).exclude(stage__in=CLOSED)
 
 
-def _concealed(act: Act) -> list[UUID]:
-    hidden = hidden_cases(act)
+def without_hidden(act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
+    """Without those of a restricted case, or of a session that is under way."""
+    hidden = hidden_cases(act).values("id")
     below = (model.objects.filter(case__in=hidden).values("id") for model in STREAMED)
-    return [
-        row["id"] for row in seated(act).values("id").union(hidden.values("id"), *below, all=True)
-    ]
-
-
-CONCEALERS.append(_concealed)
+    streams = sessions_under_way(act).values("id").union(hidden, *below, all=True)
+    return events.exclude(stream__in=[row["id"] for row in streams])

@@ -8,11 +8,11 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.queries import Happening, unconcealed
+from accounts.queries import HistoryEntry
 from accounts.roles import Right
 from ledger.queries import history
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
-from witnesses.queries.access import case_streams, every
+from witnesses.queries.access import case_streams, every, without_hidden
 from witnesses.queries.findings import finding_in_words
 from witnesses.queries.people import face_in, suspect_person
 from witnesses.queries.redactions import flags_due
@@ -123,10 +123,10 @@ def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str]]:
         yield each, suspect, found
 
 
-def session_timeline(act: Act, session: WitnessSession) -> list[Happening]:
-    return told(act, unconcealed(act, history(act.department.id, [session.id])), brief=True)
+def session_timeline(act: Act, session: WitnessSession) -> list[HistoryEntry]:
+    return told(act, without_hidden(act, history(act.department.id, [session.id])), brief=True)
 
 
-def case_timeline(act: Act, case: Case) -> list[Happening]:
+def case_timeline(act: Act, case: Case) -> list[HistoryEntry]:
     envelopes = history(act.department.id, case_streams(case)).exclude(type__in=DETAIL)
-    return told(act, unconcealed(act, envelopes))
+    return told(act, without_hidden(act, envelopes))

@@ -8,7 +8,7 @@ from accounts.models import Department
 from mugshots.models import Offender, Photo
 from mugshots.queries import holders, removals
 from retrieval.queries import showable
-from witnesses.events import Shown
+from witnesses.events.viewings import Shown
 from witnesses.models import Case, Showing, Suspect
 
 

@@ -15,11 +15,12 @@ from retrieval import searches
 from retrieval.filters import SearchFilters
 from retrieval.queries import candidates, searchable
 from witnesses.core import lineups as maths
-from witnesses.events import Fairness, Shown
+from witnesses.events.lineups import Fairness
+from witnesses.events.viewings import Shown
 from witnesses.models import Lineup, Showing, Suspect
+from witnesses.queries.appearance import Standard, coded_looks, recorded_sexes, table
 from witnesses.queries.faces import displayable
 from witnesses.queries.identities import identities
-from witnesses.queries.looks import Standard, coded_looks, recorded_sexes, table
 from witnesses.queries.sessions import first_description, people_in, shown_to
 from witnesses.terms import CLOSED
 
@@ -52,7 +53,7 @@ class Brief:
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class SuggestedFillers:
     """Each list is best first. All fit the description, and have the suspect's recorded sex."""
 
     matching: list[Shown]
@@ -101,7 +102,7 @@ def barred(brief: Brief) -> set[UUID]:
     return same_people(case.department_id, [person for person in known if person])
 
 
-def suggest(brief: Brief, *, count: int, without: Collection[UUID] = ()) -> Suggestion:
+def suggest(brief: Brief, *, count: int, without: Collection[UUID] = ()) -> SuggestedFillers:
     catalogue = current_catalogue(brief.suspect.department_id)
     standard = brief.standard()
     found = _pool(brief, standard, without)
@@ -120,11 +121,11 @@ def suggest(brief: Brief, *, count: int, without: Collection[UUID] = ()) -> Sugg
     # Lazily, since each image is read.
     matching = list(islice(filterfalse(differing, fitting(salient)), count))
     if len(matching) == count:
-        return Suggestion(matching, {})
+        return SuggestedFillers(matching, {})
     rest = [each for each in fitting(np.zeros_like(salient)) if each not in matching]
     rest.sort(key=lambda each: len(standard.misses(looks[each.photo])))
     nearest = sorted(rest[: SHORTLIST * count], key=lambda each: len(differing(each)))
-    return Suggestion(
+    return SuggestedFillers(
         matching, {each: differing(each) for each in nearest[: count - len(matching)]}
     )
 

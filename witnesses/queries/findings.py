@@ -12,7 +12,7 @@ from witnesses.terms import Finding
 
 
 @dataclass(frozen=True)
-class Standing:
+class LatestFinding:
     # Empty if there is none. Where sessions disagree, an exclusion prevails.
     finding: str
     # Independently of any pick, since nothing else counts as truth.
@@ -28,7 +28,7 @@ class Standing:
         return "Someone else was confirmed" * self.another_confirmed
 
 
-def standing_of(role: Perpetrator, people: Collection[UUID]) -> Standing:
+def standing_of(role: Perpetrator, people: Collection[UUID]) -> LatestFinding:
     """`people` are ids of the one person. Those merged with them are found here."""
     ids = same_people(role.department_id, people)
     decided = (Finding.EXCLUDED, Finding.CONFIRMED)
@@ -36,7 +36,7 @@ def standing_of(role: Perpetrator, people: Collection[UUID]) -> Standing:
         "finding", "finding_about", "independent"
     )
     own = {finding for finding, about, _ in rows if about in ids}
-    return Standing(
+    return LatestFinding(
         finding=next((each.value for each in decided if each in own), ""),
         another_confirmed=any(
             finding == Finding.CONFIRMED and independent and about not in ids
@@ -45,7 +45,7 @@ def standing_of(role: Perpetrator, people: Collection[UUID]) -> Standing:
     )
 
 
-def suspects_of(case: Case) -> list[tuple[Suspect, Face, Standing]]:
+def suspects_of(case: Case) -> list[tuple[Suspect, Face, LatestFinding]]:
     return [
         (suspect, face, standing_of(suspect.perpetrator, [suspect.person]))
         for suspect, face in suspect_faces(case)

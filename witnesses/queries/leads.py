@@ -11,14 +11,14 @@ from accounts.acts import Act
 from accounts.models import Access
 from accounts.operations import log_access
 from ledger.refusals import Conflict, NotFound
-from mugshots.events import CatalogueEntry
+from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Photo
 from mugshots.queries import current_catalogue, same_people
 from retrieval import explanations
 from witnesses.models import Case, Perpetrator, Showing, Witness, WitnessSession
 from witnesses.queries.access import staff_session
 from witnesses.queries.faces import Face, faces
-from witnesses.queries.findings import Standing, standing_of
+from witnesses.queries.findings import LatestFinding, standing_of
 from witnesses.queries.sessions import description_of, first_description
 from witnesses.terms import CLOSED, Kind, Verdict
 
@@ -46,7 +46,7 @@ class Lead:
         return self.face.offender.id if self.face.offender else self.showings[0].offender
 
     @cached_property
-    def standing(self) -> Standing:
+    def standing(self) -> LatestFinding:
         return standing_of(self.perpetrator, [self.person])
 
     @property
@@ -69,7 +69,7 @@ class Comparison:
 
 
 @dataclass(frozen=True)
-class Agreement:
+class WitnessAgreement:
     perpetrator: Perpetrator
     witnesses: list[Witness]
     comparisons: list[Comparison]
@@ -104,7 +104,7 @@ def leads_of(session: WitnessSession) -> list[Lead]:
     return leads(WitnessSession.objects.filter(id=session.id))
 
 
-def agreements(case: Case) -> list[Agreement]:
+def agreements(case: Case) -> list[WitnessAgreement]:
     """For each perpetrator, the features that at least two witnesses described, closest first."""
     described: dict[Perpetrator, dict[Witness, dict[str, int]]] = defaultdict(dict)
     for session in case.sessions.select_related("witness", "perpetrator").order_by("position"):
@@ -121,7 +121,7 @@ def agreements(case: Case) -> list[Agreement]:
         ]
         if comparisons:
             comparisons.sort(key=lambda comparison: comparison.spread)
-            found.append(Agreement(role, list(by_witness), comparisons))
+            found.append(WitnessAgreement(role, list(by_witness), comparisons))
     return found
 
 

@@ -14,7 +14,7 @@ from witnesses.terms import Verdict
 
 
 @dataclass(frozen=True)
-class Person:
+class PersonShown:
     """As a form shows someone on whom it acts."""
 
     name: str
@@ -50,13 +50,13 @@ def face_in(session: WitnessSession, person: UUID, *, unseal: bool = False) -> F
     return person_faces(session.department_id, [person], unseal=unseal)[person]
 
 
-def suspect_person(suspect: Suspect) -> Person:
+def suspect_person(suspect: Suspect) -> PersonShown:
     face = person_faces(suspect.department_id, [suspect.person])[suspect.person]
     image = reverse("suspect-image", args=[suspect.id])
-    return Person(named(face), image, f"Suspected as {suspect.perpetrator.title}")
+    return PersonShown(named(face), image, f"Suspected as {suspect.perpetrator.title}")
 
 
-def with_suspects(overrides: QuerySet[Override]) -> list[tuple[Override, Person | None]]:
+def with_suspects(overrides: QuerySet[Override]) -> list[tuple[Override, PersonShown | None]]:
     """Each with the person whose lineup it is for, if it is for one."""
     related = ("case", "witness", "requested_by", "decided_by", "suspect__perpetrator")
     return [
@@ -65,7 +65,7 @@ def with_suspects(overrides: QuerySet[Override]) -> list[tuple[Override, Person 
     ]
 
 
-def person_of(case: Case, id: UUID, note: str = "") -> Person:
+def person_of(case: Case, id: UUID, note: str = "") -> PersonShown:
     """With their latest photo, for staff to recognise. It is never what a witness is shown."""
     face = person_faces(case.department_id, [id])[id]
     if face.offender is None:
@@ -74,4 +74,4 @@ def person_of(case: Case, id: UUID, note: str = "") -> Person:
         photos = Photo.objects.filter(booking__offender=face.offender, kind=PhotoKind.FACE)
         photo = photos.exclude(shown_sha256="").order_by("withdrawn", "-position").first()
         image = reverse("photo", args=[photo.id]) if photo else ""
-    return Person(named(face), image, note)
+    return PersonShown(named(face), image, note)

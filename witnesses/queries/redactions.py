@@ -9,10 +9,10 @@ from accounts.acts import Act
 from ledger import queries as ledger
 from ledger.blackouts import BLOCK
 from ledger.refusals import Conflict, Invalid
-from mugshots.core.names import Matcher
-from mugshots.events import CaseNote
+from mugshots.core.names import NameMatcher
+from mugshots.events.orders import CaseNote
 from mugshots.models import Order
-from witnesses.events import TextRedacted
+from witnesses.events.redactions import TextRedacted
 from witnesses.models import Case, WitnessSession
 from witnesses.queries.access import every, find
 from witnesses.queries.typed_text import Passage, Subject, passages
@@ -101,12 +101,14 @@ def flag_under(department: UUID, subject: UUID, reference: str) -> Flag:
     return Flag(subject, reference, [])
 
 
-def matcher_for(flag: Flag, typed: list[Passage], words: Collection[str] = ()) -> Matcher:
+def matcher_for(flag: Flag, typed: list[Passage], words: Collection[str] = ()) -> NameMatcher:
     """`words` are further names of the person, which a supervisor knows."""
     texts = {(each.envelope.position, each.path): each.text for each in typed}
     flagged = (texts[position, path][start:end] for position, path, start, end in flag.spans)
     # Another order may have blacked out part of it since.
-    return Matcher(names=[part for each in flagged for part in each.split(BLOCK)], phrases=words)
+    return NameMatcher(
+        names=[part for each in flagged for part in each.split(BLOCK)], phrases=words
+    )
 
 
 def mentions(subject: Subject, flag: Flag, words: Collection[str] = ()) -> list[Mention]:
@@ -128,6 +130,6 @@ def checked_words(words: Collection[str], field: str = "words") -> list[str]:
             field=field,
         )
     for word in found:
-        if not Matcher(phrases=[word]).find(word):
+        if not NameMatcher(phrases=[word]).find(word):
             raise Invalid(f"“{word}” is too short to look for. Add a word beside it.", field=field)
     return found

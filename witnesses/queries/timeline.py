@@ -11,13 +11,21 @@ from uuid import UUID
 from django.db.models import Q
 
 from accounts.acts import Act
-from accounts.queries import Happening, tell
+from accounts.queries import HistoryEntry, history_entries
 from ledger.models import Envelope
 from ledger.queries import history
 from ledger.registry import Event, Record
-from witnesses import events
+from witnesses.events.adjudications import Adjudicated
 from witnesses.events.marks import MarksChanged
-from witnesses.events.viewings import PageReopened
+from witnesses.events.sessions import (
+    AnswersGiven,
+    CodeIssued,
+    ConditionsRecorded,
+    QuestionAsked,
+    SessionStarted,
+    WitnessAdmitted,
+)
+from witnesses.events.viewings import OutcomeRecorded, PageAnswered, PageReopened, PageShown
 from witnesses.models import Case, Lineup, Override, Perpetrator, Suspect, WitnessSession
 from witnesses.queries.access import STREAMED
 from witnesses.queries.faces import Face, faces, suspect_faces
@@ -29,8 +37,8 @@ from witnesses.terms import Kind, Verdict
 DETAIL = [
     kind.event_type
     for kind in (
-        *(events.QuestionAsked, events.AnswersGiven, events.PageShown, events.PageAnswered),
-        *(events.CodeIssued, events.WitnessAdmitted, events.ConditionsRecorded),
+        *(QuestionAsked, AnswersGiven, PageShown, PageAnswered),
+        *(CodeIssued, WitnessAdmitted, ConditionsRecorded),
         *(MarksChanged, PageReopened),
     )
 ]
@@ -59,13 +67,13 @@ class Narrator:
         """`brief` leaves out whose session it is, where the reader can see that already."""
         event, stream = record.event, record.stream
         session = self._sessions.get(stream)
-        if isinstance(event, events.SessionStarted):
+        if isinstance(event, SessionStarted):
             return f"{self._subjects[stream]}: Started."
         said = event.sentence()
-        if session and isinstance(event, events.Adjudicated):
+        if session and isinstance(event, Adjudicated):
             revised = record.position > self._first_findings[stream]
             said = "The finding was revised. " * revised + self._finding(session, event)
-        elif session and isinstance(event, events.OutcomeRecorded) and event.picked:
+        elif session and isinstance(event, OutcomeRecorded) and event.picked:
             pick = session.showings.get(verdict=Verdict.PICKED)
             face = faces(session.department_id, [pick.photo], unseal=self.unseal)[pick.photo]
             said += f" The photo picked is of {named(face)}."
@@ -86,7 +94,7 @@ class Narrator:
     @cached_property
     def _first_findings(self) -> dict[UUID, int]:
         found = history(self.case.department_id, self._sessions.keys())
-        findings = found.filter(type=events.Adjudicated.event_type).order_by("-position")
+        findings = found.filter(type=Adjudicated.event_type).order_by("-position")
         return dict(findings.values_list("stream", "position"))
 
     @cached_property
@@ -120,7 +128,7 @@ class Narrator:
     def _role(self, id: UUID | None) -> str:
         return next(role.title for role in self.perpetrators if role.id == id)
 
-    def _finding(self, session: WitnessSession, event: events.Adjudicated) -> str:
+    def _finding(self, session: WitnessSession, event: Adjudicated) -> str:
         face = None
         if event.offender:
             unbooked = (face for each, face in self.suspects.items() if each.id == event.offender)
@@ -129,16 +137,16 @@ class Narrator:
         return event.sentence_for(finding_in_words(event.finding, face, role))
 
 
-def told(act: Act, envelopes: Iterable[Envelope], *, brief: bool = False) -> list[Happening]:
+def told(act: Act, envelopes: Iterable[Envelope], *, brief: bool = False) -> list[HistoryEntry]:
     """The events are of one case, or else of a drill, which names no one."""
     envelopes = list(envelopes)
-    plain = tell(act.department, envelopes)
+    plain = history_entries(act.department, envelopes)
     case = _case_of(envelopes[0].stream) if envelopes else None
     if case is None:
         return plain
     narrator = Narrator.of(case)
 
-    def retold(envelope: Envelope, each: Happening) -> Happening:
+    def retold(envelope: Envelope, each: HistoryEntry) -> HistoryEntry:
         record = envelope.record()
         sentence = narrator.sentence(record, brief=brief) if record else each.sentence
         return replace(each, who=narrator.who(envelope, each.who), sentence=sentence)

@@ -3,8 +3,8 @@ from uuid import UUID
 from django.http import HttpRequest, HttpResponse
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
 from accounts.roles import Right
+from web.requests import needs, posted
 from witnesses.forms.adjudications import AdjudicationForm
 from witnesses.operations import adjudications
 from witnesses.queries.access import staff_session

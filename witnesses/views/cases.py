@@ -7,16 +7,16 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.acts import Act
-from accounts.forms import ReasonForm
 from accounts.models import User
-from accounts.requests import needs, posted
 from accounts.roles import Right
-from witnesses.events import WitnessDetails
+from web.forms import ReasonForm
+from web.requests import needs, posted
+from witnesses.events.cases import WitnessDetails
 from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
 from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
 from witnesses.operations import cases
 from witnesses.queries import desk, leads
-from witnesses.queries.access import find, seated
+from witnesses.queries.access import find, sessions_under_way
 from witnesses.queries.findings import suspects_of
 from witnesses.queries.obstacles import if_closed
 from witnesses.queries.people import with_suspects
@@ -60,7 +60,7 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "suspects": suspects,
         "has_suspect": any(not suspect.cleared for suspect, *_ in suspects),
         "all_suspected": {s.perpetrator for s, *_ in suspects if not s.cleared} == {*perpetrators},
-        "under_way": seated(act).filter(case=case).exists(),
+        "under_way": sessions_under_way(act).filter(case=case).exists(),
         "leads": leads.leads(case.sessions.all()),
         "agreements": leads.agreements(case),
         "overrides": with_suspects(case.overrides.order_by("position")),

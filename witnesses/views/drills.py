@@ -3,8 +3,8 @@ from django.db.models import OuterRef, Subquery
 from django.http import HttpRequest, HttpResponse
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
 from accounts.roles import Right
+from web.requests import needs, posted
 from witnesses.forms.sessions import DrillForm
 from witnesses.models import Search, WitnessSession
 from witnesses.operations import drills

@@ -7,7 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-from accounts.middleware import Handler
+from web.middleware import Handler
 from witnesses.operations.credentials import Secret
 
 # Names the witness session. It is no credential, which is sent to the witness's own pages alone.

@@ -9,8 +9,8 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.acts import Act
-from accounts.requests import needs
 from accounts.roles import Right
+from web.requests import needs
 from witnesses.operations import credentials
 from witnesses.queries.access import staff_session
 from witnesses.views.witness import open_for_witness

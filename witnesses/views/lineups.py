@@ -5,14 +5,14 @@ from django.shortcuts import redirect, render
 from django.utils import translation
 
 from accounts.acts import Act
-from accounts.forms import ReasonForm
 from accounts.models import Access
 from accounts.operations import log_access
-from accounts.requests import needs, posted
 from accounts.roles import Right
 from ledger.refusals import Conflict, NotFound
 from mugshots.queries import current_catalogue
 from mugshots.views import image_response
+from web.forms import ReasonForm
+from web.requests import needs, posted
 from witnesses import instructions
 from witnesses.forms.cases import LineupForm, SwapForm
 from witnesses.forms.lineups import PaperResultForm, StartLineupForm

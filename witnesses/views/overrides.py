@@ -5,8 +5,8 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
 from accounts.roles import Right
+from web.requests import needs, posted
 from witnesses.forms.cases import DecisionForm, OverrideForm
 from witnesses.models import Override, Witness
 from witnesses.operations import overrides

@@ -7,9 +7,9 @@ from django.shortcuts import render
 from django.utils.http import content_disposition_header
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
+from web.requests import needs, posted
 from witnesses.forms.packs import PackForm
 from witnesses.models import Case
 from witnesses.operations.packs import Pack, export_obstacles, export_pack, preview_redaction

@@ -8,7 +8,7 @@ from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
-from accounts.forms import OperationForm
+from web.forms import OperationForm
 from witnesses.queries.obstacles import Obstacle
 
 

@@ -4,9 +4,9 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 
 from accounts.acts import Act
-from accounts.requests import needs, posted
 from accounts.roles import Right
 from ledger.refusals import Refusal
+from web.requests import needs, posted
 from witnesses.forms.redactions import RedactionForm
 from witnesses.operations.redactions import redact
 from witnesses.queries import redactions

@@ -9,10 +9,10 @@ from django.shortcuts import render
 from django.utils import formats, timezone
 
 from accounts.acts import Act
-from accounts.requests import needs
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots.views import image_response
+from web.requests import needs
 from witnesses import conditions, outcomes
 from witnesses.models import Search, Showing, WitnessSession
 from witnesses.operations import overrides, sessions

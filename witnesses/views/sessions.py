@@ -6,15 +6,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from accounts.acts import Act
-from accounts.forms import ReasonForm
-from accounts.requests import needs, posted
 from accounts.roles import Right
 from ledger.refusals import Refusal
 from retrieval.filters import LABELS, SearchFilters
 from retrieval.results import SEEN
+from web.forms import ReasonForm
+from web.requests import needs, posted
 from witnesses.forms import sessions as forms
 from witnesses.models import Witness
-from witnesses.operations import paper, session_checks, sessions, start_checks
+from witnesses.operations import paper_descriptions, session_checks, sessions, start_checks
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Kind
@@ -87,7 +87,7 @@ def paper_description(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: paper.record_paper_description(act, session=id, **form.arguments),
+        lambda: paper_descriptions.record_paper_description(act, session=id, **form.arguments),
         title="Enter a description taken on paper",
         button="Record the description",
         lead="Copy the witness’s words exactly, and fill in only the features that they described. "

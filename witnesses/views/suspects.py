@@ -4,24 +4,24 @@ from django.core.exceptions import ObjectDoesNotExist, ValidationError
 from django.http import HttpRequest, HttpResponse
 
 from accounts.acts import Act
-from accounts.forms import ReasonForm
-from accounts.requests import needs, posted
 from accounts.roles import Right
 from mugshots.admin.photos import FramingForm
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from mugshots.images import read_image, uncropped
 from mugshots.models import Booking
 from mugshots.queries import current_catalogue
 from mugshots.views import image_response
 from retrieval.queries import selected_features
+from web.forms import ReasonForm
+from web.requests import needs, posted
 from witnesses.forms.fields import UNKNOWN
 from witnesses.forms.suspects import RatingForm, ReplacementForm, SuspectForm
 from witnesses.models import Case, Search, Showing, Suspect
 from witnesses.operations import suspect_photos, suspects
 from witnesses.queries.access import find
+from witnesses.queries.appearance import salient_features
 from witnesses.queries.fillers import portrait_of
 from witnesses.queries.findings import suspects_of
-from witnesses.queries.looks import salient_features
 from witnesses.queries.obstacles import if_closed
 from witnesses.queries.people import suspect_person
 from witnesses.views.pages import form_page

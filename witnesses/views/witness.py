@@ -16,10 +16,10 @@ from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_GET, require_POST
 
 from accounts.acts import Act
-from accounts.forms import OperationForm
-from accounts.requests import idempotency_of, posted
 from ledger.refusals import Refusal
 from mugshots.views import image_response
+from web.forms import OperationForm
+from web.requests import idempotency_of, posted
 from witnesses import steps
 from witnesses.forms import witness as forms
 from witnesses.operations import credentials, descriptions, drills, viewing

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.translation import gettext
 
-from accounts.forms import OperationForm
+from web.forms import OperationForm
 from witnesses.forms import witness as forms
 from witnesses.steps import Step
 from witnesses.terms import Then

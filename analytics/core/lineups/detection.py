@@ -19,7 +19,7 @@ _CELLS_AT_ONCE = 1_000_000
 Floats = NDArray[np.float64]
 
 
-class Response(NamedTuple):
+class LineupResponse(NamedTuple):
     present: bool  # the perpetrator was in the lineup
     size: int
     choice: str
@@ -54,7 +54,7 @@ class Analysis:
 
 
 def analyse(
-    tally: Mapping[Response, int], *, designated: bool, bands: Sequence[float] | None = None
+    tally: Mapping[LineupResponse, int], *, designated: bool, bands: Sequence[float] | None = None
 ) -> Analysis | None:
     """None unless there are lineups both with and without the perpetrator.
 
@@ -114,7 +114,12 @@ class _Group:
     """The lineups with the perpetrator, or those without, most confident responses first."""
 
     def __init__(
-        self, tally: Mapping[Response, int], thresholds: Floats, *, present: bool, designated: bool
+        self,
+        tally: Mapping[LineupResponse, int],
+        thresholds: Floats,
+        *,
+        present: bool,
+        designated: bool,
     ) -> None:
         cells = sorted(
             (np.inf if r.confidence is None else -r.confidence, r.size, r.choice, count)

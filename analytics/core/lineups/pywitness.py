@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TypeVar
 
-from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, Response
+from analytics.core.lineups.detection import FILLER, REJECTION, SUSPECT, LineupResponse
 from analytics.core.named_columns import BadFile, NamedColumns, quoted
 from mugshots.core.keys import folded
 from mugshots.importing.tables import BLANKS
@@ -32,16 +32,16 @@ _NUMBER = re.compile(r"[-+]?(\d{1,15}([.,]\d*)?|[.,]\d+)(e[-+]?\d{1,2})?", re.AS
 
 @dataclass(frozen=True)
 class LineupFile:
-    tally: Counter[Response]
+    tally: Counter[LineupResponse]
     designated: bool
 
 
 def read_lineups(path: Path) -> LineupFile:
     table = NamedColumns(path, REQUIRED, [INNOCENT], foreign=True)
-    tally: Counter[Response] = Counter()
-    known: dict[tuple[str, ...], Response] = {}
+    tally: Counter[LineupResponse] = Counter()
+    known: dict[tuple[str, ...], LineupResponse] = {}
     # The rows that show an innocent suspect to have been designated.
-    signs: set[Response] = set()
+    signs: set[LineupResponse] = set()
     for *cells, innocent in table:
         key = tuple(cells)
         if key not in known:
@@ -59,7 +59,7 @@ def read_lineups(path: Path) -> LineupFile:
     return LineupFile(tally, only_showups or any(response.size > 1 for response in signs))
 
 
-def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list[object]]:
+def lineup_rows(lineups: Iterable[tuple[LineupResponse, int | None]]) -> Iterator[list[object]]:
     """A header, then a row for each response and its time in milliseconds."""
     targets, choices = ({v: k for k, v in names.items()} for names in (_TARGETS, _CHOICES))
     yield ["participantId", *REQUIRED, "responseTime", INNOCENT]
@@ -70,11 +70,11 @@ def lineup_rows(lineups: Iterable[tuple[Response, int | None]]) -> Iterator[list
 
 def _response(
     table: NamedColumns, size: str, target: str, choice: str, confidence: str
-) -> Response:
+) -> LineupResponse:
     members = 1 if folded(size) == "showup" else _number(table, size, "lineupSize")
     if members is None or members < 1 or members % 1:
         table.refuse(f"{quoted(size)} is not a whole number of 1 or more.", "lineupSize")
-    return Response(
+    return LineupResponse(
         _one_of(table, target, _READ_TARGETS, "targetLineup"),
         int(members),
         _one_of(table, choice, _READ_CHOICES, "responseType"),

@@ -53,7 +53,7 @@ class ChoiceData(TypedDict):
 
 
 @dataclass(frozen=True)
-class Choice:
+class SetChoice:
     features: tuple[int, ...]  # in asking order
     method: str  # a key of METHOD_NAMES, or IN_FORCE when nothing changes
     reason: str
@@ -90,7 +90,7 @@ def choose_set(
     in_force: tuple[int, ...] | None,
     pinned: Sequence[int] = (),
     excluded: Sequence[int] = (),
-) -> Choice:
+) -> SetChoice:
     """The model method's set, unless another method beats it on held-out targets.
 
     That challenger replaces a set in force only by beating it too, or if the set breaks the rules.
@@ -101,7 +101,7 @@ def choose_set(
     if in_force is not None:
         comparison.enter(IN_FORCE, tuple(map(int, in_force)))
     method, reason = comparison.decide(lawful=in_force is not None and rules.allow(in_force))
-    return Choice(
+    return SetChoice(
         features=comparison.sets[method],
         method=method,
         reason=reason[0].upper() + reason[1:],

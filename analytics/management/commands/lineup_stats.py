@@ -6,7 +6,7 @@ from django.core.management.base import CommandParser
 from analytics.core.lineups.detection import analyse
 from analytics.core.lineups.pywitness import read_lineups
 from analytics.core.named_columns import BadFile
-from ledger.commands import MugbookCommand
+from web.commands import MugbookCommand
 
 FIGURES = {
     "correct_id_rate": "Correct ID rate",

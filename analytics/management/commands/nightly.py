@@ -6,8 +6,8 @@ from accounts.acts import Act
 from accounts.queries import department_named
 from analytics.models import NightlyRun
 from analytics.operations.nightly import run_nightly
-from ledger.commands import MugbookCommand
 from retrieval.queries import ranking_state, selected_features
+from web.commands import MugbookCommand
 
 
 class Command(MugbookCommand):

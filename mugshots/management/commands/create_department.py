@@ -9,8 +9,8 @@ from accounts.acts import Act
 from accounts.events import Policy, UserDetails
 from accounts.operations import add_user
 from accounts.roles import Role
-from ledger.commands import MugbookCommand
 from mugshots.operations.catalogue import open_department
+from web.commands import MugbookCommand
 
 
 class Command(MugbookCommand):

@@ -5,10 +5,10 @@ from django.core.management.base import CommandParser
 
 from accounts.acts import Act
 from accounts.queries import department_named
-from ledger.commands import MugbookCommand
 from ledger.files import write_durably
 from ledger.refusals import Conflict
 from mugshots import exports
+from web.commands import MugbookCommand
 
 
 class Command(MugbookCommand):

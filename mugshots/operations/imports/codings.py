@@ -14,16 +14,17 @@ from accounts.roles import Right
 from ledger import store
 from ledger.refusals import Invalid
 from ledger.store import Entry
-from mugshots import events, queries
+from mugshots import queries
 from mugshots.core import keys, packing
+from mugshots.events.codings import CodingCorrected, CodingRecorded
 from mugshots.importing import columns, photo_names
 from mugshots.importing.identifiers import number_in
 from mugshots.importing.staging import ADDED
 from mugshots.importing.tables import Row, Table, read_table
+from mugshots.index_lookups import fetch_rows
 from mugshots.models import Booking, Catalogue, Coding, Photo
 from mugshots.operations.codings import enrol_rater
 from mugshots.operations.imports.runs import Run, batches
-from mugshots.probes import probe
 
 _OWN = {"photo": "photo", "rater": "rater", "coder": "rater", "photosha256": "sha256"}
 _LEVEL = re.compile(r"0*([1-5])(?:[.,]0+)?(?:[eE]\+?0+)?")
@@ -111,7 +112,7 @@ class _Batch:
     def __init__(self, run: Run, sheet: Sheet, rows: Sequence[Row], settled: set[UUID]) -> None:
         self.run, self.act, self.sheet, self.rows, self.settled = run, run.act, sheet, rows, settled
         numbers = {keys.identifier(sheet.number(cells)) for _, cells in rows}
-        found = probe(Booking, "number_key", numbers, self.act.department.id)
+        found = fetch_rows(Booking, "number_key", numbers, self.act.department.id)
         self.bookings = {booking.number_key: booking for booking in found}
         self.photos = defaultdict(list)
         photos = list(Photo.objects.filter(booking__in=found))
@@ -151,7 +152,7 @@ class _Batch:
         if name not in self.raters:
             self.raters[name] = enrol_rater(self.act, name=name)
         new = Coding(id=uuid4(), packed=packing.pack(catalogue.keys, values), withdrawn=False)
-        recorded = events.CodingRecorded(
+        recorded = CodingRecorded(
             photo=photo.id, rater=self.raters[name], catalogue=catalogue.id, packed=new.packed
         )
         self.entries.append(Entry(new.id, recorded))
@@ -170,9 +171,7 @@ class _Batch:
         before = packing.unpack(catalogue.keys, coding.packed)
         coding.packed = packing.pack(catalogue.keys, before | values)
         changed = tuple(key for key in values if before.get(key, 0) != values[key])
-        event = events.CodingCorrected(
-            catalogue=catalogue.id, packed=coding.packed, changed=changed
-        )
+        event = CodingCorrected(catalogue=catalogue.id, packed=coding.packed, changed=changed)
         self.entries.append(Entry(coding.id, event))
         self.settled.add(coding.id)
         return "updated"

@@ -15,14 +15,18 @@ from ledger import store
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Event
 from ledger.store import Entry
-from mugshots import events, images, journal, queries, storage
+from mugshots import images, journal, queries, storage
 from mugshots.core import packing
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.codings import CodingRecorded, RaterEnrolled
+from mugshots.events.photos import Framing, PhotoAdded, PhotoMoved
+from mugshots.events.records import BookingRecorded, MergeUndone, OffenderMerged
 from mugshots.exports import EVENTS_FORMAT, GALLERY_EVENTS
 from mugshots.importing import photo_names
 from mugshots.importing.folders import File, files_in
 from mugshots.operations.catalogue import publish_features
 from mugshots.operations.imports.runs import Run, batches
-from mugshots.operations.sealing import seal_returning
+from mugshots.operations.journal_entries import seal_returning
 
 _TYPES = {(kind.event_type, kind.event_schema): kind for kind in GALLERY_EVENTS}
 _EXPUNGED = "The file holds a record that this department has expunged."
@@ -101,17 +105,17 @@ class _Translator:
         self.sealed = _check_orders(journal.barred(self.department), path)
         for line in _lines(path):
             kind, payload = line.get("type"), line.get("payload", {})
-            if kind == events.PhotoMoved.event_type:
+            if kind == PhotoMoved.event_type:
                 self.last_booking[line["stream"]] = payload["booking"]
-            elif kind in (events.OffenderMerged.event_type, events.MergeUndone.event_type):
+            elif kind in (OffenderMerged.event_type, MergeUndone.event_type):
                 self.last_merge[line["stream"]] = line["version"]
-            elif kind == events.PhotoAdded.event_type and (sha256 := payload["original_sha256"]):
+            elif kind == PhotoAdded.event_type and (sha256 := payload["original_sha256"]):
                 if sha256 not in self.files:
                     raise Invalid("A photo is missing. Give the photos' export with --photos.")
                 self.originals[line["stream"]] = sha256
         self.features = [feature["key"] for feature in header["features"]]
         known = queries.current_catalogue(self.department).slots
-        missing = [events.CatalogueEntry(**f) for f in header["features"] if f["key"] not in known]
+        missing = [CatalogueEntry(**f) for f in header["features"] if f["key"] not in known]
         if missing:
             publish_features(run.act, features=missing)
         self.catalogue = queries.current_catalogue(self.department)
@@ -135,18 +139,15 @@ class _Translator:
     def _record(self, entries: Sequence[Entry]) -> None:
         """A sealed booking is sealed again as it comes back, and whenever it gains a photo."""
         self.run.act.append_all(entries)
-        recorded = {e.stream for e in entries if isinstance(e.event, events.BookingRecorded)}
-        gained = {e.event.booking for e in entries if isinstance(e.event, events.PhotoAdded)}
+        recorded = {e.stream for e in entries if isinstance(e.event, BookingRecorded)}
+        gained = {e.event.booking for e in entries if isinstance(e.event, PhotoAdded)}
         sealed = {self._id(stream): number for stream, number in self.sealed.items()}
         seal_returning(self.run.act, {id: sealed[id] for id in sealed.keys() & (recorded | gained)})
 
     def _unless_lost(self, line: Mapping[str, Any], keep: storage.Keep) -> Event | None:
         """A bad file costs its photo and that photo's codings, which a later run can add."""
         stream = line["stream"]
-        if (
-            line["type"] == events.CodingRecorded.event_type
-            and line["payload"]["photo"] in self.lost
-        ):
+        if line["type"] == CodingRecorded.event_type and line["payload"]["photo"] in self.lost:
             self.lost.add(stream)
         if stream in self.lost:
             return None
@@ -168,12 +169,12 @@ class _Translator:
             line["payload"],
             line["stream"],
         )
-        if kind is events.OffenderMerged and line["version"] < self.last_merge[stream]:
-            return events.MergeUndone()
+        if kind is OffenderMerged and line["version"] < self.last_merge[stream]:
+            return MergeUndone()
         if "booking" in payload:
             payload["booking"] = self.last_booking.get(stream, payload["booking"])
         payload |= {name: self._id(payload[name]) for name in _REFERENCES if payload.get(name)}
-        if kind is events.RaterEnrolled:
+        if kind is RaterEnrolled:
             payload["user"] = None
         if "packed" in payload:
             values = packing.unpack(self.features, payload["packed"])
@@ -183,7 +184,7 @@ class _Translator:
             }
         if payload.get("shown_sha256"):
             original = self.files[self.originals[stream]].read()
-            framing = events.Framing(**payload.get("framing", {}))
+            framing = Framing(**payload.get("framing", {}))
             image = images.Image(original, images.framed(original, framing))
             if image.original_sha256 != self.originals[stream]:
                 raise Invalid("A photo has been altered since it was exported.")

@@ -1,7 +1,6 @@
 """An import's life: uploaded, previewed, confirmed, carried out by a worker, and cleared away."""
 
 import logging
-from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -15,12 +14,17 @@ from django.db import transaction
 from accounts.acts import Act, operation, slow_operation
 from accounts.models import Department
 from accounts.roles import Right
-from ledger import broker, store
-from ledger.postgres import sole_holder
+from ledger import store
+from ledger.postgres import advisory_lock
 from ledger.refusals import Conflict, Invalid, Refusal
-from mugshots import erasure, events
-from mugshots.core import keys
-from mugshots.erasure import Scope
+from messaging import broker
+from mugshots.events.imports import (
+    ImportConfirmed,
+    ImportDiscarded,
+    ImportFinished,
+    ImportStopped,
+    ImportUploaded,
+)
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
 from mugshots.models import Import
@@ -48,7 +52,7 @@ def upload(act: Act, *, kind: str, file: File | None, photos: File | None) -> UU
         found = previews.look_over(act, kind, folder, Options())
         if found.problem and not (found.headers and found.problem.field):
             raise found.problem
-        return act.create(events.ImportUploaded(kind=kind), id)
+        return act.create(ImportUploaded(kind=kind), id)
     except BaseException:
         folder.drop()
         raise
@@ -75,7 +79,7 @@ def _confirm(act: Act, job: UUID, options: Options) -> UUID:
         raise Conflict("This import has already been started, or was discarded.")
     folder.keep("options", [options.model_dump_json().encode()])
     transaction.on_commit(partial(_send, job), robust=True)
-    return act.append(job, events.ImportConfirmed())
+    return act.append(job, ImportConfirmed())
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -83,14 +87,14 @@ def discard(act: Act, *, job: UUID) -> UUID:
     """Stops it, and deletes its files. What it has imported stays."""
     if act.find(Import, job).is_over:
         raise Conflict("This import is already over.")
-    act.append(job, events.ImportDiscarded())
+    act.append(job, ImportDiscarded())
     Folder.of(act.department.id, job).drop()
     return job
 
 
 def carry_out(job: UUID) -> None:
     """In a worker. The lock dies with it, so `tend` can tell a lost import from a slow one."""
-    with sole_holder(f"import {job}", wait=False) as taken:
+    with advisory_lock(f"import {job}", wait=False) as taken:
         running = Import.objects.filter(id=job, state=Import.State.RUNNING)
         if not (taken and (row := running.first())):
             return
@@ -119,9 +123,9 @@ def carry_out(job: UUID) -> None:
                 folder.drop()
             elif problem:
                 folder.keep("problem", [problem.encode()])
-                run.act.append(job, events.ImportStopped())
+                run.act.append(job, ImportStopped())
             else:
-                run.act.append(job, events.ImportFinished(kind=row.kind, counts=run.counts))
+                run.act.append(job, ImportFinished(kind=row.kind, counts=run.counts))
                 transaction.on_commit(folder.drop_uploads)
 
 
@@ -133,7 +137,7 @@ def import_now(
     run = Run(replace(act, request_id=job), Folder.of(act.department.id, job))
     _work(run, kind, table, photos, options)
     if run.changed_anything:
-        run.act.create(events.ImportFinished(kind=kind, counts=run.counts), job)
+        run.act.create(ImportFinished(kind=kind, counts=run.counts), job)
     return run
 
 
@@ -147,7 +151,7 @@ def _work(run: Run, kind: str, table: Path | None, photos: Path | None, options:
 def tend(*, at: datetime) -> None:
     """Restart imports whose worker was lost, and clear away old uploads and reports."""
     for job in Import.objects.filter(state=Import.State.RUNNING).values_list("id", flat=True):
-        with sole_holder(f"import {job}", wait=False) as lost:
+        with advisory_lock(f"import {job}", wait=False) as lost:
             pass
         if lost:
             _send(job)
@@ -164,34 +168,3 @@ def _send(job: UUID) -> None:
     # If the broker is down, `tend` sends it later.
     with suppress(broker.BrokerDown):
         broker.send("mugshots.run_import", str(job))
-
-
-def _unfinished(scope: Scope) -> Iterable[Import]:
-    return Import.objects.filter(department=scope.department).exclude(state__in=Import.OVER)
-
-
-def _count_files(scope: Scope) -> dict[str, int]:
-    named, folders = _names_the_person(scope), Folder.every(scope.department)
-    return {
-        "unfinished imports, with their uploads": len(list(_unfinished(scope))),
-        "import reports, from which rows go": sum(len(each.naming(named)) for each in folders),
-    }
-
-
-def _erase_files(act: Act, scope: Scope, reference: str) -> None:
-    """An upload cannot be searched to the last image, so every one that is still here goes."""
-    for job in _unfinished(scope):
-        discard(act, job=job.id)
-    for folder in Folder.every(scope.department):
-        folder.drop_all_but_reports()
-        folder.scrub(_names_the_person(scope))
-
-
-def _names_the_person(scope: Scope) -> Callable[[Sequence[str]], bool]:
-    matcher = scope.identity.matcher(given_names=False)
-    # As a whole cell, even a number too short to look for in text says whose row it is.
-    numbers = set(map(keys.identifier, scope.identity.booking_numbers | scope.identity.person_ids))
-    return lambda cells: any(keys.identifier(c) in numbers or matcher.find(c) for c in cells)
-
-
-ERASER = erasure.Eraser(_count_files, _erase_files)

@@ -5,8 +5,8 @@ from uuid import UUID, uuid5
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from mugshots import events
 from mugshots.core.keys import folded
+from mugshots.events.imports import MappingSaved
 from mugshots.importing import columns
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import ADDED
@@ -16,7 +16,7 @@ from mugshots.models import SavedMapping
 @operation(Right.EDIT_OFFENDERS)
 def save_mapping(act: Act, *, headers: Sequence[str], options: Options) -> UUID:
     """By place alone: a misjudged header row would otherwise put a name in the ledger."""
-    saved = events.MappingSaved(
+    saved = MappingSaved(
         fields=tuple(columns.mapped(headers, options.columns)),
         date_order=options.date_order,
         weight_unit=options.weight_unit,

@@ -9,9 +9,9 @@ from django.utils import timezone
 from mugshots.core import keys
 from mugshots.core.births import booked_before_birth
 from mugshots.core.strangers import alike, is_stranger
-from mugshots.events import OffenderDetails
-from mugshots.importing.bookings import Reading
-from mugshots.operations.imports.holdings import Holdings, Person, Stored
+from mugshots.events.records import OffenderDetails
+from mugshots.importing.bookings import ParsedBooking
+from mugshots.operations.imports.known_records import Holdings, KnownPerson, Stored
 from mugshots.sources import NOTHING
 from mugshots.versions import person_facts
 
@@ -22,13 +22,13 @@ class Rejected(Exception):
     pass
 
 
-class Matcher:
+class RowMatcher:
     """It changes nothing."""
 
     def __init__(self, held: Holdings) -> None:
         self.held, self.today = held, timezone.localdate()
 
-    def booking_for(self, reading: Reading, number: str) -> Stored | None:
+    def booking_for(self, reading: ParsedBooking, number: str) -> Stored | None:
         """The one with this number, or else the one that had it until it was corrected."""
         current, day = self.held.by_number.get(number), reading.booking.booked_on
         if not (formers := self.held.once_numbered.get(number)):
@@ -36,7 +36,7 @@ class Matcher:
         fitting = [one for one in (current, *formers) if one and self._fits(reading, one)]
         return min(fitting, key=lambda one: one.booked_on != day, default=current)
 
-    def _fits(self, reading: Reading, booking: Stored) -> bool:
+    def _fits(self, reading: ParsedBooking, booking: Stored) -> bool:
         """A number that was given by mistake is likely someone's, so the row must bear it out."""
         person, day = self.held.people[booking.filed_under], reading.booking.booked_on
         borne_out = self._shares_a_name(reading, person) or (
@@ -44,7 +44,7 @@ class Matcher:
         )
         return borne_out and not self.is_stranger(reading, person, booking.id)
 
-    def _shares_a_name(self, reading: Reading, person: Person) -> bool:
+    def _shares_a_name(self, reading: ParsedBooking, person: KnownPerson) -> bool:
         said = reading.person
         return bool(said.surname) and any(
             one.surname
@@ -53,7 +53,9 @@ class Matcher:
             for one in (person_facts(person.details), *self.held.former_facts(person, None))
         )
 
-    def is_stranger(self, reading: Reading, person: Person, booking: UUID | None = None) -> bool:
+    def is_stranger(
+        self, reading: ParsedBooking, person: KnownPerson, booking: UUID | None = None
+    ) -> bool:
         said, held = reading.person, person.details
         same_name = (said.surname, said.given_names) == (held.surname, held.given_names)
         if said.surname and same_name and said.sex in ("", held.sex):
@@ -68,7 +70,7 @@ class Matcher:
         known += self.held.former_facts(person, booking)
         return stranger()
 
-    def person_for(self, reading: Reading, key: str) -> Person | None:
+    def person_for(self, reading: ParsedBooking, key: str) -> KnownPerson | None:
         """Whoever has this person ID, or else had it until it was corrected."""
         current = self.held.by_id.get(key)
         formers = self.held.once_identified.get(key, ())
@@ -85,8 +87,8 @@ class Matcher:
         return None
 
     def said_of(
-        self, known: Stored, person: Person, reading: Reading
-    ) -> tuple[OffenderDetails, Person | None]:
+        self, known: Stored, person: KnownPerson, reading: ParsedBooking
+    ) -> tuple[OffenderDetails, KnownPerson | None]:
         """What the row says of this very record, and any other that has the row's person ID."""
         said = reading.person
         anonymous = said.model_copy(update={"person_id": ""})
@@ -107,7 +109,7 @@ class Matcher:
         return (anonymous, named) if named else (said, None)
 
     def check_birth(
-        self, person: Person, said: OffenderDetails, day: date | None, booking: UUID
+        self, person: KnownPerson, said: OffenderDetails, day: date | None, booking: UUID
     ) -> None:
         """The row's birth against the person's bookings, and its date against their birth."""
         records = self.held.merged[person.holder]

@@ -16,19 +16,19 @@ from ledger import queries as ledger
 from ledger import store
 from ledger.refusals import Invalid
 from ledger.store import Entry
-from mugshots import events, journal, storage
+from mugshots import journal, storage
 from mugshots.core import keys
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.events.photos import LabelledPhotoAdded, PhotoLeft, PhotoRelabelled
+from mugshots.events.photos import LabelledPhotoAdded, PhotoAdded, PhotoLeft, PhotoRelabelled
 from mugshots.images import read_image
 from mugshots.importing import photo_labels, photo_names
 from mugshots.importing.folders import File
 from mugshots.importing.photo_claims import REJECTED, Claims
 from mugshots.importing.staging import EXPUNGED
+from mugshots.index_lookups import fetch_rows
 from mugshots.models import Booking, Offender, Photo
 from mugshots.operations import merges
 from mugshots.operations.imports.runs import Run, batches
-from mugshots.probes import probe
 
 BATCH = 64
 # PostgreSQL refuses a null character, and the bytes of a file name that is not Unicode.
@@ -36,7 +36,7 @@ _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 @dataclass
-class Task:
+class PhotoImport:
     file: File
     # The booking's number as a row gave it, or None if the file's name is to tell.
     number: str | None
@@ -56,7 +56,7 @@ class Task:
 
 def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> None:
     department = run.act.department.id
-    tasks = [Task(claim.file, claim.number, claim.problem) for claim in claims.on(files)]
+    tasks = [PhotoImport(claim.file, claim.number, claim.problem) for claim in claims.on(files)]
     indexes = photo_labels.alphabet(file.name for file in files or ())
     run.counts.update(photos_added=0, photos_unchanged=0, photos_rejected=0)
     done = 0
@@ -74,10 +74,12 @@ def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> Non
         storage.sweep(department)
 
 
-def _match(department: UUID, batch: Sequence[Task], claims: Claims) -> None:
+def _match(department: UUID, batch: Sequence[PhotoImport], claims: Claims) -> None:
     wanted = {keys.identifier(text) for task in batch for text in _numbers(task)}
     wanted |= {keys.identifier(claims.diverted[key][1]) for key in wanted if key in claims.diverted}
-    bookings = {each.number_key: each for each in probe(Booking, "number_key", wanted, department)}
+    bookings = {
+        each.number_key: each for each in fetch_rows(Booking, "number_key", wanted, department)
+    }
     numbers = {key: booking.booking_number for key, booking in bookings.items()}
     for task in batch:
         try:
@@ -92,7 +94,7 @@ def _match(department: UUID, batch: Sequence[Task], claims: Claims) -> None:
             task.problem = task.problem or str(refusal)
 
 
-def _numbers(task: Task) -> list[str]:
+def _numbers(task: PhotoImport) -> list[str]:
     return _storable(
         photo_names.candidates(task.file.name) if task.number is None else [task.number]
     )
@@ -102,9 +104,9 @@ def _storable(texts: Sequence[str]) -> list[str]:
     return [text for text in texts if not _UNSTORABLE.search(text)]
 
 
-def _label(department: UUID, batch: Sequence[Task], indexes: Collection[str]) -> None:
+def _label(department: UUID, batch: Sequence[PhotoImport], indexes: Collection[str]) -> None:
     people = {task.booking.filed_under for task in batch if task.booking}
-    rows = probe(Offender, "id", people, department)
+    rows = fetch_rows(Offender, "id", people, department)
     names = {row.id: f"{row.surname} {row.given_names}" for row in rows}
     for task in batch:
         if task.booking:
@@ -116,7 +118,7 @@ def _label(department: UUID, batch: Sequence[Task], indexes: Collection[str]) ->
             )
 
 
-def _identify(barred: journal.Barred, task: Task) -> None:
+def _identify(barred: journal.Barred, task: PhotoImport) -> None:
     try:
         task.original = sha256(_content(task)).hexdigest()
     except Invalid as refusal:
@@ -124,7 +126,7 @@ def _identify(barred: journal.Barred, task: Task) -> None:
     _bar(barred, task)
 
 
-def _content(task: Task) -> bytes:
+def _content(task: PhotoImport) -> bytes:
     try:
         return task.file.read()
     except Invalid:
@@ -134,20 +136,20 @@ def _content(task: Task) -> bytes:
         raise Invalid("It cannot be read.") from error
 
 
-def _bar(barred: journal.Barred, task: Task) -> None:
+def _bar(barred: journal.Barred, task: PhotoImport) -> None:
     names = () if task.booking else _storable(photo_names.candidates(task.file.name))
     by_name = any(barred.holds(kind, name) for name in names for kind in ("booking", "person"))
     if by_name or barred.holds("file", task.original) or barred.holds("file", task.shown):
         task.problem = EXPUNGED
 
 
-def _wanted(batch: Sequence[Task]) -> dict[UUID, Task]:
+def _wanted(batch: Sequence[PhotoImport]) -> dict[UUID, PhotoImport]:
     """A sealed booking takes no photo. A file that comes both as a face and not is a face."""
     faces_last = sorted(batch, key=lambda task: task.kind == PhotoKind.FACE)
     return {t.stream: t for t in faces_last if t.booking and not t.booking.sealed and not t.problem}
 
 
-def _new(department: UUID, batch: Sequence[Task]) -> list[Task]:
+def _new(department: UUID, batch: Sequence[PhotoImport]) -> list[PhotoImport]:
     wanted = _wanted(batch)
     known = store.versions_of(department, wanted)
     held = _ever_held(department, {task.booking.id for task in wanted.values() if task.booking})
@@ -166,7 +168,7 @@ def _ever_held(department: UUID, bookings: Collection[UUID]) -> set[UUID]:
     return {uuid5(*pair) for pair in pairs}
 
 
-def _render(keep: storage.Keep, task: Task) -> None:
+def _render(keep: storage.Keep, task: PhotoImport) -> None:
     try:
         image = read_image(BytesIO(_content(task)))
     except Invalid as refusal:
@@ -177,7 +179,7 @@ def _render(keep: storage.Keep, task: Task) -> None:
 
 
 @transaction.atomic
-def _record(run: Run, batch: Sequence[Task], done: int, total: int) -> None:
+def _record(run: Run, batch: Sequence[PhotoImport], done: int, total: int) -> None:
     act = run.act
     department = act.department.id
     store.lock(department)
@@ -210,21 +212,21 @@ def _record(run: Run, batch: Sequence[Task], done: int, total: int) -> None:
         run.counts["photos_other"] += others
 
 
-def _mislabelled(department: UUID, batch: Sequence[Task]) -> list[Entry]:
+def _mislabelled(department: UUID, batch: Sequence[PhotoImport]) -> list[Entry]:
     """Those that count as faces only because they came before photos had labels."""
     others = {id: task.kind for id, task in _wanted(batch).items() if task.kind != PhotoKind.FACE}
     history = ledger.history(department, others)
     labelled = history.filter(type=PhotoRelabelled.event_type).values("stream")
-    unlabelled = history.filter(
-        type=events.PhotoAdded.event_type, schema=events.PhotoAdded.event_schema
-    ).exclude(stream__in=labelled)
+    unlabelled = history.filter(type=PhotoAdded.event_type, schema=PhotoAdded.event_schema).exclude(
+        stream__in=labelled
+    )
     return [
         Entry(photo.id, PhotoRelabelled(kind=others[photo.id], was=PhotoKind.FACE))
         for photo in Photo.objects.filter(id__in=unlabelled.values("stream"))
     ]
 
 
-def _added(task: Task) -> LabelledPhotoAdded:
+def _added(task: PhotoImport) -> LabelledPhotoAdded:
     assert task.booking
     return LabelledPhotoAdded(
         booking=task.booking.id,

@@ -21,12 +21,13 @@ from mugshots.events.records import (
     label,
     quoted,
 )
-from mugshots.importing.bookings import Reading
+from mugshots.importing.bookings import ParsedBooking
 from mugshots.importing.staging import EXPUNGED
 from mugshots.models import Duplicate
-from mugshots.operations import identities, merges, sealing
-from mugshots.operations.imports.holdings import Booked, Holdings, Person, Stored
-from mugshots.operations.imports.matching import SOMEONE_ELSE, Matcher, Rejected
+from mugshots.operations import merges, offender_details
+from mugshots.operations.imports.known_records import Booked, Holdings, KnownPerson, Stored
+from mugshots.operations.imports.matching import SOMEONE_ELSE, Rejected, RowMatcher
+from mugshots.operations.journal_entries import seal_returning
 from mugshots.sources import NOTHING, stated
 from mugshots.versions import differences
 
@@ -52,7 +53,7 @@ class Plan:
     A rejected row changes nobody, and a second run finds nothing to do.
     """
 
-    def __init__(self, department: UUID, readings: Sequence[Reading]) -> None:
+    def __init__(self, department: UUID, readings: Sequence[ParsedBooking]) -> None:
         self.barred = journal.barred(department)
         self.recorded: list[Entry] = []
         self.corrected: list[Entry] = []
@@ -71,15 +72,15 @@ class Plan:
             for reading, number in zip(readable, numbers, strict=True)
             if number not in self.held.by_number
         )
-        self.matcher = Matcher(self.held)
+        self.matcher = RowMatcher(self.held)
         self.outcomes = [self._outcome(reading) for reading in readings]
 
     def carry_out(self, act: Act) -> None:
         """Under the lock under which it was made."""
         act.append_all(self.entries)
-        sealing.seal_returning(act, self.new_numbers)
+        seal_returning(act, self.new_numbers)
         for person in self.returning:
-            identities.reread(act, person)
+            offender_details.reread(act, person)
         merges.find_duplicates(act, offenders=self.changed_people)
         if self.pairs:
             merges.suspect(act, pairs=self.pairs)
@@ -103,7 +104,7 @@ class Plan:
     def changed_people(self) -> list[UUID]:
         return [id for id, one in self.held.people.items() if one.details is not one.stored]
 
-    def _outcome(self, reading: Reading) -> str:
+    def _outcome(self, reading: ParsedBooking) -> str:
         booking, number = reading.booking, keys.identifier(reading.booking.booking_number)
         known = None if reading.problem else self.matcher.booking_for(reading, number)
         if not known and self.barred.booking(
@@ -119,7 +120,7 @@ class Plan:
             reading.problem = str(rejection)
             return "rejected"
 
-    def _create(self, reading: Reading, number: str) -> str:
+    def _create(self, reading: ParsedBooking, number: str) -> str:
         said, details, id = reading.person, reading.booking, uuid4()
         key = keys.identifier(said.person_id)
         if person := self.matcher.person_for(reading, key):
@@ -128,7 +129,7 @@ class Plan:
                 self.returning.add(person.id)
         else:
             offender = uuid4()
-            person = self.held.add(Person(offender, offender, said))
+            person = self.held.add(KnownPerson(offender, offender, said))
             if key:
                 self.held.by_id[key] = person
         self.held.book(person, Booked(id, details.booked_on, number, details.age), said)
@@ -140,7 +141,7 @@ class Plan:
         self.new_numbers[id] = number
         return "created"
 
-    def _update(self, known: Stored, reading: Reading) -> str:
+    def _update(self, known: Stored, reading: ParsedBooking) -> str:
         person = self.held.people[known.filed_under]
         repeated = reading.person.model_dump_json() == known.person_as_read
         before = self.updated.get(known.id) or known.details
@@ -187,7 +188,7 @@ class Plan:
         return "updated" if changed or person.details is not held else "unchanged"
 
     def _overlaid(
-        self, known: Stored, before: BookingDetails, reading: Reading
+        self, known: Stored, before: BookingDetails, reading: ParsedBooking
     ) -> tuple[BookingDetails, list[Replacement]]:
         held = vars(before)
         news = {n: v for n, v in vars(reading.booking).items() if v and v != held[n]}
@@ -198,7 +199,7 @@ class Plan:
         values = {name: corrections.resolve(name, value) for name, value in news.items()}
         return before.model_copy(update=values), _replaced(reading, corrections, held, values)
 
-    def _if_new(self, known: Stored, person: Person, said: OffenderDetails) -> OffenderDetails:
+    def _if_new(self, known: Stored, person: KnownPerson, said: OffenderDetails) -> OffenderDetails:
         """All that the booking's row has said, if this adds to it. Otherwise nothing."""
         if said is NOTHING:
             return said
@@ -213,7 +214,7 @@ class Plan:
         presumed = self.held.sources(person).rows[known.id].says
         return NOTHING if values.items() <= vars(presumed).items() else said
 
-    def _learn(self, reading: Reading, person: Person, said: OffenderDetails) -> None:
+    def _learn(self, reading: ParsedBooking, person: KnownPerson, said: OffenderDetails) -> None:
         if vars(said) == (held := vars(person.details)):
             return
         news = {name: value for name, value in stated(said).items() if value != held[name]}
@@ -234,7 +235,7 @@ class Plan:
 
 
 def _replaced(
-    reading: Reading, corrections: Corrections, held: dict[str, Any], values: dict[str, Any]
+    reading: ParsedBooking, corrections: Corrections, held: dict[str, Any], values: dict[str, Any]
 ) -> list[Replacement]:
     return [
         Replacement(reading.rows[0][0], reading.booking.booking_number, name, held[name], value)

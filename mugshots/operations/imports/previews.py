@@ -14,7 +14,7 @@ from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots.core import keys
 from mugshots.corrections import corrected_keys
-from mugshots.importing.bookings import Reading
+from mugshots.importing.bookings import ParsedBooking
 from mugshots.importing.folders import files_in
 from mugshots.importing.rosters import Options, open_roster
 from mugshots.importing.staging import Folder
@@ -31,7 +31,7 @@ GONE = "The uploaded files are no longer here. Upload them again."
 
 
 @dataclass
-class Preview:
+class ImportPreview:
     options: Options
     # For each column of a roster: its header, its field, and a few of its values.
     headers: list[str] = field(default_factory=list)
@@ -39,7 +39,7 @@ class Preview:
     examples: list[list[str]] = field(default_factory=list)
     rows: int = 0
     counts: Counter[str] = field(default_factory=Counter)
-    readings: list[tuple[str, Reading]] = field(default_factory=list)
+    readings: list[tuple[str, ParsedBooking]] = field(default_factory=list)
     replacements: list[Replacement] = field(default_factory=list)
     # The roster is longer than was searched for them.
     more_may_be_replaced: bool = False
@@ -55,7 +55,7 @@ class Preview:
         return self.rows >= ROWS
 
 
-def preview(act: Act, *, job: UUID, options: Options) -> Preview:
+def preview(act: Act, *, job: UUID, options: Options) -> ImportPreview:
     act.require(Right.EDIT_OFFENDERS)
     kind = act.find(Import, job).kind
     log_access(act, what=Access.What.SEARCHED, note="An import's preview")
@@ -69,8 +69,8 @@ def preview(act: Act, *, job: UUID, options: Options) -> Preview:
     return found
 
 
-def look_over(act: Act, kind: str, folder: Folder, options: Options) -> Preview:
-    found = Preview(options)
+def look_over(act: Act, kind: str, folder: Folder, options: Options) -> ImportPreview:
+    found = ImportPreview(options)
     try:
         if photos := folder.upload("photos"):
             with files_in(photos) as files:
@@ -88,7 +88,7 @@ def look_over(act: Act, kind: str, folder: Folder, options: Options) -> Preview:
     return found
 
 
-def _roster(act: Act, table: Path, found: Preview) -> None:
+def _roster(act: Act, table: Path, found: ImportPreview) -> None:
     screen = ReportScreen(act.department.id)
 
     def shown(rows: Iterable[Row]) -> bool:
@@ -114,7 +114,7 @@ def _roster(act: Act, table: Path, found: Preview) -> None:
     found.counts = Counter(outcomes) + Counter(flagged=flagged)
 
 
-def _later_replacements(act: Act, table: Path, found: Preview) -> None:
+def _later_replacements(act: Act, table: Path, found: ImportPreview) -> None:
     """The rest of a long roster is read only if the department has corrections to lose."""
     numbers, ids = corrected_keys(act.department.id)
     if not (numbers or ids):

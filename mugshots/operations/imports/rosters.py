@@ -8,7 +8,7 @@ from django.db import transaction
 from accounts.roles import Right
 from ledger import store
 from mugshots.importing.folders import files_in
-from mugshots.importing.photo_claims import Claim, Claims
+from mugshots.importing.photo_claims import Claims, PhotoAssignment
 from mugshots.importing.rosters import Options, Roster, open_roster
 from mugshots.operations.imports import mappings, photos
 from mugshots.operations.imports.plans import Plan
@@ -60,4 +60,6 @@ def _import_bookings(
             if reading.flags:
                 run.counts["flagged"] += 1
             if found := roster.transactions:
-                claims.enclosed += [Claim(f, number) for row, _ in rows for f in found.faces[row]]
+                claims.enclosed += [
+                    PhotoAssignment(f, number) for row, _ in rows for f in found.faces[row]
+                ]

@@ -2,19 +2,16 @@ from datetime import date
 
 from django.core.files.uploadedfile import SimpleUploadedFile
 
-from mugshots.events import (
-    BookingDetails,
-    CatalogueEntry,
-    ExpungementHeld,
-    Framing,
-    Mark,
-    OffenderDetails,
-)
+from mugshots.events.catalogue import CatalogueEntry
+from mugshots.events.orders import ExpungementHeld
+from mugshots.events.photos import Framing
+from mugshots.events.records import BookingDetails, Mark, OffenderDetails
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
 from mugshots.models import Duplicate
-from mugshots.operations import catalogue, codings, expungement, merges, offenders, photos, sealing
+from mugshots.operations import catalogue, codings, merges, offenders, photos
 from mugshots.operations.imports import jobs
+from orders.operations import expungement, sealing
 from tests.support.station import INCIDENT, look
 from tests.support.world import MARKER
 

@@ -1,9 +1,14 @@
-from mugshots import events
-from mugshots.events import BookingDetails, OffenderDetails
-from mugshots.importing.bookings import Reading
+from mugshots.events.records import (
+    BookingCorrected,
+    BookingDetails,
+    OffenderCorrected,
+    OffenderDetails,
+)
+from mugshots.importing.bookings import ParsedBooking
 from mugshots.models import Booking
-from mugshots.operations import offenders, sealing
+from mugshots.operations import offenders
 from mugshots.operations.imports.plans import Plan
+from orders.operations import sealing
 from tests.support.world import MARKER
 
 
@@ -12,7 +17,7 @@ def build(station):
 
     def imported(number, surname, **more):
         person = OffenderDetails(person_id="P-25", surname=surname, **more)
-        reading = Reading([(1, [])], person, BookingDetails(booking_number=number))
+        reading = ParsedBooking([(1, [])], person, BookingDetails(booking_number=number))
         Plan(act.department.id, [reading]).carry_out(act)
         return Booking.objects.get(department=act.department, booking_number=number)
 
@@ -27,6 +32,6 @@ def build(station):
     sealing.unseal(act, subject=first.id, reference="25")
     # As the first release recorded corrections.
     details = OffenderDetails(person_id="P-26", surname=MARKER, race="W")
-    act.append(person, events.OffenderCorrected(details=details, changed=("sex", "race")))
+    act.append(person, OffenderCorrected(details=details, changed=("sex", "race")))
     details = BookingDetails(booking_number="P-1", hair="BLK")
-    act.append(first.id, events.BookingCorrected(details=details, changed=("hair",)))
+    act.append(first.id, BookingCorrected(details=details, changed=("hair",)))

@@ -2,17 +2,17 @@ from io import BytesIO
 
 from mugshots import storage
 from mugshots.images import read_image
-from mugshots.operations.expungement import expunge
+from orders.operations.expungement import expunge
 from retrieval.filters import SearchFilters
 from tests.support.station import INCIDENT, look, redact_all
 from tests.support.world import MARKER
-from witnesses.events import CaseDetails, PackExported, WitnessDetails
+from witnesses.events.cases import CaseDetails, PackExported, WitnessDetails
 from witnesses.operations import (
     adjudications,
     cases,
     descriptions,
     lineups,
-    paper,
+    paper_descriptions,
     sessions,
     suspects,
 )
@@ -58,7 +58,7 @@ def _redaction(station, case):
 
 def _lineup(station, act, case):
     witness = station.add_witness(case)
-    paper.record_paper_description(
+    paper_descriptions.record_paper_description(
         act,
         session=station.sitting(witness, kind="description").id,
         text=MARKER,

@@ -3,7 +3,7 @@ from datetime import timedelta
 from mugshots.operations.merges import merge, undo_merge
 from tests.support.station import INCIDENT, look
 from tests.support.world import MARKER
-from witnesses.events import CaseDetails, WitnessDetails
+from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.models import Lineup
 from witnesses.operations import cases, paper_lineups, suspects
 

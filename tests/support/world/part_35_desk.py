@@ -1,4 +1,4 @@
-from mugshots.events import Framing
+from mugshots.events.photos import Framing
 from tests.support.station import portrait
 from tests.support.world import MARKER
 from witnesses.operations import suspect_photos

@@ -1,5 +1,5 @@
-from analytics.predictions import operations
 from mugshots.predictions.events import FeatureAgreement
+from photo_model import operations
 from retrieval.queries import searchable
 from tests.support.pixels import Pixels
 from tests.support.world import MARKER

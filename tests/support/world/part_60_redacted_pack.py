@@ -1,5 +1,5 @@
 from mugshots import journal
-from mugshots.operations.journal import repair
+from orders.operations.journal import repair
 from tests.support.world import MARKER
 from witnesses.operations.packs import _log_export
 

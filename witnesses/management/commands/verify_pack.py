@@ -4,8 +4,8 @@ from typing import Any
 from cryptography.hazmat.primitives.asymmetric.ed25519 import Ed25519PublicKey
 from django.core.management.base import CommandParser
 
-from ledger.commands import MugbookCommand
 from ledger.refusals import Invalid
+from web.commands import MugbookCommand
 from witnesses.disclosure import archive
 
 FACTS = ("case", "department", "exported_at", "redacted", "events", "photos")

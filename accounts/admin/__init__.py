@@ -1,3 +1,0 @@
-from accounts.admin import accesses, departments, events, users
-
-__all__ = ["accesses", "departments", "events", "users"]

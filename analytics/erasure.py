@@ -1,6 +1,0 @@
-"""Brings the photo model's embeddings within an expungement."""
-
-from mugshots.erasure import ERASERS
-from mugshots.predictions.erasure import EMBEDDINGS
-
-ERASERS.append(EMBEDDINGS)

@@ -1,0 +1,1 @@
+"""The demonstration department and its drawn portraits."""

@@ -1,0 +1,1 @@
+"""Running an installation: the `mugbook` command, servers, backups, health and HTTP limits."""

@@ -1,0 +1,115 @@
+"""The web server, workers and scheduler as child processes."""
+
+import os
+import signal
+import subprocess
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+STOP_SECONDS = 8
+
+
+@dataclass
+class Process:
+    name: str
+    module_and_arguments: Sequence[str]
+    inherits: Sequence[int] = ()
+    popen: subprocess.Popen[bytes] | None = None
+
+    def start(self, home: Path) -> None:
+        with (home / f"logs/{self.name}.log").open("ab") as log:
+            self.popen = subprocess.Popen(
+                self._command,
+                env=_environment(),
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                pass_fds=self.inherits,
+                start_new_session=True,
+            )
+
+    def take_over(self) -> None:
+        """Replace this process, so that signals and the exit status are the server's own."""
+        os.execve(sys.executable, self._command, _environment())
+
+    @property
+    def _command(self) -> list[str]:
+        # -P: a folder named `config` in the working directory must not be imported.
+        return [sys.executable, "-P", "-m", *self.module_and_arguments]
+
+    @property
+    def running(self) -> bool:
+        return self.popen is not None and self.popen.poll() is None
+
+    def ask_to_stop(self) -> None:
+        if self.popen:
+            self.popen.terminate()
+
+    def reap(self) -> None:
+        """Wait for the process, then end whatever is left of its group."""
+        if self.popen:
+            with suppress(subprocess.TimeoutExpired):
+                self.popen.wait(STOP_SECONDS)
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(self.popen.pid, signal.SIGKILL)
+            self.popen.wait()
+
+
+def web(address: str, inherits: Sequence[int] = ()) -> Process:
+    options = ["--config=python:config.gunicorn", f"--bind={address}"]
+    return Process("web", ["gunicorn", *options, "config.wsgi"], inherits)
+
+
+def ranking_worker() -> Process:
+    # One process holds one copy of each matrix; more capacity is more workers.
+    # Each worker imports only its own tasks, which leaves this one's memory for the matrix.
+    return _worker("ranking", "--pool=solo", "--include=retrieval.tasks")
+
+
+def job_worker() -> Process:
+    return _worker(
+        "jobs",
+        "--pool=prefork",
+        "--concurrency=2",
+        "--include=orders.tasks,analytics.tasks,mugshots.tasks,ledger.tasks",
+    )
+
+
+def photo_worker() -> Process:
+    return _worker("photos", "--pool=solo", "--include=photo_model.tasks")
+
+
+def beat(home: Path) -> Process:
+    return Process("beat", [*_CELERY, "beat", f"--schedule={home}/run/beat", "--loglevel=WARNING"])
+
+
+@contextmanager
+def running(home: Path, processes: Sequence[Process]) -> Iterator[None]:
+    try:
+        for process in processes:
+            process.start(home)
+        yield
+    finally:
+        for process in processes:
+            process.ask_to_stop()
+        for process in processes:
+            process.reap()
+
+
+_CELERY = ["celery", "--app=config.celery"]
+
+
+def _worker(queue: str, *options: str) -> Process:
+    quiet = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
+    name = f"--hostname={queue}-{os.getpid()}@%h"
+    return Process(queue, [*_CELERY, "worker", f"--queues={queue}", name, *quiet, *options])
+
+
+def _environment() -> dict[str, str]:
+    """Children run this very copy of Mugbook, whether or not it is installed."""
+    folders = filter(None, [str(Path(__file__).parents[2]), os.environ.get("PYTHONPATH")])
+    # Requests are the unit of parallel work. BLAS threads would only fight them for cores.
+    return {"OPENBLAS_NUM_THREADS": "1", **os.environ, "PYTHONPATH": os.pathsep.join(folders)}

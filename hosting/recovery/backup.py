@@ -1,0 +1,109 @@
+"""Copying a running installation as it stood at one instant."""
+
+import gzip
+from collections.abc import Iterator
+from contextlib import suppress
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryFile
+
+from django.apps import apps
+from django.conf import settings
+from django.core.files.storage import default_storage
+from django.db import connection
+from django.db.migrations.recorder import MigrationRecorder
+
+from hosting.recovery import archive
+from ledger import checkpoints
+from ledger.models import Chain
+from ledger.postgres import snapshot
+from ledger.registry import Value
+from mugshots import journal
+
+APPS = ("ledger", "accounts", "mugshots", "retrieval", "witnesses", "analytics")
+LEFT_OUT = {
+    # Access that was revoked after the backup must not come back with it.
+    *("accounts_apitoken", "accounts_guesses", "witnesses_credential"),
+    # Embeddings never leave the server. The photo worker makes them again.
+    *("mugshots_embedding", "mugshots_photowork"),
+}
+
+
+class Manifest(Value):
+    taken_at: datetime
+    migrations: list[tuple[str, str]]
+    columns: dict[str, list[str]]
+    events: int
+
+
+def back_up(path: Path, *, at: datetime) -> Manifest:
+    # Checkpoints before the snapshot and files after it: none is then ahead of it or missing.
+    checkpoints.sign_all(at=at)
+    signed = list(_in_folder(settings.LEDGER_CHECKPOINTS))
+    with archive.writing(path) as add:
+        with snapshot():
+            manifest = _manifest(at)
+            add("about/manifest.json", manifest.model_dump_json().encode())
+            add("keys/django", settings.SECRET_KEY.encode())
+            add("keys/signing", settings.LEDGER_SIGNING_KEY.encode())
+            for folder, files in (
+                ("checkpoints", signed),
+                ("journal", _in_folder(journal.home())),
+            ):
+                for name, content in files:
+                    add(f"{folder}/{name}", content)
+            for table, columns in manifest.columns.items():
+                _add_table(add, table, columns, scratch=path.parent)
+        for name in _stored(""):
+            # A file that has just been expunged is rightly absent.
+            with suppress(FileNotFoundError), default_storage.open(name) as file:
+                add(f"files/{name}", file)
+    return manifest
+
+
+def copy_statement(table: str, columns: list[str], direction: str) -> str:
+    quote = connection.ops.quote_name
+    return f"COPY {quote(table)} ({', '.join(map(quote, columns))}) {direction}"
+
+
+def _manifest(at: datetime) -> Manifest:
+    models = [
+        m for app in APPS for m in apps.get_app_config(app).get_models(include_auto_created=True)
+    ]
+    return Manifest(
+        taken_at=at,
+        migrations=sorted(MigrationRecorder(connection).applied_migrations()),
+        columns={
+            model._meta.db_table: [
+                str(f.column) for f in model._meta.concrete_fields if not f.generated
+            ]
+            for model in models
+            if model._meta.db_table not in LEFT_OUT
+        },
+        events=sum(Chain.objects.values_list("position", flat=True)),
+    )
+
+
+def _add_table(add: archive.Add, table: str, columns: list[str], scratch: Path) -> None:
+    with TemporaryFile(dir=scratch) as spool:
+        with (
+            gzip.open(spool, "wb", compresslevel=1) as packed,
+            connection.cursor() as cursor,
+            cursor.copy(copy_statement(table, columns, "TO STDOUT")) as rows,
+        ):
+            packed.writelines(map(bytes, rows))
+        add(f"tables/{table}", spool)
+
+
+def _in_folder(folder: Path) -> Iterator[tuple[str, bytes]]:
+    for path in sorted(folder.rglob("*")):
+        with suppress(IsADirectoryError, FileNotFoundError):
+            yield str(path.relative_to(folder)), path.read_bytes()
+
+
+def _stored(folder: str) -> Iterator[str]:
+    with suppress(FileNotFoundError):
+        folders, files = default_storage.listdir(folder)
+        yield from (folder + name for name in files)
+        for name in folders:
+            yield from _stored(f"{folder}{name}/")

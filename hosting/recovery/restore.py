@@ -1,0 +1,146 @@
+"""Filling an empty installation from a backup, and reopening it."""
+
+import gzip
+import os
+import shutil
+from collections import Counter
+from datetime import datetime
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import get_args
+
+from django.apps import apps
+from django.conf import settings
+from django.core.files import File
+from django.core.files.storage import default_storage
+from django.core.management import call_command
+from django.core.management.color import no_style
+from django.db import connection, transaction
+from django.db.migrations.executor import MigrationExecutor
+from django.utils import timezone
+
+from accounts.acts import Act
+from accounts.events import Reopened, Restored
+from accounts.models import Department, User
+from hosting.local.home import write_secret
+from hosting.recovery import archive
+from hosting.recovery.backup import APPS, Manifest, copy_statement
+from ledger.models import Chain
+from ledger.refusals import Conflict, Invalid
+from ledger.verification import verify
+from mugshots.journal import Action
+from mugshots.journal import read as read_journal
+from orders.operations.journal import reapply
+
+KEYS = {
+    "django": ("MUGBOOK_SECRET_KEY", "SECRET_KEY"),
+    "signing": ("MUGBOOK_SIGNING_KEY", "LEDGER_SIGNING_KEY"),
+}
+NO_JOURNAL = (
+    "Sign-in stays closed until `mugbook reopen --journal DIR` applies later orders again, "
+    "or `mugbook reopen --no-journal ADMINISTRATOR` attests that there is no journal."
+)
+
+
+def restore(path: Path, *, at: datetime) -> Manifest:
+    """Runs as the database's owner. Sign-in is closed afterwards, until `reopen`."""
+    if Chain._meta.db_table in connection.introspection.table_names() and Chain.objects.exists():
+        raise Conflict("This installation is not empty. Restore into a new one.")
+    archive.check(path)
+    (manifest,) = (Manifest.model_validate_json(f.read()) for _, f in archive.under(path, "about"))
+    keys = {name: file.read().decode() for name, file in archive.under(path, "keys")}
+    for name, (variable, setting) in KEYS.items():
+        if os.environ.get(variable, keys[name]) != keys[name]:
+            raise Conflict(
+                f"Set {variable} to the backup's own key first: tar -xOf {path} keys/{name}"
+            )
+        setattr(settings, setting, keys[name])
+    _migrate_to(manifest)
+    kept = settings.LEDGER_CHECKPOINTS
+    with TemporaryDirectory(dir=settings.HOME / "run") as folder, transaction.atomic():
+        settings.LEDGER_CHECKPOINTS = _extract(path, "checkpoints", Path(folder))
+        _load_tables(path, manifest)
+        call_command("migrate", verbosity=0)
+        verify()
+        for name, file in archive.under(path, "files"):
+            default_storage.save(name, File(file))
+        for department in Department.objects.all():
+            Act(department, None, at).append(
+                department.id, Restored(backup_taken_at=manifest.taken_at)
+            )
+        _adopt(path, keys, Path(folder), kept)
+    settings.LEDGER_CHECKPOINTS = kept
+    return manifest
+
+
+def reopen(*, journal: Path | None, administrator: User | None, at: datetime) -> Counter[Action]:
+    """Apply a journal's orders again, or record an attestation that there is no journal."""
+    closed = list(Department.objects.filter(awaiting_journal=True))
+    if journal and not holds_journal(journal):
+        raise Invalid(f"{journal} holds no journal of these departments. {NO_JOURNAL}")
+    total = Counter[Action]()
+    for department in closed:
+        again = reapply(Act(department, None, at), journal) if journal else Counter[Action]()
+        own = administrator if administrator and administrator.department == department else None
+        reopened = Reopened(
+            expunged_again=again["expunged"] if journal else None,
+            attested_by=administrator.id if administrator else None,
+        )
+        Act(department, own, at).append(department.id, reopened)
+        total += again
+    return total
+
+
+def applied_again(orders: Counter[Action]) -> tuple[dict[str, int], str]:
+    """For a command's report, as data and in words."""
+    counts = {action: orders[action] for action in get_args(Action)}
+    said = ", ".join(f"{count} {action}" for action, count in counts.items())
+    return {f"{a}_again": count for a, count in counts.items()}, f"Orders applied again: {said}."
+
+
+def holds_journal(folder: Path) -> bool:
+    """The wrong folder must not pass for a journal with nothing in it."""
+    return any(read_journal(id, folder) for id in Department.objects.values_list("id", flat=True))
+
+
+def _migrate_to(manifest: Manifest) -> None:
+    """To the schema that the backup was taken under. Later migrations then run on its data."""
+    executor = MigrationExecutor(connection)
+    if set(manifest.migrations) - set(executor.loader.graph.nodes):
+        raise Conflict("This backup is from a newer Mugbook. Upgrade first.")
+    latest = dict(manifest.migrations)
+    for app in APPS:
+        call_command("migrate", app, latest.get(app, "zero"), verbosity=0)
+
+
+def _load_tables(path: Path, manifest: Manifest) -> None:
+    with connection.cursor() as cursor:
+        for table, file in archive.under(path, "tables"):
+            statement = copy_statement(table, manifest.columns[table], "FROM STDIN")
+            with gzip.open(file) as rows, cursor.copy(statement) as copy:
+                shutil.copyfileobj(rows, copy)
+        # Migrations cannot alter a table whose foreign keys still wait to be checked.
+        cursor.execute("ANALYZE; SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
+        loaded = [model for model in apps.get_models() if model._meta.db_table in manifest.columns]
+        for statement in connection.ops.sequence_reset_sql(no_style(), loaded):
+            cursor.execute(statement)
+
+
+def _extract(path: Path, folder: str, into: Path) -> Path:
+    """Files that are there already stay: they are newer than the backup."""
+    for name, file in archive.under(path, folder):
+        if not (into / name).exists():
+            (into / name).parent.mkdir(parents=True, exist_ok=True)
+            (into / name).write_bytes(file.read())
+    return into
+
+
+def _adopt(path: Path, keys: dict[str, str], checkpoints: Path, kept: Path) -> None:
+    for name, (variable, _) in KEYS.items():
+        if variable not in os.environ:
+            write_secret(settings.HOME, name, keys[name])
+    # Checkpoints of what was lost would show every restored chain as shortened.
+    if any(kept.iterdir()):
+        kept.rename(kept.with_name(f"checkpoints-before-restore-{timezone.now():%Y%m%dT%H%M%S}"))
+    shutil.copytree(checkpoints, kept, dirs_exist_ok=True)
+    _extract(path, "journal", settings.HOME / "journal")

@@ -1,0 +1,1 @@
+"""Reaching the workers through the broker."""

@@ -1,0 +1,191 @@
+"""The people and bookings that a batch of rows may be about, as the batch changes them."""
+
+import json
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from dataclasses import dataclass, field
+from datetime import date
+from functools import partial
+from typing import NamedTuple
+from uuid import UUID
+
+from mugshots.core import keys
+from mugshots.core.strangers import Facts
+from mugshots.events.records import BookingDetails, OffenderDetails
+from mugshots.index_lookups import fetch_values, probe_rows
+from mugshots.models import Booking, FormerKey, Offender
+from mugshots.sources import Row, Sources, rank, stated
+from mugshots.versions import Change, Versions, changes_to, details_of, person_facts
+
+_BOOKING_FIELDS = tuple(BookingDetails.model_fields)
+
+
+class _Former(NamedTuple):
+    key: str
+    booking_id: UUID | None
+    offender_id: UUID | None
+
+
+class _Record(NamedTuple):
+    id: UUID
+    merged_into: UUID | None
+    sealed: bool
+    id_key: str
+    person_id: str
+    surname: str
+    given_names: str
+    birth_date: date | None
+    birth_year: int | None
+    sex: str
+    race: str
+
+
+class Stored(NamedTuple):
+    """A booking, as the table has it."""
+
+    id: UUID
+    filed_under: UUID
+    sealed: bool
+    number_key: str
+    flags: list[str]
+    person_as_read: str
+    booking_number: str
+    booked_on: date | None
+    age: int | None
+    height_cm: int | None
+    weight_kg: int | None
+    hair: str
+    eyes: str
+    charges: str
+    # As JSON.
+    marks: str
+    marks_checked: bool
+
+    @property
+    def details(self) -> BookingDetails:
+        values = self._asdict() | {"marks": json.loads(self.marks)}
+        return BookingDetails(**{name: values[name] for name in _BOOKING_FIELDS})
+
+
+@dataclass(slots=True)
+class Booked:
+    """Enough of a booking to rank it among its person's, and to tell their age."""
+
+    id: UUID
+    booked_on: date | None
+    number_key: str
+    age: int | None
+    sealed: bool = False
+
+
+@dataclass(eq=False, slots=True)
+class KnownPerson:
+    id: UUID
+    holder: UUID
+    details: OffenderDetails
+    # None for someone new.
+    stored: OffenderDetails | None = None
+    sealed: bool = False
+    bookings: dict[UUID, Booked] = field(default_factory=dict)
+    # What this batch's rows say, by booking.
+    said: dict[UUID, OffenderDetails] = field(default_factory=dict)
+
+
+class Holdings:
+    """Sealed records included. Histories are read only for the few rows that need them."""
+
+    def __init__(self, department: UUID, numbers: Collection[str], ids: Collection[str]) -> None:
+        self.department, self._changes = department, dict[UUID, list[Change]]()
+        former = probe_rows(FormerKey, "key", {*numbers, *ids}, department, _Former)
+        bookings = probe_rows(Booking, "number_key", numbers, department, Stored)
+        self.by_number = {booking.number_key: booking for booking in bookings}
+        renumbered = {each.booking_id for each in former if each.booking_id}
+        bookings += probe_rows(
+            Booking, "id", renumbered - {b.id for b in bookings}, department, Stored
+        )
+        wanted = {b.filed_under for b in bookings} | {each.offender_id for each in former}
+        records = self._records(ids, wanted - {None})
+        self.people: dict[UUID, KnownPerson] = {}
+        self.merged: dict[UUID, list[KnownPerson]] = defaultdict(list)
+        for record in records:
+            stored = details_of(OffenderDetails, record)
+            self.add(
+                KnownPerson(
+                    record.id, record.merged_into or record.id, stored, stored, record.sealed
+                )
+            )
+        self.by_id = {record.id_key: self.people[record.id] for record in records if record.id_key}
+        self.once_numbered: dict[str, list[Stored]] = defaultdict(list)
+        self.once_identified: dict[str, list[KnownPerson]] = defaultdict(list)
+        for each in former:
+            if each.booking_id:
+                self.once_numbered[each.key] += (b for b in bookings if b.id == each.booking_id)
+            else:
+                self.once_identified[each.key].append(self.people[each.offender_id])
+        columns = "filed_under, id, booked_on, number_key, age, sealed"
+        for owner, *values in fetch_values(Booking, "offender_id", self.merged, columns):
+            self.people[owner].bookings[values[0]] = Booked(*values)
+
+    def _records(self, ids: Collection[str], wanted: set[UUID]) -> list[_Record]:
+        """With every record that is merged with one of them."""
+        records = partial(probe_rows, Offender, department=self.department, kind=_Record)
+        found = {row.id: row for row in records("id_key", ids)}
+        found |= {row.id: row for row in records("id", wanted - {*found})}
+        holders = {row.merged_into or row.id for row in found.values()}
+        others = records("id", holders - {*found})
+        others += records("merged_into", holders)
+        return list((found | {row.id: row for row in others}).values())
+
+    def add(self, person: KnownPerson) -> KnownPerson:
+        self.people[person.id] = person
+        self.merged[person.holder].append(person)
+        return person
+
+    def book(self, person: KnownPerson, booking: Booked, said: OffenderDetails) -> None:
+        """A new booking, which has no history to look up."""
+        person.bookings[booking.id], person.said[booking.id] = booking, said
+        self._changes[booking.id] = []
+
+    def facts(self, person: KnownPerson, booking: UUID | None) -> Iterator[Facts]:
+        """What is held now. Given a booking, the others count only for the ages that they date."""
+        for one in self.merged[person.holder]:
+            yield from map(person_facts, (one.details, *one.said.values()))
+            for each in one.bookings.values():
+                if each.id == booking or (each.age and (each.booked_on or not booking)):
+                    yield Facts(age=each.age, booked_on=each.booked_on)
+
+    def former_facts(self, person: KnownPerson, booking: UUID | None) -> Iterator[Facts]:
+        """Aliases, and the values that corrections replaced."""
+        ids = [id for one in self.merged[person.holder] for id in (one.id, *one.bookings)]
+        changes = self.changes(*ids)
+        yield from map(person_facts, Versions.of(changes.values()).people)
+        own: list[BookingDetails] = Versions.of([changes[booking]]).bookings if booking else []
+        yield from (Facts(age=each.age, booked_on=each.booked_on) for each in own)
+
+    def changes(self, *ids: UUID) -> dict[UUID, list[Change]]:
+        if missing := [id for id in ids if id not in self._changes]:
+            found = changes_to(self.department, missing)
+            self._changes |= {id: found[id] for id in missing}
+        return {id: self._changes[id] for id in ids}
+
+    def read_histories(self, rows: Iterable[OffenderDetails]) -> None:
+        """In one query, for everyone of whom one of these says something new."""
+        differing = (
+            person
+            for said in rows
+            if (person := self.by_id.get(keys.identifier(said.person_id)))
+            and vars(said) != vars(person.details)
+            and not stated(said).items() <= vars(person.details).items()
+        )
+        self.changes(*{id for person in differing for id in (person.id, *person.bookings)})
+
+    def sources(self, person: KnownPerson) -> Sources:
+        """With this batch's rows as the latest word."""
+        changes = self.changes(person.id, *person.bookings) if person.stored else {}
+        rows = {
+            id: Row.of(rank(each.booked_on, each.number_key), not each.sealed, changes.get(id, []))
+            for id, each in person.bookings.items()
+        }
+        for id, said in person.said.items():
+            rows[id].said.append((float("inf"), said))
+        return Sources(changes.get(person.id, []), rows)

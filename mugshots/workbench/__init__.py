@@ -1,1 +1,0 @@
-"""The queue of photos to code, and how the work stands."""

@@ -1,0 +1,1 @@
+"""Carrying out orders: sealing, legal holds and expungement."""

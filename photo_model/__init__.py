@@ -1,0 +1,1 @@
+"""Predicting codings from photos: the image model, its fitting and its worker."""

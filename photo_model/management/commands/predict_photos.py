@@ -1,0 +1,44 @@
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from accounts.queries import department_named
+from ledger.refusals import Conflict
+from mugshots.predictions.queries import newest_predictor
+from photo_model import encoder
+from photo_model.core.regression import LEAST_PHOTOS
+from photo_model.work import take_turn
+from web.commands import MugbookCommand
+
+_SECONDS_A_REPORT = 10
+
+
+class Command(MugbookCommand):
+    help = "Embed a department's photos and predict their codings now, as its worker would."
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("--department", required=True, metavar="SLUG")
+
+    def handle(self, *, department: str, **options: Any) -> None:
+        while True:
+            row = department_named(department)
+            if not row.photo_model:
+                raise Conflict(
+                    f"{row.slug} has not switched on “predict codings from photos”. "
+                    "An administrator can, in the department's settings."
+                )
+            work = take_turn(row, encoder.configured(), seconds=_SECONDS_A_REPORT)
+            line = "{embedded:,} of {photos:,} photos embedded, {predicted:,} predicted."
+            if work.finished:
+                break
+            self.stderr.write(line.format(**work.progress), style_func=str)
+        predictor = newest_predictor(row.id)
+        outcome = (
+            f"The photo model is {predictor}, fitted on {predictor.photos:,} coded photos."
+            if predictor
+            else f"Predictions begin once photos of {LEAST_PHOTOS} people are coded."
+        )
+        self.report(
+            work.progress | {"predictor": predictor and predictor.name},
+            f"{line.format(**work.progress)} {outcome}",
+        )

@@ -1,0 +1,84 @@
+"""One turn of a department's background work. Every step is stored, so it may be cut short."""
+
+import time
+from contextlib import suppress
+
+from django.utils import timezone
+
+from accounts.acts import Act
+from accounts.events import PolicyChanged
+from accounts.models import Department
+from ledger.models import Chain, Envelope
+from ledger.postgres import advisory_lock
+from ledger.refusals import Stale
+from mugshots.predictions.models import Embedding, PhotoWork
+from mugshots.predictions.queries import newest_predictor
+from photo_model import advice, embedding, predicting, training
+from photo_model.encoder import Encoder
+
+# Witnesses' events, which are most of them, give the photo model nothing to do.
+_OF_INTEREST = rf"^(mugshots\.|retrieval\.|ledger\.|{PolicyChanged.event_type}$)"
+
+
+def take_turn(department: Department, encoder: Encoder, *, seconds: float) -> PhotoWork:
+    """Work for about that long. `finished` on the result says whether anything is left."""
+    with advisory_lock(f"photos {department.id}", wait=True):
+        work, _ = PhotoWork.objects.get_or_create(department=department)
+        position = Chain.objects.get(id=department.id).position
+        since = Envelope.objects.filter(chain=department.id, position__gt=work.finished)
+        idle = work.finished and not since.filter(type__regex=_OF_INTEREST).exists()
+        if not (idle and work.encoder == encoder.version):
+            idle = False
+            # Stale: someone changed the records under this turn, and the next one starts afresh.
+            with suppress(Stale):
+                idle = _work(department, encoder, work, seconds)
+            work.progress = _progress(department, encoder.version)
+        work.encoder, work.finished = encoder.version, position if idle else 0
+        work.problem, work.heard_at = "", timezone.now()
+        work.save(update_fields=["encoder", "finished", "progress", "problem", "heard_at"])
+    return work
+
+
+def report_problem(department: Department, problem: str) -> None:
+    """With the model unavailable, sealed photos must still lose their embeddings."""
+    embedding.destroy_hidden(department)
+    PhotoWork.objects.update_or_create(
+        department=department, defaults={"problem": problem, "heard_at": timezone.now()}
+    )
+
+
+def forget(department: Department) -> None:
+    """For a department that has switched the photo model off."""
+    with advisory_lock(f"photos {department.id}", wait=True):
+        Embedding.objects.filter(department=department).delete()
+        PhotoWork.objects.filter(department=department).delete()
+
+
+def _work(department: Department, encoder: Encoder, work: PhotoWork, seconds: float) -> bool:
+    def deadline() -> float:
+        return time.monotonic() + seconds
+
+    embedding.destroy_hidden(department)
+    done = embedding.embed(department, encoder, until=deadline())
+    training.fit_if_due(Act.by_system(department), encoder, work)
+    predictor, regression = newest_predictor(department.id), training.regression_of(work)
+    if predictor and regression and predictor.encoder == encoder.version:
+        if not predicting.predict(
+            Act.by_system(department), predictor, regression, until=deadline()
+        ):
+            return False
+        predicting.offer_to_ranker(Act.by_system(department), predictor, work)
+        done &= advice.flag_far_codings(department, encoder.version, regression, until=deadline())
+    advice.choose_lessons(department, encoder.version)
+    return done
+
+
+def _progress(department: Department, encoder: str) -> dict[str, int]:
+    rows = Embedding.objects.filter(department=department, encoder=encoder)
+    predictor = newest_predictor(department.id)
+    return {
+        "photos": embedding.pictured(department).count(),
+        "embedded": rows.filter(vector__isnull=False).count(),
+        "unreadable": rows.filter(vector=None).count(),
+        "predicted": rows.filter(predictor=predictor.name).count() if predictor else 0,
+    }

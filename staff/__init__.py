@@ -1,0 +1,1 @@
+"""Sign-in, and the pages and API for accounts, settings and the audit log."""

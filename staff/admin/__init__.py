@@ -1,0 +1,3 @@
+from staff.admin import accesses, departments, events, users
+
+__all__ = ["accesses", "departments", "events", "users"]

@@ -1,0 +1,1 @@
+"""Measuring the rankers on study folders, and running studies through a department."""

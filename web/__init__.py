@@ -1,0 +1,1 @@
+"""The bases of admin pages, API views, forms and commands, and the shared templates."""

@@ -1,0 +1,1 @@
+"""The coders' queue, drafts and progress."""
