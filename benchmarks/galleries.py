@@ -12,7 +12,7 @@ from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.models import Photo
 from mugshots.operations.enrolment import Enrolment, enrol
 from studies.operations import codings_by_photo
-from tests.support.station import portrait
+from tests.support.drivers import portrait
 
 BLOCK = 50_000
 CHUNK = 2_000

@@ -99,40 +99,40 @@ def bare_copy(chain: Any) -> tuple[float, int]:
     return seconds, len(ready)
 
 
-def witness_steps(station: Any) -> Iterator[float]:
+def witness_steps(dept: Any) -> Iterator[float]:
     """Seconds to record an answer and choose the next question."""
     from witnesses.operations import descriptions
 
-    sitting = station.sitting().begin()
+    viewer = dept.start_session().begin()
     while True:
         started = time.perf_counter()
-        descriptions.give_answers(sitting.act, answers={"nose": 1 + int(started * 1000) % 5})
-        assert sitting.step
+        descriptions.give_answers(viewer.act, answers={"nose": 1 + int(started * 1000) % 5})
+        assert viewer.step
         yield time.perf_counter() - started
 
 
 def rosters(home: Path, rows: int) -> None:
-    from tests.support.station import Station
+    from tests.support.drivers import DepartmentDriver
 
-    small, large, station = home / "small.csv", home / "large.csv", Station()
+    small, large, dept = home / "small.csv", home / "large.csv", DepartmentDriver()
     write_roster(small, rows // 10)
     write_roster(large, rows)
-    tenth = timed(small, "--department", Station().slug)
-    whole = timed(large, "--department", station.slug)
-    copy, events = bare_copy(station.department.id)
+    tenth = timed(small, "--department", DepartmentDriver().slug)
+    whole = timed(large, "--department", dept.slug)
+    copy, events = bare_copy(dept.department.id)
     print(f"{rows:,} rows: {whole[0]:.1f} s. COPY of its {events:,} events: {copy:.1f} s")
     print(
         f"  {whole[0] / copy:.1f} times the COPY; {whole[2]:.0f} MB, and {tenth[2]:.0f} for a tenth"
     )
-    print(f"  the same file again: {timed(large, '--department', station.slug)[0]:.1f} s")
+    print(f"  the same file again: {timed(large, '--department', dept.slug)[0]:.1f} s")
 
-    station = Station()
-    station.fill(20)
-    steps = witness_steps(station)
+    dept = DepartmentDriver()
+    dept.fill(20)
+    steps = witness_steps(dept)
     idle, busy = [next(steps) for _ in range(20)], []
-    running, before = command(small, "--department", station.slug), station.position
+    running, before = command(small, "--department", dept.slug), dept.position
     while running.poll() is None:
-        if station.position > before + 100:
+        if dept.position > before + 100:
             busy.append(next(steps))
         time.sleep(0.03)
     print(
@@ -142,16 +142,16 @@ def rosters(home: Path, rows: int) -> None:
 
 
 def photos(home: Path, count: int) -> None:
-    from tests.support.station import Station
+    from tests.support.drivers import DepartmentDriver
 
-    folder, roster, station = home / "folder", home / "photos.csv", Station()
+    folder, roster, dept = home / "folder", home / "photos.csv", DepartmentDriver()
     folder.mkdir()
     write_roster(roster, count)
     for number in range(count):
         pixels = np.random.default_rng(number).integers(0, 255, (100, 75, 3), dtype=np.uint8)
         Image.fromarray(pixels).resize((1200, 1600)).save(folder / f"{number:08}.jpg")
-    start_up = timed(roster, "--department", station.slug)
-    whole = timed("--photos", folder, "--department", station.slug)
+    start_up = timed(roster, "--department", dept.slug)
+    whole = timed("--photos", folder, "--department", dept.slug)
     seconds, cpu = whole[0] - start_up[0], whole[1] - start_up[1]
     cores = f"{cpu / seconds:.1f} of {os.cpu_count()} cores"
     print(f"{count} photos: {count / seconds:.0f} a second, on {cores}")

@@ -82,18 +82,18 @@ def through_the_ledger(count: int) -> dict[str, float]:
 
     from mugshots.predictions.queries import codes_of  # noqa: PLC0415
     from retrieval import matrix_rows  # noqa: PLC0415
-    from tests.support.studio import Studio  # noqa: PLC0415
+    from tests.support.photo_departments import PhotoDepartment  # noqa: PLC0415
 
-    studio = Studio()
+    photo_dept = PhotoDepartment()
     for start in range(0, count, 2000):
-        studio.enrol(min(2000, count - start), coded=start < count / 4)
+        photo_dept.enrol(min(2000, count - start), coded=start < count / 4)
     connection.cursor().execute("ANALYZE")
     started = time.perf_counter()
-    while not studio.work().finished:
+    while not photo_dept.work().finished:
         pass
     figures = {"worker_photos_a_second": count / (time.perf_counter() - started)}
-    studio.work()
-    department = studio.department
+    photo_dept.work()
+    department = photo_dept.department
 
     def rows() -> list[Any]:
         return [photos.key for photos, _ in matrix_rows.changed_since(department, 0, width=90)]
@@ -101,7 +101,7 @@ def through_the_ledger(count: int) -> dict[str, float]:
     keys = np.concatenate(rows())
     took = medians(
         {
-            "idle_turn": studio.work,
+            "idle_turn": photo_dept.work,
             "read_matrix_rows": rows,
             "read_predictions": partial(codes_of, department, keys, width=90),
         }

@@ -17,7 +17,7 @@ from benchmarks.served import BrowsingWitness, Site, Witness
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.models import Coding
 from mugshots.queries import current_catalogue
-from tests.support.station import picture
+from tests.support.drivers import picture
 
 SEARCHES, CASES, DESCRIBED, PAGES = 61, 5, 20, 10
 CAMERA = (960, 1200)

@@ -12,7 +12,7 @@ from accounts.roles import Role
 from ledger.refusals import Conflict, Forbidden, Invalid
 from mugshots.operations.catalogue import open_department
 from tests.support.addresses import ID, attempt, body, routes
-from tests.support.station import PASSWORD, look
+from tests.support.drivers import PASSWORD, look
 
 CASEWORK = {"administrator", "supervisor", "investigator"}
 WHO_MAY_READ = {
@@ -32,38 +32,38 @@ WHO_MAY_READ = {
 
 
 @pytest.mark.parametrize("role", Role.values)
-def test_each_role_reads_only_its_part(station, role):
-    client, photo = station.browser(role), station.book()
+def test_each_role_reads_only_its_part(dept, role):
+    client, photo = dept.browser(role), dept.book()
     for address, allowed in (WHO_MAY_READ | {f"/photos/{photo.id}/": CASEWORK | {"coder"}}).items():
         assert client.get(address).status_code == (200 if role in allowed else 403), address
 
 
 @pytest.mark.parametrize("role", ["coder", "analyst"])
-def test_coders_and_analysts_see_no_names(station, role):
-    photo = station.book(look(1, 2), surname="Nameless")
-    station.add_witness(name="Nameless")
-    client = station.browser(role)
+def test_coders_and_analysts_see_no_names(dept, role):
+    photo = dept.book(look(1, 2), surname="Nameless")
+    dept.add_witness(name="Nameless")
+    client = dept.browser(role)
     addresses = [route for route in routes() if not ID.search(route) and route != "/healthz"]
     addresses += [f"/admin/mugshots/photo/{photo.id}/{page}/" for page in ("change", "history")]
     assert not [a for a in addresses if "Nameless" in body(attempt(client, "get", a))]
 
 
-def test_an_operation_checks_the_right_itself(station):
+def test_an_operation_checks_the_right_itself(dept):
     with pytest.raises(Forbidden, match="manage the department"):
-        operations.change_policy(station.act("supervisor"), policy=Policy(name="Other"))
+        operations.change_policy(dept.act("supervisor"), policy=Policy(name="Other"))
 
 
-def test_disabling_a_user_ends_their_sign_in_and_tokens_at_once(station):
-    browser, api, user = station.browser("coder"), station.api("coder"), station.user("coder")
+def test_disabling_a_user_ends_their_sign_in_and_tokens_at_once(dept):
+    browser, api, user = dept.browser("coder"), dept.api("coder"), dept.user("coder")
     assert api.get("/api/v1/photos/").status_code == 200
     details = UserDetails(username=user.username, roles=["coder"], is_active=False)
-    operations.change_user(station.system, user=user.id, details=details)
+    operations.change_user(dept.system, user=user.id, details=details)
     assert browser.get("/admin/").status_code == 302
     assert api.get("/api/v1/photos/").status_code == 401
 
 
-def test_the_last_administrator_cannot_be_removed(station):
-    act = station.act("administrator")
+def test_the_last_administrator_cannot_be_removed(dept):
+    act = dept.act("administrator")
     with pytest.raises(Conflict, match="at least one active administrator"):
         operations.change_user(
             act, user=act.user.id, details=UserDetails(username="x", roles=["coder"])
@@ -71,25 +71,25 @@ def test_the_last_administrator_cannot_be_removed(station):
     assert User.objects.get(id=act.user.id).roles == ["administrator"]
 
 
-def test_a_weak_password_or_a_taken_name_adds_no_user(station):
-    taken = station.user("coder").username.upper()
+def test_a_weak_password_or_a_taken_name_adds_no_user(dept):
+    taken = dept.user("coder").username.upper()
     with pytest.raises(Invalid, match="too short"):
         operations.add_user(
-            station.system, details=UserDetails(username="a", roles=["coder"]), password="abc"
+            dept.system, details=UserDetails(username="a", roles=["coder"]), password="abc"
         )
     with pytest.raises(Conflict, match="taken"):
         operations.add_user(
-            station.system, details=UserDetails(username=taken, roles=["coder"]), password=PASSWORD
+            dept.system, details=UserDetails(username=taken, roles=["coder"]), password=PASSWORD
         )
     assert User.objects.count() == 1
 
 
-def test_a_user_changes_their_own_password_and_stays_signed_in(station):
-    browser, new = station.browser("coder"), "another long password"
+def test_a_user_changes_their_own_password_and_stays_signed_in(dept):
+    browser, new = dept.browser("coder"), "another long password"
     form = {"old_password": PASSWORD, "new_password1": new, "new_password2": new}
     assert browser.post("/password/", form).status_code == 302
     assert browser.get("/admin/").status_code == 200
-    assert station.user("coder").check_password(new)
+    assert dept.user("coder").check_password(new)
 
 
 def test_demo_accounts_work_only_in_a_demo(db, settings):

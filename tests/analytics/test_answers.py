@@ -11,6 +11,7 @@ from analytics.operations.nightly import run_nightly
 from ledger import replay
 from mugshots.operations import merges
 from tests.support.addresses import body
+from tests.support.drivers import DepartmentDriver, look
 from tests.support.scripted import (
     DESCRIPTION,
     adjudicate,
@@ -20,50 +21,49 @@ from tests.support.scripted import (
     ranked_gallery,
     tables,
 )
-from tests.support.station import Station, look
 from witnesses.operations import viewing
 
 
 @pytest.fixture
-def station(db):
-    return Station(page_size=2)
+def dept(db):
+    return DepartmentDriver(page_size=2)
 
 
-def confident(sitting):
-    viewing.state_confidence(sitting.act, percent=20, words="Not sure")
-    return sitting
+def confident(viewer):
+    viewing.state_confidence(viewer.act, percent=20, words="Not sure")
+    return viewer
 
 
-def ended(station, *verdicts, **last):
-    sitting = station.sitting().view(DESCRIPTION)
+def ended(dept, *verdicts, **last):
+    viewer = dept.start_session().view(DESCRIPTION)
     for verdict in verdicts[:-1]:
-        sitting.answer(verdict)
-    return confident(sitting.answer(verdicts[-1], then="stop", **last))
+        viewer.answer(verdict)
+    return confident(viewer.answer(verdicts[-1], then="stop", **last))
 
 
-def place_of(sitting, photo):
-    return next(each.place for each in sitting.on_page if each.offender == person(photo))
+def place_of(viewer, photo):
+    return next(each.place for each in viewer.on_page if each.offender == person(photo))
 
 
-def lineups(station, number):
+def lineups(dept, number):
     """Open, and each with the same suspect."""
-    people = [station.book(look(3, 3, 3, 1 + n % 5, 1 + n // 5, 1 + n * 2 % 5)) for n in range(12)]
+    people = [dept.book(look(3, 3, 3, 1 + n % 5, 1 + n // 5, 1 + n * 2 % 5)) for n in range(12)]
     for _ in range(number):
-        case = station.log_case()
-        witness = station.add_witness(case)
-        station.sitting(witness, kind="description").view()
-        lineup = station.lineup(witness, station.suspect(case, people[0]))
-        yield people[0], station.present(lineup).acknowledge()
+        case = dept.log_case()
+        witness = dept.add_witness(case)
+        dept.start_session(witness, kind="description").view()
+        lineup = dept.lineup(witness, dept.suspect(case, people[0]))
+        yield people[0], dept.present(lineup).acknowledge()
 
 
-def cannot_say(sitting):
-    while sitting.session.stage == "viewing":
-        sitting.answer("cannot_say")
-    return sitting
+def cannot_say(viewer):
+    while viewer.session.stage == "viewing":
+        viewer.answer("cannot_say")
+    return viewer
 
 
-def exported(station):
-    file = body(station.browser("analyst").get("/dashboards/lineups/pywitness.csv"))
+def exported(dept):
+    file = body(dept.browser("analyst").get("/dashboards/lineups/pywitness.csv"))
     return list(csv.DictReader(file.splitlines()))
 
 
@@ -80,16 +80,16 @@ def assert_an_upgrade_gives_the_same_facts():
     assert replay.differences() == {}
 
 
-def test_only_none_of_these_is_a_rejection_or_a_miss(station):
-    people = ranked_gallery(station)
-    adjudicate(ended(station, "none"), people[9])
-    adjudicate(ended(station, "none"), people[0])
-    adjudicate(ended(station, "cannot_say", "cannot_say"), people[9])
-    adjudicate(ended(station, "none", "cannot_say"), people[2])
-    adjudicate(ended(station, "unanswered"), people[9])
-    adjudicate(ended(station, "similar", similar=[1]), people[9])
-    ended(station, "cannot_say")
-    found = tables(station, "outcomes")
+def test_only_none_of_these_is_a_rejection_or_a_miss(dept):
+    people = ranked_gallery(dept)
+    adjudicate(ended(dept, "none"), people[9])
+    adjudicate(ended(dept, "none"), people[0])
+    adjudicate(ended(dept, "cannot_say", "cannot_say"), people[9])
+    adjudicate(ended(dept, "none", "cannot_say"), people[2])
+    adjudicate(ended(dept, "unanswered"), people[9])
+    adjudicate(ended(dept, "similar", similar=[1]), people[9])
+    ended(dept, "cannot_say")
+    found = tables(dept, "outcomes")
     assert {
         name: fraction(row["rate"]) for name, row in found["outcomes"].items() if row["count"]
     } == {
@@ -103,39 +103,39 @@ def test_only_none_of_these_is_a_rejection_or_a_miss(station):
     assert_an_upgrade_gives_the_same_facts()
 
 
-def test_no_pick_or_mark_reaches_a_dashboard_before_the_witness_states_their_confidence(station):
-    people, case = ranked_gallery(station), station.log_case()
-    first, second = (station.sitting(station.add_witness(case)).view(DESCRIPTION) for _ in "12")
+def test_no_pick_or_mark_reaches_a_dashboard_before_the_witness_states_their_confidence(dept):
+    people, case = ranked_gallery(dept), dept.log_case()
+    first, second = (dept.start_session(dept.add_witness(case)).view(DESCRIPTION) for _ in "12")
     adjudicate(answer(first), people[0])
-    run_nightly(station.system)
-    before = [tables(station, board) for board in ("outcomes", "retrieval", "fatigue")]
+    run_nightly(dept.system)
+    before = [tables(dept, board) for board in ("outcomes", "retrieval", "fatigue")]
     second.answer("picked", picked=place_of(second, people[0]))
-    assert [tables(station, board) for board in ("outcomes", "retrieval", "fatigue")] == before
+    assert [tables(dept, board) for board in ("outcomes", "retrieval", "fatigue")] == before
     ViewingFact.objects.filter(id=first.id).update(led=True)
     assert_an_upgrade_gives_the_same_facts()
     confident(second)
-    assert tables(station, "outcomes")["summary"]["Viewings"]["value"] == 2
-    assert fraction(tables(station, "retrieval")["within"][1]["led"]) == (1, 1)
+    assert tables(dept, "outcomes")["summary"]["Viewings"]["value"] == 2
+    assert fraction(tables(dept, "retrieval")["within"][1]["led"]) == (1, 1)
 
 
-def test_a_lineup_that_could_not_be_decided_is_no_rejection_and_waits_for_confidence(station):
-    ((suspect, sitting),) = lineups(station, 1)
-    cannot_say(sitting)
-    assert tables(station, "lineups") == {"summary": {}}
+def test_a_lineup_that_could_not_be_decided_is_no_rejection_and_waits_for_confidence(dept):
+    ((suspect, viewer),) = lineups(dept, 1)
+    cannot_say(viewer)
+    assert tables(dept, "lineups") == {"summary": {}}
     assert_an_upgrade_gives_the_same_facts()
-    adjudicate(confident(sitting), suspect)
-    summary = tables(station, "lineups")["summary"]
+    adjudicate(confident(viewer), suspect)
+    summary = tables(dept, "lineups")["summary"]
     shares = [fraction(summary[name]["value"]) for name in ("Picked no one", "Could not say")]
     assert shares == [(0, 1), (1, 1)]
-    assert [row["couldNotSay"] for row in exported(station)] == ["yes"]
+    assert [row["couldNotSay"] for row in exported(dept)] == ["yes"]
 
 
-def test_a_void_lineup_counts_in_no_rate_or_export(station):
-    ((suspect, sitting),) = lineups(station, 1)
-    adjudicate(answer(sitting, suspect), suspect)
-    filler = sitting.session.lineup.members[1].offender
-    merges.merge(station.system, offender=filler, into=person(suspect))
-    assert (tables(station, "lineups"), exported(station)) == ({"summary": {}}, [])
-    merges.undo_merge(station.system, offender=filler)
-    assert len(exported(station)) == tables(station, "lineups")["summary"]["Lineups"]["value"] == 1
+def test_a_void_lineup_counts_in_no_rate_or_export(dept):
+    ((suspect, viewer),) = lineups(dept, 1)
+    adjudicate(answer(viewer, suspect), suspect)
+    filler = viewer.session.lineup.members[1].offender
+    merges.merge(dept.system, offender=filler, into=person(suspect))
+    assert (tables(dept, "lineups"), exported(dept)) == ({"summary": {}}, [])
+    merges.undo_merge(dept.system, offender=filler)
+    assert len(exported(dept)) == tables(dept, "lineups")["summary"]["Lineups"]["value"] == 1
     assert replay.differences() == {}

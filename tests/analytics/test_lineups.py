@@ -8,8 +8,8 @@ from django.core.management import CommandError, call_command
 from scipy.stats import binomtest, norm
 
 from analytics.core.lineups.detection import LineupResponse, analyse
+from tests.support.drivers import look
 from tests.support.scripted import adjudicate, answer, fraction, tables
-from tests.support.station import look
 
 HEADER = "lineupSize,targetLineup,responseType,confidence"
 ROWS = [
@@ -130,8 +130,8 @@ def test_bootstrap_intervals_cover_the_truth_about_95_times_in_100():
     assert 90 <= covered <= 99
 
 
-def test_the_dashboard_and_the_command_agree_on_the_exported_lineups(station, stats):
-    people = [station.book(look(3, 3, 3, 1 + n % 5, 1 + n // 5, 1 + n * 2 % 5)) for n in range(20)]
+def test_the_dashboard_and_the_command_agree_on_the_exported_lineups(dept, stats):
+    people = [dept.book(look(3, 3, 3, 1 + n % 5, 1 + n // 5, 1 + n * 2 % 5)) for n in range(20)]
     suspect, other = people[:2]
     for picks, truth in (
         (True, suspect),
@@ -140,19 +140,19 @@ def test_the_dashboard_and_the_command_agree_on_the_exported_lineups(station, st
         (False, other),
         (True, None),
     ):
-        case = station.log_case()
-        witness = station.add_witness(case)
-        station.sitting(witness, kind="description").view()
-        sitting = station.present(station.lineup(witness, station.suspect(case, suspect)))
-        answer(sitting.acknowledge(), suspect if picks else None)
+        case = dept.log_case()
+        witness = dept.add_witness(case)
+        dept.start_session(witness, kind="description").view()
+        viewer = dept.present(dept.lineup(witness, dept.suspect(case, suspect)))
+        answer(viewer.acknowledge(), suspect if picks else None)
         if truth:
-            adjudicate(sitting, truth)
-    found = tables(station, "lineups")
+            adjudicate(viewer, truth)
+    found = tables(dept, "lineups")
     assert fraction(found["summary"]["Picked the suspect"]["value"]) == (3, 5)
     assert fraction(found["summary"]["Unresolved"]["value"]) == (1, 5)
     on_page = [row["value"] for row in found["detection"].values()]
     assert [fraction(figure) for figure in on_page[:2]] == [(2, 3), (0, 1)]
-    read = stats(station.browser("analyst").get("/dashboards/lineups/pywitness.csv").content)
+    read = stats(dept.browser("analyst").get("/dashboards/lineups/pywitness.csv").content)
     assert read["innocent_suspect"] == "designated"
     assert [read[name] for name in read["intervals"]] == [figure["value"] for figure in on_page]
     assert list(read["intervals"].values()) == [[each["low"], each["high"]] for each in on_page]

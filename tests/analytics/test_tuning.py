@@ -13,24 +13,24 @@ from retrieval.models import FeatureSet
 from retrieval.queries import ranking_state, selected_features, set_in_force
 from tests.analytics.test_nightly import drill_on_lips, gallery_with_plain_lips
 from tests.support.addresses import body
+from tests.support.drivers import KEYS, DepartmentDriver
 from tests.support.scripted import tables
-from tests.support.station import KEYS, Station
 
 LABELS = {key: f"Size of the {key.upper()}" for key in KEYS}
 PINS = "/dashboards/features/pins/"
 
 
 @pytest.fixture
-def station(db):
+def dept(db):
     scales = [
         Scale(key=key, label=label, low="small", high="large") for key, label in LABELS.items()
     ]
-    return Station(scales=scales, set_size=2)
+    return DepartmentDriver(scales=scales, set_size=2)
 
 
-def install(station, *features, targets=0):
+def install(dept, *features, targets=0):
     ranking.select_set(
-        station.system,
+        dept.system,
         features=features,
         method="model",
         reason="Chosen",
@@ -38,7 +38,7 @@ def install(station, *features, targets=0):
         targets=targets,
         held=False,
     )
-    return set_in_force(station.department.id)
+    return set_in_force(dept.department.id)
 
 
 def hidden_fields(response):
@@ -46,42 +46,42 @@ def hidden_fields(response):
 
 
 @pytest.mark.parametrize("change", ["exclusion", "pin", "size"])
-def test_after_an_analysts_change_the_set_in_force_stays_until_it_loses_a_trial(station, change):
-    drill_on_lips(station, gallery_with_plain_lips(station, 52))
-    install(station, "lips", "ears", targets=52)
+def test_after_an_analysts_change_the_set_in_force_stays_until_it_loses_a_trial(dept, change):
+    drill_on_lips(dept, gallery_with_plain_lips(dept, 52))
+    install(dept, "lips", "ears", targets=52)
     if change == "size":
-        station.set_policy(set_size=3)
-        station.department.refresh_from_db()
+        dept.set_policy(set_size=3)
+        dept.department.refresh_from_db()
     else:
         constraints = {"pinned": ["hair"], "excluded": []}
         if change == "exclusion":
             constraints = {"pinned": [], "excluded": ["ears"]}
-        ranking.constrain_features(station.system, **constraints)
-    before = selected_features(station.department)
-    run = nightly.run_nightly(station.system)
+        ranking.constrain_features(dept.system, **constraints)
+    before = selected_features(dept.department)
+    run = nightly.run_nightly(dept.system)
     assert run.summary.startswith("The set in force stays")
-    assert selected_features(station.department) == before
+    assert selected_features(dept.department) == before
 
 
-def test_a_run_installs_nothing_over_a_change_made_while_it_worked(station, monkeypatch):
-    station.fill(12)
+def test_a_run_installs_nothing_over_a_change_made_while_it_worked(dept, monkeypatch):
+    dept.fill(12)
     refit = nightly.refit
 
     def refit_while_an_analyst_pins(*args, **kwargs):
-        ranking.constrain_features(station.system, pinned=["lips"], excluded=[])
+        ranking.constrain_features(dept.system, pinned=["lips"], excluded=[])
         return refit(*args, **kwargs)
 
     monkeypatch.setattr(nightly, "refit", refit_while_an_analyst_pins)
-    assert "changed while this run" in nightly.run_nightly(station.system).summary
+    assert "changed while this run" in nightly.run_nightly(dept.system).summary
     assert FeatureSet.objects.count() == 1
 
 
 @pytest.mark.parametrize(
     "constraints", [{"pinned": [], "excluded": ["ears"]}, {"pinned": ["nose"], "excluded": []}]
 )
-def test_a_rollback_gives_that_very_set_or_says_what_it_changed(station, constraints):
-    earlier, api = install(station, "lips", "ears"), station.api("analyst")
-    ranking.constrain_features(station.system, **constraints)
+def test_a_rollback_gives_that_very_set_or_says_what_it_changed(dept, constraints):
+    earlier, api = install(dept, "lips", "ears"), dept.api("analyst")
+    ranking.constrain_features(dept.system, **constraints)
     address = f"/api/v1/feature-sets/{earlier.id}/restore/"
     changes = f"without {LABELS['ears']} and with {LABELS['nose']}"
     refused = api.post(address, {"reason": "Better"})
@@ -98,17 +98,17 @@ def test_a_rollback_gives_that_very_set_or_says_what_it_changed(station, constra
 @pytest.mark.parametrize(
     "address", ["/dashboards/features/sets/{}/", "/admin/retrieval/featureset/{}/do/restore/"]
 )
-def test_the_rollback_page_asks_what_gives_way(station, address):
+def test_the_rollback_page_asks_what_gives_way(dept, address):
     address, browser = (
-        address.format(install(station, "lips", "ears").id),
-        station.browser("analyst"),
+        address.format(install(dept, "lips", "ears").id),
+        dept.browser("analyst"),
     )
-    ranking.constrain_features(station.system, pinned=["lips"], excluded=["ears", "chin"])
+    ranking.constrain_features(dept.system, pinned=["lips"], excluded=["ears", "chin"])
     asked = browser.post(address, {"reason": "Better"})
     assert (asked.status_code, f"without {LABELS['ears']}" in body(asked)) == (200, True)
     assert browser.post(address, {"reason": "Better", "conflicts": "lift"}).status_code == 302
-    state = ranking_state(station.department.id)
-    assert (selected_features(station.department), state.excluded) == (["lips", "ears"], ["chin"])
+    state = ranking_state(dept.department.id)
+    assert (selected_features(dept.department), state.excluded) == (["lips", "ears"], ["chin"])
 
 
 @pytest.mark.parametrize(
@@ -124,24 +124,24 @@ def test_the_rollback_page_asks_what_gives_way(station, address):
         ("/admin/retrieval/modelversion/do/release/", {}),
     ],
 )
-def test_the_second_of_two_people_to_save_is_told(station, address, data):
+def test_the_second_of_two_people_to_save_is_told(dept, address, data):
     address, browser = (
-        address.format(install(station, "lips", "ears").id),
-        station.browser("analyst"),
+        address.format(install(dept, "lips", "ears").id),
+        dept.browser("analyst"),
     )
     opened = hidden_fields(browser.get(address))
-    ranking.constrain_features(station.system, pinned=["lips"], excluded=[])
-    ranking.choose_ranker(station.system, name="matches", reason="First")
-    position = station.position
+    ranking.constrain_features(dept.system, pinned=["lips"], excluded=[])
+    ranking.choose_ranker(dept.system, name="matches", reason="First")
+    position = dept.position
     assert "changed after you opened it" in body(browser.post(address, opened | data))
-    assert station.position == position
+    assert dept.position == position
     assert browser.post(address, hidden_fields(browser.get(address)) | data).status_code == 302
 
 
-def test_the_api_refuses_a_stale_version_but_not_for_a_run_that_changed_nothing(station):
-    earlier, api = install(station, "lips", "ears"), station.api("analyst")
+def test_the_api_refuses_a_stale_version_but_not_for_a_run_that_changed_nothing(dept):
+    earlier, api = install(dept, "lips", "ears"), dept.api("analyst")
     seen = {"expected_version": api.get("/api/v1/ranking/state/").json()["version"]}
-    nightly.run_nightly(station.system)
+    nightly.run_nightly(dept.system)
     requests = {
         "ranking/ranker": {"name": "matches", "reason": "Mine"},
         "ranking/constraints": {"pinned": [], "excluded": ["nose"]},
@@ -153,32 +153,32 @@ def test_the_api_refuses_a_stale_version_but_not_for_a_run_that_changed_nothing(
     assert all("stale" in body(answer) for answer in answers[1:])
 
 
-def test_the_feature_table_and_the_history_agree_with_what_is_in_force(station):
-    drill_on_lips(station, station.fill(12))
-    nightly.run_nightly(station.system)
-    first = tables(station, "features")["set-history"]["Set 1"]
+def test_the_feature_table_and_the_history_agree_with_what_is_in_force(dept):
+    drill_on_lips(dept, dept.fill(12))
+    nightly.run_nightly(dept.system)
+    first = tables(dept, "features")["set-history"]["Set 1"]
     assert (first["targets"], "12 of the 50" in first["why"]) == (12, True)
-    others = [key for key in KEYS if key not in selected_features(station.department)]
-    install(station, *others[:2])
+    others = [key for key in KEYS if key not in selected_features(dept.department)]
+    install(dept, *others[:2])
     for size in (2, 3):
-        station.set_policy(set_size=size)
-        station.department.refresh_from_db()
-        asked = [LABELS[key] for key in selected_features(station.department)]
-        found = tables(station, "features")
+        dept.set_policy(set_size=size)
+        dept.department.refresh_from_db()
+        asked = [LABELS[key] for key in selected_features(dept.department)]
+        found = tables(dept, "features")
         assert [name for name, row in found["properties"].items() if row["state"]] == asked
         assert found["set-history"]["Set 2"]["features"] == ", ".join(asked)
         assert found["in-force"]["Asked first"]["definition"].startswith(", ".join(asked))
 
 
-def test_a_set_stored_with_no_count_of_targets_shows_the_count_in_its_evidence(station):
-    FeatureSet.objects.filter(id=install(station, "lips").id).update(evidence={"targets": 41})
-    assert tables(station, "features")["set-history"]["Set 1"]["targets"] == 41
-    assert station.api("analyst").get("/api/v1/feature-sets/").json()["results"][0]["targets"] == 41
+def test_a_set_stored_with_no_count_of_targets_shows_the_count_in_its_evidence(dept):
+    FeatureSet.objects.filter(id=install(dept, "lips").id).update(evidence={"targets": 41})
+    assert tables(dept, "features")["set-history"]["Set 1"]["targets"] == 41
+    assert dept.api("analyst").get("/api/v1/feature-sets/").json()["results"][0]["targets"] == 41
 
 
-def test_tuning_stays_inside_dashboards_and_names_features_by_label(station):
-    install(station, "lips", "ears")
-    browser = station.browser("analyst")
+def test_tuning_stays_inside_dashboards_and_names_features_by_label(dept):
+    install(dept, "lips", "ears")
+    browser = dept.browser("analyst")
     saved = browser.post(PINS, {"pinned": "nose", "excluded": "ears"}, follow=True)
     assert saved.redirect_chain == [("/dashboards/features/", 302)]
     for page in (saved, browser.get("/dashboards/health/")):

@@ -23,8 +23,8 @@ from tests.browser.walk import (
     show_photos,
     state_confidence,
 )
+from tests.support.drivers import DepartmentDriver, look
 from tests.support.sign_in import sign_in_device
-from tests.support.station import Station, look
 from witnesses.disclosure import archive
 
 pytestmark = pytest.mark.browser
@@ -49,12 +49,12 @@ def add_witness(desk, case, name):
 
 @pytest.mark.parametrize("size", [(1280, 900), (820, 1180)], ids=["desktop", "tablet"])
 def test_a_case_from_logging_to_disclosure(live_server, device, size):
-    station, address = Station(), live_server.url
-    culprit = station.book(FACE, surname="Culprit", given_names="Test")
-    station.fill(36)
+    dept, address = DepartmentDriver(), live_server.url
+    culprit = dept.book(FACE, surname="Culprit", given_names="Test")
+    dept.fill(36)
     desk, chief, witness = (device(*size) for _ in range(3))
-    sign_in_device(desk, address, station.user("investigator"))
-    sign_in_device(chief, address, station.user("supervisor"))
+    sign_in_device(desk, address, dept.user("investigator"))
+    sign_in_device(chief, address, dept.user("supervisor"))
 
     desk.goto(address)
     follow(desk, "Log a case")

@@ -15,9 +15,9 @@ from analytics.terms import KNOWN, Standing
 from mugshots.core.scale import Scale
 from mugshots.operations import codings
 from retrieval.queries import selected_features
+from tests.support.drivers import KEYS, DepartmentDriver
 from tests.support.scripted import adjudicate, drill, ranked_gallery, view
 from tests.support.sign_in import sign_in_device
-from tests.support.station import KEYS, Station
 
 pytestmark = pytest.mark.browser
 
@@ -53,13 +53,13 @@ FAULTS = """() => {
 
 
 def test_an_analyst_filters_reads_and_downloads_on_a_phone(live_server, device):
-    station = Station(page_size=2)
-    people = ranked_gallery(station)
-    adjudicate(view(station, people[0]), people[3])
-    drill(station, people[0], pick=people[0])
-    run_nightly(station.system)
+    dept = DepartmentDriver(page_size=2)
+    people = ranked_gallery(dept)
+    adjudicate(view(dept, people[0]), people[3])
+    drill(dept, people[0], pick=people[0])
+    run_nightly(dept.system)
     page = device(390, 844)
-    sign_in_device(page, live_server.url, station.user("analyst"))
+    sign_in_device(page, live_server.url, dept.user("analyst"))
     page.goto(f"{live_server.url}/dashboards/")
     hits = page.locator(".headlines > div", has_text="Hits").locator("b")
     expect(hits).to_have_text("0.0%")
@@ -83,12 +83,12 @@ def test_an_analyst_filters_reads_and_downloads_on_a_phone(live_server, device):
         assert not [v["id"] for v in found if v["impact"] in ("serious", "critical")], board.key
 
 
-def write_half_a_year_of_facts(station, random):
+def write_half_a_year_of_facts(dept, random):
     """Straight into the tables, since only their number matters here."""
     viewings, lineups = [], []
     for number in range(360):
         day, rank = timezone.localdate() - timedelta(days=number // 2), random.integers(1, 900)
-        shared = {"department": station.department, "drill": False, "day": day}
+        shared = {"department": dept.department, "drill": False, "day": day}
         shared["confidence"] = random.integers(101)
         ranks = {"rank": rank, "own_rank": rank, "paper_rank": rank + 9, "gallery": 1000}
         viewings.append(
@@ -116,19 +116,19 @@ def test_every_dashboard_is_whole_and_legible_on_a_phone_a_tablet_and_a_desktop(
     scales = [
         Scale(key=k, label=f"Width of the upper part of the {k}", low="a", high="b") for k in keys
     ]
-    station, random = Station(scales=scales), np.random.default_rng(0)
+    dept, random = DepartmentDriver(scales=scales), np.random.default_rng(0)
     for quarter in range(8):
         at = timezone.now() - timedelta(days=91 * (7 - quarter))
-        photos = [station.book() for _ in range(10)]
+        photos = [dept.book() for _ in range(10)]
         for name in ("one", "two"):
-            act = Act(station.department, station.user("coder", name), at)
+            act = Act(dept.department, dept.user("coder", name), at)
             for photo in photos:
                 values = dict(zip(keys, random.integers(1, 6, len(keys)).tolist(), strict=True))
                 codings.record_coding(act, photo=photo.id, values=values)
-    run_nightly(station.system)
-    write_half_a_year_of_facts(station, random)
+    run_nightly(dept.system)
+    write_half_a_year_of_facts(dept, random)
     page = device()
-    sign_in_device(page, live_server.url, station.user("analyst"))
+    sign_in_device(page, live_server.url, dept.user("analyst"))
     for board in DASHBOARDS:
         page.goto(f"{live_server.url}/dashboards/{board.key}/")
         expect(page.get_by_role("heading", level=1)).to_contain_text(board.title)
@@ -142,12 +142,12 @@ def test_every_dashboard_is_whole_and_legible_on_a_phone_a_tablet_and_a_desktop(
 
 
 def test_an_analyst_excludes_a_feature_in_two_tabs_and_rolls_back(live_server, device):
-    station = Station(set_size=2)
-    station.fill(12)
-    run_nightly(station.system)
-    first = selected_features(station.department)
+    dept = DepartmentDriver(set_size=2)
+    dept.fill(12)
+    run_nightly(dept.system)
+    first = selected_features(dept.department)
     page = device(768, 1024)
-    sign_in_device(page, live_server.url, station.user("analyst"))
+    sign_in_device(page, live_server.url, dept.user("analyst"))
     tabs = page, page.context.new_page()
     for tab, key in zip(tabs, first, strict=True):
         tab.goto(f"{live_server.url}/dashboards/features/")
@@ -163,4 +163,4 @@ def test_an_analyst_excludes_a_feature_in_two_tabs_and_rolls_back(live_server, d
     page.get_by_label("Reason").fill("It was better")
     page.get_by_role("button", name="Go back to Set 1").click()
     expect(page.locator("#set-history")).to_contain_text("Restored from set 1: It was better")
-    assert selected_features(station.department) == first
+    assert selected_features(dept.department) == first

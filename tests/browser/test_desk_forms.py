@@ -4,9 +4,9 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.walk import check, fill, follow, press
+from tests.support.drivers import DepartmentDriver
+from tests.support.scenarios import CaseScenario, place_of
 from tests.support.sign_in import sign_in_device
-from tests.support.station import Station
-from tests.witnesses.inquiry import Inquiry, place_of
 from tests.witnesses.test_suspect_photos import share_of_skin, snapshot
 from witnesses.models import Suspect
 from witnesses.operations import cases
@@ -15,21 +15,21 @@ pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def inquiry(live_server):
-    return Inquiry(Station())
+def scenario(live_server):
+    return CaseScenario(DepartmentDriver())
 
 
 @pytest.fixture
-def desk(live_server, device, inquiry):
+def desk(live_server, device, scenario):
     page = device(390, 844)
-    sign_in_device(page, live_server.url, inquiry.station.user("investigator"))
+    sign_in_device(page, live_server.url, scenario.dept.user("investigator"))
     return page
 
 
-def test_revising_a_finding_to_mend_a_typo_keeps_its_person(live_server, desk, inquiry):
-    sitting, other = inquiry.viewing(), inquiry.fitting[0].booking
-    sitting.finish(picked=place_of(sitting, inquiry.culprit))
-    desk.goto(f"{live_server.url}/sessions/{sitting.id}/")
+def test_revising_a_finding_to_mend_a_typo_keeps_its_person(live_server, desk, scenario):
+    viewer, other = scenario.viewing(), scenario.fitting[0].booking
+    viewer.finish(picked=place_of(viewer, scenario.culprit))
+    desk.goto(f"{live_server.url}/sessions/{viewer.id}/")
     follow(desk, "Adjudicate")
     fill(desk, {"booking number": other.booking_number.lower()})
     desk.get_by_label("Confirmed as the perpetrator").check()
@@ -47,16 +47,16 @@ def test_revising_a_finding_to_mend_a_typo_keeps_its_person(live_server, desk, i
     expect(desk.get_by_label("Basis", exact=True)).to_have_value("DNA mtach")
     desk.get_by_label("Basis", exact=True).fill("DNA match")
     press(desk, "Record the finding")
-    desk.goto(f"{live_server.url}/cases/{inquiry.id}/")
+    desk.goto(f"{live_server.url}/cases/{scenario.id}/")
     check(desk, "Leads")
     expect(desk.get_by_text("Someone else was confirmed")).to_be_visible()
     expect(desk.get_by_role("link", name="Name as a suspect")).to_have_count(0)
-    assert (sitting.session.basis, sitting.session.target) == ("DNA match", other.offender_id)
+    assert (viewer.session.basis, viewer.session.target) == ("DNA match", other.offender_id)
 
 
-def test_an_officer_frames_an_upload_and_is_led_to_what_a_lineup_lacks(live_server, desk, inquiry):
-    cases.label_perpetrator(inquiry.act, case=inquiry.id, label="the driver")
-    desk.goto(f"{live_server.url}/cases/{inquiry.id}/suspects/new/")
+def test_an_officer_frames_an_upload_and_is_led_to_what_a_lineup_lacks(live_server, desk, scenario):
+    cases.label_perpetrator(scenario.act, case=scenario.id, label="the driver")
+    desk.goto(f"{live_server.url}/cases/{scenario.id}/suspects/new/")
     desk.get_by_label("the driver").check()
     fill(desk, {"Grounds for suspicion": "Video", "never booked": "Una Booked"})
     photo = snapshot((1200, 500), (60, 120, 260, 380))

@@ -6,10 +6,10 @@ from playwright.sync_api import expect
 
 from hosting.local import processes
 from mugshots.models import Booking, Claim, Coding, Offender
+from tests.support.drivers import PASSWORD, DepartmentDriver, look, picture
 from tests.support.importing import ROSTERS, zipped
 from tests.support.installation import wait_for
 from tests.support.sign_in import sign_in_device
-from tests.support.station import PASSWORD, Station, look, picture
 
 pytestmark = pytest.mark.browser
 PATIENT = {"timeout": 60_000}
@@ -25,8 +25,8 @@ def opened(device, live_server, user, path):
 def test_a_roster_is_uploaded_previewed_and_imported_by_a_worker(
     device, live_server, start_processes
 ):
-    station = Station()
-    page = opened(device, live_server, station.user("supervisor"), "/admin/mugshots/import/add/")
+    dept = DepartmentDriver()
+    page = opened(device, live_server, dept.user("supervisor"), "/admin/mugshots/import/add/")
     with start_processes(processes.job_worker()):
         page.get_by_label("Roster or table").set_input_files(ROSTERS / "ambiguous-dates.csv")
         archive = zipped({"00501.jpg": picture(), "nobody.jpg": picture(1)})
@@ -51,9 +51,9 @@ def test_a_roster_is_uploaded_previewed_and_imported_by_a_worker(
 def test_a_photo_is_coded_by_one_key_a_feature_and_a_draft_survives_a_closed_tab(
     device, live_server
 ):
-    station = Station(second_coding_every=0)
-    older, newer = station.book(), station.book()
-    page = opened(device, live_server, station.user("coder"), "/coding/?all")
+    dept = DepartmentDriver(second_coding_every=0)
+    older, newer = dept.book(), dept.book()
+    page = opened(device, live_server, dept.user("coder"), "/coding/?all")
 
     def press(keys, photo):
         picture = page.locator(f"#frame img[src*='{photo.id}']")
@@ -67,7 +67,7 @@ def test_a_photo_is_coded_by_one_key_a_feature_and_a_draft_survives_a_closed_tab
     assert not [each["id"] for each in violations if each["impact"] in ("serious", "critical")]
     page.close()
 
-    page = opened(device, live_server, station.user("coder"), "/coding/?all")
+    page = opened(device, live_server, dept.user("coder"), "/coding/?all")
     with page.expect_response(f"**/{older.id}/image/") as preloaded:
         page.reload()
     preloaded.value.finished()
@@ -85,10 +85,10 @@ def test_a_photo_is_coded_by_one_key_a_feature_and_a_draft_survives_a_closed_tab
 def test_rule_19_an_expungement_is_previewed_confirmed_by_password_and_certified(
     device, live_server
 ):
-    station = Station()
-    number = station.book(look(3), surname="Okafor").booking.booking_number
-    station.sitting().view()
-    page = opened(device, live_server, station.user("supervisor"), "/admin/mugshots/order/records/")
+    dept = DepartmentDriver()
+    number = dept.book(look(3), surname="Okafor").booking.booking_number
+    dept.start_session().view()
+    page = opened(device, live_server, dept.user("supervisor"), "/admin/mugshots/order/records/")
     page.get_by_label("Booking number").fill(number)
     page.get_by_role("button", name="Find").click()
     page.get_by_role("link", name="Expunge all").click()

@@ -18,39 +18,39 @@ from tests.browser.walk import (
     photos_loaded,
     press,
 )
+from tests.support.drivers import DepartmentDriver
+from tests.support.scenarios import CaseScenario
 from tests.support.sign_in import sign_in_device
-from tests.support.station import Station
-from tests.witnesses.inquiry import Inquiry
 from witnesses.operations import cases
 
 pytestmark = pytest.mark.browser
 
 
 @pytest.fixture
-def inquiry(live_server):
-    return Inquiry(Station())
+def scenario(live_server):
+    return CaseScenario(DepartmentDriver())
 
 
 @pytest.fixture
-def desk(live_server, device, inquiry):
+def desk(live_server, device, scenario):
     page = device(820, 1100, base_url=live_server.url)
-    sign_in_device(page, live_server.url, inquiry.station.user("investigator"))
+    sign_in_device(page, live_server.url, scenario.dept.user("investigator"))
     return page
 
 
 @pytest.mark.parametrize(("mode", "sheets", "seen"), [("sequential", 8, 2), ("simultaneous", 3, 6)])
-def test_every_sheet_is_headed_and_the_result_is_the_forms(inquiry, desk, mode, sheets, seen):
-    inquiry.station.set_policy(lineup_mode=mode)
-    lineup = inquiry.lineup()
-    desk.goto(f"/sessions/{inquiry.station.present(lineup.id, on_paper=True).id}/")
+def test_every_sheet_is_headed_and_the_result_is_the_forms(scenario, desk, mode, sheets, seen):
+    scenario.dept.set_policy(lineup_mode=mode)
+    lineup = scenario.lineup()
+    desk.goto(f"/sessions/{scenario.dept.present(lineup.id, on_paper=True).id}/")
     follow(desk, "Open the printable version")
     photos_loaded(desk)
     printed = [page.extract_text() for page in PdfReader(BytesIO(desk.pdf(format="Letter"))).pages]
     assert len(printed) == sheets
     for text in printed:
         for mark in (
-            inquiry.station.department.name,
-            inquiry.case.number,
+            scenario.dept.department.name,
+            scenario.case.number,
             lineup.id.hex[:8].upper(),
         ):
             assert mark in text
@@ -68,28 +68,28 @@ def test_every_sheet_is_headed_and_the_result_is_the_forms(inquiry, desk, mode, 
     expect(desk.get_by_text("after the instructions were signed")).to_be_visible()
 
 
-def test_a_witness_is_never_left_with_part_of_a_lineup(live_server, device, inquiry, desk):
-    lineup, witness = inquiry.lineup(), device(390, 800)
-    sitting = inquiry.station.present(lineup.id)
-    enter(witness, live_server.url, sitting)
+def test_a_witness_is_never_left_with_part_of_a_lineup(live_server, device, scenario, desk):
+    lineup, witness = scenario.lineup(), device(390, 800)
+    viewer = scenario.dept.present(lineup.id)
+    enter(witness, live_server.url, viewer)
     press(witness, "I understand")
     heading(witness, "Is the person you saw")
     photos_loaded(witness)
     for filler in lineup.members[1:]:
-        seal(inquiry.station.system, subject=filler.offender, reference="S-1")
+        seal(scenario.dept.system, subject=filler.offender, reference="S-1")
     press(witness, "None of these is the person")
     check(witness, "Thank you")
-    desk.goto(f"/sessions/{sitting.id}/")
+    desk.goto(f"/sessions/{viewer.id}/")
     check(desk, "Outcome", axe=True)
     expect(desk.locator("dd b").first).to_contain_text("(a filler) was sealed under order S-1")
 
 
-def test_a_second_perpetrators_viewing_starts_blank_and_counts_truly(inquiry, desk):
-    inquiry.station.set_policy(page_size=4)
-    inquiry.viewing().finish()
-    inquiry.station.suspect(inquiry.id, inquiry.culprit)
-    cases.label_perpetrator(inquiry.act, case=inquiry.id, label="the driver")
-    desk.goto(f"/witnesses/{inquiry.witness}/start/")
+def test_a_second_perpetrators_viewing_starts_blank_and_counts_truly(scenario, desk):
+    scenario.dept.set_policy(page_size=4)
+    scenario.viewing().finish()
+    scenario.dept.suspect(scenario.id, scenario.culprit)
+    cases.label_perpetrator(scenario.act, case=scenario.id, label="the driver")
+    desk.goto(f"/witnesses/{scenario.witness}/start/")
     check(desk, "Start a viewing", axe=True)
     expect(desk.get_by_label("How did the witness see")).to_be_empty()
     desk.get_by_label("the driver").check()

@@ -6,13 +6,13 @@ from tests.support.sign_in import sign_in_device
 pytestmark = pytest.mark.browser
 
 
-def test_a_mistyped_merge_shows_the_stranger_before_anything_changes(live_server, station, device):
+def test_a_mistyped_merge_shows_the_stranger_before_anything_changes(live_server, dept, device):
     own, _, right = (
-        station.book(surname=name, person_id=id).booking.offender
+        dept.book(surname=name, person_id=id).booking.offender
         for name, id in (("Pellam", "1"), ("Strake", "23"), ("Pelham", "32"))
     )
     page = device()
-    sign_in_device(page, live_server.url, station.user("supervisor"))
+    sign_in_device(page, live_server.url, dept.user("supervisor"))
     page.goto(f"{live_server.url}/admin/mugshots/offender/{own.id}/do/merge/")
     for typed, name in (("23", "Strake"), ("32", "Pelham")):
         page.get_by_label("Or its person ID").fill(typed)

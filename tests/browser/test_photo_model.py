@@ -1,18 +1,18 @@
 import pytest
 
+from tests.support.photo_departments import PhotoDepartment
 from tests.support.sign_in import sign_in_device
-from tests.support.studio import Studio
 
 pytestmark = pytest.mark.browser
 
 
 def test_an_analyst_reaches_the_photo_models_charts_from_the_dashboards(live_server, device):
-    studio = Studio()
-    studio.enrol(40, noise=0.4, race="First", sex="F", birth_year=1990)
-    studio.enrol(40, noise=1.2, race="Second", sex="M", birth_year=1970)
-    studio.work()
+    photo_dept = PhotoDepartment()
+    photo_dept.enrol(40, noise=0.4, race="First", sex="F", birth_year=1990)
+    photo_dept.enrol(40, noise=1.2, race="Second", sex="M", birth_year=1970)
+    photo_dept.work()
     page = device()
-    sign_in_device(page, live_server.url, studio.user("analyst"))
+    sign_in_device(page, live_server.url, photo_dept.user("analyst"))
     page.goto(f"{live_server.url}/dashboards/")
     page.get_by_role("link", name="Photo model").click()
     for title in ("What it sees best", "Agreement by sex", "Agreement by recorded race"):

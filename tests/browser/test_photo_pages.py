@@ -4,15 +4,15 @@ import pytest
 from playwright.sync_api import expect
 
 from mugshots.models import Photo
-from tests.support.station import Station, picture
+from tests.support.drivers import DepartmentDriver, picture
 
 pytestmark = pytest.mark.browser
 
 
 def test_a_supervisor_labels_a_photo_and_moves_it_seeing_both_people(live_server, device):
-    station, page = Station(), device()
-    first, second = station.book(surname="Ashdown"), station.book(surname="Birchall")
-    cookies = station.browser("supervisor").cookies
+    dept, page = DepartmentDriver(), device()
+    first, second = dept.book(surname="Ashdown"), dept.book(surname="Birchall")
+    cookies = dept.browser("supervisor").cookies
     page.context.add_cookies(
         [{"name": name, "value": c.value, "url": live_server.url} for name, c in cookies.items()]
     )

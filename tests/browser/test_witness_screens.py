@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from tests.browser.walk import check, enter, fill, follow, heading, photos_loaded, press
-from tests.support.station import Sitting, Station
+from tests.support.drivers import DepartmentDriver, WitnessDriver
 from witnesses.operations import drills, sessions
 
 pytestmark = pytest.mark.browser
@@ -18,11 +18,11 @@ def tap(page, name):
 
 
 def test_every_screen_works_by_touch_in_spanish_on_a_phone(live_server, device):
-    station = Station(scales=DEFAULT_CATALOGUE[:6], page_size=4)
+    dept = DepartmentDriver(scales=DEFAULT_CATALOGUE[:6], page_size=4)
     for age in (1, 2, 3, 4, 5):
-        station.book({"age": age})
-    sitting, page = station.sitting(), device(390, 800, has_touch=True)
-    enter(page, live_server.url, sitting)
+        dept.book({"age": age})
+    viewer, page = dept.start_session(), device(390, 800, has_touch=True)
+    enter(page, live_server.url, viewer)
     tap(page, "Español")
     check(page, "Describa a la persona", axe=True)
     expect(page.locator("html")).to_have_attribute("lang", "es")
@@ -59,13 +59,13 @@ def test_every_screen_works_by_touch_in_spanish_on_a_phone(live_server, device):
     fill(page, {"propias palabras": "Bastante", "con un número": "60"})
     tap(page, "Terminar")
     check(page, "Gracias", axe=True)
-    assert (sitting.session.search.answers, sitting.session.confidence) == ({"age": 1}, 60)
+    assert (viewer.session.search.answers, viewer.session.confidence) == ({"age": 1}, 60)
 
 
 def test_a_drill_works_by_keyboard_alone_on_a_tablet(live_server, device):
-    station = Station()
-    station.fill(5)
-    sitting = Sitting(station, drills.start_drill(station.act("investigator"), delay_seconds=60))
+    dept = DepartmentDriver()
+    dept.fill(5)
+    viewer = WitnessDriver(dept, drills.start_drill(dept.act("investigator"), delay_seconds=60))
     page = device(1024, 768)
 
     def reach(name):
@@ -75,13 +75,13 @@ def test_a_drill_works_by_keyboard_alone_on_a_tablet(live_server, device):
                 return page.keyboard.press("Enter")
         raise AssertionError(f"Tab never reached {name}")
 
-    enter(page, live_server.url, sitting)
+    enter(page, live_server.url, viewer)
     check(page, "practice search", axe=True)
     reach("Show me the face")
     check(page, "Remember this face", axe=True)
     for seconds, screen in ((20, "Please wait"), (100, "Describe the person")):
-        shown = sitting.act.at - timedelta(seconds=seconds)
-        type(sitting.session).objects.filter(id=sitting.id).update(target_shown_at=shown)
+        shown = viewer.act.at - timedelta(seconds=seconds)
+        type(viewer.session).objects.filter(id=viewer.id).update(target_shown_at=shown)
         page.reload()
         check(page, screen, axe=True)
     page.get_by_label("What do you remember").press_sequentially("Round")
@@ -111,16 +111,16 @@ def test_a_drill_works_by_keyboard_alone_on_a_tablet(live_server, device):
 
 
 def test_a_dropped_network_a_second_tab_and_the_back_button_lose_nothing(live_server, device):
-    station = Station(page_size=2)
-    station.fill(8)
-    sitting, page = station.sitting().view(), device()
+    dept = DepartmentDriver(page_size=2)
+    dept.fill(8)
+    viewer, page = dept.start_session().view(), device()
     page.route("**/images/**", lambda route: route.abort())
-    enter(page, live_server.url, sitting)
+    enter(page, live_server.url, viewer)
     press(page, "None of these is the person")
     expect(page.get_by_text("have not arrived yet")).to_be_visible()
     page.unroute("**/images/**")
     expect(page.get_by_text("have not arrived yet")).to_be_hidden()
-    assert sitting.step.page == 1
+    assert viewer.step.page == 1
 
     second_tab = page.context.new_page()
     second_tab.goto(page.url)
@@ -141,18 +141,18 @@ def test_a_dropped_network_a_second_tab_and_the_back_button_lose_nothing(live_se
     second_tab.goto(f"{live_server.url}/witness/")
     second_tab.go_back()
     expect(second_tab.get_by_text("Page 2")).to_be_visible()
-    assert [p.verdict for p in sitting.session.pages.order_by("number")] == ["none", ""]
+    assert [p.verdict for p in viewer.session.pages.order_by("number")] == ["none", ""]
 
 
 def test_a_session_that_ends_before_its_photos_arrive_leads_to_the_closing_screen(
     live_server, device
 ):
-    station = Station()
-    station.fill(2)
-    sitting, page = station.sitting().view(), device()
+    dept = DepartmentDriver()
+    dept.fill(2)
+    viewer, page = dept.start_session().view(), device()
     page.route("**/images/**", lambda route: route.abort())
-    enter(page, live_server.url, sitting)
+    enter(page, live_server.url, viewer)
     expect(page.get_by_text("have not arrived yet")).to_be_visible()
-    sessions.abandon_session(station.act("investigator"), session=sitting.id, reason="Unwell")
+    sessions.abandon_session(dept.act("investigator"), session=viewer.id, reason="Unwell")
     page.unroute("**/images/**")
     heading(page, "Thank you")

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from tests.browser.walk import check, enter, heading, press
-from tests.support.station import Station, look
+from tests.support.drivers import DepartmentDriver, look
 from witnesses import steps
 from witnesses.operations import descriptions
 
@@ -30,13 +30,13 @@ def in_sight(page, buttons):
         assert page.evaluate("document.documentElement.scrollWidth") <= width
 
 
-def lineup_sitting(mode):
-    station = Station(lineup_mode=mode)
-    photo, *_ = (station.book(look(3, 3, 3)) for _ in range(7))
-    case = station.log_case()
-    witness = station.add_witness(case)
-    station.sitting(witness, kind="description").view()
-    return station.present(station.lineup(witness, station.suspect(case, photo)))
+def lineup_viewer(mode):
+    dept = DepartmentDriver(lineup_mode=mode)
+    photo, *_ = (dept.book(look(3, 3, 3)) for _ in range(7))
+    case = dept.log_case()
+    witness = dept.add_witness(case)
+    dept.start_session(witness, kind="description").view()
+    return dept.present(dept.lineup(witness, dept.suspect(case, photo)))
 
 
 def test_the_code_screen_follows_the_phones_language_until_another_is_chosen(live_server, device):
@@ -52,14 +52,14 @@ def test_the_code_screen_follows_the_phones_language_until_another_is_chosen(liv
 
 @pytest.mark.parametrize("language", ["en", "es"])
 def test_the_main_buttons_of_a_viewing_are_in_sight_on_a_phone(live_server, device, language):
-    station = Station(scales=DEFAULT_CATALOGUE)
+    dept = DepartmentDriver(scales=DEFAULT_CATALOGUE)
     for _ in range(12):
-        station.book({"age": 3})
-    sitting, page = station.sitting(), device(*PHONES[0])
-    descriptions.choose_language(sitting.act, language=language)
+        dept.book({"age": 3})
+    viewer, page = dept.start_session(), device(*PHONES[0])
+    descriptions.choose_language(viewer.act, language=language)
     page.goto(f"{live_server.url}/witness/?language={language}")
     in_sight(page, "main button")
-    enter(page, live_server.url, sitting)
+    enter(page, live_server.url, viewer)
     in_sight(page, "main button")
     page.locator("textarea").fill("Tall")
     page.locator("main button").click()
@@ -67,12 +67,12 @@ def test_the_main_buttons_of_a_viewing_are_in_sight_on_a_phone(live_server, devi
     page.locator("[name=version]").click()
     in_sight(page, ".scale button")
 
-    wordiest = max(steps.all_questions(sitting.act), key=lambda question: len(question.text))
-    while not (step := sitting.step).enough:
-        descriptions.give_answers(sitting.act, answers={step.question.feature: 3})
-    descriptions.give_answers(sitting.act, answers={wordiest.feature: 3})
-    number = [each.feature for each in sitting.step.questions].index(wordiest.feature) + 1
-    page.goto(f"{live_server.url}/witness/{sitting.id}/questions/{number}/")
+    wordiest = max(steps.all_questions(viewer.act), key=lambda question: len(question.text))
+    while not (step := viewer.step).enough:
+        descriptions.give_answers(viewer.act, answers={step.question.feature: 3})
+    descriptions.give_answers(viewer.act, answers={wordiest.feature: 3})
+    number = [each.feature for each in viewer.step.questions].index(wordiest.feature) + 1
+    page.goto(f"{live_server.url}/witness/{viewer.id}/questions/{number}/")
     in_sight(page, "main button:visible")
     page.locator(".ways button").last.click()
     in_sight(page, ".actions button")
@@ -90,8 +90,8 @@ def test_the_main_buttons_of_a_viewing_are_in_sight_on_a_phone(live_server, devi
 
 @pytest.mark.parametrize("mode", ["sequential", "simultaneous"])
 def test_only_a_sequential_lineup_says_that_each_photo_comes_once(live_server, device, mode):
-    sitting, page = lineup_sitting(mode), device(*PHONES[0])
-    enter(page, live_server.url, sitting)
+    viewer, page = lineup_viewer(mode), device(*PHONES[0])
+    enter(page, live_server.url, viewer)
     once = int(mode == "sequential")
     in_sight(page, "[name=version]")
     expect(page.get_by_text("Each comes only once")).to_have_count(once)
@@ -101,11 +101,11 @@ def test_only_a_sequential_lineup_says_that_each_photo_comes_once(live_server, d
 
 
 def test_a_viewing_by_filters_promises_no_questions(live_server, device):
-    station, page = Station(), device()
-    station.fill(3)
-    sitting = station.sitting(by_filters=True)
-    descriptions.give_statement(sitting.act, text="Tall")
-    enter(page, live_server.url, sitting)
+    dept, page = DepartmentDriver(), device()
+    dept.fill(3)
+    viewer = dept.start_session(by_filters=True)
+    descriptions.give_statement(viewer.act, text="Tall")
+    enter(page, live_server.url, viewer)
     for title, button in (
         ("Before you start", "I understand"),
         ("Are you ready", "Show me the photos"),

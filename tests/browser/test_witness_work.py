@@ -4,7 +4,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.walk import check, enter, fill, follow, heading, press
-from tests.support.station import Station, look
+from tests.support.drivers import DepartmentDriver, look
 from witnesses.operations import descriptions
 
 pytestmark = pytest.mark.browser
@@ -12,16 +12,16 @@ either_way = pytest.mark.parametrize("script", [True, False], ids=["script", "no
 
 
 @pytest.fixture
-def sitting(live_server):
-    station = Station(page_size=6)
-    station.fill(8)
-    return station.sitting()
+def viewer(live_server):
+    dept = DepartmentDriver(page_size=6)
+    dept.fill(8)
+    return dept.start_session()
 
 
-def answered(sitting):
-    assert sitting.begin("First").step.question
-    descriptions.give_answers(sitting.act, answers=look(3, 3))
-    return sitting
+def answered(viewer):
+    assert viewer.begin("First").step.question
+    descriptions.give_answers(viewer.act, answers=look(3, 3))
+    return viewer
 
 
 def ticks(page):
@@ -38,17 +38,17 @@ def question(page, number):
     expect(page.get_by_text(f"Question {number}", exact=True)).to_be_visible()
 
 
-def staff_device(device, address, station, **options):
+def staff_device(device, address, dept, **options):
     page = device(**options)
-    signed_in = station.browser("investigator").cookies["sessionid"].value
+    signed_in = dept.browser("investigator").cookies["sessionid"].value
     page.context.add_cookies([{"name": "sessionid", "value": signed_in, "url": address}])
     return page
 
 
 @either_way
-def test_an_addition_survives_every_button(live_server, device, sitting, script):
+def test_an_addition_survives_every_button(live_server, device, viewer, script):
     page = device(java_script_enabled=script)
-    enter(page, live_server.url, answered(sitting))
+    enter(page, live_server.url, answered(viewer))
     ways = {"A scar": (follow, "Change"), "A limp": (follow, "Answer more questions")}
     for text, (use, name) in (ways | {"A hat": (press, "Show me the photos")}).items():
         follow(page, "Check my answers")
@@ -56,12 +56,12 @@ def test_an_addition_survives_every_button(live_server, device, sitting, script)
         fill(page, {"What do you remember": text})
         use(page, name)
     heading(page, "Is the person you saw")
-    assert sitting.step.statements == ["First", "A scar", "A limp", "A hat"]
+    assert viewer.step.statements == ["First", "A scar", "A limp", "A hat"]
 
 
-def test_typing_survives_a_reload_a_change_of_language_and_back(live_server, device, sitting):
+def test_typing_survives_a_reload_a_change_of_language_and_back(live_server, device, viewer):
     page = device()
-    enter(page, live_server.url, sitting)
+    enter(page, live_server.url, viewer)
     fill(page, {"What do you remember": "Alto"})
     press(page, "Español")
     expect(page.get_by_label("Qué recuerda")).to_have_value("Alto")
@@ -76,15 +76,15 @@ def test_typing_survives_a_reload_a_change_of_language_and_back(live_server, dev
     expect(page.get_by_label("What do you remember")).to_be_visible()
     page.go_back()
     question(page, 1)
-    assert sitting.step.statements == ["Alto", "A scar"]
+    assert viewer.step.statements == ["Alto", "A scar"]
     assert page.evaluate("sessionStorage.length") == 0
 
 
 def test_ticks_survive_a_reload_a_second_tab_a_lost_network_and_a_new_device(
-    live_server, device, sitting
+    live_server, device, viewer
 ):
     page = device()
-    enter(page, live_server.url, sitting.view())
+    enter(page, live_server.url, viewer.view())
     second_tab = page.context.new_page()
     second_tab.goto(page.url)
     for place in (1, 2, 1):
@@ -102,16 +102,16 @@ def test_ticks_survive_a_reload_a_second_tab_a_lost_network_and_a_new_device(
     expect(page.get_by_text("Waiting for the connection")).to_be_hidden()
 
     other = device()
-    enter(other, live_server.url, sitting)
+    enter(other, live_server.url, viewer)
     assert ticks(other) == [2, 4, 5]
 
 
 @either_way
 def test_certainty_is_kept_without_the_number_being_pressed_again(
-    live_server, device, sitting, script
+    live_server, device, viewer, script
 ):
     page = device(java_script_enabled=script)
-    enter(page, live_server.url, answered(sitting))
+    enter(page, live_server.url, answered(viewer))
     for number in (2, 1):
         follow(page, "Back")
         question(page, number)
@@ -122,14 +122,14 @@ def test_certainty_is_kept_without_the_number_being_pressed_again(
         expect(page.get_by_label("I am certain")).to_be_checked()
     follow(page, "Check my answers")
     expect(page.get_by_text("(certain)")).to_have_count(2)
-    search = sitting.session.search
+    search = viewer.session.search
     assert (search.answers, search.certain) == (look(3, 3), ["nose", "chin"])
 
 
 @either_way
-def test_stopping_and_changing_answers_ask_first(live_server, device, sitting, script):
+def test_stopping_and_changing_answers_ask_first(live_server, device, viewer, script):
     page = device(java_script_enabled=script)
-    enter(page, live_server.url, sitting.view())
+    enter(page, live_server.url, viewer.view())
     page.get_by_label("Looks similar").nth(2).check()
     press(page, "Stop looking")
     heading(page, "Do you want to stop looking?")
@@ -139,29 +139,29 @@ def test_stopping_and_changing_answers_ask_first(live_server, device, sitting, s
     heading(page, "Do you want to change your answers?")
     page.reload()
     follow(page, "Back to the photos")
-    assert (ticks(page), sitting.step.page) == ([3], 1)
-    faces = {showing.photo for showing in sitting.on_page}
+    assert (ticks(page), viewer.step.page) == ([3], 1)
+    faces = {showing.photo for showing in viewer.on_page}
 
     press(page, "Change my answers")
     press(page, "Yes, change my answers")
     follow(page, "Check my answers")
     press(page, "Show me the photos")
     heading(page, "Is the person you saw")
-    assert {showing.photo for showing in sitting.on_page} == faces
+    assert {showing.photo for showing in viewer.on_page} == faces
     press(page, "Stop looking")
     press(page, "Yes, stop looking")
     heading(page, "How sure are you?")
     press(page, "Back to the photos")
-    assert (ticks(page), sitting.step.page) == ([3], 1)
+    assert (ticks(page), viewer.step.page) == ([3], 1)
 
 
 @either_way
 def test_back_goes_to_the_previous_question_and_never_to_staff_pages_after_a_hand_over(
-    live_server, device, sitting, script
+    live_server, device, viewer, script
 ):
-    descriptions.give_statement(sitting.act, text="Tall")
-    session = sitting.session
-    page = staff_device(device, live_server.url, sitting.station, java_script_enabled=script)
+    descriptions.give_statement(viewer.act, text="Tall")
+    session = viewer.session
+    page = staff_device(device, live_server.url, viewer.dept, java_script_enabled=script)
     page.goto(live_server.url + session.case.get_absolute_url())
     page.locator(f"a[href='{session.get_absolute_url()}']").first.click()
     press(page, "Hand over this device")
@@ -187,19 +187,19 @@ def test_back_goes_to_the_previous_question_and_never_to_staff_pages_after_a_han
     heading(page, "Sign in")
 
 
-def test_back_on_a_new_device_goes_to_questions_answered_on_the_old(live_server, device, sitting):
+def test_back_on_a_new_device_goes_to_questions_answered_on_the_old(live_server, device, viewer):
     page = device()
     page.goto(live_server.url)
-    enter(page, live_server.url, answered(sitting))
+    enter(page, live_server.url, answered(viewer))
     for number in (2, 1, 1):
         page.go_back()
         question(page, number)
 
 
 @either_way
-def test_both_ways_back_from_an_enlarged_photo_keep_the_place(live_server, device, sitting, script):
+def test_both_ways_back_from_an_enlarged_photo_keep_the_place(live_server, device, viewer, script):
     page = device(360, 640, java_script_enabled=script)
-    enter(page, live_server.url, sitting.view())
+    enter(page, live_server.url, viewer.view())
     last = page.get_by_role("button", name="Photo 6")
     for go_back in (lambda: follow(page, "Back to the photos"), page.go_back):
         last.click()
@@ -219,10 +219,10 @@ def test_both_ways_back_from_an_enlarged_photo_keep_the_place(live_server, devic
             heading(page, "Is the person you saw")
 
 
-def test_the_code_page_names_the_witness_and_throws_no_one_out(live_server, device, sitting):
-    officer, witness = staff_device(device, live_server.url, sitting.station), device()
+def test_the_code_page_names_the_witness_and_throws_no_one_out(live_server, device, viewer):
+    officer, witness = staff_device(device, live_server.url, viewer.dept), device()
     old_tab = officer.context.new_page()
-    old_tab.goto(live_server.url + sitting.view().session.get_absolute_url())
+    old_tab.goto(live_server.url + viewer.view().session.get_absolute_url())
     officer.goto(old_tab.url)
     press(officer, "Get a code for another device")
     check(officer, "One-time code for Wren Testwitness", axe=True)

@@ -10,8 +10,8 @@ from playwright.sync_api import expect
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Claim, Coding
 from mugshots.operations.catalogue import publish_features
+from tests.support.drivers import KEYS, DepartmentDriver, look
 from tests.support.sign_in import sign_in_device
-from tests.support.station import KEYS, Station, look
 
 pytestmark = pytest.mark.browser
 PATIENT = {"timeout": 60_000}
@@ -20,12 +20,12 @@ PATIENT = {"timeout": 60_000}
 class Bench:
     def __init__(self, page, address):
         self.page, self.address = page, address
-        self.station = Station(second_coding_every=0)
-        self.second, self.first = self.station.book(), self.station.book()
+        self.dept = DepartmentDriver(second_coding_every=0)
+        self.second, self.first = self.dept.book(), self.dept.book()
         self.open()
 
     def open(self, name="ann"):
-        sign_in_device(self.page, self.address, self.station.user("coder", name))
+        sign_in_device(self.page, self.address, self.dept.user("coder", name))
         self.page.goto(f"{self.address}/coding/?all")
         self.page.wait_for_load_state("networkidle")
 
@@ -50,7 +50,7 @@ def bench(device, live_server):
 def test_retiring_a_feature_under_a_coder_saves_the_other_values_of_both_photos(bench):
     bench.press("12", bench.first)
     retired = CatalogueEntry(key="nose", label="Nose", low="small", high="large", retired=True)
-    publish_features(bench.station.system, features=[retired])
+    publish_features(bench.dept.system, features=[retired])
     bench.press("3451", bench.first)
     bench.press("544444", bench.second)
     bench.says("2 photos saved")
@@ -86,7 +86,7 @@ def stay_idle(bench):
 
 
 def let_another_coder_sign_in(bench):
-    sign_in_device(bench.page, bench.address, bench.station.user("coder", "bo"))
+    sign_in_device(bench.page, bench.address, bench.dept.user("coder", "bo"))
     return "Your sign-in has ended"
 
 
@@ -122,7 +122,7 @@ def test_keys_that_cannot_be_sent_outlast_the_tab_and_are_their_coders_alone(ben
     bench.open()
     bench.press("1", bench.second)
     bench.says("Nothing is waiting for you")
-    own = Coding.objects.filter(rater__user=bench.station.user("coder", "ann"))
+    own = Coding.objects.filter(rater__user=bench.dept.user("coder", "ann"))
     assert own.get(photo=bench.first).values == look(1, 2, 3, 4, 5, None)
     assert own.get(photo=bench.second).values == look(5, 5, 5, 5, 5, 1)
     assert bench.stored == []

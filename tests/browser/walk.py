@@ -23,8 +23,8 @@ def fill(page, answers):
         page.get_by_label(label).fill(text)
 
 
-def enter(page, address, sitting):
-    code = credentials.issue_code(sitting.station.act("investigator"), session=sitting.id)
+def enter(page, address, viewer):
+    code = credentials.issue_code(viewer.dept.act("investigator"), session=viewer.id)
     page.goto(f"{address}/witness/")
     page.locator("[name=code]").fill(code.text)
     page.locator("main button").click()

@@ -7,7 +7,7 @@ from ledger.models import Envelope, Payload
 from ledger.verification import verify
 from mugshots.models import Offender, Photo
 from mugshots.queries import streams_under
-from tests.support.station import look
+from tests.support.drivers import look
 from tests.support.tampering import sql
 
 CHANGES = [
@@ -25,7 +25,7 @@ CHANGES = [
 
 @pytest.mark.parametrize("statement", CHANGES)
 @pytest.mark.parametrize("replication_role", ["origin", "replica"])
-def test_triggers_refuse_even_the_owner(station, statement, replication_role):
+def test_triggers_refuse_even_the_owner(dept, statement, replication_role):
     with pytest.raises(DatabaseError, match="append-only"), transaction.atomic():
         sql(f"SET LOCAL session_replication_role = {replication_role}")
         sql(statement)
@@ -41,10 +41,10 @@ def test_the_applications_role_lacks_the_privilege_as_well(db, pytestconfig, sta
             app.execute(statement)
 
 
-def test_an_erasure_destroys_payloads_keeps_envelopes_and_still_verifies(station):
-    kept, erased = station.book(look(1)), station.book(look(2), surname="Erasmus")
+def test_an_erasure_destroys_payloads_keeps_envelopes_and_still_verifies(dept):
+    kept, erased = dept.book(look(1)), dept.book(look(2), surname="Erasmus")
     before = Envelope.objects.count()
-    store.erase(station.system.stamp, streams_under(erased.booking.offender), order="24-17")
+    store.erase(dept.system.stamp, streams_under(erased.booking.offender), order="24-17")
     assert verify() == before + 1
     assert not Payload.objects.filter(text__contains="Erasmus").exists()
     assert list(Photo.objects.all()) == [kept]
@@ -55,9 +55,9 @@ def test_an_erasure_destroys_payloads_keeps_envelopes_and_still_verifies(station
     )
 
 
-def test_an_erasure_warrants_only_the_positions_that_it_lists(station):
-    kept, erased = station.book(), station.book()
-    store.erase(station.system.stamp, [erased.id], order="24-17")
+def test_an_erasure_warrants_only_the_positions_that_it_lists(dept):
+    kept, erased = dept.book(), dept.book()
+    store.erase(dept.system.stamp, [erased.id], order="24-17")
     for payloads in (
         Payload.objects.filter(event__stream=kept.id),
         Payload.objects.filter(event__type="ledger.payloads_erased"),

@@ -7,7 +7,7 @@ from ledger.registry import TYPES
 from ledger.verification import verify
 from mugshots.models import Offender, Photo
 from retrieval.models import MatrixRow
-from tests.support.station import PASSWORD
+from tests.support.drivers import PASSWORD
 from tests.support.tampering import sql
 from tests.support.world import build_world
 
@@ -67,10 +67,10 @@ def test_a_table_changed_behind_the_ledger_is_found_and_repaired_and_passwords_s
     assert user.check_password(PASSWORD)
 
 
-def test_a_replay_never_writes_to_a_live_table_through_a_plan_made_earlier(sitting):
+def test_a_replay_never_writes_to_a_live_table_through_a_plan_made_earlier(viewer):
     # Only a connection's first temporary table makes PostgreSQL plan again by itself.
     replay.rebuild()
-    sitting.view()
+    viewer.view()
     before = contents()
     assert replay.rebuild() == {}
     assert contents() == before

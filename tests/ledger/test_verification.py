@@ -13,9 +13,9 @@ from tests.support.tampering import triggers_off
 
 
 @pytest.fixture
-def chain(station):
-    station.fill(2)
-    return station.department.id
+def chain(dept):
+    dept.fill(2)
+    return dept.department.id
 
 
 def event(chain, position):
@@ -114,7 +114,7 @@ def test_the_command_names_the_first_bad_chain_and_position(chain):
 
 
 def test_exported_checkpoints_expose_a_forger_who_also_removed_the_stored_ones(
-    station, chain, settings, tmp_path
+    dept, chain, settings, tmp_path
 ):
     with (tmp_path / "kept.json").open("w") as kept:
         call_command("sign_checkpoints", "--json", stdout=kept)
@@ -126,6 +126,4 @@ def test_exported_checkpoints_expose_a_forger_who_also_removed_the_stored_ones(
     assert verify() == 10
     with pytest.raises(CommandError, match="position 10"):
         call_command("verify_ledger", "--checkpoints", tmp_path / "kept.json")
-    assert (
-        b"failed its last verification" in station.browser("administrator").get("/admin/").content
-    )
+    assert b"failed its last verification" in dept.browser("administrator").get("/admin/").content

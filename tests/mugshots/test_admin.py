@@ -12,18 +12,18 @@ from mugshots.admin.base import GalleryAdmin
 from mugshots.models import Booking, Coding, Feature, Offender, Photo
 from mugshots.queries import current_catalogue
 from tests.support.addresses import body
-from tests.support.station import PASSWORD, look, picture
+from tests.support.drivers import PASSWORD, look, picture
 from web.admin.keyset import StretchPaginator
 
 MUGSHOTS = "/admin/mugshots"
 
 
 @pytest.fixture
-def admin(station):
-    return station.browser("administrator")
+def admin(dept):
+    return dept.browser("administrator")
 
 
-def test_a_gallery_is_built_in_the_admin_through_events_alone(station, admin):
+def test_a_gallery_is_built_in_the_admin_through_events_alone(dept, admin):
     assert (
         admin.post(f"{MUGSHOTS}/offender/add/", {"surname": "Okafor", "sex": "M"}).status_code
         == 302
@@ -63,19 +63,19 @@ def test_a_gallery_is_built_in_the_admin_through_events_alone(station, admin):
     assert not LogEntry.objects.exists()
 
 
-def test_a_refusal_appears_beside_its_field_and_keeps_what_was_typed(station, admin):
-    station.book(person_id="A-1")
-    before = station.position
+def test_a_refusal_appears_beside_its_field_and_keeps_what_was_typed(dept, admin):
+    dept.book(person_id="A-1")
+    before = dept.position
     page = admin.post(f"{MUGSHOTS}/offender/add/", {"person_id": "A-1", "surname": "Typed"})
     assert page.context["adminform"].form.errors == {
         "person_id": ["Another offender has this person ID."]
     }
     assert 'value="Typed"' in body(page)
-    assert station.position == before
+    assert dept.position == before
 
 
-def test_of_two_people_editing_one_record_the_second_is_told(station, admin):
-    address = f"{MUGSHOTS}/offender/{station.book().booking.offender_id}/change/"
+def test_of_two_people_editing_one_record_the_second_is_told(dept, admin):
+    address = f"{MUGSHOTS}/offender/{dept.book().booking.offender_id}/change/"
     version = admin.get(address).context["adminform"].form["expected_version"].value()
     assert admin.post(address, {"surname": "First", "expected_version": version}).status_code == 302
     assert "changed after you opened it" in body(
@@ -96,8 +96,8 @@ def test_a_form_sent_twice_is_saved_once(admin):
     )
 
 
-def test_events_are_read_only_and_nothing_is_deleted(station, admin):
-    photo, event = station.book(), Envelope.objects.filter(chain=station.department.id).last()
+def test_events_are_read_only_and_nothing_is_deleted(dept, admin):
+    photo, event = dept.book(), Envelope.objects.filter(chain=dept.department.id).last()
     assert admin.get(f"/admin/ledger/envelope/{event.id}/change/").status_code == 200
     for address in (
         "/admin/ledger/envelope/add/",
@@ -108,19 +108,19 @@ def test_events_are_read_only_and_nothing_is_deleted(station, admin):
         assert admin.post(address, {"post": "yes"}).status_code == 403
 
 
-def test_list_filters_work_and_other_columns_cannot_be_probed(station, admin):
-    station.book(sex="F"), station.book(sex="M")
+def test_list_filters_work_and_other_columns_cannot_be_probed(dept, admin):
+    dept.book(sex="F"), dept.book(sex="M")
     assert admin.get(f"{MUGSHOTS}/offender/?sex__exact=F").context["cl"].result_count == 1
     assert admin.get(f"{MUGSHOTS}/photo/?coded=no").context["cl"].result_count == 2
     assert admin.get("/admin/accounts/user/?password__startswith=md5").status_code == 400
 
 
-def test_rewording_a_feature_publishes_a_version_and_old_codings_keep_their_meaning(station, admin):
-    photo, nose = station.book(look(5, 1)), Feature.objects.get(key="nose")
+def test_rewording_a_feature_publishes_a_version_and_old_codings_keep_their_meaning(dept, admin):
+    photo, nose = dept.book(look(5, 1)), Feature.objects.get(key="nose")
     form = {"label": "Nose size", "low": "small", "high": "large"}
     admin.post(f"{MUGSHOTS}/feature/{nose.id}/change/", form)
     admin.post(f"{MUGSHOTS}/feature/add/", form | {"key": "neck"})
-    catalogue = current_catalogue(station.department.id)
+    catalogue = current_catalogue(dept.department.id)
     assert (catalogue.number, catalogue.entries["nose"].label, catalogue.keys[-1]) == (
         3,
         "Nose size",
@@ -133,8 +133,8 @@ def test_rewording_a_feature_publishes_a_version_and_old_codings_keep_their_mean
     assert "would reverse every existing coding" in body(swapped)
 
 
-def test_typed_markup_stays_text(station, admin):
-    offender = station.book(surname="<script>x</script>").booking.offender
+def test_typed_markup_stays_text(dept, admin):
+    offender = dept.book(surname="<script>x</script>").booking.offender
     for address in ("offender/", f"offender/{offender.id}/change/", "booking/"):
         page = body(admin.get(f"{MUGSHOTS}/{address}"))
         assert "&lt;script&gt;x" in page
@@ -142,19 +142,19 @@ def test_typed_markup_stays_text(station, admin):
 
 
 @pytest.mark.parametrize("typed", ["muno", "Muñoz, Jo", "jose munoz", "MUNOZ JOSE", "a-1", "412"])
-def test_a_person_is_found_by_name_either_way_round_or_by_a_number(station, admin, typed):
-    station.book(surname="Other")
+def test_a_person_is_found_by_name_either_way_round_or_by_a_number(dept, admin, typed):
+    dept.book(surname="Other")
     facts = {"surname": "Muñoz", "given_names": "José A", "person_id": "A-1"}
-    booking = station.book(booking_number="00412", **facts).booking
+    booking = dept.book(booking_number="00412", **facts).booking
     for kind, found in (("booking", booking), ("offender", booking.offender)):
         assert list(admin.get(f"{MUGSHOTS}/{kind}/", {"q": typed}).context["cl"].result_list) == [
             found
         ]
 
 
-def test_a_likely_duplicate_is_merged_from_the_review_list_and_returns_if_undone(station, admin):
+def test_a_likely_duplicate_is_merged_from_the_review_list_and_returns_if_undone(dept, admin):
     twin = {"surname": "Twin", "birth_date": "1980-01-01"}
-    _, second = (station.book(**twin).booking.offender_id for _ in range(2))
+    _, second = (dept.book(**twin).booking.offender_id for _ in range(2))
 
     def listed(kind):
         return list(admin.get(f"{MUGSHOTS}/{kind}/").context["cl"].result_list)
@@ -176,9 +176,9 @@ def test_a_likely_duplicate_is_merged_from_the_review_list_and_returns_if_undone
         ("photo", "taken_on__isnull=True"),
     ],
 )
-def test_a_long_list_leads_on_to_every_row_once(station, admin, monkeypatch, kind, terms):
+def test_a_long_list_leads_on_to_every_row_once(dept, admin, monkeypatch, kind, terms):
     for year in (2020, None, 2019, 2020, None, 2020, None):
-        station.book(booked_on=year and date(year, 1, 1))
+        dept.book(booked_on=year and date(year, 1, 1))
     address = f"{MUGSHOTS}/{kind}/"
     whole = list(admin.get(f"{address}?{terms}").context["cl"].result_list)
     monkeypatch.setattr(StretchPaginator, "most", 2)
@@ -194,16 +194,16 @@ def test_a_long_list_leads_on_to_every_row_once(station, admin, monkeypatch, kin
     assert admin.get(f"{address}?after=nothing").status_code == 302
 
 
-def test_a_rows_link_leads_back_to_the_filtered_list(station, admin):
-    person = station.book(sex="F").booking.offender_id
+def test_a_rows_link_leads_back_to_the_filtered_list(dept, admin):
+    person = dept.book(sex="F").booking.offender_id
     page = body(admin.get(f"{MUGSHOTS}/offender/?sex__exact=F"))
     assert f'{person}/change/?_changelist_filters=sex__exact%3DF"' in page
 
 
-def test_a_search_that_matches_too_many_says_so(station, admin, monkeypatch):
+def test_a_search_that_matches_too_many_says_so(dept, admin, monkeypatch):
     monkeypatch.setattr(people_search, "MOST", 1)
-    station.book(surname="Smith"), station.book(surname="Smyth")
-    api = station.api("supervisor")
+    dept.book(surname="Smith"), dept.book(surname="Smyth")
+    api = dept.api("supervisor")
     for typed, incomplete in (("sm", True), ("smi", False)):
         page = body(admin.get(f"{MUGSHOTS}/booking/", {"q": typed}))
         assert ("not all are listed" in page) == incomplete

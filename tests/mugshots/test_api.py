@@ -7,12 +7,12 @@ from PIL import Image
 
 from mugshots.images import SIZE
 from mugshots.models import Offender
-from tests.support.station import look, picture
+from tests.support.drivers import look, picture
 
 
 @pytest.fixture
-def api(station):
-    return station.api("administrator")
+def api(dept):
+    return dept.api("administrator")
 
 
 def test_a_gallery_is_built_and_corrected_through_the_api(api):
@@ -47,11 +47,11 @@ def test_a_gallery_is_built_and_corrected_through_the_api(api):
         ({}, "at least one feature"),
     ],
 )
-def test_a_bad_coding_is_named_and_changes_nothing(station, api, values, message):
-    photo = station.book()
-    before = station.position
+def test_a_bad_coding_is_named_and_changes_nothing(dept, api, values, message):
+    photo = dept.book()
+    before = dept.position
     response = api.post("/api/v1/codings/", {"photo": photo.id, "values": values})
-    assert (response.status_code, station.position) == (400, before)
+    assert (response.status_code, dept.position) == (400, before)
     assert message in response.data["detail"]
 
 
@@ -82,8 +82,8 @@ def test_a_request_repeated_under_its_key_returns_the_same_record(api):
     assert Offender.objects.count() == 1
 
 
-def test_a_coder_neither_sees_nor_changes_another_raters_coding(station, api):
-    photo, coder = station.book(), station.api("coder")
+def test_a_coder_neither_sees_nor_changes_another_raters_coding(dept, api):
+    photo, coder = dept.book(), dept.api("coder")
     theirs = api.post("/api/v1/codings/", {"photo": photo.id, "values": look(1)}).data
     own = coder.post("/api/v1/codings/", {"photo": photo.id, "values": look(5)}).data
     assert [row["id"] for row in coder.get("/api/v1/codings/").data["results"]] == [own["id"]]
@@ -92,11 +92,11 @@ def test_a_coder_neither_sees_nor_changes_another_raters_coding(station, api):
     assert coder.post("/api/v1/codings/", {"photo": photo.id, "values": look(4)}).status_code == 409
 
 
-def test_a_retired_feature_can_no_longer_be_coded(station, api):
+def test_a_retired_feature_can_no_longer_be_coded(dept, api):
     nose = {"key": "nose", "label": "Nose", "low": "small", "high": "large", "retired": True}
     assert api.post("/api/v1/catalogues/", {"features": [nose]}).data["version"] == 2
     assert (
-        api.post("/api/v1/codings/", {"photo": station.book().id, "values": look(1)}).status_code
+        api.post("/api/v1/codings/", {"photo": dept.book().id, "values": look(1)}).status_code
         == 400
     )
 

@@ -18,14 +18,14 @@ from tests.mugshots.test_exports import contents, exported
 from tests.mugshots.test_images import marked, red_corners, saved, shown
 from tests.mugshots.test_photo_matching import REPORTED
 from tests.mugshots.test_stray_files import run_in, strays
-from tests.support.station import Station, look, picture
+from tests.support.drivers import DepartmentDriver, look, picture
 
 pytest_plugins = ["tests.support.importing"]
 
 ROSTER = "Booking\n1\n2\n3\n"
 
 
-def test_a_photo_with_odd_exif_is_added_among_the_others(station, load):
+def test_a_photo_with_odd_exif_is_added_among_the_others(dept, load):
     odd = (REPORTED / "odd-exif-a.jpg").read_bytes()
     counts = load(ROSTER, {"1.jpg": picture(1), "2.jpg": odd, "3.jpg": picture(3)})
     assert counts == {"created": 3, "photos_added": 3}
@@ -121,27 +121,27 @@ DAMAGE = {
 
 
 @pytest.mark.parametrize("damage", DAMAGE)
-def test_a_damaged_zip_member_costs_only_itself(station, load, damage):
+def test_a_damaged_zip_member_costs_only_itself(dept, load, damage):
     assert load(ROSTER, DAMAGE[damage]) == {"created": 3, "photos_added": 2, "photos_rejected": 1}
     assert "ZIP" in load.reasons("photos")[2]
-    assert not strays(station)
+    assert not strays(dept)
 
 
-def test_a_file_name_that_is_not_unicode_costs_nothing(station, load, tmp_path):
+def test_a_file_name_that_is_not_unicode_costs_nothing(dept, load, tmp_path):
     load(ROSTER)
     (folder := tmp_path / "sent").mkdir()
     for seed, name in enumerate([b"1.jpg", b"2 Pe\xf1a.jpg", b"Mu\xf1oz.jpg"]):
         (folder / os.fsdecode(name)).write_bytes(picture(seed))
-    call_command("import_roster", photos=folder, department=station.slug)
+    call_command("import_roster", photos=folder, department=dept.slug)
     assert Photo.objects.count() == 2
 
 
-def test_a_damaged_photo_in_an_export_of_events_costs_only_itself(station, load):
-    first, _, other = station.book(look(1)), station.book(look(2)), Station()
-    events, whole = (load.saved(name, exported(station, name)) for name in ("events", "photos"))
+def test_a_damaged_photo_in_an_export_of_events_costs_only_itself(dept, load):
+    first, _, other = dept.book(look(1)), dept.book(look(2)), DepartmentDriver()
+    events, whole = (load.saved(name, exported(dept, name)) for name in ("events", "photos"))
     damaged = load.saved("damaged", whole.read_bytes().replace(b"JFIF", b"JUNK", 1))
     import_events(run := run_in(other), events, damaged)
     assert first.original_sha256 in run.folder.report("photos").read_text()
     assert (Photo.objects.filter(department=other.department).count(), strays(other)) == (1, set())
     import_events(run_in(other), events, whole)
-    assert contents(other) == contents(station)
+    assert contents(other) == contents(dept)

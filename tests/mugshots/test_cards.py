@@ -7,9 +7,9 @@ from tests.support.addresses import body
 
 
 @pytest.fixture
-def two(station):
+def two(dept):
     return [
-        station.book(surname=name, person_id=id, booking_number=f"{id}-1", birth_date="1990-01-01")
+        dept.book(surname=name, person_id=id, booking_number=f"{id}-1", birth_date="1990-01-01")
         for name, id in (("Pellam", "P"), ("Strake", "S"))
     ]
 
@@ -19,8 +19,8 @@ def shows(page, *photos):
     return all(p.booking.offender.name in text and f"/photos/{p.id}/" in text for p in photos)
 
 
-def test_a_merge_shows_both_people_and_acts_only_on_those_shown(station, two):
-    third, browser = station.book(person_id="T"), station.browser("supervisor")
+def test_a_merge_shows_both_people_and_acts_only_on_those_shown(dept, two):
+    third, browser = dept.book(person_id="T"), dept.browser("supervisor")
     own, other = (photo.booking.offender_id for photo in two)
     address = f"/admin/mugshots/offender/{own}/do/merge/"
     assert shows(browser.get(address), two[0])
@@ -35,10 +35,10 @@ def test_a_merge_shows_both_people_and_acts_only_on_those_shown(station, two):
     assert all(f"/photos/{photo.id}/" in undo for photo in two)
 
 
-def test_adding_a_booking_and_judging_a_pair_show_whom_they_concern(station, two):
+def test_adding_a_booking_and_judging_a_pair_show_whom_they_concern(dept, two):
     twin, browser = (
-        station.book(surname="Pellam", birth_date="1990-01-01"),
-        station.browser("supervisor"),
+        dept.book(surname="Pellam", birth_date="1990-01-01"),
+        dept.browser("supervisor"),
     )
     adding = "/admin/mugshots/booking/add/"
     assert shows(browser.get(f"{adding}?offender={two[0].booking.offender_id}"), two[0])

@@ -11,25 +11,25 @@ from mugshots.models import Claim, Coding
 from mugshots.operations import codings
 from mugshots.operations.catalogue import publish_features
 from tests.support.addresses import body
-from tests.support.station import KEYS, look
+from tests.support.drivers import KEYS, look
 from workbench import operations
 
 BENCH = "/api/v1/workbench"
 
 
-def publish(station, key, **changes):
+def publish(dept, key, **changes):
     usual = {"key": key, "label": key.capitalize(), "low": "small", "high": "large"}
-    publish_features(station.system, features=[CatalogueEntry(**usual | changes)])
+    publish_features(dept.system, features=[CatalogueEntry(**usual | changes)])
 
 
-def test_a_task_is_saved_in_the_words_it_was_given_in_without_what_was_retired(station):
-    photo, api = station.book().id, station.api("coder")
-    publish(station, "lips", retired=True)
+def test_a_task_is_saved_in_the_words_it_was_given_in_without_what_was_retired(dept):
+    photo, api = dept.book().id, dept.api("coder")
+    publish(dept, "lips", retired=True)
     version = api.post(f"{BENCH}/tasks/", {"quick": False})["Catalogue-Version"]
-    publish(station, "nose", retired=True)
-    publish(station, "chin", label="Jaw")
-    publish(station, "lips")
-    publish(station, "neck")
+    publish(dept, "nose", retired=True)
+    publish(dept, "chin", label="Jaw")
+    publish(dept, "lips")
+    publish(dept, "neck")
     assert api.post(f"{BENCH}/draft/", {"photo": photo, "values": look(1, 2)}).status_code == 204
     assert Claim.objects.get().draft == {"chin": 2}
     work = {"photo": photo, "values": look(1, 2, 3, 4, 5), "catalogue": version}
@@ -40,12 +40,12 @@ def test_a_task_is_saved_in_the_words_it_was_given_in_without_what_was_retired(s
     assert api.post(f"{BENCH}/draft/", {"photo": photo, "values": {"typo": 1}}).status_code == 400
 
 
-def test_an_old_coding_reads_as_it_was_made_even_after_a_correction(station):
-    coder, api = station.act("coder"), station.api("coder")
-    coding = codings.record_coding(coder, photo=station.book().id, values=look(1, 2, 3))
-    publish(station, "nose", retired=True)
-    publish(station, "chin", label="Jaw", low="weak")
-    publish(station, "brows", label="Eyebrows")
+def test_an_old_coding_reads_as_it_was_made_even_after_a_correction(dept):
+    coder, api = dept.act("coder"), dept.api("coder")
+    coding = codings.record_coding(coder, photo=dept.book().id, values=look(1, 2, 3))
+    publish(dept, "nose", retired=True)
+    publish(dept, "chin", label="Jaw", low="weak")
+    publish(dept, "brows", label="Eyebrows")
     reply = api.patch(f"/api/v1/codings/{coding}/", {"values": look(1, 2, 5)})
     assert reply.data["values"] == look(1, 2, 5)
     assert [each["label"] for each in reply.data["wording"].values()] == [
@@ -54,7 +54,7 @@ def test_an_old_coding_reads_as_it_was_made_even_after_a_correction(station):
         "Eyebrows",
     ]
     for role in ("coder", "supervisor"):
-        page = body(station.browser(role).get(f"/admin/mugshots/coding/{coding}/change/"))
+        page = body(dept.browser(role).get(f"/admin/mugshots/coding/{coding}/change/"))
         assert "Nose: <b>1</b>" in page
         assert "Chin: <b>2</b> (1 small, 5 large)" in page
     told = [each["sentence"] for each in api.get(f"/api/v1/codings/{coding}/history/").data]
@@ -62,14 +62,14 @@ def test_an_old_coding_reads_as_it_was_made_even_after_a_correction(station):
     assert api.patch(f"/api/v1/codings/{coding}/", {"values": look(4)}).status_code == 400
 
 
-def test_a_witness_can_answer_a_feature_that_was_retired_after_they_began(sitting):
-    sitting.begin()
-    publish(sitting.station, "nose", retired=True)
-    assert sitting.view(look(4, 2)).step.photos
+def test_a_witness_can_answer_a_feature_that_was_retired_after_they_began(viewer):
+    viewer.begin()
+    publish(viewer.dept, "nose", retired=True)
+    assert viewer.view(look(4, 2)).step.photos
 
 
-def test_a_late_draft_takes_a_lapsed_task_again_unless_it_is_held_or_done(station):
-    photo, ann, bo = station.book().id, station.act("coder", "ann"), station.act("coder", "bo")
+def test_a_late_draft_takes_a_lapsed_task_again_unless_it_is_held_or_done(dept):
+    photo, ann, bo = dept.book().id, dept.act("coder", "ann"), dept.act("coder", "bo")
     operations.take_tasks(ann, quick=False)
     ann, bo = (replace(act, at=act.at + timedelta(hours=1)) for act in (ann, bo))
     operations.take_tasks(bo, quick=False)

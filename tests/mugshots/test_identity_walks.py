@@ -20,8 +20,8 @@ NAMES = ("Aldous", "Brightwen", "Coyle", "Dunmore", "Eskew", "Fitch")
 
 
 @pytest.mark.parametrize("seed", range(2))
-def test_a_visible_record_tells_only_of_names_that_its_visible_bookings_give(station, load, seed):
-    rng, act = random.Random(seed), station.system
+def test_a_visible_record_tells_only_of_names_that_its_visible_bookings_give(dept, load, seed):
+    rng, act = random.Random(seed), dept.system
     rows = [
         f"{n + 1},S{n % 3},{name},M,1980-01-01,,{2010 + n}-01-01" for n, name in enumerate(NAMES)
     ]

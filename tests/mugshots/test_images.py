@@ -9,7 +9,7 @@ from PIL import Image
 from ledger.refusals import Invalid
 from mugshots import images, storage
 from mugshots.operations import photos
-from tests.support.station import picture
+from tests.support.drivers import picture
 
 
 def shown(content):
@@ -123,10 +123,10 @@ def test_a_truncated_file_of_any_format_is_refused(form):
         shown(content[: len(content) // 3])
 
 
-def test_rotating_and_cropping_keep_the_original_and_the_copy_that_was_shown(station):
-    api, booking = station.api("supervisor"), station.book().booking_id
+def test_rotating_and_cropping_keep_the_original_and_the_copy_that_was_shown(dept):
+    api, booking = dept.api("supervisor"), dept.book().booking_id
     image = images.read_image(BytesIO(saved(marked(), "PNG")))
-    address = f"/api/v1/photos/{photos.add_photo(station.system, booking=booking, image=image)}/"
+    address = f"/api/v1/photos/{photos.add_photo(dept.system, booking=booking, image=image)}/"
 
     def corners(**framing):
         assert (
@@ -136,5 +136,5 @@ def test_rotating_and_cropping_keep_the_original_and_the_copy_that_was_shown(sta
 
     assert corners(turns=1) == [False, True, False, False]
     assert corners(zoom=2, across=0, down=0) == [True] * 4
-    assert storage.read(station.department.id, image.shown_sha256) == image.shown
+    assert storage.read(dept.department.id, image.shown_sha256) == image.shown
     assert api.post(f"{address}reframe/", {"turns": 9}).status_code == 400

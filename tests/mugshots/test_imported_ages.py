@@ -1,8 +1,8 @@
 """What a roster says of ages and identifiers holds once it is imported."""
 
 from mugshots.models import Offender, Photo
+from tests.support.drivers import picture
 from tests.support.rosters import REPORTED
-from tests.support.station import picture
 
 pytest_plugins = ["tests.support.importing"]
 

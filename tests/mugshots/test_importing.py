@@ -16,8 +16,8 @@ from mugshots.models import Booking, Coding, Duplicate, Import, Offender, Photo
 from mugshots.operations import photos
 from mugshots.operations.imports import jobs, rosters
 from tests.support.addresses import body
+from tests.support.drivers import look, picture
 from tests.support.importing import ROSTERS, transaction, zipped
-from tests.support.station import look, picture
 
 pytest_plugins = ["tests.support.importing"]
 
@@ -25,13 +25,13 @@ CLEAN = (ROSTERS / "clean.csv").read_bytes()
 HEADER = "Booking,SID,Name,DOB,Booked,Hair\n"
 
 
-def test_the_same_bookings_again_change_nothing_in_whatever_form(station, load):
+def test_the_same_bookings_again_change_nothing_in_whatever_form(dept, load):
     assert load(CLEAN, {"00412.jpg": picture()}) == {"created": 5, "photos_added": 1}
-    before = station.position
+    before = dept.position
     assert load(CLEAN, {"00412.jpg": picture()}) == {"unchanged": 5, "photos_unchanged": 1}
     assert load((ROSTERS / "typed-by-hand.xlsx").read_bytes()) == {"unchanged": 5}
     assert load(CLEAN.replace(b"\n00", b"\n")) == {"unchanged": 5}
-    assert (station.position, Offender.objects.count()) == (before, 4)
+    assert (dept.position, Offender.objects.count()) == (before, 4)
     assert replay.differences() == {}
 
 
@@ -87,10 +87,10 @@ def test_a_photo_column_replaces_file_names_and_every_stray_file_is_reported(loa
     ]
 
 
-def test_a_photo_moved_to_the_right_person_is_not_brought_back_by_the_same_files(station, load):
+def test_a_photo_moved_to_the_right_person_is_not_brought_back_by_the_same_files(dept, load):
     load(CLEAN, {"00412.jpg": picture()})
     right = Booking.objects.get(booking_number="00413")
-    photos.move_photo(station.system, photo=Photo.objects.get().id, booking=right.id)
+    photos.move_photo(dept.system, photo=Photo.objects.get().id, booking=right.id)
     assert load(None, {"00412.jpg": picture()}) == {"photos_unchanged": 1}
     assert Photo.objects.get().booking == right
 
@@ -125,8 +125,8 @@ def test_only_a_transactions_face_enters_the_gallery(load):
     assert photo.booking.marks == [{"kind": "tattoo", "place": "neck", "description": "TAT NECK"}]
 
 
-def test_codings_import_once_and_a_raters_new_values_correct_their_old(station, load):
-    number = station.book().booking.booking_number
+def test_codings_import_once_and_a_raters_new_values_correct_their_old(dept, load):
+    number = dept.book().booking.booking_number
     text = f"Booking no;Coder;Nose;chin;Notes\n{number};Ann;4;\n{number};Bo;6;1\nnone;Ann;1;1\n"
     assert load(text, kind="codings") == {"created": 1, "rejected": 2}
     assert load(text, kind="codings") == {"unchanged": 1, "rejected": 2}
@@ -144,8 +144,8 @@ def upload(api, content, name="roster.csv"):
     return f"/api/v1/imports/{sent.data['id']}/"
 
 
-def test_the_api_previews_asks_what_is_ambiguous_and_remembers_the_answers(station):
-    api, text = station.api("supervisor"), b"Ref,DOB\n1,03/04/1990\n,\n,x\n"
+def test_the_api_previews_asks_what_is_ambiguous_and_remembers_the_answers(dept):
+    api, text = dept.api("supervisor"), b"Ref,DOB\n1,03/04/1990\n,\n,x\n"
     address = upload(api, text)
     assert "booking number" in api.post(f"{address}preview/").data["problem"]
     options = {"columns": {"Ref": "booking_number"}}
@@ -162,11 +162,11 @@ def test_the_api_previews_asks_what_is_ambiguous_and_remembers_the_answers(stati
     assert Offender.objects.get().birth_date == date(1990, 4, 3)
     again = api.post(f"{upload(api, text)}preview/").data
     assert (again["problem"], again["counts"]["unchanged"]) == (None, 1)
-    assert station.api("investigator").get(address).status_code == 403
+    assert dept.api("investigator").get(address).status_code == 403
 
 
-def test_an_import_whose_worker_died_is_sent_again_and_goes_on(station, monkeypatch):
-    act, sent = station.act("supervisor"), []
+def test_an_import_whose_worker_died_is_sent_again_and_goes_on(dept, monkeypatch):
+    act, sent = dept.act("supervisor"), []
     text = "Booking\n" + "\n".join(map(str, range(1, 601)))
     job = jobs.upload(act, kind="roster", file=SimpleUploadedFile("a", text.encode()), photos=None)
     jobs.confirm(act, job=job, options=Options())
@@ -189,22 +189,22 @@ def test_an_import_whose_worker_died_is_sent_again_and_goes_on(station, monkeypa
     assert (Import.objects.get().counts["created"], Booking.objects.count()) == (600 - earlier, 600)
 
 
-def test_an_upload_that_no_one_confirms_is_deleted_after_thirty_days(station):
-    act = station.act("supervisor")
+def test_an_upload_that_no_one_confirms_is_deleted_after_thirty_days(dept):
+    act = dept.act("supervisor")
     job = jobs.upload(act, kind="roster", file=SimpleUploadedFile("a", CLEAN), photos=None)
-    folder = Folder.of(station.department.id, job)
+    folder = Folder.of(dept.department.id, job)
     jobs.tend(at=timezone.now() + timedelta(days=29))
     assert folder.upload("table")
     jobs.tend(at=timezone.now() + timedelta(days=31))
     assert (folder.path.exists(), Import.objects.get().state) == (False, "discarded")
 
 
-def test_the_command_takes_a_folder_of_photos_and_prints_its_counts_alone(station, tmp_path):
+def test_the_command_takes_a_folder_of_photos_and_prints_its_counts_alone(dept, tmp_path):
     (tmp_path / "photos/2024").mkdir(parents=True)
     (tmp_path / "photos/2024/00413.JPE").write_bytes(picture())
     (tmp_path / "outside.jpg").write_bytes(picture(1))
     (tmp_path / "photos/00414.jpg").symlink_to(tmp_path / "outside.jpg")
-    out, options = StringIO(), ["--department", station.slug, "--photos", tmp_path / "photos"]
+    out, options = StringIO(), ["--department", dept.slug, "--photos", tmp_path / "photos"]
     call_command("import_roster", ROSTERS / "clean.csv", "--json", *options, stdout=out)
     assert json.loads(out.getvalue()) == {
         "created": 5,

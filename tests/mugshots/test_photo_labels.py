@@ -24,8 +24,8 @@ from orders.operations import expungement, sealing
 from retrieval.queries import searchable, showable
 from tests.mugshots.test_exports import exported
 from tests.mugshots.test_photo_matching import REPORTED, pictures
+from tests.support.drivers import DepartmentDriver, look, picture
 from tests.support.importing import Importer
-from tests.support.station import Station, look, picture
 from witnesses.models import Suspect
 from witnesses.queries.fillers import photo_of
 
@@ -53,8 +53,8 @@ NAMES = {
 }
 
 
-def labels(station):
-    held = Photo.with_sealed.filter(department=station.department)
+def labels(dept):
+    held = Photo.with_sealed.filter(department=dept.department)
     return sorted(held.values_list("booking__booking_number", "kind"))
 
 
@@ -76,74 +76,72 @@ def test_a_letter_of_the_booking_number_or_of_an_index_is_not_a_side():
         (["nist-profile-a.an2"], "photos: 1 added, 2 kept out of searches"),
     ],
 )
-def test_the_summary_counts_faces_alone_as_added(station, files, said):
+def test_the_summary_counts_faces_alone_as_added(dept, files, said):
     table, *archive = (REPORTED / name for name in files)
     out, options = StringIO(), [f"--photos={each}" for each in archive]
-    call_command("import_roster", table, *options, department=station.slug, stdout=out)
+    call_command("import_roster", table, *options, department=dept.slug, stdout=out)
     assert said in out.getvalue()
     assert Photo.objects.filter(kind="profile").count() == 2
-    assert set(searchable(station.department)) == set(Photo.objects.filter(kind="face"))
+    assert set(searchable(dept.department)) == set(Photo.objects.filter(kind="face"))
 
 
-def test_a_rosters_columns_say_what_each_photo_shows(station, load):
+def test_a_rosters_columns_say_what_each_photo_shows(dept, load):
     text = "Booking,Photo,View,Side photo,Tattoo photo\n1,a.jpg,Front,b.jpg,c.jpg\n1,d.jpg,Left,,\n"
     counts = load(text + "2,e_R.jpg,,,", pictures("a.jpg", "b.jpg", "c.jpg", "d.jpg", "e_R.jpg"))
     assert counts == {"created": 2, "photos_added": 1, "photos_other": 4}
-    assert [kind for _, kind in labels(station)] == ["face", "mark", *["profile"] * 3]
+    assert [kind for _, kind in labels(dept)] == ["face", "mark", *["profile"] * 3]
 
 
-def test_a_whole_folder_of_side_views_is_labelled(station, load, tmp_path):
+def test_a_whole_folder_of_side_views_is_labelled(dept, load, tmp_path):
     load("Booking\n1\n")
     (tmp_path / "side").mkdir()
     (tmp_path / "side/1.jpg").write_bytes(picture())
-    call_command("import_roster", photos=tmp_path / "side", department=station.slug)
-    assert labels(station) == [("1", "profile")]
+    call_command("import_roster", photos=tmp_path / "side", department=dept.slug)
+    assert labels(dept) == [("1", "profile")]
 
 
-def test_only_a_face_is_searched_coded_shown_or_compared(station, load):
+def test_only_a_face_is_searched_coded_shown_or_compared(dept, load):
     files = pictures("1.jpg", "1_L.jpg") | {"2_tattoo.jpg": picture(0), "3_L.jpg": picture(1)}
     load("Booking\n1\n2\n3\n", files | {"4.jpg": b""})
     load("Booking\n4\n", {"4.jpg": picture(1)})
     faces = set(Photo.objects.filter(kind="face").values_list("id", flat=True))
     assert len(faces) == 2
-    assert set(showable(station.department, Photo.objects.values_list("id", flat=True))) == faces
+    assert set(showable(dept.department, Photo.objects.values_list("id", flat=True))) == faces
     assert set(Coverage.objects.filter(codable=True).values_list("photo", flat=True)) == faces
     assert DepthTally.objects.get().photos == 2
     assert not Duplicate.objects.exists()
-    case, first = station.log_case(), Photo.objects.get(booking__booking_number="1", kind="face")
-    assert photo_of(Suspect.objects.get(id=station.suspect(case, first))).photo == first.id
+    case, first = dept.log_case(), Photo.objects.get(booking__booking_number="1", kind="face")
+    assert photo_of(Suspect.objects.get(id=dept.suspect(case, first))).photo == first.id
     with pytest.raises(Conflict, match="no photo"):
-        station.suspect(case, Photo.objects.get(kind="mark"))
+        dept.suspect(case, Photo.objects.get(kind="mark"))
     assert replay.differences() == {}
 
 
-def test_other_pictures_are_sealed_and_expunged_like_any_photo(station, load):
+def test_other_pictures_are_sealed_and_expunged_like_any_photo(dept, load):
     load("Booking\n1\n", pictures("1_L.jpg", "1_scar.jpg"))
     booking, files = Booking.objects.get().id, [f for p in Photo.objects.all() for f in p.files]
-    sealing.seal(station.system, subject=booking, reference="S")
+    sealing.seal(dept.system, subject=booking, reference="S")
     assert (Photo.objects.count(), Photo.with_sealed.count()) == (0, 2)
-    expungement.expunge(station.system, subject=booking, reference="E")
+    expungement.expunge(dept.system, subject=booking, reference="E")
     assert Tombstone.objects.count() == 4
     for file in files:
         with pytest.raises(FileNotFoundError):
-            storage.read(station.department.id, file)
+            storage.read(dept.department.id, file)
 
 
-def test_labels_survive_both_forms_of_export(station, load, tmp_path):
+def test_labels_survive_both_forms_of_export(dept, load, tmp_path):
     load("Booking\n1\n", pictures("1.jpg", "1_L.jpg", "1_scar.jpg", "1_2.jpg"))
-    photos.relabel_photo(
-        station.system, photo=Photo.objects.filter(kind="face")[0].id, kind="other"
-    )
-    by_table, by_events = Importer(Station(), tmp_path), Station()
-    by_table(exported(station, "bookings"), exported(station, "photos"))
-    paths = [load.saved(name, exported(station, name)) for name in ("events", "photos")]
+    photos.relabel_photo(dept.system, photo=Photo.objects.filter(kind="face")[0].id, kind="other")
+    by_table, by_events = Importer(DepartmentDriver(), tmp_path), DepartmentDriver()
+    by_table(exported(dept, "bookings"), exported(dept, "photos"))
+    paths = [load.saved(name, exported(dept, name)) for name in ("events", "photos")]
     import_events(Run(by_events.system, Folder.of(by_events.department.id, uuid4())), *paths)
     expected = [("1", kind) for kind in sorted(PhotoKind)]
-    assert labels(by_table.station) == labels(by_events) == expected
+    assert labels(by_table.dept) == labels(by_events) == expected
 
 
 def test_an_import_labels_a_photo_that_had_none_but_never_undoes_a_correction(
-    station, load, monkeypatch
+    dept, load, monkeypatch
 ):
     def unlabelled(task):
         return PhotoAdded(**added(task).model_dump(exclude={"kind"}))
@@ -152,14 +150,14 @@ def test_an_import_labels_a_photo_that_had_none_but_never_undoes_a_correction(
     with monkeypatch.context() as patch:
         patch.setattr(importing, "_added", unlabelled)
         load("Booking\n1\n", files)
-    assert labels(station) == [("1", "face")]
-    assert (load(None, files), labels(station)) == ({"photos_other": 1}, [("1", "profile")])
-    photos.relabel_photo(station.system, photo=Photo.objects.get().id, kind=PhotoKind.FACE)
-    assert (load(None, files), labels(station)) == ({"photos_unchanged": 1}, [("1", "face")])
+    assert labels(dept) == [("1", "face")]
+    assert (load(None, files), labels(dept)) == ({"photos_other": 1}, [("1", "profile")])
+    photos.relabel_photo(dept.system, photo=Photo.objects.get().id, kind=PhotoKind.FACE)
+    assert (load(None, files), labels(dept)) == ({"photos_unchanged": 1}, [("1", "face")])
 
 
-def test_the_api_labels_on_upload_and_relabels(station):
-    api, face = station.api("supervisor"), station.book(look(1, 2))
+def test_the_api_labels_on_upload_and_relabels(dept):
+    api, face = dept.api("supervisor"), dept.book(look(1, 2))
 
     def upload(seed, name, **fields):
         fields |= {"booking": face.booking_id, "file": SimpleUploadedFile(name, picture(seed))}
@@ -171,18 +169,18 @@ def test_the_api_labels_on_upload_and_relabels(station):
     address = f"/api/v1/photos/{face.id}/"
     assert api.patch(address, {"kind": "profile"}).data["kind"] == "profile"
     assert api.patch(address, {"taken_on": "2020-01-01"}).data["kind"] == "profile"
-    assert not showable(station.department, [face.id])
+    assert not showable(dept.department, [face.id])
     assert len(api.get("/api/v1/photos/?kind=profile").data["results"]) == 2
     assert api.patch(address, {"kind": "face", "expected_version": 1}).status_code == 409
     assert api.patch(address, {"kind": "nose"}).status_code == 400
-    assert station.api("coder").patch(address, {"kind": "face"}).status_code == 403
+    assert dept.api("coder").patch(address, {"kind": "face"}).status_code == 403
     api.patch(address, {"kind": "face"})
-    assert showable(station.department, [face.id])
+    assert showable(dept.department, [face.id])
     assert replay.differences() == {}
 
 
-def test_the_admin_labels_on_upload_and_relabels(station):
-    browser, booking = station.browser("supervisor"), station.book().booking_id
+def test_the_admin_labels_on_upload_and_relabels(dept):
+    browser, booking = dept.browser("supervisor"), dept.book().booking_id
     file = SimpleUploadedFile("a.jpg", picture(1))
     browser.post("/admin/mugshots/photo/add/", {"booking": booking, "file": file, "kind": "mark"})
     photo = Photo.objects.get(kind="mark")
@@ -191,16 +189,16 @@ def test_the_admin_labels_on_upload_and_relabels(station):
     browser.post(f"/admin/mugshots/photo/{photo.id}/change/", {"taken_on": "2020-01-01"})
     assert Photo.objects.get(id=photo.id).kind == "mark"
     browser.post(f"/admin/mugshots/photo/{photo.id}/change/", {"kind": "face"})
-    assert photo in searchable(station.department)
+    assert photo in searchable(dept.department)
     history = browser.get(f"/admin/mugshots/photo/{photo.id}/history/").text
     assert "relabelled from “Scar, mark or tattoo” to “Face, from the front”" in history
 
 
-def test_a_photo_that_becomes_a_face_is_checked_for_duplicates(station):
+def test_a_photo_that_becomes_a_face_is_checked_for_duplicates(dept):
     image = read_image(BytesIO(picture()))
-    photos.add_photo(station.system, booking=station.book().booking_id, image=image)
-    there = station.book().booking_id
-    twin = photos.add_photo(station.system, booking=there, image=image, kind=PhotoKind.PROFILE)
+    photos.add_photo(dept.system, booking=dept.book().booking_id, image=image)
+    there = dept.book().booking_id
+    twin = photos.add_photo(dept.system, booking=there, image=image, kind=PhotoKind.PROFILE)
     assert not Duplicate.objects.exists()
-    photos.relabel_photo(station.system, photo=twin, kind=PhotoKind.FACE)
+    photos.relabel_photo(dept.system, photo=twin, kind=PhotoKind.FACE)
     assert Duplicate.objects.get().why == "photo"

@@ -10,8 +10,8 @@ from mugshots.images import read_image
 from mugshots.models import Booking, Photo
 from mugshots.operations import photos
 from orders.operations import expungement, sealing
+from tests.support.drivers import picture
 from tests.support.installation import ROOT
-from tests.support.station import picture
 
 pytest_plugins = ["tests.support.importing"]
 
@@ -61,10 +61,10 @@ def test_with_a_photo_column_no_file_matches_by_its_name(load, row):
 
 
 @pytest.mark.parametrize("order", [sealing.seal, expungement.expunge])
-def test_the_photo_of_a_row_under_an_order_reaches_nobody_and_is_not_named(station, load, order):
+def test_the_photo_of_a_row_under_an_order_reaches_nobody_and_is_not_named(dept, load, order):
     text = f"{HEADER}{HOLDER},\n9,B,Birch,1970-01-01,Birch_3001.jpg; Birch_lost.jpg\n"
     load(text)
-    order(station.system, subject=Booking.objects.get(booking_number="9").id, reference="1")
+    order(dept.system, subject=Booking.objects.get(booking_number="9").id, reference="1")
     load(text, pictures("Birch_3001.jpg"))
     assert not Photo.with_sealed.exists()
     assert "Birch" not in load.run.folder.report("photos").read_text()
@@ -115,10 +115,10 @@ def test_a_file_named_in_an_unrecognised_column_goes_to_no_other_row(load):
     assert owners(files) == [("3002.jpg", "3002")]
 
 
-def test_an_import_does_not_bring_back_an_upload_that_was_moved_away(station, load):
+def test_an_import_does_not_bring_back_an_upload_that_was_moved_away(dept, load):
     load("Booking\n1\n2\n")
     (wrong, right), files = Booking.objects.order_by("position"), pictures("1.jpg")
     image = read_image(BytesIO(files["1.jpg"]))
-    photo = photos.add_photo(station.system, booking=wrong.id, image=image)
-    photos.move_photo(station.system, photo=photo, booking=right.id)
+    photo = photos.add_photo(dept.system, booking=wrong.id, image=image)
+    photos.move_photo(dept.system, photo=photo, booking=right.id)
     assert (load(None, files), owners(files)) == ({"photos_unchanged": 1}, [("1.jpg", "2")])

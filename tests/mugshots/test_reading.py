@@ -12,8 +12,8 @@ from django.core.management import CommandError, call_command
 from ledger.refusals import Invalid
 from mugshots.importing import photo_names
 from mugshots.importing.rosters import Options, open_roster
+from tests.support.drivers import picture
 from tests.support.importing import ROSTERS, transaction
-from tests.support.station import picture
 
 EXPECTED = [json.loads(line) for line in (ROSTERS / "expected.jsonl").read_bytes().splitlines()]
 CLEAN = (ROSTERS / "clean.csv").read_text("utf-8")

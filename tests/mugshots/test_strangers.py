@@ -65,30 +65,30 @@ def test_a_stranger_under_one_id_in_the_same_file_is_rejected(load):
     assert (person("24-0311").name, person("24-0311").sex) == ("Quillon, Barnaby", "M")
 
 
-def test_a_reused_booking_number_leaves_the_first_person_their_name_and_face(station, load):
+def test_a_reused_booking_number_leaves_the_first_person_their_name_and_face(dept, load):
     first, photos, later = (
         (REPORTED / f"reused-booking-number-a.{end}").read_bytes()
         for end in ("csv", "zip", "later.csv")
     )
     load(first, photos)
-    before = station.position
+    before = dept.position
     assert load(later, photos)["rejected"] == 1
-    assert (station.position, Photo.objects.get().booking.offender.surname) == (before, "Garrow")
+    assert (dept.position, Photo.objects.get().booking.offender.surname) == (before, "Garrow")
 
 
 @pytest.mark.parametrize("state", ["plain", "sealed", "merged"])
 @pytest.mark.parametrize("number", ["1", "9"])
 def test_a_stranger_in_a_later_file_is_rejected_whatever_became_of_the_record(
-    station, load, state, number
+    dept, load, state, number
 ):
     load(roster('1,a7,"Garrow, Emeric",M,,51,2023-03-14', '2,B,"Garrow, E",M'))
     if state == "sealed":
-        sealing.seal(station.system, subject=person("1").id, reference="5")
+        sealing.seal(dept.system, subject=person("1").id, reference="5")
     elif state == "merged":
-        merges.merge(station.system, offender=person("1").id, into=person("2").id)
-    before, id = station.position, "A7" if number == "9" else ""
+        merges.merge(dept.system, offender=person("1").id, into=person("2").id)
+    before, id = dept.position, "A7" if number == "9" else ""
     assert load(roster(f'{number},{id},"Pellam, Orrin",M,,23,2024-03-19')) == {"rejected": 1}
-    assert station.position == before
+    assert dept.position == before
 
 
 def test_a_marriage_an_alias_a_typo_and_a_corrected_birth_date_all_import(load):
@@ -107,8 +107,8 @@ def test_a_marriage_an_alias_a_typo_and_a_corrected_birth_date_all_import(load):
     )
 
 
-def test_a_row_is_no_stranger_to_the_record_that_it_made_however_that_was_corrected(station, load):
+def test_a_row_is_no_stranger_to_the_record_that_it_made_however_that_was_corrected(dept, load):
     load(roster('1,A,"Doe, John",M,1990-01-01,,2020-01-01'))
-    correct(station, person("1"), surname="Pellam", given_names="Orrin", birth_date="1971-02-02")
+    correct(dept, person("1"), surname="Pellam", given_names="Orrin", birth_date="1971-02-02")
     assert load(roster('2,A,"Doe, John",M,1990-01-01,,2021-01-01')) == {"created": 1}
     assert (Booking.objects.count(), person("2").surname) == (2, "Pellam")

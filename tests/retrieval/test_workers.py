@@ -14,30 +14,30 @@ from messaging import broker
 from mugshots.operations.codings import record_coding
 from retrieval import searches
 from tests.retrieval.test_searches import search
+from tests.support.drivers import DepartmentDriver, look
 from tests.support.installation import wait_for
-from tests.support.station import Station, look
 
 
 @dataclass
 class Running:
-    station: Station
+    dept: DepartmentDriver
     worker: processes.Process
     order: tuple
 
     def ranked_by_worker(self):
         searches._resting_until = 0
-        result = search(self.station, look(2, 4, 1))
+        result = search(self.dept, look(2, 4, 1))
         assert result.photos == self.order
         return result.by_worker
 
 
 @pytest.fixture
 def running(start_processes):
-    station = Station()
-    station.fill(15)
+    dept = DepartmentDriver()
+    dept.fill(15)
     with start_processes(processes.ranking_worker()) as (worker,):
-        wait_for(lambda: search(station).by_worker)
-        yield Running(station, worker, search(station, look(2, 4, 1)).photos)
+        wait_for(lambda: search(dept).by_worker)
+        yield Running(dept, worker, search(dept, look(2, 4, 1)).photos)
 
 
 def broker_pid():
@@ -47,13 +47,13 @@ def broker_pid():
 def test_a_worker_counts_a_coding_saved_a_moment_ago_and_its_death_changes_no_order(
     running, client
 ):
-    photo = running.station.book()
-    record_coding(running.station.system, photo=photo.id, values=look(2, 4, 1, 5, 5, 5))
-    result = search(running.station, look(2, 4, 1, 5, 5, 5))
+    photo = running.dept.book()
+    record_coding(running.dept.system, photo=photo.id, values=look(2, 4, 1, 5, 5, 5))
+    result = search(running.dept, look(2, 4, 1, 5, 5, 5))
     assert (result.by_worker, result.photos[0]) == (True, photo.position)
     assert client.get("/healthz").status_code == 200
 
-    running.order = search(running.station, look(2, 4, 1)).photos
+    running.order = search(running.dept, look(2, 4, 1)).photos
     running.worker.popen.kill()
     assert not running.ranked_by_worker()
     response = client.get("/healthz")

@@ -18,8 +18,8 @@ from mugshots.operations.imports import jobs
 from orders.operations import expungement
 from retrieval.operations import choose_ranker
 from retrieval.queries import set_in_force
+from tests.support.drivers import CONDITIONS, PASSWORD, WitnessDriver, look, picture
 from tests.support.sign_in import enrol
-from tests.support.station import CONDITIONS, PASSWORD, Sitting, look, picture
 from witnesses import instructions
 from witnesses.operations import cases, credentials, descriptions, drills, overrides, sessions
 from witnesses.queries.redactions import find_subject, flags_due, mentions
@@ -42,45 +42,45 @@ class Write:
 class Scene:
     """One request's circumstances. Most concern `person`, whom the test seals and expunges."""
 
-    def __init__(self, station):
-        self.station, self.user = station, station.user("coder")
+    def __init__(self, dept):
+        self.dept, self.user = dept, dept.user("coder")
         self.number = f"{NUMBER}{next(_numbers)}"
-        self.photo = station.book(look(*[3] * 6), surname=SURNAME, booking_number=self.number)
+        self.photo = dept.book(look(*[3] * 6), surname=SURNAME, booking_number=self.number)
         self.booking, self.person = self.photo.booking_id, self.photo.booking.offender_id
 
     @cached_property
     def other(self):
-        return self.station.book()
+        return self.dept.book()
 
     @property
     def act(self):
-        return self.station.act("everything")
+        return self.dept.act("everything")
 
     @cached_property
     def case(self):
-        return self.station.log_case()
+        return self.dept.log_case()
 
     @cached_property
     def witness(self):
-        return self.station.add_witness(self.case)
+        return self.dept.add_witness(self.case)
 
     @cached_property
-    def sitting(self):
-        return self.station.sitting(self.witness)
+    def start_session(self):
+        return self.dept.start_session(self.witness)
 
     @cached_property
     def suspect(self):
-        self.station.sitting(self.witness, kind="description").view()
-        return self.station.suspect(self.case, self.photo)
+        self.dept.start_session(self.witness, kind="description").view()
+        return self.dept.suspect(self.case, self.photo)
 
     @cached_property
     def lineup(self):
-        return self.station.lineup(self.witness, self.suspect)
+        return self.dept.lineup(self.witness, self.suspect)
 
     def pair(self):
         for _ in range(2):
-            self.station.book(surname="Namesake", birth_date=date(1980, 1, 1))
-        return Duplicate.objects.filter(department=self.station.department).first().id
+            self.dept.book(surname="Namesake", birth_date=date(1980, 1, 1))
+        return Duplicate.objects.filter(department=self.dept.department).first().id
 
     def coding(self):
         return codings.record_coding(self.act, photo=self.photo.id, values=look(1))
@@ -89,12 +89,12 @@ class Scene:
         return jobs.upload(self.act, kind="roster", file=roster(), photos=None)
 
     def task(self):
-        self.station.book()
+        self.dept.book()
         (claim, *_) = operations.take_tasks(self.act, quick=False)
         return {"photo": claim.photo_id, "values": dict.fromkeys(claim.features, 2)}
 
-    def as_witness(self, sitting, **body):
-        return Write(body=body, client=sitting.api())
+    def as_witness(self, viewer, **body):
+        return Write(body=body, client=viewer.api())
 
 
 def roster():
@@ -128,9 +128,9 @@ def _reinstate(s):
 
 def _restore(s):
     run_nightly(s.act)
-    earlier = set_in_force(s.station.department.id)
+    earlier = set_in_force(s.dept.department.id)
     body = {"pinned": ["lips"], "excluded": []}
-    s.station.api("everything").post("/api/v1/ranking/constraints/", body)
+    s.dept.api("everything").post("/api/v1/ranking/constraints/", body)
     return Write(earlier.id, REASON)
 
 
@@ -145,48 +145,48 @@ def _find_words(s, subject):
 
 
 def _redact(s, subject):
-    gone = s.station.book(surname="Jorvikson").booking.offender_id
-    sessions.abandon_session(s.act, session=s.sitting.id, reason="Knows Jorvikson")
+    gone = s.dept.book(surname="Jorvikson").booking.offender_id
+    sessions.abandon_session(s.act, session=s.viewer.id, reason="Knows Jorvikson")
     expungement.expunge(s.act, subject=gone, reference="E-1")
-    (flag,) = flags_due(s.station.department.id, s.case)
+    (flag,) = flags_due(s.dept.department.id, s.case)
     found = [mention.id for mention in mentions(find_subject(s.act, s.case), flag)]
     return Write(subject, {"reference": "E-1", "black_out": found})
 
 
 def _paper(s):
     body = {"text": "Tall", "taken_at": timezone.now(), "taken_by": "Me", "after_photos": False}
-    return Write(s.station.sitting(s.witness, kind="description").id, body)
+    return Write(s.dept.start_session(s.witness, kind="description").id, body)
 
 
 def _adjudicate(s):
     body = {"finding": "confirmed", "basis": "DNA", "independent": True, "offender": s.person}
-    return Write(s.sitting.view().finish(picked=1).id, body)
+    return Write(s.viewer.view().finish(picked=1).id, body)
 
 
 def _result(s):
-    s.station.present(s.lineup, on_paper=True)
+    s.dept.present(s.lineup, on_paper=True)
     body = {"instructed": True, "verdict": "picked", "picked": 1, "percent": 80, "words": "Sure"}
     return Write(s.lineup, body)
 
 
 def _decide(s):
-    asker = s.station.act("investigator")
+    asker = s.dept.act("investigator")
     asked = overrides.request_override(asker, witness=s.witness, kind="repeat", **REASON)
     return Write(asked, {"granted": True, **REASON})
 
 
 def _acknowledge(s):
-    descriptions.give_statement(s.sitting.act, text="Tall")
-    return s.as_witness(s.sitting, version=instructions.VERSION)
+    descriptions.give_statement(s.viewer.act, text="Tall")
+    return s.as_witness(s.viewer, version=instructions.VERSION)
 
 
 def _view(s):
-    descriptions.give_answers(s.sitting.begin().act, answers=look(3))
-    return s.as_witness(s.sitting)
+    descriptions.give_answers(s.viewer.begin().act, answers=look(3))
+    return s.as_witness(s.viewer)
 
 
 def _code(s):
-    code = credentials.issue_code(s.act, session=s.sitting.id).text
+    code = credentials.issue_code(s.act, session=s.viewer.id).text
     return Write(body={"code": code}, client=APIClient())
 
 
@@ -196,8 +196,8 @@ def _face():
 
 WRITES = {
     "POST token/": _token,
-    "DELETE token/": lambda s: Write(client=s.station.api("coder")),
-    "PATCH departments/ID/": lambda s: Write(s.station.department.id, {"name": "Renamed"}),
+    "DELETE token/": lambda s: Write(client=s.dept.api("coder")),
+    "PATCH departments/ID/": lambda s: Write(s.dept.department.id, {"name": "Renamed"}),
     "POST users/": lambda s: Write(
         body={"username": "newcomer", "roles": ["coder"], "password": PASSWORD}
     ),
@@ -266,23 +266,23 @@ WRITES = {
     "PATCH witnesses/ID/": lambda s: Write(s.witness, {"name": "Robin"}),
     "POST sessions/": lambda s: Write(body={"witness": s.witness, "conditions": NOTED}),
     "POST sessions/drill/": lambda s: Write(body={"photo": s.photo.id}),
-    "POST sessions/ID/conditions/": lambda s: Write(s.sitting.id, NOTED | {"view": "Dusk"}),
+    "POST sessions/ID/conditions/": lambda s: Write(s.viewer.id, NOTED | {"view": "Dusk"}),
     "POST sessions/ID/paper/": _paper,
-    "POST sessions/ID/code/": lambda s: Write(s.sitting.id),
-    "POST sessions/ID/coverage/": lambda s: Write(s.sitting.id, {"sex": "M"}),
-    "POST sessions/ID/filters/": lambda s: Write(s.sitting.id, {"sex": "M"}),
-    "POST sessions/ID/abandon/": lambda s: Write(s.sitting.id, REASON),
+    "POST sessions/ID/code/": lambda s: Write(s.viewer.id),
+    "POST sessions/ID/coverage/": lambda s: Write(s.viewer.id, {"sex": "M"}),
+    "POST sessions/ID/filters/": lambda s: Write(s.viewer.id, {"sex": "M"}),
+    "POST sessions/ID/abandon/": lambda s: Write(s.viewer.id, REASON),
     "POST sessions/ID/adjudicate/": _adjudicate,
-    "POST sessions/ID/find-words/": lambda s: _find_words(s, s.sitting.id),
-    "POST sessions/ID/redact/": lambda s: _redact(s, s.sitting.id),
+    "POST sessions/ID/find-words/": lambda s: _find_words(s, s.viewer.id),
+    "POST sessions/ID/redact/": lambda s: _redact(s, s.viewer.id),
     "POST suspects/": lambda s: Write(
         body={"case": s.case, "offender": s.person, "grounds": "DNA"}
     ),
-    "POST suspects/ID/rate/": lambda s: Write(s.station.suspect(s.case), {"looks": look(1)}),
+    "POST suspects/ID/rate/": lambda s: Write(s.dept.suspect(s.case), {"looks": look(1)}),
     "POST suspects/ID/replace/": lambda s: Write(
-        s.station.suspect(s.case), {"file": _face(), **REASON}
+        s.dept.suspect(s.case), {"file": _face(), **REASON}
     ),
-    "POST suspects/ID/reframe/": lambda s: Write(s.station.suspect(s.case), {"zoom": 1.5}),
+    "POST suspects/ID/reframe/": lambda s: Write(s.dept.suspect(s.case), {"zoom": 1.5}),
     "POST suspects/ID/clear/": lambda s: Write(s.suspect, REASON),
     "POST lineups/": lambda s: Write(
         body={"witness": s.witness, "suspect": s.suspect, "grounds": "DNA", "independent": True}
@@ -294,18 +294,20 @@ WRITES = {
     "POST overrides/": lambda s: Write(body={"witness": s.witness, "kind": "repeat", **REASON}),
     "POST overrides/ID/decide/": _decide,
     "POST witness/token/": _code,
-    "POST witness/target/": lambda s: s.as_witness(Sitting(s.station, drills.start_drill(s.act))),
-    "POST witness/language/": lambda s: s.as_witness(s.sitting, language="es"),
-    "POST witness/statement/": lambda s: s.as_witness(s.sitting, text="Tall"),
+    "POST witness/target/": lambda s: s.as_witness(
+        WitnessDriver(s.dept, drills.start_drill(s.act))
+    ),
+    "POST witness/language/": lambda s: s.as_witness(s.viewer, language="es"),
+    "POST witness/statement/": lambda s: s.as_witness(s.viewer, text="Tall"),
     "POST witness/instructions/": _acknowledge,
-    "POST witness/answers/": lambda s: s.as_witness(s.sitting.begin(), answers=look(3)),
+    "POST witness/answers/": lambda s: s.as_witness(s.viewer.begin(), answers=look(3)),
     "POST witness/viewing/": _view,
-    "POST witness/similar/": lambda s: s.as_witness(s.sitting.view(), number=1, similar=[2]),
-    "POST witness/page/": lambda s: s.as_witness(s.sitting.view(), number=1, verdict="none"),
+    "POST witness/similar/": lambda s: s.as_witness(s.viewer.view(), number=1, similar=[2]),
+    "POST witness/page/": lambda s: s.as_witness(s.viewer.view(), number=1, verdict="none"),
     "POST witness/resume/": lambda s: s.as_witness(
-        s.sitting.view().answer("unanswered", then="stop")
+        s.viewer.view().answer("unanswered", then="stop")
     ),
     "POST witness/confidence/": lambda s: s.as_witness(
-        s.sitting.view().answer("picked", picked=1), percent=50, words="Perhaps"
+        s.viewer.view().answer("picked", picked=1), percent=50, words="Perhaps"
     ),
 }

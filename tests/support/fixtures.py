@@ -11,8 +11,8 @@ from playwright.sync_api import sync_playwright
 from hosting import health
 from hosting.local import processes
 from retrieval import searches
+from tests.support.drivers import DepartmentDriver
 from tests.support.installation import ROOT, Installation, wait_for
-from tests.support.station import Station
 from tests.support.tampering import triggers_off
 
 
@@ -36,15 +36,15 @@ def fresh_process_state(settings, tmp_path, monkeypatch):
 
 
 @pytest.fixture
-def station(db):
-    return Station()
+def dept(db):
+    return DepartmentDriver()
 
 
 @pytest.fixture
-def sitting(station):
+def viewer(dept):
     """A witness about to begin, in a gallery of thirty."""
-    station.fill(30)
-    return station.sitting()
+    dept.fill(30)
+    return dept.start_session()
 
 
 @pytest.fixture

@@ -41,8 +41,8 @@ def transaction(control, fields, images):
 
 
 class Importer:
-    def __init__(self, station, folder):
-        self.station, self.folder = station, folder
+    def __init__(self, dept, folder):
+        self.dept, self.folder = dept, folder
 
     def saved(self, name, content):
         (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
@@ -52,7 +52,7 @@ class Importer:
         """The counts that are not zero. `photos` is a ZIP's bytes, or its files by name."""
         photos = zipped(photos) if isinstance(photos, dict) else photos
         self.run = jobs.import_now(
-            self.station.system,
+            self.dept.system,
             kind=kind,
             table=table and self.saved("table", table),
             photos=photos and self.saved("photos", photos),
@@ -65,5 +65,5 @@ class Importer:
 
 
 @pytest.fixture
-def load(station, tmp_path):
-    return Importer(station, tmp_path)
+def load(dept, tmp_path):
+    return Importer(dept, tmp_path)

@@ -10,9 +10,9 @@ from tests.support.addresses import ID, attempt, filled, found_nothing, routes
 from witnesses.models import Showing
 
 
-def records(station):
+def records(dept):
     """The id of the first and the last record of each kind, with the name of its kind."""
-    department = station.department
+    department = dept.department
     found = {
         department.id: "department",
         Envelope.objects.filter(chain=department.id).first().id: "envelope",
@@ -27,9 +27,9 @@ def records(station):
     return found
 
 
-def live_routes(station, under="/"):
-    client, kinds, found = station.browser("everything"), records(station), {}
-    shown = Showing.objects.filter(department=station.department).earliest("position")
+def live_routes(dept, under="/"):
+    client, kinds, found = dept.browser("everything"), records(dept), {}
+    shown = Showing.objects.filter(department=dept.department).earliest("position")
 
     def works(address):
         response = attempt(client, "get", address)

@@ -31,24 +31,24 @@ def person(number):
     return booking(number).offender
 
 
-def correct(station, record, **values):
+def correct(dept, record, **values):
     kind = "offenders" if isinstance(record, Offender) else "bookings"
-    reply = station.api("supervisor").patch(f"/api/v1/{kind}/{record.id}/", values, format="json")
+    reply = dept.api("supervisor").patch(f"/api/v1/{kind}/{record.id}/", values, format="json")
     assert reply.status_code == 200, reply.data
 
 
-def correct_as_first_release(station, record, **values):
+def correct_as_first_release(dept, record, **values):
     is_person = isinstance(record, Offender)
     before = details_of(OffenderDetails if is_person else BookingDetails, record)
     details = before.model_copy(update=values)
     kind = OffenderCorrected if is_person else BookingCorrected
     event = kind(details=details, changed=differences(before, details))
-    station.act("supervisor").append(record.id, event)
+    dept.act("supervisor").append(record.id, event)
 
 
-def import_as_first_release(station, person, **booking):
+def import_as_first_release(dept, person, **booking):
     """One row, which must be its person's latest."""
-    act = replace(station.system, request_id=uuid4())
+    act = replace(dept.system, request_id=uuid4())
     known = Offender.objects.filter(person_id=person.person_id).first()
     id = known.id if known else uuid4()
     if not known:

@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from analytics.evidence import load_evidence, load_gallery
 from mugshots.queries import current_catalogue
-from tests.support.station import Sitting, look
+from tests.support.drivers import WitnessDriver, look
 from witnesses.operations import adjudications, drills, sessions, viewing
 
 # For the description below, the nth of these ranks nth.
@@ -16,57 +16,55 @@ def person(photo):
     return photo.booking.offender_id
 
 
-def ranked_gallery(station, **facts):
+def ranked_gallery(dept, **facts):
     """The last is a woman."""
-    return [station.book(look(*each), sex="MF"[each == LOOKS[-1]], **facts) for each in LOOKS]
+    return [dept.book(look(*each), sex="MF"[each == LOOKS[-1]], **facts) for each in LOOKS]
 
 
-def answer(sitting, pick=None, pages=1, confidence=70):
+def answer(viewer, pick=None, pages=1, confidence=70):
     """Pick that photo's person on meeting them, or else stop after so many pages."""
-    while sitting.session.stage == "viewing":
-        places = [each.place for each in sitting.on_page if pick and each.offender == person(pick)]
+    while viewer.session.stage == "viewing":
+        places = [each.place for each in viewer.on_page if pick and each.offender == person(pick)]
         pages -= 1
         if places:
-            sitting.answer("picked", picked=places[0])
+            viewer.answer("picked", picked=places[0])
         else:
-            sitting.answer(
-                then="continue" if pick or pages or sitting.session.is_lineup else "stop"
-            )
-    viewing.state_confidence(sitting.act, percent=confidence, words="So sure")
-    return sitting
+            viewer.answer(then="continue" if pick or pages or viewer.session.is_lineup else "stop")
+    viewing.state_confidence(viewer.act, percent=confidence, words="So sure")
+    return viewer
 
 
-def view(station, pick=None, filters=None, **more):
-    sitting = station.sitting()
+def view(dept, pick=None, filters=None, **more):
+    viewer = dept.start_session()
     if filters:
-        sessions.set_filters(station.act("investigator"), session=sitting.id, filters=filters)
-    return answer(sitting.view(DESCRIPTION), pick, **more)
+        sessions.set_filters(dept.act("investigator"), session=viewer.id, filters=filters)
+    return answer(viewer.view(DESCRIPTION), pick, **more)
 
 
-def adjudicate(sitting, photo, finding="confirmed", independent=True):
+def adjudicate(viewer, photo, finding="confirmed", independent=True):
     adjudications.adjudicate(
-        sitting.station.act("investigator"),
-        session=sitting.id,
+        viewer.dept.act("investigator"),
+        session=viewer.id,
         finding=finding,
         basis="DNA",
         independent=independent,
         offender=person(photo),
     )
-    return sitting
+    return viewer
 
 
-def drill(station, target, pick=None, **options):
-    sitting = Sitting(station, drills.start_drill(station.system, photo=target.id, **options))
-    earlier = sitting.act
+def drill(dept, target, pick=None, **options):
+    viewer = WitnessDriver(dept, drills.start_drill(dept.system, photo=target.id, **options))
+    earlier = viewer.act
     earlier.at -= timedelta(hours=2)
     drills.show_target(earlier)
-    sitting.begin()
-    return answer(sitting.view(DESCRIPTION), pick)
+    viewer.begin()
+    return answer(viewer.view(DESCRIPTION), pick)
 
 
-def tables(station, board, role="analyst", **filters):
+def tables(dept, board, role="analyst", **filters):
     """Each panel's rows, by their first cell."""
-    response = station.api(role).get(f"/api/v1/dashboards/{board}/", filters)
+    response = dept.api(role).get(f"/api/v1/dashboards/{board}/", filters)
     assert response.status_code == 200, response.content
     return {
         panel["key"]: {next(iter(row.values())): row for row in panel["rows"]}

@@ -2,8 +2,8 @@ import pytest
 
 
 @pytest.fixture
-def inquiry(station):
+def scenario(dept):
     # Pytest may read this file before Django is set up.
-    from tests.witnesses.inquiry import Inquiry  # noqa: PLC0415
+    from tests.support.scenarios import CaseScenario  # noqa: PLC0415
 
-    return Inquiry(station)
+    return CaseScenario(dept)

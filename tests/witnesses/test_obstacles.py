@@ -6,7 +6,7 @@ import pytest
 
 from ledger.refusals import Conflict
 from tests.support.addresses import body
-from tests.support.station import SCALES, Station
+from tests.support.drivers import SCALES, DepartmentDriver
 from witnesses.operations import cases, overrides
 from witnesses.queries.obstacles import Obstacle, for_choices
 
@@ -23,36 +23,36 @@ def stopped(staff, address):
 
 
 def test_a_lineups_page_and_its_operation_give_the_same_reasons_all_at_once(db):
-    station = Station(scales=[each.model_copy(update={"salient": True}) for each in SCALES])
-    case = station.log_case()
-    witness, suspect = station.add_witness(case), station.suspect(case)
-    found = stopped(station.browser("investigator"), f"/witnesses/{witness}/lineup/")
+    dept = DepartmentDriver(scales=[each.model_copy(update={"salient": True}) for each in SCALES])
+    case = dept.log_case()
+    witness, suspect = dept.add_witness(case), dept.suspect(case)
+    found = stopped(dept.browser("investigator"), f"/witnesses/{witness}/lineup/")
     assert [list(each.remedies) for each in found] == [["Take a description"], ["Rate the photo"]]
     with pytest.raises(Conflict) as refusal:
-        station.lineup(witness, suspect)
+        dept.lineup(witness, suspect)
     assert str(refusal.value) == " ".join(each.problem for each in found)
 
 
-def test_closing_a_case_lists_every_open_session(inquiry):
-    station = inquiry.station
-    sittings = [station.sitting(station.add_witness(inquiry.id, name)) for name in ("Al", "Bo")]
-    found = stopped(station.browser("investigator"), f"/cases/{inquiry.id}/close/")
+def test_closing_a_case_lists_every_open_session(scenario):
+    dept = scenario.dept
+    viewers = [dept.start_session(dept.add_witness(scenario.id, name)) for name in ("Al", "Bo")]
+    found = stopped(dept.browser("investigator"), f"/cases/{scenario.id}/close/")
     assert [each.remedies["Resume it"] for each in found] == [
-        f"/sessions/{each.id}/" for each in sittings
+        f"/sessions/{each.id}/" for each in viewers
     ]
-    (early,) = stopped(station.browser("investigator"), f"/sessions/{sittings[0].id}/adjudicate/")
+    (early,) = stopped(dept.browser("investigator"), f"/sessions/{viewers[0].id}/adjudicate/")
     assert "only after it has ended" in early.problem
 
 
-def test_no_form_is_offered_that_a_closed_case_would_refuse(inquiry):
-    station, case = inquiry.station, f"/cases/{inquiry.id}"
-    suspect = station.suspect(inquiry.id, sex="M")
-    lineup, staff = inquiry.lineup(suspect), station.browser("investigator")
-    cases.close_case(inquiry.act, case=inquiry.id, reason="Done")
+def test_no_form_is_offered_that_a_closed_case_would_refuse(scenario):
+    dept, case = scenario.dept, f"/cases/{scenario.id}"
+    suspect = dept.suspect(scenario.id, sex="M")
+    lineup, staff = scenario.lineup(suspect), dept.browser("investigator")
+    cases.close_case(scenario.act, case=scenario.id, reason="Done")
     for address in (
         *(f"{case}/{each}/new/" for each in ("witnesses", "perpetrators", "suspects")),
         *(
-            f"/witnesses/{inquiry.witness}/{x}/"
+            f"/witnesses/{scenario.witness}/{x}/"
             for x in ("start", "describe", "lineup", "override")
         ),
         *(f"/suspects/{suspect}/{each}/" for each in ("rate", "crop", "replace")),
@@ -62,11 +62,11 @@ def test_no_form_is_offered_that_a_closed_case_would_refuse(inquiry):
         assert stopped(staff, address)[0].remedies == {"Reopen the case": f"{case}/reopen/"}
 
 
-def test_a_form_that_was_overtaken_keeps_what_was_typed_and_links_to_the_remedy(station):
-    case = station.log_case()
-    cases.close_case(station.act("investigator"), case=case, reason="Done")
+def test_a_form_that_was_overtaken_keeps_what_was_typed_and_links_to_the_remedy(dept):
+    case = dept.log_case()
+    cases.close_case(dept.act("investigator"), case=case, reason="Done")
     typed = {"name": "Wren", "language": "en"}
-    sent = station.browser("investigator").post(f"/cases/{case}/witnesses/new/", typed)
+    sent = dept.browser("investigator").post(f"/cases/{case}/witnesses/new/", typed)
     for words in ("Nothing was saved", 'value="Wren"', f"/cases/{case}/reopen/"):
         assert words in body(sent)
 
@@ -81,20 +81,20 @@ def test_a_form_with_choices_is_stopped_only_if_every_choice_is():
     assert [(each.about, each.stops) for each in both] == [("A", True), ("B", True)]
 
 
-def test_every_form_that_acts_on_a_suspect_shows_their_name_and_face(inquiry):
-    station = inquiry.station
-    suspect, staff = station.suspect(inquiry.id, inquiry.culprit), station.browser("supervisor")
+def test_every_form_that_acts_on_a_suspect_shows_their_name_and_face(scenario):
+    dept = scenario.dept
+    suspect, staff = dept.suspect(scenario.id, scenario.culprit), dept.browser("supervisor")
     asked = overrides.request_override(
-        inquiry.act, witness=inquiry.witness, kind="repeat", reason="Why", suspect=suspect
+        scenario.act, witness=scenario.witness, kind="repeat", reason="Why", suspect=suspect
     )
     for address in (
         *(f"/suspects/{suspect}/{each}/" for each in ("rate", "clear")),
-        *(f"/witnesses/{inquiry.witness}/{each}/" for each in ("lineup", "override")),
+        *(f"/witnesses/{scenario.witness}/{each}/" for each in ("lineup", "override")),
         f"/overrides/{asked}/",
     ):
         page = body(staff.get(address))
         assert "Culprit" in page, address
         assert f"/suspects/{suspect}/image/" in page, address
     assert "Culprit" in body(staff.get("/overrides/"))
-    overrides.decide_override(station.act("supervisor"), override=asked, granted=True, reason="Yes")
+    overrides.decide_override(dept.act("supervisor"), override=asked, granted=True, reason="Yes")
     assert "already been granted" in stopped(staff, f"/overrides/{asked}/")[0].problem

@@ -3,20 +3,20 @@
 import pytest
 
 from tests.support.addresses import body
-from tests.support.station import look
+from tests.support.drivers import look
 
 
 @pytest.fixture(params=["pages", "api"])
-def door(request, station):
+def door(request, dept):
     """Sends one step, and returns the refusal's text or None."""
-    station.set_policy(page_size=2, viewing_cap=3)
-    station.fill(4)
-    sitting = station.sitting()
-    client = sitting.browser() if request.param == "pages" else sitting.api()
+    dept.set_policy(page_size=2, viewing_cap=3)
+    dept.fill(4)
+    viewer = dept.start_session()
+    client = viewer.browser() if request.param == "pages" else viewer.api()
 
     def send(step, **data):
         if request.param == "pages":
-            response = client.post(f"/witness/{sitting.id}/{step}/", data)
+            response = client.post(f"/witness/{viewer.id}/{step}/", data)
         elif step == "answer":
             answers = {data["feature"]: data["value"]}
             response = client.post("/api/v1/witness/answers/", {"answers": answers})
@@ -24,7 +24,7 @@ def door(request, station):
             response = client.post(f"/api/v1/witness/{step}/", data)
         return body(response) if response.status_code >= 400 else None
 
-    send.sitting = sitting
+    send.viewer = viewer
     return send
 
 
@@ -38,18 +38,18 @@ def test_rule_1_and_rule_3_words_then_instructions_then_questions(door):
 
 
 def test_rule_8_and_rule_12_a_page_is_answered_once_answers_lock_and_the_cap_holds(door):
-    sitting = door.sitting.view(look(3))
+    viewer = door.viewer.view(look(3))
     assert "locked" in door("answer", feature="nose", value=1)
     assert door("page", number=1, verdict="none") is None
     assert "first answer to it is kept" in door("page", number=1, verdict="picked", picked=1)
     assert door("page", number=2, verdict="cannot_say") is None
-    assert (sitting.session.photos_seen, sitting.session.stage) == (3, "confidence")
+    assert (viewer.session.photos_seen, viewer.session.stage) == (3, "confidence")
 
 
 def test_rule_9_and_rule_10_no_pick_is_an_outcome_and_confidence_is_then_locked(door):
-    sitting = door.sitting.view()
+    viewer = door.viewer.view()
     assert "earlier step" in door("confidence", percent=90, words="Early")
     assert door("page", number=1, verdict="none", then="stop") is None
     assert door("confidence", percent=40, words="Unsure") is None
     assert "has finished" in door("confidence", percent=99, words="Sure now")
-    assert (sitting.session.outcome, sitting.session.confidence) == ("no_pick", 40)
+    assert (viewer.session.outcome, viewer.session.confidence) == ("no_pick", 40)

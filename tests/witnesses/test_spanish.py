@@ -8,7 +8,7 @@ from mugshots.events.catalogue import CatalogueEntry
 from mugshots.operations.catalogue import publish_features
 from tests.support import translations
 from tests.support.addresses import body
-from tests.support.station import Station
+from tests.support.drivers import DepartmentDriver
 from tests.witnesses.test_procedure import recorded
 from witnesses.events.cases import WitnessDetails
 from witnesses.events.sessions import InstructionsAcknowledged
@@ -40,19 +40,19 @@ def test_no_witness_template_holds_words_outside_a_translation():
 
 
 def test_rule_3_a_witness_works_in_their_language_and_the_instructions_are_kept_as_shown(db):
-    station = Station(scales=DEFAULT_CATALOGUE[:2])
-    station.book({"age": 2})
+    dept = DepartmentDriver(scales=DEFAULT_CATALOGUE[:2])
+    dept.book({"age": 2})
     own = CatalogueEntry(key="height", label="Height", low="short", high="lanky")
-    publish_features(station.system, features=[own])
+    publish_features(dept.system, features=[own])
     details = WitnessDetails(name="Inés", language="es")
-    sitting = station.sitting(
-        cases.add_witness(station.act("investigator"), case=station.log_case(), details=details)
+    viewer = dept.start_session(
+        cases.add_witness(dept.act("investigator"), case=dept.log_case(), details=details)
     )
-    api, step = sitting.api(), "/api/v1/witness"
+    api, step = viewer.api(), "/api/v1/witness"
     assert "paso anterior" in api.post(f"{step}/viewing/").data["detail"]
     shown = api.post(f"{step}/statement/", {"text": "Joven"}).data["instructions"]
     api.post(f"{step}/instructions/", {"version": 1})
-    (kept,) = recorded(sitting, InstructionsAcknowledged)
+    (kept,) = recorded(viewer, InstructionsAcknowledged)
     assert (kept.language, list(kept.text)) == ("es", shown)
     assert "No tiene que elegir a nadie." in shown
     assert [(q["low"], q["high"]) for q in api.get(f"{step}/questions/").data] == [
@@ -61,12 +61,12 @@ def test_rule_3_a_witness_works_in_their_language_and_the_instructions_are_kept_
     ]
     assert api.post(f"{step}/language/", {"language": "en"}).status_code == 409
 
-    device = sitting.browser()
-    assert "¿Qué edad aparentaba" in body(device.get(f"/witness/{sitting.id}/"))
-    sitting.token()
-    assert "Pida un código nuevo" in body(device.get(f"/witness/{sitting.id}/"))
+    device = viewer.browser()
+    assert "¿Qué edad aparentaba" in body(device.get(f"/witness/{viewer.id}/"))
+    viewer.token()
+    assert "Pida un código nuevo" in body(device.get(f"/witness/{viewer.id}/"))
     assert "ha vencido" in body(device.post("/witness/", {"code": "WRONG"}))
-    assert "Sign out" in body(station.browser("investigator").get("/cases/"))
+    assert "Sign out" in body(dept.browser("investigator").get("/cases/"))
 
 
 def test_a_stale_form_and_the_limit_on_guesses_are_explained_in_the_witnesss_language(db):

@@ -13,8 +13,8 @@ from mugshots.events.photos import Framing
 from mugshots.images import read_image
 from orders.operations.expungement import expunge
 from tests.support.addresses import body
-from tests.support.station import look, portrait
-from tests.witnesses.inquiry import DESCRIBED, files_of
+from tests.support.drivers import look, portrait
+from tests.support.scenarios import DESCRIBED, files_of
 from witnesses.models import Suspect
 from witnesses.operations import suspect_photos, suspects
 from witnesses.operations.overrides import NeedsOverride
@@ -39,13 +39,13 @@ def share_of_skin(jpeg):
     return (np.abs(pixels - SKIN).max(axis=2) < 20).mean()
 
 
-def shown_once(inquiry):
+def shown_once(scenario):
     """A suspect, and a lineup of them that the witness has seen."""
-    station = inquiry.station
+    dept = scenario.dept
     for _ in range(4):
-        station.book(DESCRIBED | look(4, 2, 4, 1, 1, 1), sex="M")
-    suspect = station.suspect(inquiry.id, sex="M")
-    return suspect, station.present(inquiry.lineup(suspect).id).acknowledge().finish(picked=1)
+        dept.book(DESCRIBED | look(4, 2, 4, 1, 1, 1), sex="M")
+    suspect = dept.suspect(scenario.id, sex="M")
+    return suspect, dept.present(scenario.lineup(suspect).id).acknowledge().finish(picked=1)
 
 
 @pytest.mark.parametrize(
@@ -56,15 +56,15 @@ def shown_once(inquiry):
         ((100, 400), (15, 10, 85, 100)),
     ],
 )
-def test_an_off_centre_upload_is_framed_on_the_person(station, size, head):
-    api, named = station.api("investigator"), {"grounds": "Video", "name": "Una Booked"}
-    data = named | {"case": station.log_case(), "file": upload(snapshot(size, head))}
+def test_an_off_centre_upload_is_framed_on_the_person(dept, size, head):
+    api, named = dept.api("investigator"), {"grounds": "Video", "name": "Una Booked"}
+    data = named | {"case": dept.log_case(), "file": upload(snapshot(size, head))}
     suspect = api.post("/api/v1/suspects/", data, format="multipart").data["id"]
     assert share_of_skin(api.get(f"/api/v1/suspects/{suspect}/image/").content) > 0.35
 
 
-def test_the_photo_can_be_cropped_and_replaced_by_api_and_keeps_every_file(station):
-    api, suspect = station.api("investigator"), station.suspect(station.log_case())
+def test_the_photo_can_be_cropped_and_replaced_by_api_and_keeps_every_file(dept):
+    api, suspect = dept.api("investigator"), dept.suspect(dept.log_case())
     address, first = f"/api/v1/suspects/{suspect}", Suspect.objects.get().files
     api.post(f"{address}/rate/", {"looks": look(3)})
     assert api.post(f"{address}/reframe/", {"zoom": 2}).data["looks"] == look(3)
@@ -78,11 +78,11 @@ def test_the_photo_can_be_cropped_and_replaced_by_api_and_keeps_every_file(stati
 
 
 @pytest.mark.parametrize(("name", "seed"), [("BOOKED, Úna", 2), ("Someone Else", 1)])
-def test_naming_them_again_by_name_or_by_photo_is_refused_with_the_remedy(station, name, seed):
-    case = station.log_case()
-    suspect = station.suspect(case, image=portrait(1))
+def test_naming_them_again_by_name_or_by_photo_is_refused_with_the_remedy(dept, name, seed):
+    case = dept.log_case()
+    suspect = dept.suspect(case, image=portrait(1))
     again = {"grounds": "Video", "name": name, "file": upload(portrait(seed).original)}
-    page = body(station.browser("investigator").post(f"/cases/{case}/suspects/new/", again))
+    page = body(dept.browser("investigator").post(f"/cases/{case}/suspects/new/", again))
     assert "Una Booked is already a suspect" in page
     assert f"/suspects/{suspect}/crop/" in page
     assert f"/suspects/{suspect}/replace/" in page
@@ -90,8 +90,8 @@ def test_naming_them_again_by_name_or_by_photo_is_refused_with_the_remedy(statio
 
 
 @pytest.mark.parametrize("change", ["crop", "replace", "clear and name again"])
-def test_rule_14_holds_across_a_suspects_photos(inquiry, change):
-    (suspect, first), station, act = shown_once(inquiry), inquiry.station, inquiry.act
+def test_rule_14_holds_across_a_suspects_photos(scenario, change):
+    (suspect, first), dept, act = shown_once(scenario), scenario.dept, scenario.act
     seen = first.session.showings.get(photo=suspect).sha256
     if change == "crop":
         suspect_photos.reframe_photo(act, suspect=suspect, framing=Framing(zoom=1.05))
@@ -99,35 +99,35 @@ def test_rule_14_holds_across_a_suspects_photos(inquiry, change):
         suspect_photos.replace_photo(act, suspect=suspect, image=portrait(500), reason="Clearer")
     else:
         suspects.clear_suspect(act, suspect=suspect, reason="Wrong photo")
-        suspect = station.suspect(inquiry.id, sex="M")
-    lineup = inquiry.lineup(suspect)
+        suspect = dept.suspect(scenario.id, sex="M")
+    lineup = scenario.lineup(suspect)
     assert lineup.members[0].sha256 != seen
     with pytest.raises(NeedsOverride, match="already been shown the suspect"):
-        station.present(lineup.id)
-    assert f"photos/{seen}.jpg" in files_of(inquiry.pack())
+        dept.present(lineup.id)
+    assert f"photos/{seen}.jpg" in files_of(scenario.pack())
 
 
-def test_a_lineup_is_not_presented_with_a_photo_since_changed_nor_changed_under_way(inquiry):
-    station = inquiry.station
-    suspect = station.suspect(inquiry.id, sex="M")
-    draft = inquiry.lineup(suspect)
-    suspect_photos.reframe_photo(inquiry.act, suspect=suspect, framing=Framing(zoom=1.05))
+def test_a_lineup_is_not_presented_with_a_photo_since_changed_nor_changed_under_way(scenario):
+    dept = scenario.dept
+    suspect = dept.suspect(scenario.id, sex="M")
+    draft = scenario.lineup(suspect)
+    suspect_photos.reframe_photo(scenario.act, suspect=suspect, framing=Framing(zoom=1.05))
     with pytest.raises(Conflict, match="photo has changed"):
-        station.present(draft.id)
-    station.present(inquiry.lineup(suspect).id)
+        dept.present(draft.id)
+    dept.present(scenario.lineup(suspect).id)
     with pytest.raises(Conflict, match="under way"):
-        suspect_photos.reframe_photo(inquiry.act, suspect=suspect, framing=Framing())
+        suspect_photos.reframe_photo(scenario.act, suspect=suspect, framing=Framing())
 
 
-def test_rule_19_an_expunged_photo_is_refused_as_a_suspects(station):
-    photo, case = station.book(), station.log_case()
-    suspect = station.suspect(case, name="Other")
-    files = [storage.read(station.department.id, each) for each in photo.files]
-    expunge(station.act("supervisor"), subject=photo.booking.offender_id, reference="E-1")
+def test_rule_19_an_expunged_photo_is_refused_as_a_suspects(dept):
+    photo, case = dept.book(), dept.log_case()
+    suspect = dept.suspect(case, name="Other")
+    files = [storage.read(dept.department.id, each) for each in photo.files]
+    expunge(dept.act("supervisor"), subject=photo.booking.offender_id, reference="E-1")
     for image in (read_image(BytesIO(each)) for each in files):
         with pytest.raises(Conflict, match="expunged"):
-            station.suspect(case, image=image)
+            dept.suspect(case, image=image)
         with pytest.raises(Conflict, match="expunged"):
             suspect_photos.replace_photo(
-                station.act("investigator"), suspect=suspect, image=image, reason="Clearer"
+                dept.act("investigator"), suspect=suspect, image=image, reason="Clearer"
             )

@@ -11,53 +11,53 @@ from mugshots.operations.offenders import correct_booking
 from orders.operations.expungement import expunge
 from orders.operations.sealing import seal, unseal
 from tests.support.addresses import body
-from tests.witnesses.inquiry import files_of, place_of, text_of
+from tests.support.scenarios import files_of, place_of, text_of
 from witnesses.models import Lineup
 from witnesses.operations import sessions
 
 
-def seal_and_unseal(station, photo):
-    seal(station.system, subject=photo.booking_id, reference="S-1")
-    unseal(station.system, subject=photo.booking_id, reference="S-2")
+def seal_and_unseal(dept, photo):
+    seal(dept.system, subject=photo.booking_id, reference="S-1")
+    unseal(dept.system, subject=photo.booking_id, reference="S-2")
 
 
-def withdraw_and_reinstate(station, photo):
-    photos.withdraw_photo(station.system, photo=photo.id, reason="Blurred")
-    photos.reinstate_photo(station.system, photo=photo.id, reason="It will do")
+def withdraw_and_reinstate(dept, photo):
+    photos.withdraw_photo(dept.system, photo=photo.id, reason="Blurred")
+    photos.reinstate_photo(dept.system, photo=photo.id, reason="It will do")
 
 
-def relabel_and_back(station, photo):
+def relabel_and_back(dept, photo):
     for kind in ("profile", "face"):
-        photos.relabel_photo(station.system, photo=photo.id, kind=kind)
+        photos.relabel_photo(dept.system, photo=photo.id, kind=kind)
 
 
-def make_juvenile_and_back(station, photo):
+def make_juvenile_and_back(dept, photo):
     for age in (16, 26):
         details = BookingDetails(booking_number=photo.booking.booking_number, age=age)
-        correct_booking(station.system, booking=photo.booking_id, details=details)
+        correct_booking(dept.system, booking=photo.booking_id, details=details)
 
 
-def move_and_back(station, photo):
-    for booking in (station.book().booking_id, photo.booking_id):
-        photos.move_photo(station.system, photo=photo.id, booking=booking)
+def move_and_back(dept, photo):
+    for booking in (dept.book().booking_id, photo.booking_id):
+        photos.move_photo(dept.system, photo=photo.id, booking=booking)
 
 
-def withdraw_and_expunge(station, photo):
+def withdraw_and_expunge(dept, photo):
     """The withdrawal's own event is erased, so the lineup's record must stand without it."""
-    photos.withdraw_photo(station.system, photo=photo.id, reason="Blurred")
-    destroy(station, photo)
+    photos.withdraw_photo(dept.system, photo=photo.id, reason="Blurred")
+    destroy(dept, photo)
 
 
-def destroy(station, photo):
-    expunge(station.system, subject=photo.booking_id, reference="E-1", despite_hold="Ordered")
+def destroy(dept, photo):
+    expunge(dept.system, subject=photo.booking_id, reference="E-1", despite_hold="Ordered")
 
 
 def filler_of(lineup):
     return Photo.objects.get(id=lineup.members[1].photo)
 
 
-def record_of(inquiry, sitting):
-    return body(inquiry.station.browser("investigator").get(f"/sessions/{sitting.id}/"))
+def record_of(scenario, viewer):
+    return body(scenario.dept.browser("investigator").get(f"/sessions/{viewer.id}/"))
 
 
 @pytest.mark.parametrize(
@@ -72,28 +72,28 @@ def record_of(inquiry, sitting):
         (move_and_back, "was filed under another person"),
     ],
 )
-def test_rule_15_a_lost_member_voids_an_open_lineup_even_if_it_comes_back(inquiry, change, why):
-    lineup = inquiry.lineup()
-    sitting, filler = inquiry.station.present(lineup.id).acknowledge(), filler_of(lineup)
-    place = place_of(sitting, filler)
-    change(inquiry.station, filler)
-    assert sitting.step.kind == "finished"
+def test_rule_15_a_lost_member_voids_an_open_lineup_even_if_it_comes_back(scenario, change, why):
+    lineup = scenario.lineup()
+    viewer, filler = scenario.dept.present(lineup.id).acknowledge(), filler_of(lineup)
+    place = place_of(viewer, filler)
+    change(scenario.dept, filler)
+    assert viewer.step.kind == "finished"
     with pytest.raises(Conflict, match="has finished"):
-        sitting.answer("picked", picked=1)
-    told = inquiry.station.api("investigator").get(f"/api/v1/lineups/{lineup.id}/").data
+        viewer.answer("picked", picked=1)
+    told = scenario.dept.api("investigator").get(f"/api/v1/lineups/{lineup.id}/").data
     assert (told["outcome"], told["void_reason"]) == ("void", f"photo {place} (a filler) {why}")
     assert replay.differences() == {}
 
 
-def test_rule_15_the_record_says_why_and_that_the_suspect_was_never_shown(inquiry, monkeypatch):
-    station = inquiry.station
-    station.set_policy(lineup_mode="sequential")
+def test_rule_15_the_record_says_why_and_that_the_suspect_was_never_shown(scenario, monkeypatch):
+    dept = scenario.dept
+    dept.set_policy(lineup_mode="sequential")
     monkeypatch.setattr("secrets.SystemRandom.sample", lambda _, members, count: members[::-1])
-    sitting = station.present(inquiry.lineup().id).acknowledge().answer()
-    seal_and_unseal(station, inquiry.culprit)
-    admin = body(station.browser("everything").get("/admin/witnesses/lineup/"))
-    pack = inquiry.pack()
-    page, report = record_of(inquiry, sitting), text_of(pack.report)
+    viewer = dept.present(scenario.lineup().id).acknowledge().answer()
+    seal_and_unseal(dept, scenario.culprit)
+    admin = body(dept.browser("everything").get("/admin/witnesses/lineup/"))
+    pack = scenario.pack()
+    page, report = record_of(scenario, viewer), text_of(pack.report)
     for text in (admin, page, report):
         assert "Void, because photo 6 (the suspect) was sealed under order S-1" in text
         assert "Picked no one" not in text
@@ -103,65 +103,65 @@ def test_rule_15_the_record_says_why_and_that_the_suspect_was_never_shown(inquir
     assert sum(name.endswith(".jpg") for name in files_of(pack)) == 2
 
 
-def test_rule_15_a_change_that_costs_no_member_voids_nothing(inquiry):
-    station, lineup = inquiry.station, inquiry.lineup()
-    sitting, filler = station.present(lineup.id).acknowledge(), filler_of(lineup)
-    seal_and_unseal(station, inquiry.unlike)
-    again = station.book(offender=filler.booking.offender_id)
-    photos.move_photo(station.system, photo=filler.id, booking=again.booking_id)
-    stranger = inquiry.unlike.booking.offender_id
-    merges.merge(station.system, offender=filler.booking.offender_id, into=stranger)
-    sitting.finish(picked=place_of(sitting, inquiry.culprit))
-    seal(station.system, subject=inquiry.culprit.booking_id, reference="S-3")
+def test_rule_15_a_change_that_costs_no_member_voids_nothing(scenario):
+    dept, lineup = scenario.dept, scenario.lineup()
+    viewer, filler = dept.present(lineup.id).acknowledge(), filler_of(lineup)
+    seal_and_unseal(dept, scenario.unlike)
+    again = dept.book(offender=filler.booking.offender_id)
+    photos.move_photo(dept.system, photo=filler.id, booking=again.booking_id)
+    stranger = scenario.unlike.booking.offender_id
+    merges.merge(dept.system, offender=filler.booking.offender_id, into=stranger)
+    viewer.finish(picked=place_of(viewer, scenario.culprit))
+    seal(dept.system, subject=scenario.culprit.booking_id, reference="S-3")
     assert Lineup.objects.get().outcome == "suspect"
 
 
-def test_rule_15_a_lineup_voided_after_the_pick_still_takes_the_confidence(inquiry):
-    lineup = inquiry.lineup()
-    sitting = inquiry.station.present(lineup.id).acknowledge().answer("picked", picked=1)
-    seal_and_unseal(inquiry.station, filler_of(lineup))
-    assert "This is the person" not in record_of(inquiry, sitting)
-    sitting.finish()
+def test_rule_15_a_lineup_voided_after_the_pick_still_takes_the_confidence(scenario):
+    lineup = scenario.lineup()
+    viewer = scenario.dept.present(lineup.id).acknowledge().answer("picked", picked=1)
+    seal_and_unseal(scenario.dept, filler_of(lineup))
+    assert "This is the person" not in record_of(scenario, viewer)
+    viewer.finish()
     assert Lineup.objects.values_list("outcome", "confidence").get() == ("void", 70)
 
 
 @pytest.mark.parametrize("ended", [False, True])
-def test_rule_15_members_who_prove_to_be_one_person_void_it_at_any_time(inquiry, ended):
-    station, lineup = inquiry.station, inquiry.lineup()
-    sitting, filler = station.present(lineup.id).acknowledge(), lineup.members[1].offender
+def test_rule_15_members_who_prove_to_be_one_person_void_it_at_any_time(scenario, ended):
+    dept, lineup = scenario.dept, scenario.lineup()
+    viewer, filler = dept.present(lineup.id).acknowledge(), lineup.members[1].offender
     if ended:
-        sitting.finish(picked=place_of(sitting, inquiry.culprit))
-    merges.merge(station.system, offender=filler, into=inquiry.culprit.booking.offender_id)
+        viewer.finish(picked=place_of(viewer, scenario.culprit))
+    merges.merge(dept.system, offender=filler, into=scenario.culprit.booking.offender_id)
     assert Lineup.objects.get().outcome == "void"
-    assert "proved not to be different people" in record_of(inquiry, sitting)
-    merges.undo_merge(station.system, offender=filler)
+    assert "proved not to be different people" in record_of(scenario, viewer)
+    merges.undo_merge(dept.system, offender=filler)
     assert Lineup.objects.get().outcome == ("suspect" if ended else "void")
     assert replay.differences() == {}
 
 
-def test_rule_15_a_draft_with_one_person_twice_cannot_be_presented(inquiry):
-    lineup = inquiry.lineup()
+def test_rule_15_a_draft_with_one_person_twice_cannot_be_presented(scenario):
+    lineup = scenario.lineup()
     first, second = (member.offender for member in lineup.members[1:3])
-    merges.merge(inquiry.station.system, offender=second, into=first)
+    merges.merge(scenario.dept.system, offender=second, into=first)
     with pytest.raises(Conflict, match="Filler 2 can no longer be used"):
-        inquiry.station.present(lineup.id)
+        scenario.dept.present(lineup.id)
 
 
 @pytest.mark.parametrize("shown", [True, False])
-def test_rule_15_a_void_printout_is_not_printed_again_and_its_form_is_no_result(inquiry, shown):
-    station, lineup = inquiry.station, inquiry.lineup()
-    sitting, staff = station.present(lineup.id, on_paper=True), station.browser("investigator")
-    own = place_of(sitting, inquiry.culprit)
-    seal_and_unseal(station, filler_of(lineup))
+def test_rule_15_a_void_printout_is_not_printed_again_and_its_form_is_no_result(scenario, shown):
+    dept, lineup = scenario.dept, scenario.lineup()
+    viewer, staff = dept.present(lineup.id, on_paper=True), dept.browser("investigator")
+    own = place_of(viewer, scenario.culprit)
+    seal_and_unseal(dept, filler_of(lineup))
     assert staff.get(f"/lineups/{lineup.id}/print/").status_code == 409
-    assert "Do not show the printout" in record_of(inquiry, sitting)
+    assert "Do not show the printout" in record_of(scenario, viewer)
     assert "This lineup is void" in body(staff.get(f"/lineups/{lineup.id}/result/"))
     if shown:
         form = {"instructed": "on", "verdict": "picked", "picked": own, "percent": 9, "words": "Hm"}
         assert staff.post(f"/lineups/{lineup.id}/result/", form).status_code == 302
     else:
-        sessions.abandon_session(inquiry.act, session=sitting.id, reason="Never shown")
-    report = text_of(inquiry.pack().report)
+        sessions.abandon_session(scenario.act, session=viewer.id, reason="Never shown")
+    report = text_of(scenario.pack().report)
     assert "Void, because photo" in report
     assert "picked the suspect" not in report.lower()
     assert ("6 of 6, the suspect’s among them" if shown else "Not known: 6 were printed") in report

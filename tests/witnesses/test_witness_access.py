@@ -11,15 +11,15 @@ from rest_framework.test import APIClient
 from ledger.refusals import Invalid
 from mugshots.models import Photo
 from tests.support.addresses import ID, attempt, body, routes
-from tests.support.station import CONDITIONS, look
+from tests.support.drivers import CONDITIONS, look
 from witnesses.operations import credentials, sessions
 
 API = "/api/v1/witness"
 
 
-def test_the_whole_path_through_the_api(station):
-    target, *_ = station.book(look(5, 5, 5, 5, 5, 5)), *station.fill(20)
-    staff = station.api("investigator")
+def test_the_whole_path_through_the_api(dept):
+    target, *_ = dept.book(look(5, 5, 5, 5, 5, 5)), *dept.fill(20)
+    staff = dept.api("investigator")
     case = staff.post(
         "/api/v1/cases/", {"number": "1", "offence": "Theft", "occurred_on": "2024-01-02"}
     ).data
@@ -62,34 +62,34 @@ def test_the_whole_path_through_the_api(station):
     )
 
 
-def test_rule_5_handing_over_ends_the_staff_sign_in_on_that_device(sitting):
-    device = sitting.station.browser("investigator")
+def test_rule_5_handing_over_ends_the_staff_sign_in_on_that_device(viewer):
+    device = viewer.dept.browser("investigator")
     copied = Client()
     copied.cookies["sessionid"] = device.cookies["sessionid"].value
     assert "Describe the person" in body(
-        device.post(f"/sessions/{sitting.id}/hand-over/", follow=True)
+        device.post(f"/sessions/{viewer.id}/hand-over/", follow=True)
     )
     assert device.get("/cases/").status_code == copied.get("/cases/").status_code == 302
 
 
-def test_rule_5_a_witnesss_credential_opens_no_staff_address_and_staff_none_of_theirs(sitting):
-    photo = sitting.view().on_page[0].photo
-    token = sitting.token()
+def test_rule_5_a_witnesss_credential_opens_no_staff_address_and_staff_none_of_theirs(viewer):
+    photo = viewer.view().on_page[0].photo
+    token = viewer.token()
     client = Client(headers={"Authorization": f"Bearer {token}"})
     client.cookies["witness"] = token
     assert client.get(f"{API}/step/").status_code == 200
     public = ("/", "/sign-in/", "/witness/", "/healthz", "/api/v1/schema/", "/api/v1/docs/")
     for route in routes():
         if route not in public and not route.startswith(("/witness/", API + "/")):
-            for id in (sitting.id, photo):
+            for id in (viewer.id, photo):
                 assert attempt(client, "get", ID.sub(str(id), route)).status_code != 200, route
-    assert sitting.station.api("everything").get(f"{API}/step/").status_code == 401
-    assert sitting.station.browser("everything").get(f"/witness/{sitting.id}/").status_code == 403
+    assert viewer.dept.api("everything").get(f"{API}/step/").status_code == 401
+    assert viewer.dept.browser("everything").get(f"/witness/{viewer.id}/").status_code == 403
 
 
-def test_rule_5_codes_work_once_and_credentials_expire_or_are_replaced(sitting):
-    act, now = sitting.station.act("investigator"), timezone.now()
-    code = credentials.issue_code(act, session=sitting.id).text
+def test_rule_5_codes_work_once_and_credentials_expire_or_are_replaced(viewer):
+    act, now = viewer.dept.act("investigator"), timezone.now()
+    code = credentials.issue_code(act, session=viewer.id).text
     with pytest.raises(Invalid, match="out of date"):
         credentials.redeem_code(code, at=now + timedelta(minutes=16))
     assert credentials.witness_act(code.replace("-", ""), at=now) is None
@@ -98,18 +98,18 @@ def test_rule_5_codes_work_once_and_credentials_expire_or_are_replaced(sitting):
         credentials.redeem_code(code, at=now)
     assert credentials.witness_act(token, at=now + timedelta(minutes=89))
     assert credentials.witness_act(token, at=now + timedelta(minutes=91)) is None
-    credentials.issue_code(act, session=sitting.id)
+    credentials.issue_code(act, session=viewer.id)
     assert credentials.witness_act(token, at=now) is None
 
 
-def test_rule_6_nothing_a_witness_fetches_holds_a_name_a_number_an_id_a_score_or_a_rank(sitting):
-    sitting.station.book(look(3, 3, 3), charges="Arson")
-    token, fetched = sitting.token(), []
+def test_rule_6_nothing_a_witness_fetches_holds_a_name_a_number_an_id_a_score_or_a_rank(viewer):
+    viewer.dept.book(look(3, 3, 3), charges="Arson")
+    token, fetched = viewer.token(), []
     client = Client(headers={"Authorization": f"Bearer {token}"})
     client.cookies["witness"] = token
 
     def fetch_everything():
-        page = f"/witness/{sitting.id}/"
+        page = f"/witness/{viewer.id}/"
         responses = [
             client.get(a) for a in (page, page + "questions/", f"{API}/step/", f"{API}/questions/")
         ]
@@ -121,10 +121,10 @@ def test_rule_6_nothing_a_witness_fetches_holds_a_name_a_number_an_id_a_score_or
         fetched.extend(f"{r.headers} {body(r)}" for r in responses)
 
     for move in (
-        sitting.begin,
-        sitting.view,
-        lambda: sitting.answer("picked", picked=1),
-        sitting.finish,
+        viewer.begin,
+        viewer.view,
+        lambda: viewer.answer("picked", picked=1),
+        viewer.finish,
         str,
     ):
         fetch_everything()
@@ -138,26 +138,26 @@ def test_rule_6_nothing_a_witness_fetches_holds_a_name_a_number_an_id_a_score_or
     assert not [secret for secret in secrets for text in fetched if secret in text]
 
 
-def test_rule_11_the_closing_screen_is_the_same_whatever_happened(sitting):
-    station = sitting.station
-    others = [station.sitting() for _ in range(2)]
-    devices = [(each, each.browser()) for each in (sitting, *others)]
-    sitting.view().finish(picked=1)
+def test_rule_11_the_closing_screen_is_the_same_whatever_happened(viewer):
+    dept = viewer.dept
+    others = [dept.start_session() for _ in range(2)]
+    devices = [(each, each.browser()) for each in (viewer, *others)]
+    viewer.view().finish(picked=1)
     others[0].view().finish()
-    sessions.abandon_session(station.act("investigator"), session=others[1].id, reason="Unwell")
+    sessions.abandon_session(dept.act("investigator"), session=others[1].id, reason="Unwell")
     screens = {body(device.get(f"/witness/{each.id}/")) for each, device in devices}
     assert len(screens) == 1
     assert "Thank you" in screens.pop()
 
 
-def test_rule_13_nothing_from_one_witness_is_reachable_by_another(sitting):
-    station = sitting.station
-    image = sitting.begin("A private memory").view().on_page[0].id
-    other = station.sitting(station.add_witness(sitting.session.witness.case_id)).view()
-    device, before = other.browser(), station.position
+def test_rule_13_nothing_from_one_witness_is_reachable_by_another(viewer):
+    dept = viewer.dept
+    image = viewer.begin("A private memory").view().on_page[0].id
+    other = dept.start_session(dept.add_witness(viewer.session.witness.case_id)).view()
+    device, before = other.browser(), dept.position
     for route in routes():
         if route.startswith("/witness/<"):
-            address = ID.sub(str(image), ID.sub(str(sitting.id), route, count=1))
+            address = ID.sub(str(image), ID.sub(str(viewer.id), route, count=1))
             for response in (
                 device.get(address),
                 device.post(address, {"text": "From a stale tab"}),
@@ -165,37 +165,37 @@ def test_rule_13_nothing_from_one_witness_is_reachable_by_another(sitting):
                 assert response.status_code in (403, 405), address
                 assert "private memory" not in body(response)
     assert device.get(f"/witness/{other.id}/images/{image}/").status_code == 404
-    assert station.position == before
+    assert dept.position == before
     assert other.api().get(f"{API}/images/{image}/").status_code == 404
 
 
-def test_a_photo_is_served_only_while_its_page_is_open(sitting):
-    device, image = sitting.browser(), sitting.view().on_page[0].id
-    assert device.get(f"/witness/{sitting.id}/images/{image}/").status_code == 200
-    sitting.answer()
-    assert device.get(f"/witness/{sitting.id}/images/{image}/").status_code == 404
+def test_a_photo_is_served_only_while_its_page_is_open(viewer):
+    device, image = viewer.browser(), viewer.view().on_page[0].id
+    assert device.get(f"/witness/{viewer.id}/images/{image}/").status_code == 200
+    viewer.answer()
+    assert device.get(f"/witness/{viewer.id}/images/{image}/").status_code == 404
 
 
-def test_pages_explain_bad_input_and_keep_what_was_typed(sitting):
-    device, page = sitting.begin().browser(), f"/witness/{sitting.id}"
+def test_pages_explain_bad_input_and_keep_what_was_typed(viewer):
+    device, page = viewer.begin().browser(), f"/witness/{viewer.id}"
     assert "from 1 to 5" in body(device.post(f"{page}/answer/", {"feature": "nose", "value": "7"}))
     assert "no feature" in body(device.post(f"{page}/answer/", {"feature": "tail", "value": "2"}))
     assert "at least one question" in body(device.post(f"{page}/viewing/"))
-    sitting.view()
+    viewer.view()
     double = {"number": 1, "verdict": "none", "request_key": "click"}
     assert [device.post(f"{page}/page/", double).status_code for _ in range(2)] == [302, 302]
     assert "no longer open" in body(
         device.post(f"{page}/page/", double | {"request_key": "old tab"})
     )
-    assert sitting.step.page == 2
-    sitting.answer(then="stop")
+    assert viewer.step.page == 2
+    viewer.answer(then="stop")
     refused = body(device.post(f"{page}/confidence/", {"words": "<b>Quite</b>", "percent": "150"}))
     assert "&lt;b&gt;Quite" in refused
-    assert sitting.session.confidence is None
+    assert viewer.session.confidence is None
 
 
-def test_an_answer_leads_to_the_next_question_with_the_script_or_without(sitting):
-    device, folder = sitting.begin().browser(), f"/witness/{sitting.id}"
+def test_an_answer_leads_to_the_next_question_with_the_script_or_without(viewer):
+    device, folder = viewer.begin().browser(), f"/witness/{viewer.id}"
     plain = device.post(f"{folder}/answer/", {"feature": "nose", "value": 2, "next": 2})
     assert plain.url == f"{folder}/questions/2/"
     scripted = device.post(
@@ -205,4 +205,4 @@ def test_an_answer_leads_to_the_next_question_with_the_script_or_without(sitting
     )
     assert scripted["Content-Location"] == f"{folder}/questions/3/"
     assert "Question 3" in body(scripted)
-    assert sitting.session.search.answers == {"nose": 2, "chin": 4}
+    assert viewer.session.search.answers == {"nose": 2, "chin": 4}

@@ -7,14 +7,14 @@ an event type is missing from it. Its parts are the modules beside this one, in 
 from importlib import import_module
 from pkgutil import iter_modules
 
-from tests.support.station import Station
+from tests.support.drivers import DepartmentDriver
 
 # In every piece of free text, so that a leak of any of it is easy to find.
 MARKER = "Zyzzyva"
 
 
 def build_world():
-    station = Station(page_size=4)
+    dept = DepartmentDriver(page_size=4)
     for part in sorted(module.name for module in iter_modules(__path__)):
-        import_module(f"{__name__}.{part}").build(station)
-    return station
+        import_module(f"{__name__}.{part}").build(dept)
+    return dept

@@ -3,7 +3,7 @@ from accounts.operations import sign_ins
 from tests.support.sign_in import enrol
 
 
-def build(station):
-    act = station.act("coder", "forgetful")
+def build(dept):
+    act = dept.act("coder", "forgetful")
     enrol(act.user)
     sign_ins.renew_recovery_codes(act, codes=second_factor.new_recovery_codes())

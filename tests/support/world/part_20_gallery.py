@@ -12,13 +12,13 @@ from mugshots.models import Duplicate
 from mugshots.operations import catalogue, codings, merges, offenders, photos
 from mugshots.operations.imports import jobs
 from orders.operations import expungement, sealing
-from tests.support.station import INCIDENT, look
+from tests.support.drivers import INCIDENT, look
 from tests.support.world import MARKER
 
 
-def build(station):
-    act, coder = station.act("administrator"), station.act("coder")
-    first, second, third, *_ = station.fill(14)
+def build(dept):
+    act, coder = dept.act("administrator"), dept.act("coder")
+    first, second, third, *_ = dept.fill(14)
     catalogue.add_feature(act, feature=CatalogueEntry(key="extra", label=MARKER, low="a", high="b"))
     details = OffenderDetails(surname=MARKER, birth_date=date(1990, 2, 28), sex="M")
     offenders.correct_offender(act, offender=first.booking.offender_id, details=details)
@@ -32,8 +32,8 @@ def build(station):
     codings.withdraw_coding(act, coding=third.codings.get().id, reason=MARKER)
     photos.reframe_photo(act, photo=second.id, framing=Framing(turns=1, zoom=1.5))
     offenders.retain_booking(act, booking=first.booking_id, years=2, reason=MARKER)
-    merge_and_part(station, act)
-    carry_out_orders(station, act)
+    merge_and_part(dept, act)
+    carry_out_orders(dept, act)
     run_imports(act)
 
 
@@ -50,23 +50,23 @@ def run_imports(act):
     jobs.discard(act, job=lost)
 
 
-def merge_and_part(station, act):
+def merge_and_part(dept, act):
     twin = {"surname": "Twin", "birth_date": date(1980, 1, 1)}
-    one, other, third = (station.book(**twin) for _ in range(3))
+    one, other, third = (dept.book(**twin) for _ in range(3))
     merges.merge(act, offender=other.booking.offender_id, into=one.booking.offender_id)
     merges.merge(act, offender=third.booking.offender_id, into=one.booking.offender_id)
     merges.undo_merge(act, offender=other.booking.offender_id)
     photos.move_photo(act, photo=third.id, booking=other.booking_id)
     expungement.expunge(act, subject=third.booking_id, reference=MARKER)
     for _ in range(2):
-        station.book(**twin | {"surname": "Namesake"})
+        dept.book(**twin | {"surname": "Namesake"})
     merges.dismiss(
         act, duplicate=Duplicate.objects.filter(department=act.department).latest("position").id
     )
 
 
-def carry_out_orders(station, act):
-    sealed, erased = station.book(look(2, 2, 2)), station.book(look(2, 2, 2))
+def carry_out_orders(dept, act):
+    sealed, erased = dept.book(look(2, 2, 2)), dept.book(look(2, 2, 2))
     for order in (sealing.seal, sealing.unseal, sealing.seal, sealing.disclose):
         order(act, subject=sealed.booking_id, reference=MARKER)
     held = {"subject": erased.booking.offender_id, "reference": MARKER}

@@ -12,8 +12,8 @@ from orders.operations import sealing
 from tests.support.world import MARKER
 
 
-def build(station):
-    act = station.act("administrator")
+def build(dept):
+    act = dept.act("administrator")
 
     def imported(number, surname, **more):
         person = OffenderDetails(person_id="P-25", surname=surname, **more)

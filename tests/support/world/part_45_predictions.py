@@ -5,11 +5,11 @@ from tests.support.pixels import Pixels
 from tests.support.world import MARKER
 
 
-def build(station):
-    photos = list(searchable(station.department).values_list("id", flat=True)[:3])
+def build(dept):
+    photos = list(searchable(dept.department).values_list("id", flat=True)[:3])
     agreement = {"nose": FeatureAgreement(photos=3, correlation=0.5, error=1, earned=1)}
     operations.publish_predictor(
-        station.system,
+        dept.system,
         encoder=Pixels(name=MARKER),
         held_out=dict.fromkeys(photos, b""),
         agreement=agreement,
@@ -18,5 +18,5 @@ def build(station):
     )
     for codes in (b"\x20\x00\x90", b"\x30\x00\x70"):
         operations.record_predictions(
-            station.system, predictor="photos-1", codes=dict.fromkeys(photos, codes)
+            dept.system, predictor="photos-1", codes=dict.fromkeys(photos, codes)
         )

@@ -4,9 +4,9 @@ from tests.support.world import MARKER
 from witnesses.operations.packs import _log_export
 
 
-def build(station):
-    case = station.log_case()
-    _log_export(station.system, case, True, "", [f"{MARKER} Bakery"], None)
-    with journal.path_of(station.department.id).open("ab") as file:
+def build(dept):
+    case = dept.log_case()
+    _log_export(dept.system, case, True, "", [f"{MARKER} Bakery"], None)
+    with journal.path_of(dept.department.id).open("ab") as file:
         file.write(b"spoilt\n")
-    repair(station.system)
+    repair(dept.system)
