@@ -2,6 +2,7 @@ from datetime import datetime
 from uuid import UUID
 
 from ledger.registry import Event, Value
+from ledger.typed_text import TypedText
 from ledger.validation import in_words
 
 
@@ -131,7 +132,7 @@ class SecondFactorReset(Event, name="accounts.second_factor_reset"):
 
 
 class TokenIssued(Event, name="accounts.token_issued"):
-    name: str
+    name: TypedText
     rights: tuple[str, ...]
     read_only: bool
     expires_at: datetime
@@ -143,7 +144,7 @@ class TokenIssued(Event, name="accounts.token_issued"):
 
 
 class TokenRevoked(Event, name="accounts.token_revoked"):
-    name: str
+    name: TypedText
 
     def sentence(self) -> str:
         return f"The API token “{self.name}” was revoked."
