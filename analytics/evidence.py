@@ -31,8 +31,7 @@ SEARCHES_AT_ONCE = 200
 def load_evidence(department: Department, catalogue: Catalogue, gallery: History) -> Evidence:
     """Everything oldest first, as the trials require. Call it inside the gallery's snapshot."""
     photos, codings = gallery.photos, gallery.codings
-    changeable = np.array([entry.changeable for entry in catalogue.entries.values()])
-    return Evidence(photos, codings, _searches(department, catalogue, photos, codings), changeable)
+    return Evidence(photos, codings, _searches(department, catalogue, photos, codings))
 
 
 def load_gallery(department: Department, width: int) -> History:

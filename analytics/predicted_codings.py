@@ -32,7 +32,7 @@ FROM (
 
 def with_predictions(department: Department, evidence: Evidence) -> Evidence:
     """Call it inside the snapshot that the evidence was read in."""
-    predicted = codes_of(department, evidence.photos.key, width=len(evidence.changeable))
+    predicted = codes_of(department, evidence.photos.key, width=evidence.features)
     return replace(evidence, predicted=predicted)
 
 

@@ -21,9 +21,8 @@ from analytics.core.simulator import simulate
 from benchmarks.harness import installation, medians
 from benchmarks.scan_gallery import CHUNK, Department
 from photo_model.core.regression import MOST_PHOTOS, fit_regression
-from retrieval.core.gallery import Gallery
+from retrieval.core.gallery import Gallery, warm_up
 from retrieval.core.model import Model
-from retrieval.core.scan import warm_up
 
 LENGTH = 1536
 

@@ -6,19 +6,16 @@ import time
 import tracemalloc
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import faiss
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from benchmarks.scan_gallery import FILTERS, Department
+from benchmarks.scan_gallery import FILTERS, SimulatedDepartment
 from benchmarks.scan_sql import sql_seconds
-from retrieval.core.gallery import Gallery
-from retrieval.core.model import Model
+from retrieval.core.gallery import Gallery, warm_up
 from retrieval.core.records import Filters
-from retrieval.core.scan import warm_up
 
 TOP = 120
 ROUNDS = 61
@@ -33,7 +30,9 @@ def seconds(job: Callable[[], object]) -> float:
     return time.thread_time() - start
 
 
-def median_times(department: Department, gallery: Gallery, rng: np.random.Generator) -> dict:
+def median_times(
+    department: SimulatedDepartment, gallery: Gallery, rng: np.random.Generator
+) -> dict:
     """Seconds for each job. They take turns, so that none finds its data left in the cache."""
     values = department.codings.values
     count, features = values.shape
@@ -45,16 +44,6 @@ def median_times(department: Department, gallery: Gallery, rng: np.random.Genera
     words = values.ravel()[: values.size // 8 * 8].copy().view(np.uint64)
     unpadded = faiss.IndexScalarQuantizer(features, faiss.ScalarQuantizer.QT_8bit_direct)
     unpadded.add(values.astype(np.float32))
-    # The simulator has neither shared errors nor ageing, so they are made up to time those paths.
-    learned = department.model.learned
-    assert learned
-    with_shared, with_ageing = (
-        department.load(Model("learned", features, each))
-        for each in (
-            replace(learned, shared=rng.normal(0, 0.1, (features, 3))),
-            replace(learned, ageing=replace(learned.ageing, rate=0.2)),
-        )
-    )
 
     times = defaultdict(list)
     for _ in range(ROUNDS):
@@ -68,8 +57,6 @@ def median_times(department: Department, gallery: Gallery, rng: np.random.Genera
             "search_half_answered": partial(gallery.search, half, TOP),
             "plain_read": words.max,
             "next_question": partial(gallery.next_question, short, short.answers == 0),
-            "search_with_shared_errors": partial(with_shared.search, full, TOP),
-            "search_with_ageing": partial(with_ageing.search, full, TOP),
             "faiss_8bit_unpadded": partial(unpadded.search, vector, TOP),
             "search_22_answered": partial(gallery.search, department.query(22, rng), TOP),
             "coverage": partial(gallery.coverage, Filters()),
@@ -83,7 +70,7 @@ def median_times(department: Department, gallery: Gallery, rng: np.random.Genera
 
 def measure(photos: int, *, sql: bool) -> dict[str, float]:
     rng = np.random.default_rng(0)
-    department = Department.simulated(photos, rng)
+    department = SimulatedDepartment.simulated(photos, rng)
     warm_up()
     load = seconds(partial(department.load, department.model))
     tracemalloc.start()

@@ -10,29 +10,29 @@ from analytics.core.simulator import describe, simulate
 from mugshots.core.scale import BLANK
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
-from retrieval.core.records import Codings, Filters, Photos, Query, Sex
+from retrieval.core.records import Codings, Filters, Photos, Query, SexCode
 
 INCIDENT = 20_000
 YEAR = 365
 FILTERS = Filters(
-    sex=Sex.MALE, born=(INCIDENT - 50 * YEAR, INCIDENT - 20 * YEAR), height_cm=(165, 195)
+    sex=SexCode.MALE, born=(INCIDENT - 50 * YEAR, INCIDENT - 20 * YEAR), height_cm=(165, 195)
 )
 CHUNK = 50_000
 
 
 @dataclass(frozen=True)
-class Department:
+class SimulatedDepartment:
     photos: Photos
     codings: Codings  # one for each photo, in the same order
     faces: NDArray[np.float32]
     model: Model
 
     @classmethod
-    def simulated(cls, count: int, rng: np.random.Generator) -> "Department":
+    def simulated(cls, count: int, rng: np.random.Generator) -> "SimulatedDepartment":
         """About three photos to every two people, scattered through the gallery."""
         simulation = simulate(photos=count, seed=1, test=1)
         evidence = simulation.study.evidence()
-        model = refit(evidence, in_force=Model.euclidean(len(evidence.changeable))).candidate
+        model = refit(evidence, in_force=Model.euclidean(evidence.features)).candidate
         assert model is not None
         person = rng.integers(0, count * 8 // 7, count)
         people = person.max() + 1
@@ -46,7 +46,7 @@ class Department:
             booked=booked,
             born_from=born,
             born_to=born,
-            sex=rng.choice(len(Sex), people, p=[0.02, 0.83, 0.15]).astype(np.uint8)[person],
+            sex=rng.choice(len(SexCode), people, p=[0.02, 0.83, 0.15]).astype(np.uint8)[person],
             height_cm=rng.normal(175, 9, people).astype(np.uint8)[person],
         )
         return cls(photos, evidence.codings, simulation.faces, model)

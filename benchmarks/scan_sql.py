@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 import psycopg
 
-from benchmarks.scan_gallery import Department
+from benchmarks.scan_gallery import SimulatedDepartment
 from hosting.local.servers import local_servers
 from mugshots.core.scale import LOWEST
 from retrieval.core.gallery import Gallery
@@ -19,7 +19,7 @@ _FACTS = ("key", "person", "taken", "born_from", "sex", "height_cm")
 
 
 def sql_seconds(
-    department: Department, gallery: Gallery, queries: list[Query], count: int
+    department: SimulatedDepartment, gallery: Gallery, queries: list[Query], count: int
 ) -> float:
     """The best time of the queries. Each must find photos that cost what the scan's do."""
     with (
@@ -44,7 +44,7 @@ def sql_seconds(
         return min(times)
 
 
-def _load(connection: psycopg.Connection, department: Department) -> None:
+def _load(connection: psycopg.Connection, department: SimulatedDepartment) -> None:
     codes = department.model.encode(department.codings, len(department.photos.key))
     columns = {name: (getattr(department.photos, name), 4) for name in _FACTS}
     columns |= {f"f{index}": (column, 2) for index, column in enumerate(codes.T)}
@@ -69,7 +69,7 @@ def _load(connection: psycopg.Connection, department: Department) -> None:
 def _statement(gallery: Gallery, query: Query, count: int) -> str:
     model, costs = gallery.model, []
     assert model.learned
-    terms = model.terms[2 * model.learned.had_poor_view(query.answers)]
+    terms = model.terms[2 * model.learned.poor_view.explains(query.answers)]
     for part in gallery.explain(query, photo=0):
         scale, offset, cap = terms[part.feature, part.answer - LOWEST]
         gap = f"((f{part.feature} * {scale} - ({offset})) >> {SHIFT})"

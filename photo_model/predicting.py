@@ -6,7 +6,7 @@ import numpy as np
 from django.db import transaction
 
 from accounts.acts import Act
-from analytics.core.fitting.sight import give_sight
+from analytics.core.fitting.predictions import extend_to_uncoded
 from analytics.evidence import load_evidence, load_gallery
 from analytics.predicted_codings import with_predictions
 from ledger.postgres import snapshot
@@ -51,16 +51,20 @@ def predict(act: Act, predictor: Predictor, regression: Regression, *, until: fl
 
 
 def offer_to_ranker(act: Act, predictor: Predictor, work: PhotoWork) -> None:
-    """Once for each predictor, and again if a ranker without sight has come into force."""
+    """Once for each predictor, and again if a ranker that ignores predictions is in force."""
     department = act.department
     with snapshot():
         state, catalogue = ranking_state(department.id), current_catalogue(department.id)
         model = model_named(department.id, state.model, width=len(catalogue.keys))
-        if state.model_held or work.offered_to == state.model or (work.offered_to and model.sight):
+        if (
+            state.model_held
+            or work.offered_to == state.model
+            or (work.offered_to and model.predictions)
+        ):
             return
         gallery = load_gallery(department, len(catalogue.keys))
         evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
-    sighted, trial = give_sight(model, evidence)
+    sighted, trial = extend_to_uncoded(model, evidence)
     ranker = state.model
     if trial.won and sighted != model:
         stored = operations.extend_ranker(

@@ -15,7 +15,6 @@ from retrieval import queries
 from retrieval.core.gallery import Gallery
 from retrieval.core.norms import Norms
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
-from retrieval.filters import day_number
 from retrieval.results import Result
 from retrieval.searches import Description
 
@@ -29,6 +28,9 @@ class Reason:
     expected: float | None
     # The gallery's mean cost for this answer less this photo's: above zero, it moved up.
     advantage: float
+    # False if the search made allowances that the ranker no longer has. `expected` and `advantage`
+    # are then worked out without those, and are not the figures that ranked the photo.
+    exact: bool
 
 
 def explain(description: Description, result: Result, photo: Photo) -> list[Reason]:
@@ -36,14 +38,13 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
     catalogue = description.catalogue
     width = queries.width_at(photo.department_id, result.position)
     codings = _codings_at(photo, result.position, width)
-    facts = Photos.anonymous(1)
-    facts.taken[0] = day_number(photo.taken_on or photo.booking.booked_on)
     gallery = Gallery(queries.model_named(photo.department_id, result.model, width=width))
     predicted = codes_at(photo, result.position, width=width) if result.predictions else None
-    gallery.put(facts, codings, predicted)
+    gallery.put(Photos.anonymous(1), codings, predicted)
     used = gallery.model.predictions_used(codings, predicted)
     query = description.request("explain").query(width)
     norms = Norms.unpacked(result.norms, answers=len(description.answers))
+    exact = not (gallery.model.learned and norms.from_format_1)
     reasons = []
     for part in gallery.explain(query, 0, norms):
         key = catalogue.keys[part.feature]
@@ -55,6 +56,7 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
                 predicted=used.get(part.feature),
                 expected=part.expected,
                 advantage=0.0 if part.expected is None else part.typical_cost - part.cost,
+                exact=exact,
             )
         )
     return sorted(reasons, key=lambda reason: -reason.advantage)

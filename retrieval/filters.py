@@ -7,10 +7,10 @@ from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import marks
 from mugshots.events.records import Mark
-from retrieval.core.records import UNKNOWN_DATE, Filters, Sex
+from retrieval.core.records import UNKNOWN_DATE, Filters, SexCode
 
 LABELS = {
-    "sex": "Sex",
+    "sex": "SexCode",
     "born": "Age at the incident",
     "height_cm": "Height",
     "booked": "Booking date",
@@ -48,7 +48,7 @@ class SearchFilters(Value):
             day_number(day) if day else None for day in (self.booked_from, self.booked_to)
         )
         return Filters(
-            sex={"M": Sex.MALE, "F": Sex.FEMALE}.get(self.sex, Sex.UNKNOWN),
+            sex={"M": SexCode.MALE, "F": SexCode.FEMALE}.get(self.sex, SexCode.UNKNOWN),
             born=(oldest, youngest),
             height_cm=(self.height_from, self.height_to),
             booked=(first, last),

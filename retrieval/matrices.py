@@ -18,8 +18,7 @@ from ledger.postgres import prepared, snapshot
 from ledger.queries import erased_by, erasures
 from mugshots.predictions.queries import codes_of
 from retrieval import matrix_rows, queries
-from retrieval.core.gallery import Gallery
-from retrieval.core.scan import warm_up
+from retrieval.core.gallery import Gallery, warm_up
 from retrieval.models import EUCLIDEAN
 
 # A matrix up to this size is rebuilt in a blink, so a search simply waits for it.
@@ -61,7 +60,7 @@ class LiveMatrix:
 
     def unusable(self, head: Head) -> bool:
         built = self.built_for
-        if self.gallery.model.sight and bool(head.predictor) != bool(built.predictor):
+        if self.gallery.model.predictions and bool(head.predictor) != bool(built.predictor):
             return True
         return head.diverged or (head.width, head.juveniles) != (built.width, built.juveniles)
 
@@ -157,7 +156,7 @@ def _load(department: UUID, matrix: LiveMatrix, head: Head) -> None:
     if matrix.photos and (erased := erased_by(erasures(department, after=matrix.position))):
         matrix.gallery.forget(erased)
     for photos, codings in matrix_rows.changed_since(row, matrix.position, width=head.width):
-        sighted = matrix.gallery.model.sight and head.predictor
+        sighted = matrix.gallery.model.predictions and head.predictor
         matrix.predictor = head.predictor if sighted else ""
         predicted = codes_of(row, photos.key, width=head.width) if sighted else None
         matrix.gallery.put(photos, codings, predicted)

@@ -17,7 +17,7 @@ from retrieval.core.records import (
     UNKNOWN_RATER,
     Codings,
     Photos,
-    Sex,
+    SexCode,
 )
 
 CHUNK = 25_000
@@ -48,8 +48,8 @@ _FACTS = (
     (
         "sex",
         ">i2",
-        f"int2send(CASE offender.sex WHEN 'M' THEN {Sex.MALE:d} WHEN 'F' THEN {Sex.FEMALE:d}"
-        f" ELSE {Sex.UNKNOWN:d} END::int2)",
+        f"int2send(CASE offender.sex WHEN 'M' THEN {SexCode.MALE:d} WHEN 'F' THEN {SexCode.FEMALE:d}"
+        f" ELSE {SexCode.UNKNOWN:d} END::int2)",
     ),
     ("height_cm", ">i2", f"int2send(coalesce(booking.height_cm, {UNKNOWN_HEIGHT})::int2)"),
     (

@@ -37,9 +37,12 @@ class Evidence:
     photos: Photos
     codings: Codings
     searches: Searches
-    changeable: NDArray[np.bool_]  # (F,)
     # (P, F) the photo model's codes, or BLANK. Only the ranker reads them: they are no coding.
     predicted: NDArray[np.uint8] | None = None
+
+    @property
+    def features(self) -> int:
+        return self.codings.values.shape[1]
 
 
 def full_descriptions(target: NDArray[np.int64], answers: NDArray[np.uint8]) -> Searches:

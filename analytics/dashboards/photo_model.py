@@ -81,7 +81,7 @@ def _use(scope: DashboardFilters, width: int) -> str:
     model = model_named(scope.department.id, name, width=width)
     if model.blend:
         return f"The ranker {name} uses predictions for every photo."
-    if model.sight:
+    if model.predictions:
         return f"The ranker {name} uses predictions for uncoded photos only."
     return f"The ranker {name} uses no predictions."
 

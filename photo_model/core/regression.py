@@ -13,9 +13,9 @@ from scipy.special import softmax
 from scipy.stats import chi2
 
 from analytics.core.evidence import Evidence, full_descriptions
+from analytics.core.fitting.predictions import Calibration
 from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.shrinkage import ratio
-from analytics.core.fitting.sight import Agreement
 from analytics.core.promotion import MIN_TARGETS
 from analytics.core.rows import of_photos, usable
 from mugshots.core.scale import BLANK
@@ -62,7 +62,7 @@ class Regression:
 class Fit:
     regression: Regression
     held_out: NDArray[np.uint8]  # (N, F) each photo's codes, by a fit on all of the others
-    agreement: Agreement
+    agreement: Calibration
 
 
 def fit_regression(embeddings: NDArray[np.float16], codings: Codings) -> Fit:
@@ -85,7 +85,7 @@ def fit_regression(embeddings: NDArray[np.float16], codings: Codings) -> Fit:
         held_out[:, group] = x @ weights[:, group] + intercept[group]
         held_out[np.ix_(rows, group)] = left_out
 
-    found = Agreement.of(held_out, coded, seen)
+    found = Calibration.of(held_out, coded, seen)
     visible = found.earned > 0
     weights /= scale[:, None]
     regression = Regression(
@@ -111,7 +111,7 @@ def predict_gallery(evidence: Evidence, embeddings: Embeddings) -> tuple[NDArray
     """Codes for a study's photos, shape (P, F), none of them fitted on the photo's own coding."""
     codings, taught = evidence.codings, taught_on(evidence, embeddings)
     fit = fit_regression(np.array([embeddings[row] for row in taught]), of_photos(codings, taught))
-    predicted = np.zeros((len(evidence.photos.key), len(evidence.changeable)), dtype=np.uint8)
+    predicted = np.zeros((len(evidence.photos.key), evidence.features), dtype=np.uint8)
     predicted[list(embeddings)] = fit.regression.predict(np.array(list(embeddings.values())))
     predicted[taught] = fit.held_out
     return predicted, fit

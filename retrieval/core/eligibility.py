@@ -9,7 +9,7 @@ from numba import njit
 from numpy.typing import NDArray
 
 from retrieval.core.prefetch import prefetch
-from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, UNKNOWN_HEIGHT, Filters, Sex
+from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, UNKNOWN_HEIGHT, Filters, SexCode
 
 # One record a photo, so that checking it costs one cache miss.
 FACTS = np.dtype(
@@ -32,7 +32,7 @@ FILTER_NAMES = ("sex", "born", "height_cm", "booked", "marks")
 _ALL_PASSED = 2 ** len(FILTER_NAMES) - 1
 PASSES_ALL, COUNTED = _ALL_PASSED + 1, 2 * (_ALL_PASSED + 1)
 
-_UNKNOWN_SEX = int(Sex.UNKNOWN)
+_UNKNOWN_SEX = int(SexCode.UNKNOWN)
 _OPEN = 2**62
 
 

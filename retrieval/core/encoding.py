@@ -6,16 +6,20 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from mugshots.core.scale import BLANK
+from mugshots.core.scale import BLANK, HIGHEST, LOWEST
 from retrieval.core.records import Codings
 
 # Deviations and regression weights sit on these grids, so that float32 sums of their products
 # are exact. Otherwise BLAS would round a photo differently in a batch than on its own.
 _DEVIATION_GRID = 64
 WEIGHT_GRID = 2048
+MIDDLE = (LOWEST + HIGHEST) / 2
 # Cells encoded at a time, which keeps the temporaries in cache.
 _BATCH_CELLS = 100_000
+# Stands in for a divisor of zero.
 _TINY = np.float32(1e-6)
+# No coding is taken for pure noise, or for perfect.
+_RELIABILITY_RANGE = 0.05, 0.95
 
 
 def batches(codings: Codings, photos: int) -> Iterator[tuple[slice, Codings]]:
@@ -46,12 +50,11 @@ def pool(
 
 
 @dataclass(frozen=True)
-class Raters:
-    """The habits of R raters. Anyone else has no bias and a weight of 1."""
+class RaterBias:
+    """How many scale points each of R raters codes above the others. Anyone else has no bias."""
 
     keys: NDArray[np.int64]  # (R,)
-    bias: NDArray[np.float64]  # (R, F) scale points above the other raters
-    weight: NDArray[np.float64]  # (R, F) how many typical codings one of theirs is worth
+    bias: NDArray[np.float64]  # (R, F)
 
     def rows(self, keys: NDArray[np.int64]) -> NDArray[np.int64]:
         """Each key's row, or R for a stranger."""
@@ -60,49 +63,43 @@ class Raters:
         rows = [row_of.get(key, len(row_of)) for key in distinct.tolist()]
         return np.array(rows, dtype=np.int64)[inverse]
 
-    def correct(self, codings: Codings) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
-        """The codings less their raters' bias, and their weights, 0 where BLANK: both (C, F)."""
-        rows, stranger = self.rows(codings.rater), np.ones((1, codings.values.shape[1]))
-        bias = np.concatenate([self.bias, 0 * stranger], dtype=np.float32)
-        weight = np.concatenate([self.weight, stranger], dtype=np.float32)
-        return codings.values - bias[rows], weight[rows] * (codings.values != BLANK)
+    def of(self, codings: Codings) -> NDArray[np.float32]:
+        """The bias in each coding, shape (C, F)."""
+        stranger = np.zeros((1, codings.values.shape[1]))
+        return np.concatenate([self.bias, stranger], dtype=np.float32)[self.rows(codings.rater)]
+
+    def correct(self, codings: Codings) -> tuple[NDArray[np.floating], NDArray[np.bool_]]:
+        """The codings less their raters' bias, and where they are not BLANK: both (C, F)."""
+        return codings.values - self.of(codings), codings.values != BLANK
 
 
 @dataclass(frozen=True)
-class Reading:
+class Decomposition:
     """Pooled codings, split as mean + implied + own. All have shape (P, F)."""
 
     implied: NDArray[np.floating]  # what the photo's other features say of this one
-    own: NDArray[np.floating]  # what only this feature's codings say; 0 where not visible
-    weight: NDArray[np.floating]  # how many typical codings saw the feature
+    own: NDArray[np.floating]  # the residual, which only its own codings say; 0 if not visible
+    count: NDArray[np.floating]  # how many codings saw the feature
 
 
 @dataclass(frozen=True)
-class Reader:
-    """What the gallery teaches about codings."""
+class CodingModel:
+    """The linear regression of each coded feature on all the others."""
 
-    raters: Raters
+    raters: RaterBias
     mean: NDArray[np.float64]  # (F,)
-    # (F, F) column f regresses feature f on the others, in units of 1 / WEIGHT_GRID.
+    # (F, F) column f holds the weights for feature f, in units of 1 / WEIGHT_GRID.
     regression: NDArray[np.int64]
-    # (F, 6) how far above its number each level really lies. BLANK's entry is 0.
-    spacing: NDArray[np.float64]
 
-    def values(self, codings: Codings) -> tuple[NDArray[np.floating], NDArray[np.floating]]:
-        """What each coding means, and its weight: both (C, F)."""
-        values, weight = self.raters.correct(codings)
-        cells = codings.values + np.arange(0, self.spacing.size, self.spacing.shape[1])
-        return values + self.spacing.astype(np.float32).take(cells), weight
-
-    def read(
+    def decompose(
         self, codings: Codings, photos: int, predicted: NDArray[np.float32] | None = None
-    ) -> Reading:
-        """`predicted`, shape (photos, F), is how far above the mean the photos themselves look.
+    ) -> Decomposition:
+        """implied = predicted + (coded - mean - predicted) @ regression, and `own` is the rest.
 
-        It is one more thing that implies a feature, and the codings then speak only to the rest.
+        `predicted`, shape (photos, F), is how far above the mean the photos themselves look.
         """
-        level, weight = pool(codings.photo, *self.values(codings), photos)
-        seen = weight > 0
+        level, count = pool(codings.photo, *self.raters.correct(codings), photos)
+        seen = count > 0
         if predicted is not None:
             level -= predicted
         deviation = _on_grid(level - self.mean.astype(np.float32)) * seen
@@ -110,39 +107,51 @@ class Reader:
         # A feature that was not visible first takes the value that the others imply.
         implied = (deviation + _on_grid(deviation @ regression) * ~seen) @ regression
         own = (deviation - implied) * seen
-        return Reading(implied if predicted is None else implied + predicted, own, weight)
+        return Decomposition(implied if predicted is None else implied + predicted, own, count)
+
+    def widened(self, added: int) -> "CodingModel":
+        """Appended features have no bias, and no ties to the others."""
+        return CodingModel(
+            RaterBias(self.raters.keys, np.pad(self.raters.bias, ((0, 0), (0, added)))),
+            mean=np.pad(self.mean, (0, added), constant_values=MIDDLE),
+            regression=np.pad(self.regression, (0, added)),
+        )
 
 
 @dataclass(frozen=True)
-class Response:
-    """How witnesses answer: mean + slope * implied + gain * own + implied @ halo.
+class AnswerModel:
+    """A witness's answer is mean + slope * implied + gain * own, with an error of `variance`.
 
-    `variance` is that of the rest. All but `halo` have shape (F,).
+    All have shape (F,).
     """
 
     mean: NDArray[np.float64]
     slope: NDArray[np.float64]
     gain: NDArray[np.float64]
     variance: NDArray[np.float64]
-    # (F, F) how other features sway witnesses and not coders, in units of 1 / WEIGHT_GRID.
-    halo: NDArray[np.int64]
 
-    @property
-    def reliability(self) -> NDArray[np.float64]:
-        """The share of one coding's `own` that is true of the face rather than coder noise."""
-        return (self.gain / np.maximum(self.slope, _TINY)).clip(0.05, 0.95)
+    def own_signal(self, parts: Decomposition) -> NDArray[np.floating]:
+        """`own`, trusted more as codings add up, by the Spearman-Brown formula. (P, F).
 
-    def own_signal(self, reading: Reading) -> NDArray[np.floating]:
-        """`own`, trusted more as codings add up: n / (1 + (n - 1) r), after Spearman and Brown."""
-        reliability, weight = self.reliability.astype(np.float32), reading.weight
-        return reading.own * weight / (1 + (weight - 1) * reliability)
+        The reliability r = gain / slope is the share of one coding's `own` that is true of the
+        face. The mean of n codings is n / (1 + (n - 1) r) times as reliable.
+        """
+        reliability = (self.gain / np.maximum(self.slope, _TINY)).clip(*_RELIABILITY_RANGE)
+        return parts.own * parts.count / (1 + (parts.count - 1) * reliability.astype(np.float32))
 
-    def expected(self, reading: Reading) -> NDArray[np.floating]:
+    def expected(self, parts: Decomposition) -> NDArray[np.floating]:
+        """The answer to expect for each photo and feature, shape (P, F)."""
         mean, slope, gain = np.array([self.mean, self.slope, self.gain], dtype=np.float32)
-        expected = mean + slope * reading.implied + gain * self.own_signal(reading)
-        if self.halo.any():
-            expected += _on_grid(reading.implied) @ (self.halo.astype(np.float32) / WEIGHT_GRID)
-        return expected
+        return mean + slope * parts.implied + gain * self.own_signal(parts)
+
+    def widened(self, added: int) -> "AnswerModel":
+        """Appended features count as the median one does."""
+        return AnswerModel(
+            mean=np.pad(self.mean, (0, added), constant_values=MIDDLE),
+            slope=np.pad(self.slope, (0, added), "median"),
+            gain=np.pad(self.gain, (0, added), "median"),
+            variance=np.pad(self.variance, (0, added), "median"),
+        )
 
 
 def _on_grid(values: NDArray[np.floating]) -> NDArray[np.floating]:

@@ -10,15 +10,14 @@ from numpy.typing import NDArray
 from mugshots.core.scale import BLANK, HIGHEST
 from retrieval.core import interview
 from retrieval.core.costs import Costs
-from retrieval.core.interview import Interviewer, Suggestion
-from retrieval.core.matrix import TILE, Matrix
+from retrieval.core.interview import Interviewer, NextQuestion
+from retrieval.core.matrix import TILE, CodeMatrix
 from retrieval.core.model import Model
 from retrieval.core.norms import Norms
-from retrieval.core.people import Coverage, People, shuffled
+from retrieval.core.people import People, PeopleCounts, shuffled
+from retrieval.core.predictions import rescale_uncoded
 from retrieval.core.records import Codings, Filters, Photos, Query
-from retrieval.core.scoring import Contribution, Scoring, Tariff
-
-__all__ = ["Contribution", "Coverage", "Gallery", "Ranking", "Suggestion"]
+from retrieval.core.scoring import Contribution, Scoring, scan_terms
 
 # Photos checked at first for each person wanted, since filters and other photos remove some.
 _SPARE = 5
@@ -38,12 +37,12 @@ class Gallery:
 
     def __init__(self, model: Model) -> None:
         self.model = model
-        self._matrix = Matrix(model.features)
+        self._matrix = CodeMatrix(model.features)
         self._people = People()
-        self._tariff = Tariff.of(model, self._matrix)
+        self._terms = scan_terms(model, self._matrix)
         # Kept from search to search, because fresh memory takes longer to map than to fill.
         self._scratch = np.zeros(0, dtype=np.float32)
-        # Rows that are ranked on predictions alone. It stays empty unless the model has sight.
+        # Rows that are ranked on predictions alone. Empty unless the model weighs them.
         self._uncoded = np.zeros(0, dtype=np.bool_)
 
     def reserve(self, photos: int) -> None:
@@ -54,7 +53,7 @@ class Gallery:
     ) -> None:
         """Insert or replace photos by key, each with all of its current codings.
 
-        `predicted` holds the photo model's codes, shape (P, F). Only a model with sight reads it.
+        `predicted` holds the photo model's codes, shape (P, F). Not every model reads it.
         """
         count = len(photos.key)
         if codings.values.shape != (len(codings.photo), self.model.features):
@@ -70,8 +69,8 @@ class Gallery:
         rows = self._people.put(photos, codes.max(axis=1) != BLANK)
         for start in range(0, count, TILE):
             self._matrix.write(rows[start : start + TILE], codes[start : start + TILE])
-        self._tariff = Tariff.of(self.model, self._matrix)
-        if self.model.sight:
+        self._terms = scan_terms(self.model, self._matrix)
+        if self.model.predictions:
             self._uncoded = np.pad(self._uncoded, (0, len(self._people.key) - len(self._uncoded)))
             self._uncoded[rows] = True
             self._uncoded[rows[codings.photo[codings.values.any(axis=1)]]] = False
@@ -110,7 +109,7 @@ class Gallery:
         rivals = costs.values[people.ranked(costs.rows_up_to(own[0]), query)]
         return (int(np.count_nonzero(rivals < own)) + len(rivals) + 1) / 2
 
-    def coverage(self, filters: Filters, *, uncoded_too: bool = False) -> Coverage:
+    def coverage(self, filters: Filters, *, uncoded_too: bool = False) -> PeopleCounts:
         return self._people.coverage(filters, uncoded_too)
 
     def count_reached(self, query: Query, people: Collection[int]) -> int:
@@ -128,13 +127,13 @@ class Gallery:
         rows = np.flatnonzero(self._people.key == photo)
         if not len(rows):
             raise ValueError("That photo is not in the gallery.")
-        scoring = Scoring(self._tariff, query, norms)
-        uncoded = bool(self.model.sight and self._uncoded[rows[0]])
-        return scoring.itemise(self._matrix.read(rows)[0], self._people.taken[rows], uncoded)
+        scoring = Scoring(self.model, self._terms, query, norms)
+        uncoded = bool(self.model.predictions and self._uncoded[rows[0]])
+        return scoring.itemise(self._matrix.read(rows)[0], uncoded)
 
-    def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> Suggestion | None:
+    def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> NextQuestion | None:
         """The most telling of the open, unanswered features, or None if there is none."""
-        surprise = self._costs(Scoring(self._tariff, query)).values
+        surprise = self._costs(Scoring(self.model, self._terms, query)).values
         features = np.flatnonzero(open_features & (query.answers == BLANK))
         if not len(features):
             return None
@@ -145,7 +144,7 @@ class Gallery:
         rows = self._best(Costs.of(priority), query, interview.PANEL + 1)
         panel, missed = rows[: interview.PANEL], rows[interview.PANEL :]
         if not len(panel):
-            return Suggestion(int(features[0]), gain=0.0, enough=True)
+            return NextQuestion(int(features[0]), gain=0.0, enough=True)
         surprise = np.minimum(surprise[panel], priority[missed].min(initial=np.inf))
         belief = np.exp(surprise.min() - surprise, dtype=np.float64)
         return self._interviewer.suggest(self._matrix.read(panel), belief / belief.sum(), features)
@@ -155,13 +154,12 @@ class Gallery:
         return Interviewer(self.model)
 
     def _costs(self, scoring: Scoring) -> Costs:
-        costs = scoring.costs(self._people.taken, self._scratch)
-        return scoring.with_doubt(costs, self._uncoded) if self._uncoded.any() else costs
+        return scoring.costs(self._matrix, self._uncoded, self._scratch)
 
     def _scoring_answers(self, query: Query) -> Scoring:
         if not query.answers.any():
             raise ValueError("A search needs at least one answer.")
-        return Scoring(self._tariff, query)
+        return Scoring(self.model, self._terms, query)
 
     def _best(self, costs: Costs, query: Query, count: int) -> NDArray[np.int64]:
         """The rows of the `count` cheapest people, in order.
@@ -178,3 +176,14 @@ class Gallery:
             place *= 2 * (count // (len(rows) + 1) + 1)
         lots = shuffled(self._people.person[rows], query.seed)
         return rows[np.lexsort((lots, costs.values[rows]))[:count]]
+
+
+def warm_up() -> None:
+    """Compile every kernel, or load it from Numba's cache, so that no witness waits for that."""
+    first, one = np.zeros(1, dtype=np.int64), np.ones((1, 1), dtype=np.uint8)
+    gallery = Gallery(Model.euclidean(1))
+    gallery.put(Photos.anonymous(1), Codings(first, first, one))
+    gallery.search(Query(one[0]), 1)
+    gallery.newest(Query(one[0]), 1)
+    gallery.coverage(Filters(marks=(1,)))
+    rescale_uncoded(np.zeros(1, np.float32), np.zeros(1, np.bool_), np.float32(1), np.float32(0))

@@ -24,7 +24,7 @@ _PAGE = 12
 
 
 @dataclass(frozen=True)
-class Suggestion:
+class NextQuestion:
     feature: int
     gain: float  # expected bits, after allowing for skips
     enough: bool  # more questions would add little
@@ -58,10 +58,10 @@ class Interviewer:
 
     def suggest(
         self, codes: NDArray[np.uint8], belief: NDArray[np.float64], features: NDArray[np.int64]
-    ) -> Suggestion:
+    ) -> NextQuestion:
         """The best of `features`, which may not be empty."""
         gains = self.gains(codes, belief)[features]
         best = int(gains.argmax())
         settled = len(belief) > _PAGE and np.sort(belief)[-_PAGE:].sum() >= ENOUGH_BELIEF
         enough = bool(settled or gains[best] < ENOUGH_BITS)
-        return Suggestion(int(features[best]), float(gains[best]), enough)
+        return NextQuestion(int(features[best]), float(gains[best]), enough)

@@ -29,7 +29,7 @@ def from_code(code: NDArray[np.integer]) -> NDArray[np.float64]:
     return (code - 1.0) / STEPS + LOWEST
 
 
-class Matrix:
+class CodeMatrix:
     """Codes in segments of shape (tiles, F, TILE), and a tally of each feature's codes."""
 
     def __init__(self, features: int) -> None:

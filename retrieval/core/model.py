@@ -1,6 +1,6 @@
 """A ranker, as data: how codings become codes, and what an answer costs against a code."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -9,15 +9,17 @@ from numpy.typing import NDArray
 
 from mugshots.core.scale import BLANK, HIGHEST, LOWEST, MAX_FEATURES
 from retrieval.core.encoding import batches, pool
-from retrieval.core.learned import Curves, Learned, flatten, revive
+from retrieval.core.learned import Curves, Learned
 from retrieval.core.matrix import CODES, STEPS, code_position, from_code, to_code
+from retrieval.core.predictions import Blend, PredictionWeights
 from retrieval.core.records import Codings
 from retrieval.core.scan import SHIFT, WIDEST_GAP, cost_table
-from retrieval.core.sight import Blend, Sight
+from retrieval.core.serialization import FORMAT, flatten, from_format_1, revive
 
 Kind = Literal["euclidean", "matches", "learned"]
-FORMAT = 1
-_PARTS = {"learned": Learned, "sight": Sight, "blend": Blend}
+_PARTS = {"learned": Learned, "predictions": PredictionWeights, "blend": Blend}
+# Steps of the scan's widest gap that are left free for the rounding of scale and offset.
+_ROUNDING_MARGIN = 5
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,15 +29,15 @@ class Model:
     kind: Kind
     features: int
     learned: Learned | None = None
-    # With sight, any ranker reaches uncoded photos. A blend lets predictions move coded ones too.
-    sight: Sight | None = None
+    # With these, any ranker reaches uncoded photos. A blend lets predictions move coded ones too.
+    predictions: PredictionWeights | None = None
     blend: Blend | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind) or (self.kind == "learned") != bool(self.learned):
             raise ValueError(f"This is not a model of the kind {self.kind!r}.")
-        if self.blend and not (self.learned and self.sight):
-            raise ValueError("Only a learned model with sight can blend in predictions.")
+        if self.blend and not (self.learned and self.predictions):
+            raise ValueError("Only a learned model that weighs predictions can blend them in.")
         if not 1 <= self.features <= MAX_FEATURES:
             raise ValueError(f"A model needs 1 to {MAX_FEATURES} features.")
 
@@ -61,7 +63,9 @@ class Model:
 
     @classmethod
     def from_data(cls, data: dict[str, Any]) -> "Model":
-        if data.get("format") != FORMAT:
+        if data.get("format") == 1:
+            data = from_format_1(data)
+        elif data.get("format") != FORMAT:
             raise ValueError("This model was stored in a format that this version cannot read.")
         parts = {name: revive(kind, data[name]) for name, kind in _PARTS.items() if name in data}
         return cls(data["kind"], data["features"], **parts)
@@ -72,17 +76,9 @@ class Model:
             raise ValueError("A model cannot lose features.")
         if features == self.features:
             return self
-        added, learned, blend = features - self.features, self.learned, self.blend
-        if learned and blend:
-            wider = replace(learned, reader=blend.reader, response=blend.response).widened(added)
-            blend = Blend(wider.reader, wider.response)
-        return Model(
-            self.kind,
-            features,
-            learned.widened(added) if learned else None,
-            self.sight.widened(added) if self.sight else None,
-            blend,
-        )
+        added = features - self.features
+        parts = {name: part.widened(added) for name in _PARTS if (part := getattr(self, name))}
+        return Model(self.kind, features, **parts)
 
     def encode(
         self, codings: Codings, photos: int, predicted: NDArray[np.uint8] | None = None
@@ -93,54 +89,59 @@ class Model:
         """
         codes = np.empty((photos, self.features), dtype=np.uint8)
         for run, batch in batches(codings, photos):
-            if predicted is None or not self.sight:
+            if predicted is None or not self.predictions:
                 codes[run] = self._from_codings(batch, run.stop - run.start)
             else:
-                codes[run] = self._with_sight(self.sight, batch, predicted[run])
+                codes[run] = self._with_predictions(self.predictions, batch, predicted[run])
         return codes
 
     def predictions_used(
         self, codings: Codings, predicted: NDArray[np.uint8] | None
     ) -> dict[int, float]:
         """Those of one photo's predictions that count, by feature. `predicted` has shape (1, F)."""
-        if predicted is None or not self.sight or (codings.values.any() and not self.blend):
+        if predicted is None or not self.predictions or (codings.values.any() and not self.blend):
             return {}
-        features = np.flatnonzero(self.sight.seen(predicted)[0])
+        features = np.flatnonzero(self.predictions.seen(predicted)[0])
         return dict(zip(features.tolist(), from_code(predicted[0, features]).tolist(), strict=True))
 
     def _from_codings(self, codings: Codings, photos: int) -> NDArray[np.uint8]:
         if self.learned:
-            reading = self.learned.reader.read(codings, photos)
-            value, weight = self.learned.response.expected(reading), reading.weight
+            parts = self.learned.coding_model.decompose(codings, photos)
+            value, count = self.learned.answer_model.expected(parts), parts.count
         else:
-            value, weight = pool(codings.photo, codings.values, codings.values != BLANK, photos)
-        return to_code(value) * (weight > 0)
+            value, count = pool(codings.photo, codings.values, codings.values != BLANK, photos)
+        return to_code(value) * (count > 0)
 
-    def _with_sight(
-        self, sight: Sight, codings: Codings, predicted: NDArray[np.uint8]
+    def _with_predictions(
+        self, weights: PredictionWeights, codings: Codings, predicted: NDArray[np.uint8]
     ) -> NDArray[np.uint8]:
-        photos, seen, deviation = len(predicted), sight.seen(predicted), sight.deviation(predicted)
+        photos = len(predicted)
+        seen, deviation = weights.seen(predicted), weights.deviation(predicted)
         if self.blend:
-            reading = self.blend.reader.read(codings, photos, deviation)
-            codes = to_code(self.blend.response.expected(reading)) * (seen | (reading.weight > 0))
+            parts = self.blend.coding_model.decompose(codings, photos, deviation)
+            codes = to_code(self.blend.answer_model.expected(parts)) * (seen | (parts.count > 0))
             unaided = ~seen.any(axis=1)
             if unaided.any():
                 codes[unaided] = self._from_codings(codings, photos)[unaided]
             return codes
         codes = self._from_codings(codings, photos)
         if self.learned:
-            value = self.learned.response.mean + self.learned.response.slope * deviation
+            value = self.learned.answer_model.mean + self.learned.answer_model.slope * deviation
         else:
-            value = sight.centre + deviation
+            value = weights.centre + deviation
         return np.where(codes.any(axis=1, keepdims=True), codes, to_code(value) * seen)
 
     @cached_property
     def curves(self) -> Curves:
         if self.learned:
             return self.learned.curves
-        if self.kind == "matches":
-            return Curves.plain(self.features, weight=2, cap=1)
-        return Curves.plain(self.features, weight=1, cap=(HIGHEST - LOWEST) ** 2)
+        # A weight of 2 makes a code that is half a point away cost half a miss.
+        return Curves.plain(self.features, weight=2 if self.kind == "matches" else 1)
+
+    @property
+    def cap(self) -> float:
+        """The most that one answer can cost."""
+        return 1.0 if self.kind == "matches" else np.inf
 
     @property
     def nats(self) -> float:
@@ -153,32 +154,32 @@ class Model:
 
     @cached_property
     def _by_view(self) -> NDArray[np.float64]:
-        """The centre, weight and cap of the curves, for a fair and a poor view: (3, 2, F, 5)."""
+        """The centre and weight of the curves, for a fair and a poor view: (2, 2, F, 5)."""
         views = self.curves, self.learned.poor_view.curves if self.learned else self.curves
-        return np.stack([(each.centre, each.weight, each.cap) for each in views], axis=1)
+        return np.stack([(each.centre, each.weight) for each in views], axis=1)
 
     @cached_property
     def unit(self) -> float:
         """The cost of one step of the scan's whole numbers: as fine as they allow."""
-        centre, weight, _ = self._by_view
+        centre, weight = self._by_view
         if not self.learned:
             return float(weight.max()) / STEPS**2
         farthest = np.maximum(centre - LOWEST, HIGHEST - centre)
-        # The margin absorbs the rounding of scale and offset.
-        return float((weight * farthest**2).max()) * self.certainty / (WIDEST_GAP - 5) ** 2
+        highest_cost = float((weight * farthest**2).max()) * self.certainty
+        return highest_cost / (WIDEST_GAP - _ROUNDING_MARGIN) ** 2
 
     @cached_property
     def terms(self) -> NDArray[np.int64]:
-        """The scan's scale, offset and cap, shape (4, F, 5, 3).
+        """The curves as the scan's scale, offset and cap, shape (4, F, 5, 3).
 
         The first index is 1 for a certain answer, plus 2 for a witness who had a poor view.
         """
-        centre, weight, cap = self._by_view.repeat(2, axis=1)
+        centre, weight = self._by_view.repeat(2, axis=1)
         steps = np.tile([1, self.certainty], 2)[:, None, None] / self.unit
         scale = np.rint(np.sqrt(weight * steps) / STEPS * 2**SHIFT)
         # Half a step less, so that the scan's shift rounds to nearest.
         offset = np.rint(scale * code_position(centre)) - 2 ** (SHIFT - 1)
-        cap = np.rint(np.minimum(cap * steps, WIDEST_GAP**2))
+        cap = np.full_like(scale, round(min(self.cap / self.unit, WIDEST_GAP**2)))
         return np.stack([scale, offset, cap], axis=-1).astype(np.int64)
 
     @cached_property
@@ -189,8 +190,8 @@ class Model:
     @cached_property
     def answer_odds(self) -> NDArray[np.float64]:
         """The probability of each answer given each code, shape (F, CODES, 5)."""
-        centre, weight, cap, floor = (each[:, None] for each in vars(self.curves).values())
+        centre, weight, floor = (each[:, None] for each in vars(self.curves).values())
         value = from_code(np.arange(CODES))[:, None]
-        cost = np.minimum(weight * (value - centre) ** 2, cap) + floor
+        cost = np.minimum(weight * (value - centre) ** 2, self.cap) + floor
         odds = np.exp(-self.nats * (cost - cost.min(axis=2, keepdims=True)))
         return odds / odds.sum(axis=2, keepdims=True)

@@ -6,24 +6,19 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from retrieval.core.scan import UNDATED
-
 
 @dataclass(frozen=True)
 class Norms:
-    """For A answers. A search keeps them, so that it can be explained after the gallery changes."""
+    """A search keeps these, so that it can be explained after the gallery changes."""
 
-    cost: NDArray[np.floating]  # (A,) each answer's mean cost, which a BLANK is charged
-    code: NDArray[np.floating]  # (A,) the mean code of each answer's feature
-    # (UNDATED + 1, answers that fade) what each of those adds, by the photo's age in years.
-    by_age: NDArray[np.floating]
+    cost: NDArray[np.number]  # (A,) each answer's mean cost, which a BLANK is charged
+    # The release that wrote models of format 1 packed further numbers after the costs.
+    from_format_1: bool = False
 
     def packed(self) -> str:
-        numbers = np.concatenate([self.cost, self.code, self.by_age.ravel()], dtype="<f4")
-        return b64encode(numbers.tobytes()).decode()
+        return b64encode(self.cost.astype("<f4").tobytes()).decode()
 
     @classmethod
     def unpacked(cls, text: str, *, answers: int) -> "Norms":
-        numbers = np.frombuffer(b64decode(text), "<f4").astype(np.float64)
-        cost, code, by_age = np.split(numbers, [answers, 2 * answers])
-        return cls(cost, code, by_age.reshape(UNDATED + 1, -1))
+        numbers = np.frombuffer(b64decode(text), "<f4")
+        return cls(numbers[:answers], from_format_1=len(numbers) > answers)

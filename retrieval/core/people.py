@@ -8,13 +8,16 @@ from numpy.typing import NDArray
 from retrieval.core import eligibility
 from retrieval.core.records import Filters, Photos, Query
 
+# A prime, so that regularly spaced keys spread over the whole sieve.
 _SIEVE = 1_000_003
+# Up to this many keys, comparing with each is faster than a sieve.
 _FEW_KEYS = 8
+# Sets of filters whose counts are remembered.
 _COUNTS_KEPT = 1000
 
 
 @dataclass(frozen=True)
-class Coverage:
+class PeopleCounts:
     """How much of a gallery a search can reach, counted in people."""
 
     people: int  # with a searchable photo
@@ -49,17 +52,15 @@ class People:
     """Each row's photo key, person key and booking facts, as arrays of one length."""
 
     def __init__(self) -> None:
-        kinds = np.int64, np.int64, eligibility.FACTS, np.float32, np.int32
+        kinds = np.int64, np.int64, eligibility.FACTS, np.float32
         self._room = [np.zeros(0, kind) for kind in kinds]
         self._searchable_people = self._coded_people = 0
-        self._counted: dict[tuple[Filters, bool], Coverage] = {}
+        self._counted: dict[tuple[Filters, bool], PeopleCounts] = {}
         self._resize(0)
 
     def _resize(self, rows: int) -> None:
         # `luck` is the logarithm of a uniform draw that depends only on the photo's key.
-        # `taken` is also among the facts. The scan reads it for every photo, and so needs it alone.
-        columns = [column[:rows] for column in self._room]
-        self.key, self.person, self._facts, self.luck, self.taken = columns
+        self.key, self.person, self._facts, self.luck = (column[:rows] for column in self._room)
 
     @property
     def booked(self) -> NDArray[np.int32]:
@@ -91,7 +92,6 @@ class People:
             self.reserve(size + size // 8)
         self._resize(size)
         self.key[rows], self.person[rows] = photos.key, photos.person
-        self.taken[rows] = photos.taken
         self.luck[rows] = np.log((shuffled(photos.key, 0) + 1.0) / 2.0**64)
         for name, values in {**vars(photos), "coded": coded}.items():
             if name not in ("key", "person"):
@@ -121,7 +121,7 @@ class People:
         rows = eligibility.shown_among(rows, self._facts, self.key, *terms)
         return rows[~np.isin(self.person[rows], query.excluded)] if query.excluded else rows
 
-    def coverage(self, filters: Filters, uncoded_too: bool) -> Coverage:
+    def coverage(self, filters: Filters, uncoded_too: bool) -> PeopleCounts:
         """Kept until the next change, since a search repeats the count made for its filters."""
         if len(self._counted) > _COUNTS_KEPT:
             self._counted.clear()
@@ -129,7 +129,7 @@ class People:
             self._counted[filters, uncoded_too] = self._coverage(filters, uncoded_too)
         return self._counted[filters, uncoded_too]
 
-    def _coverage(self, filters: Filters, uncoded_too: bool) -> Coverage:
+    def _coverage(self, filters: Filters, uncoded_too: bool) -> PeopleCounts:
         reached = self._searchable_people if uncoded_too else self._coded_people
         remaining, removed = reached, {}
         if filters != Filters():
@@ -146,7 +146,7 @@ class People:
                 for place, name in enumerate(eligibility.FILTER_NAMES)
                 if getattr(filters, name) != getattr(Filters(), name)
             }
-        return Coverage(
+        return PeopleCounts(
             people=self._searchable_people,
             uncoded=self._searchable_people - reached,
             remaining=remaining,

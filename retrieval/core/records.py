@@ -16,7 +16,7 @@ UNKNOWN_RATER = -1
 MARKS_RECORDED = 1 << 31
 
 
-class Sex(IntEnum):
+class SexCode(IntEnum):
     UNKNOWN = 0
     MALE = 1
     FEMALE = 2
@@ -68,7 +68,7 @@ class Photos:
 class Filters:
     """Limits on booking facts. Ranges include both ends, and None leaves an end open."""
 
-    sex: Sex = Sex.UNKNOWN
+    sex: SexCode = SexCode.UNKNOWN
     born: tuple[int | None, int | None] = (None, None)
     height_cm: tuple[int | None, int | None] = (None, None)
     booked: tuple[int | None, int | None] = (None, None)

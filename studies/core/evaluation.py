@@ -9,8 +9,8 @@ from numpy.typing import NDArray
 
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.fitting import refit
-from analytics.core.fitting.contest import gallery_of, query_of
-from analytics.core.fitting.sight import give_sight
+from analytics.core.fitting.holdout import gallery_of, query_of
+from analytics.core.fitting.predictions import extend_to_uncoded
 from analytics.core.rows import usable
 from analytics.core.score import score
 from analytics.core.selection import DEFAULT_K, score_methods, select_by_model
@@ -97,7 +97,7 @@ def _with_photos(
     """The score over the whole gallery, after the photo worker's turn and then a nightly run."""
     predicted, fit = predict_gallery(evidence, embeddings)
     evidence = replace(evidence, predicted=predicted)
-    extended, _ = give_sight(Model.euclidean(len(study.scales)), evidence)
+    extended, _ = extend_to_uncoded(Model.euclidean(len(study.scales)), evidence)
     outcome = refit(evidence, in_force=extended)
     gallery = gallery_of(outcome.model, study.photos, study.codings, predicted)
     ranks = _ranks(gallery, study, study.test)

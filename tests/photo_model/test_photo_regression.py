@@ -7,8 +7,8 @@ from photo_model.core import regression
 from photo_model.core.lessons import most_instructive
 from photo_model.core.regression import fit_regression
 from retrieval.core.matrix import from_code
-from tests.core.evidence_cases import evidence_of
-from tests.core.sighted_cases import Pictured
+from tests.analytics.core.evidence_cases import evidence_of
+from tests.analytics.core.prediction_cases import Pictured
 
 
 def fitted(embeddings, values, **terms):

@@ -12,7 +12,7 @@ from mugshots.operations.photos import withdraw_photo
 from retrieval import matrices
 from retrieval.filters import SearchFilters
 from retrieval.operations import choose_ranker, promote_model
-from tests.core.ranking_cases import model_of
+from tests.retrieval.core.ranking_cases import model_of
 from tests.retrieval.test_searches import photos_in
 from tests.support.drivers import INCIDENT, KEYS, DepartmentDriver, look
 from witnesses import instructions, steps
@@ -295,12 +295,12 @@ def test_why_someone_ranked_is_told_from_the_codings_of_the_time(dept):
     assert leads.why_ranked(act, showing) == reasons
 
 
-def test_why_someone_ranked_is_exact_under_shared_errors_and_ageing_too(dept):
+def test_why_someone_ranked_is_exact_under_a_learned_model_too(dept):
     old = INCIDENT.replace(year=2012)
     for row in np.random.default_rng(0).integers(1, 6, (8, len(KEYS))).tolist():
         photo = dept.book(look(*row), taken_on=old)
     evidence = {"challenger_mean_rank": 1, "holder_mean_rank": 2, "targets": 50, "basis": {}}
-    model = model_of("elaborate", len(KEYS))
+    model = model_of("learned", len(KEYS))
     promote_model(dept.system, model=model, reason="Better", evidence=evidence)
     session = dept.start_session().view(look(5, 1, 4, 2, 3)).finish().session
     query = queries.description_of(session, session.search).request("rank").query(len(KEYS))

@@ -76,3 +76,6 @@ class RankingReasonSerializer(serializers.Serializer):
     predicted = serializers.FloatField(allow_null=True, help_text="From the photo, if it was used.")
     expected = serializers.FloatField(allow_null=True)
     advantage = serializers.FloatField(help_text="Above zero, this answer moved the person up.")
+    exact = serializers.BooleanField(
+        help_text="False if an earlier version ranked it: expected and advantage are estimates."
+    )

@@ -14,41 +14,36 @@ def shrink(
     prior: NDArray[np.float64],
     spread: float,
 ) -> NDArray[np.float64]:
-    """Posterior means of N values, given estimates and their precisions (0 for no data).
+    """Posterior means of N values, by the Fay-Herriot (random-effects regression) model:
 
-    value = prior + shift + tilt * (prior - mean prior) + scatter * noise. The shift is within
-    about `spread`, the tilt within about 1/2, and the scatter is averaged over by its evidence.
-    So estimates that agree with the trend are pooled, and the others keep their own value.
+        estimate = value + error,  error ~ Normal(0, 1 / precision)
+        value = prior + shift + tilt * (prior - mean(prior)) + u,  u ~ Normal(0, scatter²)
+
+    The shift has a prior standard deviation of `spread`, and the tilt one of 1/2. The result is
+    averaged over a grid of scatters by their marginal likelihood, so estimates that agree with the
+    trend are pooled, and others keep their own value. Arrays have shape (N,); a precision of 0
+    means no data.
     """
     design = np.column_stack([np.full(len(prior), spread), (prior - prior.mean()) / 2])
     excess = estimate - prior
-    scatter = (spread * _SCATTERS[:, None]) ** 2
-    kept = scatter * precision / (1 + scatter * precision)
-    weight = kept / scatter
-    curvature = np.einsum("sn,ni,nj->sij", weight, design, design) + np.eye(2)
-    pull = (weight * excess) @ design
-    coefficients = np.linalg.solve(curvature, pull[..., None])[..., 0]
+    # From here on, the first axis runs over the scatters.
+    variance = (spread * _SCATTERS[:, None]) ** 2
+    kept = variance * precision / (1 + variance * precision)
+    weight = kept / variance
+    # Weighted ridge regression gives the shift and the tilt.
+    hessian = np.einsum("sn,ni,nj->sij", weight, design, design) + np.eye(2)
+    moments = (weight * excess) @ design
+    coefficients = np.linalg.solve(hessian, moments[..., None])[..., 0]
     trend = coefficients @ design.T
-    log_evidence = (
-        (pull * coefficients).sum(axis=1)
+    log_likelihood = (
+        (moments * coefficients).sum(axis=1)
         - weight @ excess**2
-        - np.log1p(scatter * precision).sum(axis=1)
-        - np.linalg.slogdet(curvature)[1]
+        - np.log1p(variance * precision).sum(axis=1)
+        - np.linalg.slogdet(hessian)[1]
     ) / 2
-    return np.asarray(prior + softmax(log_evidence) @ (trend + kept * (excess - trend)))
+    return np.asarray(prior + softmax(log_likelihood) @ (trend + kept * (excess - trend)))
 
 
 def ratio(top: NDArray, bottom: NDArray) -> NDArray[np.float64]:
     """top / bottom, and 0 where there is nothing to divide by."""
     return np.asarray(top / np.where(bottom > 0, bottom, np.inf), dtype=np.float64)
-
-
-def spike_sizes(eigenvalues: NDArray[np.float64], aspect: float) -> NDArray[np.float64]:
-    """The true sizes of a sample covariance's eigenvalues, less 1, where noise has variance 1.
-
-    `aspect` is variables per observation. Noise alone reaches (1 + sqrt(aspect))², so anything
-    below that is 0, and a true spike s shows as (1 + s)(1 + aspect / s).
-    """
-    half = (eigenvalues - 1 - aspect) / 2
-    size = half + np.sqrt(np.maximum(half**2 - aspect, 0))
-    return np.where(eigenvalues > (1 + np.sqrt(aspect)) ** 2, size, 0)

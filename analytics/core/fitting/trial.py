@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.evidence import Evidence, Searches, full_descriptions
-from analytics.core.fitting.contest import Contest
 from analytics.core.fitting.estimate import fit
+from analytics.core.fitting.holdout import Holdout
 from analytics.core.promotion import MIN_TARGETS, Trial, folds_by_target, judge
 from analytics.core.rows import (
     first_and_last,
@@ -20,6 +20,7 @@ from analytics.core.rows import (
 from mugshots.core.scale import BLANK
 from retrieval.core.model import Model
 
+# Only the latest so many judge, which bounds the time of a nightly run.
 _MOST_SEARCHES = 3_000
 # Second codings make the number of targets up to this.
 _WANTED_TARGETS = 300
@@ -41,7 +42,7 @@ def refit(evidence: Evidence, *, in_force: Model) -> Refit:
 
     The result depends on the order of the rows, and not on the values of any keys.
     """
-    in_force = in_force.widened(len(evidence.changeable))
+    in_force = in_force.widened(evidence.features)
     photos = replace(evidence.photos, person=renumbered(evidence.photos.person))
     evidence = replace(evidence, photos=photos)
     sound = usable(evidence)
@@ -60,18 +61,18 @@ def refit(evidence: Evidence, *, in_force: Model) -> Refit:
     if targets < MIN_TARGETS:
         return Refit(None, Trial(targets), in_force, basis)
 
-    contests = [Contest.sampled(replace(sound, searches=_in_parts(judging)))]
+    holdouts = [Holdout.sampled(replace(sound, searches=_in_parts(judging)))]
     if len(playing):
-        contests.append(_coders_as_witnesses(sound, first[playing], last[playing]))
-        contests.append(_coders_as_witnesses(sound, last[playing], first[playing]))
-    trial = _cross_validate(evidence, contests, recoded, in_force)
+        holdouts.append(_coders_as_witnesses(sound, first[playing], last[playing]))
+        holdouts.append(_coders_as_witnesses(sound, last[playing], first[playing]))
+    trial = _cross_validate(evidence, holdouts, recoded, in_force)
     candidate = fit(evidence)
     return Refit(candidate, trial, candidate if trial.won else in_force, basis)
 
 
 def _coders_as_witnesses(
     evidence: Evidence, staying: NDArray[np.int64], playing: NDArray[np.int64]
-) -> Contest:
+) -> Holdout:
     """The codings in rows `playing` search a gallery that holds those in `staying` instead.
 
     Everyone has one photo with one coding there, so that the targets are like the rest.
@@ -81,7 +82,7 @@ def _coders_as_witnesses(
     rows = rows[np.unique(person[codings.photo[rows]], return_index=True)[1]]
     playing = playing[np.isin(staying, rows)]
     searches = _in_parts(full_descriptions(codings.photo[playing], codings.values[playing]))
-    return Contest.sampled(replace(evidence, codings=take(codings, rows), searches=searches))
+    return Holdout.sampled(replace(evidence, codings=take(codings, rows), searches=searches))
 
 
 def _in_parts(searches: Searches) -> Searches:
@@ -98,11 +99,11 @@ def _in_parts(searches: Searches) -> Searches:
 
 
 def _cross_validate(
-    evidence: Evidence, contests: list[Contest], recoded: NDArray[np.int64], in_force: Model
+    evidence: Evidence, holdouts: list[Holdout], recoded: NDArray[np.int64], in_force: Model
 ) -> Trial:
-    people = np.concatenate([contest.people for contest in contests])
+    people = np.concatenate([holdout.people for holdout in holdouts])
     folds = folds_by_target(people)
-    bounds = np.cumsum([len(contest.searches) for contest in contests])[:-1]
+    bounds = np.cumsum([len(holdout.searches) for holdout in holdouts])[:-1]
     holder, challenger = np.empty((2, len(people)))
     for fold in np.unique(folds):
         held = folds == fold
@@ -122,7 +123,7 @@ def _cross_validate(
             standing = fit(_without(earlier, hidden, recoded))
         for ranks, model in ((holder, standing), (challenger, fresh)):
             ranks[held] = np.concatenate(
-                [contest.ranks(model, part) for contest, part in zip(contests, rows, strict=True)]
+                [holdout.ranks(model, part) for holdout, part in zip(holdouts, rows, strict=True)]
             )
     return judge(holder=holder, challenger=challenger, target=people)
 

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
 from analytics.core.evidence import Evidence, Searches
 from mugshots.core.scale import Scale
 from retrieval.core.records import Codings, Photos
@@ -33,5 +31,4 @@ class Study:
             photos=self.photos,
             codings=self.codings,
             searches=self.train[:train],
-            changeable=np.array([scale.changeable for scale in self.scales], dtype=np.bool_),
         )

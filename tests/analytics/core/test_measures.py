@@ -11,7 +11,7 @@ from scipy import stats
 from analytics.core.information import mutual_information
 from analytics.core.measures import measure
 from analytics.core.simulator.simulation import RATER_BIAS, simulate
-from tests.core.evidence_cases import (
+from tests.analytics.core.evidence_cases import (
     asked_only,
     evidence_of,
     noisy_evidence,
@@ -25,7 +25,7 @@ def first_feature(evidence, **options):
 
 
 def whole_set(evidence):
-    return measure(evidence, sets={"all": range(len(evidence.changeable))})["sets"]["all"]
+    return measure(evidence, sets={"all": range(evidence.features)})["sets"]["all"]
 
 
 def values(figures):
@@ -234,7 +234,7 @@ def test_a_set_outside_the_catalogue_is_refused():
 @settings(max_examples=120, deadline=None, derandomize=True)
 @given(untidy_evidence())
 def test_any_evidence_gives_plain_data_whose_partitions_add_up(evidence):
-    report = measure(evidence, sets={"all": range(len(evidence.changeable)), "none": []})
+    report = measure(evidence, sets={"all": range(evidence.features), "none": []})
     assert repr(json.loads(json.dumps(report, allow_nan=False))) == repr(report)
     for figure in figures_in(report):
         assert (figure["value"] is None) == ("reason" in figure)

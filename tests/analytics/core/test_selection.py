@@ -16,7 +16,7 @@ from analytics.core.studies.folder import read_study
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Query
-from tests.core.evidence_cases import (
+from tests.analytics.core.evidence_cases import (
     asked_only,
     evidence_of,
     noisy_evidence,
@@ -50,7 +50,7 @@ def test_a_search_with_no_answer_in_the_set_ties_everyone():
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(untidy_evidence())
 def test_subset_ranks_equal_the_live_rankers(evidence):
-    features = len(evidence.changeable)
+    features = evidence.features
     live = Gallery(Model.euclidean(features))
     live.put(evidence.photos, evidence.codings)
     ranker = ranker_of(evidence)

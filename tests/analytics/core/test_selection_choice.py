@@ -10,7 +10,7 @@ from analytics.core.promotion import judge
 from analytics.core.selection import IN_FORCE, choose_set, select_by_model
 from analytics.core.selection.ranks import SubsetRanker
 from analytics.core.selection.trial import FOLDS, HeldOut
-from tests.core.evidence_cases import (
+from tests.analytics.core.evidence_cases import (
     asked_only,
     evidence_of,
     noisy_evidence,
@@ -151,7 +151,7 @@ def test_the_choice_does_not_depend_on_how_people_and_photos_are_numbered():
 @settings(max_examples=40, deadline=None, derandomize=True)
 @given(untidy_evidence())
 def test_any_evidence_gives_a_lawful_set_as_plain_data(evidence):
-    last = len(evidence.changeable) - 1
+    last = evidence.features - 1
     data = choose_set(evidence, k=2, in_force=(0, last), pinned=[last]).to_data()
     assert repr(json.loads(json.dumps(data, allow_nan=False))) == repr(data)
     assert last in data["features"]

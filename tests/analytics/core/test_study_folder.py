@@ -1,6 +1,5 @@
 from dataclasses import astuple
 
-import numpy as np
 import pytest
 
 from analytics.core.named_columns import BadFile
@@ -47,7 +46,7 @@ def test_evidence_holds_the_first_training_searches_and_no_test_row(tmp_path):
     study = read_study(folder(tmp_path))
     assert study.evidence().searches.answers.tolist() == [[1, 5], [4, 4]]
     assert [len(study.evidence(n).searches) for n in (0, 1, 99)] == [0, 1, 2]
-    assert not study.evidence().changeable.any()
+    assert not any(scale.changeable for scale in study.scales)
     with pytest.raises(ValueError, match="negative"):
         study.evidence(-1)
 
@@ -158,7 +157,7 @@ def test_a_simulated_study_reads_back_the_same(tmp_path, photos):
     write_study(study, tmp_path)
     again = read_study(tmp_path)
     assert contents(again)[::2] == contents(study)[::2]
-    assert np.array_equal(again.evidence().changeable, study.evidence().changeable)
+    assert [s.changeable for s in again.scales] == [s.changeable for s in study.scales]
 
 
 def test_writing_copies_the_photos_and_never_overwrites(tmp_path):

@@ -8,8 +8,8 @@ from pytest import approx
 from retrieval.core.matrix import from_code
 from retrieval.core.model import Model
 from retrieval.core.scan import SHIFT, WIDEST_GAP
-from tests.core.evidence_cases import evidence_of
-from tests.core.ranking_cases import KINDS, World, ask, gallery, model_of
+from tests.analytics.core.evidence_cases import evidence_of
+from tests.retrieval.core.ranking_cases import KINDS, World, ask, gallery, model_of
 
 
 @pytest.mark.parametrize("kind", KINDS)
@@ -52,8 +52,8 @@ def test_whole_number_costs_follow_the_curves_without_overflow(kind):
     model, codes = model_of(kind, 9), np.arange(1, 242)
     scale, offset, _ = np.split(model.terms, 3, axis=-1)
     assert np.abs((codes * scale - offset) >> SHIFT).max() <= WIDEST_GAP
-    centre, weight, cap, _ = (each[..., None] for each in vars(model.curves).values())
-    exact = np.minimum(weight * (from_code(codes) - centre) ** 2, cap)
+    centre, weight, _ = (each[..., None] for each in vars(model.curves).values())
+    exact = np.minimum(weight * (from_code(codes) - centre) ** 2, model.cap)
     assert model.cost_table[0][..., codes] * model.unit == approx(exact, rel=0.08, abs=0.05)
 
 
@@ -71,10 +71,3 @@ def test_a_certain_answer_weighs_more_and_eliminates_no_one():
     plain, sure = ask(1, 3), ask(1, 3, certain=np.array([True, False]))
     assert found.explain(sure, 1)[0].cost == approx(2 * found.explain(plain, 1)[0].cost, rel=0.05)
     assert found.search(sure, 5).people.tolist() == [0, 1]
-
-
-def test_an_old_photo_is_moved_less_either_way_by_a_changeable_feature():
-    codings, taken = [[3, 5], [3, 5], [3, 1], [3, 1]], [9000, 3000, 3000, 9000]
-    found = gallery(codings, model=model_of("elaborate", 2), taken=taken)
-    assert found.search(ask(0, 5, incident=9000), 4).people.tolist() == [0, 1, 2, 3]
-    assert found.rank_of(ask(0, 5), 1) == 1.5

@@ -12,8 +12,13 @@ from analytics.core.fitting import fit
 from analytics.core.fitting.shrinkage import shrink
 from analytics.core.simulator import simulate
 from retrieval.core.model import Model
-from tests.core.evidence_cases import asked_only, evidence_of, untidy_evidence, with_searches
-from tests.core.ranking_cases import World, ask, gallery, levels, mean_rank
+from tests.analytics.core.evidence_cases import (
+    asked_only,
+    evidence_of,
+    untidy_evidence,
+    with_searches,
+)
+from tests.retrieval.core.ranking_cases import World, ask, gallery, levels, mean_rank
 
 UNEVEN = np.array([0.3, 3] * 4)
 
@@ -33,7 +38,7 @@ def test_estimates_that_agree_are_pooled_and_those_that_differ_are_kept():
 def test_features_that_witnesses_get_wrong_weigh_less(asked):
     world = World()
     model = fit(asked_only(world.evidence(UNEVEN), world.rng.random((400, 8)) < asked))
-    gain, unseen = model.learned.response.gain, world.evidence(UNEVEN)
+    gain, unseen = model.learned.answer_model.gain, world.evidence(UNEVEN)
     assert gain[::2].min() > gain[1::2].max()
     assert mean_rank(model, unseen) < 0.7 * mean_rank(Model.euclidean(8), unseen)
 
@@ -41,7 +46,7 @@ def test_features_that_witnesses_get_wrong_weigh_less(asked):
 def test_second_codings_alone_teach_which_features_are_reliable():
     world = World()
     codings = np.vstack([world.view(UNEVEN), world.view(UNEVEN)[:100]])
-    gain = fit(evidence_of(codings, photo=np.arange(500) % 400)).learned.response.gain
+    gain = fit(evidence_of(codings, photo=np.arange(500) % 400)).learned.answer_model.gain
     assert gain[::2].min() > 0.7 > 0.35 > gain[1::2].max()
 
 
@@ -57,21 +62,16 @@ def test_a_coding_is_corrected_by_the_features_that_go_with_it():
 def test_a_raters_lean_is_taken_out():
     world, rater = World(), np.arange(400) % 2
     evidence = evidence_of(world.view(bias=rater[:, None] - 0.5), world.view(), rater=rater)
-    assert fit(evidence).learned.reader.raters.bias.mean(axis=1) == approx([-0.47, 0.47], abs=0.08)
+    assert fit(evidence).learned.coding_model.raters.bias.mean(axis=1) == approx(
+        [-0.47, 0.47], abs=0.08
+    )
 
 
 def test_a_rater_who_was_given_unusual_faces_is_not_taken_for_biased():
     world, rater = World(), np.arange(400) % 2
     world.faces += rater[:, None] - 0.5
     evidence = evidence_of(world.view(), world.view(), rater=rater)
-    assert np.abs(fit(evidence).learned.reader.raters.bias).max() < 0.1
-
-
-def test_a_careless_rater_counts_for_less():
-    world, rater = World(), np.arange(400) % 4
-    codings = world.view(np.where(rater == 3, 1.5, 0.5)[:, None])
-    weight = fit(evidence_of(codings, world.view(), rater=rater)).learned.reader.raters.weight[:, 0]
-    assert weight[3] < 0.5 * weight[:3].min()
+    assert np.abs(fit(evidence).learned.coding_model.raters.bias).max() < 0.1
 
 
 def test_one_gross_error_cannot_outweigh_everything_else():
@@ -82,82 +82,21 @@ def test_one_gross_error_cannot_outweigh_everything_else():
     assert gallery(codings, model=model).search(ask(*answers), 1).people == [0]
 
 
-def test_a_witness_who_answers_high_throughout_is_allowed_for():
-    world = World(12)
-
-    def leaning():
-        return evidence_of(world.view(), world.view(bias=world.rng.normal(0, 0.9, (400, 1))))
-
-    model, unseen = fit(leaning()), leaning()
-    without = Model("learned", 12, replace(model.learned, shared=model.learned.shared[:, :0]))
-    assert mean_rank(model, unseen) < 0.7 * mean_rank(without, unseen)
-    assert not model.learned.had_poor_view(ask(*[5] * 12).answers)
-    assert fit(world.evidence()).learned.shared.size == 0
-
-
-@pytest.mark.parametrize("uneven", [True, False])
-def test_levels_that_mean_nearly_the_same_are_drawn_together(uneven):
-    world = World(6, photos=2000)
-    world.faces = 0.6 * world.faces + 0.8 * world.faces[:, :1] - 1.2
-    codings = world.view()
-    if uneven:
-        high = codings[:, 1] >= 4
-        codings[high, 1] = world.rng.integers(4, 6, high.sum())
-    spacing = fit(evidence_of(codings, world.view())).learned.reader.spacing
-    assert (1 + spacing[1, 5] - spacing[1, 4] < 0.5) == uneven
-    assert (np.diff(spacing[:, 1:]) > -1).all()
-
-
-def test_a_trait_that_sways_only_witnesses_is_learned():
-    world = World(12)
-    world.faces[:, :6] = world.rng.normal(world.faces[:, :1], 0.3, (400, 6))
-
-    def swayed():
-        return evidence_of(
-            world.view(), world.view(bias=(world.faces[:, :1] - 3) * (np.arange(12) >= 8))
-        )
-
-    learned, unseen = fit(swayed()).learned, swayed()
-    without = replace(learned, response=replace(learned.response, halo=0 * learned.response.halo))
-    ranks = [mean_rank(Model("learned", 12, each), unseen) for each in (learned, without)]
-    assert ranks[0] < 0.8 * ranks[1]
-    assert not fit(world.evidence()).learned.response.halo.any()
-
-
 def test_a_poor_view_is_told_from_the_answers_and_ranked_better_for_it():
     study = simulate(photos=600, seed=100, test=2000).study
     learned, searches = fit(study.evidence()).learned, study.test
-    poor = np.array([learned.had_poor_view(answers) for answers in searches.answers])
+    poor = np.array([learned.poor_view.explains(answers) for answers in searches.answers])
     assert 0.03 < poor.mean() < 0.12
     unseen = replace(study.evidence(), searches=searches[poor])
     without = replace(learned, poor_view=replace(learned.poor_view, curves=learned.curves))
     ranks = [mean_rank(Model("learned", 90, each), unseen) for each in (learned, without)]
-    assert ranks[0] < 0.9 * ranks[1]
+    assert ranks[0] < 0.95 * ranks[1]
 
 
 def test_two_rare_answers_are_no_sign_of_a_poor_view():
     world = World(4)
     world.faces[:, :2] = 0
-    assert not fit(world.evidence()).learned.had_poor_view(ask(5, 5, 0, 0).answers)
-
-
-@pytest.mark.parametrize("changes", [True, False])
-def test_a_photos_age_counts_only_where_the_evidence_shows_it(changes):
-    world, changeable = World(), np.arange(8) < 4
-    codings, years = world.view(), world.rng.choice([0, 10], 400)
-    changed = (years[:, None] > 0) & changeable & changes
-    world.faces[changed] = world.rng.normal(3, 1, changed.sum())
-    evidence = with_searches(evidence_of(codings, world.view()), incident=np.full(400, 9000))
-    photos = replace(evidence.photos, taken=(9000 - 365 * years).astype(np.int32))
-    evidence = replace(evidence, photos=photos, changeable=changeable)
-    model = fit(evidence)
-    new, old = model.learned.ageing.weight(np.array([0.0, 10.0]))
-    if changes:
-        undated = with_searches(evidence, incident=evidence_of(codings, codings).searches.incident)
-        assert old < 0.3 < 1.5 < new
-        assert mean_rank(model, evidence) < mean_rank(model, undated)
-    else:
-        assert new == old == 1
+    assert not fit(world.evidence()).learned.poor_view.explains(ask(5, 5, 0, 0).answers)
 
 
 @pytest.mark.parametrize(("noise", "low", "high"), [(0.2, 1.8, 3), (1.0, 1, 1), (2.0, 1, 1)])

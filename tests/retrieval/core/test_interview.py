@@ -6,9 +6,9 @@ from pytest import approx
 
 from retrieval.core import interview as policy
 from retrieval.core.model import Model
-from retrieval.core.records import Filters, Sex
+from retrieval.core.records import Filters, SexCode
 from studies.core.evaluation import interview
-from tests.core.ranking_cases import KINDS, World, ask, gallery, model_of
+from tests.retrieval.core.ranking_cases import KINDS, World, ask, gallery, model_of
 
 
 def suggest(found, query):
@@ -30,7 +30,7 @@ def test_the_next_question_separates_the_people_still_likely():
 
 def test_people_outside_the_filters_do_not_steer_the_questions():
     found = gallery([[1, 3], [5, 3], [3, 1], [3, 5]], sex=[1, 1, 2, 2])
-    for feature, sex in enumerate((Sex.MALE, Sex.FEMALE)):
+    for feature, sex in enumerate((SexCode.MALE, SexCode.FEMALE)):
         assert suggest(found, ask(0, 0, filters=Filters(sex=sex))).feature == feature
 
 

@@ -7,15 +7,14 @@ from numba import njit
 from numpy.typing import NDArray
 
 from mugshots.core.scale import BLANK
-from retrieval.core.encoding import Reader, Response
-from retrieval.core.learned import MIDDLE
+from retrieval.core.encoding import MIDDLE, AnswerModel, CodingModel
 from retrieval.core.matrix import CODES, from_code
 
 _VALUE_OF_CODE = from_code(np.arange(CODES)).astype(np.float32)
 
 
 @dataclass(frozen=True)
-class Sight:
+class PredictionWeights:
     """What each feature's prediction is worth, and how to rank a photo on predictions alone."""
 
     centre: NDArray[np.float64]  # (F,) the mean prediction
@@ -34,8 +33,8 @@ class Sight:
         centre, earned = np.array([self.centre, self.earned], dtype=np.float32)
         return (_VALUE_OF_CODE[predicted] - centre) * earned * (predicted != BLANK)
 
-    def widened(self, added: int) -> "Sight":
-        return Sight(
+    def widened(self, added: int) -> "PredictionWeights":
+        return PredictionWeights(
             centre=np.pad(self.centre, (0, added), constant_values=MIDDLE),
             earned=np.pad(self.earned, (0, added)),
             weight=self.weight,
@@ -45,14 +44,17 @@ class Sight:
 
 @dataclass(frozen=True)
 class Blend:
-    """Stands in for a learned ranker's reader and response on a photo that has a prediction."""
+    """Stands in for a learned ranker's two regressions on a photo that has a prediction."""
 
-    reader: Reader
-    response: Response
+    coding_model: CodingModel
+    answer_model: AnswerModel
+
+    def widened(self, added: int) -> "Blend":
+        return Blend(self.coding_model.widened(added), self.answer_model.widened(added))
 
 
 @njit(cache=True, nogil=True)
-def allow_for_doubt(
+def rescale_uncoded(
     costs: NDArray[np.float32], uncoded: NDArray[np.bool_], weight: np.float32, offset: np.float32
 ) -> None:
     for row in range(len(costs)):

@@ -5,10 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from analytics.core.fitting.contest import gallery_of
+from analytics.core.fitting.holdout import gallery_of
 from retrieval.core.model import Model
-from retrieval.core.records import Codings, Filters, Query, Sex
-from tests.core.ranking_cases import part, untidy_gallery
+from retrieval.core.records import Codings, Filters, Query, SexCode
+from tests.retrieval.core.ranking_cases import part, untidy_gallery
 
 
 @pytest.mark.parametrize("seed", range(4))
@@ -17,7 +17,7 @@ def test_it_reaches_whoever_a_search_would_if_all_were_coded_and_latest_bookings
     rows = np.arange(900)
     ones = Codings(rows, rows * 0, np.ones((900, 3), dtype=np.uint8))
     partly, wholly = (gallery_of(Model.euclidean(3), photos, each) for each in (codings, ones))
-    filters = Filters(sex=Sex.MALE, height_cm=(160, 190))
+    filters = Filters(sex=SexCode.MALE, height_cm=(160, 190))
     query = Query(ones.values[0], incident=1200, filters=filters, seed=seed)
     browsing = replace(query, uncoded_too=True)
 
@@ -32,7 +32,7 @@ def test_it_reaches_whoever_a_search_would_if_all_were_coded_and_latest_bookings
 
 def test_a_count_of_who_passes_the_filters_follows_each_change():
     photos, codings = untidy_gallery(np.random.default_rng(0), 60, 3)
-    filters, first = Filters(sex=Sex.FEMALE), part(photos, codings, np.arange(30))
+    filters, first = Filters(sex=SexCode.FEMALE), part(photos, codings, np.arange(30))
     growing = gallery_of(Model.euclidean(3), *first)
     before = growing.coverage(filters)
     growing.put(*part(photos, codings, np.arange(30, 60)))

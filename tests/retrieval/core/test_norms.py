@@ -3,10 +3,10 @@
 import numpy as np
 import pytest
 
-from analytics.core.fitting.contest import gallery_of
+from analytics.core.fitting.holdout import gallery_of
 from retrieval.core.norms import Norms
 from retrieval.core.records import Query
-from tests.core.ranking_cases import KINDS, model_of, part, untidy_gallery
+from tests.retrieval.core.ranking_cases import KINDS, model_of, part, untidy_gallery
 
 
 @pytest.mark.parametrize("kind", KINDS)

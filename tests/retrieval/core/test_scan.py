@@ -8,12 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pytest import approx
 
-from analytics.core.fitting.contest import gallery_of
-from retrieval.core import costs, eligibility, scan, sight
-from retrieval.core.matrix import SEGMENT, TILE, Matrix
+from analytics.core.fitting.holdout import gallery_of
+from retrieval.core import costs, eligibility, predictions, scan
+from retrieval.core.gallery import warm_up
+from retrieval.core.matrix import SEGMENT, TILE, CodeMatrix
 from retrieval.core.people import shuffled
-from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Filters, Query, Sex
-from tests.core.ranking_cases import KINDS, ask, gallery, model_of, untidy_gallery
+from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Filters, Query, SexCode
+from tests.retrieval.core.ranking_cases import KINDS, ask, gallery, model_of, untidy_gallery
 
 seeded = settings(deadline=None, derandomize=True, database=None, max_examples=60)
 
@@ -24,7 +25,7 @@ def span(low, high):
 
 FILTERS = st.just(Filters()) | st.builds(
     Filters,
-    sex=st.sampled_from(Sex),
+    sex=st.sampled_from(SexCode),
     born=span(-5000, 5000),
     height_cm=span(100, 300),
     booked=span(0, 4000),
@@ -43,7 +44,7 @@ def failed_filters(photos, row, filters):
 
     height, booked, marks = photos.height_cm[row], photos.booked[row], int(photos.marks[row])
     fails = {
-        "sex": filters.sex and photos.sex[row] not in (Sex.UNKNOWN, filters.sex),
+        "sex": filters.sex and photos.sex[row] not in (SexCode.UNKNOWN, filters.sex),
         "born": outside(photos.born_from[row], photos.born_to[row], filters.born, UNKNOWN_DATE),
         "height_cm": outside(height, height, filters.height_cm, 0),
         "booked": outside(booked, booked, filters.booked, UNKNOWN_DATE),
@@ -107,12 +108,6 @@ def test_search_is_a_plain_sort_of_each_persons_shown_photo(
     totals = {key: sum(c.cost for c in found.explain(query, key)) for key in photos.key[rows]}
     steps = np.array(list(totals.values())) / model.unit
     ranking = found.search(query, count)
-    if kind == "elaborate":
-        # Its extra terms are in floating point, so near ties may fall either way.
-        assert [totals[key] for key in ranking.photos] == approx(
-            sorted(totals.values())[:count], abs=1e-4
-        )
-        return
     steps = np.rint(steps)
     best = rows[np.lexsort((shuffled(photos.person[rows], seed), steps))][:count]
     assert ranking.photos.tolist() == photos.key[best].tolist()
@@ -149,51 +144,25 @@ SHAPES = [(TILE - 1, 3), (TILE + 1, 4), (SEGMENT + 130, 2), (300, 499)]
 
 
 def random_scan(rng, rows, features):
-    """Codes, their matrix, an answer's terms for each feature, and what it costs each photo."""
+    """A matrix, an answer's terms for each feature, and what it costs each photo."""
     codes = rng.integers(0, 242, (rows, features), dtype=np.uint8)
-    matrix = Matrix(features)
+    matrix = CodeMatrix(features)
     matrix.write(np.arange(rows), codes)
     scale, cap, blank = rng.integers(0, [[129], [65_026], [30_000]], (3, features))
     offset = scale * rng.integers(0, 242, features)
     each = np.minimum(((codes * scale - offset) >> scan.SHIFT) ** 2, cap)
     terms = np.column_stack([scale, offset, cap, blank])
-    return codes, matrix, terms, np.where(codes == 0, blank, each)
+    return matrix, terms, np.where(codes == 0, blank, each)
 
 
 @pytest.mark.parametrize(("rows", "features"), SHAPES)
 def test_scan_equals_its_formula_across_tiles_segments_and_wide_catalogues(rows, features):
-    _, matrix, terms, each = random_scan(np.random.default_rng(rows), rows, features)
-    taken, out = np.zeros(rows, dtype=np.int32), np.empty(rows, dtype=np.float32)
-    found = scan.scan(matrix, taken, out, np.arange(features), terms, np.zeros((0, 5)))
+    matrix, terms, each = random_scan(np.random.default_rng(rows), rows, features)
+    out = np.empty(rows, dtype=np.float32)
+    found = scan.scan(matrix, np.arange(features), terms.astype(np.uint16), out)
     assert np.array_equal(found.values, each.sum(axis=1))
-    assert np.array_equal(found.rows_up_to(found.bound(1)), np.flatnonzero(out <= found.bound(1)))
-
-
-@pytest.mark.parametrize(("rows", "features"), SHAPES)
-@pytest.mark.parametrize("steady", [0, 1, 2])
-def test_scan_refunds_shared_errors_and_weighs_by_age_as_its_formula_does(rows, features, steady):
-    rng = np.random.default_rng(rows)
-    codes, matrix, terms, each = random_scan(rng, rows, features)
-    slope, (answer, unseen) = rng.normal(0, 0.3, (steady, 3)), rng.uniform(1, 241, (2, steady))
-    error = answer - np.where(codes[:, :steady] == 0, unseen, codes[:, :steady])
-    dated, taken = rng.random(rows) < 0.9, rng.integers(-9000, 12_000, rows)
-    by_age = rng.uniform(0, [2, 5000], (scan.UNDATED + 1, 2))
-    weight, offset = by_age[np.where(dated, np.minimum(abs(taken - 9000) // 365, 40), -1)].T
-    expected = each[:, :steady].sum(axis=1) - ((error @ slope) ** 2).sum(axis=1)
-    if steady < features:
-        expected += weight * each[:, steady:].sum(axis=1) + offset
-
-    found = scan.scan(
-        matrix,
-        np.where(dated, taken, UNKNOWN_DATE).astype(np.int32),
-        np.empty(rows, dtype=np.float32),
-        np.arange(features),
-        terms,
-        np.column_stack([slope, answer, unseen]),
-        scan.Fading(features - steady, 9000, by_age),
-    )
-    np.testing.assert_allclose(found.values, expected, rtol=1e-6, atol=0.1)
     assert np.array_equal(found.minima, costs.Costs.of(found.values).minima)
+    assert np.array_equal(found.rows_up_to(found.bound(1)), np.flatnonzero(out <= found.bound(1)))
 
 
 def test_block_minima_order_negative_costs_too():
@@ -223,16 +192,16 @@ def test_euclidean_cost_is_exact_for_the_mean_of_up_to_six_raters():
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_nothing_is_left_to_compile_after_warming_up(kind):
-    scan.warm_up()
+    warm_up()
     kernels = [
         each
-        for module in (scan, costs, eligibility, sight)
+        for module in (scan, costs, eligibility, predictions)
         for each in vars(module).values()
         if hasattr(each, "signatures")
     ]
     before = [len(kernel.signatures) for kernel in kernels]
     found = gallery_of(model_of(kind, 2), *untidy_gallery(np.random.default_rng(0), 300, 2))
-    query = ask(0, 4, incident=np.int32(5), filters=Filters(sex=Sex.MALE, marks=(1,)))
+    query = ask(0, 4, incident=np.int32(5), filters=Filters(sex=SexCode.MALE, marks=(1,)))
     found.rank_of(query, found.search(query, 1).people[0])
     found.next_question(query, np.ones(2, dtype=np.bool_))
     found.coverage(query.filters)

@@ -20,7 +20,6 @@ def evidence_of(codings, answers=(), *, target=None, photo=None, rater=None):
         photos=Photos.anonymous(photo.max(initial=-1) + 1),
         codings=Codings(photo, rater, values),
         searches=full_descriptions(target, answers),
-        changeable=np.zeros(values.shape[1], dtype=np.bool_),
     )
 
 

@@ -7,8 +7,8 @@ from hypothesis import given, settings
 from analytics.core.fitting import fit, refit, trial
 from analytics.core.promotion import MIN_TARGETS
 from retrieval.core.model import Model
-from tests.core.evidence_cases import evidence_of, untidy_evidence, with_searches
-from tests.core.ranking_cases import World
+from tests.analytics.core.evidence_cases import evidence_of, untidy_evidence, with_searches
+from tests.retrieval.core.ranking_cases import World
 
 UNEVEN = np.array([0.3, 3] * 4)
 PAPER = Model.euclidean(8)
@@ -111,7 +111,7 @@ def test_the_values_of_keys_change_nothing():
 @settings(deadline=None, derandomize=True, database=None, max_examples=40)
 @given(untidy_evidence())
 def test_any_evidence_gives_a_verdict(evidence):
-    holder = Model.matches(len(evidence.changeable))
+    holder = Model.matches(evidence.features)
     outcome = refit(evidence, in_force=holder)
     assert (outcome.candidate is None) == (outcome.trial.targets < MIN_TARGETS)
     assert outcome.model is (outcome.candidate if outcome.trial.won else holder)

@@ -11,7 +11,7 @@ from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos, Query
 
-# A contest's gallery holds its targets and a fixed sample of at most this many people.
+# A holdout's gallery holds its targets and a fixed sample of at most this many people.
 SAMPLE = 5_000
 
 
@@ -28,14 +28,14 @@ def query_of(searches: Searches, row: int) -> Query:
 
 
 @dataclass(frozen=True)
-class Contest:
+class Holdout:
     photos: Photos
     codings: Codings
     searches: Searches  # each has an answer, and a target that is coded and searchable
     predicted: NDArray[np.uint8] | None
 
     @classmethod
-    def sampled(cls, evidence: Evidence) -> "Contest":
+    def sampled(cls, evidence: Evidence) -> "Holdout":
         """The evidence's searches in a sample of its gallery, with photos keyed by row."""
         person, searches = evidence.photos.person, evidence.searches
         people = in_order_of_appearance(person[np.unique(evidence.codings.photo)])
@@ -59,7 +59,7 @@ class Contest:
         """The target's rank in each of those searches, by the very code that serves witnesses."""
         if not len(rows):
             return np.zeros(0)
-        # A model without sight ranks no uncoded photo, so neither may have them as rivals.
+        # Not every model ranks uncoded photos, so neither may have them as rivals.
         coded = np.isin(np.arange(len(self.photos.key)), self.codings.photo)
         predicted = None if self.predicted is None else self.predicted * coded[:, None]
         gallery, people = gallery_of(model, self.photos, self.codings, predicted), self.people

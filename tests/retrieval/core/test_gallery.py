@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 from pytest import approx
 
-from analytics.core.fitting.contest import gallery_of
-from retrieval.core.gallery import Coverage, Gallery
+from analytics.core.fitting.holdout import gallery_of
+from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
-from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Codings, Filters, Photos, Sex
-from tests.core.ranking_cases import KINDS, ask, gallery, model_of, part, untidy_gallery
+from retrieval.core.people import PeopleCounts
+from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Codings, Filters, Photos, SexCode
+from tests.retrieval.core.ranking_cases import KINDS, ask, gallery, model_of, part, untidy_gallery
 
 
 def people(found, query):
@@ -48,7 +49,7 @@ def test_people_with_no_coding_are_left_out_and_counted():
     found = gallery([[3], [0], [3]], searchable=[1, 1, 0, 1])
     assert people(found, ask(3)) == [0]
     assert found.rank_of(ask(3), 1) is None
-    assert found.coverage(Filters()) == Coverage(people=3, uncoded=2, remaining=1, removed={})
+    assert found.coverage(Filters()) == PeopleCounts(people=3, uncoded=2, remaining=1, removed={})
 
 
 def test_ties_break_by_seed_and_share_their_middle_rank():
@@ -65,7 +66,7 @@ def test_one_booking_must_pass_every_filter_but_need_not_be_the_one_shown():
         sex=[1, 2, 1, 2],
         height_cm=[180, 150, 150, 180],
     )
-    query = ask(3, filters=Filters(sex=Sex.MALE, height_cm=(170, 190)))
+    query = ask(3, filters=Filters(sex=SexCode.MALE, height_cm=(170, 190)))
     assert found.search(query, 9).photos.tolist() == [1]
 
 
@@ -83,7 +84,7 @@ def test_a_caught_up_gallery_equals_a_freshly_loaded_one(kind):
     for rows in np.split(rng.permutation(800), [*range(1, 60), 65, 400]):
         caught_up.put(*part(*final, rows))
     fresh = gallery_of(model, *final)
-    query = ask(1, 2, 0, 4, 5, 0, 3, 3, 1, incident=900, filters=Filters(sex=Sex.MALE), seed=5)
+    query = ask(1, 2, 0, 4, 5, 0, 3, 3, 1, incident=900, filters=Filters(sex=SexCode.MALE), seed=5)
     assert np.array_equal(caught_up.search(query, 800).photos, fresh.search(query, 800).photos)
     for filters in (Filters(), query.filters):
         assert caught_up.coverage(filters) == fresh.coverage(filters)
@@ -99,7 +100,7 @@ def test_an_empty_gallery_finds_no_one():
         Photos.anonymous(0), Codings(*np.zeros((2, 0), dtype=np.int64), np.zeros((0, 1), np.uint8))
     )
     assert people(empty, ask(3)) == []
-    assert empty.coverage(Filters(sex=Sex.MALE)) == Coverage(0, 0, 0, {"sex": 0})
+    assert empty.coverage(Filters(sex=SexCode.MALE)) == PeopleCounts(0, 0, 0, {"sex": 0})
 
 
 @pytest.mark.parametrize(

@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from analytics.core.fitting import fit, refit
-from analytics.core.fitting.contest import gallery_of
-from analytics.core.fitting.sight import give_sight
+from analytics.core.fitting.holdout import gallery_of
+from analytics.core.fitting.predictions import extend_to_uncoded
 from analytics.core.rows import take
 from retrieval.core.model import Model
 from retrieval.core.records import Filters, Query
-from tests.core.ranking_cases import part
-from tests.core.sighted_cases import Pictured
+from tests.analytics.core.prediction_cases import Pictured
+from tests.retrieval.core.ranking_cases import part
 
 PLAIN = Model.euclidean(8)
 
@@ -20,7 +20,7 @@ PLAIN = Model.euclidean(8)
 @cache
 def case(coded=None, seen=4, photos=400):
     world = Pictured(seen=seen, photos=photos)
-    evidence = world.sighted_evidence(coded)
+    evidence = world.predicted_evidence(coded)
     return evidence, fit(evidence), [Query(answers) for answers in world.view(0.8)]
 
 
@@ -36,7 +36,7 @@ def ranks(model, evidence, witnesses):
 def test_predictions_improve_the_ranks_of_coded_photos():
     evidence, model, witnesses = case()
     unaided = fit(replace(evidence, predicted=None))
-    assert model.blend and not unaided.sight
+    assert model.blend and not unaided.predictions
     assert (
         ranks(model, evidence, witnesses).mean() < 0.85 * ranks(unaided, evidence, witnesses).mean()
     )
@@ -46,7 +46,7 @@ def test_a_prediction_that_codings_do_not_follow_gets_no_weight():
     evidence, model, _ = case()
     noisy = evidence.predicted.copy()
     noisy[:, 4:] = np.random.default_rng(0).integers(1, 242, (400, 4))
-    assert fit(replace(evidence, predicted=noisy)).sight.earned[4:].tolist() == [0] * 4
+    assert fit(replace(evidence, predicted=noisy)).predictions.earned[4:].tolist() == [0] * 4
     assert (
         model.encode(evidence.codings, 400, noisy)
         == model.encode(evidence.codings, 400, evidence.predicted)
@@ -66,7 +66,7 @@ def test_uncoded_photos_hold_their_share_of_the_belief_however_little_the_model_
 
 def test_uncoded_people_are_found_with_no_witness_yet_and_coded_ones_keep_their_order():
     evidence, _, witnesses = case(coded=200, seen=8)
-    model, trial = give_sight(PLAIN, replace(evidence, searches=evidence.searches[:0]))
+    model, trial = extend_to_uncoded(PLAIN, replace(evidence, searches=evidence.searches[:0]))
     assert trial.won and model.kind == "euclidean"
     before, after = gallery(PLAIN, evidence), gallery(model, evidence)
     assert (before.coverage(Filters()).uncoded, after.coverage(Filters()).uncoded) == (200, 0)
@@ -78,7 +78,7 @@ def test_uncoded_people_are_found_with_no_witness_yet_and_coded_ones_keep_their_
 def test_predictions_that_find_nobody_extend_no_ranker():
     evidence, _, _ = case(coded=200)
     shuffled = replace(evidence, predicted=evidence.predicted[::-1])
-    model, trial = give_sight(PLAIN, shuffled)
+    model, trial = extend_to_uncoded(PLAIN, shuffled)
     assert (model, trial.won) == (PLAIN, False)
 
 
@@ -94,7 +94,7 @@ def test_a_photo_with_no_prediction_is_read_as_if_there_were_no_photo_model():
 @pytest.mark.parametrize("learned", [False, True])
 def test_the_explanation_adds_up_to_the_cost_that_ranked_the_photo(learned):
     evidence, model, witnesses = case(coded=200)
-    model = model if learned else give_sight(PLAIN, evidence)[0]
+    model = model if learned else extend_to_uncoded(PLAIN, evidence)[0]
     found, query = gallery(model, evidence), replace(witnesses[0], certain=np.arange(8) < 2)
     costs = found._costs(found._scoring_answers(query)).values * model.unit
     for photo in (0, 199, 200, 399):
@@ -114,7 +114,7 @@ def test_a_gallery_that_caught_up_ranks_as_one_built_afresh():
     )
 
 
-def test_a_model_with_sight_survives_storage_and_a_longer_catalogue():
+def test_a_model_with_predictions_survives_storage_and_a_longer_catalogue():
     evidence, model, _ = case(coded=200)
     assert Model.from_data(json.loads(json.dumps(model.to_data()))) == model
     codings = replace(evidence.codings, values=np.pad(evidence.codings.values, ((0, 0), (0, 1))))

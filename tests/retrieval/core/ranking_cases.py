@@ -6,14 +6,13 @@ from functools import cache
 import numpy as np
 
 from analytics.core.fitting import fit
-from analytics.core.fitting.contest import gallery_of, query_of
+from analytics.core.fitting.holdout import gallery_of, query_of
 from analytics.core.rows import of_photos
-from retrieval.core.learned import Ageing
 from retrieval.core.model import Model
 from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, Photos, Query
-from tests.core.evidence_cases import evidence_of
+from tests.analytics.core.evidence_cases import evidence_of
 
-KINDS = ("euclidean", "matches", "learned", "elaborate")
+KINDS = ("euclidean", "matches", "learned")
 
 
 def levels(values):
@@ -30,7 +29,7 @@ def gallery(codings, *, model=None, photo=None, **facts):
     count = len(next(iter(facts.values()))) if facts else len(evidence.photos.key)
     photos = Photos.anonymous(count)
     facts = {name: np.array(facts[name], dtype=getattr(photos, name).dtype) for name in facts}
-    model = model or Model.euclidean(len(evidence.changeable))
+    model = model or Model.euclidean(evidence.features)
     return gallery_of(model, replace(photos, **facts), evidence.codings)
 
 
@@ -55,7 +54,7 @@ def mean_rank(model, evidence):
 
 @cache
 def model_of(kind, features):
-    """The elaborate kind is a learned model with shared errors, ageing, certainty and a halo."""
+    """The learned kind has biased raters, and doubles the weight of a certain answer."""
     if kind in ("euclidean", "matches"):
         return Model(kind, features)
     world = World(features, photos=120)
@@ -64,15 +63,7 @@ def model_of(kind, features):
     rater = np.arange(120) % 3
     codings = replace(evidence.codings, rater=rater, values=world.view(bias=rater[:, None] / 3))
     learned = fit(replace(evidence, codings=codings)).learned
-    if kind == "elaborate":
-        learned = replace(
-            learned,
-            shared=world.rng.normal(0, 0.3, (features, 2)),
-            ageing=Ageing(np.arange(features) % 3 == 1, rate=0.3, typical=1.0),
-            certainty=2.0,
-            response=replace(learned.response, halo=world.rng.integers(-200, 200, (features,) * 2)),
-        )
-    return Model("learned", features, learned)
+    return Model("learned", features, replace(learned, certainty=2.0))
 
 
 def untidy_gallery(rng, count, features):

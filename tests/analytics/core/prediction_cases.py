@@ -6,7 +6,7 @@ import numpy as np
 
 from analytics.core.rows import take
 from photo_model.core.regression import predict_gallery
-from tests.core.ranking_cases import World
+from tests.retrieval.core.ranking_cases import World
 
 
 class Pictured(World):
@@ -18,7 +18,7 @@ class Pictured(World):
         mixed = self.rng.normal(shown @ self.rng.normal(size=(seen, length)), 2 * (length > 50))
         self.embeddings = mixed.astype(np.float16)
 
-    def sighted_evidence(self, coded=None, noise=0.8):
+    def predicted_evidence(self, coded=None, noise=0.8):
         """One search for each photo. Only the first `coded` photos have a coding."""
         evidence = self.evidence(noise)
         codings = replace(evidence.codings, values=self.view(noise))
