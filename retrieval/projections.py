@@ -6,17 +6,32 @@ from uuid import uuid5
 from ledger.registry import Record, projects, projects_many
 from mugshots.events.codings import CODING_CHANGES
 from mugshots.events.orders import RecordsSealed, RecordsUnsealed
+from mugshots.events.photos import PHOTO_CHANGES, PhotoReframed
 from mugshots.events.records import (
     BOOKING_CORRECTIONS,
+    OFFENDER_CORRECTIONS,
+    MergeUndone,
+    OffenderMerged,
 )
+from mugshots.predictions.events import PhotoPredicted
 from retrieval import events
 from retrieval.matrix_rows import refresh
 from retrieval.models import FeatureSet, ModelVersion, RankingState
 
 
+@projects_many(*OFFENDER_CORRECTIONS, OffenderMerged, MergeUndone)
+def offenders_changed(records: Sequence[Record[Any]]) -> None:
+    refresh("offender", records)
+
+
 @projects_many(*BOOKING_CORRECTIONS)
 def bookings_changed(records: Sequence[Record[Any]]) -> None:
     refresh("booking", records)
+
+
+@projects_many(*PHOTO_CHANGES, PhotoReframed, PhotoPredicted)
+def photos_changed(records: Sequence[Record[Any]]) -> None:
+    refresh("photo", records)
 
 
 @projects_many(*CODING_CHANGES)
