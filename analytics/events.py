@@ -2,7 +2,7 @@ from datetime import date
 from typing import Any
 from uuid import UUID
 
-from analytics.terms import Standing
+from analytics.terms import RetrievalOutcome
 from ledger.registry import Event, Value
 
 
@@ -33,14 +33,14 @@ class RunFailed(Event, name="analytics.run_failed"):
         return f"The nightly run failed. {self.summary}"
 
 
-class Hindsight(Value):
+class RerankedSearch(Value):
     """Where a target stood in a session's first search, in the gallery as it was then."""
 
     session: UUID
     target: UUID
     # Other ids of the same person, which a merge has revealed.
     aliases: tuple[UUID, ...]
-    standing: Standing
+    standing: RetrievalOutcome
     gallery: int | None = None
     # Out of `gallery`: under the ranker that ran the search, and under the paper's.
     own_rank: float | None = None
@@ -50,7 +50,7 @@ class Hindsight(Value):
 class TargetsRanked(Event, name="analytics.targets_ranked"):
     # Each gallery was rebuilt from what remained at this position, up to its search's own.
     ledger_position: int
-    searches: tuple[Hindsight, ...]
+    searches: tuple[RerankedSearch, ...]
 
     def sentence(self) -> str:
         return f"Searches whose target is now known were ranked again: {len(self.searches):,}."

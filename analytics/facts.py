@@ -7,9 +7,9 @@ from uuid import UUID
 from django.db.models import Prefetch, Q
 
 from accounts.models import Department
-from analytics.events import Hindsight
+from analytics.events import RerankedSearch
 from analytics.models import LineupFact, ViewingFact
-from analytics.terms import Identification, Standing
+from analytics.terms import Identification, RetrievalOutcome
 from ledger.queries import key_of
 from witnesses.models import Lineup, Search, Showing, Suspect, WitnessSession
 from witnesses.terms import Choice, Finding, Kind, Stage, Verdict
@@ -18,7 +18,7 @@ _ENDED = (Stage.CONFIDENCE, Stage.FINISHED, Stage.ABANDONED)
 _LEFT_OPEN = {Verdict.CANNOT_SAY, Verdict.UNANSWERED}
 
 
-def refresh(ids: Collection[UUID], hindsight: Sequence[Hindsight] = ()) -> None:
+def refresh(ids: Collection[UUID], reranked: Sequence[RerankedSearch] = ()) -> None:
     """Of these sessions and the others in their cases, since a mark in one is a lead for all."""
     moved = list(WitnessSession.objects.filter(id__in=ids).values_list("id", "kind", "case"))
     if lineups := [id for id, kind, _ in moved if kind == Kind.LINEUP]:
@@ -26,10 +26,10 @@ def refresh(ids: Collection[UUID], hindsight: Sequence[Hindsight] = ()) -> None:
     drills = [id for id, kind, _ in moved if kind == Kind.DRILL]
     cases = [case for _, kind, case in moved if kind == Kind.VIEWING]
     if drills or cases:
-        _refresh_viewings(Q(id__in=drills) | Q(case__in=cases, kind=Kind.VIEWING), hindsight)
+        _refresh_viewings(Q(id__in=drills) | Q(case__in=cases, kind=Kind.VIEWING), reranked)
 
 
-def forget_hindsight(session: UUID, *, unless_about: UUID | None) -> None:
+def forget_reranking(session: UUID, *, unless_about: UUID | None) -> None:
     """What a nightly run found about one target says nothing of another. `refresh` must follow."""
     ViewingFact.objects.filter(id=session).exclude(target=unless_about).update(reviewed="")
 
@@ -56,7 +56,7 @@ def _refresh_lineups(sessions: list[UUID]) -> None:
     )
 
 
-def _refresh_viewings(wanted: Q, hindsight: Sequence[Hindsight]) -> None:
+def _refresh_viewings(wanted: Q, reranked: Sequence[RerankedSearch]) -> None:
     searches = Search.objects.filter(ranked__isnull=False).order_by("number")
     showings = Showing.objects.only("session", "page", "position", "offender", "verdict")
     sessions = list(
@@ -66,7 +66,7 @@ def _refresh_viewings(wanted: Q, hindsight: Sequence[Hindsight]) -> None:
     )
     stored = ViewingFact.objects.filter(id__in=[session.id for session in sessions])
     kept = [_kept(fact) for fact in stored if fact.reviewed]
-    found = {each.session: each for each in (*kept, *hindsight)}
+    found = {each.session: each for each in (*kept, *reranked)}
     stored.delete()
     marked = {
         (s.case_id, each.offender)
@@ -82,13 +82,13 @@ def _refresh_viewings(wanted: Q, hindsight: Sequence[Hindsight]) -> None:
     )
 
 
-def _kept(fact: ViewingFact) -> Hindsight:
+def _kept(fact: ViewingFact) -> RerankedSearch:
     assert fact.target_id
-    return Hindsight(
+    return RerankedSearch(
         session=fact.id,
         target=fact.target_id,
         aliases=tuple(fact.aliases or ()),
-        standing=Standing(fact.reviewed),
+        standing=RetrievalOutcome(fact.reviewed),
         gallery=fact.gallery,
         own_rank=fact.own_rank,
         paper_rank=fact.paper_rank,
@@ -96,7 +96,9 @@ def _kept(fact: ViewingFact) -> Hindsight:
 
 
 def _judge(
-    session: WitnessSession, found: Hindsight | None, marked: Collection[tuple[UUID | None, UUID]]
+    session: WitnessSession,
+    found: RerankedSearch | None,
+    marked: Collection[tuple[UUID | None, UUID]],
 ) -> ViewingFact:
     first, showings = session.searches.all()[0], session.showings.all()
     hours = session.hours_since_incident
@@ -128,7 +130,7 @@ def _judge(
         fact.undecided = _undecided(session, {e.page_id for e in showings if e.offender in target})
         fact.outcome = _outcome(session, target, shown=bool(pages), undecided=bool(fact.undecided))
         if session.target:
-            fact.standing = Standing.SHOWN if pages else _why_not_shown(session, fact)
+            fact.standing = RetrievalOutcome.SHOWN if pages else _why_not_shown(session, fact)
     return fact
 
 
@@ -163,12 +165,16 @@ def _outcome(
 def _why_not_shown(session: WitnessSession, fact: ViewingFact) -> str:
     """Much is plain at once. The rest waits for the nightly run to look at the gallery."""
     if session.target_absent or Suspect.objects.filter(id__in=[session.target]).exists():
-        return Standing.ABSENT
+        return RetrievalOutcome.ABSENT
     key = session.target and key_of(session.department_id, session.target)
     orders = (search.result.people for search in session.searches.all() if search.result)
     if fact.rank or any(key in people for people in orders):
-        return Standing.NOT_REACHED
-    return Standing.LEFT_OUT if session.is_drill else fact.reviewed or Standing.UNEXPLAINED
+        return RetrievalOutcome.NOT_REACHED
+    return (
+        RetrievalOutcome.LEFT_OUT
+        if session.is_drill
+        else fact.reviewed or RetrievalOutcome.UNEXPLAINED
+    )
 
 
 def _origin(session: WitnessSession) -> dict[str, Any]:

@@ -2,7 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import Department, DepartmentRecord
-from analytics.terms import Identification, Standing, Undecided
+from analytics.terms import Identification, RetrievalOutcome, Undecided
 from ledger.models import Projection
 from mugshots.models import Offender
 
@@ -77,7 +77,7 @@ class ViewingFact(SessionFact):
     # Empty if the witness picked someone or rejected the photos, or gave no outcome.
     undecided = models.CharField(max_length=16, choices=Undecided, db_default="")
     # Empty unless the witness gave an outcome and the target is known.
-    standing = models.CharField(max_length=16, choices=Standing)
+    standing = models.CharField(max_length=16, choices=RetrievalOutcome)
     picked = _person()
     target = _person()
     # A witness in the case marked the target, so the search may be why they were confirmed.
@@ -92,8 +92,8 @@ class ViewingFact(SessionFact):
     rank = models.FloatField(null=True)
     gallery = models.IntegerField(null=True)
 
-    # What the nightly run found in hindsight about this target: see `events.Hindsight`.
-    reviewed = models.CharField(max_length=16, choices=Standing)
+    # What the nightly run found about this target: see `events.RerankedSearch`.
+    reviewed = models.CharField(max_length=16, choices=RetrievalOutcome)
     aliases = ArrayField(models.UUIDField(), null=True)
     own_rank = models.FloatField(null=True)
     paper_rank = models.FloatField(null=True)

@@ -55,7 +55,7 @@ def adjudicated(records: Sequence[Record[Adjudicated]]) -> None:
         # One by one, so that a replay forgets just what was forgotten at the time.
         event = record.event
         is_truth = event.finding == Finding.CONFIRMED and event.independent
-        facts.forget_hindsight(record.stream, unless_about=event.offender if is_truth else None)
+        facts.forget_reranking(record.stream, unless_about=event.offender if is_truth else None)
     facts.refresh({record.stream for record in records})
 
 

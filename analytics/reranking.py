@@ -16,11 +16,11 @@ from django.db.models.functions import Coalesce
 
 from accounts.models import Department
 from analytics.core.history import History, Predictions
-from analytics.events import Hindsight
+from analytics.events import RerankedSearch
 from analytics.evidence import SEARCHES_AT_ONCE
 from analytics.models import ViewingFact
 from analytics.predicted_codings import predictions_up_to
-from analytics.terms import Standing
+from analytics.terms import RetrievalOutcome
 from mugshots.models import Catalogue, Offender
 from mugshots.queries import holders
 from retrieval.core.records import Photos, Query
@@ -39,7 +39,7 @@ Families = dict[UUID, set[UUID]]
 
 
 @dataclass(frozen=True)
-class Waiting:
+class PastSearch:
     """A session's first search."""
 
     session: UUID
@@ -57,7 +57,7 @@ class Waiting:
     person: int | None
 
 
-def waiting(department: Department, catalogue: Catalogue, photos: Photos) -> list[Waiting]:
+def waiting(department: Department, catalogue: Catalogue, photos: Photos) -> list[PastSearch]:
     """In the order in which they ran."""
     families = _families(department)
     targets = _targets_due(department, families)
@@ -79,7 +79,7 @@ def waiting(department: Department, catalogue: Catalogue, photos: Photos) -> lis
         key = keys.get(holder.get(target, target))
         present = first.get(key, np.inf) <= search.ran_at and not session.target_absent
         found.append(
-            Waiting(
+            PastSearch(
                 session=session.id,
                 query=_query(catalogue, search),
                 position=search.ran_at,
@@ -132,7 +132,9 @@ class _Place(NamedTuple):
     among: int
 
 
-def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) -> list[Hindsight]:
+def rank(
+    catalogue: Catalogue, history: History, searches: Sequence[PastSearch]
+) -> list[RerankedSearch]:
     rankable = [w for w in searches if w.person and w.model != BY_FILTERS]
     last = max((w.position for w in rankable if w.predicted), default=0)
     width = len(catalogue.keys)
@@ -142,13 +144,13 @@ def rank(catalogue: Catalogue, history: History, searches: Sequence[Waiting]) ->
     for name, predicted in {(w.model, w.predicted) for w in rankable} - {(EUCLIDEAN, False)}:
         its = [w for w in rankable if (w.model, w.predicted) == (name, predicted)]
         own |= _places(catalogue, history, its, name, predictions if predicted else None)
-    return [_hindsight(w, own.get(w.session), paper.get(w.session)) for w in searches]
+    return [_reranked(w, own.get(w.session), paper.get(w.session)) for w in searches]
 
 
 def _places(
     catalogue: Catalogue,
     history: History,
-    searches: Sequence[Waiting],
+    searches: Sequence[PastSearch],
     ranker: str,
     predictions: Predictions | None,
 ) -> dict[UUID, _Place]:
@@ -163,18 +165,18 @@ def _places(
     return places
 
 
-def _hindsight(w: Waiting, own: _Place | None, paper: _Place | None) -> Hindsight:
-    found = partial(Hindsight, session=w.session, target=w.target, aliases=w.aliases)
+def _reranked(w: PastSearch, own: _Place | None, paper: _Place | None) -> RerankedSearch:
+    found = partial(RerankedSearch, session=w.session, target=w.target, aliases=w.aliases)
     if own is None or paper is None:
-        return found(standing=Standing.UNEXPLAINED if w.person else Standing.ABSENT)
+        return found(standing=RetrievalOutcome.UNEXPLAINED if w.person else RetrievalOutcome.ABSENT)
     if own.rank is None:
-        return found(standing=Standing.LEFT_OUT)
+        return found(standing=RetrievalOutcome.LEFT_OUT)
     if not w.fair:
-        return found(standing=Standing.NOT_REACHED)
+        return found(standing=RetrievalOutcome.NOT_REACHED)
     # With the photo model a search ranks uncoded people too, and the paper's ranker cannot.
     wider = (own.among - 1) / max(paper.among - 1, 1)
     return found(
-        standing=Standing.NOT_REACHED,
+        standing=RetrievalOutcome.NOT_REACHED,
         gallery=own.among,
         own_rank=own.rank,
         paper_rank=paper.rank and 1 + (paper.rank - 1) * wider,

@@ -30,7 +30,7 @@ class Undecided(models.TextChoices):
     SIMILAR = "similar", "Only found someone similar"
 
 
-class Standing(models.TextChoices):
+class RetrievalOutcome(models.TextChoices):
     """All but the first are non-retrievals."""
 
     SHOWN = "shown", "Shown"

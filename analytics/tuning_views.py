@@ -11,7 +11,7 @@ from accounts.acts import Act
 from accounts.roles import Right
 from analytics.dashboards import tuning
 from analytics.dashboards.display import displayed
-from analytics.dashboards.scope import DashboardFilters
+from analytics.dashboards.filters import DashboardFilters
 from analytics.forms import RunForm
 from mugshots.queries import current_catalogue
 from retrieval.feature_sets import labelled

@@ -1,7 +1,7 @@
 from django.urls import path
 
 from analytics import tuning_views, views
-from analytics.dashboards.contents import DASHBOARDS
+from analytics.dashboards.tabs import DASHBOARDS
 from retrieval import forms
 
 urlpatterns = [

@@ -6,9 +6,9 @@ from django.shortcuts import render
 from accounts.acts import Act
 from accounts.roles import Right
 from analytics.dashboards import export, lineups
-from analytics.dashboards.contents import DASHBOARDS, Dashboard
 from analytics.dashboards.display import displayed
-from analytics.dashboards.scope import ScopeForm
+from analytics.dashboards.filters import DashboardFilterForm
+from analytics.dashboards.tabs import DASHBOARDS, Dashboard
 from ledger.refusals import NotFound
 from web.requests import needs
 
@@ -16,7 +16,7 @@ from web.requests import needs
 @needs(Right.ANALYSE)
 def dashboard(request: HttpRequest, act: Act, board: Dashboard) -> HttpResponse:
     """With `?csv=`, the table of that panel."""
-    form = ScopeForm(act, request.GET)
+    form = DashboardFilterForm(act, request.GET)
     kept = request.GET.copy()
     sort = kept.pop("sort", [""])[-1]
     if wanted := request.GET.get("csv"):
@@ -48,5 +48,5 @@ def dashboard(request: HttpRequest, act: Act, board: Dashboard) -> HttpResponse:
 
 @needs(Right.ANALYSE)
 def lineup_export(request: HttpRequest, act: Act) -> HttpResponse:
-    scope = ScopeForm(act, request.GET).scope()
+    scope = DashboardFilterForm(act, request.GET).scope()
     return export.download(act, "lineups-pywitness", lineups.exported(scope))

@@ -195,7 +195,7 @@ def _dashboards(department: Any, owner: str, sessions: int) -> None:
     from accounts.events import UserDetails
     from accounts.models import User
     from accounts.operations import add_user
-    from analytics.dashboards.contents import DASHBOARDS
+    from analytics.dashboards.tabs import DASHBOARDS
     from analytics.evidence import load_gallery
     from analytics.exposure import count_exposure
     from analytics.queries import runs

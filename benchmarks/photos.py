@@ -21,7 +21,7 @@ from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
 from analytics.core.studies.study import Study
 from demo.portraits import draw_portrait
-from photo_model.core.lessons import most_instructive
+from photo_model.core.active_learning import most_instructive
 from photo_model.core.regression import predict_gallery
 from photo_model.encoder import DEFAULT_MODELS, Encoder
 from studies.core.evaluation import evaluate

@@ -21,7 +21,7 @@ from analytics.core.evidence import Evidence
 from analytics.core.measures import measure
 from analytics.core.selection import DEFAULT_K, choose_set, score_methods, select_by_model
 from analytics.core.selection.ranks import SubsetRanker
-from analytics.core.selection.search import Duels
+from analytics.core.selection.search import RivalPairs
 from analytics.core.simulator import simulate
 from mugshots.core.scale import BLANK
 
@@ -50,7 +50,7 @@ def comparison() -> dict[str, float]:
     study = simulate(photos=1000, seed=0).study
     evidence = study.evidence()
     kept = list(select_by_model(evidence, DEFAULT_K - 1))
-    duels = Duels.of(SubsetRanker(CodedGallery.of(evidence)), evidence.searches)
+    duels = RivalPairs.of(SubsetRanker(CodedGallery.of(evidence)), evidence.searches)
     step = seconds(lambda: duels.losses_with_each(duels.margin[:, kept].sum(axis=1)))
     naive = seconds(
         lambda: [naive_mean_rank(evidence, [*kept, f]) for f in range(len(study.scales))]

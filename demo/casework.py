@@ -64,7 +64,7 @@ class SimulatedCasework:
             work[index](replace(act, at=start + length * (turn + 0.3) / len(work)))
 
     def leave_work_on_the_desk(self, at: datetime) -> None:
-        """A lead to follow, a witness yet to sit, a draft lineup and a request for an override."""
+        """A lead to follow, a witness yet to begin, a draft lineup and an override to decide."""
         act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], at)
         case = self._log(act, hours_ago=4)
         self._view(act, case, SimulatedWitness(self.crowd, self.crowd.anyone_coded(), 1))
@@ -88,7 +88,7 @@ class SimulatedCasework:
             target_absent=self.crowd.chance(0.25),
         )
         questions = int(self.random.choice([8, 15, 25, 40, *[90] * 6]))
-        SimulatedWitness(self.crowd, person, 1 - delay / 5000).sit(
+        SimulatedWitness(self.crowd, person, 1 - delay / 5000).take_part(
             act, session, questions=questions
         )
 
@@ -131,7 +131,7 @@ class SimulatedCasework:
             with suppress(Invalid):
                 sessions.set_filters(act, session=session, filters=filters)
         questions = int(self.random.choice([9, 15, 22, 28, 36, 50]))
-        return witness.sit(act, session, questions=questions)
+        return witness.take_part(act, session, questions=questions)
 
     def _lineup(self, act: Act, case: UUID, witness: SimulatedWitness) -> WitnessSession | None:
         """For a second witness. The suspect is the perpetrator or, now and then, someone innocent.
@@ -160,14 +160,14 @@ class SimulatedCasework:
                 reason="Simulated decision.",
             )
         session = lineups.start_lineup(act, lineup=lineup, conditions=CONDITIONS)
-        return witness.sit(act, session, questions=0)
+        return witness.take_part(act, session, questions=0)
 
     def _build_lineup(
         self, act: Act, case: UUID, suspect: UUID, witness: SimulatedWitness, number: int
     ) -> UUID:
         who = self._witness(act, case, number)
         described = sessions.start_session(act, witness=who, kind=Kind.DESCRIPTION)
-        witness.sit(act, described, questions=10)
+        witness.take_part(act, described, questions=10)
         act = replace(act, at=act.at + timedelta(minutes=20))
         return lineups.build_lineup(
             act, witness=who, suspect=suspect, grounds=GROUNDS, independent=True

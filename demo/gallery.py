@@ -44,18 +44,18 @@ def arrivals(act: Act, simulation: Simulation) -> Iterator[Iterator[Enrolment]]:
     study = simulation.study
     keys = [scale.key for scale in study.scales]
     faces = [dict(zip(keys, face, strict=True)) for face in simulation.faces.tolist()]
-    sitters = list(zip(faces, simulation.female.tolist(), strict=True))
+    people = list(zip(faces, simulation.female.tolist(), strict=True))
     with (
         multiprocessing.get_context("fork").Pool(initializer=_work_in_the_background) as pool,
         # Or a sweep would take portraits that are drawn and not yet enrolled.
         storage.writing(act.department.id),
     ):
-        work = [(act.department.id, *sitter, seed) for seed, sitter in enumerate(sitters)]
+        work = [(act.department.id, *person, seed) for seed, person in enumerate(people)]
         yield (
-            Enrolment(*_facts(number, *sitter, act.today), codings, *photo)
-            for number, sitter, codings, photo in zip(
+            Enrolment(*_facts(number, *person, act.today), codings, *photo)
+            for number, person, codings, photo in zip(
                 study.photo_names,
-                sitters,
+                people,
                 codings_by_photo(act, study),
                 pool.imap(_photograph, work, chunksize=4),
                 strict=True,

@@ -72,7 +72,7 @@ class SimulatedWitness:
     def __init__(self, crowd: Crowd, person: int, memory: float) -> None:
         self.crowd, self.person, self.memory = crowd, person, memory
 
-    def sit(self, staff: Act, session: UUID, *, questions: int) -> WitnessSession:
+    def take_part(self, staff: Act, session: UUID, *, questions: int) -> WitnessSession:
         """From the first screen to the last."""
         row = staff.find(WitnessSession, session)
         self._act = as_witness(staff, row)

@@ -49,7 +49,7 @@ class Entry:
 def lock(chain: UUID) -> tuple[int, bytes]:
     """Hold the chain until the transaction ends, and give its head's position and hash.
 
-    Keep slow work out of that stretch.
+    Do slow work before taking it.
     """
     assert connection.in_atomic_block
     ((position, hash),) = prepared(

@@ -9,24 +9,24 @@ from accounts.models import Department
 from mugshots.predictions.models import Embedding
 from mugshots.predictions.queries import codes_of
 from photo_model import embedding
-from photo_model.core.lessons import POOL, most_instructive
+from photo_model.core.active_learning import POOL, most_instructive
 from photo_model.core.regression import Regression
 from photo_model.training import codings_of
 
-_LESSONS = 200
-_FEWEST_LESSONS = 50
+_SUGGESTED = 200
+_FEWEST_SUGGESTED = 50
 _CHUNK = 5_000
 # Past this many coded photos no single one teaches much, and the workbench's own order is better.
 _WELL_TAUGHT = 5_000
 
 
-def choose_lessons(department: Department, encoder: str) -> None:
+def choose_photos_to_code(department: Department, encoder: str) -> None:
     rows = embedding.usable(department, encoder)
-    lessons, coded = rows.filter(lesson__isnull=False), rows.filter(embedding.is_coded())
-    lessons.filter(embedding.is_coded()).update(lesson=None)
+    suggested, coded = rows.filter(lesson__isnull=False), rows.filter(embedding.is_coded())
+    suggested.filter(embedding.is_coded()).update(lesson=None)
     uncoded = rows.exclude(embedding.is_coded())
     if (
-        lessons.count() >= _FEWEST_LESSONS
+        suggested.count() >= _FEWEST_SUGGESTED
         or coded[:_WELL_TAUGHT].count() == _WELL_TAUGHT
         or not uncoded.filter(lesson=None).exists()
     ):
@@ -35,8 +35,8 @@ def choose_lessons(department: Department, encoder: str) -> None:
     pool = list(uncoded.order_by("pk").values_list("pk", "vector")[:POOL])
     taught = list(coded.values_list("vector", flat=True))
     every = embedding.vectors([*taught, *(vector for _, vector in pool)])
-    chosen = most_instructive(every[: len(taught)], every[len(taught) :], _LESSONS)
-    lessons.update(lesson=None)
+    chosen = most_instructive(every[: len(taught)], every[len(taught) :], _SUGGESTED)
+    suggested.update(lesson=None)
     Embedding.set_each([pool[row][0] for row in chosen], lesson=range(len(chosen)))
 
 

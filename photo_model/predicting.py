@@ -38,12 +38,12 @@ def predict(act: Act, predictor: Predictor, regression: Regression, *, until: fl
         if not rows:
             continue
         fresh = regression.predict(embedding.vectors(row.vector for row in rows))
-        standing = dict(Prediction.objects.filter(photo__in=photos).values_list("photo", "codes"))
+        stored = dict(Prediction.objects.filter(photo__in=photos).values_list("photo", "codes"))
         codes = {
             row.photo_id: bytes(new.tobytes() if row.held_out is None else row.held_out)
             for row, new in zip(rows, fresh, strict=True)
         }
-        changed = {id: new for id, new in codes.items() if _differ(new, standing.get(id, b""))}
+        changed = {id: new for id, new in codes.items() if _differ(new, stored.get(id, b""))}
         with transaction.atomic():
             operations.record_predictions(act, predictor=predictor.name, codes=changed)
             Embedding.objects.filter(photo__in=codes).update(predictor=predictor.name)

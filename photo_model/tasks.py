@@ -19,7 +19,7 @@ def start_due_work() -> None:
     for department in departments:
         try:
             seconds = settings.BEAT_SECONDS / len(departments)
-            work.take_turn(department, encoder.configured(), seconds=seconds)
+            work.work_for(department, encoder.configured(), seconds=seconds)
         except Unavailable as refusal:
             log.warning("%s", refusal)
             work.report_problem(department, str(refusal))

@@ -1,4 +1,4 @@
-"""One turn of a department's background work. Every step is stored, so it may be cut short."""
+"""A department's background work. Every step is stored, so it may be cut short."""
 
 import time
 from contextlib import suppress
@@ -20,7 +20,7 @@ from photo_model.encoder import Encoder
 _OF_INTEREST = rf"^(mugshots\.|retrieval\.|ledger\.|{PolicyChanged.event_type}$)"
 
 
-def take_turn(department: Department, encoder: Encoder, *, seconds: float) -> PhotoWork:
+def work_for(department: Department, encoder: Encoder, *, seconds: float) -> PhotoWork:
     """Work for about that long. `finished` on the result says whether anything is left."""
     with advisory_lock(f"photos {department.id}", wait=True):
         work, _ = PhotoWork.objects.get_or_create(department=department)
@@ -29,7 +29,7 @@ def take_turn(department: Department, encoder: Encoder, *, seconds: float) -> Ph
         idle = work.finished and not since.filter(type__regex=_OF_INTEREST).exists()
         if not (idle and work.encoder == encoder.version):
             idle = False
-            # Stale: someone changed the records under this turn, and the next one starts afresh.
+            # Stale: someone changed the records meanwhile, and the next call starts afresh.
             with suppress(Stale):
                 idle = _work(department, encoder, work, seconds)
             work.progress = _progress(department, encoder.version)
@@ -69,7 +69,7 @@ def _work(department: Department, encoder: Encoder, work: PhotoWork, seconds: fl
             return False
         predicting.offer_to_ranker(Act.by_system(department), predictor, work)
         done &= advice.flag_far_codings(department, encoder.version, regression, until=deadline())
-    advice.choose_lessons(department, encoder.version)
+    advice.choose_photos_to_code(department, encoder.version)
     return done
 
 

@@ -113,7 +113,7 @@ def constrain_features(
     excluded: Sequence[str],
     expected_version: int | None = None,
 ) -> UUID:
-    """Takes effect for the next witness. The set that results inherits the standing of the last."""
+    """Takes effect for the next witness. The set that results is held if the last one was."""
     _expect(act, expected_version)
     department = act.department
     catalogue = current_catalogue(department.id)

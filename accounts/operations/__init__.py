@@ -1,4 +1,4 @@
-from accounts.operations.staff import (
+from accounts.operations.users import (
     add_user,
     change_policy,
     change_user,

@@ -6,8 +6,8 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.roles import Right
-from analytics.dashboards.contents import EVERY_FILTER, Dashboard
-from analytics.dashboards.scope import ScopeForm
+from analytics.dashboards.filters import DashboardFilterForm
+from analytics.dashboards.tabs import EVERY_FILTER, Dashboard
 from ledger.refusals import Invalid
 from web.requests import act_of
 
@@ -54,7 +54,7 @@ def view_set_of(board: Dashboard) -> type[viewsets.ViewSet]:
             for name in request.query_params:
                 if name not in EVERY_FILTER:
                     raise Invalid(f"The filters are {', '.join(EVERY_FILTER)}.", field=name)
-            scope = ScopeForm(act_of(request), request.query_params).scope()
+            scope = DashboardFilterForm(act_of(request), request.query_params).scope()
             return Response(
                 {
                     "simulated": scope.department.demo,

@@ -3,7 +3,7 @@ from rest_framework.routers import SimpleRouter
 
 from analytics.api import views
 from analytics.api.dashboards import view_set_of
-from analytics.dashboards.contents import DASHBOARDS
+from analytics.dashboards.tabs import DASHBOARDS
 
 router = SimpleRouter(use_regex_path=False)
 router.register("nightly-runs", views.NightlyRunViewSet, "api-nightly-run")

@@ -79,7 +79,7 @@ def picture(title: str, parts: Iterable[str], height: float, width: float) -> st
 
 @dataclass(frozen=True)
 class Axis:
-    """Maps values onto the stretch from `start` to `end`."""
+    """Maps values onto the range from `start` to `end`."""
 
     ticks: Sequence[float]
     start: float

@@ -9,8 +9,8 @@ from django.db.models import QuerySet, Sum
 from analytics import groups, queries
 from analytics.core.figures import Figure, mean_of_sums, no_figure, rate
 from analytics.dashboards import often_shown
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Panel, nothing_yet
-from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import no_truth, viewings
 from analytics.models import ExposureFact
 from analytics.terms import Identification

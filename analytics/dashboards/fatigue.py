@@ -5,8 +5,8 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping
 
 from analytics.core.figures import rate
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel, nothing_yet
-from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import CONFIDENCE, counts, no_truth, share, viewings
 from analytics.sql_aggregates import band
 from analytics.terms import KNOWN, Identification
@@ -24,7 +24,7 @@ FIELD_DELAYS = {
 }
 DRILL_DELAYS = {0: "Under 1 min", 60: "1–5 min", 300: "5–15 min", 900: "15–30 min", 1800: "Longer"}
 RATES = [Column("hits", "Hits", PERCENT), Column("false_alarms", "False alarms", PERCENT)]
-PAGE, STRETCHES = 12, 10
+PAGE, MOST_BANDS = 12, 10
 
 Tallies = Mapping[int | None, Counter[str]]
 
@@ -62,7 +62,7 @@ def _by_photos(
 ) -> list[Panel]:
     """A pick ends a viewing, so rates by a viewing's own length would confuse cause and effect."""
     longest = max(photos for _, photos, _, _ in viewed)
-    step = PAGE * math.ceil(longest / PAGE / STRETCHES)
+    step = PAGE * math.ceil(longest / PAGE / MOST_BANDS)
     ended: dict[int, Counter[str]] = defaultdict(Counter)
     met: dict[int, Counter[str]] = defaultdict(Counter)
     for outcome, photos, target_at, count in viewed:
@@ -72,18 +72,18 @@ def _by_photos(
     total = still_viewing = sum(tally.total() for tally in ended.values())
     so_far = Counter[str]()
     capped: list[list[Cell]] = []
-    stretches: list[list[Cell]] = []
-    for stretch in range(1, max(ended) + 1):
-        so_far += ended[stretch]
-        capped.append([stretch * step, rate(so_far[HIT], total), rate(so_far[FALSE_ALARM], total)])
-        stretches.append(
+    banded: list[list[Cell]] = []
+    for number in range(1, max(ended) + 1):
+        so_far += ended[number]
+        capped.append([number * step, rate(so_far[HIT], total), rate(so_far[FALSE_ALARM], total)])
+        banded.append(
             [
-                f"{(stretch - 1) * step + 1}–{stretch * step}",
-                share(met[stretch], [HIT], KNOWN),
-                rate(ended[stretch][FALSE_ALARM], still_viewing),
+                f"{(number - 1) * step + 1}–{number * step}",
+                share(met[number], [HIT], KNOWN),
+                rate(ended[number][FALSE_ALARM], still_viewing),
             ]
         )
-        still_viewing -= ended[stretch].total()
+        still_viewing -= ended[number].total()
     return [
         Panel(
             "cap",
@@ -97,12 +97,12 @@ def _by_photos(
         ),
         Panel(
             "photos",
-            "Fatigue, stretch by stretch",
-            "Hits are out of the witnesses who met the target in that stretch of photos. False "
-            "alarms are out of all who got as far as that stretch.",
+            "Fatigue, by photos viewed",
+            "Hits are out of the witnesses who met the target in that range of photos. False "
+            "alarms are out of all who got as far as that range.",
             [Column("photos", "Photos viewed"), *RATES],
-            stretches,
-            Lines(["hits", "false_alarms"], "Rate within the stretch"),
+            banded,
+            Lines(["hits", "false_alarms"], "Rate within the range"),
         ),
     ]
 

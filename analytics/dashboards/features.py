@@ -8,9 +8,9 @@ import numpy as np
 from analytics.core.figures import MIN_OBSERVATIONS, no_figure
 from analytics.core.published_ranks import POOLED_2, TABLE_2, TABLE_2_METHODS
 from analytics.dashboards import tuning
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack, nothing_yet
-from analytics.dashboards.run_report import NO_RUN, RunReport, findings_in
-from analytics.dashboards.scope import DashboardFilters
+from analytics.dashboards.run_report import NO_RUN, RunReport, report_for
 from mugshots.queries import current_catalogue
 from retrieval.feature_sets import difference
 from retrieval.queries import ranking_state, selected_features
@@ -28,7 +28,7 @@ NO_PHOTOS = f"This needs at least {MIN_OBSERVATIONS} coded photos."
 
 
 def panels(scope: DashboardFilters) -> list[Panel]:
-    found = findings_in(scope)
+    found = report_for(scope)
     if found is None or found.run.report["photos"] < MIN_OBSERVATIONS:
         changes = [panel for panel in tuning.history(scope) if panel.rows]
         return [tuning.in_force(scope), _too_few_photos(found) if found else NO_RUN, *changes]
@@ -197,13 +197,13 @@ def _methods(found: RunReport) -> Panel:
         [
             [
                 name,
-                standing["mean_rank"],
+                result["mean_rank"],
                 *(paper.get(method) for paper in papers),
-                standing["asked"],
-                ", ".join(found.labels[slot] or "(retired)" for slot in standing["features"] or []),
+                result["asked"],
+                ", ".join(found.labels[slot] or "(retired)" for slot in result["features"] or []),
             ]
             for method, name in METHODS.items()
-            if (standing := selection["methods"].get(method))
+            if (result := selection["methods"].get(method))
         ],
         Bars(["mean_rank", "paper_held_out"], "Mean rank of the target"),
         empty="Methods are compared once drills or confirmed cases give known targets.",

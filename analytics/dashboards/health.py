@@ -10,8 +10,8 @@ from django.urls import reverse
 
 from accounts.roles import Right
 from analytics import queries
+from analytics.dashboards.filters import DashboardFilters, moment_in_words
 from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
-from analytics.dashboards.scope import DashboardFilters, moment_in_words
 from analytics.dashboards.viewings import counts
 from analytics.models import NightlyRun
 from ledger import checkpoints

@@ -17,6 +17,7 @@ from analytics.core.lineups.detection import (
     analyse,
 )
 from analytics.core.lineups.pywitness import lineup_rows
+from analytics.dashboards.filters import FIELD, DashboardFilters
 from analytics.dashboards.panels import (
     PERCENT,
     Bars,
@@ -29,7 +30,6 @@ from analytics.dashboards.panels import (
     headlines,
     nothing_yet,
 )
-from analytics.dashboards.scope import FIELD, DashboardFilters
 from analytics.dashboards.viewings import CONFIDENCE, counts, share
 from analytics.models import LineupFact
 from witnesses.terms import Choice

@@ -9,8 +9,8 @@ from django.urls import reverse
 from scipy.special import pdtrc
 
 from accounts.roles import Right
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Column, Link, Panel
-from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import viewings
 from analytics.events import Census
 from analytics.exposure import MOST_SHOWN

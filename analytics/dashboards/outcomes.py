@@ -4,6 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from datetime import date
 
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import (
     COUNT,
     PERCENT,
@@ -15,15 +16,14 @@ from analytics.dashboards.panels import (
     headlines,
     nothing_yet,
 )
-from analytics.dashboards.scope import DashboardFilters
 from analytics.dashboards.viewings import by_period, counts, no_truth, share, viewings
-from analytics.terms import KNOWN, Identification, Standing, Undecided
+from analytics.terms import KNOWN, Identification, RetrievalOutcome, Undecided
 
 HIT, MISS, FALSE_ALARM, REJECTION, UNDECIDED = KNOWN
 OPEN_PICK = Identification.OPEN_PICK
 UNRESOLVED = (OPEN_PICK, Identification.OPEN_NO_PICK)
 ALL, PICKS = Identification.values, (HIT, FALSE_ALARM, OPEN_PICK)
-NOT_SHOWN = [standing for standing in Standing if standing != Standing.SHOWN]
+NOT_SHOWN = [standing for standing in RetrievalOutcome if standing != RetrievalOutcome.SHOWN]
 ABANDONED = "abandoned"
 MEANINGS: dict[Identification | Undecided, str] = {
     HIT: "Picked the target",
@@ -80,7 +80,7 @@ def _summary(scope: DashboardFilters, total: Counter[str], undecided: Counter[st
         ["False alarms", share(total, [FALSE_ALARM], KNOWN), f"{MEANINGS[FALSE_ALARM]}, {known}."],
         [
             "Non-retrievals",
-            share(total, NOT_SHOWN, Standing.values),
+            share(total, NOT_SHOWN, RetrievalOutcome.values),
             "The target was never shown, of viewings whose target is known.",
         ],
     ]
@@ -115,7 +115,7 @@ def _witnesses(scope: DashboardFilters, total: Counter[str]) -> Panel:
 
 
 def _non_retrievals(scope: DashboardFilters, total: Counter[str]) -> Panel:
-    known = any(total[name] for name in Standing)
+    known = any(total[name] for name in RetrievalOutcome)
     return Panel(
         "non-retrievals",
         "What the search did",
@@ -128,9 +128,9 @@ def _non_retrievals(scope: DashboardFilters, total: Counter[str]) -> Panel:
             Column("rate", "Rate", PERCENT),
         ],
         [
-            [name.label, total[name], share(total, [name], Standing.values)]
-            for name in Standing
-            if known and (total[name] or name != Standing.UNEXPLAINED)
+            [name.label, total[name], share(total, [name], RetrievalOutcome.values)]
+            for name in RetrievalOutcome
+            if known and (total[name] or name != RetrievalOutcome.UNEXPLAINED)
         ],
         Bars(["rate"], "Share of viewings with a known target"),
         empty=no_truth(scope),
@@ -165,7 +165,7 @@ def _trend(scope: DashboardFilters, periods: dict[str, Counter[str]]) -> Panel:
     rates: dict[Column, tuple[Sequence[str], Sequence[str]]] = {
         Column("hits", "Hits", PERCENT): ([HIT], KNOWN),
         Column("false_alarms", "False alarms", PERCENT): ([FALSE_ALARM], KNOWN),
-        Column("non_retrievals", "Non-retrievals", PERCENT): (NOT_SHOWN, Standing.values),
+        Column("non_retrievals", "Non-retrievals", PERCENT): (NOT_SHOWN, RetrievalOutcome.values),
         Column("misses", "Misses", PERCENT): ([MISS], KNOWN),
         Column("correct_rejections", "Correct rejections", PERCENT): ([REJECTION], KNOWN),
         Column("undecided", str(UNDECIDED.label), PERCENT): ([UNDECIDED], KNOWN),

@@ -6,8 +6,8 @@ from typing import Any
 
 from analytics.core.figures import Figure, correlation_figure, too_few
 from analytics.core.promotion import MIN_TARGETS
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Bars, Column, Panel, headlines, nothing_yet
-from analytics.dashboards.scope import DashboardFilters
 from analytics.groups import AGES, ATTRIBUTES, SMALLEST
 from mugshots.predictions.models import PhotoWork, Predictor
 from mugshots.predictions.queries import newest_predictor

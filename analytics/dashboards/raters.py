@@ -6,9 +6,9 @@ from typing import Any
 from accounts.roles import Right
 from analytics.charts.data import Reference
 from analytics.core.figures import Figure, figure, no_figure
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Bars, Column, Lines, Panel, nothing_yet
-from analytics.dashboards.run_report import NO_RUN, RunReport, findings_in
-from analytics.dashboards.scope import DashboardFilters
+from analytics.dashboards.run_report import NO_RUN, RunReport, report_for
 from mugshots.models import Rater
 
 NO_RATERS = "No coding names its rater yet."
@@ -18,7 +18,7 @@ CHARTED = 3
 
 
 def panels(scope: DashboardFilters) -> list[Panel]:
-    found = findings_in(scope)
+    found = report_for(scope)
     if found is None:
         return [NO_RUN]
     if not found.run.report["raters"]:

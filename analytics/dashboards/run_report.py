@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from analytics import queries
+from analytics.dashboards.filters import DashboardFilters, moment_in_words
 from analytics.dashboards.panels import nothing_yet
-from analytics.dashboards.scope import DashboardFilters, moment_in_words
 from analytics.models import NightlyRun
 from mugshots.queries import current_catalogue
 
@@ -17,7 +17,7 @@ class RunReport:
     source: str
 
 
-def findings_in(scope: DashboardFilters) -> RunReport | None:
+def report_for(scope: DashboardFilters) -> RunReport | None:
     """The run that the scope names, or else the last that completed up to its last day."""
     runs = queries.completed_runs(scope.department).defer(None)
     if scope.run:

@@ -3,8 +3,8 @@
 from django.urls import reverse
 
 from accounts.roles import Right
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Cell, Column, Link, Panel, headlines
-from analytics.dashboards.scope import DashboardFilters
 from ledger import queries as ledger
 from mugshots.queries import current_catalogue
 from retrieval import queries

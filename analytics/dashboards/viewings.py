@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 from django.db.models import Count, QuerySet
 
 from analytics.core.figures import MIN_OBSERVATIONS, Figure, rate
-from analytics.dashboards.scope import DashboardFilters
+from analytics.dashboards.filters import DashboardFilters
 from analytics.models import ViewingFact
 
 T = TypeVar("T")

@@ -65,8 +65,8 @@ def run_nightly(act: Act, *, only_if_due: bool = False) -> NightlyRun | None:
         run = act.create(events.RunStarted(night=queries.night_of(department, act.at)))
         started = timezone.now()
         try:
-            findings = _analyse(act, run)
-            _publish(_later(act, since=started), run=run, findings=findings)
+            results = _analyse(act, run)
+            _publish(_later(act, since=started), run=run, results=results)
         except Exception as error:
             log.exception("The nightly run of %s failed", department.slug)
             why = f"It stopped with {type(error).__name__}, and the log has the details."
@@ -119,9 +119,9 @@ def _analyse(act: Act, run: UUID) -> NightlyResults:
 
 
 @operation(Right.TUNE)
-def _publish(act: Act, *, run: UUID, findings: NightlyResults) -> UUID:
-    choice, keys, fit = findings.choice, findings.catalogue.keys, findings.fit
-    if SetInForce.of(Department.objects.get(id=act.department.id)) != findings.in_force:
+def _publish(act: Act, *, run: UUID, results: NightlyResults) -> UUID:
+    choice, keys, fit = results.choice, results.catalogue.keys, results.fit
+    if SetInForce.of(Department.objects.get(id=act.department.id)) != results.in_force:
         reason = "The set in force stays, because it was changed while this run was working."
         choice = replace(choice, method=IN_FORCE, reason=reason)
     selection = dict(choice.to_data())
@@ -142,13 +142,13 @@ def _publish(act: Act, *, run: UUID, findings: NightlyResults) -> UUID:
     if fit.trial.won and not (held and newest and newest.data == fit.model.to_data()):
         ranking.promote_model(act, model=fit.model, reason=_verdict(fit), evidence=trial)
     ranking.order_matrix_rebuild(act)
-    act.append(run, findings.exposure)
+    act.append(run, results.exposure)
     stays = " An analyst's choice of ranker stays in force." if held else ""
     completed = events.RunCompleted(
         summary=f"{choice.reason} {_verdict(fit)}{stays}",
-        ledger_position=findings.position,
+        ledger_position=results.position,
         feature_keys=keys,
-        report=findings.report,
+        report=results.report,
         selection=selection,
         model_trial=trial,
     )

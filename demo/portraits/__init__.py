@@ -13,8 +13,8 @@ from demo.portraits.haircut import Haircut
 from demo.portraits.mouth import draw_mouth
 from demo.portraits.nose import draw_nostrils
 from demo.portraits.palette import Palette
+from demo.portraits.person import Person
 from demo.portraits.relief import draw_head
-from demo.portraits.sitter import Sitter
 
 # Left out are height, which the common framing hides, and the four features that need a side
 # view: forehead slope, nose profile, mouth protrusion and chin projection only tint the shading.
@@ -40,27 +40,27 @@ def draw_portrait(face: Mapping[str, float], *, female: bool, seed: int) -> Imag
 
     The seed settles only what is not coded, such as the parting and the clothes.
     """
-    sitter = Sitter(face, female=female, seed=seed)
-    palette, haircut, canvas = Palette(sitter), Haircut(sitter), Canvas()
+    person = Person(face, female=female, seed=seed)
+    palette, haircut, canvas = Palette(person), Haircut(person), Canvas()
 
     hair.draw_hair_behind(canvas, haircut, palette)
-    body.draw_neck(canvas, sitter, palette)
-    marks.draw_neck_tattoos(canvas, sitter)
-    body.draw_clothes(canvas, sitter)
-    body.draw_double_chin(canvas, sitter, palette)
+    body.draw_neck(canvas, person, palette)
+    marks.draw_neck_tattoos(canvas, person)
+    body.draw_clothes(canvas, person)
+    body.draw_double_chin(canvas, person, palette)
     if not haircut.covers_ears:
-        draw_ears(canvas, sitter, palette)
+        draw_ears(canvas, person, palette)
 
-    draw_head(canvas, sitter, palette)
-    marks.draw_lines(canvas, sitter, palette)
-    marks.draw_blemishes(canvas, sitter, palette)
-    marks.draw_face_tattoos(canvas, sitter)
-    draw_eyes(canvas, sitter, palette)
-    draw_brows(canvas, sitter, palette)
-    draw_nostrils(canvas, sitter, palette)
-    facial_hair.draw_beard(canvas, sitter, palette)
-    draw_mouth(canvas, sitter, palette)
-    facial_hair.draw_moustache(canvas, sitter, palette)
-    marks.draw_scars(canvas, sitter, palette)
+    draw_head(canvas, person, palette)
+    marks.draw_lines(canvas, person, palette)
+    marks.draw_blemishes(canvas, person, palette)
+    marks.draw_face_tattoos(canvas, person)
+    draw_eyes(canvas, person, palette)
+    draw_brows(canvas, person, palette)
+    draw_nostrils(canvas, person, palette)
+    facial_hair.draw_beard(canvas, person, palette)
+    draw_mouth(canvas, person, palette)
+    facial_hair.draw_moustache(canvas, person, palette)
+    marks.draw_scars(canvas, person, palette)
     hair.draw_hair(canvas, haircut, palette)
     return canvas.image((480, 600))

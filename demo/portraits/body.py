@@ -4,6 +4,7 @@ import numpy as np
 
 from demo.portraits.canvas import Canvas, rgb
 from demo.portraits.palette import Palette
+from demo.portraits.person import Person
 from demo.portraits.shapes import (
     SIDES,
     Array,
@@ -17,7 +18,6 @@ from demo.portraits.shapes import (
     ramp,
     stroke,
 )
-from demo.portraits.sitter import Sitter
 
 _CLOTHS = [
     (52, 64, 88), (62, 64, 68), (94, 104, 84), (116, 62, 62), (132, 136, 142), (78, 106, 134),
@@ -27,26 +27,26 @@ _NEUTRAL = rgb(1, 1, 1)
 _BELOW_FRAME = 400
 
 
-def draw_neck(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
-    half, collar_y = sitter.neck_x, sitter.collar_y
+def draw_neck(canvas: Canvas, person: Person, palette: Palette) -> None:
+    half, collar_y = person.neck_x, person.collar_y
     edge = [
         (half + 2, 60),
-        (half, sitter.chin_y - 40),
+        (half, person.chin_y - 40),
         (half + 2, collar_y - 30),
         (half + 20, collar_y + 2),
     ]
     neck = polygon(mirrored(np.concatenate([curve(edge), [(half + 20, collar_y + 85)]])), 0.5)
     x, y = neck.window.x, neck.window.y
     across = (x / (half + 4 + 30 * ramp(y, collar_y - 30, collar_y + 30))).clip(-1, 1)
-    shadow_y = sitter.chin_y + 20 + 7 * sitter.lean("chin_projection") - (x - 10) ** 2 / 150
+    shadow_y = person.chin_y + 20 + 7 * person.lean("chin_projection") - (x - 10) ** 2 / 150
     light = 0.93 - 0.22 * across * across - 0.08 * across - 0.2 * ramp(y - shadow_y, 14, -18)
 
-    sinew = 0.035 + 0.03 * sitter.lean("muscularity") - 0.02 * sitter.lean("build")
+    sinew = 0.035 + 0.03 * person.lean("muscularity") - 0.02 * person.lean("build")
     sinew_x = 9 + (collar_y + 25 - y) * 0.42
     light -= sinew * bell(np.abs(x), sinew_x, 8) * ramp(y, collar_y + 35, collar_y + 5)
-    for ring_y in (sitter.chin_y + 16, sitter.chin_y + 31):
-        light -= 0.08 * sitter.amount("age") ** 3 * bell(y + x * x / 260, ring_y, 1.6)
-    apple, apple_y = sitter.amount("adams_apple"), (sitter.chin_y + collar_y) / 2 + 8
+    for ring_y in (person.chin_y + 16, person.chin_y + 31):
+        light -= 0.08 * person.amount("age") ** 3 * bell(y + x * x / 260, ring_y, 1.6)
+    apple, apple_y = person.amount("adams_apple"), (person.chin_y + collar_y) / 2 + 8
     light += neck.window.spots(
         [
             (-1, apple_y - 3, 9, 8, 0.15 * apple),
@@ -56,18 +56,18 @@ def draw_neck(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
     )
     canvas.paint(neck, palette.lit_skin(light))
     # Without this contact shadow the jaw melts into the neck, most of all on dark skin.
-    jaw = sitter.outline[sitter.outline[:, 1] > 50]
+    jaw = person.outline[person.outline[:, 1] > 50]
     contact = polygon(np.add(jaw, (1, 7)), 4.5).within(neck)
     canvas.shade(contact, 0.24 + 0.14 * palette.depth, rgb(0.92, 1, 1))
 
 
-def draw_double_chin(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
-    if (weight := sitter.amount("double_chin")) < 0.15:
+def draw_double_chin(canvas: Canvas, person: Person, palette: Palette) -> None:
+    if (weight := person.amount("double_chin")) < 0.15:
         return
-    half, low_y = sitter.jaw_x - 3, sitter.chin_y + 27 * weight - 3
+    half, low_y = person.jaw_x - 3, person.chin_y + 27 * weight - 3
     edge = curve(
         [
-            (half, sitter.mouth_y + 5),
+            (half, person.mouth_y + 5),
             (half * 0.74, low_y - 25),
             (half * 0.38, low_y - 4),
             (0, low_y),
@@ -82,20 +82,20 @@ def draw_double_chin(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
         0.62
         - 0.08 * palette.depth
         - x / 1400
-        + 0.2 * bell(y + x * x / 110, (sitter.chin_y + low_y) / 2, 11)
+        + 0.2 * bell(y + x * x / 110, (person.chin_y + low_y) / 2, 11)
     )
     canvas.paint(fold, palette.lit_skin(light), 2.2 * weight)
 
 
-def draw_clothes(canvas: Canvas, sitter: Sitter) -> None:
-    lean, rng = sitter.lean, sitter.chance("clothes")
+def draw_clothes(canvas: Canvas, person: Person) -> None:
+    lean, rng = person.lean, person.chance("clothes")
     cloth = rgb(*_CLOTHS[rng.integers(len(_CLOTHS))])
     style = rng.choice(
-        ["crew", "vee", "shirt", *(["scoop", "scoop"] if sitter.female else ["crew"])]
+        ["crew", "vee", "shirt", *(["scoop", "scoop"] if person.female else ["crew"])]
     )
-    half, collar_y = sitter.neck_x + 5, sitter.collar_y
+    half, collar_y = person.neck_x + 5, person.collar_y
     top_y = collar_y - 22 - 5 * lean("muscularity")
-    tip_x = sitter.by_sex(216, 204) + 36 * lean("shoulder_width") + 10 * lean("build")
+    tip_x = person.by_sex(216, 204) + 36 * lean("shoulder_width") + 10 * lean("build")
     tip_y = collar_y + 40 - 9 * lean("muscularity")
     shoulder = [
         (half, top_y),

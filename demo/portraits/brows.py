@@ -4,22 +4,22 @@ import numpy as np
 
 from demo.portraits.canvas import Canvas
 from demo.portraits.palette import Palette
+from demo.portraits.person import Person
 from demo.portraits.shapes import SIDES, curve, polygon, profile
-from demo.portraits.sitter import Sitter
 from demo.portraits.strands import short_hairs
 
 
-def draw_brows(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
-    lean, rng = sitter.lean, sitter.chance("brows")
-    thickness = sitter.by_sex(9, 8.2) * 1.85 ** lean("brow_thickness")
+def draw_brows(canvas: Canvas, person: Person, palette: Palette) -> None:
+    lean, rng = person.lean, person.chance("brows")
+    thickness = person.by_sex(9, 8.2) * 1.85 ** lean("brow_thickness")
     arch = 4.8 + 4.6 * lean("brow_arch")
     rise = -0.5 + 8.5 * lean("brow_tilt")
     inner = float(np.interp(lean("brow_gap"), (-1, 0, 1), (0, 16, 26)))
-    outer = min(sitter.eye_x + 33 + 12 * lean("brow_length"), sitter.temple_x - 8)
+    outer = min(person.eye_x + 33 + 12 * lean("brow_length"), person.temple_x - 8)
     along = np.linspace(0, 1, 24)
     girth = thickness / 2 * profile(along, (0, 0.1, 0.6, 0.85, 1), (0.6, 1, 0.9, 0.55, 0.1))
     for side in SIDES:
-        level = sitter.brow_y + 1.6 * sitter.eye_y(side) + 0.4 * arch - 0.15 * thickness + 2
+        level = person.brow_y + 1.6 * person.eye_y(side) + 0.4 * arch - 0.15 * thickness + 2
         spine = curve(
             [
                 (

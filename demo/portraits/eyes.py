@@ -4,8 +4,8 @@ import numpy as np
 
 from demo.portraits.canvas import Canvas, mix, rgb
 from demo.portraits.palette import Palette
+from demo.portraits.person import Person
 from demo.portraits.shapes import SIDES, Array, Mask, Window, bell, blob, oval, ramp, stroke
-from demo.portraits.sitter import Sitter
 
 _LASH = rgb(26, 19, 18)
 
@@ -13,16 +13,16 @@ _LASH = rgb(26, 19, 18)
 class _Eye:
     """`along` runs from 0 at the inner corner to 1 at the outer."""
 
-    def __init__(self, sitter: Sitter, side: int) -> None:
-        lean = sitter.lean
+    def __init__(self, person: Person, side: int) -> None:
+        lean = person.lean
         self.side = side
-        self.x, self.y = side * sitter.eye_x, sitter.eye_y(side)
-        self.scale = sitter.by_sex(1, 1.02) + 0.15 * lean("eye_size")
+        self.x, self.y = side * person.eye_x, person.eye_y(side)
+        self.scale = person.by_sex(1, 1.02) + 0.15 * lean("eye_size")
         self.length = 44 * self.scale
         self.opening = self.scale * (
-            sitter.by_sex(14.6, 15.2) + 4.2 * lean("eye_opening") + lean("eye_depth")
+            person.by_sex(14.6, 15.2) + 4.2 * lean("eye_opening") + lean("eye_depth")
         )
-        self.tilt = self.scale * (sitter.by_sex(2.2, 3.4) + 6.5 * lean("eye_tilt"))
+        self.tilt = self.scale * (person.by_sex(2.2, 3.4) + 6.5 * lean("eye_tilt"))
         self.window = Window(self.x - 40, self.y - 32, self.x + 40, self.y + 26)
         self.along = (self.window.x - self.x) * side / self.length + 0.5
 
@@ -42,18 +42,18 @@ class _Eye:
         return x, self.y + 1.5 - self.tilt * (along - 0.5) + below
 
 
-def draw_eyes(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
+def draw_eyes(canvas: Canvas, person: Person, palette: Palette) -> None:
     for side in SIDES:
-        eye = _Eye(sitter, side)
-        _draw_wear(canvas, sitter, palette, eye)
+        eye = _Eye(person, side)
+        _draw_wear(canvas, person, palette, eye)
         _draw_ball(canvas, palette, eye)
-        _draw_lids(canvas, sitter, palette, eye)
-        _draw_lashes(canvas, sitter, eye)
+        _draw_lids(canvas, person, palette, eye)
+        _draw_lashes(canvas, person, eye)
 
 
-def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> None:
+def _draw_wear(canvas: Canvas, person: Person, palette: Palette, eye: _Eye) -> None:
     rim = 0.36 * eye.opening
-    circles, bags = sitter.amount("dark_circles"), sitter.amount("eye_bags")
+    circles, bags = person.amount("dark_circles"), person.amount("eye_bags")
     hollow = [eye.at(-0.1, -2), eye.at(0.2, rim + 6), eye.at(0.6, rim + 8), eye.at(1.05, 6)]
     canvas.shade(stroke(hollow, 14, 3.5), 0.02 + 0.33 * circles, rgb(0.94, 1.04, 0.92))
     if bags:
@@ -61,7 +61,7 @@ def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
         pouch = [eye.at(0.02, 7), eye.at(0.3, sag - 2), eye.at(0.68, sag), eye.at(1.08, 10)]
         canvas.shade(stroke(pouch, 2 + 2 * bags, 1.5), 0.36 * bags**0.8)
         canvas.paint(blob(*eye.at(0.55, sag - 7), 14, 3), palette.gleam, 0.3 * bags)
-    if wrinkles := sitter.amount("eye_wrinkles"):
+    if wrinkles := person.amount("eye_wrinkles"):
         for fan in (-1, 0, 1, 2):
             reach = 1.25 + 0.22 * wrinkles - 0.05 * abs(fan)
             line = [
@@ -70,7 +70,7 @@ def _draw_wear(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
                 eye.at(reach + 0.05, 9 * fan + 2),
             ]
             canvas.shade(
-                stroke(line, 1.3, 0.6).within(sitter.head),
+                stroke(line, 1.3, 0.6).within(person.head),
                 (0.34 + 0.14 * palette.depth) * wrinkles**0.8,
             )
         under = [eye.at(0.2, rim + 3), eye.at(0.6, rim + 6), eye.at(1.0, rim + 3)]
@@ -103,15 +103,15 @@ def _draw_ball(canvas: Canvas, palette: Palette, eye: _Eye) -> None:
     canvas.paint(catchlight, rgb(255, 255, 255), 0.92)
 
 
-def _draw_lids(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> None:
+def _draw_lids(canvas: Canvas, person: Person, palette: Palette, eye: _Eye) -> None:
     window, y, along = eye.window, eye.window.y, eye.along
     lower = eye.lower(along)
     span = ramp(along, -0.04, 0.12) * ramp(along, 1.06, 0.92)
     canvas.paint(Mask(window, bell(y, lower + 0.6, 1.0) * span), palette.gleam, 0.25)
     canvas.shade(Mask(window, bell(y, lower + 2.2, 1.5) * span), 0.14)
 
-    hood = sitter.lean("upper_lids")
-    lid = 4.0 - 3.8 * hood + 1.2 * sitter.lean("eye_depth")
+    hood = person.lean("upper_lids")
+    lid = 4.0 - 3.8 * hood + 1.2 * person.lean("eye_depth")
     crease = eye.upper(0.5 + (along - 0.5) * 0.84) - lid + 5 * max(hood, 0) * (along - 0.3)
     reach = ramp(along, -0.08, 0.2) * ramp(along, 1.18 + 0.12 * hood, 0.9)
     fold = bell(y, crease, 1.1) + 0.45 * bell(y, crease - 1, 3.4)
@@ -120,17 +120,17 @@ def _draw_lids(canvas: Canvas, sitter: Sitter, palette: Palette, eye: _Eye) -> N
     canvas.paint(overhang, palette.skin, 0.8 * hood)
 
 
-def _draw_lashes(canvas: Canvas, sitter: Sitter, eye: _Eye) -> None:
+def _draw_lashes(canvas: Canvas, person: Person, eye: _Eye) -> None:
     window, y, along = eye.window, eye.window.y, eye.along
-    bold = (sitter.lean("lashes") + 1) / 2
-    weight = (sitter.by_sex(0.7, 0.95) + 1.0 * bold) * (0.55 + 0.6 * along.clip(0, 1))
+    bold = (person.lean("lashes") + 1) / 2
+    weight = (person.by_sex(0.7, 0.95) + 1.0 * bold) * (0.55 + 0.6 * along.clip(0, 1))
     span = ramp(along, -0.03, 0.1) * ramp(along, 1.06 + 0.06 * bold, 0.97)
     line = (weight + 0.5 - np.abs(y - eye.upper(along) + weight * 0.5)).clip(0, 1)
     canvas.paint(Mask(window, line * span), _LASH, 0.66 + 0.34 * bold)
     lower_line = bell(y, eye.lower(along) + 1, 0.9) * span * ramp(along, -0.2, 0.8)
     canvas.paint(Mask(window, lower_line), _LASH, 0.12 + 0.45 * bold**2)
 
-    length = 7 * bold**2 * sitter.by_sex(0.75, 1)
+    length = 7 * bold**2 * person.by_sex(0.75, 1)
     if length > 1:
         rise = (eye.upper(along) - y).clip(0, 12)
         root = along * eye.length - rise * (along - 0.25) * (1 + 0.2 * rise)

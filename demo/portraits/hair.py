@@ -13,40 +13,40 @@ from demo.portraits.strands import Locks, comb
 def draw_hair_behind(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
     if not cut.hangs:
         return
-    rng, sitter = cut.sitter.chance("hair behind"), cut.sitter
+    rng, person = cut.person.chance("hair behind"), cut.person
     outline = cut.outline(cut.end_y - 22, behind=True)
     window = Window.around(outline[outline[:, 1] > -70], 26)
     mass = polygon(outline, 2).seen_in(window) * ramp(window.y, -70, -45)
     ragged_y = cut.end_y - 28 - 5 * grain(window, 3, rng)[:1]
     mass = _crisp(mass, window, rng) * ramp(window.y, ragged_y + 6, ragged_y - 6)
     if cut.coiled:
-        layers = [_coils(cut, Mask(window, mass).outside(sitter.head), rng)]
+        layers = [_coils(cut, Mask(window, mass).outside(person.head), rng)]
     else:
         layers = [combed_locks(cut, cut.end_y, rng, behind=True)]
     cover, tone = _layered(cut, window, mass, layers, rng)
-    nape = ramp(np.abs(window.x), sitter.neck_x - 10, sitter.cheek_x + 22)
+    nape = ramp(np.abs(window.x), person.neck_x - 10, person.cheek_x + 22)
     canvas.paint(Mask(window, cover), _coloured(palette, tone, 0.36 + 0.4 * nape, 0.0))
 
 
 def draw_hair(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
-    rng, sitter = cut.sitter.chance("hair"), cut.sitter
+    rng, person = cut.person.chance("hair"), cut.person
     end_y = cut.front_end_y
     outline = cut.outline(end_y - 6 - 0.1 * max(0.0, end_y), behind=False)
     window = Window.around(outline, 24)
 
     mass = polygon(outline, 2).seen_in(window)
-    scalp = sitter.head.seen_in(window)
+    scalp = person.head.seen_in(window)
     mass = mix(_crisp(mass, window, rng), mass, scalp)
     # Thinning hair shows the scalp. Past the skull it would show the wall, so it is all or none.
     growth = cut.growth(window.x, window.y)
     growth = mix(ramp(growth, 0.2, 0.45), growth, scalp)
     mass *= scalp + (1 - scalp) * min(1.0, max(0.0, cut.length - 1.4) * 2)
-    thinness = max(0.0, -sitter.lean("hair_density")) ** 1.6 * ramp(window.y, -20, -90)
-    thinness = thinness * sitter.head.blurred(6).seen_in(window) ** 2
+    thinness = max(0.0, -person.lean("hair_density")) ** 1.6 * ramp(window.y, -20, -90)
+    thinness = thinness * person.head.blurred(6).seen_in(window) ** 2
     mass *= (1 - 0.6 * thinness) * min(1.0, 0.38 + 0.9 * (cut.length - 1))
 
     layers: list[Locks] = []
-    fringed = sitter.amount("fringe") > 0.15 and cut.bald < 0.6
+    fringed = person.amount("fringe") > 0.15 and cut.bald < 0.6
     if cut.length < 1.45:
         mass = (mass * (1 + 0.16 * grain(window, 1, rng))).clip(0, 1)
     elif cut.coiled:
@@ -62,15 +62,15 @@ def draw_hair(canvas: Canvas, cut: Haircut, palette: Palette) -> None:
     if cut.hangs and not cut.covers_ears and not cut.coiled:
         # Hair tucked behind the ears melts into the layer that hangs there.
         tucked = ramp(window.y, end_y - 40, end_y - 5)
-        cover *= 1 - tucked * ramp(np.abs(window.x), sitter.temple_x + 6, sitter.temple_x + 20)
+        cover *= 1 - tucked * ramp(np.abs(window.x), person.temple_x + 6, person.temple_x + 20)
 
     shadow = Mask(window, np.roll(cover, (4, 2), axis=(0, 1))).blurred(4.5) * scalp
     canvas.shade(shadow, 0.34 * min(1.0, (cut.length - 1) / 1.6) * (1 - 0.6 * cut.bald))
     light, sheen = _lighting(cut, window)
     light += min(1.0, cut.length - 1) * (0.03 + 0.07 * cut.curl) * grain(window, 11, rng)
     # Hanging hair darkens where it turns in beside the face.
-    beside_face = bell(np.abs(window.x), sitter.cheek_x - 10, 20) * ramp(window.y, -70, 10)
-    light *= 1 - 0.3 * beside_face * ramp(window.y, sitter.chin_y + 60, sitter.chin_y - 40)
+    beside_face = bell(np.abs(window.x), person.cheek_x - 10, 20) * ramp(window.y, -70, 10)
+    light *= 1 - 0.3 * beside_face * ramp(window.y, person.chin_y + 60, person.chin_y - 40)
     canvas.paint(Mask(window, cover), _coloured(palette, tone, light, sheen))
 
 
@@ -80,8 +80,8 @@ def _crisp(mass: Array, window: Window, rng: np.random.Generator) -> Array:
 
 
 def _coiled_fringe(cut: Haircut, window: Window) -> Array:
-    end_y = cut.front_y + (cut.sitter.brow_y - 20 - cut.front_y) * cut.sitter.amount("fringe")
-    curls = 4 * grain(window, 11, cut.sitter.chance("fringe"))
+    end_y = cut.front_y + (cut.person.brow_y - 20 - cut.front_y) * cut.person.amount("fringe")
+    curls = 4 * grain(window, 11, cut.person.chance("fringe"))
     return ramp(window.y + curls - window.x**2 / 450, end_y + 3, end_y - 5)
 
 
@@ -113,13 +113,13 @@ def _layered(
 
 
 def _lighting(cut: Haircut, window: Window) -> tuple[Array, Array]:
-    sitter = cut.sitter
-    across = window.x / (sitter.forehead_x + cut.side_depth)
-    up = (window.y + 50).clip(None, 0) / (sitter.crown_y + 50 - cut.top_depth)
+    person = cut.person
+    across = window.x / (person.forehead_x + cut.side_depth)
+    up = (window.y + 50).clip(None, 0) / (person.crown_y + 50 - cut.top_depth)
     radius = np.sqrt(across * across + up * up)
     light = 0.74 + 0.2 * up - 0.11 * across + 0.16 * bell(radius, 0.84, 0.16)
     glints = window.spots(
-        [(-52, sitter.crown_y + 22, 46, 40, 1), (70, sitter.crown_y + 44, 30, 34, 0.5)]
+        [(-52, person.crown_y + 22, 46, 40, 1), (70, person.crown_y + 44, 30, 34, 0.5)]
     )
     sheen = bell(radius, 0.8, 0.12) * (glints + 0.4 * bell(window.y, 70, 60))
     return light, sheen * (1 - 0.6 * cut.curl) * min(1.0, (cut.length - 1) / 1.5)

@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from demo.portraits.person import Person
 from demo.portraits.shapes import ORIGIN_Y, SIDES, Array, curve, ramp
-from demo.portraits.sitter import Sitter
 
 _SAMPLES = 65
 
@@ -15,16 +15,16 @@ class Haircut:
     through 1 at the top of the ear, to 2 at the ends of hanging hair.
     """
 
-    def __init__(self, sitter: Sitter) -> None:
-        lean, amount, rng = sitter.lean, sitter.amount, sitter.chance("haircut")
-        self.sitter = sitter
+    def __init__(self, person: Person) -> None:
+        lean, amount, rng = person.lean, person.amount, person.chance("haircut")
+        self.person = person
         self.length = lean("hair_length") * 2 + 3
         self.curl = amount("hair_curl")
         self.mess = (lean("hair_tidiness") + 1) / 2
         self.bald = amount("crown_baldness")
         self.coiled = self.curl > 0.7
-        self.parted = rng.random() < (self.length - sitter.by_sex(2.3, 1.8)) / 0.8
-        self.sweep = sitter.side("parting")
+        self.parted = rng.random() < (self.length - person.by_sex(2.3, 1.8)) / 0.8
+        self.sweep = person.side("parting")
         offset = rng.choice([4, 26, 38] if self.length > 3.7 else [30, 44])
         self.parting_x = float(-self.sweep * offset) if self.parted and not self.coiled else 0.0
 
@@ -33,9 +33,9 @@ class Haircut:
         self.side_depth = min(56, self._by_length(0.5, 5, 14, 18, 19) * bulk)
         self.side_depth *= 1 - 0.5 * self.bald
         self.top_depth = min(58, self._by_length(0.5, 9, 20, 18, 16) * bulk)
-        self.top_depth = min(self.top_depth, sitter.crown_y + ORIGIN_Y - 14)
+        self.top_depth = min(self.top_depth, person.crown_y + ORIGIN_Y - 14)
         self.top_depth *= max(0.0, 1 - 1.7 * self.bald) ** 1.5
-        self.end_y = self._by_length(-5, 0, sitter.by_sex(45, 90), 170, 300) * (
+        self.end_y = self._by_length(-5, 0, person.by_sex(45, 90), 170, 300) * (
             1 - 0.3 * self.curl**2
         )
         self.hangs = self.end_y > 75
@@ -49,7 +49,7 @@ class Haircut:
         self.side_depth += covered * max(0.0, 22 - self.side_depth)
 
         recession = amount("hair_recession")
-        self.front_y = max(sitter.hairline_y - 30 * recession**1.5, sitter.crown_y + 12)
+        self.front_y = max(person.hairline_y - 30 * recession**1.5, person.crown_y + 12)
         self._inner = {side: self._hairline(side, recession) for side in SIDES}
         self._outer = {side: self._silhouette(side) for side in SIDES}
 
@@ -57,13 +57,13 @@ class Haircut:
         return float(np.interp(self.length, range(1, 6), levels))
 
     def _hairline(self, side: int, recession: float) -> Array:
-        sitter = self.sitter
-        peak = (sitter.lean("hairline") + 1) / 2
-        corner_x = sitter.forehead_x * sitter.by_sex(0.73, 0.66)
-        corner_y = sitter.hairline_y + sitter.by_sex(8, 15) - 6 * peak - 36 * recession
-        corner_y = max(corner_y, sitter.crown_y + 24)
-        corner_x = min(corner_x, sitter.half_width(corner_y) - 9)
-        temple_x = sitter.forehead_x - 14 + 7 * recession
+        person = self.person
+        peak = (person.lean("hairline") + 1) / 2
+        corner_x = person.forehead_x * person.by_sex(0.73, 0.66)
+        corner_y = person.hairline_y + person.by_sex(8, 15) - 6 * peak - 36 * recession
+        corner_y = max(corner_y, person.crown_y + 24)
+        corner_x = min(corner_x, person.half_width(corner_y) - 9)
+        temple_x = person.forehead_x - 14 + 7 * recession
         points = [
             (self.parting_x, self.front_y),
             (
@@ -72,23 +72,23 @@ class Haircut:
             ),
             (side * corner_x, corner_y),
             (side * temple_x, (corner_y - 30) / 2 - 3),
-            (side * (sitter.temple_x - 12), -36),
-            (side * (sitter.temple_x - 7), -8),
+            (side * (person.temple_x - 12), -36),
+            (side * (person.temple_x - 7), -8),
         ]
         line = curve(points, _SAMPLES)
         line[:, 1] += 17 * peak**2 * np.exp(-np.abs(line[:, 0]) / 17)
         end_y = max(self.end_y, self.front_end_y, 0)
         fall = np.linspace(-8, end_y, _SAMPLES)[1:]
-        inwards = ramp(fall, 60, 220) * (sitter.cheek_x - sitter.neck_x - 14)
-        x = sitter.temple_x - 7 + (sitter.cheek_x - sitter.temple_x) * ramp(fall, -8, 25) - inwards
+        inwards = ramp(fall, 60, 220) * (person.cheek_x - person.neck_x - 14)
+        x = person.temple_x - 7 + (person.cheek_x - person.temple_x) * ramp(fall, -8, 25) - inwards
         return np.concatenate([line, np.column_stack([side * x, fall])])
 
     def _silhouette(self, side: int) -> Array:
-        sitter = self.sitter
-        across = max(sitter.forehead_x, sitter.temple_x - 2) + self.side_depth
+        person = self.person
+        across = max(person.forehead_x, person.temple_x - 2) + self.side_depth
         start = np.arcsin(self.parting_x * 0.9 / across) * side
         arc = np.linspace(start, np.pi / 2, 49)
-        rise = -58 - sitter.crown_y + self.top_depth + 1
+        rise = -58 - person.crown_y + self.top_depth + 1
         # Hair thins towards a bald crown instead of standing beside it like a wall.
         shorn = self.side_depth * self.bald * ramp(arc, np.pi / 2, np.pi / 2 - 0.55)
         x = (across - shorn) * np.sign(arc) * np.abs(np.sin(arc)) ** 0.95
@@ -101,7 +101,7 @@ class Haircut:
             flare = self.side_depth * 0.4 * ramp(fall, -58, 90)
             flare -= (14 + 0.8 * self.side_depth) * ramp(fall, end_y * 0.25, end_y * 1.25)
         else:
-            flare = (sitter.temple_x + 3 + 0.22 * max(0.0, end_y) - across) * ramp(
+            flare = (person.temple_x + 3 + 0.22 * max(0.0, end_y) - across) * ramp(
                 fall, -62, end_y + 18
             )
         return np.column_stack(
@@ -140,9 +140,9 @@ class Haircut:
 
     def growth(self, x: Array, y: Array) -> Array:
         """The share of hair that baldness leaves at a place."""
-        sitter = self.sitter
-        edge_x = sitter.forehead_x * (0.35 + 0.62 * self.bald)
-        edge_y = sitter.hairline_y + 15 + 45 * self.bald
+        person = self.person
+        edge_x = person.forehead_x * (0.35 + 0.62 * self.bald)
+        edge_y = person.hairline_y + 15 + 45 * self.bald
         patch = ramp(np.abs(x), edge_x + 6, edge_x - 18) * ramp(y, edge_y + 16, edge_y - 12)
         patch = np.maximum(patch, ramp(y, edge_y - 14, edge_y - 50) * min(1.0, self.bald * 1.3))
         return 1 - patch * min(1.0, 1.35 * self.bald) ** 1.3

@@ -68,21 +68,21 @@ def _cropped_paths(
 
 def fringe_locks(cut: Haircut, rng: np.random.Generator) -> Locks:
     """A slight fringe is swept to one side; only a full one hangs straight across."""
-    sitter = cut.sitter
-    fall = sitter.amount("fringe") * min(1.0, (cut.length - 1) / 1.2)
+    person = cut.person
+    fall = person.amount("fringe") * min(1.0, (cut.length - 1) / 1.2)
     swept = min(1.0, 1.9 * (1 - fall) + rng.uniform(0, 0.3))
     shape = (int(64 * fall) + 4, 1)
     bare = max(0.0, 1.5 - 2.6 * fall)
     place = np.linspace(bare - 1, 1, shape[0])[:, None] + rng.normal(0, 0.03, shape)
     steps = np.linspace(0, 1, 170)
 
-    drop = (sitter.brow_y + 6 - sitter.hairline_y) * fall
+    drop = (person.brow_y + 6 - person.hairline_y) * fall
     tip_y = cut.front_y + 4 + drop * (1 + 0.6 * swept * place) + (16 + 14 * bare) * place**2
     tip_y = np.minimum(tip_y, -12) - rng.random(shape) * (5 + 18 * cut.mess) * (0.4 + 0.6 * fall)
-    tip_x = place * (sitter.forehead_x - 14) + 30 * swept * (1 - place**2)
+    tip_x = place * (person.forehead_x - 14) + 30 * swept * (1 - place**2)
     tip_x = tip_x + rng.normal(0, 1 + 7 * cut.mess**2, shape)
     root_x = place * (52 - 14 * swept) - 30 * swept
-    root_y = sitter.crown_y - 0.45 * cut.top_depth + root_x**2 / 200 + rng.uniform(0, 18, shape)
+    root_y = person.crown_y - 0.45 * cut.top_depth + root_x**2 / 200 + rng.uniform(0, 18, shape)
     root_y = np.minimum(root_y, tip_y - 16)
     x = root_x + (tip_x - root_x) * np.sin(steps * 1.3) / np.sin(1.3)
     y = root_y + (tip_y - root_y) * (0.55 * steps + 0.45 * steps**2)
@@ -102,7 +102,7 @@ def coil_locks(cut: Haircut, centres: Array, rng: np.random.Generator) -> Locks:
 
 def _styled(cut: Haircut, x: Array, y: Array, width: float, rng: np.random.Generator) -> Locks:
     """Thin, shuffle, wave and taper the locks."""
-    density = cut.sitter.lean("hair_density")
+    density = cut.person.lean("hair_density")
     middle = x.shape[1] // 2
     survival = cut.growth(x[:, middle], y[:, middle]) ** 0.5 * min(1.0, 1.2 + 0.45 * density)
     order = rng.permutation(len(x))

@@ -4,27 +4,27 @@ import numpy as np
 
 from demo.portraits.canvas import Canvas
 from demo.portraits.palette import Palette
+from demo.portraits.person import Person
 from demo.portraits.shapes import SIDES, Mask, Window, bell, blob, oval, ramp, stroke
-from demo.portraits.sitter import Sitter
 
 
-def _bend(sitter: Sitter) -> float:
-    return 6.5 * sitter.amount("nose_straightness") ** 1.5 * sitter.side("nose")
+def _bend(person: Person) -> float:
+    return 6.5 * person.amount("nose_straightness") ** 1.5 * person.side("nose")
 
 
-def _tip_y(sitter: Sitter) -> float:
-    return sitter.nose_y - 15 - 5 * sitter.lean("nose_tip_direction")
+def _tip_y(person: Person) -> float:
+    return person.nose_y - 15 - 5 * person.lean("nose_tip_direction")
 
 
-def _tip_radius(sitter: Sitter) -> float:
-    return sitter.nose_x * (0.52 + 0.21 * sitter.lean("nose_tip_shape"))
+def _tip_radius(person: Person) -> float:
+    return person.nose_x * (0.52 + 0.21 * person.lean("nose_tip_shape"))
 
 
-def nose_relief(sitter: Sitter) -> Mask:
+def nose_relief(person: Person) -> Mask:
     """Height above the face, in pixels."""
-    lean = sitter.lean
-    window = Window(-70, -45, 70, sitter.nose_y + 16)
-    tip_y, tip_radius, bend = _tip_y(sitter), _tip_radius(sitter), _bend(sitter)
+    lean = person.lean
+    window = Window(-70, -45, 70, person.nose_y + 16)
+    tip_y, tip_radius, bend = _tip_y(person), _tip_radius(person), _bend(person)
     y = window.y
     descent = ramp(y, -25, tip_y + 8)
     x = window.x - bend * (bell(y, tip_y * 0.5, 17) - 0.45 * ramp(y, tip_y * 0.5, tip_y))
@@ -32,25 +32,25 @@ def nose_relief(sitter: Sitter) -> Mask:
     root = 7 + 6 * lean("bridge_height")
     hump = bell(y, tip_y * 0.45, 15) * lean("nose_profile")
     crest = root * ramp(y, -42, -2) + (21 - root) * descent + 4 * hump
-    crest *= ramp(y, sitter.nose_y + 4, tip_y - 2)
+    crest *= ramp(y, person.nose_y + 4, tip_y - 2)
     root_width = 11.5 + 5.5 * lean("bridge_width")
-    width = root_width + (tip_radius * 0.6 + sitter.nose_x * 0.36 - root_width) * descent + 2 * hump
+    width = root_width + (tip_radius * 0.6 + person.nose_x * 0.36 - root_width) * descent + 2 * hump
     ridge = crest * np.exp(-np.minimum(np.abs(x / width) ** 2.3, 18))
     ridge += (
         (4 + 2 * lean("nose_tip_shape")) * bell(x, 0, tip_radius) * bell(y, tip_y, tip_radius * 0.8)
     )
 
     wing = 10.5 + 2 * lean("nostrils")
-    spread = ((np.abs(x) - sitter.nose_x + wing) / wing) ** 2 + (
-        (y - sitter.nose_y + 11) / (wing + 0.5)
+    spread = ((np.abs(x) - person.nose_x + wing) / wing) ** 2 + (
+        (y - person.nose_y + 11) / (wing + 0.5)
     ) ** 2
     wings = 9 * np.exp(-np.minimum(spread**1.6, 18))
     return Mask(window, np.sqrt(ridge * ridge + wings * wings))
 
 
-def draw_nostrils(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
-    flare, upturn = sitter.lean("nostrils"), sitter.lean("nose_tip_direction")
-    centre, base, half = -0.45 * _bend(sitter), sitter.nose_y, sitter.nose_x
+def draw_nostrils(canvas: Canvas, person: Person, palette: Palette) -> None:
+    flare, upturn = person.lean("nostrils"), person.lean("nose_tip_direction")
+    centre, base, half = -0.45 * _bend(person), person.nose_y, person.nose_x
     for side in SIDES:
         crease = [
             (centre + side * (half - 5), base - 23 - 2 * flare),
@@ -74,10 +74,10 @@ def draw_nostrils(canvas: Canvas, sitter: Sitter, palette: Palette) -> None:
         (centre + half * 0.42, base - 4),
     ]
     canvas.shade(stroke(underside, 2.6, 1.3), 0.22)
-    radius = _tip_radius(sitter)
+    radius = _tip_radius(person)
     for side in SIDES:
-        x, y = centre + side * radius, _tip_y(sitter)
+        x, y = centre + side * radius, _tip_y(person)
         bulb = [(x - side * 4, y - 13), (x, y - 3), (x - side * 2, y + 7)]
-        canvas.shade(stroke(bulb, 3, 1.6), 0.13 * sitter.lean("nose_tip_shape"))
-    glint = blob(centre - 2, _tip_y(sitter) - 3, radius * 0.42, radius * 0.32)
+        canvas.shade(stroke(bulb, 3, 1.6), 0.13 * person.lean("nose_tip_shape"))
+    glint = blob(centre - 2, _tip_y(person) - 3, radius * 0.42, radius * 0.32)
     canvas.paint(glint, palette.gleam, 0.45)

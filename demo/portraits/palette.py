@@ -1,12 +1,12 @@
-"""The colours of a sitter's skin, lips, eyes and hair."""
+"""The colours of a person's skin, lips, eyes and hair."""
 
 from collections.abc import Sequence
 
 import numpy as np
 
 from demo.portraits.canvas import SKIN_SHADOW, mix, rgb
+from demo.portraits.person import Person
 from demo.portraits.shapes import Array
-from demo.portraits.sitter import Sitter
 
 _Scale = Sequence[tuple[int, int, int]]
 
@@ -24,11 +24,11 @@ def _along(scale: _Scale, lean: float) -> Array:
 
 
 class Palette:
-    def __init__(self, sitter: Sitter) -> None:
-        lean, rng = sitter.lean, sitter.chance("palette")
+    def __init__(self, person: Person) -> None:
+        lean, rng = person.lean, person.chance("palette")
         self.depth = (lean("skin_tone") + 1) / 2
         undertone = rng.uniform(-1, 1)
-        flush = sitter.amount("skin_redness")
+        flush = person.amount("skin_redness")
         self.skin = (
             _along(_SKIN, lean("skin_tone"))
             * rgb(1, 1 + 0.012 * undertone, 1 - 0.025 * undertone)
@@ -36,17 +36,17 @@ class Palette:
         )
         # Dark skin is modelled more by the light it reflects than by its shadows.
         self.gleam = mix(self.skin * 1.15, rgb(255, 244, 236), 0.5 - 0.2 * self.depth)
-        rose = sitter.by_sex(-0.01, 0.07) * rng.uniform(0.6, 1.7) - 0.03 * sitter.amount("age") ** 2
+        rose = person.by_sex(-0.01, 0.07) * rng.uniform(0.6, 1.7) - 0.03 * person.amount("age") ** 2
         self.lips = self.skin * mix(
             rgb(0.87, 0.68 - rose, 0.72 - rose), rgb(1.04, 0.85 - rose, 0.98 - rose), self.depth
         )
         self.iris = _along(_BLUE_EYES if rng.random() < 0.6 else _GREEN_EYES, lean("eye_shade"))
-        red = sitter.amount("hair_redness") ** 1.3
+        red = person.amount("hair_redness") ** 1.3
         # Hair of the very same value as the skin would leave no hairline to see.
         self.hair = (1 - 0.22 * self.depth**2) * mix(
             _along(_HAIR, lean("hair_shade")), _along(_RED_HAIR, lean("hair_shade")), red
         )
-        self.greying = sitter.amount("hair_greying") ** 1.6
+        self.greying = person.amount("hair_greying") ** 1.6
         brows = mix(
             _along(_HAIR, lean("brow_shade")), _along(_RED_HAIR, lean("brow_shade")), red / 2
         )

@@ -17,7 +17,7 @@ from mugshots.importing.rosters import Options
 from mugshots.importing.staging import REPORTS, Folder
 from mugshots.models import Import
 from mugshots.operations.imports import jobs, previews
-from web.api.base import Adding, RecordSerializer, Strict, details_of, valid
+from web.api.base import CreateViewSet, RecordSerializer, Strict, details_of, valid
 from web.api.parsing import BoundedJSONParser
 from web.requests import act_of
 
@@ -68,7 +68,7 @@ class ImportConfirmationSerializer(ImportOptionsSerializer):
     remember = serializers.BooleanField(default=False, help_text="For files with these headers.")
 
 
-class ImportViewSet(Adding):
+class ImportViewSet(CreateViewSet):
     """Upload as multipart form data, preview, confirm, then poll the import for its progress."""
 
     read_right = write_right = Right.EDIT_OFFENDERS

@@ -28,13 +28,13 @@ from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
 from mugshots.operations import catalogue, codings, merges, offenders, photos
 from mugshots.queries import without_sealed
 from mugshots.views import image_response
-from web.api.base import Adding, Changing, ReasonSerializer, by_id, details_of, valid
+from web.api.base import CreateViewSet, ReasonSerializer, UpdateViewSet, by_id, details_of, valid
 from web.api.parsing import BoundedJSONParser
 
 JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
 
 
-class CatalogueViewSet(Adding):
+class CatalogueViewSet(CreateViewSet):
     """Versions of the catalogue, newest first. Posting adds or rewords the features given."""
 
     read_right, write_right = Right.READ_CATALOGUE, Right.MANAGE_DEPARTMENT
@@ -92,7 +92,7 @@ class BookingFilters(FilterSet):
         fields = ("offender", "booking_number", "booked_on")
 
 
-class FiledViewSet(Adding, Changing):
+class FiledViewSet(CreateViewSet, UpdateViewSet):
     read_right, write_right = Right.READ_OFFENDERS, Right.EDIT_OFFENDERS
 
     def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
@@ -235,7 +235,7 @@ class PhotoViewSet(FiledViewSet):
         return self.show(photos.reinstate_photo(self.act, photo=self.get_object().id, **data))
 
 
-class CodingViewSet(Adding, Changing):
+class CodingViewSet(CreateViewSet, UpdateViewSet):
     """A coder sees only their own codings."""
 
     read_right = write_right = Right.CODE

@@ -7,7 +7,7 @@ from uuid import UUID
 from django.db.models import Q
 
 from accounts.acts import Act
-from ledger import blackouts
+from ledger import redaction
 from ledger.queries import history
 from ledger.store import Entry
 from mugshots.events.records import (
@@ -84,7 +84,7 @@ def _bring_into_line(
     if payloads:
         act.append_all(_kept_with_bookings(sources))
         envelopes = history(act.department.id, [record.id]).filter(position__in=payloads)
-        blackouts.restate(act.stamp, {e: payloads[e.position] for e in envelopes}, order=order)
+        redaction.restate(act.stamp, {e: payloads[e.position] for e in envelopes}, order=order)
     if payloads or details != held:
         changed = differences(before, details)
         event = OffenderAmended(details=details, changed=changed, before=before, by_hand=False)

@@ -7,8 +7,8 @@ from uuid import UUID
 from django.db.models import Q, QuerySet
 
 from accounts.acts import Act
-from ledger import blackouts
 from ledger import queries as ledger
+from ledger import redaction
 from ledger.events import PayloadRestated
 from ledger.models import Envelope
 from ledger.registry import Record
@@ -106,4 +106,4 @@ def _forget_hashes(act: Act, streams: Any, files: set[str], reference: str) -> N
         Showing.objects.filter(session__in=changed, sha256__in=files),
         Lineup.objects.filter(Q(id__in=changed) | Q(session__in=changed)),
     ]
-    blackouts.black_out(act.stamp, changes, order=reference, rows=rows)
+    redaction.black_out(act.stamp, changes, order=reference, rows=rows)

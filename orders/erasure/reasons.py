@@ -11,7 +11,7 @@ from django.db.models import Q, QuerySet, UUIDField
 
 from accounts.acts import Act
 from accounts.models import DepartmentRecord
-from ledger import blackouts
+from ledger import redaction
 from ledger.models import Envelope
 from ledger.queries import records_holding
 from ledger.typed_text import typed_texts, types_with_typed_text
@@ -27,8 +27,8 @@ def black_out_notes(act: Act, matcher: NameMatcher, reference: str) -> None:
         for path, text in typed_texts(record.event):
             if spans := matcher.find(text, spare_ordinary=True):
                 places = {place for span in spans for place in range(*span)}
-                changes[envelope][path] = blackouts.blacked_out(text, places)
-    blackouts.black_out(act.stamp, changes, order=reference, rows=_rows_of(act, list(changes)))
+                changes[envelope][path] = redaction.blacked_out(text, places)
+    redaction.black_out(act.stamp, changes, order=reference, rows=_rows_of(act, list(changes)))
 
 
 def _rows_of(act: Act, envelopes: list[Envelope]) -> Iterator[QuerySet]:

@@ -96,7 +96,7 @@ def fit_regression(embeddings: NDArray[np.float16], codings: Codings) -> Fit:
     return Fit(regression, to_code(held_out) * visible, found)
 
 
-def taught_on(evidence: Evidence, pictured: Iterable[int]) -> NDArray[np.int64]:
+def training_rows(evidence: Evidence, pictured: Iterable[int]) -> NDArray[np.int64]:
     """The rows of a study's photos that a fit would use, given those that have an image."""
     taught = np.intersect1d(usable(evidence).codings.photo, list(pictured))[-MOST_PHOTOS:]
     if len(taught) < LEAST_PHOTOS:
@@ -109,7 +109,7 @@ def taught_on(evidence: Evidence, pictured: Iterable[int]) -> NDArray[np.int64]:
 
 def predict_gallery(evidence: Evidence, embeddings: Embeddings) -> tuple[NDArray[np.uint8], Fit]:
     """Codes for a study's photos, shape (P, F), none of them fitted on the photo's own coding."""
-    codings, taught = evidence.codings, taught_on(evidence, embeddings)
+    codings, taught = evidence.codings, training_rows(evidence, embeddings)
     fit = fit_regression(np.array([embeddings[row] for row in taught]), of_photos(codings, taught))
     predicted = np.zeros((len(evidence.photos.key), evidence.features), dtype=np.uint8)
     predicted[list(embeddings)] = fit.regression.predict(np.array(list(embeddings.values())))

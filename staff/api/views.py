@@ -18,10 +18,10 @@ from ledger.queries import events
 from staff.queries import audit_log
 from web.api.base import (
     RECORD_FIELDS,
-    Adding,
-    Changing,
+    CreateViewSet,
     RecordSerializer,
     RecordViewSet,
+    UpdateViewSet,
     details_of,
 )
 from web.requests import act_of
@@ -36,7 +36,7 @@ class DepartmentSerializer(RecordSerializer):
         read_only_fields = ("slug",)
 
 
-class DepartmentViewSet(Changing):
+class DepartmentViewSet(UpdateViewSet):
     """Your own department, and its settings."""
 
     read_right, write_right = Right.READ_CATALOGUE, Right.MANAGE_DEPARTMENT
@@ -62,7 +62,7 @@ class UserSerializer(RecordSerializer):
         read_only_fields = ("locked",)
 
 
-class UserViewSet(Adding, Changing):
+class UserViewSet(CreateViewSet, UpdateViewSet):
     read_right = write_right = Right.MANAGE_DEPARTMENT
     queryset = User.objects.all()
     serializer_class = UserSerializer

@@ -36,7 +36,7 @@ def change_password(request: HttpRequest) -> HttpResponse:
         ended = f"other sign-ins and your API tokens have ended{f': {names}' if names else ''}"
         messages.success(request, f"Your password was changed. Your {ended}.")
         return redirect("home")
-    return render(request, "accounts/account.html", {"form": form, "tokens": live})
+    return render(request, "staff/account.html", {"form": form, "tokens": live})
 
 
 @login_required
@@ -56,7 +56,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
         "token": token if made and api_tokens.live_token(token, at=timezone.now()) else None,
         "tokens": _live_tokens(user),
     }
-    return render(request, "accounts/tokens.html", context)
+    return render(request, "staff/tokens.html", context)
 
 
 @require_POST

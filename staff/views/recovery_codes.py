@@ -19,7 +19,7 @@ def hold(request: HttpRequest, codes: list[str], *, onward: str) -> None:
 
 def show_new(request: HttpRequest, status: int = 200) -> HttpResponse:
     context = {"codes": second_factor.decrypted(request.session[UNKEPT]["codes"])}
-    return render(request, "accounts/recovery_codes.html", context, status=status)
+    return render(request, "staff/recovery_codes.html", context, status=status)
 
 
 @login_required
@@ -36,7 +36,7 @@ def page(request: HttpRequest) -> HttpResponse:
     unkept = request.session.get(UNKEPT)
     if unkept and not form.is_bound and _in_force(second_factor.decrypted(unkept["codes"]), factor):
         return show_new(request)
-    return render(request, "accounts/renew_codes.html", {"form": form, "factor": factor})
+    return render(request, "staff/renew_codes.html", {"form": form, "factor": factor})
 
 
 @login_required

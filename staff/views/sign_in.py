@@ -37,7 +37,7 @@ def password(request: HttpRequest) -> HttpResponse:
         "single_sign_on": bool(settings.OIDC),
         "restored": Department.objects.filter(awaiting_journal=True).exists(),
     }
-    return render(request, "accounts/sign_in.html", context)
+    return render(request, "staff/sign_in.html", context)
 
 
 def first_factor_passed(request: HttpRequest, user: User, first: str, wanted: str) -> HttpResponse:
@@ -93,7 +93,7 @@ def _code(request: HttpRequest) -> HttpResponse:
         "key": second_factor.for_typing(secret),
         "qr": segno.make(second_factor.for_scanning(secret, user.username)).svg_data_uri(scale=5),
     }
-    return render(request, "accounts/second_factor.html", {"form": form, "setup": setup})
+    return render(request, "staff/second_factor.html", {"form": form, "setup": setup})
 
 
 def _finish(request: HttpRequest, user: User, response: HttpResponse) -> HttpResponse:

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from accounts.acts import Act
 from accounts.models import Access
-from analytics.dashboards.contents import DASHBOARDS
+from analytics.dashboards.tabs import DASHBOARDS
 from analytics.events import RunStarted
 from analytics.operations.nightly import run_nightly
 from hosting.local import processes

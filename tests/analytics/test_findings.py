@@ -8,7 +8,7 @@ import pytest
 from django.utils import timezone
 
 from accounts.acts import Act
-from analytics.dashboards.contents import DASHBOARDS
+from analytics.dashboards.tabs import DASHBOARDS
 from analytics.operations.nightly import run_nightly
 from mugshots.operations import codings
 from retrieval.models import FeatureSet

@@ -8,10 +8,10 @@ from django.utils import timezone
 from playwright.sync_api import expect
 
 from accounts.acts import Act
-from analytics.dashboards.contents import DASHBOARDS
+from analytics.dashboards.tabs import DASHBOARDS
 from analytics.models import LineupFact, ViewingFact
 from analytics.operations.nightly import run_nightly
-from analytics.terms import KNOWN, Standing
+from analytics.terms import KNOWN, RetrievalOutcome
 from mugshots.core.scale import Scale
 from mugshots.operations import codings
 from retrieval.queries import selected_features
@@ -95,7 +95,7 @@ def write_half_a_year_of_facts(dept, random):
             ViewingFact(
                 id=uuid4(),
                 outcome=KNOWN[random.integers(len(KNOWN))],
-                standing=random.choice(Standing.values),
+                standing=random.choice(RetrievalOutcome.values),
                 led=number % 2,
                 photos=random.integers(1, 121),
                 questions=random.integers(60),

@@ -13,7 +13,7 @@ from mugshots.models import Booking, Coding, Feature, Offender, Photo
 from mugshots.queries import current_catalogue
 from tests.support.addresses import body
 from tests.support.drivers import PASSWORD, look, picture
-from web.admin.keyset import StretchPaginator
+from web.admin.keyset import CappedPaginator
 
 MUGSHOTS = "/admin/mugshots"
 
@@ -181,7 +181,7 @@ def test_a_long_list_leads_on_to_every_row_once(dept, admin, monkeypatch, kind, 
         dept.book(booked_on=year and date(year, 1, 1))
     address = f"{MUGSHOTS}/{kind}/"
     whole = list(admin.get(f"{address}?{terms}").context["cl"].result_list)
-    monkeypatch.setattr(StretchPaginator, "most", 2)
+    monkeypatch.setattr(CappedPaginator, "most", 2)
     monkeypatch.setattr(GalleryAdmin, "list_per_page", 1)
     seen, onward = [], f"?{terms}"
     while onward:

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from photo_model.core import regression
-from photo_model.core.lessons import most_instructive
+from photo_model.core.active_learning import most_instructive
 from photo_model.core.regression import fit_regression
 from retrieval.core.matrix import from_code
 from tests.analytics.core.evidence_cases import evidence_of

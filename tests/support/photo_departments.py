@@ -11,7 +11,7 @@ from mugshots.images import Image, read_image
 from mugshots.models import Photo
 from mugshots.operations import offenders, photos
 from mugshots.operations.enrolment import Enrolment, enrol
-from photo_model.work import take_turn
+from photo_model.work import work_for
 from tests.support.drivers import KEYS, DepartmentDriver
 from tests.support.pixels import Pixels, banded
 
@@ -61,7 +61,7 @@ class PhotoDepartment(DepartmentDriver):
         return Photo.objects.get(id=photos.add_photo(self.system, booking=booking, image=image))
 
     def work(self, seconds=60):
-        return take_turn(self.department, self.encoder, seconds=seconds)
+        return work_for(self.department, self.encoder, seconds=seconds)
 
 
 def fitted_department(**policy):

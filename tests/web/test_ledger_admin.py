@@ -6,7 +6,7 @@ from django.utils import timezone
 from accounts.operations import log_access
 from ledger.models import Envelope
 from tests.support.addresses import body
-from web.admin.keyset import KeysetAdmin, StretchPaginator
+from web.admin.keyset import CappedPaginator, KeysetAdmin
 
 EVENTS, ACCESSES = "/admin/ledger/envelope/", "/admin/accounts/access/"
 
@@ -36,7 +36,7 @@ def test_an_audit_list_leads_on_to_its_oldest_row(dept, monkeypatch, address):
     browser = dept.browser("supervisor")
     whole = listed(browser, address)
     assert len(whole) in (7, Envelope.objects.filter(chain=dept.department.id).count())
-    monkeypatch.setattr(StretchPaginator, "most", 4)
+    monkeypatch.setattr(CappedPaginator, "most", 4)
     monkeypatch.setattr(KeysetAdmin, "list_per_page", 2)
     seen, onward = [], "?"
     while onward:

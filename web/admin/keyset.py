@@ -16,7 +16,7 @@ from web.requests import act_of
 AFTER = "after"
 
 
-class StretchPaginator(Paginator):
+class CappedPaginator(Paginator):
     most = 1000
 
     @cached_property
@@ -48,7 +48,7 @@ class KeysetChangeList(ChangeList):
         return {k: v for k, v in super().get_filters_params(params).items() if k != AFTER}
 
     def get_query_string(self, new_params: Any = None, remove: Any = None) -> str:
-        """Another filter or order starts from the top. Another page stays in this stretch."""
+        """Another filter or order starts from the top. Another page stays among these 1,000."""
         paging = new_params and new_params.keys() & {PAGE_VAR, AFTER}
         return super().get_query_string(new_params, remove if paging else [*(remove or ()), AFTER])
 
@@ -67,8 +67,8 @@ class KeysetChangeList(ChangeList):
 
     @property
     def onward(self) -> str:
-        """On the last page of a full stretch, the address of the next."""
-        if self.result_count < StretchPaginator.most or self.page_num < self.paginator.num_pages:
+        """On the last page of a full 1,000, the address of the rows beyond."""
+        if self.result_count < CappedPaginator.most or self.page_num < self.paginator.num_pages:
             return ""
         return self.get_query_string({AFTER: list(self.result_list)[-1].pk})
 
@@ -95,7 +95,7 @@ class KeysetAdmin(LedgerAdmin):
     """For a table that grows without limit."""
 
     sortable_by: ClassVar[tuple[str, ...]] = ()
-    paginator = StretchPaginator
+    paginator = CappedPaginator
     department_field: ClassVar[str] = "department"
     # Orders in which no two rows tie.
     unique_orders: ClassVar[tuple[str, ...]] = ("position",)

@@ -156,7 +156,7 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
         return Response(HappeningSerializer(self.history_entries(self.act, events), many=True).data)
 
 
-class Adding(RecordViewSet):
+class CreateViewSet(RecordViewSet):
     def add(self, data: Any) -> UUID:
         raise NotImplementedError
 
@@ -164,7 +164,7 @@ class Adding(RecordViewSet):
         return self.show(self.add(valid(self.get_serializer_class(), request)), 201)
 
 
-class Changing(RecordViewSet):
+class UpdateViewSet(RecordViewSet):
     # What only the creating request may set.
     fixed: ClassVar[Collection[str]] = ()
 

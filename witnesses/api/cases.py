@@ -7,7 +7,7 @@ from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from web.api.base import Adding, Changing, ReasonSerializer, by_id, details_of, valid
+from web.api.base import CreateViewSet, ReasonSerializer, UpdateViewSet, by_id, details_of, valid
 from witnesses.api import case_serializers as serializers
 from witnesses.api.base import CaseworkViewSet
 from witnesses.api.packs import Exporting
@@ -19,7 +19,7 @@ from witnesses.operations import cases
 from witnesses.queries import access, leads
 
 
-class CaseViewSet(CaseworkViewSet, Adding, Changing, Exporting, Redacting):
+class CaseViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet, Exporting, Redacting):
     action_rights = Redacting.rights
     queryset = Case.objects.prefetch_related("perpetrators")
     serializer_class = serializers.CaseSerializer
@@ -71,7 +71,7 @@ def _staffing(data: Any) -> dict[str, Any]:
     return {name: data[name] for name in ("officers", "restricted") if name in data}
 
 
-class WitnessViewSet(CaseworkViewSet, Adding, Changing):
+class WitnessViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet):
     queryset = Witness.objects.all()
     serializer_class = serializers.WitnessSerializer
     filterset_class = by_id(Witness, "case")

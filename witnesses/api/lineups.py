@@ -7,14 +7,14 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.roles import Right
-from web.api.base import Adding, ReasonSerializer, by_id, valid
+from web.api.base import CreateViewSet, ReasonSerializer, by_id, valid
 from witnesses.api import lineup_serializers as serializers
 from witnesses.api.base import CaseworkViewSet
 from witnesses.models import Lineup, Override
 from witnesses.operations import lineups, overrides, paper_lineups
 
 
-class LineupViewSet(CaseworkViewSet, Adding):
+class LineupViewSet(CaseworkViewSet, CreateViewSet):
     """Creating one chooses its fillers. Starting it opens the witness session that presents it."""
 
     queryset = Lineup.objects.prefetch_related("session", "suspect")
@@ -62,7 +62,7 @@ class LineupViewSet(CaseworkViewSet, Adding):
         return self.show(pk)
 
 
-class OverrideViewSet(CaseworkViewSet, Adding):
+class OverrideViewSet(CaseworkViewSet, CreateViewSet):
     action_rights = {"decide": Right.OVERRIDE}
     queryset = Override.objects.all()
     serializer_class = serializers.OverrideSerializer

@@ -10,7 +10,7 @@ from rest_framework.serializers import BaseSerializer
 
 from accounts.roles import Right
 from retrieval.filters import SearchFilters
-from web.api.base import Adding, ReasonSerializer, by_id, valid
+from web.api.base import CreateViewSet, ReasonSerializer, by_id, valid
 from witnesses.api import session_serializers as serializers
 from witnesses.api.base import CaseworkViewSet
 from witnesses.api.redactions import Redacting
@@ -20,7 +20,7 @@ from witnesses.operations import adjudications, credentials, drills, paper_descr
 from witnesses.queries import leads
 
 
-class SessionViewSet(CaseworkViewSet, Adding, Redacting):
+class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
     """Witness sessions and drills, as staff see them."""
 
     action_rights = {"drill": Right.RUN_DRILLS, **Redacting.rights}

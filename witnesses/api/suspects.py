@@ -15,7 +15,7 @@ from mugshots.events.photos import Framing
 from mugshots.images import read_image, uncropped
 from mugshots.queries import removals
 from mugshots.views import image_response
-from web.api.base import Adding, ReasonSerializer, Strict, by_id, valid
+from web.api.base import CreateViewSet, ReasonSerializer, Strict, by_id, valid
 from web.api.parsing import BoundedJSONParser
 from witnesses.api.base import RECORD, CaseworkViewSet, PerpetratorNumber, Unversioned
 from witnesses.models import Suspect
@@ -61,7 +61,7 @@ class ReplacementSerializer(ReasonSerializer):
     file = serializers.FileField()
 
 
-class SuspectViewSet(CaseworkViewSet, Adding):
+class SuspectViewSet(CaseworkViewSet, CreateViewSet):
     queryset = Suspect.objects.prefetch_related("perpetrator")
     serializer_class = SuspectSerializer
     filterset_class = by_id(Suspect, "case")

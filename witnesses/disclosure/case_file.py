@@ -10,8 +10,8 @@ from django.utils import translation
 
 from accounts.acts import Act
 from accounts.models import DepartmentRecord
-from ledger.blackouts import replace_texts
 from ledger.models import Envelope
+from ledger.redaction import replace_texts
 from ledger.typed_text import retyped
 from witnesses.disclosure.redaction import Redaction
 from witnesses.models import Case, Showing, Suspect, Witness, WitnessSession

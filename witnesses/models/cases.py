@@ -4,7 +4,7 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import DepartmentRecord, User
-from ledger.blackouts import BLOCK
+from ledger.redaction import BLOCK
 from witnesses.terms import Status
 
 

@@ -6,7 +6,7 @@ from django.urls import reverse
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
-from ledger.blackouts import BLOCK
+from ledger.redaction import BLOCK
 from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import changed_fields, check_fields
 from mugshots.operations.offenders import check_past

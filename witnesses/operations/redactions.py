@@ -6,7 +6,7 @@ from uuid import UUID, uuid4
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from ledger import blackouts
+from ledger import redaction
 from ledger.models import Envelope
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Value
@@ -97,9 +97,9 @@ def _carry_out(act: Act, subject: Subject, made: Journalled, reference: str, rea
     changes: dict[Envelope, dict[str, str]] = defaultdict(dict)
     for each in passages(subject):
         if places := wanted.get((each.envelope.hash.hex(), each.path)):
-            changes[each.envelope][each.path] = blackouts.blacked_out(each.text, places)
+            changes[each.envelope][each.path] = redaction.blacked_out(each.text, places)
     event = TextRedacted(
         id=made.id, reference=reference, removed=made.removed, kept=made.kept, reason=reason
     )
     act.append(subject.id, event)
-    blackouts.black_out(act.stamp, changes, order=reference, rows=rows_of(subject))
+    redaction.black_out(act.stamp, changes, order=reference, rows=rows_of(subject))

@@ -7,7 +7,7 @@ from uuid import UUID
 
 from accounts.acts import Act
 from ledger import queries as ledger
-from ledger.blackouts import BLOCK
+from ledger.redaction import BLOCK
 from ledger.refusals import Conflict, Invalid
 from mugshots.core.names import NameMatcher
 from mugshots.events.orders import CaseNote

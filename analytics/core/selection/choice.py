@@ -13,7 +13,7 @@ from analytics.core.promotion import MIN_TARGETS, Trial
 from analytics.core.selection.methods import fit_methods
 from analytics.core.selection.model import Rules
 from analytics.core.selection.ranks import SubsetRanker
-from analytics.core.selection.search import Duels, random_sets
+from analytics.core.selection.search import RivalPairs, random_sets
 from analytics.core.selection.trial import FOLDS, FoldSets, HeldOut
 
 IN_FORCE = "in_force"
@@ -106,7 +106,7 @@ def choose_set(
         method=method,
         reason=reason[0].upper() + reason[1:],
         targets=comparison.targets,
-        methods=comparison.standings(),
+        methods=comparison.results(),
         trials=comparison.trials,
     )
 
@@ -123,10 +123,10 @@ class _Comparison:
         self.trials: dict[tuple[str, str], Trial] = {}
         # Answers are borrowed within a fold, so no held-out answer reaches a climber this way.
         filled = self._held_out.borrowing(~searches.asked, np.random.default_rng(1))
-        duels = Duels.of(ranker, filled)
-        self.sets = fit_methods(gallery, searches, duels, rules)
+        pairs = RivalPairs.of(ranker, filled)
+        self.sets = fit_methods(gallery, searches, pairs, rules)
         fitted = [
-            fit_methods(gallery, searches[fold != out], duels.among(fold != out), rules)
+            fit_methods(gallery, searches[fold != out], pairs.among(fold != out), rules)
             for out in range(FOLDS if self.targets >= MIN_OBSERVATIONS else 0)
         ]
         self._fold_sets: dict[str, FoldSets] = {
@@ -180,15 +180,15 @@ class _Comparison:
         )
         return self.trials[holder, challenger]
 
-    def standings(self) -> dict[str, MethodData]:
+    def results(self) -> dict[str, MethodData]:
         table = {
-            method: self._standing(list(features), [self._fold_sets[method]])
+            method: self._result(list(features), [self._fold_sets[method]])
             for method, features in self.sets.items()
         }
         baseline = [[features] * FOLDS for features in random_sets(self._rules)]
-        return table | {"random_mean": self._standing(None, baseline)}
+        return table | {"random_mean": self._result(None, baseline)}
 
-    def _standing(self, features: list[int] | None, entries: Sequence[FoldSets]) -> MethodData:
+    def _result(self, features: list[int] | None, entries: Sequence[FoldSets]) -> MethodData:
         if self.targets < MIN_OBSERVATIONS:
             missing = too_few(self.targets, "known targets")
             return {"features": features, "mean_rank": missing, "asked": None}

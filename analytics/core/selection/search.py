@@ -17,12 +17,12 @@ _BLOCK = 2048
 
 
 @dataclass(frozen=True)
-class Duels:
+class RivalPairs:
     """Pairs of a search's target and one rival.
 
-    Mean rank rises in step with the number of duels that targets lose, a tie counting half,
+    Mean rank rises in step with the number of pairs that targets lose, a tie counting half,
     and a set's margin is the sum of its features' margins. So trying every feature in one place
-    of a set takes a single pass, over only the duels that one feature could still turn.
+    of a set takes a single pass, over only the pairs that one feature could still turn.
     """
 
     search: NDArray[np.int64]  # (C,)
@@ -30,7 +30,7 @@ class Duels:
     worst: NDArray[np.float32]  # (C,) the smallest margin on any feature
 
     @classmethod
-    def of(cls, ranker: SubsetRanker, searches: Searches) -> "Duels":
+    def of(cls, ranker: SubsetRanker, searches: Searches) -> "RivalPairs":
         """Every rival for every search or, where those are too many, a seeded draw for each."""
         gallery, rng = ranker.gallery, np.random.default_rng(0)
         each = max(_MOST_MARGINS // max(len(searches) * gallery.features, 1), 1)
@@ -45,13 +45,13 @@ class Duels:
         flat = margin.reshape(-1, gallery.features)
         return cls(np.arange(len(searches)).repeat(each), flat, flat.min(axis=1))
 
-    def among(self, searches: NDArray[np.bool_]) -> "Duels":
-        """The duels of the searches marked in a mask of shape (S,)."""
+    def among(self, searches: NDArray[np.bool_]) -> "RivalPairs":
+        """The pairs of the searches marked in a mask of shape (S,)."""
         kept = searches[self.search]
-        return Duels(self.search[kept], self.margin[kept], self.worst[kept])
+        return RivalPairs(self.search[kept], self.margin[kept], self.worst[kept])
 
     def losses(self, sets: Sequence[Sequence[int]]) -> NDArray[np.int64]:
-        """Duels lost with each set, in halves."""
+        """Pairs lost with each set, in halves."""
         member = np.zeros((self.margin.shape[1], len(sets)), dtype=np.float32)
         for column, features in enumerate(sets):
             member[list(features), column] = 1
@@ -70,7 +70,7 @@ class Duels:
         return lost
 
 
-def hill_climb(duels: Duels, rules: Rules, seed: Sequence[int] = ()) -> list[int]:
+def hill_climb(pairs: RivalPairs, rules: Rules, seed: Sequence[int] = ()) -> list[int]:
     """Add the best feature, swap one at a time while that helps, and repeat (§1.3.2).
 
     Given a whole set as `seed`, only swap: the hybrid method (§1.3.3).
@@ -79,7 +79,7 @@ def hill_climb(duels: Duels, rules: Rules, seed: Sequence[int] = ()) -> list[int
     places = rules.size - len(rules.pinned)
     if places == len(rules.free):
         return [*rules.pinned, *rules.free]
-    climb = _Climb(duels, rules, chosen)
+    climb = _Climb(pairs, rules, chosen)
     if seed:
         climb.swap()
     while len(chosen) < places:
@@ -93,18 +93,18 @@ def hill_climb(duels: Duels, rules: Rules, seed: Sequence[int] = ()) -> list[int
 class _Climb:
     """Changes the unpinned features, `chosen`, in place."""
 
-    def __init__(self, duels: Duels, rules: Rules, chosen: list[int]) -> None:
-        self._duels, self._free, self._chosen = duels, rules.free, chosen
-        self._margins = {f: duels.margin[:, f].copy() for f in (*rules.pinned, *chosen)}
-        self._lead = sum(self._margins.values(), np.zeros_like(duels.worst))
+    def __init__(self, pairs: RivalPairs, rules: Rules, chosen: list[int]) -> None:
+        self._pairs, self._free, self._chosen = pairs, rules.free, chosen
+        self._margins = {f: pairs.margin[:, f].copy() for f in (*rules.pinned, *chosen)}
+        self._lead = sum(self._margins.values(), np.zeros_like(pairs.worst))
 
     def add(self, holder: int | None = None) -> None:
         """Append the best feature left. `holder` keeps its place unless another does better."""
-        lost = self._duels.losses_with_each(self._lead)
+        lost = self._pairs.losses_with_each(self._lead)
         left = [feature for feature in self._free if feature not in self._chosen]
         best = min(left, key=lambda feature: (lost[feature], feature != holder))
         if best not in self._margins:
-            self._margins[best] = self._duels.margin[:, best].copy()
+            self._margins[best] = self._pairs.margin[:, best].copy()
         self._lead += self._margins[best]
         self._chosen.append(best)
 
@@ -126,6 +126,6 @@ def random_sets(rules: Rules) -> list[list[int]]:
     ]
 
 
-def best_random_set(duels: Duels, rules: Rules) -> list[int]:
+def best_random_set(pairs: RivalPairs, rules: Rules) -> list[int]:
     sets = random_sets(rules)
-    return sets[int(duels.losses(sets).argmin())]
+    return sets[int(pairs.losses(sets).argmin())]

@@ -7,7 +7,7 @@ from ledger.refusals import Conflict
 from mugshots.predictions.queries import newest_predictor
 from photo_model import encoder
 from photo_model.core.regression import LEAST_PHOTOS
-from photo_model.work import take_turn
+from photo_model.work import work_for
 from web.commands import MugbookCommand
 
 _SECONDS_A_REPORT = 10
@@ -27,7 +27,7 @@ class Command(MugbookCommand):
                     f"{row.slug} has not switched on “predict codings from photos”. "
                     "An administrator can, in the department's settings."
                 )
-            work = take_turn(row, encoder.configured(), seconds=_SECONDS_A_REPORT)
+            work = work_for(row, encoder.configured(), seconds=_SECONDS_A_REPORT)
             line = "{embedded:,} of {photos:,} photos embedded, {predicted:,} predicted."
             if work.finished:
                 break

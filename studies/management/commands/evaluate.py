@@ -7,7 +7,7 @@ from analytics.core.studies.folder import read_study
 from analytics.core.studies.study import Study
 from ledger.refusals import Invalid, Refusal
 from photo_model import encoder
-from photo_model.core.regression import Embeddings, taught_on
+from photo_model.core.regression import Embeddings, training_rows
 from studies.core.evaluation import evaluate
 from web.commands import MugbookCommand, whole_number
 
@@ -70,7 +70,7 @@ class Command(MugbookCommand):
         files = study.photo_files
         pictured = {row: files[name] for row, name in enumerate(study.photo_names) if name in files}
         # Refuses a study with too few photos before the model is downloaded.
-        taught_on(study.evidence(), pictured)
+        training_rows(study.evidence(), pictured)
         model, embeddings = encoder.configured(), {}
         for row, file in pictured.items():
             try:

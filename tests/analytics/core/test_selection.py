@@ -10,7 +10,7 @@ from analytics.core.coded_gallery import CodedGallery
 from analytics.core.selection import score_methods, select_by_model
 from analytics.core.selection.model import Rules
 from analytics.core.selection.ranks import SubsetRanker
-from analytics.core.selection.search import Duels, best_random_set, hill_climb, random_sets
+from analytics.core.selection.search import RivalPairs, best_random_set, hill_climb, random_sets
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
 from retrieval.core.gallery import Gallery
@@ -137,7 +137,7 @@ def test_impossible_rules_are_refused(options, message):
 def test_no_single_swap_improves_on_a_climbers_set(seed):
     evidence = noisy_evidence(np.linspace(2, 0.8, 12), searches=40)
     ranker, rules = ranker_of(evidence), Rules.of(12, 4, pinned=[0], excluded=[10])
-    found = hill_climb(Duels.of(ranker, evidence.searches), rules, seed)
+    found = hill_climb(RivalPairs.of(ranker, evidence.searches), rules, seed)
     assert rules.allow(found)
     neighbours = [{*found, new} - {old} for old in found[1:] for new in {*rules.free} - {*found}]
     assert ranker.ranks(evidence.searches, found).mean() <= min(
@@ -150,7 +150,7 @@ def test_the_best_random_set_has_the_lowest_mean_rank_of_the_hundred():
     ranker, rules = ranker_of(evidence), Rules.of(20, 4, pinned=[0], excluded=[19])
     sets = random_sets(rules)
     assert len(sets) == 100 and all(map(rules.allow, sets))
-    assert best_random_set(Duels.of(ranker, evidence.searches), rules) == min(
+    assert best_random_set(RivalPairs.of(ranker, evidence.searches), rules) == min(
         sets, key=lambda features: ranker.ranks(evidence.searches, features).mean()
     )
 

@@ -8,7 +8,7 @@ import numpy as np
 from demo.portraits.shapes import Array, curve, mirrored, polygon
 
 
-class Sitter:
+class Person:
     """Names ending in `_x` are distances from the midline; those in `_y` are below the eyes."""
 
     def __init__(self, face: Mapping[str, float], *, female: bool, seed: int) -> None:

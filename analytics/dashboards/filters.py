@@ -63,7 +63,7 @@ def _day(label: str) -> forms.DateField:
     )
 
 
-class ScopeForm(forms.Form):
+class DashboardFilterForm(forms.Form):
     source = forms.ChoiceField(choices=[(FIELD, "Field cases"), (DRILL, "Drills")], required=False)
     since = _day("From")
     until = _day("Up to")

@@ -14,8 +14,8 @@ from analytics.dashboards import (
     raters,
 )
 from analytics.dashboards import photo_model as photo_model
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import Panel
-from analytics.dashboards.scope import DashboardFilters
 
 SESSION_FILTERS = ("source", "since", "until", "procedure", "model")
 RUN_FILTERS = ("run", "until")
