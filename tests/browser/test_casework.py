@@ -12,6 +12,8 @@ from pypdf import PdfReader
 
 from ledger.checkpoints import signing_key
 from tests.browser.walk import (
+    add_witness,
+    admit,
     check,
     describe,
     fill,
@@ -29,22 +31,6 @@ from witnesses.disclosure import archive
 
 pytestmark = pytest.mark.browser
 FACE = look(4, 2, 4, 3, 2, 4)
-
-
-def admit(desk, witness, address):
-    press(desk, "Get a code for another device")
-    check(desk, "One-time code")
-    # As the QR code would open it.
-    witness.goto(f"{address}/witness/#{desk.locator('.code').inner_text()}")
-    press(witness, "Continue")
-
-
-def add_witness(desk, case, name):
-    desk.goto(case)
-    follow(desk, "Add a witness")
-    fill(desk, {"Name": name, "Contact details": "555 0100"})
-    press(desk, "Add the witness")
-    return desk.locator(".witness", has_text=name)
 
 
 @pytest.mark.parametrize("size", [(1280, 900), (820, 1180)], ids=["desktop", "tablet"])

@@ -99,3 +99,19 @@ def note_conditions(page):
     )
     page.get_by_label("A stranger").check()
     page.get_by_label("Yes", exact=True).check()
+
+
+def admit(desk, witness, address):
+    press(desk, "Get a code for another device")
+    check(desk, "One-time code")
+    # As the QR code would open it.
+    witness.goto(f"{address}/witness/#{desk.locator('.code').inner_text()}")
+    press(witness, "Continue")
+
+
+def add_witness(desk, case, name):
+    desk.goto(case)
+    follow(desk, "Add a witness")
+    fill(desk, {"Name": name, "Contact details": "555 0100"})
+    press(desk, "Add the witness")
+    return desk.locator(".witness", has_text=name)
