@@ -1,0 +1,15 @@
+"""The ages and lengths that models, forms, the API and imports must agree on."""
+
+# Anyone younger is a juvenile.
+ADULT_AGE = 18
+YOUNGEST, OLDEST = 5, 120
+LIGHTEST_KG, HEAVIEST_KG = 15, 400
+
+BOOKING_NUMBER_LENGTH = 255
+PERSON_ID_LENGTH = 100
+NAME_LENGTH = 200
+RACE_LENGTH = 100
+COLOUR_LENGTH = 50
+CHARGES_LENGTH = 5000
+MARK_LENGTH = 500
+ORDER_REFERENCE_LENGTH = 200
