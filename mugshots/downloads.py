@@ -12,7 +12,7 @@ from mugshots import exports
 from mugshots.core.spreadsheets import csv_lines
 from mugshots.importing.staging import Folder, screened
 from mugshots.models import Import
-from mugshots.report_screen import ReportScreen
+from mugshots.report_privacy import PrivacyFilter
 
 
 def export(act: Act, name: str) -> StreamingHttpResponse:
@@ -26,7 +26,7 @@ def rejections(act: Act, job: Import, name: str) -> StreamingHttpResponse:
         raise Conflict("This import has no such report. Reports are kept for 30 days.")
     log_access(act, what=Access.What.EXPORTED, note="An import's rejected rows")
     # Someone may have been sealed since the report was written.
-    screen, headers = ReportScreen(job.department_id), next(folder.rejected(name))
+    screen, headers = PrivacyFilter(job.department_id), next(folder.rejected(name))
 
     def named(cells: Sequence[str]) -> bool:
         return screen.hides_file(cells[0]) if name == "photos" else screen.hides_row(headers, cells)

@@ -17,12 +17,12 @@ from ledger import queries as ledger
 from ledger.refusals import NotFound
 from mugshots import images, queries, storage
 from mugshots.core import keys, packing
+from mugshots.core.marks import mark_line
 from mugshots.core.spreadsheets import csv_lines
 from mugshots.events.codings import CODING_CHANGES, RaterEnrolled
 from mugshots.events.photos import PHOTO_CHANGES, PhotoArrived, PhotoLeft, PhotoReframed
 from mugshots.events.records import RECORD_CHANGES
 from mugshots.importing.photo_claims import PHOTO_COLUMNS
-from mugshots.importing.words import mark_line
 from mugshots.models import Booking, Coding, Photo
 from mugshots.queries import without_sealed
 

@@ -6,8 +6,8 @@ from uuid import UUID
 
 from mugshots.core import keys
 from mugshots.core.names import NameMatcher
+from mugshots.history.versions import ever_recorded
 from mugshots.models import Booking
-from mugshots.versions import ever_recorded
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from django.db.models.functions import Coalesce
 from accounts.acts import Act
 from ledger.refusals import Invalid
 from mugshots.core import keys
-from mugshots.importing.words import split_name
+from mugshots.importing.person_names import split_name
 from mugshots.models import Booking, Offender
 
 # For each way of reading a name.

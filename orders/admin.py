@@ -16,6 +16,7 @@ from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
 from mugshots import people_search, queries
 from mugshots.admin.base import GalleryAdmin, order_shortcut
+from mugshots.core.limits import BOOKING_NUMBER_LENGTH, ORDER_REFERENCE_LENGTH, PERSON_ID_LENGTH
 from mugshots.models import Booking, Order, Tombstone
 from mugshots.views import image_response
 from orders import certificates
@@ -47,14 +48,14 @@ ACTIONS = {
 
 
 class FindForm(OperationForm):
-    booking_number = forms.CharField(max_length=255, required=False)
-    person_id = forms.CharField(label="Or person ID", max_length=100, required=False)
+    booking_number = forms.CharField(max_length=BOOKING_NUMBER_LENGTH, required=False)
+    person_id = forms.CharField(label="Or person ID", max_length=PERSON_ID_LENGTH, required=False)
 
 
 class OrderForm(OperationForm):
     reference = forms.CharField(
         label="The order’s reference",
-        max_length=200,
+        max_length=ORDER_REFERENCE_LENGTH,
         help_text="Its number or docket. It is kept for good, so leave out the person’s name.",
     )
     decision = forms.ChoiceField(

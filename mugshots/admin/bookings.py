@@ -1,4 +1,3 @@
-import re
 from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
@@ -15,8 +14,8 @@ from accounts.roles import Right
 from mugshots import queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
+from mugshots.core.marks import mark_line, split_mark_line
 from mugshots.events.records import BookingDetails
-from mugshots.importing.words import mark_line
 from mugshots.models import Booking
 from mugshots.operations import offenders
 from web.admin.base import AdminAction
@@ -37,7 +36,7 @@ class MarksField(forms.CharField):
     def clean(self, value: Any) -> list[dict[str, str]]:
         marks = []
         for line in filter(str.strip, super().clean(value).splitlines()):
-            kind, place, description = [*re.split(r"\s*,\s*", line.strip(), maxsplit=2), "", ""][:3]
+            kind, place, description = split_mark_line(line)
             marks.append({"kind": kind.lower(), "place": place.lower(), "description": description})
         return marks
 

@@ -16,9 +16,9 @@ from accounts.roles import Right
 from mugshots import people_search, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin
-from mugshots.coding_wording import wording_of
 from mugshots.core.scale import BLANK, LEVELS
 from mugshots.events.catalogue import CatalogueEntry
+from mugshots.history.coding_wording import wording_of
 from mugshots.models import Coding, Photo, Rater
 from mugshots.operations import codings
 from web.admin.base import AdminAction, LedgerAdmin

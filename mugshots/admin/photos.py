@@ -15,6 +15,7 @@ from mugshots import images, people_search, queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin
 from mugshots.admin.cards import card_of
+from mugshots.core.limits import BOOKING_NUMBER_LENGTH
 from mugshots.core.photo_kinds import LABELS, PhotoKind
 from mugshots.events.photos import Framing
 from mugshots.images import read_image
@@ -65,7 +66,7 @@ class FramingForm(OperationForm):
 
 
 class ChooseBookingForm(OperationForm):
-    booking_number = forms.CharField(max_length=255)
+    booking_number = forms.CharField(max_length=BOOKING_NUMBER_LENGTH)
 
 
 class PhotoUploadForm(LedgerForm):

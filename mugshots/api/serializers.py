@@ -2,12 +2,13 @@ from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.reverse import reverse
 
-from mugshots.coding_wording import wording_of
+from mugshots.core.limits import MARK_LENGTH
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.core.photo_kinds import LABELS
 from mugshots.core.scale import HIGHEST, LOWEST
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.events.records import BookingDetails, OffenderDetails
+from mugshots.history.coding_wording import wording_of
 from mugshots.images import MAX_ZOOM
 from mugshots.models import Booking, Catalogue, Coding, Feature, Offender, Photo
 from web.api.base import RECORD_FIELDS, ReasonSerializer, RecordSerializer, Strict
@@ -46,7 +47,7 @@ class OffenderSerializer(RecordSerializer):
 class MarkSerializer(Strict):
     kind = serializers.ChoiceField(KINDS)
     place = serializers.ChoiceField(PLACES, allow_blank=True, default="")
-    description = serializers.CharField(max_length=500, allow_blank=True, default="")
+    description = serializers.CharField(max_length=MARK_LENGTH, allow_blank=True, default="")
 
 
 class BookingSerializer(RecordSerializer):

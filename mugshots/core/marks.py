@@ -1,4 +1,4 @@
-"""Scars, marks and tattoos as bits, one for each kind in each place, for filtering."""
+"""Scars, marks and tattoos as lines of text, and as bits for filtering."""
 
 from collections.abc import Iterable
 
@@ -8,9 +8,19 @@ PLACES = ("face", "head", "neck", "chest", "abdomen", "back", "arm", "hand", "le
 
 
 def bits(marks: Iterable[tuple[str, str]]) -> int:
-    """From (kind, place) pairs. An empty place could be anywhere, and so sets every place."""
+    """One for each (kind, place) pair. An empty place could be anywhere, and so sets them all."""
     found = 0
     for kind, place in marks:
         places = 1 << PLACES.index(place) if place else (1 << len(PLACES)) - 1
         found |= places << KINDS.index(kind) * len(PLACES)
     return found
+
+
+def mark_line(kind: str, place: str, description: str) -> str:
+    """As forms and exports write a mark."""
+    return f"{kind}, {place}, {' '.join(description.split())}".rstrip(", ")
+
+
+def split_mark_line(line: str) -> list[str]:
+    """The kind, the place and the description."""
+    return [*map(str.strip, line.split(",", 2)), "", ""][:3]

@@ -8,9 +8,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
-from mugshots.importing import dates, words
+from mugshots.core.limits import ADULT_AGE, OLDEST, YOUNGEST
+from mugshots.importing import codes, dates
 
-YOUNGEST, ADULT, OLDEST = 5, 18, 120
 FIELDS = frozenset({"age", "current_age", "juvenile"})
 _AGE = re.compile(
     r"(?:(?:aged?|about|approx|circa|c|ca)\W*|~\s*)?0*(\d{1,3})(?:[.,]\d+|\s*[½¼¾]|\s\d/\d)?"
@@ -18,6 +18,7 @@ _AGE = re.compile(
     r"(?:[\s,]*(?:and )?\d+\s*(?:m|mos?|mths?|months?|d|days?)\.?)*)?\.?"
 )
 _BELOW = re.compile(r"(?:<|under|below|less than|younger than|u)\s*-?(\d\d)\b")
+_YES = ("y", "yes", "t", "true", "1", "1.0", "-1", "x")
 _DENIED = re.compile(r"\b(?:no|non|not)\b")
 _JUVENILE_WORDS = re.compile(
     r"^j$|\b(?:juv\w*|minor|child|youth|underage|(?:thir|four|fif|six|seven)teen|twelve|eleven)\b"
@@ -41,20 +42,18 @@ def _suggests_juvenile(text: str) -> bool:
     """Also by what is not a plain age: "JUV", "under 18", "16-18", "17?"."""
     text = text.lower()
     if plain := _AGE.fullmatch(text):
-        return YOUNGEST <= int(plain[1]) < ADULT
+        return YOUNGEST <= int(plain[1]) < ADULT_AGE
     if below := _BELOW.match(text):
-        return int(below[1]) <= ADULT
+        return int(below[1]) <= ADULT_AGE
     # ANSI/NIST writes the range from 15 to 17 as 1517.
     if number := re.match(r"\D*(\d(?=\s*(?:-|–|to))|(?!00)\d\d)(?:\d\d)?(?!\d)", text):
-        return int(number[1]) < ADULT
+        return int(number[1]) < ADULT_AGE
     return bool(_JUVENILE_WORDS.search(text)) and not _DENIED.search(text)
 
 
 def _marks_juvenile(text: str) -> bool:
     """For a column that says whether the person is one."""
-    return text.lower() in ("y", "yes", "t", "true", "1", "1.0", "-1", "x") or _suggests_juvenile(
-        text
-    )
+    return text.lower() in _YES or _suggests_juvenile(text)
 
 
 def _on(day: date, born: date) -> int:
@@ -74,7 +73,7 @@ def one_year(span: Span) -> bool:
 
 
 @dataclass
-class AtBooking:
+class AgeAtBooking:
     """The dates come before a stated age, but nothing overrules a sign of a juvenile."""
 
     born: Span | None
@@ -89,7 +88,7 @@ class AtBooking:
         """`said` holds the values of each of FIELDS, from all of the booking's rows."""
         age = self._from("age", said["age"], self.stated_on)
         age = age or self._from("current_age", said["current_age"], self.today)
-        if age and age < ADULT:
+        if age and age < ADULT_AGE:
             return age
         return self._by_dates_that_are_lost() or self._by_label(said) or age
 
@@ -99,7 +98,7 @@ class AtBooking:
             try:
                 found.append(_stated(text))
             except ValueError:
-                if not (words.says_nothing(text) or _suggests_juvenile(text)):
+                if not (codes.says_nothing(text) or _suggests_juvenile(text)):
                     self.flag(name, text, "could not be read")
         if not (found and self.booked):
             return min(found, default=None)
@@ -113,9 +112,9 @@ class AtBooking:
         self, name: str, age: int, born: Span, booked: Span, is_later: bool
     ) -> int | None:
         lowest, highest = _on(booked[0], born[1]), _on(booked[1], born[0])
-        if lowest <= age <= highest and not (is_later and lowest < ADULT <= age):
+        if lowest <= age <= highest and not (is_later and lowest < ADULT_AGE <= age):
             return age
-        if age < min(lowest, ADULT):
+        if age < min(lowest, ADULT_AGE):
             self.flag(name, str(age), "is lower than the dates make it")
             return age
         known = lowest if YOUNGEST <= lowest == highest else None
@@ -125,7 +124,7 @@ class AtBooking:
 
     def _counted_back(self, name: str, age: int, whole_years: int) -> int | None:
         lowest = max(age - whole_years - 1, YOUNGEST)
-        if lowest < ADULT:
+        if lowest < ADULT_AGE:
             self.flag(name, str(age), f"is a later age. At booking it could be as low as {lowest}")
             return lowest
         if whole_years:
@@ -139,19 +138,21 @@ class AtBooking:
         if not born or (one_year(born) and (not booked or exact(booked))):
             return None
         lowest = max(_on(booked[0] if booked else self.today, born[1]), YOUNGEST)
-        if lowest >= ADULT:
+        if lowest >= ADULT_AGE:
             return None
         self.flag("age", str(lowest), "is the lowest that the dates allow")
         return lowest
 
     def _by_label(self, said: Mapping[str, Sequence[str]]) -> int | None:
-        if self.born and self.booked and _on(self.booked[1], self.born[0]) < ADULT:
+        if self.born and self.booked and _on(self.booked[1], self.born[0]) < ADULT_AGE:
             return None
         for name in sorted(FIELDS):
             says = _marks_juvenile if name == "juvenile" else _suggests_juvenile
             for text in filter(says, said[name]):
-                self.flag(name, text, f"suggests a juvenile, so the age is taken as {ADULT - 1}")
-                return ADULT - 1
+                self.flag(
+                    name, text, f"suggests a juvenile, so the age is taken as {ADULT_AGE - 1}"
+                )
+                return ADULT_AGE - 1
         return None
 
 

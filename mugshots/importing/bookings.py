@@ -7,17 +7,17 @@ from dataclasses import dataclass, field, fields
 from datetime import date
 from typing import Any, TypeVar
 
-from mugshots.core import keys
+from mugshots.core import keys, limits
 from mugshots.core.marks import MAX_MARKS
 from mugshots.core.strangers import Facts, is_stranger
 from mugshots.events.records import BookingDetails, Mark, OffenderDetails
-from mugshots.importing import ages, dates, mark_words, measures, words
+from mugshots.importing import ages, codes, dates, mark_words, measures, person_names
 from mugshots.importing.columns import LABELS
 from mugshots.importing.identifiers import number_in, person_id_in
 from mugshots.importing.tables import Row, is_footer
 
 T = TypeVar("T")
-_LONGEST = {"booking_number": 255, "person_id": 100}
+_LONGEST = {"booking_number": limits.BOOKING_NUMBER_LENGTH, "person_id": limits.PERSON_ID_LENGTH}
 # The columns in which two people under one booking number would differ.
 _WHO = ("given_names", "name", "surname", "sex", "birth_year", "age")
 _MOST_COMPARED = 50
@@ -33,7 +33,7 @@ class Layout:
     headers: Sequence[str]
     # The places of each field's columns.
     places: Mapping[str, Sequence[int]]
-    date_styles: Mapping[str, dates.Style]
+    date_styles: Mapping[str, dates.DateStyle]
     weight_unit: measures.WeightUnit | None
     today: date
     # When the column of ages was worked out, if that was not at booking.
@@ -101,7 +101,7 @@ class _Reader:
             birth_date=birth_date,
             birth_year=born[0].year if born and not birth_date and ages.one_year(born) else None,
             sex=self.code("sex", keep=0),
-            race=self.code("race", keep=100),
+            race=self.code("race", keep=limits.RACE_LENGTH),
         )
         booking = BookingDetails(
             booking_number=number,
@@ -109,14 +109,14 @@ class _Reader:
             age=self.age(born, booked),
             height_cm=self.height(),
             weight_kg=self.read("weight", lambda t: measures.weight(t, self.layout.weight_unit)),
-            hair=self.code("hair", keep=50),
-            eyes=self.code("eyes", keep=50),
-            charges=self.cut("charges", "\n".join(self.charges()), 5000),
+            hair=self.code("hair", keep=limits.COLOUR_LENGTH),
+            eyes=self.code("eyes", keep=limits.COLOUR_LENGTH),
+            charges=self.cut("charges", "\n".join(self.charges()), limits.CHARGES_LENGTH),
             marks=self.marks(),
             marks_checked=self.code("marks_checked", keep=0) == "yes",
         )
         names = (re.split(r"\s*[;|\n]\s*", cell) for cell in self.values("photo"))
-        photos = [name for some in names for name in some if not words.says_nothing(name)]
+        photos = [name for some in names for name in some if not codes.says_nothing(name)]
         return ParsedBooking(self.rows, person, booking, self.flags, photos)
 
     def problem(self, number: str, person_id: str) -> str:
@@ -170,13 +170,13 @@ class _Reader:
         try:
             return parse(text)
         except (ValueError, OverflowError):
-            if not words.says_nothing(text):
+            if not codes.says_nothing(text):
                 self.flag(name, text, "could not be read")
             return None
 
     def code(self, name: str, *, keep: int) -> str:
         text = self.text(name)
-        if (found := words.code(name, text)) is None:
+        if (found := codes.code(name, text)) is None:
             self.flag(name, text, "is not a familiar value")
             return text[:keep]
         return found
@@ -188,13 +188,13 @@ class _Reader:
 
     def names(self) -> dict[str, Any]:
         parts = map(self.text, ("surname", "given_names", "middle_names", "name"))
-        surname, given, guessed = words.names(*parts)
+        surname, given, guessed = person_names.names(*parts)
         if guessed:
             what = "has no comma, so its end was taken as the surname"
             self.flag("name", self.text("name"), what)
         return {
-            "surname": self.cut("surname", surname, 200),
-            "given_names": self.cut("given_names", given, 200),
+            "surname": self.cut("surname", surname, limits.NAME_LENGTH),
+            "given_names": self.cut("given_names", given, limits.NAME_LENGTH),
         }
 
     def span(self, name: str, latest: date) -> ages.Span | None:
@@ -206,13 +206,13 @@ class _Reader:
             self.flag(name, text, f"could be {' or '.join(map(str, days))}")
         if days:
             return days[0], days[-1]
-        if not words.says_nothing(text):
+        if not codes.says_nothing(text):
             self.flag(name, text, "could not be read")
         year = dates.year_in(text, self.layout.today)
         return ages.year_span(year) if 0 < year <= latest.year else None
 
     def birth(self, booked_on: date) -> ages.Span | None:
-        latest = date(booked_on.year - ages.YOUNGEST, 12, 31)
+        latest = date(booked_on.year - limits.YOUNGEST, 12, 31)
         text = self.text("birth_date")
         only_year = len(text) < 7 and _YEAR.fullmatch(text) and text[:4].isdigit()
         born = None if only_year else self.span("birth_date", latest)
@@ -225,7 +225,9 @@ class _Reader:
         if ages.FIELDS.isdisjoint(self.layout.places) and ages.exact(born) and ages.exact(booked):
             return None
         said = {name: self.values(name) for name in ages.FIELDS}
-        age = ages.AtBooking(born, booked, self.layout.today, self.layout.ages_stated_on, self.flag)
+        age = ages.AgeAtBooking(
+            born, booked, self.layout.today, self.layout.ages_stated_on, self.flag
+        )
         return age.settled(said)
 
     def height(self) -> int | None:
@@ -240,7 +242,7 @@ class _Reader:
 
     def charges(self) -> list[str]:
         cells = (re.sub(r"\r\n?", "\n", cell) for cell in self.values("charges"))
-        return [cell for cell in cells if not words.says_nothing(cell)]
+        return [cell for cell in cells if not codes.says_nothing(cell)]
 
     def marks(self) -> list[Mark]:
         found = [
@@ -258,7 +260,7 @@ class _Reader:
 def _year(text: str, latest: date) -> int:
     if not (found := _YEAR.fullmatch(text)):
         raise ValueError
-    year = dates.Typed(int(found[1]), 1, 1).on(None, latest).year
+    year = dates.DateParts(int(found[1]), 1, 1).on(None, latest).year
     if not dates.EARLIEST.year < year <= latest.year:
         raise ValueError
     return year
@@ -266,7 +268,7 @@ def _year(text: str, latest: date) -> int:
 
 def _gist(name: str, text: str) -> object:
     if name == "birth_date":
-        return "" if words.says_nothing(text) else dates.typed(text) or text.lstrip("0")
+        return "" if codes.says_nothing(text) else dates.typed(text) or text.lstrip("0")
     if name == "person_id":
         return keys.identifier(person_id_in(text))
     return keys.folded(text.partition(",")[0])

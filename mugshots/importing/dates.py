@@ -57,7 +57,7 @@ STRAY_SHARE = 0.02
 
 
 @dataclass(frozen=True)
-class Typed:
+class DateParts:
     year: int
     # As month and day, unless `unordered`: then simply the first and second.
     first: int
@@ -76,7 +76,7 @@ class Typed:
 
 
 @dataclass(frozen=True)
-class Style:
+class DateStyle:
     """How one column's dates are written."""
 
     order: Order | None
@@ -99,7 +99,7 @@ class Style:
 def year_in(text: str, today: date) -> int:
     """The year, even of a date that cannot be read as a whole. 0 if there is none."""
     if (found := typed(text)) and found.year < 100:
-        return Typed(found.year, 1, 1).on(None, today).year
+        return DateParts(found.year, 1, 1).on(None, today).year
     if found and 1900 < found.year <= today.year:
         return found.year
     years = [] if _SHORT.fullmatch(text) else map(int, _YEAR.findall(text))
@@ -112,38 +112,38 @@ def _without_time(text: str) -> str:
     return beside[1] or beside[2] if beside else text
 
 
-def _short(text: str, forms: Sequence[str]) -> dict[str, Typed]:
+def _short(text: str, forms: Sequence[str]) -> dict[str, DateParts]:
     """What five or six digits are in each of the forms that they fit."""
     if not (found := _SHORT.fullmatch(_without_time(text))):
         return {}
     digits, fits = found[1], {}
     if len(digits) == 5 and "0" < digits[0] < "5":
         day = _EXCEL_EPOCH + timedelta(days=int(digits))
-        fits["serial"] = Typed(day.year, day.month, day.day)
+        fits["serial"] = DateParts(day.year, day.month, day.day)
     if not int(found[2] or 0):
         # A spreadsheet drops the leading zero.
         a, b, c = (int(digits.zfill(6)[at : at + 2]) for at in (0, 2, 4))
         for form, parts in {"mdy": (c, a, b), "dmy": (c, b, a), "ymd": (a, b, c)}.items():
             with suppress(ValueError):
                 date(2000 + parts[0], *parts[1:])
-                fits[form] = Typed(*parts)
+                fits[form] = DateParts(*parts)
     return {form: fits[form] for form in forms if form in fits}
 
 
 @lru_cache(2**15)
-def typed(text: str) -> Typed | None:
+def typed(text: str) -> DateParts | None:
     """None also for five or six digits, which only their column can explain."""
     if usual := _USUAL.fullmatch(text):
-        return Typed(int(usual[3]), int(usual[1]), int(usual[2]), unordered=True)
+        return DateParts(int(usual[3]), int(usual[1]), int(usual[2]), unordered=True)
     text = text[:60].lower()
     return _alone(_WEEKDAY.sub("", _TIME_TO_END.sub("", text))) or _alone(_without_time(text))
 
 
-def _alone(text: str) -> Typed | None:
+def _alone(text: str) -> DateParts | None:
     text = re.sub(r"^(\d{7,})[.,]0+$", r"\1", text)
     if re.fullmatch(r"1[0-8]\d{8}(?:\d{3})?", text):
         day = datetime.fromtimestamp(int(text[:10]), UTC)
-        return Typed(day.year, day.month, day.day)
+        return DateParts(day.year, day.month, day.day)
     if re.fullmatch(r"\d{3}(?:19|20)\d\d", text):
         # A spreadsheet dropped the leading zero.
         text = f"0{text}"
@@ -153,7 +153,7 @@ def _alone(text: str) -> Typed | None:
     if len(words) == 1 and len(numbers) == 2 and len(words[0]) >= 3:
         month = next((n for n, name in enumerate(_MONTHS, 1) if name.startswith(words[0])), 0)
         day, year = reversed(numbers) if len(numbers[0]) == 4 else numbers
-        return Typed(int(year), month, int(day)) if month and len(year) in (2, 4) else None
+        return DateParts(int(year), month, int(day)) if month and len(year) in (2, 4) else None
     if len(numbers) == 1 and len(digits := numbers[0]) in (8, 12, 14):
         leading = digits[:2] in ("19", "20") and digits[4:6] <= "12"
         numbers = (
@@ -165,8 +165,8 @@ def _alone(text: str) -> Typed | None:
         return None
     a, b, c = map(int, numbers)
     if len(numbers[0]) == 4:
-        return Typed(a, b, c)
-    return Typed(c, a, b, unordered=True) if len(numbers[2]) in (2, 4) else None
+        return DateParts(a, b, c)
+    return DateParts(c, a, b, unordered=True) if len(numbers[2]) in (2, 4) else None
 
 
 @dataclass
@@ -213,13 +213,13 @@ class DateClues:
         return tuple(form for form in allowed if self.fits[form] == most)
 
 
-def styles(columns: Mapping[str, DateClues], given: Order | None) -> dict[str, Style]:
+def styles(columns: Mapping[str, DateClues], given: Order | None) -> dict[str, DateStyle]:
     """One program wrote all the columns, so one that leaves no doubt settles the others."""
     orders = dict.fromkeys(columns, given) if given else _orders(columns)
     forms = {name: evidence.forms(orders[name]) for name, evidence in columns.items()}
     sure = {some[0] for some in forms.values() if len(some) == 1}
     return {
-        name: Style(orders[name], tuple(form for form in some if form in sure) or some)
+        name: DateStyle(orders[name], tuple(form for form in some if form in sure) or some)
         for name, some in forms.items()
     }
 

@@ -2,9 +2,10 @@
 
 import re
 
-from mugshots.core.marks import KINDS, PLACES
+from mugshots.core.limits import MARK_LENGTH
+from mugshots.core.marks import KINDS, PLACES, split_mark_line
 from mugshots.events.records import Mark
-from mugshots.importing.words import codes, says_nothing
+from mugshots.importing.codes import codes, says_nothing
 
 _KIND_WORDS = codes(
     "scar|scars|sc, tattoo|tattoos|tat|tats|tatt|tatoo|tatoos, "
@@ -48,12 +49,12 @@ _DENIAL = re.compile(
 def marks(text: str, header: str) -> list[Mark]:
     found = []
     for line in filter(None, map(str.strip, text.splitlines())):
-        kind, place, description = [*map(str.strip, line.split(",", 2)), "", ""][:3]
+        kind, place, description = split_mark_line(line)
         if kind in KINDS and place in ("", *PLACES):
             found.append(Mark(kind=kind, place=place, description=description))
             continue
         for part in map(str.strip, line.split(";")):
-            said = _DENIAL.sub("", part[:500]).strip(" ,.")
+            said = _DENIAL.sub("", part[:MARK_LENGTH]).strip(" ,.")
             if says_nothing(said):
                 continue
             # One cell may run several together, and each could then be anywhere.

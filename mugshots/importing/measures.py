@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import Literal
 
 from ledger.refusals import Invalid
+from mugshots.core.limits import HEAVIEST_KG, LIGHTEST_KG
 
 WeightUnit = Literal["kg", "lb"]
 INCH, POUND = 2.54, 0.45359237
@@ -76,7 +77,7 @@ def mass(text: str) -> tuple[float, WeightUnit | None]:
 def weight(text: str, usual: WeightUnit | None) -> int:
     value, unit = mass(text)
     kilograms = value * (POUND if (unit or usual) == "lb" else 1)
-    if not 15 <= kilograms <= 400:
+    if not LIGHTEST_KG <= kilograms <= HEAVIEST_KG:
         raise ValueError
     return round(kilograms)
 
@@ -97,7 +98,7 @@ class WeightClues:
             value, unit = mass(weight_text)
             if unit:
                 self.metric += 1 if unit == "kg" else -1
-            elif 15 <= value <= 880:
+            elif LIGHTEST_KG <= value <= HEAVIEST_KG / POUND:
                 self.bare, self.total = self.bare + 1, self.total + value
                 self.example = self.example if self.example[0] else (row, weight_text)
             self.metric += 1 if height(height_text)[1] else -1

@@ -14,9 +14,9 @@ import nistitl
 from PIL import Image
 
 from ledger.refusals import Invalid
-from mugshots.core.marks import KINDS
+from mugshots.core.marks import KINDS, mark_line
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.importing import delimited, mark_words, words
+from mugshots.importing import delimited, mark_words
 from mugshots.importing.folders import File
 from mugshots.importing.tables import Row, Table
 
@@ -94,7 +94,7 @@ def _read(file: File, number: int, found: Transactions) -> dict[str, str]:
             place, details = _text(record, _PLACE), _text(record, _DESCRIPTORS)
             description = ": ".join(filter(None, [place, details]))
             for each in [name] if name in KINDS else mark_words.kinds_in(place) or ["mark"]:
-                marks.append(words.mark_line(each, mark_words.place_in(place), description))
+                marks.append(mark_line(each, mark_words.place_in(place), description))
             listed = [code for code in listed if code != place]
     if _MARKS in cells:
         cells[_MARKS] = "; ".join(listed)

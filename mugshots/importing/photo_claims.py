@@ -9,7 +9,7 @@ from dataclasses import dataclass, field, replace
 from ledger.refusals import Invalid
 from mugshots.core import keys
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.importing import columns, photo_labels, photo_names, words
+from mugshots.importing import codes, columns, photo_labels, photo_names
 from mugshots.importing.folders import File
 from mugshots.importing.identifiers import number_in
 from mugshots.importing.staging import EXPUNGED
@@ -37,7 +37,7 @@ class PhotoAssignment:
 
 
 @dataclass
-class Claims:
+class PhotoClaims:
     headers: Sequence[str] = ()
     fields: Sequence[str] = ()
     # Each file here is only a name, as a row typed it.
@@ -105,7 +105,7 @@ class Claims:
             if name in _COLUMNS:
                 kind = _COLUMNS[name] or photo_labels.kind_called(header)
                 for text in re.split(r"\s*[;|\n]\s*", cell):
-                    if not words.says_nothing(text):
+                    if not codes.says_nothing(text):
                         yield File(text, bytes, kind=kind or photo_labels.kind_called(said))
 
 

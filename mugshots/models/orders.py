@@ -2,6 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import DepartmentRecord, User
+from mugshots.core.limits import ORDER_REFERENCE_LENGTH
 
 
 class Order(DepartmentRecord):
@@ -15,7 +16,7 @@ class Order(DepartmentRecord):
         EXPUNGED = "expunged"
 
     kind = models.CharField("action", max_length=16, choices=Kind)
-    reference = models.CharField("order's reference", max_length=200)
+    reference = models.CharField("order's reference", max_length=ORDER_REFERENCE_LENGTH)
     by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     # The offender or the booking that the order names.
     subject = models.UUIDField(db_index=True)

@@ -7,6 +7,7 @@ from django.db import models
 
 from accounts.models import DepartmentRecord, between
 from ledger.models import Projection
+from mugshots.core import limits
 
 M = TypeVar("M", bound=models.Model)
 
@@ -49,12 +50,12 @@ class Offender(Sealable):
 
     person_id = models.CharField(
         "person ID",
-        max_length=100,
+        max_length=limits.PERSON_ID_LENGTH,
         blank=True,
         help_text="From your records system, if it has one.",
     )
-    surname = models.CharField(max_length=200, blank=True)
-    given_names = models.CharField(max_length=200, blank=True)
+    surname = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
+    given_names = models.CharField(max_length=limits.NAME_LENGTH, blank=True)
     birth_date = models.DateField(null=True, blank=True)
     birth_year = models.PositiveSmallIntegerField(
         "year of birth",
@@ -65,7 +66,10 @@ class Offender(Sealable):
     )
     sex = models.CharField(max_length=1, choices=Sex, blank=True)
     race = models.CharField(
-        "recorded race", max_length=100, blank=True, help_text="Never used in a search."
+        "recorded race",
+        max_length=limits.RACE_LENGTH,
+        blank=True,
+        help_text="Never used in a search.",
     )
     merged_into = models.UUIDField(null=True, editable=False)
     # Registered again by hand, and so not sealed although every booking may be.
@@ -111,21 +115,24 @@ class Booking(Sealable):
     offender = models.ForeignKey(Offender, models.CASCADE, related_name="bookings")
     # The offender before any merge, to whom undoing the merge returns it.
     filed_under = models.UUIDField(editable=False)
-    booking_number = models.CharField(max_length=255)
+    booking_number = models.CharField(max_length=limits.BOOKING_NUMBER_LENGTH)
     number_key = models.TextField(editable=False)
     booked_on = models.DateField(null=True, blank=True)
     age = models.PositiveSmallIntegerField(
-        "stated age", null=True, blank=True, validators=between(5, 120)
+        "stated age", null=True, blank=True, validators=between(limits.YOUNGEST, limits.OLDEST)
     )
     height_cm = models.PositiveSmallIntegerField(
         "height (cm)", null=True, blank=True, validators=between(50, 250)
     )
     weight_kg = models.PositiveSmallIntegerField(
-        "weight (kg)", null=True, blank=True, validators=between(15, 400)
+        "weight (kg)",
+        null=True,
+        blank=True,
+        validators=between(limits.LIGHTEST_KG, limits.HEAVIEST_KG),
     )
-    hair = models.CharField(max_length=50, blank=True)
-    eyes = models.CharField(max_length=50, blank=True)
-    charges = models.TextField(max_length=5000, blank=True)
+    hair = models.CharField(max_length=limits.COLOUR_LENGTH, blank=True)
+    eyes = models.CharField(max_length=limits.COLOUR_LENGTH, blank=True)
+    charges = models.TextField(max_length=limits.CHARGES_LENGTH, blank=True)
     marks = models.JSONField("scars, marks and tattoos", blank=True)
     mark_bits = models.IntegerField()
     marks_checked = models.BooleanField(

@@ -18,9 +18,9 @@ from mugshots.events.records import (
     MergeUndone,
     OffenderMerged,
 )
+from mugshots.history.versions import Change, changes_to
 from mugshots.models import Booking, Duplicate, Offender
 from mugshots.operations import offender_details
-from mugshots.versions import Change, changes_to
 
 Pair = tuple[UUID, UUID, str]
 

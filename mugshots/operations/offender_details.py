@@ -17,9 +17,9 @@ from mugshots.events.records import (
     PersonStated,
     ReopeningEnded,
 )
+from mugshots.history.sources import FIELDS, NAMES, NOTHING, BookingSource, Sources, rank
+from mugshots.history.versions import changes_to, details_of, differences
 from mugshots.models import Booking, Offender
-from mugshots.sources import FIELDS, NAMES, NOTHING, Row, Sources, rank
-from mugshots.versions import changes_to, details_of, differences
 
 
 def settle(act: Act, person: UUID, *, leaving: Collection[UUID] = (), order: str = "") -> None:
@@ -48,7 +48,9 @@ def reread(act: Act, person: UUID, *, leaving: Collection[UUID] = (), order: str
         record: Sources(
             changes[record.id],
             {
-                b.id: Row.of(rank(b.booked_on, b.number_key), b.id in shown, changes[b.id])
+                b.id: BookingSource.of(
+                    rank(b.booked_on, b.number_key), b.id in shown, changes[b.id]
+                )
                 for b in bookings
                 if b.filed_under == record.id
             },

@@ -20,11 +20,11 @@ from mugshots.events.records import (
     OffenderRegistered,
     OffenderReopened,
 )
+from mugshots.history.versions import booking_facts, details_of, ever_recorded, person_facts
 from mugshots.importing.identifiers import person_id_in
 from mugshots.models import Booking, Offender
 from mugshots.operations import offender_details
 from mugshots.operations.merges import find_duplicates
-from mugshots.versions import booking_facts, details_of, ever_recorded, person_facts
 
 EARLIEST = date(1850, 1, 1)
 MAX_RETENTION_YEARS = 50

@@ -6,8 +6,8 @@ from django.db.models import F
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
+from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.events.codings import CodingCorrected, CodingRecorded, CodingWithdrawn, RaterEnrolled
-from mugshots.index_lookups import fetch_values
 from mugshots.models import Coding, Rater
 from mugshots.projections.raters import retallied
 

@@ -7,8 +7,8 @@ from uuid import UUID
 
 from django.db.models import F
 
+from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core.agreement import agreement
-from mugshots.index_lookups import fetch_values
 from mugshots.models import Coding, Rater
 
 

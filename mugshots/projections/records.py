@@ -9,6 +9,7 @@ from psycopg.types.json import Jsonb
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
+from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core import keys, marks
 from mugshots.events.records import (
     BOOKING_CORRECTIONS,
@@ -28,7 +29,6 @@ from mugshots.events.records import (
     PersonStated,
     ReopeningEnded,
 )
-from mugshots.index_lookups import fetch_values
 from mugshots.models import Booking, Duplicate, FormerKey, Offender
 
 

@@ -13,6 +13,7 @@ from accounts.operations import log_access
 from accounts.roles import Right
 from mugshots import people_search
 from mugshots.api.serializers import BookingSerializer, OffenderSerializer
+from mugshots.core.limits import BOOKING_NUMBER_LENGTH, ORDER_REFERENCE_LENGTH, PERSON_ID_LENGTH
 from mugshots.models import Order
 from orders import certificates
 from orders.operations import actions, expungement
@@ -21,8 +22,8 @@ from web.api.base import RecordSerializer, RecordViewSet, Strict, valid
 
 class SubjectSerializer(Strict):
     subject = serializers.UUIDField(required=False, help_text="An offender's id, or a booking's.")
-    booking_number = serializers.CharField(required=False, max_length=255)
-    person_id = serializers.CharField(required=False, max_length=100)
+    booking_number = serializers.CharField(required=False, max_length=BOOKING_NUMBER_LENGTH)
+    person_id = serializers.CharField(required=False, max_length=PERSON_ID_LENGTH)
 
     def validate(self, attrs: Any) -> Any:
         if len(attrs.keys() & SubjectSerializer._declared_fields.keys()) != 1:
@@ -32,7 +33,7 @@ class SubjectSerializer(Strict):
 
 class OrderRequestSerializer(SubjectSerializer):
     action = serializers.ChoiceField(actions.ACTIONS)
-    reference = serializers.CharField(max_length=200)
+    reference = serializers.CharField(max_length=ORDER_REFERENCE_LENGTH)
     reason = serializers.CharField(
         max_length=1000, default="", help_text="For a hold, or for expunging in spite of one."
     )

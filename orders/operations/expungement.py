@@ -19,7 +19,7 @@ from mugshots.models import Booking, Offender
 from mugshots.names_and_numbers import identity_of, own_numbers
 from mugshots.operations.journal_entries import enter_in_journal
 from mugshots.operations.offender_details import settle
-from mugshots.report_screen import name_keys
+from mugshots.report_privacy import name_keys
 from orders.cases import holds_on, mentions_of
 from orders.erasure import case_copies, embeddings, import_files
 from orders.erasure.reasons import black_out_notes

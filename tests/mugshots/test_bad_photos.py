@@ -13,7 +13,7 @@ from PIL import Image
 from ledger.refusals import Invalid
 from mugshots import images
 from mugshots.models import Photo
-from mugshots.operations.imports.history import import_events
+from mugshots.operations.imports.exported_events import import_events
 from tests.mugshots.test_exports import contents, exported
 from tests.mugshots.test_images import marked, red_corners, saved, shown
 from tests.mugshots.test_photo_matching import REPORTED

@@ -10,7 +10,7 @@ from mugshots.events.records import Mark
 from mugshots.importing.staging import Folder
 from mugshots.models import Booking, Coding, Offender, Photo
 from mugshots.operations import codings, merges, photos
-from mugshots.operations.imports.history import import_events
+from mugshots.operations.imports.exported_events import import_events
 from mugshots.operations.imports.runs import Run
 from orders.operations import expungement, sealing
 from tests.support.drivers import INCIDENT, SCALES, DepartmentDriver, look, portrait

@@ -8,9 +8,9 @@ import pytest
 from ledger import replay
 from ledger.refusals import Refusal
 from mugshots.events.records import OffenderDetails
+from mugshots.history.versions import details_of, ever_recorded
 from mugshots.models import Booking, Offender
 from mugshots.operations import merges, offenders
-from mugshots.versions import details_of, ever_recorded
 from orders.operations import expungement, sealing
 from tests.support.people import roster
 

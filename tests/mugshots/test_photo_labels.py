@@ -18,7 +18,7 @@ from mugshots.importing.staging import Folder
 from mugshots.models import Booking, Coverage, DepthTally, Duplicate, Photo, Tombstone
 from mugshots.operations import photos
 from mugshots.operations.imports import photos as importing
-from mugshots.operations.imports.history import import_events
+from mugshots.operations.imports.exported_events import import_events
 from mugshots.operations.imports.runs import Run
 from orders.operations import expungement, sealing
 from retrieval.queries import searchable, showable

@@ -17,11 +17,11 @@ from mugshots import storage, tasks
 from mugshots.events.photos import Framing
 from mugshots.images import read_image
 from mugshots.importing.folders import File
-from mugshots.importing.photo_claims import Claims
+from mugshots.importing.photo_claims import PhotoClaims
 from mugshots.importing.staging import Folder
 from mugshots.models import Photo
 from mugshots.operations import photos
-from mugshots.operations.imports.history import import_events
+from mugshots.operations.imports.exported_events import import_events
 from mugshots.operations.imports.photos import import_photos
 from mugshots.operations.imports.runs import Run
 from orders.operations import expungement, sealing
@@ -75,7 +75,7 @@ def test_a_writer_that_fails_leaves_no_file_and_takes_none(dept, load, monkeypat
             dept.system, photo=photo.id, framing=Framing(turns=1)
         ),
         "suspect": lambda: dept.suspect(case),
-        "import": lambda: import_photos(run_in(dept), file_for(photo), Claims()),
+        "import": lambda: import_photos(run_in(dept), file_for(photo), PhotoClaims()),
         "events": lambda: import_events(run_in(other), *paths),
     }[writer]
     monkeypatch.setattr(store, "project", failing)
@@ -97,7 +97,7 @@ def test_a_stopped_import_leaves_no_file(dept):
         raise Invalid("The import was discarded.")
 
     with pytest.raises(Invalid):
-        import_photos(run_in(dept, progress=stop), file_for(dept.book()), Claims())
+        import_photos(run_in(dept, progress=stop), file_for(dept.book()), PhotoClaims())
     assert not strays(dept)
 
 
@@ -158,7 +158,7 @@ def test_neither_a_sweep_nor_a_failed_upload_takes_a_file_from_a_live_import(dep
         with suppress(RuntimeError), storage.keeping(department, image(1)):
             failing()
 
-    import_photos(run_in(dept, progress=meanwhile), file_for(photo), Claims())
+    import_photos(run_in(dept, progress=meanwhile), file_for(photo), PhotoClaims())
     assert (stored(department), len(needed(dept))) == (needed(dept), 4)
 
 

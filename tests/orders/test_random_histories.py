@@ -17,9 +17,9 @@ from ledger.postgres import query
 from ledger.refusals import Conflict
 from ledger.verification import verify
 from mugshots.events.records import BookingDetails, OffenderDetails
+from mugshots.history.versions import details_of
 from mugshots.models import Booking, Offender, Photo
 from mugshots.operations import merges, offenders, photos
-from mugshots.versions import details_of
 from orders.operations import expungement, sealing
 from tests.support.drivers import picture, redact_all
 from witnesses.operations.packs import export_pack

@@ -13,8 +13,8 @@ from mugshots.events.records import (
     OffenderDetails,
     OffenderRegistered,
 )
+from mugshots.history.versions import details_of, differences
 from mugshots.models import Booking, Offender
-from mugshots.versions import details_of, differences
 
 HEADER = "Booking,SID,Name,Sex,DOB,Age,Booked,Height,Race\n"
 

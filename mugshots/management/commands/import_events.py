@@ -8,7 +8,7 @@ from accounts.acts import Act
 from accounts.queries import department_named
 from mugshots.importing.staging import Folder
 from mugshots.management.reading import ReadingCommand
-from mugshots.operations.imports.history import import_events
+from mugshots.operations.imports.exported_events import import_events
 from mugshots.operations.imports.runs import Run
 
 

@@ -15,13 +15,13 @@ from ledger import store
 from ledger.refusals import Invalid
 from ledger.store import Entry
 from mugshots import queries
+from mugshots.bulk_sql.lookups import fetch_rows
 from mugshots.core import keys, packing
 from mugshots.events.codings import CodingCorrected, CodingRecorded
 from mugshots.importing import columns, photo_names
 from mugshots.importing.identifiers import number_in
 from mugshots.importing.staging import ADDED
 from mugshots.importing.tables import Row, Table, read_table
-from mugshots.index_lookups import fetch_rows
 from mugshots.models import Booking, Catalogue, Coding, Photo
 from mugshots.operations.codings import enrol_rater
 from mugshots.operations.imports.runs import Run, batches
@@ -34,7 +34,7 @@ _NOT_VISIBLE = ("", "0", "00", "nv", "na", "nan", "null", "none", "notvisible")
 
 
 @dataclass(frozen=True)
-class Sheet:
+class CodingSheet:
     table: Table
     catalogue: Catalogue
     # The places of the columns that say whose coding it is, and of the features.
@@ -71,7 +71,7 @@ class Sheet:
         return values
 
 
-def open_sheet(act: Act, path: Path, encoding: str) -> Sheet:
+def open_sheet(act: Act, path: Path, encoding: str) -> CodingSheet:
     catalogue = queries.current_catalogue(act.department.id)
     labels = {keys.folded(entry.label): key for key, entry in catalogue.entries.items()}
     labels |= {keys.folded(key): key for key in catalogue.keys}
@@ -91,7 +91,7 @@ def open_sheet(act: Act, path: Path, encoding: str) -> Sheet:
         raise Invalid("The table needs a column “booking_number”, to say whose photo was coded.")
     if not features:
         raise Invalid("No column is headed by the key or the label of a feature in the catalogue.")
-    return Sheet(table, catalogue, places, features)
+    return CodingSheet(table, catalogue, places, features)
 
 
 def import_codings(run: Run, path: Path, encoding: str = "") -> None:
@@ -109,7 +109,9 @@ def import_codings(run: Run, path: Path, encoding: str = "") -> None:
 
 
 class _Batch:
-    def __init__(self, run: Run, sheet: Sheet, rows: Sequence[Row], settled: set[UUID]) -> None:
+    def __init__(
+        self, run: Run, sheet: CodingSheet, rows: Sequence[Row], settled: set[UUID]
+    ) -> None:
         self.run, self.act, self.sheet, self.rows, self.settled = run, run.act, sheet, rows, settled
         numbers = {keys.identifier(sheet.number(cells)) for _, cells in rows}
         found = fetch_rows(Booking, "number_key", numbers, self.act.department.id)

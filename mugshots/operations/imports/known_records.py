@@ -9,13 +9,13 @@ from functools import partial
 from typing import NamedTuple
 from uuid import UUID
 
+from mugshots.bulk_sql.lookups import fetch_values, probe_rows
 from mugshots.core import keys
 from mugshots.core.strangers import Facts
 from mugshots.events.records import BookingDetails, OffenderDetails
-from mugshots.index_lookups import fetch_values, probe_rows
+from mugshots.history.sources import BookingSource, Sources, rank, stated
+from mugshots.history.versions import Change, Versions, changes_to, details_of, person_facts
 from mugshots.models import Booking, FormerKey, Offender
-from mugshots.sources import Row, Sources, rank, stated
-from mugshots.versions import Change, Versions, changes_to, details_of, person_facts
 
 _BOOKING_FIELDS = tuple(BookingDetails.model_fields)
 
@@ -40,7 +40,7 @@ class _Record(NamedTuple):
     race: str
 
 
-class Stored(NamedTuple):
+class StoredBooking(NamedTuple):
     """A booking, as the table has it."""
 
     id: UUID
@@ -68,7 +68,7 @@ class Stored(NamedTuple):
 
 
 @dataclass(slots=True)
-class Booked:
+class KnownBooking:
     """Enough of a booking to rank it among its person's, and to tell their age."""
 
     id: UUID
@@ -86,22 +86,22 @@ class KnownPerson:
     # None for someone new.
     stored: OffenderDetails | None = None
     sealed: bool = False
-    bookings: dict[UUID, Booked] = field(default_factory=dict)
+    bookings: dict[UUID, KnownBooking] = field(default_factory=dict)
     # What this batch's rows say, by booking.
     said: dict[UUID, OffenderDetails] = field(default_factory=dict)
 
 
-class Holdings:
+class KnownRecords:
     """Sealed records included. Histories are read only for the few rows that need them."""
 
     def __init__(self, department: UUID, numbers: Collection[str], ids: Collection[str]) -> None:
         self.department, self._changes = department, dict[UUID, list[Change]]()
         former = probe_rows(FormerKey, "key", {*numbers, *ids}, department, _Former)
-        bookings = probe_rows(Booking, "number_key", numbers, department, Stored)
+        bookings = probe_rows(Booking, "number_key", numbers, department, StoredBooking)
         self.by_number = {booking.number_key: booking for booking in bookings}
         renumbered = {each.booking_id for each in former if each.booking_id}
         bookings += probe_rows(
-            Booking, "id", renumbered - {b.id for b in bookings}, department, Stored
+            Booking, "id", renumbered - {b.id for b in bookings}, department, StoredBooking
         )
         wanted = {b.filed_under for b in bookings} | {each.offender_id for each in former}
         records = self._records(ids, wanted - {None})
@@ -115,7 +115,7 @@ class Holdings:
                 )
             )
         self.by_id = {record.id_key: self.people[record.id] for record in records if record.id_key}
-        self.once_numbered: dict[str, list[Stored]] = defaultdict(list)
+        self.once_numbered: dict[str, list[StoredBooking]] = defaultdict(list)
         self.once_identified: dict[str, list[KnownPerson]] = defaultdict(list)
         for each in former:
             if each.booking_id:
@@ -124,7 +124,7 @@ class Holdings:
                 self.once_identified[each.key].append(self.people[each.offender_id])
         columns = "filed_under, id, booked_on, number_key, age, sealed"
         for owner, *values in fetch_values(Booking, "offender_id", self.merged, columns):
-            self.people[owner].bookings[values[0]] = Booked(*values)
+            self.people[owner].bookings[values[0]] = KnownBooking(*values)
 
     def _records(self, ids: Collection[str], wanted: set[UUID]) -> list[_Record]:
         """With every record that is merged with one of them."""
@@ -141,7 +141,7 @@ class Holdings:
         self.merged[person.holder].append(person)
         return person
 
-    def book(self, person: KnownPerson, booking: Booked, said: OffenderDetails) -> None:
+    def book(self, person: KnownPerson, booking: KnownBooking, said: OffenderDetails) -> None:
         """A new booking, which has no history to look up."""
         person.bookings[booking.id], person.said[booking.id] = booking, said
         self._changes[booking.id] = []
@@ -183,7 +183,9 @@ class Holdings:
         """With this batch's rows as the latest word."""
         changes = self.changes(person.id, *person.bookings) if person.stored else {}
         rows = {
-            id: Row.of(rank(each.booked_on, each.number_key), not each.sealed, changes.get(id, []))
+            id: BookingSource.of(
+                rank(each.booked_on, each.number_key), not each.sealed, changes.get(id, [])
+            )
             for id, each in person.bookings.items()
         }
         for id, said in person.said.items():

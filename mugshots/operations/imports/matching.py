@@ -10,10 +10,10 @@ from mugshots.core import keys
 from mugshots.core.births import booked_before_birth
 from mugshots.core.strangers import alike, is_stranger
 from mugshots.events.records import OffenderDetails
+from mugshots.history.sources import NOTHING
+from mugshots.history.versions import person_facts
 from mugshots.importing.bookings import ParsedBooking
-from mugshots.operations.imports.known_records import Holdings, KnownPerson, Stored
-from mugshots.sources import NOTHING
-from mugshots.versions import person_facts
+from mugshots.operations.imports.known_records import KnownPerson, KnownRecords, StoredBooking
 
 SOMEONE_ELSE = "belongs to someone else: it has another name, sex, birth or booking date."
 
@@ -25,10 +25,10 @@ class Rejected(Exception):
 class RowMatcher:
     """It changes nothing."""
 
-    def __init__(self, held: Holdings) -> None:
+    def __init__(self, held: KnownRecords) -> None:
         self.held, self.today = held, timezone.localdate()
 
-    def booking_for(self, reading: ParsedBooking, number: str) -> Stored | None:
+    def booking_for(self, reading: ParsedBooking, number: str) -> StoredBooking | None:
         """The one with this number, or else the one that had it until it was corrected."""
         current, day = self.held.by_number.get(number), reading.booking.booked_on
         if not (formers := self.held.once_numbered.get(number)):
@@ -36,7 +36,7 @@ class RowMatcher:
         fitting = [one for one in (current, *formers) if one and self._fits(reading, one)]
         return min(fitting, key=lambda one: one.booked_on != day, default=current)
 
-    def _fits(self, reading: ParsedBooking, booking: Stored) -> bool:
+    def _fits(self, reading: ParsedBooking, booking: StoredBooking) -> bool:
         """A number that was given by mistake is likely someone's, so the row must bear it out."""
         person, day = self.held.people[booking.filed_under], reading.booking.booked_on
         borne_out = self._shares_a_name(reading, person) or (
@@ -87,7 +87,7 @@ class RowMatcher:
         return None
 
     def said_of(
-        self, known: Stored, person: KnownPerson, reading: ParsedBooking
+        self, known: StoredBooking, person: KnownPerson, reading: ParsedBooking
     ) -> tuple[OffenderDetails, KnownPerson | None]:
         """What the row says of this very record, and any other that has the row's person ID."""
         said = reading.person

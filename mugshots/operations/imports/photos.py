@@ -17,15 +17,15 @@ from ledger import store
 from ledger.refusals import Invalid
 from ledger.store import Entry
 from mugshots import journal, storage
+from mugshots.bulk_sql.lookups import fetch_rows
 from mugshots.core import keys
 from mugshots.core.photo_kinds import PhotoKind
 from mugshots.events.photos import LabelledPhotoAdded, PhotoAdded, PhotoLeft, PhotoRelabelled
 from mugshots.images import read_image
 from mugshots.importing import photo_labels, photo_names
 from mugshots.importing.folders import File
-from mugshots.importing.photo_claims import REJECTED, Claims
+from mugshots.importing.photo_claims import REJECTED, PhotoClaims
 from mugshots.importing.staging import EXPUNGED
-from mugshots.index_lookups import fetch_rows
 from mugshots.models import Booking, Offender, Photo
 from mugshots.operations import merges
 from mugshots.operations.imports.runs import Run, batches
@@ -54,7 +54,7 @@ class PhotoImport:
         return uuid5(self.booking.id, self.original)
 
 
-def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> None:
+def import_photos(run: Run, files: Sequence[File] | None, claims: PhotoClaims) -> None:
     department = run.act.department.id
     tasks = [PhotoImport(claim.file, claim.number, claim.problem) for claim in claims.on(files)]
     indexes = photo_labels.alphabet(file.name for file in files or ())
@@ -74,7 +74,7 @@ def import_photos(run: Run, files: Sequence[File] | None, claims: Claims) -> Non
         storage.sweep(department)
 
 
-def _match(department: UUID, batch: Sequence[PhotoImport], claims: Claims) -> None:
+def _match(department: UUID, batch: Sequence[PhotoImport], claims: PhotoClaims) -> None:
     wanted = {keys.identifier(text) for task in batch for text in _numbers(task)}
     wanted |= {keys.identifier(claims.diverted[key][1]) for key in wanted if key in claims.diverted}
     bookings = {

@@ -9,7 +9,6 @@ from accounts.acts import Act
 from ledger.store import Entry
 from mugshots import journal
 from mugshots.core import keys
-from mugshots.corrections import Corrections
 from mugshots.events.records import (
     BookingAmended,
     BookingDetails,
@@ -21,15 +20,21 @@ from mugshots.events.records import (
     label,
     quoted,
 )
+from mugshots.history.corrections import Corrections
+from mugshots.history.sources import NOTHING, stated
+from mugshots.history.versions import differences
 from mugshots.importing.bookings import ParsedBooking
 from mugshots.importing.staging import EXPUNGED
 from mugshots.models import Duplicate
 from mugshots.operations import merges, offender_details
-from mugshots.operations.imports.known_records import Booked, Holdings, KnownPerson, Stored
+from mugshots.operations.imports.known_records import (
+    KnownBooking,
+    KnownPerson,
+    KnownRecords,
+    StoredBooking,
+)
 from mugshots.operations.imports.matching import SOMEONE_ELSE, Rejected, RowMatcher
 from mugshots.operations.journal_entries import seal_returning
-from mugshots.sources import NOTHING, stated
-from mugshots.versions import differences
 
 
 @dataclass(frozen=True)
@@ -47,7 +52,7 @@ class Replacement:
         return f"Booking {self.booking_number}: {label(self.field)} was set to {values}."
 
 
-class Plan:
+class ImportPlan:
     """Blanks never overwrite, and only a value that is new in the source replaces a correction.
 
     A rejected row changes nobody, and a second run finds nothing to do.
@@ -66,7 +71,7 @@ class Plan:
         readable = [reading for reading in readings if not reading.problem]
         numbers = [keys.identifier(reading.booking.booking_number) for reading in readable]
         ids = {keys.identifier(reading.person.person_id) for reading in readable} - {""}
-        self.held = Holdings(department, {*numbers}, ids)
+        self.held = KnownRecords(department, {*numbers}, ids)
         self.held.read_histories(
             reading.person
             for reading, number in zip(readable, numbers, strict=True)
@@ -132,7 +137,7 @@ class Plan:
             person = self.held.add(KnownPerson(offender, offender, said))
             if key:
                 self.held.by_id[key] = person
-        self.held.book(person, Booked(id, details.booked_on, number, details.age), said)
+        self.held.book(person, KnownBooking(id, details.booked_on, number, details.age), said)
         self._learn(reading, person, said)
         event = BookingImported(
             offender=person.id, details=details, flags=tuple(reading.flags), person=said
@@ -141,7 +146,7 @@ class Plan:
         self.new_numbers[id] = number
         return "created"
 
-    def _update(self, known: Stored, reading: ParsedBooking) -> str:
+    def _update(self, known: StoredBooking, reading: ParsedBooking) -> str:
         person = self.held.people[known.filed_under]
         repeated = reading.person.model_dump_json() == known.person_as_read
         before = self.updated.get(known.id) or known.details
@@ -188,7 +193,7 @@ class Plan:
         return "updated" if changed or person.details is not held else "unchanged"
 
     def _overlaid(
-        self, known: Stored, before: BookingDetails, reading: ParsedBooking
+        self, known: StoredBooking, before: BookingDetails, reading: ParsedBooking
     ) -> tuple[BookingDetails, list[Replacement]]:
         held = vars(before)
         news = {n: v for n, v in vars(reading.booking).items() if v and v != held[n]}
@@ -199,7 +204,9 @@ class Plan:
         values = {name: corrections.resolve(name, value) for name, value in news.items()}
         return before.model_copy(update=values), _replaced(reading, corrections, held, values)
 
-    def _if_new(self, known: Stored, person: KnownPerson, said: OffenderDetails) -> OffenderDetails:
+    def _if_new(
+        self, known: StoredBooking, person: KnownPerson, said: OffenderDetails
+    ) -> OffenderDetails:
         """All that the booking's row has said, if this adds to it. Otherwise nothing."""
         if said is NOTHING:
             return said

@@ -13,7 +13,7 @@ from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from mugshots.core import keys
-from mugshots.corrections import corrected_keys
+from mugshots.history.corrections import corrected_keys
 from mugshots.importing.bookings import ParsedBooking
 from mugshots.importing.folders import files_in
 from mugshots.importing.rosters import Options, open_roster
@@ -21,8 +21,8 @@ from mugshots.importing.staging import Folder
 from mugshots.importing.tables import Row
 from mugshots.models import Import
 from mugshots.operations.imports import codings, mappings
-from mugshots.operations.imports.plans import Plan, Replacement
-from mugshots.report_screen import ReportScreen
+from mugshots.operations.imports.plans import ImportPlan, Replacement
+from mugshots.report_privacy import PrivacyFilter
 
 ROWS = 2000
 # How far a roster is searched for rows that replace a correction, while a page waits.
@@ -89,7 +89,7 @@ def look_over(act: Act, kind: str, folder: Folder, options: Options) -> ImportPr
 
 
 def _roster(act: Act, table: Path, found: ImportPreview) -> None:
-    screen = ReportScreen(act.department.id)
+    screen = PrivacyFilter(act.department.id)
 
     def shown(rows: Iterable[Row]) -> bool:
         return not any(screen.hides_row(found.headers, cells) for _, cells in rows)
@@ -103,7 +103,7 @@ def _roster(act: Act, table: Path, found: ImportPreview) -> None:
         found.fields = roster.fields(found.options)
         readings = list(roster.bookings(found.options, act.today, ROWS))
         found.rows = roster.total_rows
-    plan = Plan(act.department.id, readings)
+    plan = ImportPlan(act.department.id, readings)
     outcomes, found.replacements = plan.outcomes, plan.replacements
     found.readings = [
         (outcome, reading)
@@ -127,4 +127,4 @@ def _later_replacements(act: Act, table: Path, found: ImportPreview) -> None:
             or keys.identifier(reading.person.person_id) in ids
         ]
         found.more_may_be_replaced = roster.total_rows >= SEARCHED_ROWS
-    found.replacements = Plan(act.department.id, touching).replacements
+    found.replacements = ImportPlan(act.department.id, touching).replacements

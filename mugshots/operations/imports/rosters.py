@@ -8,10 +8,10 @@ from django.db import transaction
 from accounts.roles import Right
 from ledger import store
 from mugshots.importing.folders import files_in
-from mugshots.importing.photo_claims import Claims, PhotoAssignment
+from mugshots.importing.photo_claims import PhotoAssignment, PhotoClaims
 from mugshots.importing.rosters import Options, Roster, open_roster
 from mugshots.operations.imports import mappings, photos
-from mugshots.operations.imports.plans import Plan
+from mugshots.operations.imports.plans import ImportPlan
 from mugshots.operations.imports.runs import Run, batches
 
 
@@ -22,18 +22,18 @@ def import_roster(run: Run, table: Path | None, images: Path | None, options: Op
     with ExitStack() as stack:
         # Opened first, so that a bad archive is refused before anything is imported.
         files = stack.enter_context(files_in(images)) if images else None
-        claims = Claims()
+        claims = PhotoClaims()
         if table:
             roster = stack.enter_context(open_roster(table, options.encoding))
             options = mappings.with_saved(act, roster.table.headers, options)
-            claims = Claims(roster.table.headers, roster.fields(options))
+            claims = PhotoClaims(roster.table.headers, roster.fields(options))
             _import_bookings(run, roster, options, claims, with_files=files is not None)
         if files is not None or claims.enclosed:
             photos.import_photos(run, files, claims)
 
 
 def _import_bookings(
-    run: Run, roster: Roster, options: Options, claims: Claims, *, with_files: bool
+    run: Run, roster: Roster, options: Options, claims: PhotoClaims, *, with_files: bool
 ) -> None:
     done = 0
     for batch in batches(roster.bookings(options, run.act.today)):
@@ -44,7 +44,7 @@ def _import_bookings(
             act = run.act
             store.lock(act.department.id)
             run.progress("bookings", done, roster.total_rows)
-            plan = Plan(act.department.id, batch)
+            plan = ImportPlan(act.department.id, batch)
             plan.carry_out(act)
             # Under the lock, so that an expungement cannot miss a row on its way to the report.
             for reading in batch:

@@ -12,7 +12,7 @@ from accounts.acts import Act
 from mugshots import journal
 from mugshots.importing.staging import REMOVED, Folder
 from mugshots.importing.tables import Row
-from mugshots.report_screen import ReportScreen
+from mugshots.report_privacy import PrivacyFilter
 
 T = TypeVar("T")
 OUTCOMES = ("created", "updated", "unchanged", "rejected")
@@ -27,7 +27,7 @@ class Run:
     # Told the stage, and how much of it is done out of how much. It may stop the run by raising.
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None
     counts: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(OUTCOMES, 0)))
-    _screen: ReportScreen | None = None
+    _screen: PrivacyFilter | None = None
 
     @property
     def act(self) -> Act:
@@ -52,10 +52,10 @@ class Run:
             name, reason = "", f"{reason} {REMOVED}"
         self.folder.reject("photos", ["File"], [name], number, reason)
 
-    def _current_screen(self) -> ReportScreen:
+    def _current_screen(self) -> PrivacyFilter:
         department = self.by.department.id
         if not self._screen or self._screen.newest_order != journal.newest_order(department):
-            self._screen = ReportScreen(department)
+            self._screen = PrivacyFilter(department)
         return self._screen
 
 

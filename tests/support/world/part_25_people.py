@@ -7,7 +7,7 @@ from mugshots.events.records import (
 from mugshots.importing.bookings import ParsedBooking
 from mugshots.models import Booking
 from mugshots.operations import offenders
-from mugshots.operations.imports.plans import Plan
+from mugshots.operations.imports.plans import ImportPlan
 from orders.operations import sealing
 from tests.support.world import MARKER
 
@@ -18,7 +18,7 @@ def build(dept):
     def imported(number, surname, **more):
         person = OffenderDetails(person_id="P-25", surname=surname, **more)
         reading = ParsedBooking([(1, [])], person, BookingDetails(booking_number=number))
-        Plan(act.department.id, [reading]).carry_out(act)
+        ImportPlan(act.department.id, [reading]).carry_out(act)
         return Booking.objects.get(department=act.department, booking_number=number)
 
     first = imported("P-1", MARKER)

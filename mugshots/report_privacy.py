@@ -30,7 +30,7 @@ def name_keys(full_names: Iterable[tuple[str, str]]) -> set[str]:
     return found
 
 
-class ReportScreen:
+class PrivacyFilter:
     def __init__(self, department: UUID) -> None:
         self.department = department
         # A screen is out of date once there is a newer order.

@@ -13,8 +13,8 @@ from mugshots.events.records import (
     BookingCorrected,
     OffenderCorrected,
 )
+from mugshots.history.versions import Change
 from mugshots.models import Booking, FormerKey, Import, Offender
-from mugshots.versions import Change
 
 
 @dataclass(frozen=True)

@@ -10,6 +10,7 @@ from uuid import UUID
 from ledger.events import PayloadRestated
 from ledger.models import Envelope
 from ledger.registry import TYPES, Event, Value
+from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core.strangers import Facts
 from mugshots.events.records import (
     RECORD_CHANGES,
@@ -17,7 +18,6 @@ from mugshots.events.records import (
     CorrectionSetAside,
     OffenderDetails,
 )
-from mugshots.index_lookups import fetch_values
 
 V = TypeVar("V", bound=Value)
 _COLUMNS = (

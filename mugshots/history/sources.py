@@ -10,7 +10,6 @@ from typing import Any
 from uuid import UUID
 
 from mugshots.core.strangers import alike
-from mugshots.corrections import Correction, Corrections, imports_among, made_by_hand
 from mugshots.events.records import (
     BookingImported,
     CorrectionSetAside,
@@ -20,7 +19,8 @@ from mugshots.events.records import (
     OffenderReopened,
     PersonStated,
 )
-from mugshots.versions import Change
+from mugshots.history.corrections import Correction, Corrections, imports_among, made_by_hand
+from mugshots.history.versions import Change
 
 NAMES = ("surname", "given_names")
 # The person ID says which record this is, so it does not come and go with a booking.
@@ -38,7 +38,7 @@ def stated(details: OffenderDetails) -> dict[str, Any]:
 
 
 @dataclass
-class Row:
+class BookingSource:
     """What one booking says of the person."""
 
     rank: Rank
@@ -52,7 +52,7 @@ class Row:
     set_aside: list[Correction] = field(default_factory=list)
 
     @classmethod
-    def of(cls, rank: Rank, visible: bool, changes: Sequence[Change]) -> "Row":
+    def of(cls, rank: Rank, visible: bool, changes: Sequence[Change]) -> "BookingSource":
         row = cls(rank, visible, recorded=changes[0] if changes else None)
         for change in changes:
             match change.event:
@@ -87,7 +87,7 @@ class Row:
 class Sources:
     """For one offender record: its stream, and the rows of the bookings filed under it."""
 
-    def __init__(self, changes: Sequence[Change], rows: Mapping[UUID, Row]) -> None:
+    def __init__(self, changes: Sequence[Change], rows: Mapping[UUID, BookingSource]) -> None:
         self.rows = dict(rows)
         self.held: list[tuple[Change, OffenderDetails]] = [
             (c, c.event.details) for c in changes if hasattr(c.event, "details")
@@ -110,7 +110,7 @@ class Sources:
         )
 
     @property
-    def visible(self) -> list[Row]:
+    def visible(self) -> list[BookingSource]:
         """Latest first."""
         return sorted((r for r in self.rows.values() if r.visible), key=lambda r: r.rank)[::-1]
 
@@ -135,7 +135,7 @@ class Sources:
         if name not in NAMES or not value:
             return []
 
-        def gives(row: Row) -> bool:
+        def gives(row: BookingSource) -> bool:
             return any(said and alike(said, value) for said in row.ever_said(name))
 
         earlier = [
@@ -186,7 +186,7 @@ class Sources:
     def _held_at(self, position: float) -> OffenderDetails:
         return next((d for c, d in reversed(self.held) if c.position < position), NOTHING)
 
-    def _presume(self, unread: Iterable[Row]) -> None:
+    def _presume(self, unread: Iterable[BookingSource]) -> None:
         imported = []
         for row in unread:
             if row.request in self.imports:
@@ -202,7 +202,7 @@ class Sources:
         typed |= {(each.field, each.value) for each in self.by_hand}
         return OffenderDetails(**dict(stated(self._held_at(position)).items() & typed))
 
-    def _presume_imported(self, rows: Collection[Row]) -> None:
+    def _presume_imported(self, rows: Collection[BookingSource]) -> None:
         """An import changed a record only for its latest booking, and filled blanks for any."""
         for row in rows:
             row.presumed = self.held[0][1]

@@ -1,0 +1,1 @@
+"""What the events of offenders and bookings say that their rows no longer do."""
