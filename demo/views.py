@@ -5,7 +5,7 @@ from django.views.decorators.http import require_POST
 from accounts.acts import Act
 from demo.seed import demo_department
 from witnesses.operations import credentials, drills
-from witnesses.views.witness import open_for_witness
+from witnesses.views.handover import open_for_witness
 
 
 @require_POST

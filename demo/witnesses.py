@@ -13,7 +13,7 @@ from demo.portraits import DRAWN_FEATURES
 from mugshots.operations.enrolment import enrolled_id
 from witnesses import instructions
 from witnesses.models import Showing, WitnessSession
-from witnesses.operations import descriptions, drills, viewing
+from witnesses.operations import descriptions, drills, picks, viewing
 from witnesses.operations.session_guards import as_witness
 from witnesses.terms import Then, Verdict
 
@@ -112,7 +112,7 @@ class SimulatedWitness:
             number += 1
             place, sureness = self._choose(page, number, lineup=session.is_lineup)
             tired = number >= patience and not session.is_lineup
-            viewing.answer_page(
+            picks.answer_page(
                 self._after(random.uniform(8, 45)),
                 number=number,
                 verdict=Verdict.PICKED if place else Verdict.NONE,
@@ -122,7 +122,7 @@ class SimulatedWitness:
         if sureness:
             percent = int(np.clip(round(random.normal(sureness, 17), -1), 0, 100))
             words = f"{_WORDS[min(percent // 20, 4)]}. (Simulated.)"
-            viewing.state_confidence(self._after(20), percent=percent, words=words)
+            picks.state_confidence(self._after(20), percent=percent, words=words)
 
     def _choose(
         self, page: list[Showing], number: int, *, lineup: bool

@@ -21,7 +21,7 @@ from tests.support.scripted import (
     ranked_gallery,
     tables,
 )
-from witnesses.operations import viewing
+from witnesses.operations import picks
 
 
 @pytest.fixture
@@ -30,7 +30,7 @@ def dept(db):
 
 
 def confident(viewer):
-    viewing.state_confidence(viewer.act, percent=20, words="Not sure")
+    picks.state_confidence(viewer.act, percent=20, words="Not sure")
     return viewer
 
 

@@ -31,9 +31,9 @@ from witnesses.operations import (
     drills,
     lineups,
     overrides,
-    paper_descriptions,
+    paper_forms,
+    picks,
     sessions,
-    viewing,
 )
 from witnesses.operations.redactions import redact
 from witnesses.queries.redactions import flags_due
@@ -65,7 +65,7 @@ def name_everywhere(scenario):
     witness = dept.add_witness(scenario.id, f"Sister of {NAME}")
     noted = CONDITIONS.model_copy(update={"view": said})
     viewer = dept.start_session(witness, kind="description", conditions=noted)
-    paper_descriptions.record_paper_description(
+    paper_forms.record_paper_description(
         act,
         session=viewer.id,
         text=said.upper(),
@@ -79,7 +79,7 @@ def name_everywhere(scenario):
         act, witness=witness, suspect=suspect, grounds=said, independent=True
     )
     shown = dept.present(lineup).acknowledge().answer()
-    viewing.state_confidence(shown.act, percent=60, words=said)
+    picks.state_confidence(shown.act, percent=60, words=said)
     adjudications.adjudicate(
         act, session=shown.id, finding="excluded", basis=said, independent=True
     )

@@ -34,6 +34,7 @@ from witnesses.operations import (
     descriptions,
     lineups,
     overrides,
+    picks,
     sessions,
     suspects,
     viewing,
@@ -242,11 +243,11 @@ class WitnessDriver:
         return self
 
     def answer(self, verdict="none", **more):
-        viewing.answer_page(self.act, number=self.step.page, verdict=verdict, **more)
+        picks.answer_page(self.act, number=self.step.page, verdict=verdict, **more)
         return self
 
     def finish(self, picked=None):
         if self.session.stage == "viewing":
             self.answer("picked", picked=picked) if picked else self.answer(then="stop")
-        viewing.state_confidence(self.act, percent=70, words="Fairly sure")
+        picks.state_confidence(self.act, percent=70, words="Fairly sure")
         return self

@@ -5,7 +5,7 @@ from datetime import timedelta
 from analytics.evidence import load_evidence, load_gallery
 from mugshots.queries import current_catalogue
 from tests.support.drivers import WitnessDriver, look
-from witnesses.operations import adjudications, drills, sessions, viewing
+from witnesses.operations import adjudications, drills, picks, sessions
 
 # For the description below, the nth of these ranks nth.
 LOOKS = [(1, 1), (1, 2), (2, 2), (1, 3), (2, 3), (3, 3), (3, 4), (4, 4), (4, 5), (5, 5)]
@@ -30,7 +30,7 @@ def answer(viewer, pick=None, pages=1, confidence=70):
             viewer.answer("picked", picked=places[0])
         else:
             viewer.answer(then="continue" if pick or pages or viewer.session.is_lineup else "stop")
-    viewing.state_confidence(viewer.act, percent=confidence, words="So sure")
+    picks.state_confidence(viewer.act, percent=confidence, words="So sure")
     return viewer
 
 

@@ -14,7 +14,7 @@ from tests.support.scenarios import text_of
 from witnesses.events.lineups import LineupDecided
 from witnesses.events.viewings import OutcomeRecorded, PageAnswered
 from witnesses.models import Lineup, WitnessSession
-from witnesses.operations import drills, sessions, viewing
+from witnesses.operations import drills, picks, sessions
 
 
 def told(scenario, viewer):
@@ -145,11 +145,11 @@ def test_a_page_left_to_change_answers_comes_back_whole_and_counts_once(dept):
 
 def test_a_page_left_by_stopping_comes_back_until_confidence_is_given(viewer):
     left = viewer.view().step.photos
-    viewing.resume_viewing(viewer.answer("unanswered", then="stop").act)
+    picks.resume_viewing(viewer.answer("unanswered", then="stop").act)
     assert (viewer.step.photos, viewer.session.photos_seen) == (left, 12)
     viewer.answer("picked", picked=1)
     with pytest.raises(Conflict, match="already done"):
-        viewing.resume_viewing(viewer.act)
+        picks.resume_viewing(viewer.act)
     assert viewer.finish().session.outcome == "picked"
 
 

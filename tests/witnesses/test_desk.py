@@ -21,12 +21,12 @@ from witnesses.operations import (
     credentials,
     drills,
     overrides,
-    paper_descriptions,
+    paper_forms,
     sessions,
     suspects,
 )
 from witnesses.operations.overrides import NeedsOverride
-from witnesses.queries import desk, leads
+from witnesses.queries import desk, leads, timeline
 
 NOTED = CONDITIONS.model_dump(mode="json", exclude_none=True)
 
@@ -169,7 +169,7 @@ def test_rule_16_a_paper_description_is_marked_and_trains_only_if_taken_before_p
     }
     with pytest.raises(Invalid, match="between the incident and now"):
         early = datetime(2020, 1, 1, tzinfo=UTC)
-        paper_descriptions.record_paper_description(
+        paper_forms.record_paper_description(
             scenario.act, session=viewer.id, taken_at=early, **taken
         )
     address = f"/api/v1/sessions/{viewer.id}/paper/"
@@ -207,7 +207,7 @@ def test_closing_reopening_and_resuming_are_events_and_a_closed_case_takes_no_ne
         with pytest.raises(Conflict, match="closed"):
             work()
     dept.browser("investigator").post(f"/cases/{scenario.id}/reopen/", {"reason": "New lead"})
-    told = " ".join(each.sentence for each in desk.case_timeline(scenario.act, scenario.case))
+    told = " ".join(each.sentence for each in timeline.case_timeline(scenario.act, scenario.case))
     for sentence in ("was resumed", "closed: “Done”", "reopened: “New lead”"):
         assert sentence in told
 

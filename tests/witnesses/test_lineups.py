@@ -12,11 +12,10 @@ from orders.operations.sealing import seal
 from tests.support.addresses import body
 from tests.support.drivers import CONDITIONS, WitnessDriver, look, portrait
 from tests.support.scenarios import place_of
-from witnesses import outcomes
 from witnesses.models import Lineup, Suspect
-from witnesses.operations import adjudications, lineups, viewing
+from witnesses.operations import adjudications, lineups, picks
 from witnesses.operations.overrides import NeedsOverride
-from witnesses.queries import fillers, leads
+from witnesses.queries import fillers, leads, session_wording
 from witnesses.queries.sessions import first_description
 
 NOTED = CONDITIONS.model_dump(mode="json", exclude_none=True)
@@ -89,7 +88,7 @@ def test_rule_15_outcome_confidence_and_time_are_kept_and_no_pick_becomes_a_lead
     picked = {"suspect": own, "filler": own % 6 + 1, "rejection": None}[outcome]
     later = viewer.act
     later.at = viewer.session.pages.get().created_at + timedelta(seconds=12)
-    viewing.answer_page(later, number=1, verdict="picked" if picked else "none", picked=picked)
+    picks.answer_page(later, number=1, verdict="picked" if picked else "none", picked=picked)
     viewer.finish()
     lineup.refresh_from_db()
     assert (lineup.outcome, lineup.confidence, lineup.seconds) == (outcome, 70, 12)
@@ -262,7 +261,7 @@ def test_rule_16_only_an_independent_finding_says_whether_the_suspect_was_guilty
     assert guilty("excluded", True) is False
     assert guilty("excluded", True, offender=other) is None
     assert guilty("confirmed", True, offender=other) is False
-    assert outcomes.finding(viewer.session).startswith(
+    assert session_wording.finding(viewer.session).startswith(
         f"{scenario.unlike.booking.offender.name} was confirmed"
     )
     assert Lineup.objects.get().outcome == "rejection"
@@ -278,7 +277,7 @@ def test_rule_16_a_suspect_merged_into_another_record_is_still_the_one_confirmed
         scenario.act, session=viewer.id, offender=alias.booking.offender_id, **finding
     )
     assert Lineup.objects.get().guilty is True
-    assert outcomes.finding(viewer.session).startswith(alias.booking.offender.name)
+    assert session_wording.finding(viewer.session).startswith(alias.booking.offender.name)
 
 
 def test_a_merge_does_not_let_one_person_be_named_a_suspect_twice(scenario):

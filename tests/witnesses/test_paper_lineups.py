@@ -11,9 +11,9 @@ from django.utils import timezone
 from ledger import replay
 from tests.support.drivers import CONDITIONS, WitnessDriver
 from tests.support.scenarios import text_of
-from witnesses import conditions
 from witnesses.models import Showing, WitnessSession
 from witnesses.operations import lineups
+from witnesses.queries import session_wording
 from witnesses.queries.sessions import shown_to
 
 RESULT = {"instructed": True, "verdict": "picked", "picked": 3, "percent": 80, "words": "Him"}
@@ -91,4 +91,4 @@ def test_the_time_since_the_incident_runs_to_the_showing_and_not_the_printing(sc
     api = scenario.dept.api("investigator")
     api.post(f"/api/v1/lineups/{session.lineup.id}/result/", RESULT | times)
     days = session.hours_since_incident // 24 + 1
-    assert ("Since the incident", f"{days:,} days") in conditions.in_words(printed.session)
+    assert ("Since the incident", f"{days:,} days") in session_wording.in_words(printed.session)

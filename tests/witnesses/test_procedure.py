@@ -19,7 +19,7 @@ from witnesses import instructions, steps
 from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged, StatementGiven
 from witnesses.events.viewings import OutcomeRecorded, PageShown, SearchRun
 from witnesses.models import Suspect
-from witnesses.operations import descriptions, sessions, viewing
+from witnesses.operations import descriptions, picks, sessions, viewing
 from witnesses.queries import leads
 from witnesses.queries import sessions as queries
 from witnesses.queries.fillers import photo_of
@@ -168,7 +168,7 @@ def test_a_photo_withdrawn_during_a_viewing_is_neither_shown_nor_picked(viewer):
         viewer,
         Conflict,
         "no longer available",
-        viewing.answer_page,
+        picks.answer_page,
         number=1,
         verdict="picked",
         picked=1,
@@ -204,22 +204,22 @@ def test_rule_9_each_answer_is_an_outcome_and_asks_for_confidence(viewer, answer
     ],
 )
 def test_an_unclear_answer_to_a_page_is_refused(viewer, answer):
-    refused(viewer.view(), Invalid, ".", viewing.answer_page, number=1, **answer)
+    refused(viewer.view(), Invalid, ".", picks.answer_page, number=1, **answer)
 
 
 def test_a_page_answered_twice_does_not_skip_the_next(viewer):
     viewer.view().answer()
-    refused(viewer, Conflict, "no longer open", viewing.answer_page, number=1, verdict="none")
+    refused(viewer, Conflict, "no longer open", picks.answer_page, number=1, verdict="none")
     assert viewer.step.page == 2
 
 
 def test_rule_10_confidence_comes_before_staff_see_anything_and_is_then_locked(viewer):
     viewer.view().answer("picked", picked=1)
     assert leads.leads_of(viewer.session) == queries.pages_shown(viewer.session) == []
-    refused(viewer, Invalid, "100", viewing.state_confidence, percent=101, words="Sure")
-    refused(viewer, Invalid, "blank", viewing.state_confidence, percent=50, words=" ")
-    viewing.state_confidence(viewer.act, percent=0, words="Not at all")
-    refused(viewer, Conflict, "has finished", viewing.state_confidence, percent=99, words="Sure")
+    refused(viewer, Invalid, "100", picks.state_confidence, percent=101, words="Sure")
+    refused(viewer, Invalid, "blank", picks.state_confidence, percent=50, words=" ")
+    picks.state_confidence(viewer.act, percent=0, words="Not at all")
+    refused(viewer, Conflict, "has finished", picks.state_confidence, percent=99, words="Sure")
     assert (viewer.session.confidence, len(leads.leads_of(viewer.session))) == (0, 1)
 
 
@@ -227,7 +227,7 @@ def test_a_finished_session_takes_nothing_more(viewer):
     viewer.view().finish()
     refused(viewer, Conflict, "has finished", descriptions.give_statement, text="More")
     refused(viewer, Conflict, "has finished", descriptions.give_answers, answers=look(1))
-    refused(viewer, Conflict, "has finished", viewing.answer_page, number=1, verdict="none")
+    refused(viewer, Conflict, "has finished", picks.answer_page, number=1, verdict="none")
     refused(viewer, Conflict, "has finished", viewing.start_viewing)
 
 

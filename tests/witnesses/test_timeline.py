@@ -10,7 +10,7 @@ from orders.operations.sealing import seal
 from tests.support.addresses import body
 from tests.support.scenarios import place_of, text_of
 from witnesses.operations import adjudications, cases, suspects
-from witnesses.queries import desk
+from witnesses.queries import timeline
 
 
 @pytest.fixture
@@ -78,7 +78,9 @@ def test_a_pack_names_the_sealed_under_an_order_and_no_witness_when_redacted(bus
 
 def test_a_pick_is_named_once_the_session_ends_and_not_when_its_booking_is_sealed(scenario):
     def sentences():
-        return " ".join(each.sentence for each in desk.case_timeline(scenario.act, scenario.case))
+        return " ".join(
+            each.sentence for each in timeline.case_timeline(scenario.act, scenario.case)
+        )
 
     viewer = scenario.viewing()
     viewer.answer("picked", picked=place_of(viewer, scenario.culprit))

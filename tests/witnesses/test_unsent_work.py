@@ -8,9 +8,9 @@ from orders.operations import sealing
 from tests.support.addresses import body
 from tests.support.drivers import look
 from tests.witnesses.test_procedure import recorded
-from witnesses.events.marks import MarksChanged
 from witnesses.events.sessions import InstructionsAcknowledged
-from witnesses.operations import marks, sessions
+from witnesses.events.viewings import MarksChanged
+from witnesses.operations import picks, sessions
 
 API = "/api/v1/witness"
 
@@ -21,7 +21,7 @@ def marked(viewer):
 
 def test_rule_10_saved_ticks_reach_no_staff_until_the_session_is_closed(viewer):
     dept, case = viewer.dept, viewer.session.case
-    marks.mark_similar(viewer.view().act, number=1, similar=[2])
+    picks.mark_similar(viewer.view().act, number=1, similar=[2])
     name = Photo.objects.get(id=viewer.on_page[1].photo).booking.offender.surname
     staff, api = dept.browser("everything"), dept.api("everything")
 
@@ -52,14 +52,14 @@ def test_an_answer_keeps_the_saved_ticks_unless_it_gives_its_own(viewer, sent, k
 
 
 def test_a_tick_lands_only_on_a_photo_that_is_on_view(viewer):
-    marks.mark_similar(viewer.view().act, number=1, similar=[1])
+    picks.mark_similar(viewer.view().act, number=1, similar=[1])
     for showing in viewer.on_page[:2]:
         booking = Photo.objects.get(id=showing.photo).booking_id
         sealing.seal(viewer.dept.act("supervisor"), subject=booking, reference="Order 1")
     for refusal, number, place in ((Conflict, 2, 3), (Invalid, 1, 13), (Conflict, 1, 2)):
         with pytest.raises(refusal):
-            marks.mark_similar(viewer.act, number=number, similar=[place])
-    marks.mark_similar(viewer.act, number=1, similar=[3])
+            picks.mark_similar(viewer.act, number=number, similar=[place])
+    picks.mark_similar(viewer.act, number=1, similar=[3])
     assert marked(viewer) == [1, 3]
 
 

@@ -8,8 +8,8 @@ from web.forms import ReasonForm
 from witnesses.admin.cases import CaseworkAdmin
 from witnesses.models import Lineup, Override, WitnessSession
 from witnesses.operations import sessions
-from witnesses.outcomes import finding, outcome
-from witnesses.queries.people import suspect_person
+from witnesses.queries.faces import suspect_person
+from witnesses.queries.session_wording import finding, outcome
 
 
 @admin.register(WitnessSession)

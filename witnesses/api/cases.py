@@ -3,26 +3,72 @@ from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
+from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from web.api.base import CreateViewSet, ReasonSerializer, UpdateViewSet, by_id, details_of, valid
-from witnesses.api import case_serializers as serializers
+from web.api.base import (
+    RECORD_FIELDS,
+    CreateViewSet,
+    ReasonSerializer,
+    RecordSerializer,
+    Strict,
+    UpdateViewSet,
+    by_id,
+    details_of,
+    valid,
+)
 from witnesses.api.base import CaseworkViewSet
 from witnesses.api.packs import Exporting
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import LeadSerializer
 from witnesses.events.cases import CaseDetails, WitnessDetails
-from witnesses.models import Case, Witness
+from witnesses.models import Case, Perpetrator, Witness
 from witnesses.operations import cases
 from witnesses.queries import access, leads
+
+
+class PerpetratorSerializer(Strict, serializers.ModelSerializer):
+    number = serializers.IntegerField(required=False, help_text="Leave it out to add one.")
+
+    class Meta:
+        model = Perpetrator
+        fields = ("number", "label")
+
+
+class CaseSerializer(RecordSerializer):
+    officers = serializers.ListField(
+        child=serializers.UUIDField(), required=False, max_length=200, help_text="By default, you."
+    )
+    restricted = serializers.BooleanField(required=False)
+    perpetrators = PerpetratorSerializer(many=True, read_only=True)
+
+    class Meta:
+        model = Case
+        read_only_fields = ("status",)
+        fields = (
+            *RECORD_FIELDS,
+            *CaseDetails.model_fields,
+            "status",
+            "officers",
+            "restricted",
+            "perpetrators",
+        )
+
+
+class WitnessSerializer(RecordSerializer):
+    case = serializers.UUIDField(source="case_id")
+
+    class Meta:
+        model = Witness
+        fields = (*RECORD_FIELDS, "case", *WitnessDetails.model_fields)
 
 
 class CaseViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet, Exporting, Redacting):
     action_rights = Redacting.rights
     queryset = Case.objects.prefetch_related("perpetrators")
-    serializer_class = serializers.CaseSerializer
+    serializer_class = CaseSerializer
     filterset_fields = ("number", "occurred_on", "status")
     search_fields = ("number", "offence", "place")
 
@@ -52,11 +98,11 @@ class CaseViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet, Exporting, Reda
     def reopen(self, request: Request, pk: UUID) -> Response:
         return self.show(cases.reopen_case(self.act, case=pk, **valid(ReasonSerializer, request)))
 
-    @extend_schema(request=serializers.PerpetratorSerializer)
+    @extend_schema(request=PerpetratorSerializer)
     @action(detail=True, methods=["post"])
     def perpetrators(self, request: Request, pk: UUID) -> Response:
         """Add a perpetrator, or relabel one. Every case has number 1 from the start."""
-        data = valid(serializers.PerpetratorSerializer, request)
+        data = valid(PerpetratorSerializer, request)
         return self.show(cases.label_perpetrator(self.act, case=pk, **data))
 
     @extend_schema(responses=LeadSerializer(many=True))
@@ -73,7 +119,7 @@ def _staffing(data: Any) -> dict[str, Any]:
 
 class WitnessViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet):
     queryset = Witness.objects.all()
-    serializer_class = serializers.WitnessSerializer
+    serializer_class = WitnessSerializer
     filterset_class = by_id(Witness, "case")
     fixed = ("case_id",)
 

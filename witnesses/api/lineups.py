@@ -11,7 +11,7 @@ from web.api.base import CreateViewSet, ReasonSerializer, by_id, valid
 from witnesses.api import lineup_serializers as serializers
 from witnesses.api.base import CaseworkViewSet
 from witnesses.models import Lineup, Override
-from witnesses.operations import lineups, overrides, paper_lineups
+from witnesses.operations import lineups, overrides, paper_forms
 
 
 class LineupViewSet(CaseworkViewSet, CreateViewSet):
@@ -58,7 +58,7 @@ class LineupViewSet(CaseworkViewSet, CreateViewSet):
     def result(self, request: Request, pk: UUID) -> Response:
         """Enter the result of a printed lineup."""
         data = valid(serializers.PaperResultSerializer, request)
-        paper_lineups.record_paper_result(self.act, lineup=pk, **data)
+        paper_forms.record_paper_result(self.act, lineup=pk, **data)
         return self.show(pk)
 
 

@@ -16,7 +16,7 @@ from witnesses.api.base import CaseworkViewSet
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import RankingReasonSerializer
 from witnesses.models import WitnessSession
-from witnesses.operations import adjudications, credentials, drills, paper_descriptions, sessions
+from witnesses.operations import adjudications, credentials, drills, paper_forms, sessions
 from witnesses.queries import leads
 
 
@@ -46,7 +46,7 @@ class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
     def paper(self, request: Request, pk: UUID) -> Response:
         """Enter a description that was taken on paper."""
         data = valid(serializers.PaperDescriptionSerializer, request)
-        return self.show(paper_descriptions.record_paper_description(self.act, session=pk, **data))
+        return self.show(paper_forms.record_paper_description(self.act, session=pk, **data))
 
     @extend_schema(
         request=serializers.DrillSerializer, responses={201: serializers.SessionDetailSerializer}

@@ -23,7 +23,7 @@ from web.api.base import valid
 from web.requests import idempotency_of
 from witnesses import steps
 from witnesses.api import witness_serializers as serializers
-from witnesses.operations import credentials, descriptions, drills, marks, viewing
+from witnesses.operations import credentials, descriptions, drills, picks, viewing
 
 # Made once: binding its fields takes longer than writing a step with them.
 _STEP = serializers.StepSerializer()
@@ -54,7 +54,7 @@ def _step(body: type[BaseSerializer] | None) -> Callable[[Any], Any]:
 def _answer_page(act: Act, **answer: Any) -> UUID:
     if "similar" not in answer:
         answer["similar"] = steps.saved_ticks(act)
-    return viewing.answer_page(act, **answer)
+    return picks.answer_page(act, **answer)
 
 
 class WitnessStepViewSet(viewsets.ViewSet):
@@ -131,7 +131,7 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @_step(serializers.MarksSerializer)
     def similar(self, request: Request) -> Response:
         """Save the "Looks similar" ticks of the open page, which stays open."""
-        return self._do(marks.mark_similar, serializers.MarksSerializer)
+        return self._do(picks.mark_similar, serializers.MarksSerializer)
 
     @_step(serializers.PageAnswerSerializer)
     def page(self, request: Request) -> Response:
@@ -141,11 +141,11 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @_step(None)
     def resume(self, request: Request) -> Response:
         """Go back to the page that was left unanswered, until confidence is stated."""
-        return self._do(viewing.resume_viewing)
+        return self._do(picks.resume_viewing)
 
     @_step(serializers.ConfidenceSerializer)
     def confidence(self, request: Request) -> Response:
-        return self._do(viewing.state_confidence, serializers.ConfidenceSerializer)
+        return self._do(picks.state_confidence, serializers.ConfidenceSerializer)
 
     def _do(
         self, operation: Callable[..., UUID], body: type[BaseSerializer] | None = None

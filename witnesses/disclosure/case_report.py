@@ -7,7 +7,7 @@ from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.disclosure.session_report import session_report
 from witnesses.events.redactions import TextRedacted
 from witnesses.models import Override, Perpetrator, Suspect
-from witnesses.queries.findings import standing_of
+from witnesses.queries.adjudications import standing_of
 from witnesses.queries.timeline import DETAIL, Narrator
 
 

@@ -5,15 +5,14 @@ from typing import Any
 from uuid import UUID
 
 from retrieval.filters import SearchFilters
-from witnesses import conditions, outcomes
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.events.adjudications import Adjudicated
 from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged
 from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
-from witnesses.queries.faces import Face
-from witnesses.queries.findings import finding_in_words
-from witnesses.queries.people import face_in
+from witnesses.queries import session_wording
+from witnesses.queries.adjudications import finding_in_words
+from witnesses.queries.faces import Face, face_in
 from witnesses.steps import worded
 from witnesses.terms import Stage, Verdict
 
@@ -33,7 +32,7 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
         "Result entered" if copied else "Ended": file.when(session.closed_at),
         "Language": language_name(session.language),
         "Taken on paper": paper or "",
-        **dict(conditions.in_words(session)),
+        **dict(session_wording.conditions_in_words(session)),
         "Overrides": "; ".join(each.get_kind_display() for each in session.overrides.all()),
     }
     outcome = _outcome(file, session)
@@ -48,7 +47,7 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
             {
                 "note": f"Version {r.event.version}, in {language_name(r.event.language)}. "
                 + (
-                    f"Signed on paper {file.when(copied.instructed_at) or outcomes.UNTIMED}."
+                    f"Signed on paper {file.when(copied.instructed_at) or session_wording.UNTIMED}."
                     if copied
                     else f"Acknowledgement recorded {file.when(r.at)}."
                 ),
@@ -63,7 +62,7 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
 
 
 def _outcome(file: CaseFile, session: WitnessSession) -> str:
-    outcome = outcomes.outcome(session) or "Still open"
+    outcome = session_wording.outcome(session) or "Still open"
     for record in file.own(session, SessionAbandoned):
         return f"{outcome}. Abandoned: “{record.event.reason}”"
     return outcome
@@ -71,9 +70,9 @@ def _outcome(file: CaseFile, session: WitnessSession) -> str:
 
 def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> Facts:
     """`copied` is the lineup, if its result was copied from paper."""
-    facts = outcomes.seen_and_answered(session, file.when)
+    facts = session_wording.seen_and_answered(session, file.when)
     for stated in file.own(session, ConfidenceStated):
-        when = file.when(copied.answered_at if copied else stated.at) or outcomes.UNTIMED
+        when = file.when(copied.answered_at if copied else stated.at) or session_wording.UNTIMED
         facts.append(
             ("Confidence", f"{stated.event.percent} of 100, {when}: “{stated.event.words}”")
         )
@@ -173,7 +172,7 @@ def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, 
 def _page(file: CaseFile, page: Page, lineup: Lineup | None) -> dict[str, Any]:
     return {
         "number": page.number,
-        "note": outcomes.page_note(page, file.when),
+        "note": session_wording.page_note(page, file.when),
         "photos": [_photo(file, s, lineup) for s in file.showings if s.page_id == page.id],
     }
 

@@ -185,3 +185,21 @@ class AnswersGiven(Event, name="witnesses.answers_given"):
             for key, value in self.answers.items()
         )
         return f"The witness answered: {'; '.join(parts)}."
+
+
+class IncidentCorrected(Event, name="witnesses.incident_corrected"):
+    incident: date
+    # None while the conditions are not yet recorded.
+    hours_since_incident: int | None
+
+    def sentence(self) -> str:
+        day = f"{self.incident.day} {self.incident:%b %Y}"
+        return f"Before any photo, the session took up the corrected time of the incident ({day})."
+
+
+class LanguageCorrected(Event, name="witnesses.language_corrected"):
+    language: str
+
+    def sentence(self) -> str:
+        name = get_language_info(self.language)["name"]
+        return f"Before any photo, the session took up the witness's corrected language ({name})."

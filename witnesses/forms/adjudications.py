@@ -11,14 +11,14 @@ from mugshots.queries import same_people
 from witnesses.forms.fields import paragraph
 from witnesses.forms.people import BookingNumberForm, with_face
 from witnesses.models import Case, WitnessSession
-from witnesses.queries.faces import suspect_faces
-from witnesses.queries.people import (
+from witnesses.queries.faces import (
     PersonShown,
     face_in,
     named,
     person_of,
     pick_of,
     put_forward,
+    suspect_faces,
     suspect_person,
 )
 from witnesses.terms import Finding

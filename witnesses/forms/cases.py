@@ -62,24 +62,6 @@ class LabelForm(OperationForm, forms.ModelForm):
         fields = ("label",)
 
 
-class LineupForm(OperationForm):
-    suspect = forms.TypedChoiceField(coerce=UUID, widget=forms.RadioSelect)
-    grounds = paragraph(
-        label="Grounds for a lineup",
-        help_text="The evidence that links this person to the offence.",
-    )
-    independent = forms.BooleanField(
-        label="These grounds are independent of any witness’s pick", required=False
-    )
-
-    def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        choices = [(id, with_face(person)) for id, person in suspect_choices(case)]
-        self.fields["suspect"].choices = choices  # type: ignore[attr-defined]
-        if len(choices) == 1:
-            self.initial["suspect"] = choices[0][0]
-
-
 class OverrideForm(OperationForm):
     allow = forms.ChoiceField(label="What should be allowed?", widget=forms.RadioSelect)
     reason = paragraph(help_text="It appears in the disclosure pack.")
@@ -109,7 +91,3 @@ class OverrideForm(OperationForm):
 class DecisionForm(OperationForm):
     granted = yes_or_no("Do you grant it?")
     reason = paragraph(label="Your reason", help_text="It appears in the disclosure pack.")
-
-
-class SwapForm(OperationForm):
-    photo = forms.UUIDField(widget=forms.HiddenInput)

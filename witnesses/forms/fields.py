@@ -93,3 +93,13 @@ class ScalesForm(OperationForm):
             for name, value in self.cleaned_data.items()
             if name.startswith("feature:") and value
         }
+
+
+class LinesField(forms.CharField):
+    """An optional list, typed with one entry on each line."""
+
+    def __init__(self, **options: Any) -> None:
+        super().__init__(required=False, widget=forms.Textarea({"rows": 3}), **options)
+
+    def clean(self, value: Any) -> list[str]:
+        return super().clean(value).splitlines()

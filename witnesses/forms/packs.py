@@ -5,7 +5,7 @@ from django import forms
 from accounts.acts import Act
 from accounts.roles import Right
 from web.forms import OperationForm
-from witnesses.forms.lines import LinesField
+from witnesses.forms.fields import LinesField
 
 
 class PackForm(OperationForm):

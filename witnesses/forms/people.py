@@ -15,8 +15,8 @@ from mugshots import people_search
 from mugshots.models import Booking
 from witnesses.forms.fields import InCaseForm
 from witnesses.models import Case
-from witnesses.queries.findings import suspects_of
-from witnesses.queries.people import PersonShown, person_of, suspect_person
+from witnesses.queries.adjudications import suspects_of
+from witnesses.queries.faces import PersonShown, person_of, suspect_person
 
 
 def with_face(person: PersonShown) -> str:

@@ -4,8 +4,7 @@ from typing import Any
 from django import forms
 
 from web.forms import OperationForm
-from witnesses.forms.fields import paragraph
-from witnesses.forms.lines import LinesField
+from witnesses.forms.fields import LinesField, paragraph
 from witnesses.queries.redactions import Mention
 
 BLACK_OUT, KEEP = "black_out", "keep"

@@ -10,8 +10,8 @@ from mugshots.queries import same_people
 from witnesses.events.adjudications import Adjudicated
 from witnesses.models import Suspect, WitnessSession
 from witnesses.queries.access import find
+from witnesses.queries.faces import put_forward
 from witnesses.queries.obstacles import Obstacle, refuse
-from witnesses.queries.people import put_forward
 from witnesses.terms import CLOSED, Finding
 
 

@@ -6,6 +6,7 @@ from django.urls import reverse
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
+from ledger.queries import history
 from ledger.redaction import BLOCK
 from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import changed_fields, check_fields
@@ -22,11 +23,12 @@ from witnesses.events.cases import (
     WitnessCorrected,
     WitnessDetails,
 )
+from witnesses.events.sessions import ConditionsRecorded, IncidentCorrected, LanguageCorrected
 from witnesses.models import Case, Perpetrator, Witness
-from witnesses.operations.corrections import follow_correction
 from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse
+from witnesses.queries.session_wording import hours_since
 from witnesses.terms import CLOSED
 
 MAX_PERPETRATORS = 20
@@ -179,3 +181,23 @@ def _officers(
             "You must be one of the officers of a case that you restrict.", field="officers"
         )
     return users
+
+
+def follow_correction(act: Act, record: Case | Witness, changed: Collection[str]) -> None:
+    """Call it inside the operation, after the correction's own event."""
+    record.refresh_from_db()
+    waiting = record.sessions.filter(photos_seen=0).exclude(stage__in=CLOSED)
+    for session in waiting.order_by("position"):
+        assert session.case and session.witness
+        if {"occurred_on", "occurred_time"}.intersection(changed):
+            own = history(act.department.id, [session.id])
+            noted = own.filter(type=ConditionsRecorded.event_type).last()
+            corrected = IncidentCorrected(
+                incident=session.case.occurred_on,
+                hours_since_incident=hours_since(session.case, noted.occurred_at)
+                if noted
+                else None,
+            )
+            act.append(session.id, corrected)
+        if "language" in changed and session.language != session.witness.language:
+            act.append(session.id, LanguageCorrected(language=session.witness.language))

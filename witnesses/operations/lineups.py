@@ -1,4 +1,4 @@
-"""Staff build a lineup and start it. What the witness does in it is in viewing.py."""
+"""Staff build a lineup and start it. What the witness does in it is in picks.py."""
 
 import secrets
 from uuid import UUID
@@ -19,8 +19,7 @@ from witnesses.events.lineups import (
 from witnesses.events.sessions import Conditions
 from witnesses.events.viewings import Shown
 from witnesses.models import Lineup, Suspect, Witness
-from witnesses.operations import overrides
-from witnesses.operations import start_checks as checks
+from witnesses.operations import overrides, start_obstacles
 from witnesses.operations.free_text import checked_text
 from witnesses.operations.sessions import open_session, record_conditions
 from witnesses.queries import fillers
@@ -46,10 +45,10 @@ def build_lineup(
         raise Invalid(
             "A lineup needs grounds that are independent of any pick.", field="independent"
         )
-    refuse(checks.build_obstacles(row, person))
+    refuse(start_obstacles.build_obstacles(row, person))
     brief = fillers.Brief.first(witness, person)
     found = fillers.suggest(brief, count=act.department.lineup_fillers)
-    refuse(checks.filler_obstacles(row, brief, found))
+    refuse(start_obstacles.filler_obstacles(row, brief, found))
     return _build(act, brief, grounds, [*found.matching, *found.nearest])
 
 
@@ -59,7 +58,7 @@ def _may_differ(brief: fillers.Brief) -> bool:
 
 @operation(Right.WORK_CASES)
 def _build(act: Act, brief: fillers.Brief, grounds: str, chosen: list[Shown]) -> UUID:
-    refuse(checks.suspect_obstacles(find(act, Suspect, brief.suspect.id)))
+    refuse(start_obstacles.suspect_obstacles(find(act, Suspect, brief.suspect.id)))
     _log_search(act, brief.suspect)
     built = LineupBuilt(
         witness=brief.witness,
@@ -78,7 +77,7 @@ def alternatives(act: Act, *, lineup: UUID) -> list[Shown]:
     act.require(Right.WORK_CASES)
     row = _draft(act, lineup)
     if not displayable(act.department, [row.members[0].photo]):
-        raise Conflict(checks.SUSPECT_WITHDRAWN)
+        raise Conflict(start_obstacles.SUSPECT_WITHDRAWN)
     brief = fillers.Brief.of(row)
     found = fillers.suggest(
         brief,
@@ -127,7 +126,7 @@ def repeats_suspect(lineup: Lineup) -> bool:
 def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bool = False) -> UUID:
     """Draw the order and open the witness session that presents it. Returns that session."""
     row = find(act, Lineup, lineup)
-    refuse(checks.presenting_obstacles(row))
+    refuse(start_obstacles.presenting_obstacles(row))
     session = open_session(act, row.witness, row.suspect.perpetrator, Kind.LINEUP)
     if repeats_suspect(row):
         overrides.use(act, session, row.witness_id, Waiver.REPEAT, row.suspect_id)
@@ -147,7 +146,7 @@ def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bo
 
 def _draft(act: Act, lineup: UUID) -> Lineup:
     row = find(act, Lineup, lineup)
-    refuse(checks.draft_obstacles(row))
+    refuse(start_obstacles.draft_obstacles(row))
     return row
 
 

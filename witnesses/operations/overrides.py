@@ -14,8 +14,8 @@ from witnesses.events.cases import OverrideDecided, OverrideRequested, OverrideU
 from witnesses.models import Override, Suspect, Witness, WitnessSession
 from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
+from witnesses.queries.faces import suspect_person
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse
-from witnesses.queries.people import suspect_person
 from witnesses.terms import Decision, Kind, Waiver
 
 

@@ -1,6 +1,7 @@
 """What staff do to a witness session. They never answer in it."""
 
 import secrets
+from collections.abc import Iterator
 from datetime import date
 from uuid import UUID
 
@@ -16,7 +17,6 @@ from retrieval import searches
 from retrieval.filters import SearchFilters
 from retrieval.results import SearchCoverage
 from retrieval.searches import Description
-from witnesses.conditions import hours_since
 from witnesses.events.sessions import (
     Conditions,
     ConditionsRecorded,
@@ -29,14 +29,10 @@ from witnesses.models import Perpetrator, Suspect, Witness, WitnessSession
 from witnesses.operations import overrides
 from witnesses.operations.cases import perpetrator_in
 from witnesses.operations.free_text import checked_text
-from witnesses.operations.session_checks import (
-    abandoning_obstacles,
-    conditions_obstacles,
-    filter_obstacles,
-)
-from witnesses.operations.start_checks import session_obstacles, viewing_obstacles
+from witnesses.operations.start_obstacles import session_obstacles, viewing_obstacles
 from witnesses.queries.access import find, staff_session
-from witnesses.queries.obstacles import refuse
+from witnesses.queries.obstacles import Obstacle, about_session, refuse
+from witnesses.queries.session_wording import hours_since
 from witnesses.queries.sessions import already_seen, photos_viewed, shown_to
 from witnesses.terms import Kind, Waiver
 
@@ -197,3 +193,21 @@ def _set_filters(act: Act, session: UUID, filters: SearchFilters, coverage: Sear
 def abandon_session(act: Act, *, session: UUID, reason: str) -> UUID:
     refuse(abandoning_obstacles(staff_session(act, session)))
     return act.append(session, SessionAbandoned(reason=checked_text(reason, "reason")))
+
+
+def conditions_obstacles(session: WitnessSession) -> Iterator[Obstacle]:
+    if session.is_drill or session.is_closed or session.photos_seen:
+        problem = "Conditions are recorded in a case's session, before the first photo."
+        yield about_session(problem, session)
+
+
+def filter_obstacles(session: WitnessSession) -> Iterator[Obstacle]:
+    if session.kind not in (Kind.VIEWING, Kind.DRILL):
+        yield about_session("Only a viewing has filters.", session)
+    elif session.is_closed or session.searches.filter(ranked__isnull=False).exists():
+        yield about_session("Filters can be set only before the witness sees any photo.", session)
+
+
+def abandoning_obstacles(session: WitnessSession) -> Iterator[Obstacle]:
+    if session.is_closed:
+        yield about_session("This witness session has already ended.", session)

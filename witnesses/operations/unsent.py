@@ -5,7 +5,7 @@ from dataclasses import replace
 from uuid import UUID
 
 from accounts.acts import Act
-from witnesses.operations import descriptions, marks
+from witnesses.operations import descriptions, picks
 from witnesses.operations.session_guards import own_session
 
 
@@ -32,5 +32,5 @@ def keep_unsent(
         if value and certain != (answered in session.search.certain):
             descriptions.give_answers(act, answers={answered: value}, certain=[answered] * certain)
     if number is not None:
-        marks.mark_similar(act, number=number, similar=similar, among=among)
+        picks.mark_similar(act, number=number, similar=similar, among=among)
     return session.id

@@ -6,7 +6,6 @@ from django.db.models import F, QuerySet
 from ledger.postgres import copy_rows, prepared, update
 from ledger.registry import Record, projects
 from witnesses.events.adjudications import Adjudicated
-from witnesses.events.corrections import IncidentCorrected, LanguageCorrected
 from witnesses.events.lineups import LineupPrinted
 from witnesses.events.sessions import (
     AnswersGiven,
@@ -14,8 +13,10 @@ from witnesses.events.sessions import (
     DescriptionCompleted,
     DrillStarted,
     FiltersSet,
+    IncidentCorrected,
     InstructionsAcknowledged,
     LanguageChosen,
+    LanguageCorrected,
     PaperDescriptionRecorded,
     QuestionAsked,
     SessionStarted,
@@ -24,6 +25,7 @@ from witnesses.events.sessions import (
 )
 from witnesses.events.viewings import (
     ConfidenceStated,
+    MarksChanged,
     OutcomeRecorded,
     PageAnswered,
     PageReopened,
@@ -274,3 +276,11 @@ def _session(record: Record[Any]) -> QuerySet[WitnessSession]:
 
 def _page_id(session: UUID, number: int) -> UUID:
     return uuid5(session, f"page {number}")
+
+
+@projects(MarksChanged)
+def marks_changed(record: Record[MarksChanged]) -> None:
+    event = record.event
+    on_page = Showing.objects.filter(session=record.stream, page__number=event.number)
+    on_page.filter(place__in=event.ticked).update(verdict=Verdict.SIMILAR)
+    on_page.filter(place__in=event.unticked).update(verdict="")

@@ -1,4 +1,4 @@
-"""Finding cases, what waits on an officer, and what a case's page tells."""
+"""Finding cases, and what waits on an officer."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -8,15 +8,12 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.acts import Act
-from accounts.queries import HistoryEntry
 from accounts.roles import Right
-from ledger.queries import history
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
-from witnesses.queries.access import case_streams, every, without_hidden
-from witnesses.queries.findings import finding_in_words
-from witnesses.queries.people import face_in, suspect_person
+from witnesses.queries.access import every
+from witnesses.queries.adjudications import finding_in_words
+from witnesses.queries.faces import face_in, suspect_person
 from witnesses.queries.redactions import flags_due
-from witnesses.queries.timeline import DETAIL, told
 from witnesses.terms import CLOSED, Choice, Decision, Status
 
 # Of each kind of task, the oldest.
@@ -30,17 +27,6 @@ class Task:
     what: str
     action: str
     address: str
-
-
-@dataclass(frozen=True)
-class Seen:
-    viewed: int
-    in_lineups: int
-    lineup_open: bool
-
-    @property
-    def total(self) -> int:
-        return self.viewed + self.in_lineups
 
 
 def find_cases(act: Act, *, text: str = "", status: str = "", mine: bool = False) -> QuerySet[Case]:
@@ -105,15 +91,6 @@ def _redactions_due(act: Act) -> Iterator[Task]:
             yield Task(drill, what, "Redact", reverse("redact-drill", args=[drill.id]))
 
 
-def photos_seen(witness: Witness) -> Seen:
-    sessions = list(witness.sessions.all())
-    return Seen(
-        viewed=sum(each.photos_disclosed for each in sessions if not each.is_lineup),
-        in_lineups=sum(each.photos_disclosed for each in sessions if each.is_lineup),
-        lineup_open=any(each.is_lineup and not each.is_closed for each in sessions),
-    )
-
-
 def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str]]:
     """Each with the name of its suspect, if it is a lineup, and what later proved true."""
     for each in witness.sessions.all():
@@ -121,12 +98,3 @@ def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str]]:
         about = face_in(each, each.finding_about) if each.finding_about else None
         found = each.finding and finding_in_words(each.finding, about, str(each.perpetrator))
         yield each, suspect, found
-
-
-def session_timeline(act: Act, session: WitnessSession) -> list[HistoryEntry]:
-    return told(act, without_hidden(act, history(act.department.id, [session.id])), brief=True)
-
-
-def case_timeline(act: Act, case: Case) -> list[HistoryEntry]:
-    envelopes = history(act.department.id, case_streams(case)).exclude(type__in=DETAIL)
-    return told(act, without_hidden(act, envelopes))

@@ -17,8 +17,8 @@ from mugshots.queries import current_catalogue, same_people
 from retrieval import explanations
 from witnesses.models import Case, Perpetrator, Showing, Witness, WitnessSession
 from witnesses.queries.access import staff_session
+from witnesses.queries.adjudications import LatestFinding, standing_of
 from witnesses.queries.faces import Face, faces
-from witnesses.queries.findings import LatestFinding, standing_of
 from witnesses.queries.sessions import description_of, first_description
 from witnesses.terms import CLOSED, Kind, Verdict
 

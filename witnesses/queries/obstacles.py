@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 from django.urls import reverse
 
 from ledger.refusals import Conflict
-from witnesses.models import Case, Suspect
+from witnesses.models import Case, Suspect, WitnessSession
 
 
 @dataclass(frozen=True)
@@ -57,3 +57,7 @@ def if_in_lineup(suspect: Suspect) -> Iterator[Obstacle]:
             "A lineup with this suspect is under way. Finish it or abandon it first.",
             {f"Open {lineup.witness.name}’s lineup": reverse("session", args=[lineup.session_id])},
         )
+
+
+def about_session(problem: str, session: WitnessSession) -> Obstacle:
+    return Obstacle(problem, {"Open the session": session.get_absolute_url()})

@@ -1,5 +1,6 @@
 """What a witness has said and seen."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 from uuid import UUID
 
@@ -9,7 +10,15 @@ from ledger.postgres import prepared
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
-from witnesses.models import Page, Perpetrator, Search, Showing, Suspect, Witness, WitnessSession
+from witnesses.models import (
+    Page,
+    Perpetrator,
+    Search,
+    Showing,
+    Suspect,
+    Witness,
+    WitnessSession,
+)
 from witnesses.queries.identities import identities
 from witnesses.terms import Kind, Verdict, Waiver
 
@@ -133,3 +142,23 @@ def pages_shown(session: WitnessSession) -> list[Page]:
     """Nothing until confidence is locked, so that no one can give feedback."""
     pages = session.pages.order_by("number").prefetch_related("showings")
     return list(pages) if session.is_closed else []
+
+
+@dataclass(frozen=True)
+class Seen:
+    viewed: int
+    in_lineups: int
+    lineup_open: bool
+
+    @property
+    def total(self) -> int:
+        return self.viewed + self.in_lineups
+
+
+def photos_seen(witness: Witness) -> Seen:
+    sessions = list(witness.sessions.all())
+    return Seen(
+        viewed=sum(each.photos_disclosed for each in sessions if not each.is_lineup),
+        in_lineups=sum(each.photos_disclosed for each in sessions if each.is_lineup),
+        lineup_open=any(each.is_lineup and not each.is_closed for each in sessions),
+    )

@@ -16,7 +16,6 @@ from ledger.models import Envelope
 from ledger.queries import history
 from ledger.registry import Event, Record
 from witnesses.events.adjudications import Adjudicated
-from witnesses.events.marks import MarksChanged
 from witnesses.events.sessions import (
     AnswersGiven,
     CodeIssued,
@@ -25,12 +24,17 @@ from witnesses.events.sessions import (
     SessionStarted,
     WitnessAdmitted,
 )
-from witnesses.events.viewings import OutcomeRecorded, PageAnswered, PageReopened, PageShown
+from witnesses.events.viewings import (
+    MarksChanged,
+    OutcomeRecorded,
+    PageAnswered,
+    PageReopened,
+    PageShown,
+)
 from witnesses.models import Case, Lineup, Override, Perpetrator, Suspect, WitnessSession
-from witnesses.queries.access import STREAMED
-from witnesses.queries.faces import Face, faces, suspect_faces
-from witnesses.queries.findings import finding_in_words
-from witnesses.queries.people import face_in, named
+from witnesses.queries.access import STREAMED, case_streams, without_hidden
+from witnesses.queries.adjudications import finding_in_words
+from witnesses.queries.faces import Face, face_in, faces, named, suspect_faces
 from witnesses.terms import Kind, Verdict
 
 # A case's timeline leaves these to each witness session's own.
@@ -157,3 +161,12 @@ def told(act: Act, envelopes: Iterable[Envelope], *, brief: bool = False) -> lis
 def _case_of(stream: UUID) -> Case | None:
     below = (Q(id__in=model.objects.filter(id=stream).values("case")) for model in STREAMED)
     return Case.objects.filter(Q(Q(id=stream), *below, _connector=Q.OR)).first()
+
+
+def session_timeline(act: Act, session: WitnessSession) -> list[HistoryEntry]:
+    return told(act, without_hidden(act, history(act.department.id, [session.id])), brief=True)
+
+
+def case_timeline(act: Act, case: Case) -> list[HistoryEntry]:
+    envelopes = history(act.department.id, case_streams(case)).exclude(type__in=DETAIL)
+    return told(act, without_hidden(act, envelopes))

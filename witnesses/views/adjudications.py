@@ -9,7 +9,7 @@ from witnesses.forms.adjudications import AdjudicationForm
 from witnesses.operations import adjudications
 from witnesses.queries.access import staff_session
 from witnesses.queries.obstacles import refuse
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.WORK_CASES)

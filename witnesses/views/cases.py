@@ -15,14 +15,15 @@ from witnesses.events.cases import WitnessDetails
 from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
 from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
 from witnesses.operations import cases
-from witnesses.queries import desk, leads
+from witnesses.queries import desk, leads, timeline
 from witnesses.queries.access import find, sessions_under_way
-from witnesses.queries.findings import suspects_of
+from witnesses.queries.adjudications import suspects_of
+from witnesses.queries.faces import with_suspects
 from witnesses.queries.obstacles import if_closed
-from witnesses.queries.people import with_suspects
 from witnesses.queries.redactions import flags_due
+from witnesses.queries.sessions import photos_seen
 from witnesses.terms import Status
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.WORK_CASES)
@@ -56,7 +57,7 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "officers": User.objects.filter(id__in=case.officers).order_by("username"),
         "perpetrators": perpetrators,
         "several": len(perpetrators) > 1,
-        "witnesses": [(each, desk.photos_seen(each), desk.sessions_of(each)) for each in witnesses],
+        "witnesses": [(each, photos_seen(each), desk.sessions_of(each)) for each in witnesses],
         "suspects": suspects,
         "has_suspect": any(not suspect.cleared for suspect, *_ in suspects),
         "all_suspected": {s.perpetrator for s, *_ in suspects if not s.cleared} == {*perpetrators},
@@ -65,7 +66,7 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "agreements": leads.agreements(case),
         "overrides": with_suspects(case.overrides.order_by("position")),
         "flags": flags_due(case.department_id, case.id),
-        "happenings": desk.case_timeline(act, case),
+        "happenings": timeline.case_timeline(act, case),
     }
     return render(request, "witnesses/case.html", context)
 

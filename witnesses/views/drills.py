@@ -9,7 +9,7 @@ from witnesses.forms.sessions import DrillForm
 from witnesses.models import Search, WitnessSession
 from witnesses.operations import drills
 from witnesses.terms import Kind
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.RUN_DRILLS)

@@ -1,8 +1,13 @@
+"""Letting the witness in: on the device in hand, or on another by a one-time code."""
+
+from functools import partial
 from typing import Any
+from urllib.parse import urlsplit
 from uuid import UUID
 
 import segno
 from django.conf import settings
+from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -10,10 +15,15 @@ from django.views.decorators.http import require_POST
 
 from accounts.acts import Act
 from accounts.roles import Right
+from web.middleware import Handler
 from web.requests import needs
 from witnesses.operations import credentials
+from witnesses.operations.credentials import Secret
 from witnesses.queries.access import staff_session
-from witnesses.views.witness import open_for_witness
+
+WITNESS_COOKIE = "witness"
+# Names the witness session. It is no credential, which is sent to the witness's own pages alone.
+HANDED_OVER_COOKIE = "handed_over"
 
 
 @require_POST
@@ -45,3 +55,50 @@ def _qr(address: str, language: str, code: str) -> str:
     # In the fragment, which browsers send to no server, so that the code reaches no log.
     qr = segno.make(f"{address}{query}#{code}", error="m", micro=False)
     return qr.svg_data_uri(scale=6, light="#fff")
+
+
+def open_for_witness(request: HttpRequest, token: Secret) -> HttpResponse:
+    """Give this device to the witness, and take it from whoever had it."""
+    logout(request)
+    response = redirect("witness-step", token.session)
+    keep = partial(
+        response.set_cookie, httponly=True, samesite="Strict", secure=request.is_secure()
+    )
+    keep(WITNESS_COOKIE, token.text, path=reverse("witness"))
+    keep(HANDED_OVER_COOKIE, str(token.session), expires=token.expires_at)
+    return response
+
+
+def back_to_witness(get_response: Handler) -> Handler:
+    """Staff pages stay in the browser's history. Going back to one leads to the witness's page."""
+
+    def middleware(request: HttpRequest) -> HttpResponse:
+        response = get_response(request)
+        try:
+            session = UUID(request.COOKIES.get(HANDED_OVER_COOKIE, ""))
+        except ValueError:
+            return response
+        if request.user.is_authenticated:
+            response.delete_cookie(HANDED_OVER_COOKIE, samesite="Strict")
+        elif _from_history(request) and _is_staff_door(request, response):
+            return redirect("witness-step", session)
+        return response
+
+    return middleware
+
+
+def _from_history(request: HttpRequest) -> bool:
+    """Back repeats the referrer of the first visit. An address that an officer types has none."""
+    before = urlsplit(request.headers.get("Referer", ""))
+    return (
+        request.method == "GET"
+        and before.netloc == request.get_host()
+        and not before.path.startswith(reverse("witness"))
+    )
+
+
+def _is_staff_door(request: HttpRequest, response: HttpResponse) -> bool:
+    onward = response.get("Location", "")
+    return request.path == reverse("home") or onward.startswith(
+        (reverse("sign-in"), reverse("admin:login"))
+    )

@@ -13,10 +13,10 @@ from witnesses.queries import desk
 def home(request: HttpRequest) -> HttpResponse:
     user = request.user
     if not isinstance(user, User):
-        return render(request, "landing.html", {"demo": settings.DEMO})
+        return render(request, "witnesses/landing.html", {"demo": settings.DEMO})
     context: dict[str, Any] = {}
     if user.can(Right.WORK_CASES):
         act = act_of(request)
         context["tasks"] = list(desk.waiting_on(act))
         context["cases"] = desk.find_cases(act)[:10]
-    return render(request, "home.html", context)
+    return render(request, "witnesses/home.html", context)

@@ -14,17 +14,15 @@ from mugshots.views import image_response
 from web.forms import ReasonForm
 from web.requests import needs, posted
 from witnesses import instructions
-from witnesses.forms.cases import LineupForm, SwapForm
-from witnesses.forms.lineups import PaperResultForm, StartLineupForm
+from witnesses.forms.lineups import LineupForm, PaperResultForm, StartLineupForm, SwapForm
 from witnesses.models import Lineup, Witness
-from witnesses.operations import lineups, overrides, paper_lineups, session_checks, start_checks
+from witnesses.operations import lineups, overrides, paper_forms, start_obstacles
 from witnesses.queries import fillers
 from witnesses.queries.access import find
-from witnesses.queries.faces import faces, image_of
-from witnesses.queries.people import suspect_person
+from witnesses.queries.faces import faces, image_of, suspect_person
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Waiver
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 # Times chance at which mock witnesses picking the suspect earns a warning.
 BIASED = 2
@@ -42,7 +40,7 @@ def build(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         button="Suggest fillers",
         back=witness.case,
         then="lineup",
-        obstacles=start_checks.lineup_form_obstacles(witness),
+        obstacles=start_obstacles.lineup_form_obstacles(witness),
         lead="Fillers are chosen to fit this witness’s description and to match the suspect at a "
         "glance. You can swap any of them.",
     )
@@ -56,7 +54,7 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     known = faces(act.department.id, [member.photo for member in lineup.members])
     entries = current_catalogue(act.department.id).entries
     fairness = fillers.fairness(lineup)
-    obstacles = list(start_checks.presenting_obstacles(lineup)) if lineup.is_draft else []
+    obstacles = list(start_obstacles.presenting_obstacles(lineup)) if lineup.is_draft else []
     context = {
         "lineup": lineup,
         "faces": [known[member.photo] for member in lineup.members],
@@ -107,7 +105,7 @@ def discard(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Discard the lineup",
         button="Discard it",
         back=lineup.case,
-        obstacles=start_checks.draft_obstacles(lineup),
+        obstacles=start_obstacles.draft_obstacles(lineup),
         person=suspect_person(lineup.suspect),
     )
 
@@ -127,7 +125,7 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="The order is drawn at random, and hidden from you until the witness has finished.",
         back=lineup,
         then="session",
-        obstacles=start_checks.presenting_obstacles(lineup),
+        obstacles=start_obstacles.presenting_obstacles(lineup),
         template="witnesses/conditions.html",
     )
 
@@ -160,11 +158,11 @@ def paper_result(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: paper_lineups.record_paper_result(act, lineup=id, **form.arguments),
+        lambda: paper_forms.record_paper_result(act, lineup=id, **form.arguments),
         title="Enter the lineup’s result",
         button="Record the result",
         back=lineup.session or lineup,
-        obstacles=session_checks.paper_result_obstacles(lineup),
+        obstacles=paper_forms.paper_result_obstacles(lineup),
         lead=f"Copy it word for word from the form with the reference {lineup.reference}, signed "
         f"by {lineup.witness.name}. It cannot be changed afterwards.",
     )

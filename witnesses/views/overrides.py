@@ -12,8 +12,8 @@ from witnesses.models import Override, Witness
 from witnesses.operations import overrides
 from witnesses.queries.access import every, find
 from witnesses.queries.desk import pending_overrides
-from witnesses.queries.people import suspect_person, with_suspects
-from witnesses.views.pages import form_page
+from witnesses.queries.faces import suspect_person, with_suspects
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.WORK_CASES)

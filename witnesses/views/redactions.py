@@ -10,7 +10,7 @@ from web.requests import needs, posted
 from witnesses.forms.redactions import RedactionForm
 from witnesses.operations.redactions import redact
 from witnesses.queries import redactions
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.SEAL)

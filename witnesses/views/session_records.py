@@ -13,14 +13,12 @@ from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots.views import image_response
 from web.requests import needs
-from witnesses import conditions, outcomes
 from witnesses.models import Search, Showing, WitnessSession
 from witnesses.operations import overrides, sessions
-from witnesses.operations.session_checks import filter_obstacles
-from witnesses.queries import desk, leads
+from witnesses.operations.sessions import filter_obstacles
+from witnesses.queries import leads, session_wording, timeline
 from witnesses.queries.access import find, staff_session
-from witnesses.queries.faces import faces, image_of
-from witnesses.queries.people import suspect_person
+from witnesses.queries.faces import faces, image_of, suspect_person
 from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
 
@@ -42,27 +40,27 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "session": session,
         "lineup": session.lineup if session.is_lineup else None,
         "suspect_photo": session.lineup.members[0].photo if session.is_lineup else None,
-        "conditions": conditions.in_words(session),
+        "conditions": session_wording.conditions_in_words(session),
         "searches": [{"search": each, "answers": _answers(session, each)} for each in searches],
         "first": searches[0] if searches else None,
         "may_filter": may_filter,
         "blocked": may_filter and overrides.viewing_blocked(session),
-        "outcome": outcomes.outcome(session),
-        "result": outcomes.seen_and_answered(session, _when) if session.is_closed else [],
+        "outcome": session_wording.outcome(session),
+        "result": session_wording.seen_and_answered(session, _when) if session.is_closed else [],
         "coverage": coverage,
         "leads": leads.leads_of(session),
         "pages": [
             (
                 page,
-                outcomes.page_note(page, _when),
+                session_wording.page_note(page, _when),
                 [(s, known[s.photo].as_shown(s.sha256)) for s in showings],
             )
             for page, showings in pages
         ],
-        "finding": outcomes.finding(session),
+        "finding": session_wording.finding(session),
         "suspect": suspect_person(session.lineup.suspect) if session.is_lineup else None,
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
-        "happenings": desk.session_timeline(act, session),
+        "happenings": timeline.session_timeline(act, session),
     }
     return render(request, "witnesses/session.html", context)
 

@@ -14,11 +14,11 @@ from web.forms import ReasonForm
 from web.requests import needs, posted
 from witnesses.forms import sessions as forms
 from witnesses.models import Witness
-from witnesses.operations import paper_descriptions, session_checks, sessions, start_checks
+from witnesses.operations import paper_forms, sessions, start_obstacles
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Kind
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.WORK_CASES)
@@ -37,7 +37,7 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="These go on record before any photo. So does the time since the incident.",
         back=witness.case,
         then="session",
-        obstacles=start_checks.viewing_form_obstacles(witness),
+        obstacles=start_obstacles.viewing_form_obstacles(witness),
         template="witnesses/conditions.html",
     )
 
@@ -58,7 +58,7 @@ def describe(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lead="No photo is shown. A lineup’s fillers are chosen to fit this description.",
         back=witness.case,
         then="paper-description" if request.POST.get("on_paper") == "yes" else "session",
-        obstacles=start_checks.session_obstacles(witness),
+        obstacles=start_obstacles.session_obstacles(witness),
     )
 
 
@@ -74,7 +74,7 @@ def record_conditions(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         lambda: sessions.record_conditions(act, session=id, **form.arguments),
         title="Conditions of the session",
         back=session,
-        obstacles=session_checks.conditions_obstacles(session),
+        obstacles=sessions.conditions_obstacles(session),
         template="witnesses/conditions.html",
     )
 
@@ -87,13 +87,13 @@ def paper_description(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return form_page(
         request,
         form,
-        lambda: paper_descriptions.record_paper_description(act, session=id, **form.arguments),
+        lambda: paper_forms.record_paper_description(act, session=id, **form.arguments),
         title="Enter a description taken on paper",
         button="Record the description",
         lead="Copy the witness’s words exactly, and fill in only the features that they described. "
         "The record will say that this came from paper.",
         back=session,
-        obstacles=session_checks.paper_description_obstacles(session),
+        obstacles=paper_forms.paper_description_obstacles(session),
         template="witnesses/scales.html",
     )
 
@@ -119,7 +119,7 @@ def filters(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     coverage = sessions.preview_filters(act, session=id, filters=chosen)
     removed = [(LABELS[name], count) for name, count in coverage.removed.items() if name != SEEN]
     context = {"session": session, "form": form, "coverage": coverage, "removed": removed}
-    context["obstacles"] = context["stopped"] = list(session_checks.filter_obstacles(session))
+    context["obstacles"] = context["stopped"] = list(sessions.filter_obstacles(session))
     return render(request, "witnesses/filters.html", context)
 
 
@@ -134,5 +134,5 @@ def abandon(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         button="Abandon it",
         lead="Everything that the witness said and saw stays on record.",
         back=session,
-        obstacles=session_checks.abandoning_obstacles(session),
+        obstacles=sessions.abandoning_obstacles(session),
     )

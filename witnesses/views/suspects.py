@@ -19,12 +19,12 @@ from witnesses.forms.suspects import RatingForm, ReplacementForm, SuspectForm
 from witnesses.models import Case, Search, Showing, Suspect
 from witnesses.operations import suspect_photos, suspects
 from witnesses.queries.access import find
+from witnesses.queries.adjudications import suspects_of
 from witnesses.queries.appearance import salient_features
+from witnesses.queries.faces import suspect_person
 from witnesses.queries.fillers import portrait_of
-from witnesses.queries.findings import suspects_of
 from witnesses.queries.obstacles import if_closed
-from witnesses.queries.people import suspect_person
-from witnesses.views.pages import form_page
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.WORK_CASES)

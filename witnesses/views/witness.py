@@ -7,7 +7,6 @@ from typing import Any
 from uuid import UUID
 
 from django.conf import settings
-from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -22,13 +21,12 @@ from web.forms import OperationForm
 from web.requests import idempotency_of, posted
 from witnesses import steps
 from witnesses.forms import witness as forms
-from witnesses.operations import credentials, descriptions, drills, viewing
+from witnesses.operations import credentials, descriptions, drills, picks, viewing
 from witnesses.operations.unsent import keep_unsent
 from witnesses.steps import Step
-from witnesses.views import handed_over
+from witnesses.views.handover import WITNESS_COOKIE, open_for_witness
 from witnesses.views.witness_screens import show, typed_in
 
-COOKIE = "witness"
 # Outlives the credential, so that the page which says it has expired can be read.
 LANGUAGE_COOKIE = "witness_language"
 # The ledger's own refusals, which a witness can meet with two tabs open.
@@ -40,22 +38,6 @@ gettext_noop(
     "This record changed after you opened it, so nothing was saved. Reload it and try again."
 )
 View = Callable[..., HttpResponse]
-
-
-def open_for_witness(request: HttpRequest, token: credentials.Secret) -> HttpResponse:
-    """Give this device to the witness, and take it from whoever had it."""
-    logout(request)
-    response = redirect("witness-step", token.session)
-    response.set_cookie(
-        COOKIE,
-        token.text,
-        path=reverse("witness"),
-        httponly=True,
-        samesite="Strict",
-        secure=request.is_secure(),
-    )
-    handed_over.remember(response, token, secure=request.is_secure())
-    return response
 
 
 def enter(request: HttpRequest) -> HttpResponse:
@@ -91,7 +73,7 @@ def as_witness(view: View) -> View:
 
     @wraps(view)
     def guarded(request: HttpRequest, session: UUID, **kwargs: Any) -> HttpResponse:
-        act = credentials.witness_act(request.COOKIES.get(COOKIE, ""), at=timezone.now())
+        act = credentials.witness_act(request.COOKIES.get(WITNESS_COOKIE, ""), at=timezone.now())
         if act is None or act.witness_session != session:
             with translation.override(_language_asked(request)):
                 context = {"form": forms.CodeForm(), "lapsed": True, "unsaved": typed_in(request)}
@@ -159,9 +141,9 @@ ACTIONS = {
     "instructions": Action(forms.InstructionsForm, descriptions.acknowledge_instructions),
     "answer": Action(forms.AnswerForm, _answer),
     "viewing": Action(forms.UnsentForm, _start_viewing),
-    "page": Action(forms.PageForm, viewing.answer_page),
-    "resume": Action(OperationForm, viewing.resume_viewing),
-    "confidence": Action(forms.ConfidenceForm, viewing.state_confidence),
+    "page": Action(forms.PageForm, picks.answer_page),
+    "resume": Action(OperationForm, picks.resume_viewing),
+    "confidence": Action(forms.ConfidenceForm, picks.state_confidence),
 }
 
 

@@ -12,7 +12,7 @@ from witnesses.operations import (
     cases,
     descriptions,
     lineups,
-    paper_descriptions,
+    paper_forms,
     sessions,
     suspects,
 )
@@ -58,7 +58,7 @@ def _redaction(dept, case):
 
 def _lineup(dept, act, case):
     witness = dept.add_witness(case)
-    paper_descriptions.record_paper_description(
+    paper_forms.record_paper_description(
         act,
         session=dept.start_session(witness, kind="description").id,
         text=MARKER,

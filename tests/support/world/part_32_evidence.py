@@ -5,7 +5,7 @@ from tests.support.drivers import INCIDENT, look
 from tests.support.world import MARKER
 from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.models import Lineup
-from witnesses.operations import cases, paper_lineups, suspects
+from witnesses.operations import cases, paper_forms, suspects
 
 
 def build(dept):
@@ -25,7 +25,7 @@ def build(dept):
     suspects.rate_suspect(act, suspect=suspect, looks=look(5))
     lineup = Lineup.objects.get(id=dept.lineup(witness, suspect))
     dept.present(lineup.id, on_paper=True)
-    paper_lineups.record_paper_result(
+    paper_forms.record_paper_result(
         dept.act("investigator"),
         lineup=lineup.id,
         verdict="cannot_say",

@@ -1,24 +1,33 @@
-"""The result of a printed lineup, copied from the form that the witness signed."""
+"""What an officer copies from paper: a description, or a printed lineup's signed result."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
-from datetime import datetime, timedelta
+from datetime import datetime, time, timedelta
 from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Invalid
 from ledger.validation import check_fields
+from mugshots.queries import check_values
 from witnesses import instructions
 from witnesses.events.lineups import LineupDecided, PaperResultEntered
-from witnesses.events.sessions import InstructionsAcknowledged
+from witnesses.events.sessions import (
+    AnswersGiven,
+    DescriptionCompleted,
+    InstructionsAcknowledged,
+    PaperDescriptionRecorded,
+    StatementGiven,
+)
 from witnesses.events.viewings import ConfidenceStated, PageAnswered
 from witnesses.models import Lineup, WitnessSession
-from witnesses.operations.session_checks import paper_result_obstacles
-from witnesses.operations.viewing import check_answer
+from witnesses.operations.descriptions import checked_statement
+from witnesses.operations.free_text import checked_text
+from witnesses.operations.picks import check_answer
 from witnesses.operations.voiding import void_if_broken
-from witnesses.queries.access import find
-from witnesses.queries.obstacles import refuse
-from witnesses.terms import Choice, Then, Verdict
+from witnesses.queries.access import find, staff_session
+from witnesses.queries.obstacles import Obstacle, about_session, refuse
+from witnesses.terms import Choice, Kind, Stage, Then, Verdict, Why
 
 # A form is timed to the minute, by a clock that may be a little behind the server's.
 SLOW_CLOCK = timedelta(minutes=5)
@@ -88,4 +97,54 @@ def _check_times(
         raise Invalid(
             "The answer cannot come before the instructions. If it did, abandon the session.",
             field="answered_at",
+        )
+
+
+@operation(Right.WORK_CASES)
+def record_paper_description(
+    act: Act,
+    *,
+    session: UUID,
+    text: str,
+    answers: Mapping[str, int | None],
+    taken_at: datetime,
+    taken_by: str,
+    after_photos: bool,
+) -> UUID:
+    """In a viewing, the witness goes on from the instructions and can check the answers."""
+    row = staff_session(act, session)
+    refuse(paper_description_obstacles(row))
+    if not datetime.combine(row.incident, time(), act.department.zone) <= taken_at <= act.at:
+        raise Invalid("This must be between the incident and now.", field="taken_at")
+    check_values(row.catalogue, answers)
+    paper = PaperDescriptionRecorded(
+        taken_at=taken_at, taken_by=checked_text(taken_by, "taken_by"), after_photos=after_photos
+    )
+    act.append(session, paper)
+    act.append(session, StatementGiven(text=checked_statement(text), addition=False))
+    if answers:
+        given = AnswersGiven(answers=dict(answers), certain=(), changed=(), unasked=Why.VOLUNTEERED)
+        act.append(session, given)
+    if row.kind == Kind.DESCRIPTION:
+        act.append(session, DescriptionCompleted())
+    return session
+
+
+def paper_description_obstacles(session: WitnessSession) -> Iterator[Obstacle]:
+    if session.is_drill or session.stage != Stage.STATEMENT:
+        problem = "A paper description can only be the first thing in a witness session."
+        yield about_session(problem, session)
+
+
+def paper_result_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
+    if lineup.session is None or lineup.session.is_closed or not lineup.on_paper:
+        yield Obstacle(
+            "This is not a printed lineup that is waiting for its result.",
+            {"Open the lineup": lineup.get_absolute_url()},
+        )
+    elif lineup.is_void:
+        yield Obstacle(
+            f"This lineup is void, because {lineup.void_reason}. If the witness was shown it, "
+            "still copy their form: it will be disclosed, but counts as no result.",
+            stops=False,
         )

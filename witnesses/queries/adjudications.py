@@ -6,8 +6,7 @@ from uuid import UUID
 
 from mugshots.queries import same_people
 from witnesses.models import Case, Perpetrator, Suspect
-from witnesses.queries.faces import Face, suspect_faces
-from witnesses.queries.people import named
+from witnesses.queries.faces import Face, named, suspect_faces
 from witnesses.terms import Finding
 
 

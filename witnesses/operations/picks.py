@@ -1,0 +1,142 @@
+"""The witness's marks, picks and confidence are recorded here, for viewings and lineups alike."""
+
+from collections.abc import Collection
+from uuid import UUID
+
+from django.utils.translation import gettext as _
+
+from accounts.acts import Act, operation
+from ledger.refusals import Conflict, Invalid
+from ledger.validation import check_fields
+from witnesses.events.lineups import LineupDecided
+from witnesses.events.viewings import (
+    ConfidenceStated,
+    MarksChanged,
+    PageAnswered,
+    PageReopened,
+    RevisionStarted,
+)
+from witnesses.models import Showing, WitnessSession
+from witnesses.operations.session_guards import session_at
+from witnesses.operations.viewing import next_page, show_lineup_page, viewing_outcome
+from witnesses.operations.voiding import void_if_broken
+from witnesses.queries import sessions as queries
+from witnesses.queries.faces import displayable
+from witnesses.queries.sessions import on_view
+from witnesses.terms import Ending, Stage, Then, Verdict
+
+
+@operation(None)
+def mark_similar(
+    act: Act, *, number: int, similar: Collection[int], among: Collection[int] = ()
+) -> UUID:
+    """Tick these places on the open page and untick the rest, or only the rest of `among`."""
+    session = session_at(act, Stage.VIEWING)
+    showings = [each for each in on_view(session) if each.page == number]
+    if not showings:
+        raise Conflict(_("That page is no longer open, and your first answer to it is kept."))
+    wanted = set(similar)
+    if wanted and session.is_lineup:
+        raise Invalid(_("Pick one photo, or say that you cannot."), field="similar")
+    if wanted - {each.place for each in showings}:
+        raise Invalid(_("There is no photo with that number on this page."), field="similar")
+    visible = displayable(act.department, [each.photo for each in showings])
+    # A withdrawn photo has no box, so it stays as it was.
+    places = {each.place for each in showings if each.photo in visible}
+    before = {each.place for each in showings if each.verdict == Verdict.SIMILAR}
+    ticked = tuple(sorted(wanted - before))
+    if not places.issuperset(ticked):
+        raise Conflict(_("That photo is no longer available. Please tell the officer."))
+    unticked = tuple(sorted((before - wanted).intersection(places, among or places)))
+    if ticked or unticked:
+        act.append(session.id, MarksChanged(number=number, ticked=ticked, unticked=unticked))
+    return session.id
+
+
+@operation(None)
+def answer_page(
+    act: Act,
+    *,
+    number: int,
+    verdict: Verdict,
+    picked: int | None = None,
+    similar: Collection[int] = (),
+    then: Then = Then.CONTINUE,
+) -> UUID:
+    """`picked` and `similar` are places on the page, from 1."""
+    session = session_at(act, Stage.VIEWING)
+    page = queries.open_page(session)
+    if page is None or page.number != number:
+        raise Conflict(_("That page is no longer open, and your first answer to it is kept."))
+    if session.is_lineup and void_if_broken(act, session.lineup):
+        return session.id
+    marked = tuple(sorted(set(similar) - {picked}))
+    showings = {showing.place: showing for showing in page.showings.all()}
+    check_answer(showings, verdict, picked, marked, then)
+    # A mark that was saved before its photo was withdrawn stands.
+    fresh = [place for place in marked if not showings[place].verdict]
+    chosen = [showings[place].photo for place in (*fresh, picked) if place]
+    if len(displayable(act.department, chosen)) < len(chosen):
+        raise Conflict(_("That photo is no longer available. Please tell the officer."))
+    if session.is_lineup and (marked or then != Then.CONTINUE):
+        raise Invalid(_("Pick one photo, or say that you cannot."), field="verdict")
+    if then == Then.REVISE and not picked and not session.photos_left:
+        raise Conflict(_("You have seen all the photos that we can show."))
+    act.append(
+        session.id,
+        PageAnswered(number=number, verdict=verdict, picked=picked, similar=marked),
+    )
+    if session.is_lineup:
+        _go_on_with_lineup(act, session, picked)
+    elif picked:
+        act.append(session.id, viewing_outcome(session, Ending.PICK, showings[picked].offender))
+    elif then == Then.STOP:
+        act.append(session.id, viewing_outcome(session, Ending.STOPPED))
+    elif then == Then.REVISE:
+        act.append(session.id, RevisionStarted())
+    else:
+        assert session.search.result
+        act.append(session.id, next_page(act, session, session.search.result, number + 1))
+    return session.id
+
+
+@operation(None)
+def resume_viewing(act: Act) -> UUID:
+    """Go back to the page that the witness stopped on, before they have stated their confidence."""
+    session = session_at(act, Stage.CONFIDENCE)
+    if (left := queries.page_left_unanswered(session)) is None:
+        raise Conflict(_("That step is already done, and what you said the first time is kept."))
+    return act.append(session.id, PageReopened(number=left.number))
+
+
+@operation(None)
+def state_confidence(act: Act, *, percent: int, words: str) -> UUID:
+    session = session_at(act, Stage.CONFIDENCE)
+    check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
+    return act.append(session.id, ConfidenceStated(percent=percent, words=words.strip()))
+
+
+def check_answer(
+    showings: dict[int, Showing],
+    verdict: Verdict,
+    picked: int | None,
+    similar: tuple[int, ...],
+    then: Then,
+) -> None:
+    if (verdict == Verdict.PICKED) != (picked is not None):
+        raise Invalid(_("A pick needs the number of one photo."), field="picked")
+    if verdict == Verdict.SIMILAR and not similar:
+        raise Invalid(_("Say which photo looks similar."), field="similar")
+    if verdict == Verdict.UNANSWERED and then == Then.CONTINUE:
+        raise Invalid(_("Answer this page before you go on to the next."), field="verdict")
+    for place in (*similar, *([] if picked is None else [picked])):
+        if place not in showings:
+            raise Invalid(_("There is no photo with that number on this page."))
+
+
+def _go_on_with_lineup(act: Act, session: WitnessSession, picked: int | None) -> None:
+    if picked or not show_lineup_page(act, session):
+        taken = act.at - session.pages.earliest("number").created_at
+        seconds = max(0, round(taken.total_seconds(), 1))
+        choice = session.lineup.choice_made()
+        act.append(session.id, LineupDecided(choice=choice, seconds=seconds))
