@@ -77,6 +77,9 @@ class Barred:
         day = self.holds("person", person_id)
         return bool(self.holds("booking", number) or (day and (booked_on or day) <= day))
 
+    def file(self, *hashes: str) -> bool:
+        return any(self.holds("file", each) for each in hashes)
+
     def sealing(self, number: str) -> str | None:
         """The reference of the order under which the booking with this number stands sealed."""
         if not self.sealed_under:
@@ -102,7 +105,7 @@ def path_of(department: UUID, folder: Path | None = None) -> Path:
 
 
 def read(department: UUID, folder: Path | None = None) -> list[JournalEntry]:
-    return list(entries_in(_text(department, folder)))
+    return list(entries_in(text_of(department, folder)))
 
 
 def barred(department: UUID) -> Barred:
@@ -110,7 +113,7 @@ def barred(department: UUID) -> Barred:
     # The ledger first: an order enters the journal before its event is committed.
     newest = newest_order(department)
     zone = Department.objects.values_list("time_zone", flat=True).get(id=department)
-    return _barred(department, zone, newest, _text(department), settings.LEDGER_SIGNING_KEY)
+    return _barred(department, zone, newest, text_of(department), settings.LEDGER_SIGNING_KEY)
 
 
 def require_intact(department: UUID) -> None:
@@ -168,7 +171,7 @@ def entries_in(text: bytes) -> Iterator[JournalEntry]:
         yield entry
 
 
-def _text(department: UUID, folder: Path | None = None) -> bytes:
+def text_of(department: UUID, folder: Path | None = None) -> bytes:
     path = path_of(department, folder)
     return path.read_bytes() if path.exists() else b""
 

@@ -113,7 +113,7 @@ def removals(department: UUID, ids: Collection[UUID]) -> dict[UUID, Removal]:
         *Booking.with_sealed.filter(wanted, sealed=True).values_list("id", "seal_order"),
     ]
     for person in Offender.with_sealed.filter(wanted, sealed=True):
-        bookings = Booking.with_sealed.filter(offender=person.merged_into or person.id)
+        bookings = Booking.with_sealed.filter(offender=person.holder_id)
         sealed.append((person.id, bookings.latest("position").seal_order))
     expunged = Tombstone.objects.filter(wanted).values_list("id", "order__reference")
     return {id: Removal(False, order) for id, order in sealed} | {

@@ -11,9 +11,9 @@ from uuid import UUID
 
 from mugshots import journal
 from mugshots.core import keys, names
+from mugshots.history.versions import ever_recorded
 from mugshots.importing import columns, photo_names
 from mugshots.models import Booking, Offender
-from mugshots.names_and_numbers import identity_of
 
 # Far more than a real row has. It bounds the work on a row of rubbish.
 _MOST_CHARACTERS = 200
@@ -73,8 +73,8 @@ class PrivacyFilter:
         people = list(Offender.with_sealed.filter(**own).values_list("id", flat=True))
         bookings = Booking.with_sealed.filter(**own)
         theirs = bookings.filter(offender__sealed=True).values_list("id", flat=True)
-        hidden = identity_of(self.department, [*people, *theirs])
-        booked = identity_of(self.department, list(bookings.values_list("id", flat=True)))
+        hidden = ever_recorded(self.department, [*people, *theirs])
+        booked = ever_recorded(self.department, list(bookings.values_list("id", flat=True)))
         texts = {
             "booking": booked.booking_numbers,
             "person": hidden.person_ids,

@@ -9,8 +9,8 @@ from django.utils.functional import cached_property
 from accounts.acts import Act
 from ledger.refusals import NotFound
 from mugshots.core.names import NameMatcher
+from mugshots.history.versions import Versions, ever_recorded
 from mugshots.models import Booking, Coding, Duplicate, Offender, Photo
-from mugshots.names_and_numbers import Identity, identity_of
 
 
 @dataclass(frozen=True)
@@ -64,8 +64,20 @@ class OrderScope:
         return own - {file for photo in self.shared_photos for file in photo.files}
 
     @cached_property
-    def identity(self) -> Identity:
-        return identity_of(self.department, [*(one.id for one in self.person), *self.booking_ids])
+    def identity(self) -> Versions:
+        return ever_recorded(self.department, [*(one.id for one in self.person), *self.booking_ids])
+
+    @cached_property
+    def staying_bookings(self) -> list[UUID]:
+        theirs = Booking.with_sealed.filter(offender__in=self.person)
+        return list(theirs.exclude(id__in=self.booking_ids).values_list("id", flat=True))
+
+    @cached_property
+    def staying_names(self) -> set[tuple[str, str]]:
+        """Those on the person's other bookings. One made by hand has the record's own."""
+        if not self.staying_bookings:
+            return set()
+        return ever_recorded(self.department, self.staying_bookings).names or self.identity.names
 
     @cached_property
     def matcher(self) -> NameMatcher:
@@ -79,8 +91,8 @@ def scope_of(act: Act, subject: UUID) -> OrderScope:
     named = people.filter(id=booking.offender_id if booking else subject).first()
     if named is None:
         raise NotFound("There is no such offender or booking.")
-    holder = named.merged_into or named.id
-    person = list(people.filter(Q(id=holder) | Q(merged_into=holder)).order_by("position"))
+    holder = named.holder_id
+    person = list(named.all_records())
     held = list(Booking.with_sealed.filter(offender=holder).order_by("position"))
     bookings = [booking] if booking else held
     staying = {id for b in held if b not in bookings for id in (b.filed_under, holder)}

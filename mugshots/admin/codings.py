@@ -88,7 +88,7 @@ class CodingAdmin(GalleryAdmin):
             "Withdraw",
             Right.CODE,
             lambda act, coding, form: codings.withdraw_coding(
-                act, coding=coding.id, reason=form.cleaned_data["reason"]
+                act, coding=coding.id, **form.arguments
             ),
             ReasonForm,
             applies=lambda coding: not coding.withdrawn,

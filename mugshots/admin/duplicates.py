@@ -77,8 +77,7 @@ class DuplicateAdmin(GalleryAdmin):
         """Of whoever holds each side's bookings now, since it is they who would be merged."""
         sides = {"First record": record.first, "Second record": record.second}
         return [
-            card_of(act, act.find(Offender, side.merged_into or side.id), role)
-            for role, side in sides.items()
+            card_of(act, act.find(Offender, side.holder_id), role) for role, side in sides.items()
         ]
 
     @admin.display(description="One record")

@@ -34,7 +34,7 @@ def _other(act: Act, form: MergeForm) -> Offender:
     named = people_search.subject_named(act, **form.arguments)
     booking = Booking.objects.filter(id=named).first()
     person = booking.offender if booking else act.find(Offender, named)
-    return act.find(Offender, person.merged_into) if person.merged_into else person
+    return act.find(Offender, person.holder_id)
 
 
 def _merge_target(act: Act, offender: Offender, form: MergeForm) -> tuple[UUID, str]:

@@ -18,7 +18,6 @@ from mugshots.admin.cards import card_of
 from mugshots.core.limits import BOOKING_NUMBER_LENGTH
 from mugshots.core.photo_kinds import LABELS, PhotoKind
 from mugshots.events.photos import Framing
-from mugshots.images import read_image
 from mugshots.models import Booking, Coding, Photo
 from mugshots.operations import photos
 from web.admin.base import AdminAction
@@ -27,9 +26,7 @@ from web.admin.links import url_of
 from web.forms import OperationForm, ReasonForm
 from web.requests import act_of, posted
 
-
-def _live_codings() -> QuerySet:
-    return Coding.objects.filter(photo=OuterRef("id"), withdrawn=False)
+_FACTS = ("picture", "booking", "coding_count", "in_searches", "original_sha256", "shown_sha256")
 
 
 class CodedFilter(admin.SimpleListFilter):
@@ -75,7 +72,7 @@ class PhotoUploadForm(LedgerForm):
         label="What it shows",
         choices=[("", "A face, unless the file's name says otherwise"), *LABELS.items()],
         required=False,
-        help_text="Only a face from the front is searched, coded or shown to a witness.",
+        help_text=Photo._meta.get_field("kind").help_text,
     )
 
 
@@ -122,9 +119,7 @@ class PhotoAdmin(GalleryAdmin):
             "withdraw",
             "Withdraw from searches",
             Right.EDIT_OFFENDERS,
-            lambda act, photo, form: photos.withdraw_photo(
-                act, photo=photo.id, reason=form.cleaned_data["reason"]
-            ),
+            lambda act, photo, form: photos.withdraw_photo(act, photo=photo.id, **form.arguments),
             ReasonForm,
             applies=lambda photo: not photo.withdrawn,
             explanation="It leaves searches and open viewings at once.",
@@ -133,9 +128,7 @@ class PhotoAdmin(GalleryAdmin):
             "reinstate",
             "Return to searches",
             Right.EDIT_OFFENDERS,
-            lambda act, photo, form: photos.reinstate_photo(
-                act, photo=photo.id, reason=form.cleaned_data["reason"]
-            ),
+            lambda act, photo, form: photos.reinstate_photo(act, photo=photo.id, **form.arguments),
             ReasonForm,
             applies=lambda photo: photo.withdrawn,
         ),
@@ -179,22 +172,10 @@ class PhotoAdmin(GalleryAdmin):
         return HttpResponse(images.uncropped(original), content_type="image/jpeg")
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        return (
-            [*self.get_readonly_fields(request, obj), "kind", "taken_on"]
-            if obj
-            else ["booking", "file", "kind", "taken_on"]
-        )
+        return [*(_FACTS if obj else ("booking", "file")), "kind", "taken_on"]
 
-    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> list[str]:
-        facts = [
-            "picture",
-            "booking",
-            "coding_count",
-            "in_searches",
-            "original_sha256",
-            "shown_sha256",
-        ]
-        return facts if obj else []
+    def get_readonly_fields(self, request: HttpRequest, obj: Any = None) -> tuple[str, ...]:
+        return _FACTS if obj else ()
 
     def get_form(
         self, request: HttpRequest, obj: Any = None, change: bool = False, **kw: Any
@@ -208,7 +189,8 @@ class PhotoAdmin(GalleryAdmin):
         return super().formfield_for_choice_field(db_field, request, choices=db_field.choices, **kw)
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
-        count = Subquery(_live_codings().values("photo").annotate(n=Count("id")).values("n"))
+        live = Coding.objects.filter(photo=OuterRef("id"), withdrawn=False)
+        count = Subquery(live.values("photo").annotate(n=Count("id")).values("n"))
         return super().scope(act, records).prefetch_related("booking").annotate(coded=count)
 
     def streams(self, record: Photo) -> Sequence[UUID]:
@@ -241,15 +223,8 @@ class PhotoAdmin(GalleryAdmin):
         return (links if act.can(Right.CODE) and record.is_face else {}) | framing
 
     def add(self, act: Act, form: LedgerForm) -> UUID:
-        data = form.cleaned_data
-        booking, file = data["booking"].id, data["file"]
-        return photos.add_photo(
-            act,
-            booking=booking,
-            image=read_image(file),
-            taken_on=data["taken_on"],
-            kind=data["kind"] or photos.kind_by_name(act, booking, file.name),
-        )
+        data = {name: form.cleaned_data[name] for name in ("file", "taken_on", "kind")}
+        return photos.upload_photo(act, booking=form.cleaned_data["booking"].id, **data)
 
     def change(self, act: Act, form: LedgerForm) -> UUID:
         return photos.correct_photo(

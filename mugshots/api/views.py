@@ -23,7 +23,6 @@ from mugshots.core import keys
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.events.photos import Framing
 from mugshots.events.records import BookingDetails, OffenderDetails
-from mugshots.images import read_image
 from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
 from mugshots.operations import catalogue, codings, merges, offenders, photos
 from mugshots.queries import without_sealed
@@ -186,14 +185,8 @@ class PhotoViewSet(FiledViewSet):
     fixed = ("booking_id", "file")
 
     def add(self, data: Any) -> UUID:
-        booking, file = data["booking_id"], data["file"]
-        return photos.add_photo(
-            self.act,
-            booking=booking,
-            image=read_image(file),
-            taken_on=data.get("taken_on"),
-            kind=data.get("kind") or photos.kind_by_name(self.act, booking, file.name),
-        )
+        given = {name: data.get(name) for name in ("file", "taken_on", "kind")}
+        return photos.upload_photo(self.act, booking=data["booking_id"], **given)
 
     def change(self, record: Photo, data: Any, expected_version: int) -> UUID:
         return photos.correct_photo(

@@ -1,45 +1,47 @@
-"""Fetching a batch of rows by one index probe each.
+"""Fetching a batch of rows by one index probe each. Sealed rows are included."""
 
-During an import the statistics lag far behind the tables, and the planner would answer a plain
-`IN (…)` by reading the whole table for every batch.
-"""
-
-from collections.abc import Collection
+from collections import namedtuple
+from collections.abc import Collection, Iterable
+from functools import cache
 from typing import Any
 from uuid import UUID
 
-from django.db import models
+from django.db import connection
+from django.db.models import Q
+from django.db.models.sql import Query
 
 from ledger.postgres import query
 
 
 def fetch_rows(model: Any, column: str, wanted: Collection[Any], department: UUID) -> list[Any]:
-    """Sealed rows included."""
-    sql = _sql(model, column, "found.*", "department_id = %s")
-    return list(model._base_manager.raw(sql, [list(wanted), department])) if wanted else []
-
-
-def probe_rows(
-    model: type[models.Model], column: str, wanted: Collection[Any], department: UUID, kind: Any
-) -> list[Any]:
-    """As `probe`, but as named tuples of a few columns, which cost far less than instances."""
-    sql = _sql(model, column, ", ".join(f"found.{f}" for f in kind._fields), "department_id = %s")
-    return list(map(kind._make, query(sql, list(wanted), department))) if wanted else []
+    sql, terms = _statement(model, column, ["*"], Q(department_id=department))
+    return list(model._base_manager.raw(sql, [list(wanted), *terms])) if wanted else []
 
 
 def fetch_values(
-    model: type[models.Model],
-    column: str,
-    wanted: Collection[Any],
-    values: str,
-    where: str = "true",
-) -> list[tuple[Any, ...]]:
-    return query(_sql(model, column, values, where), list(wanted)) if wanted else []
+    model: Any, column: str, wanted: Collection[Any], names: Iterable[str], where: Q | None = None
+) -> list[Any]:
+    """Named tuples of these columns, which cost far less than instances."""
+    if not wanted:
+        return []
+    row = _row_type(tuple(names))
+    sql, terms = _statement(model, column, row._fields, where)
+    return list(map(row._make, query(sql, list(wanted), *terms)))
 
 
-def _sql(model: type[models.Model], column: str, values: str, where: str) -> str:
-    kind = "text" if column.endswith("key") else "uuid"
+@cache
+def _row_type(names: tuple[str, ...]) -> Any:
+    return namedtuple("Row", names)
+
+
+def _statement(model: Any, column: str, names: Iterable[str], where: Q | None) -> tuple[str, Any]:
+    """`where` stays outside the lateral, so that it cannot draw the planner to another index."""
+    rows = Query(model, alias_cols=False)
+    compiler = rows.get_compiler(connection=connection)
+    condition, terms = compiler.compile(rows.build_where(where)) if where else ("true", ())
+    kind = model._meta.get_field(column).cast_db_type(connection)
     return (
-        f"SELECT {values} FROM unnest(%s::{kind}[]) wanted, LATERAL (SELECT * FROM"
-        f" {model._meta.db_table} WHERE {column} = wanted OFFSET 0) found WHERE {where}"
-    )
+        f"SELECT {', '.join(f'found.{name}' for name in names)} FROM unnest(%s::{kind}[]) wanted,"
+        f" LATERAL (SELECT * FROM {model._meta.db_table} WHERE {column} = wanted OFFSET 0) found"
+        f" WHERE {condition}"
+    ), terms

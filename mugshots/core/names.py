@@ -18,7 +18,8 @@ Span = tuple[int, int]
 # Names that are also everyday words, such as Long, Brown and Will.
 ORDINARY = frozenset(files(__package__).joinpath("ordinary_words.txt").read_text().split())
 _TITLES = frozenset(["mr", "mrs", "ms", "miss", "dr", "sr", "sra", "srta", "senor", "senora"])
-_SUFFIXES = frozenset(["jr", "sr", "ii", "iii", "iv", "nmn", "nmi", "aka", "fnu", "lnu"])
+GENERATIONS = frozenset(["jr", "sr", "ii", "iii", "iv"])
+_SUFFIXES = GENERATIONS | {"nmn", "nmi", "aka", "fnu", "lnu"}
 _PARTICLES = frozenset(
     "de del la las los el da das dos di du van von der den bin ibn st mc of the and".split()  # noqa: SIM905
 )

@@ -11,12 +11,12 @@ from difflib import SequenceMatcher
 from enum import IntEnum
 
 from mugshots.core import keys
+from mugshots.core.names import GENERATIONS
 
 YEAR = 365.25
 # How long ago a booking with no date may have been, in years.
 UNDATED_SPAN = 10
 GENERATION = 13 * YEAR
-_SUFFIXES = {"jr", "sr", "ii", "iii", "iv"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,9 +93,7 @@ def _compare_names(one: Facts, other: Facts) -> _Name | None:
     if max(parts) <= _Name.NEAR:
         return max(parts)
     # Rosters disagree on which name comes first, and on where the surname begins.
-    if _words(f"{one.surname} {one.given_names}", sort=True) == _words(
-        f"{other.surname} {other.given_names}", sort=True
-    ):
+    if _name_words(one) == _name_words(other):
         return _Name.SAME
     if len(parts) == 1:
         return _Name.UNLIKE
@@ -106,8 +104,8 @@ def _compare(one: str, other: str, *, given: bool) -> _Name:
     if one == other or keys.folded(one) == keys.folded(other):
         return _Name.SAME
     a, b = _words(one), _words(other)
-    same_suffix = _SUFFIXES.intersection(a) == _SUFFIXES.intersection(b)
-    a, b = ([word for word in words if word not in _SUFFIXES] or [""] for words in (a, b))
+    same_suffix = GENERATIONS.intersection(a) == GENERATIONS.intersection(b)
+    a, b = ([word for word in words if word not in GENERATIONS] or [""] for words in (a, b))
     if given and a[0] == b[0] and same_suffix:
         return _Name.SAME
     if given:
@@ -118,9 +116,12 @@ def _compare(one: str, other: str, *, given: bool) -> _Name:
     return _Name.NEAR if near else _Name.UNLIKE
 
 
-def _words(name: str, *, sort: bool = False) -> list[str]:
-    words = [word for part in re.split(r"[\s,-]+", name) if (word := keys.folded(part))]
-    return sorted(words) if sort else words
+def _words(name: str) -> list[str]:
+    return [word for part in re.split(r"[\s,-]+", name) if (word := keys.folded(part))]
+
+
+def _name_words(facts: Facts) -> list[str]:
+    return sorted(_words(f"{facts.surname} {facts.given_names}"))
 
 
 def _misspelt(one: str, other: str) -> bool:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
+from mugshots.core.strangers import Facts
 
 _LABELS = {
     "person_id": "person ID",
@@ -23,6 +24,11 @@ class OffenderDetails(Value):
     birth_year: int | None = None
     sex: str = ""
     race: str = ""
+
+    def facts(self, booking: "BookingDetails | None" = None) -> Facts:
+        born = self.birth_date, self.birth_year
+        booked = (booking.age, booking.booked_on) if booking else (None, None)
+        return Facts(self.surname, self.given_names, self.sex, *born, *booked)
 
 
 class OffenderRegistered(Event, name="mugshots.offender_registered"):
@@ -87,6 +93,9 @@ class BookingDetails(Value):
     charges: str = ""
     marks: list[Mark] = []
     marks_checked: bool = False
+
+    def facts(self) -> Facts:
+        return Facts(age=self.age, booked_on=self.booked_on)
 
 
 class BookingRecorded(Event, name="mugshots.booking_recorded"):

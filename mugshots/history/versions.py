@@ -1,29 +1,27 @@
 """Everything that was ever recorded of offenders and bookings, read from their streams."""
 
-import json
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import TypeVar
 from uuid import UUID
 
-from ledger.events import PayloadRestated
-from ledger.models import Envelope
+from django.db.models import Q
+
+from ledger.models import Envelope, Payload, restated
 from ledger.registry import TYPES, Event, Value
 from mugshots.bulk_sql.lookups import fetch_values
-from mugshots.core.strangers import Facts
+from mugshots.core import keys
+from mugshots.core.names import NameMatcher
 from mugshots.events.records import (
     RECORD_CHANGES,
     BookingDetails,
     CorrectionSetAside,
     OffenderDetails,
 )
+from mugshots.models import Booking
 
 V = TypeVar("V", bound=Value)
-_COLUMNS = (
-    "position, chain, stream, type, schema, request_id,"
-    " (SELECT text FROM ledger_payload WHERE event_id = found.id)"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,30 +45,49 @@ class Versions:
         people = dict.fromkeys(one for one in said if isinstance(one, OffenderDetails))
         return cls(list(people), list(bookings.values()))
 
+    @property
+    def names(self) -> set[tuple[str, str]]:
+        """Each is a surname with its given names."""
+        return {(each.surname, each.given_names) for each in self.people} - {("", "")}
+
+    @property
+    def person_ids(self) -> set[str]:
+        return {each.person_id for each in self.people} - {""}
+
+    @property
+    def booking_numbers(self) -> set[str]:
+        return {each.booking_number for each in self.bookings}
+
+    def matcher(self, *, given_names: bool = True) -> NameMatcher:
+        names = [surname or given for surname, given in self.names]
+        names += [given for _, given in self.names if given_names]
+        return NameMatcher(names=names, phrases=self.person_ids | self.booking_numbers)
+
 
 def changes_to(department: UUID, records: Collection[UUID]) -> dict[UUID, list[Change]]:
     """For each of these offenders and bookings, sealed or not, oldest first."""
-    rows = sorted(
-        row for row in fetch_values(Envelope, "stream", records, _COLUMNS) if row[1] == department
-    )
-    stand_ins = {
-        (restated := PayloadRestated.model_validate_json(text)).position: json.dumps(
-            restated.payload
-        )
-        for *_, kind, _, _, text in rows
-        if text and kind == PayloadRestated.event_type
-    }
+    columns = ("position", "id", "stream", "type", "schema", "request_id")
+    rows = sorted(fetch_values(Envelope, "stream", records, columns, Q(chain=department)))
+    rows = [row for row in rows if TYPES[row.type, row.schema] in RECORD_CHANGES]
+    texts = dict(fetch_values(Payload, "event_id", [row.id for row in rows], ["event_id", "text"]))
     found: dict[UUID, list[Change]] = defaultdict(list)
-    for position, _, stream, name, schema, request, stored in rows:
-        kind, text = TYPES[name, schema], stored or stand_ins.get(position)
-        if text and kind in RECORD_CHANGES:
-            found[stream].append(Change(position, request, kind.model_validate_json(text)))
+    for row in rows:
+        if text := texts.get(row.id) or restated(department, stream=row.stream).get(row.position):
+            event = TYPES[row.type, row.schema].model_validate_json(text)
+            found[row.stream].append(Change(row.position, row.request_id, event))
     return found
 
 
 def ever_recorded(department: UUID, records: Collection[UUID]) -> Versions:
     """For a booking, `people` has what its own rows said of the person, aliases included."""
     return Versions.of(changes_to(department, records).values())
+
+
+def own_numbers(department: UUID, bookings: Collection[UUID]) -> set[str]:
+    """Past ones too, but not one that was a slip and is rightly another booking's."""
+    ever = set(map(keys.identifier, ever_recorded(department, bookings).booking_numbers))
+    others = Booking.with_sealed.filter(department=department, number_key__in=ever)
+    return ever - set(others.exclude(id__in=bookings).values_list("number_key", flat=True))
 
 
 def _parts(event: Event) -> list[object]:
@@ -85,13 +102,3 @@ def details_of(kind: type[V], row: object) -> V:
 
 def differences(before: Value, after: Value) -> tuple[str, ...]:
     return tuple(name for name, value in vars(after).items() if value != getattr(before, name))
-
-
-def person_facts(person: OffenderDetails, booking: BookingDetails | None = None) -> Facts:
-    names = person.surname, person.given_names
-    booked = (booking.age, booking.booked_on) if booking else (None, None)
-    return Facts(*names, person.sex, person.birth_date, person.birth_year, *booked)
-
-
-def booking_facts(booking: BookingDetails) -> Facts:
-    return Facts(age=booking.age, booked_on=booking.booked_on)

@@ -3,13 +3,13 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence, Set
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, TypeVar
 
 from mugshots.core import keys, limits
 from mugshots.core.marks import MAX_MARKS
-from mugshots.core.strangers import Facts, is_stranger
+from mugshots.core.strangers import is_stranger
 from mugshots.events.records import BookingDetails, Mark, OffenderDetails
 from mugshots.importing import ages, codes, dates, mark_words, measures, person_names
 from mugshots.importing.columns import LABELS
@@ -48,7 +48,6 @@ class ParsedBooking:
     person: OffenderDetails
     booking: BookingDetails
     flags: list[str] = field(default_factory=list)
-    photos: list[str] = field(default_factory=list)
     # Why it cannot be imported. It quotes nothing from the file.
     problem: str = ""
 
@@ -115,9 +114,7 @@ class _Reader:
             marks=self.marks(),
             marks_checked=self.code("marks_checked", keep=0) == "yes",
         )
-        names = (re.split(r"\s*[;|\n]\s*", cell) for cell in self.values("photo"))
-        photos = [name for some in names for name in some if not codes.says_nothing(name)]
-        return ParsedBooking(self.rows, person, booking, self.flags, photos)
+        return ParsedBooking(self.rows, person, booking, self.flags)
 
     def problem(self, number: str, person_id: str) -> str:
         width = len(self.layout.headers)
@@ -151,10 +148,7 @@ class _Reader:
         if len(rows) == 1:
             return False
         said = (_Reader([row], self.layout).reading() for row in rows[:_MOST_COMPARED])
-        facts = [
-            Facts(**{f.name: (vars(r.person) | vars(r.booking))[f.name] for f in fields(Facts)})
-            for r in said
-        ]
+        facts = [each.person.facts(each.booking) for each in said]
         return any(
             is_stranger(one, facts[:at], today=self.layout.today, same_booking=True)
             for at, one in enumerate(facts)

@@ -5,6 +5,8 @@ A stand-in is shared by strangers, so taking it for an identifier would make the
 
 import re
 
+from mugshots.core.keys import folded
+
 _WORDS = (
     "n|no|not|non|none|null|nul|nil|nan|nat|na|nk|nr|np|u|un|unk|unkn|unkown|known|undefined|"
     "available|avail|applicable|assigned|assign|issued|provided|given|listed|found|recorded|"
@@ -14,14 +16,13 @@ _WORDS = (
     "missing|blank|empty|void|invalid|error|default|dummy|placeholder|test|false|other|same|"
     "refused|declined|withheld|redacted|restricted|confidential|sealed|expunged|juvenile|juv|"
     "see|notes|above|ditto|id|sid|mni|state|booking|number|num|nbr|ref|name|div|"
-    "desconocido|desconocida|ninguno|sin|numero|número|sn|nd|pendiente|inconnu|unbekannt"
+    "desconocido|desconocida|ninguno|sin|numero|sn|nd|pendiente|inconnu|unbekannt"
 )
 # Words alone, perhaps run together.
 _WORDED = rf"(?:(?:{_WORDS}|x){{1,12}}|x+)"
 _STAND_IN = re.compile(rf"{_WORDED}?")
 # A spreadsheet's error, a negative code, or any phrase such as "not in system".
 _OTHER_STAND_IN = re.compile(r"#[a-z/0]+[!?]|-1|-9+|(?:no|not|none|unknown|pending|to be)[ _]\D*")
-_NOT_A_LETTER = re.compile(r"[\W_]+")
 _FILLER = re.compile(rf"(?:\d{{2,4}}-(?=\d{{4}})|{_WORDED}\W*)?(?:0[0\W]*|9(?:\W?9){{4,}})")
 # Losing a real person ID only leaves two records to be merged, so more is doubted.
 _PERSON_FILLER = re.compile(
@@ -35,7 +36,7 @@ def number_in(text: str) -> str:
         return text
     # It gains ".0" by passing through a column of decimals.
     text = text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdigit() else text
-    if _STAND_IN.fullmatch(_bare(text)) or _OTHER_STAND_IN.fullmatch(text.lower()):
+    if _STAND_IN.fullmatch(folded(text)) or _OTHER_STAND_IN.fullmatch(text.lower()):
         return ""
     return " ".join(text.split())
 
@@ -56,9 +57,5 @@ def person_id_in(text: str) -> str:
     if found[:1].isalpha() and found[-1] in "12345678":
         return found
     is_phrase = " " in found and not any(map(str.isdigit, found))
-    is_stand_in = is_phrase or is_filler(found) or _PERSON_FILLER.fullmatch(_bare(found))
+    is_stand_in = is_phrase or is_filler(found) or _PERSON_FILLER.fullmatch(folded(found))
     return "" if is_stand_in else found
-
-
-def _bare(text: str) -> str:
-    return _NOT_A_LETTER.sub("", text.casefold())

@@ -3,10 +3,11 @@
 import re
 
 from mugshots.core.keys import folded
+from mugshots.core.names import GENERATIONS
 
 # "No middle name", and what programs write for an empty cell. Na and Nan are names.
 _NO_MIDDLE_NAME = re.compile(r"(?i:\(?(?:nm[ni]|none|null|n/a|unk|unknown)\)?)|nan|NaN|\W*")
-_SUFFIX = re.compile(r"(?:jr|sr|ii|iii|iv)\.?", re.IGNORECASE)
+_SUFFIX = re.compile(rf"(?:{'|'.join(GENERATIONS)})\.?", re.IGNORECASE)
 _PARTICLES = {"de", "del", "la", "van", "von", "der", "den", "di", "da", "le", "al", "el", "st"}
 
 
@@ -32,10 +33,8 @@ def names(surname: str, given: str, middle: str, whole: str) -> tuple[str, str, 
             surname = _without(whole, f"{given} {middle}") if _has(whole, given) else whole
         elif whole:
             surname, rest = split_name(whole)
-            given, guessed = (
-                rest if not given or _has(rest, given) else given,
-                bool(rest) and "," not in whole,
-            )
+            given = rest if not given or _has(rest, given) else given
+            guessed = bool(rest) and "," not in whole
     elif not given and whole:
         given = split_name(whole)[1] if "," in whole else _without(whole, surname)
     elif not given and "," in surname and not _SUFFIX.fullmatch(surname.split(",")[-1].strip()):

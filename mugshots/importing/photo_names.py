@@ -13,6 +13,13 @@ _EXTENSION = re.compile(
     r"(\.(jpe?g?|jfif|mpo|png|tiff?|bmp|dib|webp|jp2|j2[kc]|jp[xf]|hei[cf]|hif|gif|img|dat))+$",
     re.IGNORECASE,
 )
+# A camera's or a scanner's own count, or the date and time at which it took the picture.
+_COUNTER = re.compile(
+    r"(?<![^\W_])(?:(?:mv|c)?img|imgp|dsc[nf]?|dcp|dji|pict|pxl|sam|scan|win|wp|mg|screenshot)"
+    r"[ _-]+(?:\d{8}(?:[_-]\d+)+|\d{1,5})(?![^\W_])"
+    r"|^1\d\d_\d{4}$",
+    re.IGNORECASE,
+)
 _MOST_WORDS = 12
 
 
@@ -42,10 +49,12 @@ def booking_in(name: str, numbers: Mapping[str, str]) -> str:
         if folder_key in numbers and folder_key != key and not surely:
             raise Invalid("The file's name and its folder's are the numbers of two bookings.")
         return key
+    # IMG_3001.jpg is a camera's 3,001st picture, and not booking 3001.
+    uncounted = PurePosixPath(folder, _COUNTER.sub("camera", text)).as_posix()
     # Part of a name counts only as the number is written, or 00999_1.jpg would be booking 00001.
     found = [
         part
-        for part in candidates(name)
+        for part in candidates(uncounted)
         if numbers.get(keys.identifier(part), "").upper() == part.upper()
         and (len(part) > 2 or _WORD.findall(text)[:1] == [part])
         # Nor as one half of a longer number, such as 2024 in 2024-00999.

@@ -1,6 +1,7 @@
 """Offenders and their bookings."""
 
 from typing import ClassVar, Self, TypeVar
+from uuid import UUID
 
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -105,6 +106,16 @@ class Offender(Sealable):
     def __str__(self) -> str:
         # No name: this text reaches places that an erasure does not.
         return f"Offender {self.id.hex[:8].upper()}"
+
+    @property
+    def holder_id(self) -> UUID:
+        """The record that holds this one's bookings: itself, unless it was merged."""
+        return self.merged_into or self.id
+
+    def all_records(self) -> models.QuerySet["Offender"]:
+        """Every record of this person, this one and sealed ones included."""
+        same = models.Q(id=self.holder_id) | models.Q(merged_into=self.holder_id)
+        return Offender.with_sealed.filter(same).order_by("position")
 
     @property
     def name(self) -> str:

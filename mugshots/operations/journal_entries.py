@@ -5,8 +5,8 @@ from uuid import UUID
 from accounts.acts import Act
 from mugshots import journal
 from mugshots.events.orders import ExpungementHeld, RecordsSealed
+from mugshots.history.versions import own_numbers
 from mugshots.models import Order, Photo
-from mugshots.names_and_numbers import own_numbers
 
 _HELD_BEFORE = "It was on hold when a restore lost it."
 

@@ -7,11 +7,10 @@ from uuid import UUID, uuid5
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger import store
-from ledger.postgres import query
 from ledger.refusals import Conflict, Invalid
 from ledger.store import Entry
+from mugshots.bulk_sql.duplicates import Pair, likely_pairs
 from mugshots.core.births import booked_before_birth
-from mugshots.core.photo_kinds import PhotoKind
 from mugshots.events.records import (
     DuplicateDismissed,
     DuplicateSuspected,
@@ -21,37 +20,6 @@ from mugshots.events.records import (
 from mugshots.history.versions import Change, changes_to
 from mugshots.models import Booking, Duplicate, Offender
 from mugshots.operations import offender_details
-
-Pair = tuple[UUID, UUID, str]
-
-# Each is paired with its earliest match alone, so n records of one person make n - 1 pairs.
-# OFFSET 0 keeps each lateral an index probe, however stale the statistics are during an import.
-_LIKELY = f"""
-SELECT other.id, new.id, '{Duplicate.Why.NAME}' FROM unnest(%s::uuid[]) wanted,
-LATERAL (SELECT * FROM mugshots_offender WHERE id = wanted OFFSET 0) new,
-LATERAL (
-    SELECT id FROM (
-        SELECT * FROM mugshots_offender
-        WHERE name_key = new.name_key AND birth_date = new.birth_date OFFSET 0
-    ) namesake
-    WHERE department_id = new.department_id AND id <> new.id AND merged_into IS NULL
-    ORDER BY position LIMIT 1
-) other
-WHERE new.name_key <> '' AND new.merged_into IS NULL
-UNION ALL
-SELECT other.offender_id, own.offender_id, '{Duplicate.Why.PHOTO}'
-FROM unnest(%s::uuid[]) wanted,
-LATERAL (SELECT * FROM mugshots_photo WHERE id = wanted OFFSET 0) new,
-LATERAL (SELECT offender_id FROM mugshots_booking WHERE id = new.booking_id OFFSET 0) own,
-LATERAL (
-    SELECT offender_id
-    FROM (SELECT * FROM mugshots_photo WHERE files && new.files OFFSET 0) twin,
-        LATERAL (SELECT offender_id FROM mugshots_booking WHERE id = twin.booking_id OFFSET 0) its
-    WHERE twin.kind = '{PhotoKind.FACE}'
-        AND department_id = new.department_id AND offender_id <> own.offender_id
-    ORDER BY position LIMIT 1
-) other
-"""
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -78,7 +46,7 @@ def check_merge(leaving: Offender, staying: Offender) -> None:
 def merge_pair(act: Act, *, duplicate: UUID) -> UUID:
     """Whichever records now hold the two sides' bookings."""
     pair = act.find(Duplicate, duplicate)
-    first, second = (side.merged_into or side.id for side in (pair.first, pair.second))
+    first, second = (side.holder_id for side in (pair.first, pair.second))
     if first == second:
         raise Conflict("These records are merged already.")
     return merge(act, offender=second, into=first)
@@ -98,9 +66,7 @@ def undo_merge(act: Act, *, offender: UUID) -> UUID:
 
 def _came_with(act: Act, offender: UUID) -> list[UUID]:
     """The records that were merged into this one before it was merged into another."""
-    holder = act.find(Offender, offender).merged_into
-    others = Offender.with_sealed.filter(merged_into=holder or offender).order_by("position")
-    ids = list(others.values_list("id", flat=True))
+    ids = [record.id for record in act.find(Offender, offender).all_records()]
     changes = changes_to(act.department.id, ids)
     return [id for id in ids if offender in _holders(changes[id])]
 
@@ -128,7 +94,7 @@ def find_duplicates(
     act: Act, *, offenders: Iterable[UUID] = (), photos: Iterable[UUID] = ()
 ) -> None:
     """List for review whoever these new or corrected records may duplicate."""
-    if pairs := query(_LIKELY, list(offenders), list(photos)):
+    if pairs := likely_pairs(offenders, photos):
         suspect(act, pairs=pairs)
 
 

@@ -4,8 +4,6 @@ from collections.abc import Collection, Mapping
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Q
-
 from accounts.acts import Act
 from ledger import redaction
 from ledger.queries import history
@@ -67,9 +65,9 @@ def reread(act: Act, person: UUID, *, leaving: Collection[UUID] = (), order: str
 
 
 def _records_of(person: UUID) -> list[Offender]:
-    holder = Offender.with_sealed.get(id=person).merged_into or person
-    records = Offender.with_sealed.filter(Q(id=holder) | Q(merged_into=holder))
-    return sorted(records, key=lambda record: (record.id != holder, record.position))
+    """The one that holds the bookings comes first."""
+    records = Offender.with_sealed.get(id=person).all_records()
+    return sorted(records, key=lambda record: bool(record.merged_into))
 
 
 def _names(values: Mapping[str, Any]) -> bool:

@@ -5,7 +5,7 @@ from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid, NotFound
 from ledger.validation import changed_fields, check_fields
-from mugshots import journal, queries
+from mugshots import journal
 from mugshots.core import keys
 from mugshots.core.births import booked_before_birth
 from mugshots.core.marks import KINDS, MAX_MARKS, PLACES
@@ -20,8 +20,8 @@ from mugshots.events.records import (
     OffenderRegistered,
     OffenderReopened,
 )
-from mugshots.history.versions import booking_facts, details_of, ever_recorded, person_facts
-from mugshots.importing.identifiers import person_id_in
+from mugshots.history.versions import details_of, ever_recorded
+from mugshots.importing.identifiers import number_in, person_id_in
 from mugshots.models import Booking, Offender
 from mugshots.operations import offender_details
 from mugshots.operations.merges import find_duplicates
@@ -34,9 +34,10 @@ _BARRED_PERSON = "This person ID was expunged. Only a booking dated after the or
 @operation(Right.EDIT_OFFENDERS)
 def register_offender(act: Act, *, details: OffenderDetails) -> UUID:
     """Someone whose every booking is sealed gets their record back, without those bookings."""
+    details = _without_stand_in(details)
     key = keys.identifier(details.person_id)
     sealed = Offender.with_sealed.filter(department=act.department, id_key=key, sealed=True)
-    returning = sealed.first() if person_id_in(details.person_id) else None
+    returning = sealed.first() if key else None
     if returning and _is_someone_else(act, details, returning):
         returning = None
     _check_offender(act, details, returning)
@@ -53,7 +54,7 @@ def register_offender(act: Act, *, details: OffenderDetails) -> UUID:
 def correct_offender(
     act: Act, *, offender: UUID, details: OffenderDetails, expected_version: int | None = None
 ) -> UUID:
-    row = act.find(Offender, offender)
+    row, details = act.find(Offender, offender), _without_stand_in(details)
     _check_offender(act, details, row)
     if changed := changed_fields(row, details.model_dump()):
         before = details_of(OffenderDetails, row)
@@ -105,12 +106,19 @@ def check_past(act: Act, day: date | None, field: str) -> None:
         raise Invalid(f"{day} must be between {EARLIEST.year} and today.", field=field)
 
 
+def _without_stand_in(details: OffenderDetails) -> OffenderDetails:
+    """As in an import, "Not Available" and the like are no person ID."""
+    if person_id_in(details.person_id.strip()):
+        return details
+    return details.model_copy(update={"person_id": ""})
+
+
 def _is_someone_else(act: Act, details: OffenderDetails, record: Offender) -> bool:
-    records = queries.same_people(act.department.id, [record.id])
+    records = record.all_records().values_list("id", flat=True)
     bookings = Booking.with_sealed.filter(offender__in=records).values_list("id", flat=True)
     known = ever_recorded(act.department.id, [*records, *bookings])
-    facts = [*map(person_facts, known.people), *map(booking_facts, known.bookings)]
-    return is_stranger(person_facts(details), facts, today=act.today)
+    facts = [*map(OffenderDetails.facts, known.people), *map(BookingDetails.facts, known.bookings)]
+    return is_stranger(details.facts(), facts, today=act.today)
 
 
 def _check_offender(act: Act, details: OffenderDetails, own: Offender | None) -> None:
@@ -124,7 +132,7 @@ def _check_offender(act: Act, details: OffenderDetails, own: Offender | None) ->
     others = Offender.with_sealed.filter(department=act.department)
     if own:
         others = others.exclude(id=own.id)
-        bookings = Booking.with_sealed.filter(offender=own.merged_into or own.id)
+        bookings = Booking.with_sealed.filter(offender=own.holder_id)
         days = bookings.values_list("booked_on", flat=True)
         if details.person_id != own.person_id and any(
             barred.booking("", details.person_id, day) for day in days
@@ -141,6 +149,8 @@ def _check_offender(act: Act, details: OffenderDetails, own: Offender | None) ->
 
 def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: UUID | None) -> None:
     check_fields(Booking, details.model_dump())
+    if not number_in(details.booking_number.strip()):
+        raise Invalid("Enter the booking's own number, and no stand-in.", field="booking_number")
     check_past(act, details.booked_on, "booked_on")
     for record in Offender.with_sealed.filter(id__in=[offender.id, offender.merged_into]):
         if booked_before_birth([details.booked_on], record.birth_date, record.birth_year):

@@ -1,6 +1,8 @@
 from datetime import date
 from uuid import UUID
 
+from django.core.files import File
+
 from accounts.acts import Act, operation, slow_operation
 from accounts.roles import Right
 from ledger.refusals import Conflict
@@ -20,7 +22,7 @@ from mugshots.events.photos import (
     PhotoWithdrawn,
 )
 from mugshots.images import Image
-from mugshots.importing import photo_labels
+from mugshots.importing.photo_labels import kind_of
 from mugshots.models import Booking, Photo
 from mugshots.operations.merges import find_duplicates
 from mugshots.operations.offenders import check_past
@@ -28,15 +30,17 @@ from mugshots.operations.offenders import check_past
 
 def refuse_expunged(act: Act, image: Image) -> None:
     """For every upload. Call it under the department's lock."""
-    barred = journal.barred(act.department.id)
-    if barred.holds("file", image.original_sha256) or barred.holds("file", image.shown_sha256):
+    if journal.barred(act.department.id).file(image.original_sha256, image.shown_sha256):
         raise Conflict("This photo was expunged, and cannot be added again.", field="file")
 
 
-def kind_by_name(act: Act, booking: UUID, file_name: str) -> PhotoKind:
-    """For an upload that came without a label, as an import would judge it."""
-    row = act.find(Booking, booking)
-    return photo_labels.kind_of(file_name, number=row.booking_number, person=row.offender.name)
+def upload_photo(
+    act: Act, *, booking: UUID, file: File, taken_on: date | None, kind: PhotoKind | None
+) -> UUID:
+    """Without a `kind`, the file's name decides, as in an import."""
+    row, image = act.find(Booking, booking), images.read_image(file)
+    kind = kind or kind_of(file.name or "", number=row.booking_number, person=row.offender.name)
+    return add_photo(act, booking=booking, image=image, taken_on=taken_on, kind=kind)
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -134,12 +138,10 @@ def relabel_photo(act: Act, *, photo: UUID, kind: PhotoKind) -> UUID:
 
 
 @operation(Right.EDIT_OFFENDERS)
-def redate_photo(
-    act: Act, *, photo: UUID, taken_on: date | None, expected_version: int | None = None
-) -> UUID:
+def redate_photo(act: Act, *, photo: UUID, taken_on: date | None) -> UUID:
     check_past(act, taken_on, "taken_on")
     if act.find(Photo, photo).taken_on != taken_on:
-        act.append(photo, PhotoRedated(taken_on=taken_on), expected_version)
+        act.append(photo, PhotoRedated(taken_on=taken_on))
     return photo
 
 

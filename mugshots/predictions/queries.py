@@ -15,6 +15,7 @@ from mugshots.predictions.events import PhotoPredicted
 from mugshots.predictions.models import Embedding, Prediction, Predictor
 
 _CHUNK = 100_000
+# One string for a chunk of photos, in place of a row each. See `benchmarks.photos_scale`.
 _CODES = f"""
 SELECT string_agg(substring(coalesce((
     SELECT codes FROM {Prediction._meta.db_table}

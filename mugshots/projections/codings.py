@@ -57,4 +57,4 @@ def coding_withdrawn(record: Record[CodingWithdrawn]) -> None:
 
 def _photos_of(records: Sequence[Record[Any]]) -> list[UUID]:
     codings = {record.stream for record in records}
-    return [photo for (photo,) in fetch_values(Coding, "id", codings, "photo_id")]
+    return [row.photo_id for row in fetch_values(Coding, "id", codings, ["photo_id"])]

@@ -2,8 +2,8 @@ from django.db.models import Q
 
 from ledger.events import PayloadsErased
 from ledger.registry import Record, projects
+from mugshots.bulk_sql import coverage
 from mugshots.models import Booking, Coding, Duplicate, Offender, Photo
-from mugshots.projections import coverage
 from mugshots.projections.raters import retallied
 from mugshots.projections.records import reseal
 

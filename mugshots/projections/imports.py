@@ -22,14 +22,10 @@ def import_confirmed(record: Record[ImportConfirmed]) -> None:
     _put(Import, record, state=Import.State.RUNNING, by_id=record.actor)
 
 
-@projects(ImportStopped)
-def import_stopped(record: Record[ImportStopped]) -> None:
-    _put(Import, record, state=Import.State.STOPPED)
-
-
-@projects(ImportDiscarded)
-def import_discarded(record: Record[ImportDiscarded]) -> None:
-    _put(Import, record, state=Import.State.DISCARDED)
+@projects(ImportStopped, ImportDiscarded)
+def import_stopped_or_discarded(record: Record[Any]) -> None:
+    stopped = isinstance(record.event, ImportStopped)
+    _put(Import, record, state=Import.State.STOPPED if stopped else Import.State.DISCARDED)
 
 
 @projects(ImportFinished)

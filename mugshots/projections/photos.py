@@ -32,25 +32,16 @@ def photos_added(records: Sequence[Record[PhotoAdded]]) -> None:
     )
 
 
-@projects(PhotoRelabelled)
-def photo_relabelled(record: Record[PhotoRelabelled]) -> None:
-    Photo.with_sealed.filter(id=record.stream).update(kind=record.event.kind)
-
-
-@projects(PhotoRedated)
-def photo_redated(record: Record[PhotoRedated]) -> None:
-    Photo.with_sealed.filter(id=record.stream).update(taken_on=record.event.taken_on)
+@projects(PhotoRelabelled, PhotoRedated, PhotoMoved)
+def photo_corrected(record: Record[Any]) -> None:
+    columns = record.event.model_dump(include={"kind", "taken_on", "booking"})
+    Photo.with_sealed.filter(id=record.stream).update(**columns)
 
 
 @projects(PhotoWithdrawn, PhotoReinstated)
 def photo_withdrawn_or_reinstated(record: Record[Any]) -> None:
     withdrawn = isinstance(record.event, PhotoWithdrawn)
     Photo.with_sealed.filter(id=record.stream).update(withdrawn=withdrawn)
-
-
-@projects(PhotoMoved)
-def photo_moved(record: Record[PhotoMoved]) -> None:
-    Photo.with_sealed.filter(id=record.stream).update(booking=record.event.booking)
 
 
 @projects(PhotoReframed)

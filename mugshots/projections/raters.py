@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from uuid import UUID
 
-from django.db.models import F
+from django.db.models import F, Q
 
 from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core.agreement import agreement
@@ -28,9 +28,9 @@ def _shares(photos: Collection[UUID]) -> dict[UUID, Counter[str]]:
     """What these photos add to each rater's totals."""
     shares: dict[UUID, Counter[str]] = defaultdict(Counter)
     by_photo = defaultdict(list)
-    columns = "photo_id, rater_id, packed, seconds, timed_features"
+    columns = ("photo_id", "rater_id", "packed", "seconds", "timed_features")
     for photo, rater, packed, seconds, timed in fetch_values(
-        Coding, "photo_id", set(photos), columns, "NOT withdrawn"
+        Coding, "photo_id", set(photos), columns, Q(withdrawn=False)
     ):
         by_photo[photo].append((rater, packed))
         if rater:

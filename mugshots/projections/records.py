@@ -31,6 +31,8 @@ from mugshots.events.records import (
 )
 from mugshots.models import Booking, Duplicate, FormerKey, Offender
 
+_NO_BIRTH = Q(birth_date=None, birth_year=None)
+
 
 @projects_many(OffenderRegistered)
 def offenders_registered(records: Sequence[Record[OffenderRegistered]]) -> None:
@@ -59,7 +61,7 @@ def _keep_former(record: Record[Any], key: str, **owner: Any) -> None:
 def offender_reopened_or_not(record: Record[Any]) -> None:
     row = Offender.with_sealed.filter(id=record.stream)
     row.update(reopened=isinstance(record.event, OffenderReopened))
-    reseal({row.get().merged_into or record.stream})
+    reseal({row.get().holder_id})
 
 
 def _offender_columns(details: OffenderDetails) -> dict[str, Any]:
@@ -73,7 +75,7 @@ def _offender_columns(details: OffenderDetails) -> dict[str, Any]:
 def offender_merged_or_parted(record: Record[Any]) -> None:
     into = getattr(record.event, "into", None)
     row = Offender.with_sealed.filter(id=record.stream)
-    holder = row.values_list("merged_into", flat=True).get() or record.stream
+    holder = row.get().holder_id
     own = Booking.with_sealed.filter(offender=holder, filed_under=record.stream)
     own.update(offender=into or record.stream)
     row.update(merged_into=into)
@@ -89,9 +91,7 @@ def _holder_of(side: str) -> Subquery:
 
 
 def _note_unknown_ages(bookings: Q) -> None:
-    no_birth = Offender.with_sealed.filter(
-        id=OuterRef("offender"), birth_date=None, birth_year=None
-    )
+    no_birth = Offender.with_sealed.filter(_NO_BIRTH, id=OuterRef("offender"))
     Booking.with_sealed.filter(bookings).update(age_unknown=Q(Exists(no_birth), age=None))
 
 
@@ -107,30 +107,29 @@ def reseal(offenders: Collection[UUID]) -> None:
 
 @projects_many(BookingRecorded, BookingImported)
 def bookings_recorded(records: Sequence[Record[BookingRecorded]]) -> None:
-    named, unusual = {r.event.offender for r in records}, "sealed OR merged_into IS NOT NULL"
-    holders = dict(fetch_values(Offender, "id", named, "id, coalesce(merged_into, id)", unusual))
-    ageless = {
-        holders.get(r.event.offender, r.event.offender) for r in records if not r.event.details.age
+    named = {record.event.offender for record in records}
+    unusual = Q(sealed=True) | Q(merged_into__isnull=False)
+    holders = {
+        id: merged_into or id
+        for id, merged_into in fetch_values(Offender, "id", named, ["id", "merged_into"], unusual)
     }
-    no_birth = "birth_date IS NULL AND birth_year IS NULL"
-    undated = {id for (id,) in fetch_values(Offender, "id", ageless, "id", no_birth)}
-    rows = [
-        Booking.origin(r)
-        | {
-            "offender_id": holders.get(r.event.offender, r.event.offender),
-            "filed_under": r.event.offender,
-            "person_as_read": r.event.person.model_dump_json()
-            if isinstance(r.event, BookingImported)
-            else "",
-        }
-        | _booking_columns(r.event)
-        for r in records
-    ]
-    for row in rows:
-        row["age_unknown"] = not row["age"] and row["offender_id"] in undated
+    rows = []
+    for record in records:
+        event = record.event
+        row = Booking.origin(record) | _booking_columns(event)
+        row["offender_id"] = holders.get(event.offender, event.offender)
+        row["filed_under"] = event.offender
+        row["person_as_read"] = (
+            event.person.model_dump_json() if isinstance(event, BookingImported) else ""
+        )
         # Most have neither, and ready-made text is far cheaper to send.
         row["marks"] = Jsonb(row["marks"]) if row["marks"] else "[]"
         row["flags"] = row["flags"] or "{}"
+        rows.append(row)
+    ageless = {row["offender_id"] for row in rows if not row["age"]}
+    undated = {each.id for each in fetch_values(Offender, "id", ageless, ["id"], _NO_BIRTH)}
+    for row in rows:
+        row["age_unknown"] = not row["age"] and row["offender_id"] in undated
     copy_rows(Booking, rows)
     if holders:
         reseal(set(holders.values()))

@@ -15,15 +15,15 @@ from ledger.refusals import Conflict, Invalid
 from mugshots import journal, storage
 from mugshots.core import keys
 from mugshots.events.orders import CaseNote, ExpungementHeld, RecordsExpunged
-from mugshots.models import Booking, Offender
-from mugshots.names_and_numbers import identity_of, own_numbers
+from mugshots.history.versions import own_numbers
+from mugshots.models import Offender
 from mugshots.operations.journal_entries import enter_in_journal
 from mugshots.operations.offender_details import settle
 from mugshots.report_privacy import name_keys
 from orders.cases import holds_on, mentions_of
-from orders.erasure import case_copies, embeddings, import_files
+from orders.erasure import booking_text, case_copies, embeddings, import_files
 from orders.erasure.reasons import black_out_notes
-from orders.operations.sealing import check_wording, seal
+from orders.operations.sealing import checked_scope, seal
 from orders.scope import OrderScope, scope_of
 
 
@@ -57,9 +57,7 @@ def expunge(act: Act, *, subject: UUID, reference: str, despite_hold: str = "") 
 @operation(Right.SEAL)
 def hold(act: Act, *, subject: UUID, reference: str, reason: str) -> UUID:
     """Seal the records while a case is open. `holds.carry_out_due` expunges them afterwards."""
-    scope = scope_of(act, subject)
-    journal.require_intact(scope.department)
-    check_wording(scope, reference, reason)
+    scope = checked_scope(act, subject, reference, reason)
     if not reason.strip():
         raise Invalid("Say why the records must be kept for now.", field="reason")
     if not (holds := holds_on(scope)):
@@ -83,8 +81,7 @@ def hold(act: Act, *, subject: UUID, reference: str, reason: str) -> UUID:
 def _expunge(
     act: Act, subject: UUID, reference: str, reason: str, mentions: tuple[CaseNote, ...]
 ) -> UUID:
-    scope = scope_of(act, subject)
-    check_wording(scope, reference, reason)
+    scope = checked_scope(act, subject, reference, reason)
     if (holds := holds_on(scope)) and not reason:
         raise LegalHold(
             f"A photo was shown in an open case ({', '.join(each.label for each in holds)}). "
@@ -127,6 +124,7 @@ def destroy(
     case_copies.erase(act, scope, reference)
     store.erase(act.stamp, streams, order=reference, also=positions)
     black_out_notes(act, scope.matcher, reference)
+    booking_text.erase(act, scope, reference)
     # Before the commit: after a crash the order can be carried out again, whereas files left
     # behind by a committed one could never be found.
     journal.add(scope.department, [entry])
@@ -154,7 +152,7 @@ def _entry(scope: OrderScope, reference: str, at: datetime) -> journal.JournalEn
     barred: dict[journal.Kind, Iterable[str]] = {
         "booking": own_numbers(scope.department, scope.booking_ids),
         "person": _own_person_ids(scope) if people else (),
-        "name": name_keys(known.names - _names_that_stay(scope)),
+        "name": name_keys(known.names - scope.staying_names),
         "file": scope.files,
     }
     hashes = (journal.keyed(scope.department, k, text) for k in barred for text in barred[k])
@@ -173,11 +171,3 @@ def _own_person_ids(scope: OrderScope) -> set[str]:
     others = Offender.with_sealed.filter(department=scope.department, id_key__in=ever)
     theirs = others.exclude(id__in=[one.id for one in scope.person])
     return ever - set(theirs.values_list("id_key", flat=True))
-
-
-def _names_that_stay(scope: OrderScope) -> set[tuple[str, str]]:
-    """Those on the person's other bookings. One made by hand has the record's own."""
-    others = Booking.with_sealed.filter(offender__in=scope.person).exclude(id__in=scope.booking_ids)
-    if not (staying := list(others.values_list("id", flat=True))):
-        return set()
-    return identity_of(scope.department, staying).names or scope.identity.names

@@ -56,7 +56,7 @@ def repair(act: Act) -> UUID:
     """For when no intact copy exists. It keeps the sound lines, and enters the lost orders anew."""
     department, sound = act.department.id, list[journal.JournalEntry]()
     path = journal.path_of(department)
-    text = path.read_bytes() if path.exists() else b""
+    text = journal.text_of(department)
     with suppress(journal.Damaged):
         for entry in journal.entries_in(text):
             sound.append(entry)
@@ -99,11 +99,8 @@ def _order_again(act: Act, entry: journal.JournalEntry) -> bool:
     bookings = tuple(present.order_by("position").values_list("id", flat=True))
     if not bookings:
         return False
-    terms: dict[str, Any] = {
-        "reference": entry.reference,
-        "subject": entry.subject,
-        "bookings": bookings,
-    }
+    terms: dict[str, Any] = entry.model_dump(include={"reference", "subject"})
+    terms["bookings"] = bookings
     if entry.action == "held":
         holds = tuple(note for id in bookings for note in holds_on(scope_of(act, id)))
         held = ExpungementHeld(**terms, holds=tuple(dict.fromkeys(holds)), reason=REASON)

@@ -43,8 +43,10 @@ def record_order(act: Act, event: RecordsSealed | RecordsUnsealed, id: UUID | No
     return order
 
 
-def check_wording(scope: OrderScope, reference: str, reason: str = "") -> None:
+def checked_scope(act: Act, subject: UUID, reference: str, reason: str = "") -> OrderScope:
     """An order's own record is kept for good, so it must not say whom it was about."""
+    scope = scope_of(act, subject)
+    journal.require_intact(scope.department)
     check_fields(Order, {"reference": reference})
     for field, text in (("reference", reference), ("reason", reason)):
         for start, end in scope.matcher.find(text, spare_ordinary=field == "reason"):
@@ -53,12 +55,11 @@ def check_wording(scope: OrderScope, reference: str, reason: str = "") -> None:
                 "it is a name or a number of the person.",
                 field=field,
             )
+    return scope
 
 
 def _terms(act: Act, subject: UUID, reference: str, *, sealed_now: bool) -> dict[str, Any]:
-    scope = scope_of(act, subject)
-    journal.require_intact(scope.department)
-    check_wording(scope, reference)
+    scope = checked_scope(act, subject, reference)
     bookings = tuple(booking.id for booking in scope.bookings if booking.sealed == sealed_now)
     if not bookings:
         raise Conflict("Nothing here is sealed." if sealed_now else "Nothing is left to seal here.")

@@ -77,9 +77,7 @@ def _check_orders(barred: journal.Barred, path: Path) -> dict[str, str]:
         if "offender" in payload:
             owners[stream] = payload["offender"], details.get("booked_on")
         number = details.get("booking_number", "")
-        if barred.holds("booking", number) or barred.holds(
-            "file", payload.get("original_sha256", "")
-        ):
+        if barred.holds("booking", number) or barred.file(payload.get("original_sha256", "")):
             raise Conflict(_EXPUNGED)
         if number and barred.sealing(number):
             sealed[stream] = number

@@ -6,38 +6,25 @@ from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, field
 from datetime import date
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 from uuid import UUID
 
-from mugshots.bulk_sql.lookups import fetch_values, probe_rows
+from django.db.models import Q
+
+from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core import keys
 from mugshots.core.strangers import Facts
 from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.history.sources import BookingSource, Sources, rank, stated
-from mugshots.history.versions import Change, Versions, changes_to, details_of, person_facts
+from mugshots.history.versions import (
+    Change,
+    Versions,
+    changes_to,
+    details_of,
+)
 from mugshots.models import Booking, FormerKey, Offender
 
-_BOOKING_FIELDS = tuple(BookingDetails.model_fields)
-
-
-class _Former(NamedTuple):
-    key: str
-    booking_id: UUID | None
-    offender_id: UUID | None
-
-
-class _Record(NamedTuple):
-    id: UUID
-    merged_into: UUID | None
-    sealed: bool
-    id_key: str
-    person_id: str
-    surname: str
-    given_names: str
-    birth_date: date | None
-    birth_year: int | None
-    sex: str
-    race: str
+_OFFENDER_COLUMNS = ("id", "merged_into", "sealed", "id_key", *OffenderDetails.model_fields)
 
 
 class StoredBooking(NamedTuple):
@@ -63,8 +50,7 @@ class StoredBooking(NamedTuple):
 
     @property
     def details(self) -> BookingDetails:
-        values = self._asdict() | {"marks": json.loads(self.marks)}
-        return BookingDetails(**{name: values[name] for name in _BOOKING_FIELDS})
+        return details_of(BookingDetails, self._replace(marks=json.loads(self.marks)))
 
 
 @dataclass(slots=True)
@@ -96,24 +82,21 @@ class KnownRecords:
 
     def __init__(self, department: UUID, numbers: Collection[str], ids: Collection[str]) -> None:
         self.department, self._changes = department, dict[UUID, list[Change]]()
-        former = probe_rows(FormerKey, "key", {*numbers, *ids}, department, _Former)
-        bookings = probe_rows(Booking, "number_key", numbers, department, StoredBooking)
+        self._own = Q(department_id=department)
+        columns = ("key", "booking_id", "offender_id")
+        former = fetch_values(FormerKey, "key", {*numbers, *ids}, columns, self._own)
+        bookings = self._bookings("number_key", numbers)
         self.by_number = {booking.number_key: booking for booking in bookings}
         renumbered = {each.booking_id for each in former if each.booking_id}
-        bookings += probe_rows(
-            Booking, "id", renumbered - {b.id for b in bookings}, department, StoredBooking
-        )
+        bookings += self._bookings("id", renumbered - {b.id for b in bookings})
         wanted = {b.filed_under for b in bookings} | {each.offender_id for each in former}
         records = self._records(ids, wanted - {None})
         self.people: dict[UUID, KnownPerson] = {}
         self.merged: dict[UUID, list[KnownPerson]] = defaultdict(list)
         for record in records:
             stored = details_of(OffenderDetails, record)
-            self.add(
-                KnownPerson(
-                    record.id, record.merged_into or record.id, stored, stored, record.sealed
-                )
-            )
+            holder = record.merged_into or record.id
+            self.add(KnownPerson(record.id, holder, stored, stored, record.sealed))
         self.by_id = {record.id_key: self.people[record.id] for record in records if record.id_key}
         self.once_numbered: dict[str, list[StoredBooking]] = defaultdict(list)
         self.once_identified: dict[str, list[KnownPerson]] = defaultdict(list)
@@ -122,13 +105,17 @@ class KnownRecords:
                 self.once_numbered[each.key] += (b for b in bookings if b.id == each.booking_id)
             else:
                 self.once_identified[each.key].append(self.people[each.offender_id])
-        columns = "filed_under, id, booked_on, number_key, age, sealed"
-        for owner, *values in fetch_values(Booking, "offender_id", self.merged, columns):
+        brief = ("filed_under", "id", "booked_on", "number_key", "age", "sealed")
+        for owner, *values in fetch_values(Booking, "offender_id", self.merged, brief):
             self.people[owner].bookings[values[0]] = KnownBooking(*values)
 
-    def _records(self, ids: Collection[str], wanted: set[UUID]) -> list[_Record]:
+    def _bookings(self, column: str, wanted: Collection[Any]) -> list[StoredBooking]:
+        rows = fetch_values(Booking, column, wanted, StoredBooking._fields, self._own)
+        return list(map(StoredBooking._make, rows))
+
+    def _records(self, ids: Collection[str], wanted: set[UUID]) -> list[Any]:
         """With every record that is merged with one of them."""
-        records = partial(probe_rows, Offender, department=self.department, kind=_Record)
+        records = partial(fetch_values, Offender, names=_OFFENDER_COLUMNS, where=self._own)
         found = {row.id: row for row in records("id_key", ids)}
         found |= {row.id: row for row in records("id", wanted - {*found})}
         holders = {row.merged_into or row.id for row in found.values()}
@@ -149,7 +136,7 @@ class KnownRecords:
     def facts(self, person: KnownPerson, booking: UUID | None) -> Iterator[Facts]:
         """What is held now. Given a booking, the others count only for the ages that they date."""
         for one in self.merged[person.holder]:
-            yield from map(person_facts, (one.details, *one.said.values()))
+            yield from map(OffenderDetails.facts, (one.details, *one.said.values()))
             for each in one.bookings.values():
                 if each.id == booking or (each.age and (each.booked_on or not booking)):
                     yield Facts(age=each.age, booked_on=each.booked_on)
@@ -158,9 +145,9 @@ class KnownRecords:
         """Aliases, and the values that corrections replaced."""
         ids = [id for one in self.merged[person.holder] for id in (one.id, *one.bookings)]
         changes = self.changes(*ids)
-        yield from map(person_facts, Versions.of(changes.values()).people)
-        own: list[BookingDetails] = Versions.of([changes[booking]]).bookings if booking else []
-        yield from (Facts(age=each.age, booked_on=each.booked_on) for each in own)
+        yield from map(OffenderDetails.facts, Versions.of(changes.values()).people)
+        own = Versions.of([changes[booking]]).bookings if booking else []
+        yield from map(BookingDetails.facts, own)
 
     def changes(self, *ids: UUID) -> dict[UUID, list[Change]]:
         if missing := [id for id in ids if id not in self._changes]:

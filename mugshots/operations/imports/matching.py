@@ -11,7 +11,6 @@ from mugshots.core.births import booked_before_birth
 from mugshots.core.strangers import alike, is_stranger
 from mugshots.events.records import OffenderDetails
 from mugshots.history.sources import NOTHING
-from mugshots.history.versions import person_facts
 from mugshots.importing.bookings import ParsedBooking
 from mugshots.operations.imports.known_records import KnownPerson, KnownRecords, StoredBooking
 
@@ -50,7 +49,7 @@ class RowMatcher:
             one.surname
             and alike(said.surname, one.surname)
             and alike(said.given_names, one.given_names)
-            for one in (person_facts(person.details), *self.held.former_facts(person, None))
+            for one in (person.details.facts(), *self.held.former_facts(person, None))
         )
 
     def is_stranger(
@@ -60,7 +59,7 @@ class RowMatcher:
         same_name = (said.surname, said.given_names) == (held.surname, held.given_names)
         if said.surname and same_name and said.sex in ("", held.sex):
             return False
-        row, known = person_facts(said, reading.booking), [*self.held.facts(person, booking)]
+        row, known = said.facts(reading.booking), [*self.held.facts(person, booking)]
 
         def stranger() -> bool:
             return is_stranger(row, known, today=self.today, same_booking=bool(booking))

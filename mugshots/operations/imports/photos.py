@@ -139,7 +139,7 @@ def _content(task: PhotoImport) -> bytes:
 def _bar(barred: journal.Barred, task: PhotoImport) -> None:
     names = () if task.booking else _storable(photo_names.candidates(task.file.name))
     by_name = any(barred.holds(kind, name) for name in names for kind in ("booking", "person"))
-    if by_name or barred.holds("file", task.original) or barred.holds("file", task.shown):
+    if by_name or barred.file(task.original, task.shown):
         task.problem = EXPUNGED
 
 
@@ -157,7 +157,7 @@ def _new(department: UUID, batch: Sequence[PhotoImport]) -> list[PhotoImport]:
 
 
 def _ever_held(department: UUID, bookings: Collection[UUID]) -> set[UUID]:
-    """As `Task.stream` knows them: these bookings' photos, and those that were moved away."""
+    """These bookings' photos and those that were moved away, as `PhotoImport.stream` has them."""
     pairs = list(
         Photo.with_sealed.filter(booking__in=bookings).values_list("booking", "original_sha256")
     )

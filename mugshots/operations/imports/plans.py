@@ -1,13 +1,17 @@
 """Comparing a batch of a roster's bookings with what the department already holds."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 from uuid import UUID, uuid4
 
 from accounts.acts import Act
+from ledger.redaction import BLOCK
 from ledger.store import Entry
+from ledger.typed_text import with_texts
 from mugshots import journal
+from mugshots.bulk_sql.duplicates import Pair
 from mugshots.core import keys
 from mugshots.events.records import (
     BookingAmended,
@@ -63,7 +67,7 @@ class ImportPlan:
         self.recorded: list[Entry] = []
         self.corrected: list[Entry] = []
         self.new_numbers: dict[UUID, str] = {}
-        self.pairs: list[merges.Pair] = []
+        self.pairs: list[Pair] = []
         self.replacements: list[Replacement] = []
         # People who were wholly sealed, and now have a new booking.
         self.returning: set[UUID] = set()
@@ -150,6 +154,7 @@ class ImportPlan:
         person = self.held.people[known.filed_under]
         repeated = reading.person.model_dump_json() == known.person_as_read
         before = self.updated.get(known.id) or known.details
+        _keep_blacked_out(reading, before, known.flags)
         after, replaced = self._overlaid(known, before, reading)
         if (after is not before or not repeated) and self.matcher.is_stranger(
             reading, person, known.id
@@ -239,6 +244,25 @@ class ImportPlan:
             if not person.sealed:
                 self.replacements += _replaced(reading, corrections, held, values)
             person.details = person.details.model_copy(update=values)
+
+
+def _keep_blacked_out(reading: ParsedBooking, held: BookingDetails, flags: list[str]) -> None:
+    """The same row again must not bring back a name that an expungement took out of it."""
+    texts = [held.charges, *flags, *(mark.description for mark in held.marks)]
+    if not (blacked := [line for line in "\n".join(texts).split("\n") if BLOCK in line]):
+        return
+
+    def line_as_held(line: str) -> str:
+        fits = (old for old in blacked if re.fullmatch(re.escape(old).replace(BLOCK, "."), line))
+        return next(fits, line)
+
+    def as_held(path: str, text: str) -> str:
+        return "\n".join(map(line_as_held, text.split("\n")))
+
+    said = reading.booking.model_dump()
+    free_text = with_texts({"charges": said["charges"], "marks": said["marks"]}, as_held)
+    reading.booking = BookingDetails(**said | free_text)
+    reading.flags = with_texts(reading.flags, as_held)
 
 
 def _replaced(

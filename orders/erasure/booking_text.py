@@ -1,0 +1,68 @@
+"""Blacking an expunged person out of the charges, marks and flags of bookings that stay.
+
+A part of a name is too often a word of a charge ("improper lane usage"), so in a stranger's booking
+only a whole name counts. In the person's own, so does any part that only the expunged ones gave.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from accounts.acts import Act
+from ledger import redaction
+from ledger.models import Envelope
+from ledger.queries import history, records_holding
+from ledger.typed_text import with_texts
+from mugshots.core import names
+from mugshots.core.names import NameMatcher
+from mugshots.events.records import BookingCorrected, BookingRecorded
+from mugshots.models import Booking
+from orders.scope import OrderScope
+
+_TYPES = (BookingRecorded.event_type, BookingCorrected.event_type)
+_COLUMNS = ("charges", "flags", "marks")
+_FREE_TEXT = re.compile(r"(?:details\.|before\.)?(?:charges|flags\.\d+|marks\.\d+\.description)")
+
+
+def erase(act: Act, scope: OrderScope, reference: str) -> None:
+    gone = scope.identity.names - scope.staying_names
+    whole = NameMatcher(phrases=_whole_names(gone))
+    found = records_holding(scope.department, _TYPES, whole.may_be_in)
+    _black_out(act, [envelope for envelope, _ in found], whole, reference)
+
+    own_words = _words(gone) - _words(scope.staying_names) - names.ORDINARY
+    own = history(scope.department, scope.staying_bookings).filter(type__in=_TYPES)
+    matcher = NameMatcher(phrases=own_words | scope.identity.booking_numbers)
+    _black_out(act, own, matcher, reference)
+
+
+def _whole_names(people: Iterable[tuple[str, str]]) -> list[str]:
+    """Either way round, with and without middle names and second surnames."""
+    return [
+        f"{one} {other}"
+        for surname, given in people
+        for last in names.parts(surname)
+        for first in names.parts(given)
+        for one, other in ((first, last), (last, first))
+    ]
+
+
+def _words(people: Iterable[tuple[str, str]]) -> set[str]:
+    return {names.plain(part) for name in people for half in name for part in names.parts(half)}
+
+
+def _black_out(act: Act, events: Iterable[Envelope], matcher: NameMatcher, order: str) -> None:
+    def blacked(path: str, text: str) -> str:
+        spans = matcher.find(text) if _FREE_TEXT.fullmatch(path) else []
+        return redaction.blacked_out(text, {place for span in spans for place in range(*span)})
+
+    payloads: dict[Envelope, dict[str, Any]] = {}
+    for envelope in events:
+        if record := envelope.record():
+            before = record.event.model_dump(mode="json")
+            if (after := with_texts(before, blacked)) != before:
+                payloads[envelope] = after
+    redaction.restate(act.stamp, payloads, order=order)
+    for booking in {envelope.stream for envelope in payloads}:
+        row = Booking.with_sealed.filter(id=booking)
+        row.update(**with_texts(row.values(*_COLUMNS).get(), blacked))
