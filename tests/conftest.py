@@ -6,10 +6,30 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import django
+import psycopg
 import pytest
 from django.conf import settings
 
 from hosting.local.servers import APP_ROLE, local_servers
+
+# Each worker has servers of its own, and some start a browser and an installation too.
+MOST_WORKERS = 8
+# Long files start first, so that no worker is left alone with one at the end.
+LONGEST_FIRST = ("hosting", "web", "releases", "browser", "demo", "studies", "photo_model")
+
+
+def pytest_xdist_auto_num_workers(config):
+    """A file is never split between workers, so starting more than there are files is a waste."""
+    paths = {Path(argument.partition("::")[0]) for argument in config.args}
+    files = len(paths) if all(path.is_file() for path in paths) else MOST_WORKERS
+    workers = min(files, len(os.sched_getaffinity(0)), MOST_WORKERS)
+    return workers if workers > 1 else 0
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_collection_modifyitems(items):
+    ranks = {folder: rank for rank, folder in enumerate(LONGEST_FIRST)}
+    items.sort(key=lambda item: (ranks.get(item.path.parent.name, len(ranks)), item.path))
 
 
 @pytest.hookimpl(tryfirst=True)
@@ -21,6 +41,7 @@ def pytest_configure(config):
     config.add_cleanup(stack.close)
     home = Path(stack.enter_context(TemporaryDirectory(prefix="mugbook-tests-")))
     config.servers = servers = stack.enter_context(local_servers(home))
+    skip_disk_syncs(servers)
     os.environ.pop("MUGBOOK_DEMO", None)
     os.environ.update(
         DJANGO_SETTINGS_MODULE="config.settings",
@@ -34,3 +55,12 @@ def pytest_configure(config):
     settings.PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
     django.setup()
     config.pluginmanager.import_plugin("tests.support.fixtures")
+
+
+def skip_disk_syncs(servers):
+    """Nothing here has to survive a power cut. The installations that tests start still sync."""
+    os.fsync = lambda descriptor: None
+    with psycopg.connect(servers.owner, autocommit=True) as database:
+        for setting in ("fsync", "synchronous_commit", "full_page_writes"):
+            database.execute(f"ALTER SYSTEM SET {setting} = off")
+        database.execute("SELECT pg_reload_conf()")

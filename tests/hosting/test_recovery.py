@@ -16,8 +16,8 @@ from accounts.models import Department
 from ledger.models import Payload
 from mugshots import storage
 from mugshots.models import Offender, Photo
-from mugshots.operations.expungement import expunge
-from mugshots.operations.sealing import seal
+from orders.operations.expungement import expunge
+from orders.operations.sealing import seal
 from tests.support.drivers import *
 """
 STATE = """

@@ -5,6 +5,7 @@ from ledger import queries, replay
 from ledger.models import Envelope
 from ledger.registry import TYPES
 from ledger.verification import verify
+from mugshots.core.photo_kinds import PhotoKind
 from mugshots.models import Offender, Photo
 from retrieval.models import MatrixRow
 from tests.support.drivers import PASSWORD
@@ -29,7 +30,9 @@ def contents():
 
 def test_the_world_holds_every_event_type_and_each_says_itself(world):
     events = Envelope.objects.select_related("payload")
-    assert {(event.type, event.schema) for event in events} == set(TYPES)
+    # Superseded schemas are no longer written. The stored samples hold those.
+    newest = set(dict(sorted(TYPES)).items())
+    assert not newest - {(event.type, event.schema) for event in events}
     assert all(len(event.sentence().split()) > 2 for event in events)
     assert verify() == len(events)
 
@@ -37,7 +40,12 @@ def test_the_world_holds_every_event_type_and_each_says_itself(world):
 def test_the_rows_that_searches_show_agree_with_the_records_after_every_kind_of_change(world):
     photos = Photo.with_sealed.select_related("booking")
     assert set(MatrixRow.objects.values_list("photo", "offender", "shown_sha256", "withheld")) == {
-        (each.id, each.booking.offender_id, each.shown_sha256, each.sealed or each.withdrawn)
+        (
+            each.id,
+            each.booking.offender_id,
+            each.shown_sha256,
+            each.sealed or each.withdrawn or each.kind != PhotoKind.FACE,
+        )
         for each in photos
     }
 

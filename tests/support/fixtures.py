@@ -5,7 +5,8 @@ from pathlib import Path
 
 import pytest
 from django.conf import settings as django_settings
-from django.db import connection
+from django.db import connection, transaction
+from django.test import TransactionTestCase
 from playwright.sync_api import sync_playwright
 
 from hosting import health
@@ -13,20 +14,21 @@ from hosting.local import processes
 from retrieval import searches
 from tests.support.drivers import DepartmentDriver
 from tests.support.installation import ROOT, Installation, wait_for
-from tests.support.tampering import triggers_off
+from tests.support.tampering import sql, triggers_off
 
 
 @pytest.fixture(scope="session")
 def django_db_setup(django_db_setup):
     """Django empties the tables after a transactional test, which the ledger would refuse."""
-    operations = type(connection.ops)
-    flush = operations.execute_sql_flush
+    TransactionTestCase._fixture_teardown = lambda _: empty_tables()
 
-    def flush_as_owner(self, statements):
-        with triggers_off():
-            flush(self, statements)
 
-    operations.execute_sql_flush = flush_as_owner
+def empty_tables():
+    """Deleting a few rows is far quicker than truncating. What `migrate` filled in stays."""
+    kept = {"auth_permission", "django_content_type"}
+    tables = set(connection.introspection.django_table_names(only_existing=True)) - kept
+    with triggers_off(), transaction.atomic():
+        sql("; ".join(f"DELETE FROM {table}" for table in tables))
 
 
 @pytest.fixture(autouse=True)
