@@ -48,8 +48,8 @@ _FACTS = (
     (
         "sex",
         ">i2",
-        f"int2send(CASE offender.sex WHEN 'M' THEN {SexCode.MALE:d} WHEN 'F' THEN {SexCode.FEMALE:d}"
-        f" ELSE {SexCode.UNKNOWN:d} END::int2)",
+        f"int2send(CASE offender.sex WHEN 'M' THEN {SexCode.MALE:d}"
+        f" WHEN 'F' THEN {SexCode.FEMALE:d} ELSE {SexCode.UNKNOWN:d} END::int2)",
     ),
     ("height_cm", ">i2", f"int2send(coalesce(booking.height_cm, {UNKNOWN_HEIGHT})::int2)"),
     (

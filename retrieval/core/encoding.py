@@ -130,14 +130,18 @@ class AnswerModel:
     gain: NDArray[np.float64]
     variance: NDArray[np.float64]
 
+    @property
+    def reliability(self) -> NDArray[np.float64]:
+        """The share of one coding's `own` that is true of the face rather than coder noise."""
+        return (self.gain / np.maximum(self.slope, _TINY)).clip(*_RELIABILITY_RANGE)
+
     def own_signal(self, parts: Decomposition) -> NDArray[np.floating]:
         """`own`, trusted more as codings add up, by the Spearman-Brown formula. (P, F).
 
-        The reliability r = gain / slope is the share of one coding's `own` that is true of the
-        face. The mean of n codings is n / (1 + (n - 1) r) times as reliable.
+        The mean of n codings of reliability r is n / (1 + (n - 1) r) times as reliable as one.
         """
-        reliability = (self.gain / np.maximum(self.slope, _TINY)).clip(*_RELIABILITY_RANGE)
-        return parts.own * parts.count / (1 + (parts.count - 1) * reliability.astype(np.float32))
+        reliability = self.reliability.astype(np.float32)
+        return parts.own * parts.count / (1 + (parts.count - 1) * reliability)
 
     def expected(self, parts: Decomposition) -> NDArray[np.floating]:
         """The answer to expect for each photo and feature, shape (P, F)."""

@@ -7,7 +7,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.fitting.shrinkage import ratio
-from retrieval.core.encoding import MIDDLE, WEIGHT_GRID, CodingModel, Decomposition, RaterBias
+from retrieval.core.encoding import (
+    MIDDLE,
+    WEIGHT_GRID,
+    AnswerModel,
+    CodingModel,
+    Decomposition,
+    RaterBias,
+)
 from retrieval.core.records import Codings
 
 # The factor model's share in the correlations. The rest keeps ties between single pairs.
@@ -19,6 +26,10 @@ _PRIOR_PHOTOS = 10
 _LEAST_EIGENVALUE = 0.05
 _LEAST_VARIANCE = 0.05
 _LEAST_UNIQUENESS = 0.1
+# Holds features that hardly vary at a discount of 1.
+_DISCOUNT_RIDGE = 0.05
+# Discounts rest on a rough model of errors, so they may not silence a feature or boost it much.
+_DISCOUNT_RANGE = 0.3, 1.2
 
 # From N rows of photos to how far above the mean their predictions put them, shape (N, F).
 Predicted = Callable[[NDArray[np.int64]], NDArray[np.float32]] | None
@@ -27,10 +38,10 @@ Predicted = Callable[[NDArray[np.int64]], NDArray[np.float32]] | None
 def fit_coding_model(
     sample: Codings, raters: RaterBias, predicted: Predicted
 ) -> tuple[CodingModel, NDArray[np.float64]]:
-    """Each feature's regression on the others, and its residual variance, shape (F,).
+    """Each feature's regression on the others, and the precision matrix, shape (F, F).
 
-    Both are read off the precision matrix P, the inverse of the covariance: the weight of feature
-    j for feature f is -P[j, f] / P[f, f], and the residual variance is 1 / P[f, f].
+    The precision P is the inverse of the covariance, and gives every regression at once: the weight
+    of feature j for feature f is -P[j, f] / P[f, f], and the residual variance is 1 / P[f, f].
 
     `sample` holds one coding each of some photos. With `predicted`, the regression is of what the
     predictions leave unexplained.
@@ -50,13 +61,32 @@ def fit_coding_model(
     precision = np.linalg.inv(scale * correlation)
     regression = np.eye(len(mean)) - precision / np.diag(precision)
     model = CodingModel(raters, mean, np.rint(regression * WEIGHT_GRID).astype(np.int64))
-    return model, 1 / np.diag(precision)
+    return model, precision
 
 
 def decompose_each(model: CodingModel, codings: Codings, predicted: Predicted) -> Decomposition:
     """Each coding as if it were its photo's only one."""
     count, shift = len(codings.photo), predicted(codings.photo) if predicted else None
     return model.decompose(replace(codings, photo=np.arange(count)), count, shift)
+
+
+def discounts(
+    precision: NDArray[np.float64], model: AnswerModel, gallery: Decomposition
+) -> NDArray[np.float64]:
+    """A weight for each feature's costs, shape (F,): below 1 where others say the same thing.
+
+    What the codings leave unknown of a face, such as its true age, errs the same way on every
+    feature that depends on it. With R that correlation of errors, and C the covariance of the
+    standardised expected answers, Fisher's linear discriminant gives (R ∘ C)⁻¹ diag(C).
+    """
+    spread = np.sqrt(model.variance)
+    noise = (1 - model.reliability) * model.slope / (np.diag(precision) * spread)
+    errors = -precision * np.outer(noise, noise)
+    np.fill_diagonal(errors, 1)
+    expected = (model.expected(gallery) - model.mean) / spread
+    signal = expected.T @ expected / max(len(expected), 1)
+    ridge = _DISCOUNT_RIDGE * np.eye(len(spread))
+    return np.linalg.solve(errors * signal + ridge, np.diag(signal + ridge)).clip(*_DISCOUNT_RANGE)
 
 
 def _correlation(products: NDArray[np.float64], pairs: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+from numpy.typing import NDArray
+
 from analytics.core.evidence import Evidence
 from analytics.core.fitting.answer_model import Pairs, prior_answer_model, update
-from analytics.core.fitting.covariance import Predicted, decompose_each, fit_coding_model
+from analytics.core.fitting.covariance import Predicted, decompose_each, discounts, fit_coding_model
 from analytics.core.fitting.curves import fit_curves
 from analytics.core.fitting.predictions import PredictedSample
 from analytics.core.fitting.raters import fit_raters
@@ -44,15 +47,14 @@ def fit(evidence: Evidence) -> Model:
     best = _regress(evidence, sample, raters, predicted) if predicted else plain
 
     typical = take(sample, fixed_sample(len(sample.photo), _TYPICAL_PHOTOS))
-    curves, poor_view = fit_curves(
-        best.answer_model,
-        best.witnessed if len(evidence.searches) else best.recoded,
-        decompose_each(best.coding_model, typical, predicted),
-    )
+    gallery = decompose_each(best.coding_model, typical, predicted)
+    pairs = best.witnessed if len(evidence.searches) else best.recoded
+    curves, poor_view = fit_curves(best.answer_model, pairs, gallery)
+    discount = discounts(best.precision, best.answer_model, gallery)
     learned = Learned(
         coding_model=plain.coding_model,
         answer_model=plain.answer_model,
-        curves=curves,
+        curves=replace(curves, weight=curves.weight * discount[:, None]),
         poor_view=poor_view,
         certainty=fit_certainty(evidence.searches, best.answer_model, best.witnessed),
         skip_rate=fit_skip_rates(offered.searches),
@@ -69,6 +71,7 @@ def fit(evidence: Evidence) -> Model:
 @dataclass(frozen=True)
 class _Regressions:
     coding_model: CodingModel
+    precision: NDArray[np.float64]
     answer_model: AnswerModel
     # The second codings and the searches that the answer model was fitted on.
     recoded: Pairs
@@ -79,9 +82,9 @@ def _regress(
     evidence: Evidence, sample: Codings, raters: RaterBias, predicted: Predicted
 ) -> _Regressions:
     """Each source is the prior for the next: the gallery, second codings, then witnesses."""
-    coding_model, own_variance = fit_coding_model(sample, raters, predicted)
+    coding_model, precision = fit_coding_model(sample, raters, predicted)
     recoded = Pairs.of_second_codings(coding_model, evidence.codings, predicted)
     witnessed = Pairs.of_searches(coding_model, evidence.codings, evidence.searches, predicted)
-    prior = prior_answer_model(coding_model.mean, own_variance)
+    prior = prior_answer_model(coding_model.mean, own_variance=1 / np.diag(precision))
     answer_model = update(update(prior, recoded), witnessed)
-    return _Regressions(coding_model, answer_model, recoded, witnessed)
+    return _Regressions(coding_model, precision, answer_model, recoded, witnessed)
