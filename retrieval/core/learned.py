@@ -15,7 +15,7 @@ _POOR_VIEW_NATS = 3.0
 
 @dataclass(frozen=True)
 class Curves:
-    """An answer costs weight * (value - centre) ** 2 against a photo's value.
+    """An answer costs min(weight * (value - centre) ** 2, cap) against a photo's value.
 
     All have shape (F, 5). Adding `floor` makes the cost a negative log probability: it changes
     no order, but says which answers to expect.
@@ -23,16 +23,22 @@ class Curves:
 
     centre: NDArray[np.float64]
     weight: NDArray[np.float64]
+    cap: NDArray[np.float64]
     floor: NDArray[np.float64]
 
     @classmethod
-    def plain(cls, features: int, *, weight: float) -> "Curves":
+    def plain(cls, features: int, *, weight: float, cap: float) -> "Curves":
         """Curves centred on the answers themselves."""
         ones = np.ones((features, len(LEVELS)))
-        return cls(centre=ones * LEVELS, weight=ones * weight, floor=ones * 0)
+        return cls(centre=ones * LEVELS, weight=ones * weight, cap=ones * cap, floor=ones * 0)
+
+    def scaled(self, factor: NDArray[np.float64]) -> "Curves":
+        """With each feature's costs multiplied by its factor, shape (F,)."""
+        return replace(self, weight=self.weight * factor[:, None], cap=self.cap * factor[:, None])
 
     def widened(self, added: int) -> "Curves":
-        plain = vars(Curves.plain(added, weight=float(np.median(self.weight))))
+        weight, cap = float(np.median(self.weight)), float(np.median(self.cap))
+        plain = vars(Curves.plain(added, weight=weight, cap=cap))
         return Curves(**{name: np.vstack([each, plain[name]]) for name, each in vars(self).items()})
 
 

@@ -135,13 +135,10 @@ class Model:
     def curves(self) -> Curves:
         if self.learned:
             return self.learned.curves
-        # A weight of 2 makes a code that is half a point away cost half a miss.
-        return Curves.plain(self.features, weight=2 if self.kind == "matches" else 1)
-
-    @property
-    def cap(self) -> float:
-        """The most that one answer can cost."""
-        return 1.0 if self.kind == "matches" else np.inf
+        if self.kind == "matches":
+            # A code that is half a point away then costs half a miss.
+            return Curves.plain(self.features, weight=2, cap=1)
+        return Curves.plain(self.features, weight=1, cap=(HIGHEST - LOWEST) ** 2)
 
     @property
     def nats(self) -> float:
@@ -154,14 +151,14 @@ class Model:
 
     @cached_property
     def _by_view(self) -> NDArray[np.float64]:
-        """The centre and weight of the curves, for a fair and a poor view: (2, 2, F, 5)."""
+        """The centre, weight and cap of the curves, for a fair and a poor view: (3, 2, F, 5)."""
         views = self.curves, self.learned.poor_view.curves if self.learned else self.curves
-        return np.stack([(each.centre, each.weight) for each in views], axis=1)
+        return np.stack([(each.centre, each.weight, each.cap) for each in views], axis=1)
 
     @cached_property
     def unit(self) -> float:
         """The cost of one step of the scan's whole numbers: as fine as they allow."""
-        centre, weight = self._by_view
+        centre, weight, _ = self._by_view
         if not self.learned:
             return float(weight.max()) / STEPS**2
         farthest = np.maximum(centre - LOWEST, HIGHEST - centre)
@@ -174,12 +171,12 @@ class Model:
 
         The first index is 1 for a certain answer, plus 2 for a witness who had a poor view.
         """
-        centre, weight = self._by_view.repeat(2, axis=1)
+        centre, weight, cap = self._by_view.repeat(2, axis=1)
         steps = np.tile([1, self.certainty], 2)[:, None, None] / self.unit
         scale = np.rint(np.sqrt(weight * steps) / STEPS * 2**SHIFT)
         # Half a step less, so that the scan's shift rounds to nearest.
         offset = np.rint(scale * code_position(centre)) - 2 ** (SHIFT - 1)
-        cap = np.full_like(scale, round(min(self.cap / self.unit, WIDEST_GAP**2)))
+        cap = np.rint(np.minimum(cap * steps, WIDEST_GAP**2))
         return np.stack([scale, offset, cap], axis=-1).astype(np.int64)
 
     @cached_property
@@ -190,8 +187,8 @@ class Model:
     @cached_property
     def answer_odds(self) -> NDArray[np.float64]:
         """The probability of each answer given each code, shape (F, CODES, 5)."""
-        centre, weight, floor = (each[:, None] for each in vars(self.curves).values())
+        centre, weight, cap, floor = (each[:, None] for each in vars(self.curves).values())
         value = from_code(np.arange(CODES))[:, None]
-        cost = np.minimum(weight * (value - centre) ** 2, self.cap) + floor
+        cost = np.minimum(weight * (value - centre) ** 2, cap) + floor
         odds = np.exp(-self.nats * (cost - cost.min(axis=2, keepdims=True)))
         return odds / odds.sum(axis=2, keepdims=True)

@@ -71,9 +71,14 @@ def _scan_segment(
                 base = origin + (tile + tiles_on) * segment.strides[0]
                 next_first = base + features[ahead] * TILE
                 next_second = base + features[ahead + 1] * TILE
+                # The totals are four bytes each. Fetching their place now spares a wait at the end.
+                quarter = index // _GROUP
+                written = np.int64(out.ctypes.data) + quarter * TILE
                 for line in range(0, len(out), CACHE_LINE):
                     prefetch(next_first + line, CACHE_LINE)
                     prefetch(next_second + line, CACHE_LINE)
+                    if quarter < 4:
+                        prefetch(written + line, CACHE_LINE)
                     for step in range(CACHE_LINE):
                         row = np.uint64(line + step)  # unsigned: no check for a negative index
                         one = _cost(first[row], first_terms)
@@ -81,8 +86,8 @@ def _scan_segment(
                         wrapped[row] += one + other
                         high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
             for photo in range(len(out)):
-                upper = np.int32(np.int32(high[photo]) << 8)
-                total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
+                low = np.uint16(wrapped[photo] - np.uint16(high[photo] << 8))
+                total = np.float32(high[photo]) * np.float32(256) + np.float32(low)
                 out[photo] = out[photo] + total if batch else total
                 wrapped[photo] = high[photo] = 0
         find_minima(out, minima[tile * TILE // BLOCK :])

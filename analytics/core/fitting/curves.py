@@ -24,6 +24,8 @@ _STRAY_RATE = 0.02
 _POOR_VIEW_SPREAD = 2.5
 # In nats. A rare answer or two, such as a large scar, must not pass for a poor view.
 _STRONGEST_SIGN = 1.5
+# No answer counts against a photo by more than this many nats over the gallery as a whole.
+_GROSS_ERROR_NATS = 3.5
 # Ridge penalties on the five intercepts, and on the linear, quadratic and cubic trends.
 _PENALTY = np.array([1, 1, 1, 1, 1, 10, 100, 300], dtype=np.float64)
 # A centre this far outside the scale is a straight line for all purposes.
@@ -116,7 +118,7 @@ def _multinomial_logit(
 def _curves(
     cost: NDArray[np.float64], odds: NDArray[np.float64], density: NDArray[np.float64]
 ) -> Curves:
-    """Parabolas through the costs, shape (F, G, 5), which is the form that the scan can add up.
+    """Capped parabolas, which the scan can add up, through costs of shape (F, G, 5).
 
     They are fitted by weighted least squares, so as to be closest where the answer is really
     given. The floor then restores each answer's probability over the gallery.
@@ -131,5 +133,6 @@ def _curves(
     weight = np.maximum(bend, np.abs(slope) / (2 * _FARTHEST_CENTRE) + _LEAST_WEIGHT)
     centre = middle - slope / (2 * weight)
     fitted = weight[:, None] * (_GRID[:, None] - centre[:, None]) ** 2
-    floor = np.log(_marginal(np.exp(-fitted), density) / _marginal(odds, density))
-    return Curves(centre, weight, floor)
+    neutral = -np.log(_marginal(np.exp(-fitted), density))
+    floor = -np.log(_marginal(odds, density)) - neutral
+    return Curves(centre, weight, cap=neutral + _GROSS_ERROR_NATS, floor=floor)

@@ -50,11 +50,10 @@ def fit(evidence: Evidence) -> Model:
     gallery = decompose_each(best.coding_model, typical, predicted)
     pairs = best.witnessed if len(evidence.searches) else best.recoded
     curves, poor_view = fit_curves(best.answer_model, pairs, gallery)
-    discount = discounts(best.precision, best.answer_model, gallery)
     learned = Learned(
         coding_model=plain.coding_model,
         answer_model=plain.answer_model,
-        curves=replace(curves, weight=curves.weight * discount[:, None]),
+        curves=curves.scaled(discounts(best.precision, best.answer_model, gallery)),
         poor_view=poor_view,
         certainty=fit_certainty(evidence.searches, best.answer_model, best.witnessed),
         skip_rate=fit_skip_rates(offered.searches),

@@ -90,7 +90,7 @@ def test_a_poor_view_is_told_from_the_answers_and_ranked_better_for_it():
     unseen = replace(study.evidence(), searches=searches[poor])
     without = replace(learned, poor_view=replace(learned.poor_view, curves=learned.curves))
     ranks = [mean_rank(Model("learned", 90, each), unseen) for each in (learned, without)]
-    assert ranks[0] < 0.95 * ranks[1]
+    assert ranks[0] < 0.9 * ranks[1]
 
 
 def test_two_rare_answers_are_no_sign_of_a_poor_view():

@@ -52,8 +52,8 @@ def test_whole_number_costs_follow_the_curves_without_overflow(kind):
     model, codes = model_of(kind, 9), np.arange(1, 242)
     scale, offset, _ = np.split(model.terms, 3, axis=-1)
     assert np.abs((codes * scale - offset) >> SHIFT).max() <= WIDEST_GAP
-    centre, weight, _ = (each[..., None] for each in vars(model.curves).values())
-    exact = np.minimum(weight * (from_code(codes) - centre) ** 2, model.cap)
+    centre, weight, cap, _ = (each[..., None] for each in vars(model.curves).values())
+    exact = np.minimum(weight * (from_code(codes) - centre) ** 2, cap)
     assert model.cost_table[0][..., codes] * model.unit == approx(exact, rel=0.08, abs=0.05)
 
 
