@@ -167,7 +167,9 @@ def test_scan_equals_its_formula_across_tiles_segments_and_wide_catalogues(rows,
 
 def test_block_minima_order_negative_costs_too():
     values = np.random.default_rng(0).normal(size=1300).astype(np.float32)
-    assert np.array_equal(costs.Costs.of(values).minima, values[:1280].reshape(10, -1).min(axis=1))
+    assert np.array_equal(
+        costs.Costs.of(values).minima, values[:1280].reshape(-1, costs.BLOCK).min(axis=1)
+    )
 
 
 def test_a_strict_filter_still_gives_the_exact_best_of_a_large_gallery():
