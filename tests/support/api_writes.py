@@ -65,7 +65,7 @@ class Scene:
         return self.dept.add_witness(self.case)
 
     @cached_property
-    def start_session(self):
+    def viewer(self):
         return self.dept.start_session(self.witness)
 
     @cached_property

@@ -15,8 +15,8 @@ from tests.support.world import MARKER
 def build(dept):
     act = dept.act("administrator")
 
-    def imported(number, surname, **more):
-        person = OffenderDetails(person_id="P-25", surname=surname, **more)
+    def imported(number, surname, person_id="P-25", **more):
+        person = OffenderDetails(person_id=person_id, surname=surname, **more)
         reading = ParsedBooking([(1, [])], person, BookingDetails(booking_number=number))
         ImportPlan(act.department.id, [reading]).carry_out(act)
         return Booking.objects.get(department=act.department, booking_number=number)
@@ -30,6 +30,9 @@ def build(dept):
         sealing.seal(act, subject=booking.id, reference="25")
     offenders.register_offender(act, details=OffenderDetails(person_id="P-26", surname=MARKER))
     sealing.unseal(act, subject=first.id, reference="25")
+    # Unsealing restated the registration above. This one keeps its own payload.
+    sealing.seal(act, subject=imported("P-3", "Returner", person_id="P-27").id, reference="25")
+    offenders.register_offender(act, details=OffenderDetails(person_id="P-27", surname="Returner"))
     # As the first release recorded corrections.
     details = OffenderDetails(person_id="P-26", surname=MARKER, race="W")
     act.append(person, OffenderCorrected(details=details, changed=("sex", "race")))
