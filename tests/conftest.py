@@ -41,7 +41,7 @@ def pytest_configure(config):
     config.add_cleanup(stack.close)
     home = Path(stack.enter_context(TemporaryDirectory(prefix="mugbook-tests-")))
     config.servers = servers = stack.enter_context(local_servers(home))
-    skip_disk_syncs(servers)
+    tune_for_tests(servers)
     os.environ.pop("MUGBOOK_DEMO", None)
     os.environ.update(
         DJANGO_SETTINGS_MODULE="config.settings",
@@ -57,10 +57,14 @@ def pytest_configure(config):
     config.pluginmanager.import_plugin("tests.support.fixtures")
 
 
-def skip_disk_syncs(servers):
-    """Nothing here has to survive a power cut. The installations that tests start still sync."""
+def tune_for_tests(servers):
+    """Nothing here has to survive a power cut. The installations that tests start are untouched.
+
+    Autovacuum cannot see a test's uncommitted rows. It would tell the planner that every table
+    is empty, and joins would then take seconds.
+    """
     os.fsync = lambda descriptor: None
     with psycopg.connect(servers.owner, autocommit=True) as database:
-        for setting in ("fsync", "synchronous_commit", "full_page_writes"):
+        for setting in ("fsync", "synchronous_commit", "full_page_writes", "autovacuum"):
             database.execute(f"ALTER SYSTEM SET {setting} = off")
         database.execute("SELECT pg_reload_conf()")

@@ -10,12 +10,6 @@ from mugshots.models import Offender, Photo
 from retrieval.models import MatrixRow
 from tests.support.drivers import PASSWORD
 from tests.support.tampering import sql
-from tests.support.world import build_world
-
-
-@pytest.fixture
-def world(db):
-    return build_world()
 
 
 def contents():
@@ -26,6 +20,15 @@ def contents():
         ]
         for model in replay.projections()
     }
+
+
+def test_a_replay_never_writes_to_a_live_table_through_a_plan_made_earlier(viewer):
+    # Only a connection's first temporary table makes PostgreSQL plan again by itself.
+    replay.rebuild()
+    viewer.view()
+    before = contents()
+    assert replay.rebuild() == {}
+    assert contents() == before
 
 
 def test_the_world_holds_every_event_type_and_each_says_itself(world):
@@ -73,12 +76,3 @@ def test_a_table_changed_behind_the_ledger_is_found_and_repaired_and_passwords_s
     assert replay.differences() == {}
     assert user.roles == ["coder"]
     assert user.check_password(PASSWORD)
-
-
-def test_a_replay_never_writes_to_a_live_table_through_a_plan_made_earlier(viewer):
-    # Only a connection's first temporary table makes PostgreSQL plan again by itself.
-    replay.rebuild()
-    viewer.view()
-    before = contents()
-    assert replay.rebuild() == {}
-    assert contents() == before

@@ -35,7 +35,8 @@ def attempt(client, method, address):
         json = (
             {"content_type": "application/json"} if method != "get" and "/api/" in address else {}
         )
-        response = getattr(client, method)(address, **json)
+        # As a poll, or each request would save the session's last activity, only to undo it.
+        response = getattr(client, method)(address, headers={"X-Poll": "1"}, **json)
         transaction.set_rollback(True)
     client.cookies = cookies
     return response

@@ -18,12 +18,16 @@ from accounts.models import User
 from accounts.operations import add_user, change_policy, tokens
 from accounts.roles import Role
 from ledger.models import Chain
+from mugshots import storage
+from mugshots.core import packing
 from mugshots.core.scale import Scale
 from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.images import read_image
 from mugshots.models import Photo
 from mugshots.operations import codings, offenders, photos
 from mugshots.operations.catalogue import open_department
+from mugshots.operations.enrolment import Enrolment, enrol
+from mugshots.queries import current_catalogue
 from witnesses import instructions, steps
 from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.events.sessions import Conditions
@@ -148,7 +152,27 @@ class DepartmentDriver:
 
     def fill(self, people, seed=0):
         levels = np.random.default_rng(seed).integers(1, 6, (people, len(KEYS))).tolist()
-        return [self.book(look(*row)) for row in levels]
+        return self.book_all([look(*row) for row in levels])
+
+    def book_all(self, looks, **personal):
+        """One new person for each look, in one append, which is far quicker than `book`."""
+        keys, people = current_catalogue(self.department.id).keys, []
+        for values in looks:
+            number, image = next(_numbers), portrait(next(self._portraits), 128)
+            storage.keep(self.department.id, image)
+            people.append(
+                Enrolment(
+                    OffenderDetails(surname=f"Surname{number}", **personal),
+                    BookingDetails(booking_number=f"BK{number:06}"),
+                    [(None, packing.pack(keys, values))],
+                    image.original_sha256,
+                    image.shown_sha256,
+                )
+            )
+        before = self.position
+        enrol(self.system, people=people)
+        added = Photo.objects.filter(department=self.department, position__gt=before)
+        return list(added.order_by("position"))
 
     def log_case(self, **details):
         usual = {"number": f"C-{next(_numbers)}", "offence": "Robbery", "occurred_on": INCIDENT}

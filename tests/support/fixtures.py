@@ -15,6 +15,9 @@ from retrieval import searches
 from tests.support.drivers import DepartmentDriver
 from tests.support.installation import ROOT, Installation, wait_for
 from tests.support.tampering import sql, triggers_off
+from tests.support.world import build_world
+
+MOST_DEAD_BYTES = 1_000_000
 
 
 @pytest.fixture(scope="session")
@@ -23,12 +26,29 @@ def django_db_setup(django_db_setup):
     TransactionTestCase._fixture_teardown = lambda _: empty_tables()
 
 
+def filled_by_tests():
+    filled_by_migrate = {"auth_permission", "django_content_type"}
+    return set(connection.introspection.django_table_names()) - filled_by_migrate
+
+
 def empty_tables():
-    """Deleting a few rows is far quicker than truncating. What `migrate` filled in stays."""
-    kept = {"auth_permission", "django_content_type"}
-    tables = set(connection.introspection.django_table_names(only_existing=True)) - kept
+    """Deleting a few rows is far quicker than truncating."""
     with triggers_off(), transaction.atomic():
-        sql("; ".join(f"DELETE FROM {table}" for table in tables))
+        sql("; ".join(f"DELETE FROM {table}" for table in filled_by_tests()))
+
+
+@pytest.fixture(scope="module")
+def compact_tables(django_db_setup, django_db_blocker):
+    """Autovacuum is off, so the dead rows of earlier files are cleared here once they add up."""
+    with django_db_blocker.unblock():
+        if sql("SELECT pg_relation_size('ledger_event')")[0][0] > MOST_DEAD_BYTES:
+            with triggers_off():
+                sql(f"TRUNCATE {', '.join(filled_by_tests())}")
+
+
+@pytest.fixture
+def db(compact_tables, db):
+    pass
 
 
 @pytest.fixture(autouse=True)
@@ -47,6 +67,20 @@ def viewer(dept):
     """A witness about to begin, in a gallery of thirty."""
     dept.fill(30)
     return dept.start_session()
+
+
+@pytest.fixture(scope="module")
+def module_world(compact_tables, django_db_blocker):
+    """Built once for a file, in a transaction that each of its later tests runs inside."""
+    with django_db_blocker.unblock(), transaction.atomic():
+        yield build_world()
+        transaction.set_rollback(True)
+
+
+@pytest.fixture
+def world(module_world, db):
+    module_world.department.refresh_from_db()
+    return module_world
 
 
 @pytest.fixture

@@ -19,14 +19,15 @@ FITTING = [
     (4, 3, 4, 5, 1, 5),
     (4, 2, 5, 2, 5, 5),
 ]
+UNLIKE = (1, 5, 1, 3, 3, 3)
 
 
 class CaseScenario:
     def __init__(self, dept):
         self.dept = dept
         self.culprit = dept.book(look(4, 2, 4, 3, 3, 3), surname="Culprit", sex="M")
-        self.fitting = [dept.book(look(*values), sex="M") for values in FITTING]
-        self.unlike = dept.book(look(1, 5, 1, 3, 3, 3), sex="M")
+        others = [look(*values) for values in (*FITTING, UNLIKE)]
+        *self.fitting, self.unlike = dept.book_all(others, sex="M")
         self.id = dept.log_case()
         self.witness = self.described_by("Wren Testwitness")
 

@@ -1,6 +1,5 @@
 """No role, by page, admin, API or photo URL, reaches another department's data."""
 
-import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.roles import Role
@@ -8,13 +7,8 @@ from mugshots.models import Photo
 from tests.support.addresses import ID, attempt, body, found_nothing, routes
 from tests.support.drivers import DepartmentDriver, picture
 from tests.support.live_routes import live_routes, records
-from tests.support.world import MARKER, build_world
+from tests.support.world import MARKER
 from witnesses.models import Case, Witness
-
-
-@pytest.fixture
-def world(db):
-    return build_world()
 
 
 def test_no_address_opens_or_changes_another_departments_record(world):
