@@ -2,7 +2,7 @@
 
 from collections import namedtuple
 from collections.abc import Collection, Iterable
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 from uuid import UUID
 
@@ -14,7 +14,7 @@ from ledger.postgres import query
 
 
 def fetch_rows(model: Any, column: str, wanted: Collection[Any], department: UUID) -> list[Any]:
-    sql, terms = _statement(model, column, ["*"], Q(department_id=department))
+    sql, terms = _statement(model, column, ("*",), Q(department_id=department))
     return list(model._base_manager.raw(sql, [list(wanted), *terms])) if wanted else []
 
 
@@ -34,7 +34,8 @@ def _row_type(names: tuple[str, ...]) -> Any:
     return namedtuple("Row", names)
 
 
-def _statement(model: Any, column: str, names: Iterable[str], where: Q | None) -> tuple[str, Any]:
+@lru_cache(256)
+def _statement(model: Any, column: str, names: tuple[str, ...], where: Q | None) -> tuple[str, Any]:
     """`where` stays outside the lateral, so that it cannot draw the planner to another index."""
     rows = Query(model, alias_cols=False)
     compiler = rows.get_compiler(connection=connection)

@@ -235,7 +235,7 @@ class _Reader:
         return self.read("height", lambda t: measures.height(t, in_cm)[0], text)
 
     def charges(self) -> list[str]:
-        cells = (re.sub(r"\r\n?", "\n", cell) for cell in self.values("charges"))
+        cells = (cell.replace("\r\n", "\n").replace("\r", "\n") for cell in self.values("charges"))
         return [cell for cell in cells if not codes.says_nothing(cell)]
 
     def marks(self) -> list[Mark]:

@@ -11,12 +11,11 @@ from mugshots.models import Order, Photo
 _HELD_BEFORE = "It was on hold when a restore lost it."
 
 
-def seal_returning(act: Act, numbers: Mapping[UUID, str]) -> None:
+def seal_returning(act: Act, barred: journal.Barred, numbers: Mapping[UUID, str]) -> None:
     """Of these new bookings, seal and hold those that were so before a restore lost them."""
-    barred = journal.barred(act.department.id)
     for booking, number in numbers.items():
-        terms: dict[str, Any] = {"subject": booking, "bookings": (booking,)}
         if reference := barred.sealing(number):
+            terms: dict[str, Any] = {"subject": booking, "bookings": (booking,)}
             enter_in_journal(act, act.create(RecordsSealed(reference=reference, **terms)))
             if order := barred.hold(number):
                 held = ExpungementHeld(reference=order, holds=(), reason=_HELD_BEFORE, **terms)

@@ -9,18 +9,7 @@ from ledger.refusals import Conflict
 from ledger.store import Entry
 from mugshots import images, journal, storage
 from mugshots.core.photo_kinds import PhotoKind
-from mugshots.events.photos import (
-    Framing,
-    LabelledPhotoAdded,
-    PhotoArrived,
-    PhotoLeft,
-    PhotoMoved,
-    PhotoRedated,
-    PhotoReframed,
-    PhotoReinstated,
-    PhotoRelabelled,
-    PhotoWithdrawn,
-)
+from mugshots.events import photos as events
 from mugshots.images import Image
 from mugshots.importing.photo_labels import kind_of
 from mugshots.models import Booking, Photo
@@ -59,7 +48,7 @@ def add_photo(
     refuse_expunged(act, image)
     with storage.keeping(act.department.id, image):
         photo = act.create(
-            LabelledPhotoAdded(
+            events.LabelledPhotoAdded(
                 booking=booking,
                 taken_on=taken_on,
                 kind=kind,
@@ -80,9 +69,9 @@ def move_photo(act: Act, *, photo: UUID, booking: UUID) -> UUID:
     same_person = row.booking.offender_id == there.offender_id
     act.append_all(
         [
-            Entry(photo, PhotoMoved(booking=booking)),
-            Entry(row.booking_id, PhotoLeft(photo=photo, same_person=same_person)),
-            Entry(booking, PhotoArrived(photo=photo, same_person=same_person)),
+            Entry(photo, events.PhotoMoved(booking=booking)),
+            Entry(row.booking_id, events.PhotoLeft(photo=photo, same_person=same_person)),
+            Entry(booking, events.PhotoArrived(photo=photo, same_person=same_person)),
         ]
     )
     return photo
@@ -96,16 +85,16 @@ def original_of(act: Act, photo: UUID) -> bytes:
 
 
 @slow_operation(Right.EDIT_OFFENDERS)
-def reframe_photo(act: Act, *, photo: UUID, framing: Framing) -> UUID:
+def reframe_photo(act: Act, *, photo: UUID, framing: events.Framing) -> UUID:
     """Cut afresh from the original, so that no quality is lost and any crop can be undone."""
     original = original_of(act, photo)
     return _reframe(act, photo, framing, Image(original, images.framed(original, framing)))
 
 
 @operation(Right.EDIT_OFFENDERS)
-def _reframe(act: Act, photo: UUID, framing: Framing, image: Image) -> UUID:
+def _reframe(act: Act, photo: UUID, framing: events.Framing, image: Image) -> UUID:
     if act.find(Photo, photo).shown_sha256 != image.shown_sha256:
-        reframed = PhotoReframed(framing=framing, shown_sha256=image.shown_sha256)
+        reframed = events.PhotoReframed(framing=framing, shown_sha256=image.shown_sha256)
         with storage.keeping(act.department.id, image):
             act.append(photo, reframed)
     return photo
@@ -132,7 +121,7 @@ def correct_photo(
 def relabel_photo(act: Act, *, photo: UUID, kind: PhotoKind) -> UUID:
     """Its codings stay, and count only while it is a face."""
     if (was := PhotoKind(act.find(Photo, photo).kind)) != kind:
-        act.append(photo, PhotoRelabelled(kind=kind, was=was))
+        act.append(photo, events.PhotoRelabelled(kind=kind, was=was))
         find_duplicates(act, photos=[photo] if kind == PhotoKind.FACE else [])
     return photo
 
@@ -141,7 +130,7 @@ def relabel_photo(act: Act, *, photo: UUID, kind: PhotoKind) -> UUID:
 def redate_photo(act: Act, *, photo: UUID, taken_on: date | None) -> UUID:
     check_past(act, taken_on, "taken_on")
     if act.find(Photo, photo).taken_on != taken_on:
-        act.append(photo, PhotoRedated(taken_on=taken_on))
+        act.append(photo, events.PhotoRedated(taken_on=taken_on))
     return photo
 
 
@@ -149,11 +138,11 @@ def redate_photo(act: Act, *, photo: UUID, taken_on: date | None) -> UUID:
 def withdraw_photo(act: Act, *, photo: UUID, reason: str) -> UUID:
     if act.find(Photo, photo).withdrawn:
         raise Conflict("This photo is already withdrawn.")
-    return act.append(photo, PhotoWithdrawn(reason=reason))
+    return act.append(photo, events.PhotoWithdrawn(reason=reason))
 
 
 @operation(Right.EDIT_OFFENDERS)
 def reinstate_photo(act: Act, *, photo: UUID, reason: str) -> UUID:
     if not act.find(Photo, photo).withdrawn:
         raise Conflict("This photo is not withdrawn.")
-    return act.append(photo, PhotoReinstated(reason=reason))
+    return act.append(photo, events.PhotoReinstated(reason=reason))

@@ -1,40 +1,33 @@
 from typing import Any
 
 from ledger.registry import Record, projects
-from mugshots.events.imports import (
-    ImportConfirmed,
-    ImportDiscarded,
-    ImportFinished,
-    ImportStopped,
-    ImportUploaded,
-    MappingSaved,
-)
+from mugshots.events import imports as events
 from mugshots.models import Import, SavedMapping
 
 
-@projects(ImportUploaded)
-def import_uploaded(record: Record[ImportUploaded]) -> None:
+@projects(events.ImportUploaded)
+def import_uploaded(record: Record[events.ImportUploaded]) -> None:
     _put(Import, record, kind=record.event.kind, state=Import.State.UPLOADED, by_id=record.actor)
 
 
-@projects(ImportConfirmed)
-def import_confirmed(record: Record[ImportConfirmed]) -> None:
+@projects(events.ImportConfirmed)
+def import_confirmed(record: Record[events.ImportConfirmed]) -> None:
     _put(Import, record, state=Import.State.RUNNING, by_id=record.actor)
 
 
-@projects(ImportStopped, ImportDiscarded)
+@projects(events.ImportStopped, events.ImportDiscarded)
 def import_stopped_or_discarded(record: Record[Any]) -> None:
-    stopped = isinstance(record.event, ImportStopped)
+    stopped = isinstance(record.event, events.ImportStopped)
     _put(Import, record, state=Import.State.STOPPED if stopped else Import.State.DISCARDED)
 
 
-@projects(ImportFinished)
-def import_finished(record: Record[ImportFinished]) -> None:
+@projects(events.ImportFinished)
+def import_finished(record: Record[events.ImportFinished]) -> None:
     _put(Import, record, state=Import.State.FINISHED, **dict(record.event))
 
 
-@projects(MappingSaved)
-def mapping_saved(record: Record[MappingSaved]) -> None:
+@projects(events.MappingSaved)
+def mapping_saved(record: Record[events.MappingSaved]) -> None:
     event = record.event
     units = {"date_order": event.date_order or "", "weight_unit": event.weight_unit or ""}
     _put(SavedMapping, record, fields=list(event.fields), **units)

@@ -5,21 +5,12 @@ from django.db.models import F, Func, Value
 
 from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
-from mugshots.events.photos import (
-    LabelledPhotoAdded,
-    PhotoAdded,
-    PhotoMoved,
-    PhotoRedated,
-    PhotoReframed,
-    PhotoReinstated,
-    PhotoRelabelled,
-    PhotoWithdrawn,
-)
+from mugshots.events import photos as events
 from mugshots.models import Photo
 
 
-@projects_many(PhotoAdded, LabelledPhotoAdded)
-def photos_added(records: Sequence[Record[PhotoAdded]]) -> None:
+@projects_many(events.PhotoAdded, events.LabelledPhotoAdded)
+def photos_added(records: Sequence[Record[events.PhotoAdded]]) -> None:
     copy_rows(
         Photo,
         [
@@ -32,20 +23,20 @@ def photos_added(records: Sequence[Record[PhotoAdded]]) -> None:
     )
 
 
-@projects(PhotoRelabelled, PhotoRedated, PhotoMoved)
+@projects(events.PhotoRelabelled, events.PhotoRedated, events.PhotoMoved)
 def photo_corrected(record: Record[Any]) -> None:
     columns = record.event.model_dump(include={"kind", "taken_on", "booking"})
     Photo.with_sealed.filter(id=record.stream).update(**columns)
 
 
-@projects(PhotoWithdrawn, PhotoReinstated)
+@projects(events.PhotoWithdrawn, events.PhotoReinstated)
 def photo_withdrawn_or_reinstated(record: Record[Any]) -> None:
-    withdrawn = isinstance(record.event, PhotoWithdrawn)
+    withdrawn = isinstance(record.event, events.PhotoWithdrawn)
     Photo.with_sealed.filter(id=record.stream).update(withdrawn=withdrawn)
 
 
-@projects(PhotoReframed)
-def photo_reframed(record: Record[PhotoReframed]) -> None:
+@projects(events.PhotoReframed)
+def photo_reframed(record: Record[events.PhotoReframed]) -> None:
     shown = record.event.shown_sha256
     Photo.with_sealed.filter(id=record.stream).update(
         shown_sha256=shown,

@@ -11,36 +11,19 @@ from ledger.postgres import copy_rows
 from ledger.registry import Record, projects, projects_many
 from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core import keys, marks
-from mugshots.events.records import (
-    BOOKING_CORRECTIONS,
-    OFFENDER_CORRECTIONS,
-    BookingCorrected,
-    BookingImported,
-    BookingRecorded,
-    BookingRetained,
-    DuplicateDismissed,
-    DuplicateSuspected,
-    MergeUndone,
-    OffenderCorrected,
-    OffenderDetails,
-    OffenderMerged,
-    OffenderRegistered,
-    OffenderReopened,
-    PersonStated,
-    ReopeningEnded,
-)
+from mugshots.events import records as events
 from mugshots.models import Booking, Duplicate, FormerKey, Offender
 
 _NO_BIRTH = Q(birth_date=None, birth_year=None)
 
 
-@projects_many(OffenderRegistered)
-def offenders_registered(records: Sequence[Record[OffenderRegistered]]) -> None:
+@projects_many(events.OffenderRegistered)
+def offenders_registered(records: Sequence[Record[events.OffenderRegistered]]) -> None:
     copy_rows(Offender, [Offender.origin(r) | _offender_columns(r.event.details) for r in records])
 
 
-@projects(*OFFENDER_CORRECTIONS)
-def offender_corrected(record: Record[OffenderCorrected]) -> None:
+@projects(*events.OFFENDER_CORRECTIONS)
+def offender_corrected(record: Record[events.OffenderCorrected]) -> None:
     row = Offender.with_sealed.filter(id=record.stream)
     if "person_id" in record.event.changed:
         _keep_former(record, row.get().id_key, offender_id=record.stream)
@@ -57,21 +40,21 @@ def _keep_former(record: Record[Any], key: str, **owner: Any) -> None:
         FormerKey.objects.get_or_create(id=id, department_id=record.chain, key=key, **owner)
 
 
-@projects(OffenderReopened, ReopeningEnded)
+@projects(events.OffenderReopened, events.ReopeningEnded)
 def offender_reopened_or_not(record: Record[Any]) -> None:
     row = Offender.with_sealed.filter(id=record.stream)
-    row.update(reopened=isinstance(record.event, OffenderReopened))
+    row.update(reopened=isinstance(record.event, events.OffenderReopened))
     reseal({row.get().holder_id})
 
 
-def _offender_columns(details: OffenderDetails) -> dict[str, Any]:
+def _offender_columns(details: events.OffenderDetails) -> dict[str, Any]:
     return vars(details) | {
         "id_key": keys.identifier(details.person_id),
         "name_key": keys.name(details.surname, details.given_names),
     }
 
 
-@projects(OffenderMerged, MergeUndone)
+@projects(events.OffenderMerged, events.MergeUndone)
 def offender_merged_or_parted(record: Record[Any]) -> None:
     into = getattr(record.event, "into", None)
     row = Offender.with_sealed.filter(id=record.stream)
@@ -105,8 +88,8 @@ def reseal(offenders: Collection[UUID]) -> None:
     )
 
 
-@projects_many(BookingRecorded, BookingImported)
-def bookings_recorded(records: Sequence[Record[BookingRecorded]]) -> None:
+@projects_many(events.BookingRecorded, events.BookingImported)
+def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
     named = {record.event.offender for record in records}
     unusual = Q(sealed=True) | Q(merged_into__isnull=False)
     holders = {
@@ -120,7 +103,7 @@ def bookings_recorded(records: Sequence[Record[BookingRecorded]]) -> None:
         row["offender_id"] = holders.get(event.offender, event.offender)
         row["filed_under"] = event.offender
         row["person_as_read"] = (
-            event.person.model_dump_json() if isinstance(event, BookingImported) else ""
+            event.person.model_dump_json() if isinstance(event, events.BookingImported) else ""
         )
         # Most have neither, and ready-made text is far cheaper to send.
         row["marks"] = Jsonb(row["marks"]) if row["marks"] else "[]"
@@ -135,8 +118,8 @@ def bookings_recorded(records: Sequence[Record[BookingRecorded]]) -> None:
         reseal(set(holders.values()))
 
 
-@projects(*BOOKING_CORRECTIONS)
-def booking_corrected(record: Record[BookingCorrected]) -> None:
+@projects(*events.BOOKING_CORRECTIONS)
+def booking_corrected(record: Record[events.BookingCorrected]) -> None:
     row = Booking.with_sealed.filter(id=record.stream)
     if "booking_number" in record.event.changed:
         _keep_former(record, row.get().number_key, booking_id=record.stream)
@@ -145,14 +128,14 @@ def booking_corrected(record: Record[BookingCorrected]) -> None:
         _note_unknown_ages(Q(id=record.stream))
 
 
-@projects(PersonStated)
-def person_stated(record: Record[PersonStated]) -> None:
+@projects(events.PersonStated)
+def person_stated(record: Record[events.PersonStated]) -> None:
     if not record.event.presumed:
         said = record.event.person.model_dump_json()
         Booking.with_sealed.filter(id=record.stream).update(person_as_read=said)
 
 
-def _booking_columns(event: BookingRecorded | BookingCorrected) -> dict[str, Any]:
+def _booking_columns(event: events.BookingRecorded | events.BookingCorrected) -> dict[str, Any]:
     details = event.details
     return vars(details) | {
         "marks": [vars(mark) for mark in details.marks],
@@ -162,13 +145,13 @@ def _booking_columns(event: BookingRecorded | BookingCorrected) -> dict[str, Any
     }
 
 
-@projects(BookingRetained)
-def booking_retained(record: Record[BookingRetained]) -> None:
+@projects(events.BookingRetained)
+def booking_retained(record: Record[events.BookingRetained]) -> None:
     Booking.with_sealed.filter(id=record.stream).update(retained_until=record.event.until)
 
 
-@projects_many(DuplicateSuspected)
-def duplicates_suspected(records: Sequence[Record[DuplicateSuspected]]) -> None:
+@projects_many(events.DuplicateSuspected)
+def duplicates_suspected(records: Sequence[Record[events.DuplicateSuspected]]) -> None:
     copy_rows(
         Duplicate,
         [
@@ -179,6 +162,6 @@ def duplicates_suspected(records: Sequence[Record[DuplicateSuspected]]) -> None:
     )
 
 
-@projects(DuplicateDismissed)
-def duplicate_dismissed(record: Record[DuplicateDismissed]) -> None:
+@projects(events.DuplicateDismissed)
+def duplicate_dismissed(record: Record[events.DuplicateDismissed]) -> None:
     Duplicate.objects.filter(id=record.stream).update(dismissed=True)

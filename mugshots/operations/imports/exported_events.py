@@ -140,7 +140,8 @@ class _Translator:
         recorded = {e.stream for e in entries if isinstance(e.event, BookingRecorded)}
         gained = {e.event.booking for e in entries if isinstance(e.event, PhotoAdded)}
         sealed = {self._id(stream): number for stream, number in self.sealed.items()}
-        seal_returning(self.run.act, {id: sealed[id] for id in sealed.keys() & (recorded | gained)})
+        returning = {id: sealed[id] for id in sealed.keys() & (recorded | gained)}
+        seal_returning(self.run.act, journal.barred(self.department), returning)
 
     def _unless_lost(self, line: Mapping[str, Any], keep: storage.Keep) -> Event | None:
         """A bad file costs its photo and that photo's codings, which a later run can add."""

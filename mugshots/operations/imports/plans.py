@@ -87,7 +87,7 @@ class ImportPlan:
     def carry_out(self, act: Act) -> None:
         """Under the lock under which it was made."""
         act.append_all(self.entries)
-        seal_returning(act, self.new_numbers)
+        seal_returning(act, self.barred, self.new_numbers)
         for person in self.returning:
             offender_details.reread(act, person)
         merges.find_duplicates(act, offenders=self.changed_people)
