@@ -17,6 +17,8 @@ YEAR = 365.25
 # How long ago a booking with no date may have been, in years.
 UNDATED_SPAN = 10
 GENERATION = 13 * YEAR
+# Heights are often as the person gave them, so only a wider gap than this tells two people apart.
+HEIGHT_SLACK_CM = 15
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,6 +33,8 @@ class Facts:
     # As stated on the day of the booking.
     age: int | None = None
     booked_on: date | None = None
+    race: str = ""
+    height_cm: int | None = None
 
 
 class _Name(IntEnum):
@@ -77,7 +81,14 @@ def is_stranger(
         return False
     # Under a booking number, a wholly other name needs something else to vouch for it.
     unvouched = same_booking and name == _Name.OTHER and not gaps and apart is None
-    return bool(gap) or other_day or unvouched
+    other_looks = name == _Name.OTHER and row.birth_date not in births and _looks_differ(row, known)
+    return bool(gap) or other_day or unvouched or other_looks
+
+
+def _looks_differ(row: Facts, known: list[Facts]) -> bool:
+    races = {one.race for one in known if one.race and row.race}
+    gaps = [abs(one.height_cm - row.height_cm) for one in known if one.height_cm and row.height_cm]
+    return bool(races and row.race not in races) or min(gaps, default=0) > HEIGHT_SLACK_CM
 
 
 def alike(one: str, other: str) -> bool:

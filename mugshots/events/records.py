@@ -1,4 +1,5 @@
 from collections.abc import Iterable
+from dataclasses import replace
 from datetime import date
 from uuid import UUID
 
@@ -6,6 +7,7 @@ from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
 from mugshots.core.strangers import Facts
 
+_BOOKING_FACTS = {"age", "booked_on", "height_cm"}
 _LABELS = {
     "person_id": "person ID",
     "birth_year": "year of birth",
@@ -26,9 +28,8 @@ class OffenderDetails(Value):
     race: str = ""
 
     def facts(self, booking: "BookingDetails | None" = None) -> Facts:
-        born = self.birth_date, self.birth_year
-        booked = (booking.age, booking.booked_on) if booking else (None, None)
-        return Facts(self.surname, self.given_names, self.sex, *born, *booked)
+        person = Facts(**self.model_dump(exclude={"person_id"}))
+        return replace(person, **booking.model_dump(include=_BOOKING_FACTS)) if booking else person
 
 
 class OffenderRegistered(Event, name="mugshots.offender_registered"):
@@ -95,7 +96,7 @@ class BookingDetails(Value):
     marks_checked: bool = False
 
     def facts(self) -> Facts:
-        return Facts(age=self.age, booked_on=self.booked_on)
+        return Facts(**self.model_dump(include=_BOOKING_FACTS))
 
 
 class BookingRecorded(Event, name="mugshots.booking_recorded"):

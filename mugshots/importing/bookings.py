@@ -19,7 +19,7 @@ from mugshots.importing.tables import Row, is_footer
 T = TypeVar("T")
 _LONGEST = {"booking_number": limits.BOOKING_NUMBER_LENGTH, "person_id": limits.PERSON_ID_LENGTH}
 # The columns in which two people under one booking number would differ.
-_WHO = ("given_names", "name", "surname", "sex", "birth_year", "age")
+_WHO = ("given_names", "name", "surname", "sex", "birth_year", "age", "race", "height")
 _MOST_COMPARED = 50
 _YEAR = re.compile(r"(\d{1,4})(?:[.,]0+)?")
 _WHOLE_FEET = re.compile(r"[4-7](?:[.,]0+)?")

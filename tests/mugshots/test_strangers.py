@@ -60,6 +60,15 @@ def test_under_a_booking_number_another_date_is_a_difference_too():
     assert not stranger("Garrow", "Emeric", age=40, booked_on=LATER)
 
 
+@pytest.mark.parametrize(
+    ("looks", "outcome"), [("193,W", "rejected"), ("170,B", "rejected"), ("175,W", "created")]
+)
+def test_another_name_with_another_height_or_race_is_a_stranger(load, looks, outcome):
+    header = "Booking,SID,Name,Age,Booked,Height,Race\n"
+    load(f'{header}1,S1,"Garrow, Emeric",25,2020-01-01,170,W')
+    assert load(f'{header}2,S1,"Strake, Cato",25,2020-03-01,{looks}') == {outcome: 1}
+
+
 def test_a_stranger_under_one_id_in_the_same_file_is_rejected(load):
     assert load((REPORTED / "strangers-one-id-a.csv").read_bytes()) == {"created": 1, "rejected": 1}
     assert (person("24-0311").name, person("24-0311").sex) == ("Quillon, Barnaby", "M")

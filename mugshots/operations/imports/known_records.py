@@ -55,12 +55,13 @@ class StoredBooking(NamedTuple):
 
 @dataclass(slots=True)
 class KnownBooking:
-    """Enough of a booking to rank it among its person's, and to tell their age."""
+    """Enough of a booking to rank it among its person's, and to tell their age and height."""
 
     id: UUID
     booked_on: date | None
     number_key: str
     age: int | None
+    height_cm: int | None
     sealed: bool = False
 
 
@@ -105,7 +106,7 @@ class KnownRecords:
                 self.once_numbered[each.key] += (b for b in bookings if b.id == each.booking_id)
             else:
                 self.once_identified[each.key].append(self.people[each.offender_id])
-        brief = ("filed_under", "id", "booked_on", "number_key", "age", "sealed")
+        brief = ("filed_under", "id", "booked_on", "number_key", "age", "height_cm", "sealed")
         for owner, *values in fetch_values(Booking, "offender_id", self.merged, brief):
             self.people[owner].bookings[values[0]] = KnownBooking(*values)
 
@@ -138,6 +139,7 @@ class KnownRecords:
         for one in self.merged[person.holder]:
             yield from map(OffenderDetails.facts, (one.details, *one.said.values()))
             for each in one.bookings.values():
+                yield Facts(height_cm=each.height_cm)
                 if each.id == booking or (each.age and (each.booked_on or not booking)):
                     yield Facts(age=each.age, booked_on=each.booked_on)
 

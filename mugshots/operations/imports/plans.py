@@ -141,7 +141,8 @@ class ImportPlan:
             person = self.held.add(KnownPerson(offender, offender, said))
             if key:
                 self.held.by_id[key] = person
-        self.held.book(person, KnownBooking(id, details.booked_on, number, details.age), said)
+        booked = KnownBooking(id, details.booked_on, number, details.age, details.height_cm)
+        self.held.book(person, booked, said)
         self._learn(reading, person, said)
         event = BookingImported(
             offender=person.id, details=details, flags=tuple(reading.flags), person=said
