@@ -170,7 +170,7 @@ def test_an_import_whose_worker_died_is_sent_again_and_goes_on(dept, monkeypatch
     text = "Booking\n" + "\n".join(map(str, range(1, 601)))
     job = jobs.upload(act, kind="roster", file=SimpleUploadedFile("a", text.encode()), photos=None)
     jobs.confirm(act, job=job, options=Options())
-    plan = rosters.Plan
+    plan = rosters.ImportPlan
 
     def dying(department, batch):
         if Booking.objects.exists():
@@ -178,7 +178,7 @@ def test_an_import_whose_worker_died_is_sent_again_and_goes_on(dept, monkeypatch
         return plan(department, batch)
 
     with monkeypatch.context() as patch, pytest.raises(SystemExit):
-        patch.setattr(rosters, "Plan", dying)
+        patch.setattr(rosters, "ImportPlan", dying)
         jobs.carry_out(job)
     earlier = Booking.objects.count()
     assert 0 < earlier < 600
