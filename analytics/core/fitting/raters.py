@@ -44,9 +44,11 @@ def fit_raters(codings: Codings, searches: Searches) -> RaterBias:
     coded, gap, both = _disagreements(apparent, codings, searches)
     precision = ratio(both, ratio((gap**2).sum(axis=0), both.sum(axis=0)))
     row, removed = apparent.rows(coded.rater), apparent.of(coded)
-    # The last bin holds the unknown raters.
-    squares = np.bincount(row, (precision * removed**2).sum(axis=1), len(keys) + 1)[:-1]
-    products = np.bincount(row, (precision * removed * gap).sum(axis=1), len(keys) + 1)[:-1]
+    squares, products = np.zeros((2, len(keys) + 1))
+    np.add.at(squares, row, (precision * removed**2).sum(axis=1))
+    np.add.at(products, row, (precision * removed * gap).sum(axis=1))
+    # The last row is that of the unknown raters.
+    squares, products = squares[:-1], products[:-1]
     slope = shrink(ratio(products, squares), squares, np.zeros(len(keys)), _REAL_SHARE_SPREAD)
     return RaterBias(keys, apparent.bias * (1 + slope).clip(0, 1)[:, None])
 

@@ -61,21 +61,21 @@ def test_searches_that_produced_their_own_lead_train_but_never_judge():
 
 
 def test_no_fold_is_fitted_on_the_people_that_judge_it(monkeypatch):
-    fitted, judged, ranks = [], [], trial.Contest.ranks
+    fitted, judged, ranks = [], [], trial.Holdout.ranks
 
     def spy_fit(evidence):
         fitted.append(evidence)
         return fit(evidence)
 
-    def spy_ranks(contest, model, rows):
+    def spy_ranks(holdout, model, rows):
         if model.learned:
             twice = np.flatnonzero(np.bincount(fitted[-1].codings.photo) > 1)
-            assert not np.isin(contest.people[rows], [*fitted[-1].searches.target, *twice]).any()
-            judged.extend(contest.people[rows])
-        return ranks(contest, model, rows)
+            assert not np.isin(holdout.people[rows], [*fitted[-1].searches.target, *twice]).any()
+            judged.extend(holdout.people[rows])
+        return ranks(holdout, model, rows)
 
     monkeypatch.setattr(trial, "fit", spy_fit)
-    monkeypatch.setattr(trial.Contest, "ranks", spy_ranks)
+    monkeypatch.setattr(trial.Holdout, "ranks", spy_ranks)
     refit(recoded(World(), count=40, searches=40), in_force=PAPER)
     assert len(set(judged)) == 80
 
