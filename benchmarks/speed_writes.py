@@ -82,12 +82,15 @@ class Work:
     def _commonest_face(self) -> Coding:
         """An unusual one would have no fillers in the smallest gallery."""
         codings = Coding.objects.filter(
-            department=self.act.department, photo__booking__booking_number__startswith="B"
+            department=self.act.department,
+            photo__booking__booking_number__startswith="B",
+            photo__booking__offender__sex="M",
         )
-        sample = list(codings.select_related("catalogue").order_by("position")[:200])
+        sample = list(codings.select_related("catalogue").order_by("position")[:1000])
         salient = [scale.key for scale in DEFAULT_CATALOGUE if scale.salient]
         faces = np.array([[coding.values[key] or 0 for key in salient] for coding in sample])
-        return sample[np.abs(faces - np.median(faces, axis=0)).sum(axis=1).argmin()]
+        lookalikes = (np.abs(faces[:, None] - faces) <= 1).all(axis=2).sum(axis=1)
+        return sample[lookalikes.argmax()]
 
     def _case(self, culprit: Coding) -> None:
         """A viewing of 120 photos, a lineup for a second witness, and disclosure."""
