@@ -17,6 +17,11 @@ from accounts.roles import RIGHTS, Right, Role
 from ledger.models import Projection
 from ledger.registry import Record
 
+USERNAME_LENGTH = 150
+PASSWORD_LENGTH = 1000
+CODE_LENGTH = 40
+TOKEN_NAME_LENGTH = 100
+
 
 def between(lowest: int, highest: int) -> list[Any]:
     return [MinValueValidator(lowest), MaxValueValidator(highest)]
@@ -132,7 +137,7 @@ class User(DepartmentRecord, AbstractBaseUser):
     """A member of staff. No user, however senior, reaches a second department."""
 
     username = models.CharField(
-        max_length=150, unique=True, validators=[UnicodeUsernameValidator()]
+        max_length=USERNAME_LENGTH, unique=True, validators=[UnicodeUsernameValidator()]
     )
     full_name = models.CharField(max_length=200, blank=True)
     email = models.EmailField(blank=True)
@@ -211,7 +216,7 @@ class ApiToken(models.Model):
     id = models.UUIDField(primary_key=True, default=uuid4)
     digest = models.CharField(max_length=64, unique=True)
     user = models.ForeignKey(User, models.CASCADE)
-    name = models.CharField(max_length=100)
+    name = models.CharField(max_length=TOKEN_NAME_LENGTH)
     rights = ArrayField(models.CharField(max_length=32))
     read_only = models.BooleanField()
     expires_at = models.DateTimeField()

@@ -2,7 +2,10 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
 
+from django.db.models import QuerySet
+
 from accounts.models import Department, User
+from accounts.roles import Role
 from ledger.models import Envelope
 from ledger.refusals import NotFound
 
@@ -21,6 +24,11 @@ def department_named(slug: str) -> Department:
     if department is None:
         raise NotFound(f"There is no department “{slug}”.")
     return department
+
+
+def administrators(department: Department) -> QuerySet[User]:
+    active = User.objects.filter(department=department, is_active=True)
+    return active.filter(roles__contains=[Role.ADMINISTRATOR])
 
 
 def history_entries(department: Department, envelopes: Iterable[Envelope]) -> list[HistoryEntry]:

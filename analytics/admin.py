@@ -6,26 +6,16 @@ from accounts.acts import Act
 from accounts.roles import Right
 from analytics.forms import RunForm
 from analytics.models import NightlyRun
-from web.admin.base import AdminAction, LedgerAdmin
+from retrieval.admin import tuning_action
+from web.admin.base import LedgerAdmin
 
 
 @admin.register(NightlyRun)
 class NightlyRunAdmin(LedgerAdmin):
     view_right = Right.ANALYSE
-    list_display = ("night", "status", "created_at", "finished_at", "summary")
+    list_display = fields = ("night", "status", "created_at", "finished_at", "summary")
     list_filter = ("status",)
-    fields = ("night", "status", "created_at", "finished_at", "summary")
-    list_steps = (
-        AdminAction(
-            "run",
-            RunForm.title,
-            Right.TUNE,
-            lambda act, _, form: form.save(act),
-            RunForm,
-            explanation=RunForm.explanation,
-            done=RunForm.done,
-        ),
-    )
+    list_steps = (tuning_action("run", RunForm),)
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         return super().scope(act, records).defer("report", "selection", "feature_keys")

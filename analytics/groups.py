@@ -2,6 +2,12 @@
 
 from collections.abc import Container, Mapping
 
+from django.db.models import DateField, F, Func, IntegerField
+from django.db.models.expressions import Combinable
+from django.db.models.functions import Coalesce
+
+from analytics.sql_aggregates import band
+
 SMALLEST = 10
 ATTRIBUTES = {"sex": "sex", "age": "age", "race": "recorded race"}
 AGES = {0: "Under 25", 25: "25 to 34", 35: "35 to 44", 45: "45 and over"}
@@ -9,18 +15,20 @@ UNRECORDED, SMALLER = "Not recorded", "Smaller groups"
 _SEXES = {"F": "Female", "M": "Male", "X": "Other"}
 
 
-def age_band(day: str, person: str) -> str:
-    """SQL for the index in AGES of that person's age on that day."""
-    born = f"coalesce({person}.birth_date, make_date({person}.birth_year, 7, 1))"
-    days = ", ".join(str(round(years * 365.25)) for years in list(AGES)[1:])
-    return f"width_bucket({day} - {born}, ARRAY[{days}])"
+def group_columns(person: str, day: Combinable) -> tuple[Combinable, ...]:
+    """What `groups_of` takes, for an offender on that day. `person` is a prefix, as "picked__"."""
+    midyear = Func(f"{person}birth_year", 7, 1, function="make_date", output_field=DateField())
+    born = Coalesce(f"{person}birth_date", midyear)
+    days = Func(day, born, function="", arg_joiner=" - ", output_field=IntegerField())
+    age_band = band(days, [round(years * 365.25) for years in list(AGES)[1:]]) + 1
+    return F(f"{person}sex"), age_band, F(f"{person}race")
 
 
-def groups_of(sex: str | None, band: int | None, race: str | None) -> dict[str, str]:
+def groups_of(sex: str | None, age_band: int | None, race: str | None) -> dict[str, str]:
     """Race is free text, so spacing and capitals do not make another group."""
     return {
         "sex": _SEXES.get(sex or "", UNRECORDED),
-        "age": UNRECORDED if band is None else list(AGES.values())[band],
+        "age": UNRECORDED if age_band is None else list(AGES.values())[age_band],
         "race": " ".join((race or "").split()).title() or UNRECORDED,
     }
 

@@ -1,15 +1,17 @@
-"""Predictions as the nightly run reads them."""
+"""Predictions as the nightly run reads them.
+
+SQL packs their history, as `retrieval.matrix_rows` packs the matrix: each refit adds a row a photo.
+"""
 
 from dataclasses import replace
-from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db import connection
 
 from accounts.models import Department
 from analytics.core.evidence import Evidence
 from analytics.core.history import History, Predictions
+from ledger.postgres import query
 from mugshots.predictions.events import PhotoPredicted
 from mugshots.predictions.queries import codes_of
 
@@ -17,14 +19,14 @@ _CHUNK = 100_000
 _EVER_MADE = f"""
 SELECT
     string_agg(int8send(key) || int8send(position), '' ORDER BY position),
-    string_agg(decode(rpad(codes, 2 * %(width)s, '0'), 'hex'), '' ORDER BY position)
+    string_agg(decode(rpad(codes, 2 * %s, '0'), 'hex'), '' ORDER BY position)
 FROM (
     SELECT photo.position AS key, event.position, payload.text::json ->> 'codes' AS codes
     FROM ledger_event event
     JOIN ledger_payload payload ON payload.event_id = event.id
     JOIN mugshots_photo photo ON photo.id = event.stream
-    WHERE event.chain = %(department)s AND event.type = '{PhotoPredicted.event_type}'
-        AND event.position > %(after)s AND event.position <= %(last)s
+    WHERE event.chain = %s AND event.type = '{PhotoPredicted.event_type}'
+        AND event.position > %s AND event.position <= %s
     ORDER BY event.position LIMIT {_CHUNK}
 ) chunk
 """
@@ -41,16 +43,13 @@ def predictions_up_to(
 ) -> Predictions | None:
     """From the ledger, since a refit replaces the ones that past searches used."""
     places, codes, after = [], bytearray(), 0
-    with connection.cursor() as cursor:
-        while after < position:
-            terms: dict[str, Any] = {"department": department, "width": width, "last": position}
-            cursor.execute(_EVER_MADE, terms | {"after": after})
-            packed_places, packed_codes = cursor.fetchone()
-            if packed_places is None:
-                break
-            places.append(np.frombuffer(packed_places, ">i8").reshape(-1, 2).astype(np.int64))
-            codes += packed_codes
-            after = int(places[-1][-1, 1])
+    while after < position:
+        ((packed_places, packed_codes),) = query(_EVER_MADE, width, department, after, position)
+        if packed_places is None:
+            break
+        places.append(np.frombuffer(packed_places, ">i8").reshape(-1, 2).astype(np.int64))
+        codes += packed_codes
+        after = int(places[-1][-1, 1])
     if not places:
         return None
     key, made = np.concatenate(places).T

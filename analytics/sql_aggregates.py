@@ -1,9 +1,10 @@
 """SQL that lets PostgreSQL hand over many rows' worth of numbers in a few."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from django.db.models import Aggregate, BinaryField, Expression, Func, IntegerField, QuerySet
+from django.db.models import Aggregate, BinaryField, Count, Expression, Func, IntegerField, QuerySet
 from django.db.models.expressions import Combinable
 from numpy.typing import NDArray
 
@@ -24,3 +25,8 @@ def band(column: str | Combinable, starts: Sequence[int]) -> Func:
     listed = ", ".join(f"{start:d}" for start in starts)
     template = f"width_bucket((%(expressions)s)::int8, ARRAY[{listed}]::int8[]) - 1"
     return Func(column, template=f"({template})", output_field=IntegerField())
+
+
+def counts(facts: QuerySet, *keys: Any) -> list[tuple[Any, ...]]:
+    """A row for each combination of the keys, with its count last."""
+    return list(facts.values_list(*keys).annotate(count=Count("*")).order_by())

@@ -12,7 +12,6 @@ from accounts.roles import Right
 from analytics.dashboards import tuning
 from analytics.dashboards.display import displayed
 from analytics.dashboards.filters import DashboardFilters
-from analytics.forms import RunForm
 from mugshots.queries import current_catalogue
 from retrieval.feature_sets import labelled
 from retrieval.forms import RestoreForm, TuningForm
@@ -21,10 +20,10 @@ from web.requests import needs, posted
 
 
 @needs(Right.TUNE)
-def tune(request: HttpRequest, act: Act, kind: type[TuningForm]) -> HttpResponse:
+def tune(request: HttpRequest, act: Act, kind: type[TuningForm], board: str) -> HttpResponse:
     form = kind(posted(request))
     form.offer(act)
-    return _page(request, act, form, "features")
+    return _page(request, act, form, board)
 
 
 @needs(Right.TUNE)
@@ -38,12 +37,7 @@ def restore_set(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return _page(request, act, form, "features")
 
 
-@needs(Right.TUNE)
-def start_run(request: HttpRequest, act: Act) -> HttpResponse:
-    return _page(request, act, RunForm(posted(request)), "health")
-
-
-def _page(request: HttpRequest, act: Act, form: TuningForm | RunForm, board: str) -> HttpResponse:
+def _page(request: HttpRequest, act: Act, form: TuningForm, board: str) -> HttpResponse:
     if form.carry_out(lambda: form.save(act)):
         messages.success(request, form.done)
         return redirect(f"dashboard-{board}")

@@ -2,6 +2,7 @@ from django.urls import path
 
 from analytics import tuning_views, views
 from analytics.dashboards.tabs import DASHBOARDS
+from analytics.forms import RunForm
 from retrieval import forms
 
 urlpatterns = [
@@ -14,13 +15,13 @@ urlpatterns = [
     ),
     path("dashboards/lineups/pywitness.csv", views.lineup_export, name="lineup-export"),
     *(
-        path(f"dashboards/features/{address}/", tuning_views.tune, {"kind": kind}, name)
-        for address, kind, name in (
-            ("pins", forms.ConstraintsForm, "tune-features"),
-            ("ranker", forms.RankerForm, "tune-ranker"),
-            ("hand-back", forms.ReleaseForm, "tune-release"),
+        path(f"dashboards/{board}/{slug}/", tuning_views.tune, {"kind": kind, "board": board}, name)
+        for board, slug, kind, name in (
+            ("features", "pins", forms.ConstraintsForm, "tune-features"),
+            ("features", "ranker", forms.RankerForm, "tune-ranker"),
+            ("features", "hand-back", forms.ReleaseForm, "tune-release"),
+            ("health", "run", RunForm, "start-run"),
         )
     ),
     path("dashboards/features/sets/<uuid:id>/", tuning_views.restore_set, name="tune-set"),
-    path("dashboards/health/run/", tuning_views.start_run, name="start-run"),
 ]

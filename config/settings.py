@@ -238,27 +238,16 @@ CELERY_WORKER_ENABLE_REMOTE_CONTROL = False
 CELERY_BROKER_CONNECTION_RETRY_ON_STARTUP = True
 CELERY_BROKER_CONNECTION_MAX_RETRIES = None
 BEAT_SECONDS = env.float("MUGBOOK_BEAT_SECONDS", 60)
+_every_beat = {"schedule": BEAT_SECONDS, "options": {"expires": BEAT_SECONDS}}
 CELERY_BEAT_SCHEDULE = {
-    "nightly runs": {
-        "task": "analytics.start_due_runs",
-        "schedule": BEAT_SECONDS,
-        "options": {"expires": BEAT_SECONDS},
-    },
+    "nightly runs": {"task": "analytics.start_due_runs", **_every_beat},
     "verification": {"task": "ledger.verify", "schedule": crontab(hour=4, minute=0)},
-    "imports": {
-        "task": "mugshots.tend_imports",
-        "schedule": BEAT_SECONDS,
-        "options": {"expires": BEAT_SECONDS},
-    },
+    "imports": {"task": "mugshots.tend_imports", **_every_beat},
     "legal holds": {"task": "mugshots.end_holds", "schedule": 3600},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
 }
 if extra.installed():
-    CELERY_BEAT_SCHEDULE["photos"] = {
-        "task": "photos.start_due_work",
-        "schedule": BEAT_SECONDS,
-        "options": {"expires": BEAT_SECONDS},
-    }
+    CELERY_BEAT_SCHEDULE["photos"] = {"task": "photos.start_due_work", **_every_beat}
 
 METRICS_TOKEN = env.str("MUGBOOK_METRICS_TOKEN", "")
 LOGGING = {

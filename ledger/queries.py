@@ -1,4 +1,4 @@
-"""Reading chains."""
+"""Reading chains. `benchmarks.speed` times the two SQL readers: a search by day, and a replay."""
 
 import itertools
 from bisect import bisect_left

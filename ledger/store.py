@@ -1,4 +1,8 @@
-"""Appending to a chain. Every write in Mugbook passes through `append`."""
+"""Appending to a chain. Every write in Mugbook passes through `append`.
+
+It uses prepared SQL and COPY because it runs under the department's lock, where every witness waits
+for it. `benchmarks.speed` (the crowd) and `benchmarks.importing` show the gain.
+"""
 
 import secrets
 from collections.abc import Collection, Sequence
@@ -14,7 +18,7 @@ from django.utils import timezone
 from ledger import hashing
 from ledger.events import ChainOpened, PayloadsErased
 from ledger.models import INSTALLATION, Chain, Envelope, Payload
-from ledger.postgres import copy_rows, prepared, query, update
+from ledger.postgres import copy_rows, prepared, query
 from ledger.refusals import Conflict, Stale
 from ledger.registry import Event, Record, project
 
@@ -101,7 +105,8 @@ def append(stamp: Stamp, entries: Sequence[Entry]) -> list[Record[Event]]:
         )
     copy_rows(Envelope, envelopes)
     copy_rows(Payload, payloads)
-    update(Chain, stamp.chain, position=position, hash=hash)
+    advance = "UPDATE ledger_chain SET position = %s, hash = %s WHERE id = %s"
+    prepared(advance, position, hash, stamp.chain)
     project(records)
     return records
 

@@ -10,6 +10,8 @@ from django.utils.text import capfirst
 
 from ledger.refusals import Invalid
 
+# Of a reason that someone types for what they do.
+REASON_LENGTH = 1000
 NOT_TEXT = "a null character or half of a surrogate pair"
 _UNSTORABLE = re.compile(r"[\x00\ud800-\udfff]")
 

@@ -2,32 +2,28 @@
 
 from collections import Counter
 from collections.abc import Sequence
+from datetime import UTC
 from typing import Any
 from uuid import UUID
 
 import numpy as np
+from django.db.models.functions import Coalesce, TruncDate
 from numpy.typing import NDArray
 
-from analytics.groups import ATTRIBUTES, SMALLEST, age_band, disclosed, groups_of
-from ledger.postgres import query
+from analytics.groups import ATTRIBUTES, SMALLEST, disclosed, group_columns, groups_of
+from mugshots.models import Photo
 from photo_model.core.fairness import differences
 
 # Recorded race is free text, and may hold any number of values.
 _MOST_GROUPS = 12
-_TAKEN = "coalesce(photo.taken_on, booking.booked_on, booking.created_at::date)"
-_PEOPLE = f"""
-SELECT photo.id, offender.sex,
-    {age_band(_TAKEN, "offender")}, offender.race
-FROM mugshots_photo photo
-JOIN mugshots_booking booking ON booking.id = photo.booking_id
-JOIN mugshots_offender offender ON offender.id = booking.offender_id
-WHERE photo.id = ANY(%s)
-"""
 
 
 def people_in(photos: Sequence[UUID]) -> list[dict[str, str]]:
     """Each photo's group under each attribute, with the small groups run together."""
-    found = {photo: groups_of(*facts) for photo, *facts in query(_PEOPLE, list(photos))}
+    taken = Coalesce("taken_on", "booking__booked_on", TruncDate("booking__created_at", tzinfo=UTC))
+    columns = group_columns("booking__offender__", taken)
+    rows = Photo.with_sealed.filter(id__in=photos).values_list("id", *columns)
+    found = {photo: groups_of(*facts) for photo, *facts in rows}
     large = {}
     for attribute in ATTRIBUTES:
         sizes = Counter(groups[attribute] for groups in found.values())

@@ -17,7 +17,7 @@ from web.admin.base import AdminAction, LedgerAdmin
 HELD = " An analyst chose it, so the nightly run leaves it alone."
 
 
-def _step(name: str, kind: type[forms.TuningForm]) -> AdminAction:
+def tuning_action(name: str, kind: type[forms.TuningForm]) -> AdminAction:
     def save(act: Act, record: FeatureSet | None, form: Any) -> UUID:
         form.earlier = record
         return form.save(act)
@@ -34,7 +34,7 @@ def _step(name: str, kind: type[forms.TuningForm]) -> AdminAction:
     )
 
 
-RELEASE = _step("release", forms.ReleaseForm)
+RELEASE = tuning_action("release", forms.ReleaseForm)
 
 
 class RankingAdmin(LedgerAdmin):
@@ -47,7 +47,7 @@ class RankingAdmin(LedgerAdmin):
 @admin.register(ModelVersion)
 class ModelVersionAdmin(RankingAdmin):
     list_display = fields = readonly_fields = ("name", "created_at", "trial", "fitted_on")
-    list_steps = (_step("choose", forms.RankerForm), RELEASE)
+    list_steps = (tuning_action("choose", forms.RankerForm), RELEASE)
 
     def scope(self, act: Act, records: QuerySet) -> QuerySet:
         return super().scope(act, records).defer("data")
@@ -72,8 +72,8 @@ class ModelVersionAdmin(RankingAdmin):
 class FeatureSetAdmin(RankingAdmin):
     list_display = ("__str__", "created_at", "asks", "reason")
     fields = readonly_fields = ("created_at", "asks", "reason", "known_targets")
-    steps = (_step("restore", forms.RestoreForm),)
-    list_steps = (_step("constrain", forms.ConstraintsForm), RELEASE)
+    steps = (tuning_action("restore", forms.RestoreForm),)
+    list_steps = (tuning_action("constrain", forms.ConstraintsForm), RELEASE)
 
     def notice(self, act: Act) -> str:
         department = act.department

@@ -1,5 +1,6 @@
 """The forms that change what is in force. The dashboards and the admin share them."""
 
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -18,6 +19,7 @@ HOLDS = "Your choice holds until someone hands it back to the nightly run."
 class TuningForm(OperationForm):
     title: str
     explanation: str
+    operation: Callable[..., UUID]
     done = "Saved. It applies from the next witness on."
     fields: dict[str, Any]
 
@@ -26,10 +28,11 @@ class TuningForm(OperationForm):
         self.initial["expected_version"] = act.version_of(queries.ranking_stream(act.department.id))
 
     def save(self, act: Act) -> UUID:
-        raise NotImplementedError
+        return self.operation(act, **self.arguments, expected_version=self.seen_version)
 
 
 class RankerForm(TuningForm, ReasonForm):
+    operation = staticmethod(operations.choose_ranker)
     title = "Choose the ranker"
     explanation = f"The ranker puts the photos in order for a witness. {HOLDS}"
 
@@ -48,11 +51,9 @@ class RankerForm(TuningForm, ReasonForm):
         ]
         self.initial["name"] = queries.ranking_state(act.department.id).model
 
-    def save(self, act: Act) -> UUID:
-        return operations.choose_ranker(act, **self.arguments, expected_version=self.seen_version)
-
 
 class ConstraintsForm(TuningForm):
+    operation = staticmethod(operations.constrain_features)
     title = "Pin or exclude features"
     explanation = (
         "It takes effect for the next witness. If you exclude a selected feature, the first free "
@@ -76,11 +77,6 @@ class ConstraintsForm(TuningForm):
         for name in ("pinned", "excluded"):
             self.fields[name].choices = choices
             self.initial[name] = getattr(state, name)
-
-    def save(self, act: Act) -> UUID:
-        return operations.constrain_features(
-            act, **self.arguments, expected_version=self.seen_version
-        )
 
 
 class RestoreForm(TuningForm, ReasonForm):
@@ -121,9 +117,7 @@ class RestoreForm(TuningForm, ReasonForm):
 
 
 class ReleaseForm(TuningForm):
+    operation = staticmethod(operations.release_holds)
     title = "Hand back to the nightly run"
     explanation = "The nightly run may then change both the ranker and the selected set."
     done = "The nightly run chooses the ranker and the selected set again."
-
-    def save(self, act: Act) -> UUID:
-        return operations.release_holds(act, expected_version=self.seen_version)

@@ -1,4 +1,8 @@
-"""This process's coding matrices, each caught up by ledger position before it answers."""
+"""This process's coding matrices, each caught up by ledger position before it answers.
+
+The check before each search is one prepared statement, where the ORM would take six queries.
+`benchmarks.speed` times it, in "search" and in "answer and next question".
+"""
 
 import logging
 import threading

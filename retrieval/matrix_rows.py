@@ -1,4 +1,8 @@
-"""Writing and reading MatrixRow. PostgreSQL packs the bytes that NumPy then reads in place."""
+"""Writing and reading MatrixRow. PostgreSQL packs the bytes that NumPy then reads in place.
+
+This is SQL so that a million rows load without a Python object for each, and an import refreshes
+thousands in one statement. See `benchmarks.speed` (matrix load) and `benchmarks.importing`.
+"""
 
 from collections.abc import Iterator, Sequence
 from typing import Any, Literal
@@ -19,10 +23,13 @@ from retrieval.core.records import (
     Photos,
     SexCode,
 )
+from retrieval.models import MatrixRow
 
 CHUNK = 25_000
-# Whether a witness may see a row's photo. The parameter says whether juveniles are searched.
-SHOWABLE = "(NOT withheld AND (%s OR NOT juvenile))"
+
+
+def showable_sql(department: Department) -> str:
+    return f"NOT ({' OR '.join(MatrixRow.barring_flags(department))})"
 
 
 def _day(date: str) -> str:
@@ -130,7 +137,7 @@ _READ = f"""
 SELECT
     max(ARRAY[changed, key]),
     string_agg(facts, ''),
-    string_agg(boolsend{SHOWABLE}, ''),
+    string_agg(boolsend({{showable}}), ''),
     string_agg(raters, ''),
     string_agg(
         (SELECT string_agg(rpad(packed, %s, '{packing.NOT_ASSESSED}'), '')
@@ -155,10 +162,9 @@ def changed_since(
     department: Department, position: int, *, width: int
 ) -> Iterator[tuple[Photos, Codings]]:
     """In chunks, with codings padded to `width` features. Call it inside one snapshot."""
-    after = [position + 1, -1]
+    statement, after = _READ.format(showable=showable_sql(department)), [position + 1, -1]
     while True:
-        terms = department.include_juveniles, width, department.id, *after
-        ((after, *packed),) = query(_READ, *terms)
+        ((after, *packed),) = query(statement, width, department.id, *after)
         if after is None:
             return
         photos, codings = _unpack(*packed, width=width)

@@ -38,6 +38,11 @@ class MatrixRow(Projection):
             models.Index(fields=["department", "key"]),
         ]
 
+    @staticmethod
+    def barring_flags(department: Department) -> tuple[str, ...]:
+        """A witness may see a photo only if none of these is set on its row."""
+        return ("withheld",) if department.include_juveniles else ("withheld", "juvenile")
+
 
 class ModelVersion(DepartmentRecord):
     """A fitted ranker, as data."""

@@ -9,8 +9,8 @@ from ledger.postgres import prepared
 from mugshots.models import Catalogue, Feature, Photo
 from mugshots.queries import current_catalogue
 from retrieval.core.model import Model
-from retrieval.matrix_rows import SHOWABLE
-from retrieval.models import EUCLIDEAN, MATCHES, FeatureSet, ModelVersion, RankingState
+from retrieval.matrix_rows import showable_sql
+from retrieval.models import EUCLIDEAN, MATCHES, FeatureSet, MatrixRow, ModelVersion, RankingState
 
 
 class Candidate(NamedTuple):
@@ -63,8 +63,8 @@ def selected_features(department: Department) -> list[str]:
 
 
 def searchable(department: Department) -> QuerySet[Photo]:
-    allowed = Photo.objects.filter(department=department, matrix_row__withheld=False)
-    return allowed if department.include_juveniles else allowed.filter(matrix_row__juvenile=False)
+    unflagged = {f"matrix_row__{flag}": False for flag in MatrixRow.barring_flags(department)}
+    return Photo.objects.filter(department=department, **unflagged)
 
 
 def showable(department: Department, photos: Collection[UUID]) -> dict[UUID, str]:
@@ -79,13 +79,14 @@ def candidates(department: Department, photos: Sequence[int]) -> list[Candidate]
 
 
 def _candidates(department: Department, column: str, kind: str, wanted: list) -> list[Candidate]:
+    """Prepared SQL, since it runs for every page and image: see `benchmarks.speed`."""
     # OFFSET 0 keeps the lateral an index probe, whatever the size of the gallery.
     statement = f"""
         SELECT place, offender, photo_id, shown_sha256
         FROM unnest(%s::{kind}[]) WITH ORDINALITY list(wanted, place), LATERAL (
             SELECT * FROM retrieval_matrixrow
-            WHERE department_id = %s AND {column} = wanted AND {SHOWABLE} OFFSET 0
+            WHERE department_id = %s AND {column} = wanted AND {showable_sql(department)} OFFSET 0
         ) found ORDER BY place
     """
-    rows = prepared(statement, wanted, department.id, department.include_juveniles)
+    rows = prepared(statement, wanted, department.id)
     return [Candidate(*row) for row in rows]

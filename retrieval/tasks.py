@@ -7,10 +7,7 @@ from celery.signals import worker_ready
 from messaging.broker import answers
 from retrieval import matrices, service
 
-
-@answers("retrieval.serve")
-def serve(message: dict[str, Any]) -> dict[str, Any]:
-    return service.serve(message)
+serve = answers("retrieval.serve")(service.serve)
 
 
 @answers("retrieval.ping")

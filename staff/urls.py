@@ -12,6 +12,6 @@ urlpatterns = [
     path("password/", account.change_password, name="change-password"),
     path("recovery-codes/", recovery_codes.page, name="recovery-codes"),
     path("recovery-codes/kept/", recovery_codes.kept, name="recovery-codes-kept"),
-    path("tokens/", account.tokens, name="tokens"),
+    path("tokens/", account.token_page, name="tokens"),
     path("tokens/<uuid:id>/revoke/", account.revoke_token, name="revoke-token"),
 ]

@@ -6,6 +6,7 @@ from django import forms
 
 from ledger.refusals import Forbidden, Refusal
 from ledger.registry import Value
+from ledger.validation import REASON_LENGTH
 from web.requests import KEY_FIELD
 
 V = TypeVar("V", bound=Value)
@@ -51,7 +52,7 @@ class OperationForm(forms.Form):
 
 
 class ReasonForm(OperationForm):
-    reason = forms.CharField(max_length=1000, widget=forms.Textarea({"rows": 3}))
+    reason = forms.CharField(max_length=REASON_LENGTH, widget=forms.Textarea({"rows": 3}))
 
 
 class NewPasswordForm(OperationForm):

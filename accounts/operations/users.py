@@ -11,7 +11,8 @@ from accounts import events
 from accounts.acts import Act, operation, slow_operation
 from accounts.events import Policy, UserDetails
 from accounts.models import ApiToken, Department, User
-from accounts.roles import Right, Role
+from accounts.queries import administrators
+from accounts.roles import Right
 from ledger import store
 from ledger.refusals import Conflict, Invalid
 from ledger.store import Entry, Stamp
@@ -66,10 +67,7 @@ def change_user(
         raise Invalid("A username cannot be the account's password.", field="username")
     if changed := changed_fields(row, details.model_dump()):
         act.append(user, events.UserChanged(details=details, changed=changed), expected_version)
-        administrators = User.objects.filter(
-            department=act.department, is_active=True, roles__contains=[Role.ADMINISTRATOR]
-        )
-        if row.can(Right.MANAGE_DEPARTMENT) and not administrators.exists():
+        if row.can(Right.MANAGE_DEPARTMENT) and not administrators(act.department).exists():
             raise Conflict("The department must keep at least one active administrator.")
         if not details.is_active:
             ApiToken.objects.filter(user=user).delete()

@@ -42,7 +42,6 @@ class DashboardSerializer(serializers.Serializer):
 def view_set_of(board: Dashboard) -> type[viewsets.ViewSet]:
     class DashboardViewSet(viewsets.ViewSet):
         read_right = write_right = Right.ANALYSE
-        action_rights: dict[str, Right] = {}
 
         @extend_schema(
             operation_id=f"dashboards_{board.key}",

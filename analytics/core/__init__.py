@@ -5,11 +5,9 @@
     selection/    which features witnesses are asked first
     fitting/      the learned ranker
     promotion     the test that a ranker or a set must pass to take over
-    photo_model/  codings predicted from photos
     lineups/      ID rates, d' and ROC curves
-    studies/      study folders, which `evaluation` scores
+    studies/      study folders, read and written
     simulator/    invented faces, raters and witnesses
-    paper/        Lee & Whalen's results, and the simulator's beside them
 
 The other modules serve those.
 """

@@ -21,5 +21,5 @@ TABLE_2 = (
     (311.0, 70.0, 139.0, 139.0, 225.8),
 )
 # Over all 70 searches.
-POOLED_1 = float(np.average(TABLE_1, weights=SEARCHES))
-POOLED_2: list[float] = np.average(TABLE_2, axis=0, weights=SEARCHES).tolist()
+PAPER_MEAN = float(np.average(TABLE_1, weights=SEARCHES))
+PAPER_MEANS_BY_METHOD: list[float] = np.average(TABLE_2, axis=0, weights=SEARCHES).tolist()

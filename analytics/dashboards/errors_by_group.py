@@ -1,10 +1,10 @@
 """Who bears the errors: groups of people, and people who keep coming up."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Any
 
-from django.db.models import QuerySet, Sum
+from django.db.models import Count, F, Sum
 
 from analytics import groups, queries
 from analytics.core.figures import Figure, mean_of_sums, no_figure, rate
@@ -14,7 +14,6 @@ from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Panel, noth
 from analytics.dashboards.viewings import no_truth, viewings
 from analytics.models import ExposureFact
 from analytics.terms import Identification
-from ledger.postgres import query
 
 WITHHELD = no_figure(0, f"Withheld: under {groups.SMALLEST}.")
 NO_GROUPS = nothing_yet(
@@ -41,18 +40,22 @@ def panels(scope: DashboardFilters) -> list[Panel]:
     for name, group, shown in exposures.annotate(Sum("shown")).order_by():
         sums[name][group if group in people[name] else groups.SMALLER]["shown"] += shown
     facts = viewings(scope)
-    scaled = "1000 * rank / gallery"
+    scaled = 1000 * F("rank") / F("gallery")
     for rows, person, totals in (
-        (facts.filter(outcome=Identification.FALSE_ALARM), "picked", {"alarms": "count(*)"}),
+        (facts.filter(outcome=Identification.FALSE_ALARM), "picked__", {"alarms": Count("*")}),
         (
             facts.filter(rank__isnull=False, led=False),
-            "target",
-            {"ranked": "count(*)", "sum": f"sum({scaled})", "squares": f"sum(({scaled}) ^ 2)"},
+            "target__",
+            {"ranked": Count("*"), "sum": Sum(scaled), "squares": Sum(scaled**2)},
         ),
     ):
-        for its_groups, found in _by_group(rows, person, totals):
-            for name, group in groups.disclosed(its_groups, people).items():
-                sums[name][group].update(found)
+        # The join leaves out whoever is sealed or expunged.
+        known = rows.filter(**{f"{person}sealed": False})
+        grouped = known.values_list(*groups.group_columns(person, F("day"))).annotate(**totals)
+        for sex, age_band, race, *found in grouped:
+            own = groups.disclosed(groups.groups_of(sex, age_band, race), people)
+            for name, group in own.items():
+                sums[name][group].update(dict(zip(totals, found, strict=True)))
     return [
         *(
             panel
@@ -61,20 +64,6 @@ def panels(scope: DashboardFilters) -> list[Panel]:
         ),
         *often,
     ]
-
-
-def _by_group(
-    facts: QuerySet, person: str, totals: Mapping[str, str]
-) -> Iterator[tuple[dict[str, str], dict[str, Any]]]:
-    """The join leaves out whoever is sealed or expunged."""
-    rows, terms = facts.values(person, "day", "rank", "gallery").query.sql_with_params()
-    grouped = (
-        f"SELECT sex, {groups.age_band('day', 'person')}, race, {', '.join(totals.values())}"
-        f" FROM ({rows}) fact (about, day, rank, gallery)"
-        " JOIN mugshots_offender person ON person.id = about AND NOT sealed GROUP BY 1, 2, 3"
-    )
-    for sex, band, race, *found in query(grouped, *terms):
-        yield groups.groups_of(sex, band, race), dict(zip(totals, found, strict=True))
 
 
 def _attribute(

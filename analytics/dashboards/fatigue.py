@@ -7,8 +7,8 @@ from collections.abc import Mapping
 from analytics.core.figures import rate
 from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import PERCENT, Cell, Column, Lines, Panel, nothing_yet
-from analytics.dashboards.viewings import CONFIDENCE, counts, no_truth, share, viewings
-from analytics.sql_aggregates import band
+from analytics.dashboards.viewings import CONFIDENCE, no_truth, share, viewings
+from analytics.sql_aggregates import band, counts
 from analytics.terms import KNOWN, Identification
 
 HIT, FALSE_ALARM = Identification.HIT, Identification.FALSE_ALARM

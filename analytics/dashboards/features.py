@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from analytics.core.figures import MIN_OBSERVATIONS, no_figure
-from analytics.core.published_ranks import POOLED_2, TABLE_2, TABLE_2_METHODS
+from analytics.core.published_ranks import PAPER_MEANS_BY_METHOD, TABLE_2, TABLE_2_METHODS
 from analytics.dashboards import tuning
 from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import PERCENT, Bars, Column, HeatMap, Panel, Stack, nothing_yet
@@ -179,7 +179,9 @@ def _partition(
 
 def _methods(found: RunReport) -> Panel:
     selection = found.run.selection
-    papers = [dict(zip(TABLE_2_METHODS, row, strict=True)) for row in (TABLE_2[-1], POOLED_2)]
+    papers = [
+        dict(zip(TABLE_2_METHODS, row, strict=True)) for row in (TABLE_2[-1], PAPER_MEANS_BY_METHOD)
+    ]
     return Panel(
         "methods",
         "Selection methods, side by side",

@@ -51,10 +51,9 @@ class DashboardFilters:
         chosen = {name: value for name, value in wanted.items() if value}
         return Q(department=self.department.id, drill=self.drills, **chosen)
 
-
-def moment_in_words(department: Department, moment: datetime) -> str:
-    """To the second, which tells two nightly runs apart."""
-    return date_format(moment.astimezone(department.zone), r"j M Y \a\t H:i:s")
+    def when(self, moment: datetime) -> str:
+        """To the second, which tells two nightly runs apart."""
+        return date_format(moment.astimezone(self.department.zone), r"j M Y \a\t H:i:s")
 
 
 def _day(label: str) -> forms.DateField:
@@ -88,12 +87,9 @@ class DashboardFilterForm(forms.Form):
         self.fields["run"].choices = self._runs  # type: ignore[attr-defined]
 
     def _runs(self) -> list[tuple[str, str]]:
-        department = self.act.department
-        runs = queries.completed_runs(department).reverse().values_list("id", "created_at")
-        return [
-            ("", "The latest"),
-            *((str(id), moment_in_words(department, at)) for id, at in runs),
-        ]
+        runs = queries.completed_runs(self.act.department).reverse().values_list("id", "created_at")
+        when = DashboardFilters(self.act).when
+        return [("", "The latest"), *((str(id), when(at)) for id, at in runs)]
 
     def clean(self) -> None:
         since, until = (self.cleaned_data.get(name) for name in ("since", "until"))

@@ -1,7 +1,7 @@
 """Whether the machinery behind the figures is running."""
 
 from collections import Counter, defaultdict
-from datetime import datetime, timedelta
+from datetime import timedelta
 
 from django.db.models import Q
 from django.db.models.functions import TruncDate
@@ -10,10 +10,10 @@ from django.urls import reverse
 
 from accounts.roles import Right
 from analytics import queries
-from analytics.dashboards.filters import DashboardFilters, moment_in_words
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
-from analytics.dashboards.viewings import counts
 from analytics.models import NightlyRun
+from analytics.sql_aggregates import counts
 from ledger import checkpoints
 from ledger.models import Chain, Envelope
 from messaging import broker
@@ -61,7 +61,7 @@ def _last_run(scope: DashboardFilters) -> list[Cell]:
     return [
         "Nightly run",
         state,
-        f"The last one started on {_when(scope, run.created_at)}.{advice}",
+        f"The last one started on {scope.when(run.created_at)}.{advice}",
     ]
 
 
@@ -93,7 +93,7 @@ def _verification(scope: DashboardFilters) -> list[Cell]:
     name, verdict = "Whole ledger", checkpoints.last_verdict()
     if verdict is None:
         return [name, "Not checked", "Every event is verified once a day."]
-    checked = f"Every event was last checked on {_when(scope, verdict.at)}."
+    checked = f"Every event was last checked on {scope.when(verdict.at)}."
     return [name, "Intact", checked] if verdict.ok else [name, "Broken", f"{checked} {ADVICE}"]
 
 
@@ -114,7 +114,7 @@ def _checkpoint(scope: DashboardFilters) -> list[Cell]:
     return [
         name,
         "Verified",
-        f"Signed on {_when(scope, checkpoint.signed_at)}. Its signature and event {position:,} "
+        f"Signed on {scope.when(checkpoint.signed_at)}. Its signature and event {position:,} "
         f"were checked just now. Events since: {since:,}.",
     ]
 
@@ -169,7 +169,7 @@ def _runs(scope: DashboardFilters) -> Panel:
 
 
 def _started(scope: DashboardFilters, run: NightlyRun) -> Cell:
-    when, findings = _when(scope, run.created_at), f"{reverse('dashboard-features')}?run={run.id}"
+    when, findings = scope.when(run.created_at), f"{reverse('dashboard-features')}?run={run.id}"
     return Link(when, findings) if run.status == NightlyRun.Status.COMPLETED else when
 
 
@@ -180,7 +180,3 @@ def _between(scope: DashboardFilters) -> Q:
     if scope.until:
         within &= Q(LessThanOrEqual(day, scope.until))
     return within
-
-
-def _when(scope: DashboardFilters, moment: datetime) -> str:
-    return moment_in_words(scope.department, moment)

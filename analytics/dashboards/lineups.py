@@ -30,8 +30,9 @@ from analytics.dashboards.panels import (
     headlines,
     nothing_yet,
 )
-from analytics.dashboards.viewings import CONFIDENCE, counts, share
+from analytics.dashboards.viewings import CONFIDENCE, share
 from analytics.models import LineupFact
+from analytics.sql_aggregates import counts
 from witnesses.terms import Choice
 
 CANNOT_SAY = Choice.CANNOT_SAY.value

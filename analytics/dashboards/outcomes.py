@@ -16,7 +16,8 @@ from analytics.dashboards.panels import (
     headlines,
     nothing_yet,
 )
-from analytics.dashboards.viewings import by_period, counts, no_truth, share, viewings
+from analytics.dashboards.viewings import by_period, no_truth, share, viewings
+from analytics.sql_aggregates import counts
 from analytics.terms import KNOWN, Identification, RetrievalOutcome, Undecided
 
 HIT, MISS, FALSE_ALARM, REJECTION, UNDECIDED = KNOWN

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from analytics.charts.data import Reference
 from analytics.core.figures import Figure, mean_figure, median_figure, rate
-from analytics.core.published_ranks import POOLED_1 as PAPER_MEAN
+from analytics.core.published_ranks import PAPER_MEAN
 from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import PERCENT, Bars, Cell, Column, Lines, Panel, nothing_yet
 from analytics.dashboards.viewings import no_truth, viewings

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from analytics import queries
-from analytics.dashboards.filters import DashboardFilters, moment_in_words
+from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import nothing_yet
 from analytics.models import NightlyRun
 from mugshots.queries import current_catalogue
@@ -29,7 +29,7 @@ def report_for(scope: DashboardFilters) -> RunReport | None:
         return None
     entries = current_catalogue(scope.department.id).entries
     labels = [None if entries[key].retired else entries[key].label for key in run.feature_keys]
-    started = moment_in_words(scope.department, run.created_at)
+    started = scope.when(run.created_at)
     return RunReport(run, labels, f"From the nightly run of {started}.")
 
 

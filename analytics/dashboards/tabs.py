@@ -10,10 +10,10 @@ from analytics.dashboards import (
     health,
     lineups,
     outcomes,
+    photo_model,
     ranks,
     raters,
 )
-from analytics.dashboards import photo_model as photo_model
 from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import Panel
 

@@ -5,7 +5,7 @@ from django.urls import reverse
 from accounts.roles import Right
 from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Cell, Column, Link, Panel, headlines
-from ledger import queries as ledger
+from ledger.queries import events
 from mugshots.queries import current_catalogue
 from retrieval import queries
 from retrieval.events import ModelActivated
@@ -111,7 +111,7 @@ def _sets(scope: DashboardFilters) -> Panel:
 
 def _rankers(scope: DashboardFilters) -> Panel:
     department = scope.department
-    changes = ledger.events(department.id).filter(type=ModelActivated.event_type).reverse()[:MOST]
+    changes = events(department.id).filter(type=ModelActivated.event_type).reverse()[:MOST]
     records = [record for envelope in changes if (record := envelope.record())]
     return Panel(
         "ranker-history",

@@ -3,9 +3,9 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Mapping
 from datetime import date, timedelta
-from typing import Any, TypeVar
+from typing import TypeVar
 
-from django.db.models import Count, QuerySet
+from django.db.models import QuerySet
 
 from analytics.core.figures import MIN_OBSERVATIONS, Figure, rate
 from analytics.dashboards.filters import DashboardFilters
@@ -19,11 +19,6 @@ FEWEST_PERIODS, MOST_PERIODS = 8, 26
 
 def viewings(scope: DashboardFilters) -> QuerySet[ViewingFact]:
     return ViewingFact.objects.filter(scope.matching, closed=True)
-
-
-def counts(facts: QuerySet, *keys: Any) -> list[tuple[Any, ...]]:
-    """A row for each combination of the keys, with its count last."""
-    return list(facts.values_list(*keys).annotate(count=Count("*")).order_by())
 
 
 def share(tally: Mapping[str, int], these: Collection[str], among: Collection[str]) -> Figure:

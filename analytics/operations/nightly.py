@@ -11,8 +11,9 @@ from django.db import transaction
 from django.utils import timezone
 
 from accounts.acts import Act, operation
-from accounts.models import Department, User
-from accounts.roles import Right, Role
+from accounts.models import Department
+from accounts.queries import administrators
+from accounts.roles import Right
 from analytics import events, queries, reranking
 from analytics.core.fitting import Refit, refit
 from analytics.core.measures import measure
@@ -31,8 +32,8 @@ from ledger.refusals import Conflict
 from messaging import broker
 from mugshots.models import Catalogue
 from mugshots.queries import current_catalogue
-from retrieval import operations as ranking
 from retrieval.models import ModelVersion
+from retrieval.operations import order_matrix_rebuild, promote_model, select_set
 from retrieval.queries import model_named, ranking_state
 
 # Each event holds the department's lock while its facts are rewritten.
@@ -124,10 +125,10 @@ def _publish(act: Act, *, run: UUID, results: NightlyResults) -> UUID:
     if SetInForce.of(Department.objects.get(id=act.department.id)) != results.in_force:
         reason = "The set in force stays, because it was changed while this run was working."
         choice = replace(choice, method=IN_FORCE, reason=reason)
-    selection = dict(choice.to_data())
+    selection = choice.to_data()
     trial = {**asdict(fit.trial), "won": fit.trial.won, "basis": fit.basis}
     if choice.method != IN_FORCE:
-        ranking.select_set(
+        select_set(
             act,
             features=[keys[slot] for slot in choice.features],
             method=choice.method,
@@ -140,8 +141,8 @@ def _publish(act: Act, *, run: UUID, results: NightlyResults) -> UUID:
     held = ranking_state(act.department.id).model_held
     # Against an analyst's choice the same fit wins every night, and is stored only once.
     if fit.trial.won and not (held and newest and newest.data == fit.model.to_data()):
-        ranking.promote_model(act, model=fit.model, reason=_verdict(fit), evidence=trial)
-    ranking.order_matrix_rebuild(act)
+        promote_model(act, model=fit.model, reason=_verdict(fit), evidence=trial)
+    order_matrix_rebuild(act)
     act.append(run, results.exposure)
     stays = " An analyst's choice of ranker stays in force." if held else ""
     completed = events.RunCompleted(
@@ -172,10 +173,7 @@ def _verdict(fit: Refit) -> str:
 def _fail(act: Act, run: UUID, why: str) -> None:
     summary = f"{why} The last good set and ranker stay in force."
     act.append(run, events.RunFailed(summary=summary))
-    administrators = User.objects.filter(
-        department=act.department, is_active=True, roles__contains=[Role.ADMINISTRATOR]
-    )
-    addresses = list(administrators.exclude(email="").values_list("email", flat=True))
+    addresses = [user.email for user in administrators(act.department) if user.email]
     try:
         send_mail(
             f"Mugbook: the nightly run of {act.department.slug} failed", summary, None, addresses

@@ -7,6 +7,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from django.conf import settings
+from django.db import transaction
 from django.db.models import F
 from django.http import HttpRequest, HttpResponse
 from django.utils.crypto import salted_hmac
@@ -16,7 +17,6 @@ from rest_framework.throttling import BaseThrottle
 from accounts.models import Guesses
 from hosting.http.chunked_bodies import CUT_SHORT, MAX_UPLOAD_BYTES
 from hosting.http.error_pages import is_api, refuse
-from ledger.postgres import query
 from ledger.validation import NOT_TEXT, is_text
 
 GUESSES = 30
@@ -101,10 +101,10 @@ def _guess_key(request: HttpRequest) -> str | None:
 def _count(key: str) -> int:
     window = int(time.time() // GUESS_SECONDS)
     Guesses.objects.filter(window__lt=window).delete()
-    ((count,),) = query(
-        'INSERT INTO accounts_guesses AS guesses (key, "window", count) VALUES (%s, %s, 1)'
-        " ON CONFLICT (key) DO UPDATE SET count = guesses.count + 1 RETURNING count",
-        key,
-        window,
-    )
-    return int(count)
+    with transaction.atomic():
+        guesses, _ = Guesses.objects.select_for_update().get_or_create(
+            key=key, defaults={"window": window, "count": 0}
+        )
+        guesses.count += 1
+        guesses.save()
+    return guesses.count

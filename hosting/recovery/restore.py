@@ -28,8 +28,7 @@ from hosting.recovery.backup import APPS, Manifest, copy_statement
 from ledger.models import Chain
 from ledger.refusals import Conflict, Invalid
 from ledger.verification import verify
-from mugshots.journal import Action
-from mugshots.journal import read as read_journal
+from mugshots.journal import Action, read
 from orders.operations.journal import reapply
 
 KEYS = {
@@ -100,7 +99,7 @@ def applied_again(orders: Counter[Action]) -> tuple[dict[str, int], str]:
 
 def holds_journal(folder: Path) -> bool:
     """The wrong folder must not pass for a journal with nothing in it."""
-    return any(read_journal(id, folder) for id in Department.objects.values_list("id", flat=True))
+    return any(read(id, folder) for id in Department.objects.values_list("id", flat=True))
 
 
 def _migrate_to(manifest: Manifest) -> None:

@@ -55,7 +55,6 @@ class RankingViewSet(viewsets.ViewSet):
     """The ranker and the selected set that are in force."""
 
     read_right, write_right = Right.ANALYSE, Right.TUNE
-    action_rights: dict[str, Right] = {}
     serializer_class = StateSerializer
 
     @action(detail=False)

@@ -8,7 +8,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 from rest_framework.views import APIView
 
-from accounts.models import ApiToken, User
+from accounts.models import CODE_LENGTH, PASSWORD_LENGTH, USERNAME_LENGTH, ApiToken, User
 from accounts.operations import sign_ins, tokens
 from accounts.roles import Right
 from ledger.refusals import Invalid
@@ -17,10 +17,15 @@ from web.api.base import Strict, valid
 
 
 class TokenSerializer(Strict):
-    username = serializers.CharField(write_only=True, max_length=150)
-    password = serializers.CharField(write_only=True, max_length=1000, trim_whitespace=False)
+    username = serializers.CharField(write_only=True, max_length=USERNAME_LENGTH)
+    password = serializers.CharField(
+        write_only=True, max_length=PASSWORD_LENGTH, trim_whitespace=False
+    )
     code = serializers.CharField(
-        write_only=True, max_length=40, default="", help_text="From your authenticator app."
+        write_only=True,
+        max_length=CODE_LENGTH,
+        default="",
+        help_text="From your authenticator app.",
     )
     rights = serializers.ListField(
         child=serializers.ChoiceField([right.name for right in Right]),

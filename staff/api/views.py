@@ -10,7 +10,7 @@ from rest_framework.response import Response
 
 from accounts import operations
 from accounts.events import Policy, UserDetails
-from accounts.models import Access, Department, User
+from accounts.models import USERNAME_LENGTH, Access, Department, User
 from accounts.operations import sign_ins
 from accounts.roles import Right
 from ledger.models import Envelope
@@ -53,7 +53,7 @@ class DepartmentViewSet(UpdateViewSet):
 
 
 class UserSerializer(RecordSerializer):
-    username = serializers.CharField(max_length=150)
+    username = serializers.CharField(max_length=USERNAME_LENGTH)
     password = serializers.CharField(write_only=True, trim_whitespace=False)
 
     class Meta:
@@ -130,7 +130,6 @@ class EventViewSet(mixins.ListModelMixin, viewsets.GenericViewSet):
     """The department's ledger. `payload` is the exact text that was hashed, or null if erased."""
 
     read_right = write_right = Right.AUDIT
-    action_rights: dict[str, Right] = {}
     queryset = Envelope.objects.none()
     serializer_class = EventSerializer
     filterset_fields = ("type", "stream")

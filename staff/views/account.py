@@ -13,7 +13,7 @@ from django.views.decorators.http import require_POST
 
 from accounts import operations
 from accounts.models import ApiToken, User
-from accounts.operations import tokens as api_tokens
+from accounts.operations import tokens
 from staff.views.forms import OwnPasswordForm, TokenForm
 from web.requests import KEY_FIELD, act_of, posted, staff_member
 
@@ -40,20 +40,20 @@ def change_password(request: HttpRequest) -> HttpResponse:
 
 
 @login_required
-def tokens(request: HttpRequest) -> HttpResponse:
+def token_page(request: HttpRequest) -> HttpResponse:
     user = staff_member(request)
     form, token = TokenForm(user, posted(request)), _token_for(request)
 
     def record() -> UUID:
         terms = form.arguments
         life = timedelta(days=terms.pop("days"))
-        return api_tokens.record_token(act_of(request), token=token, life=life, **terms)
+        return tokens.record_token(act_of(request), token=token, life=life, **terms)
 
     made = form.carry_out(record)
     context = {
         "form": TokenForm(user) if made else form,
         "made": made,
-        "token": token if made and api_tokens.live_token(token, at=timezone.now()) else None,
+        "token": token if made and tokens.live_token(token, at=timezone.now()) else None,
         "tokens": _live_tokens(user),
     }
     return render(request, "staff/tokens.html", context)
@@ -63,7 +63,7 @@ def tokens(request: HttpRequest) -> HttpResponse:
 @login_required
 def revoke_token(request: HttpRequest, id: UUID) -> HttpResponse:
     token = get_object_or_404(ApiToken, id=id, user=staff_member(request))
-    api_tokens.revoke_token(token, at=timezone.now())
+    tokens.revoke_token(token, at=timezone.now())
     return redirect("tokens")
 
 

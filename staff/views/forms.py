@@ -4,7 +4,7 @@ from django import forms
 from django.contrib.auth.forms import PasswordChangeForm
 from django.utils import timezone
 
-from accounts.models import User
+from accounts.models import CODE_LENGTH, PASSWORD_LENGTH, TOKEN_NAME_LENGTH, USERNAME_LENGTH, User
 from accounts.operations.sign_ins import confirm_password
 from accounts.operations.tokens import LONGEST_TOKEN_LIFE
 from accounts.roles import Right
@@ -12,22 +12,25 @@ from ledger.refusals import Invalid
 from web.forms import OperationForm
 
 
+def _password(label: str) -> forms.CharField:
+    widget = forms.PasswordInput({"autocomplete": "current-password"})
+    return forms.CharField(label=label, max_length=PASSWORD_LENGTH, strip=False, widget=widget)
+
+
 class PasswordForm(forms.Form):
     username = forms.CharField(
-        max_length=150,
+        max_length=USERNAME_LENGTH,
         widget=forms.TextInput(
             {"autocomplete": "username", "autocapitalize": "none", "autofocus": True}
         ),
     )
-    password = forms.CharField(
-        max_length=1000,
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    password = _password("Password")
 
 
 class SecondFactorForm(forms.Form):
-    code = forms.CharField(max_length=40, widget=forms.TextInput({"autocomplete": "one-time-code"}))
+    code = forms.CharField(
+        max_length=CODE_LENGTH, widget=forms.TextInput({"autocomplete": "one-time-code"})
+    )
 
 
 class OwnPasswordForm(OperationForm, PasswordChangeForm):
@@ -36,12 +39,7 @@ class OwnPasswordForm(OperationForm, PasswordChangeForm):
 
 
 class RenewalForm(OperationForm):
-    password = forms.CharField(
-        label="Your password",
-        max_length=1000,
-        strip=False,
-        widget=forms.PasswordInput({"autocomplete": "current-password"}),
-    )
+    password = _password("Your password")
 
     def __init__(self, user: User, *args: Any) -> None:
         super().__init__(*args)
@@ -52,7 +50,7 @@ class RenewalForm(OperationForm):
 
 
 class TokenForm(OperationForm):
-    name = forms.CharField(label="What is it for?", max_length=100)
+    name = forms.CharField(label="What is it for?", max_length=TOKEN_NAME_LENGTH)
     rights = forms.MultipleChoiceField(label="It may", widget=forms.CheckboxSelectMultiple)
     read_only = forms.BooleanField(label="Read only", required=False, initial=True)
     days = forms.IntegerField(

@@ -1,6 +1,6 @@
 """Django's admin, scoped to one department and writing only through operations."""
 
-from collections.abc import Callable, Collection, Iterable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar
 from uuid import UUID
@@ -10,23 +10,18 @@ from django.contrib import admin, messages
 from django.core.exceptions import PermissionDenied
 from django.core.paginator import Paginator
 from django.db import models
-from django.db.models import QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import URLPattern, path, reverse
 
-from accounts import queries
 from accounts.acts import Act
-from accounts.models import Access
-from accounts.operations import log_access
 from accounts.roles import Right
-from ledger.models import Envelope
-from ledger.queries import history
 from ledger.refusals import Refusal
 from web.admin.forms import LedgerForm
 from web.admin.links import url_of
 from web.forms import OperationForm
-from web.requests import act_of, case_named, posted, staff_member
+from web.records import RecordMixin
+from web.requests import act_of, posted, staff_member
 
 HIDDEN = ("request_key", "expected_version")
 
@@ -51,7 +46,7 @@ class AdminAction:
     target: Callable[[Act, Any, Any], tuple[UUID, str]] | None = None
 
 
-class LedgerAdmin(admin.ModelAdmin):
+class LedgerAdmin(RecordMixin, admin.ModelAdmin):
     view_right: ClassVar[Right]
     add_right: ClassVar[Right | None] = None
     change_right: ClassVar[Right | None] = None
@@ -59,8 +54,6 @@ class LedgerAdmin(admin.ModelAdmin):
     list_steps: ClassVar[Sequence[AdminAction]] = ()
     # Query parameters allowed besides the list filters, for links from related records.
     lookups: ClassVar[Collection[str]] = ()
-    # Its list shows people's names, so that opening it is logged as a search.
-    lists_people: ClassVar[bool] = False
 
     form = LedgerForm
     ordering: ClassVar[tuple[str, ...]] = ("-position",)
@@ -78,30 +71,13 @@ class LedgerAdmin(admin.ModelAdmin):
     def change(self, act: Act, form: Any) -> UUID:
         raise NotImplementedError
 
-    def streams(self, record: Any) -> Sequence[UUID]:
-        """Whose events make up the record's history. Edits go to the first."""
-        return [record.pk]
-
     def shortcuts(self, act: Act, record: Any) -> dict[str, str]:
         """Links for the top of the record's page, by label."""
         return {}
 
-    def person_in(self, record: Any) -> UUID | None:
-        """The offender whose record this is. Opening it is then logged."""
-        return None
-
     def cards(self, act: Act, record: Any) -> Sequence[str]:
         """Whom a form about this record acts on, as HTML to go above it."""
         return ()
-
-    def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
-        """Those of a record's own events that this user may see in its history."""
-        return events
-
-    def history_entries(
-        self, act: Act, envelopes: Iterable[Envelope]
-    ) -> list[queries.HistoryEntry]:
-        return queries.history_entries(act.department, envelopes)
 
     def notice(self, act: Act) -> str:
         """A line above the list."""
@@ -177,9 +153,8 @@ class LedgerAdmin(admin.ModelAdmin):
         self, request: HttpRequest, object_id: str, extra_context: Any = None
     ) -> HttpResponse:
         record = self._record(request, object_id)
-        self._log_reading(request, record)
-        department = staff_member(request).department
-        events = self.readable(act_of(request), history(department.id, self.streams(record)))
+        self.log_reading(request, record)
+        events = self.events_of(act_of(request), record)
         page = Paginator(events, 200).get_page(request.GET.get("page"))
         context = {"page": page, "happenings": self.history_entries(act_of(request), page)}
         return self.page(
@@ -196,7 +171,7 @@ class LedgerAdmin(admin.ModelAdmin):
         if obj and _can(request, Right.AUDIT) and (person := self.person_in(obj)):
             log = reverse("admin:accounts_access_changelist")
             context["shortcuts"]["Who looked, and why"] = f"{log}?subject={person}"
-        self._log_reading(request, obj)
+        self.log_reading(request, obj)
         context["hidden"] = [context["adminform"].form[name] for name in HIDDEN]
         return super().render_change_form(request, context, obj=obj, **kwargs)
 
@@ -206,8 +181,8 @@ class LedgerAdmin(admin.ModelAdmin):
             "notice": self.has_view_permission(request) and self.notice(act_of(request)),
             "title": str(self.opts.verbose_name_plural).capitalize(),
         }
-        if self.lists_people and self.has_view_permission(request):
-            log_access(act_of(request), what=Access.What.SEARCHED, case=case_named(request))
+        if self.has_view_permission(request):
+            self.log_listing(request)
         return super().changelist_view(request, context | (extra_context or {}))
 
     def get_urls(self) -> list[URLPattern]:
@@ -241,12 +216,6 @@ class LedgerAdmin(admin.ModelAdmin):
     ) -> HttpResponse:
         frame = {"opts": self.opts, "title": title, "original": record}
         return render(request, template, self.admin_site.each_context(request) | frame | context)
-
-    def _log_reading(self, request: HttpRequest, record: Any) -> None:
-        if record and (person := self.person_in(record)):
-            log_access(
-                act_of(request), what=Access.What.READ, subject=person, case=case_named(request)
-            )
 
     def _record(self, request: HttpRequest, object_id: str) -> Any:
         if not self.has_view_permission(request):

@@ -53,5 +53,5 @@ class HasRight(BasePermission):
         if getattr(request.auth, "read_only", False) and request.method not in SAFE_METHODS:
             raise Forbidden("This token is read-only.")
         usual = view.read_right if request.method in SAFE_METHODS else view.write_right
-        act_of(request).require(view.action_rights.get(view.action, usual))
+        act_of(request).require(getattr(view, "action_rights", {}).get(view.action, usual))
         return True

@@ -1,6 +1,6 @@
 """View sets that read one department's rows and write through operations."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any, ClassVar, TypeVar
 from uuid import UUID
@@ -8,22 +8,20 @@ from uuid import UUID
 from django.db.models import Model, OuterRef, QuerySet, Subquery
 from django_filters.rest_framework import FilterSet, UUIDFilter
 from drf_spectacular.utils import extend_schema
-from rest_framework import mixins, serializers, viewsets
+from rest_framework import serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
 
-from accounts import queries
 from accounts.acts import Act
-from accounts.models import Access
-from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.models import Envelope
-from ledger.queries import history
 from ledger.refusals import OutOfSight
 from ledger.registry import Value
+from ledger.validation import REASON_LENGTH
 from web.api.parsing import check_text
-from web.requests import act_of, case_named
+from web.records import RecordMixin
+from web.requests import act_of
 
 V = TypeVar("V", bound=Value)
 
@@ -54,7 +52,7 @@ RECORD_FIELDS = ("id", "version", "expected_version", "created_at")
 
 
 class ReasonSerializer(Strict):
-    reason = serializers.CharField(max_length=1000)
+    reason = serializers.CharField(max_length=REASON_LENGTH)
 
 
 class HappeningSerializer(serializers.Serializer):
@@ -85,11 +83,10 @@ def by_id(model: type[Model], *relations: str, also: Collection[str] = ()) -> ty
     return type(f"{model.__name__}Filters", (FilterSet,), {"Meta": meta, **filters})
 
 
-class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.GenericViewSet):
+class RecordViewSet(RecordMixin, viewsets.ReadOnlyModelViewSet):
     read_right: ClassVar[Right]
     write_right: ClassVar[Right]
     action_rights: ClassVar[Mapping[str, Right]] = {}
-    lists_people: ClassVar[bool] = False
     lookup_value_converter = "uuid"
 
     @cached_property
@@ -107,38 +104,19 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     def scope(self, records: QuerySet) -> QuerySet:
         return records.filter(department=self.act.department)
 
-    def streams(self, record: Any) -> Collection[UUID]:
-        return [record.pk]
-
-    def person_in(self, record: Any) -> UUID | None:
-        """The offender whose record this is. Reading it is then logged."""
-        return None
-
-    def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
-        """Those of a record's own events that this user may see in its history."""
-        return events
-
-    def history_entries(
-        self, act: Act, envelopes: Iterable[Envelope]
-    ) -> list[queries.HistoryEntry]:
-        return queries.history_entries(act.department, envelopes)
-
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """The record comes first, so that a stranger learns nothing from a validation error."""
         super().initial(request, *args, **kwargs)
         if self.detail:
             self._record = super().get_object()
-            if request.method == "GET" and (person := self.person_in(self._record)):
-                log_access(
-                    self.act, what=Access.What.READ, subject=person, case=case_named(request)
-                )
+            if request.method == "GET":
+                self.log_reading(request, self._record)
 
     def get_object(self) -> Any:
         return self._record
 
     def list(self, request: Request, *args: Any, **kwargs: Any) -> Response:
-        if self.lists_people:
-            log_access(self.act, what=Access.What.SEARCHED, case=case_named(request))
+        self.log_listing(request)
         return super().list(request, *args, **kwargs)
 
     def show(self, id: UUID, status: int = 200) -> Response:
@@ -151,8 +129,7 @@ class RecordViewSet(mixins.ListModelMixin, mixins.RetrieveModelMixin, viewsets.G
     @action(detail=True, pagination_class=None, filter_backends=[])
     def history(self, request: Request, pk: UUID) -> Response:
         """What happened to this record, in sentences, oldest first."""
-        department = self.act.department
-        events = self.readable(self.act, history(department.id, self.streams(self.get_object())))
+        events = self.events_of(self.act, self.get_object())
         return Response(HappeningSerializer(self.history_entries(self.act, events), many=True).data)
 
 

@@ -1,8 +1,9 @@
 """The nightly decision: which features witnesses are asked first."""
 
+import json
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import TypedDict
+from dataclasses import asdict, dataclass
+from typing import Any, TypedDict
 
 import numpy as np
 
@@ -33,25 +34,6 @@ class MethodData(TypedDict):
     asked: float | None  # share of the set's questions that those witnesses were asked
 
 
-class TrialData(TypedDict):
-    holder: str
-    challenger: str
-    targets: int
-    holder_mean_rank: float | None
-    challenger_mean_rank: float | None
-    gain_interval: list[float] | None
-    won: bool
-
-
-class ChoiceData(TypedDict):
-    features: list[int]
-    method: str
-    reason: str
-    targets: int
-    methods: dict[str, MethodData]
-    trials: list[TrialData]
-
-
 @dataclass(frozen=True)
 class SetChoice:
     features: tuple[int, ...]  # in asking order
@@ -61,26 +43,13 @@ class SetChoice:
     methods: dict[str, MethodData]
     trials: dict[tuple[str, str], Trial]  # by holder and challenger
 
-    def to_data(self) -> ChoiceData:
-        return {
-            "features": list(self.features),
-            "method": self.method,
-            "reason": self.reason,
-            "targets": self.targets,
-            "methods": self.methods,
-            "trials": [
-                {
-                    "holder": holder,
-                    "challenger": challenger,
-                    "targets": trial.targets,
-                    "holder_mean_rank": trial.holder_mean_rank,
-                    "challenger_mean_rank": trial.challenger_mean_rank,
-                    "gain_interval": list(trial.gain_interval) if trial.gain_interval else None,
-                    "won": trial.won,
-                }
-                for (holder, challenger), trial in self.trials.items()
-            ],
-        }
+    def to_data(self) -> dict[str, Any]:
+        trials = [
+            {"holder": holder, "challenger": challenger, **asdict(trial), "won": trial.won}
+            for (holder, challenger), trial in self.trials.items()
+        ]
+        # Through JSON, so that it equals what is read back: tuples become lists.
+        return json.loads(json.dumps(vars(self) | {"trials": trials}))
 
 
 def choose_set(

@@ -5,6 +5,7 @@ import re
 import shutil
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import attrgetter
 from pathlib import Path
 from unicodedata import normalize
 
@@ -211,24 +212,10 @@ def write_study(study: Study, path: Path) -> None:
     keys = [scale.key for scale in study.scales]
     names, codings = study.photo_names, study.codings
     raters = dict(enumerate(study.rater_names)) | {UNKNOWN_RATER: ""}
+    columns = _FEATURE_COLUMNS + _OPTIONAL_FEATURE_COLUMNS
     said = {True: "yes", False: "no"}
-    _write_csv(
-        path / "features.csv",
-        _FEATURE_COLUMNS + _OPTIONAL_FEATURE_COLUMNS,
-        (
-            (
-                s.key,
-                s.label,
-                s.low,
-                s.high,
-                s.question,
-                s.group,
-                said[s.changeable],
-                said[s.salient],
-            )
-            for s in study.scales
-        ),
-    )
+    scales = map(attrgetter(*columns), study.scales)
+    _write_csv(path / "features.csv", columns, ([said.get(c, c) for c in row] for row in scales))
     _write_csv(
         path / "codings.csv",
         (*_CODING_COLUMNS, *keys),

@@ -7,8 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from analytics.core.published_ranks import (
-    POOLED_1,
-    POOLED_2,
+    PAPER_MEAN,
+    PAPER_MEANS_BY_METHOD,
     SEARCHES,
     TABLE_1,
     TABLE_2,
@@ -46,7 +46,7 @@ def _table_1(study: Study) -> str:
         [
             f"Table 1. All {features} features",
             _row("", "Searches", "Rank", "Top ten"),
-            *_paper_rows([(rank,) for rank in TABLE_1], pooled=(POOLED_1, "over 90%")),
+            *_paper_rows([(rank,) for rank in TABLE_1], pooled=(PAPER_MEAN, "over 90%")),
             _row("Simulated", len(study.test), score["mean_rank"], f"{score['top10']:.1%}"),
         ]
     )
@@ -61,7 +61,7 @@ def _table_2(study: Study) -> str:
     lines = [
         f"Table 2. The best {DEFAULT_K} features by each method",
         _row("", "Searches", *TABLE_2_METHODS.values()),
-        *_paper_rows(TABLE_2, pooled=POOLED_2),
+        *_paper_rows(TABLE_2, pooled=PAPER_MEANS_BY_METHOD),
     ]
     for title, train, test in trials:
         scores = score_methods(study.evidence(train), test, DEFAULT_K)
