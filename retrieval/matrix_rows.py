@@ -13,6 +13,7 @@ from accounts.models import Department
 from ledger.postgres import query
 from ledger.registry import Record
 from mugshots.core import packing
+from mugshots.core.limits import ADULT_AGE
 from mugshots.core.photo_kinds import PhotoKind
 from retrieval.core.records import (
     MARKS_RECORDED,
@@ -40,6 +41,17 @@ _BOOKED = "coalesce(booking.booked_on, photo.taken_on)"
 _BORN_LATEST = f"{_BOOKED} - make_interval(years => booking.age)"
 _BORN_TO = "coalesce(offender.birth_date, make_date(offender.birth_year, 12, 31))"
 _BORN_FROM = "coalesce(offender.birth_date, make_date(offender.birth_year, 1, 1))"
+# The rule on juveniles, which everything else reads from the row. A year of birth alone counts
+# from its last day, unless a stated age settles it.
+_JUVENILE = f"""coalesce(
+    booking.age < {ADULT_AGE}
+    OR CASE WHEN booking.age IS NULL THEN {_BORN_TO} ELSE offender.birth_date END
+    + interval '{ADULT_AGE} years' > coalesce(
+        least(booking.booked_on, photo.taken_on), booking.created_at AT TIME ZONE 'UTC'
+    ),
+    false
+)"""
+
 # Name, NumPy type and SQL of each packed fact. Recorded race is not among them.
 _FACTS = (
     ("key", ">i8", "int8send(photo.position)"),
@@ -88,15 +100,7 @@ SELECT
     photo.id, photo.department_id, touched.position, photo.position,
     booking.offender_id, photo.shown_sha256,
     photo.withdrawn OR photo.sealed OR photo.kind <> '{PhotoKind.FACE}',
-    coalesce(
-        booking.age < 18
-        -- A year of birth alone counts from its last day, unless a stated age settles it.
-        OR CASE WHEN booking.age IS NULL THEN {_BORN_TO} ELSE offender.birth_date END
-        + interval '18 years' > coalesce(
-            least(booking.booked_on, photo.taken_on), booking.created_at AT TIME ZONE 'UTC'
-        ),
-        false
-    ),
+    {_JUVENILE},
     {" || ".join(sql for _, _, sql in _FACTS)},
     coalesce(coded.raters, ''), coalesce(coded.packed, '{{{{}}}}')
 FROM (

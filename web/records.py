@@ -1,6 +1,6 @@
 """What the admin and the API both need to know about a kind of record."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable
 from typing import Any, ClassVar
 from uuid import UUID
 
@@ -19,7 +19,7 @@ class RecordMixin:
     # Its list shows people's names, so that opening it is logged as a search.
     lists_people: ClassVar[bool] = False
 
-    def streams(self, record: Any) -> Sequence[UUID]:
+    def streams(self, record: Any) -> Collection[UUID]:
         """Whose events make up the record's history. Edits go to the first."""
         return [record.pk]
 

@@ -86,6 +86,7 @@ def share_figure(share: float, margin: float, n: int, unit: str, *, trials: int)
 
 
 def wilson(share: float, size: float) -> tuple[float, float]:
+    """Wilson's score interval: (np + Z²/2 ± Z sqrt(np(1 - p) + Z²/4)) / (n + Z²)."""
     centre = (size * share + Z**2 / 2) / (size + Z**2)
     half = Z * (size * share * (1 - share) + Z**2 / 4) ** 0.5 / (size + Z**2)
     return centre - half, centre + half
@@ -116,6 +117,7 @@ def jackknife(
 ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
     """A statistic of all rows, and its 95% margin from leaving out each of 20 groups of people.
 
+    The delete-a-group jackknife: margin = t sqrt((g - 1) × variance of the g partial values).
     `statistic` takes a mask of the rows to use. `person`, shape (rows,), keeps one person's
     rows together, because they are not independent.
     """

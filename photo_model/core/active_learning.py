@@ -12,23 +12,24 @@ _NOISE = 1.0
 
 
 def most_instructive(
-    taught: NDArray[np.float16], pool: NDArray[np.float16], count: int
+    coded: NDArray[np.float16], pool: NDArray[np.float16], count: int
 ) -> list[int]:
     """Rows of `pool`, best first, given the embeddings of the photos that are coded already.
 
-    Each is the photo whose coding most reduces the uncertainty about the whole pool, given those
-    before it. The most uncertain photo would be a poor choice: it is usually a freak, such as a
-    blank frame, and says nothing about anyone else.
+    Active learning by variance reduction (Cohn, 1996). With C the (pool, pool) posterior covariance
+    of a Bayesian linear model, each next photo i maximises sum over j ≠ i of C[i, j]² / (C[i, i] +
+    noise). The most uncertain photo would be a poor choice: it is usually a freak, such as a blank
+    frame, and says nothing about anyone else. Both arguments have shape (rows, D).
     """
-    x, _, _ = standardised(np.vstack([taught, pool]))
-    known, open_ = x[: len(taught)], x[len(taught) :]
+    x, _, _ = standardised(np.vstack([coded, pool]))
+    known, open_ = x[: len(coded)], x[len(coded) :]
     precision = known.T @ known / _NOISE + np.eye(x.shape[1])
-    doubt = (open_ @ np.linalg.solve(precision, open_.T)).astype(np.float32)
+    covariance = (open_ @ np.linalg.solve(precision, open_.T)).astype(np.float32)
     chosen: list[int] = []
     for _ in range(min(count, len(pool))):
-        own = doubt.diagonal()
-        worth = (np.einsum("ij,ij->i", doubt, doubt) - own**2) / (own + _NOISE)
-        worth[chosen] = -np.inf
-        chosen.append(best := int(worth.argmax()))
-        doubt -= np.outer(doubt[best], doubt[best] / (own[best] + _NOISE))
+        own = covariance.diagonal()
+        reduction = (np.einsum("ij,ij->i", covariance, covariance) - own**2) / (own + _NOISE)
+        reduction[chosen] = -np.inf
+        chosen.append(best := int(reduction.argmax()))
+        covariance -= np.outer(covariance[best], covariance[best] / (own[best] + _NOISE))
     return chosen

@@ -147,6 +147,7 @@ def _ridge(
 ) -> tuple[NDArray[np.float64], ...]:
     """Weights (D, F), intercepts (F,) and leave-one-out predictions (N, F).
 
+    Weighted ridge regression, w = (XᵀTX + λ prior⁻¹)⁻¹ XᵀTy with T = diag(trust).
     With H the hat matrix, a photo's error when left out is its residual over 1 - H[i, i]. Each
     feature averages over the penalties, by how well they predict photos that were left out.
     """

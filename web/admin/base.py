@@ -131,7 +131,7 @@ class LedgerAdmin(RecordMixin, admin.ModelAdmin):
             form.base_fields["expected_version"] = forms.IntegerField(
                 widget=forms.HiddenInput,
                 required=False,
-                initial=act.version_of(self.streams(obj)[0]),
+                initial=act.version_of(next(iter(self.streams(obj)))),
             )
         return form
 

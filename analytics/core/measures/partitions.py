@@ -163,6 +163,7 @@ def _patterns(rows: NDArray[np.uint8]) -> NDArray[np.int64]:
 
 
 def _tree_information(levels: NDArray[np.uint8]) -> float:
+    """Chow-Liu: the most mutual information along a spanning tree of the columns of (N, d)."""
     count, size = levels.shape[1], len(LEVELS)
     marks = (levels[:, :, None] == np.array(LEVELS, dtype=np.uint8)).astype(np.float32)
     marks = marks.reshape(len(levels), count * size)

@@ -80,7 +80,11 @@ def agreement(codings: Codings) -> list[Figure]:
 
 
 def rater_biases(codings: Codings) -> list[RaterMeasures]:
-    """One entry for each known rater, in order of key."""
+    """One entry for each known rater, in order of key.
+
+    bias = the rater's mean less all other raters' mean, with Welch's t interval. A lean on one
+    of F scales must clear 0.05 / F (Bonferroni's correction).
+    """
     keys, rater, sizes = np.unique(codings.rater, return_inverse=True, return_counts=True)
     totals = moments(codings.values, rater, len(keys))
     features = codings.values.shape[1]

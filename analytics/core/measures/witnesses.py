@@ -36,7 +36,10 @@ class Observability(TypedDict):
 def consistency(
     gallery: CodedGallery, evidence: Evidence, members: NDArray[np.float64], tolerance: int
 ) -> list[Consistency]:
-    """For each column of `members`, shape (F, G), pooled over the features that it marks."""
+    """The mean absolute deviation |answer - coding|, and the share of those above `tolerance`.
+
+    One for each column of `members`, shape (F, G), pooled over the features that it marks.
+    """
     coded, answers, both, person = _pairs(gallery, evidence)
     deviation = np.abs(answers.astype(np.int64) - coded) * both
     pairs = both @ members
@@ -52,7 +55,7 @@ def consistency(
 
 
 def observability(evidence: Evidence, members: NDArray[np.float64]) -> list[Observability]:
-    """Likewise. A skip needs no coding to compare with, so more searches count here."""
+    """Skips over blind askings, pooled likewise. A skip needs no coding, so more count here."""
     searches = evidence.searches[evidence.photos.searchable[evidence.searches.target]]
     skipped = searches.asked_blind & (searches.answers == BLANK)
     person = evidence.photos.person[searches.target]
@@ -61,7 +64,7 @@ def observability(evidence: Evidence, members: NDArray[np.float64]) -> list[Obse
 
 
 def witness_coder_information(gallery: CodedGallery, evidence: Evidence) -> list[Figure]:
-    """Bits that an answer, when one is given, tells about the target's coding. One per feature."""
+    """Mutual information I(coding; answer) in bits, where an answer is given. One per feature."""
     coded, answers, both, person = _pairs(gallery, evidence)
     bits, margin = jackknife(
         lambda rows: mutual_information(cross_tables(coded, answers, both & rows[:, None])), person

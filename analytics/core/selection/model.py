@@ -113,7 +113,7 @@ def _normal_bits(gallery: CodedGallery, tables: NDArray[np.int64]) -> NDArray[np
 
 
 def greedy_set(gallery: CodedGallery, merit: NDArray[np.float64], rules: Rules) -> tuple[int, ...]:
-    """Take in turn the feature with most merit * (1 - its largest r² with those taken)."""
+    """Forward selection: next is the most merit * (1 - its largest r² with those taken)."""
     shared = np.nan_to_num(gallery.correlation[0]) ** 2
     overlap = np.zeros(gallery.features)
     chosen: list[int] = []

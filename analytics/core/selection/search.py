@@ -71,7 +71,7 @@ class RivalPairs:
 
 
 def hill_climb(pairs: RivalPairs, rules: Rules, seed: Sequence[int] = ()) -> list[int]:
-    """Add the best feature, swap one at a time while that helps, and repeat (§1.3.2).
+    """Stepwise selection: add the best feature, swap while that helps, and repeat (§1.3.2).
 
     Given a whole set as `seed`, only swap: the hybrid method (§1.3.3).
     """

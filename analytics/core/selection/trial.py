@@ -2,7 +2,8 @@
 
 Live witnesses mostly answer the set in force. Scored as they stand, their descriptions would
 make any other set look blank. So an answer that was never asked for is borrowed from another
-held-out witness, and the interval is widened by how much the borrowing matters.
+held-out witness, and the interval is widened by how much the borrowing matters. This is multiple
+hot-deck imputation (Rubin, 1987).
 """
 
 from collections.abc import Sequence
