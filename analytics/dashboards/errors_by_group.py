@@ -46,7 +46,7 @@ def panels(scope: DashboardFilters) -> list[Panel]:
         (
             facts.filter(rank__isnull=False, led=False),
             "target__",
-            {"ranked": Count("*"), "sum": Sum(scaled), "squares": Sum(scaled**2)},
+            {"ranked": Count("*"), "sum": Sum(scaled), "squares": Sum(scaled * scaled)},
         ),
     ):
         # The join leaves out whoever is sealed or expunged.
