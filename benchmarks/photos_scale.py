@@ -19,7 +19,7 @@ from analytics.core.fitting import fit
 from analytics.core.rows import take
 from analytics.core.simulator import simulate
 from benchmarks.harness import installation, medians
-from benchmarks.scan_gallery import CHUNK, Department
+from benchmarks.scan_gallery import CHUNK, SimulatedDepartment
 from photo_model.core.regression import MOST_PHOTOS, fit_regression
 from retrieval.core.gallery import Gallery, warm_up
 from retrieval.core.model import Model
@@ -38,7 +38,7 @@ def embeddings_of(faces: NDArray[np.float32]) -> NDArray[np.float16]:
 def in_memory(count: int) -> dict[str, float]:
     """A quarter of the photos is coded. Times are the processor's."""
     rng = np.random.default_rng(0)
-    department = Department.simulated(count, rng)
+    department = SimulatedDepartment.simulated(count, rng)
     taught = min(count, MOST_PHOTOS)
     embeddings = embeddings_of(department.faces[:taught])
     started = time.process_time()

@@ -61,7 +61,7 @@ def verify_and_note(exported: Iterable[Checkpoint] = ()) -> int:
 
 
 def _verify_chain(chain: UUID, head: Chain | None, signed: Mapping[int, Checkpoint | None]) -> int:
-    erased = _warranted(chain)
+    erased = queries.erased_by(filter(_intact, queries.erasures(chain)))
     position, previous = 0, hashing.GENESIS
     for batch in queries.rows_in_batches(chain, _COLUMNS):
         for envelope in batch:
@@ -108,8 +108,3 @@ def _problem(
 def _intact(envelope: Envelope) -> bool:
     payload = envelope.payload
     return hashing.payload_digest(payload.salt, payload.text) == envelope.payload_digest
-
-
-def _warranted(chain: UUID) -> set[int]:
-    """Positions that an intact erasure event lists."""
-    return queries.erased_by(filter(_intact, queries.erasures(chain)))

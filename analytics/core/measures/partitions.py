@@ -5,7 +5,6 @@ which a handful of features reach. So each partition also has an estimator that 
 """
 
 from collections.abc import Callable
-from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -35,26 +34,12 @@ _TRANSMISSION = ("u_joint", "u_lost", "u_noise", "u_trans")
 
 # By the names above. The first is the sum of the other three.
 Partition = dict[str, Figure]
+# By estimator.
+Partitions = dict[str, Partition]
 
 
-class Sufficiency(TypedDict):
-    u_fs: Figure
-    u_db: Figure  # log2 of the number of photos
-    ratio: Figure  # 1 when no two photos are coded alike
-
-
-class Discrimination(TypedDict):
-    counted: Partition
-    tree: Partition
-
-
-class Transmission(TypedDict):
-    counted: Partition
-    summed: Partition
-
-
-def sufficiency(u_fs: Figure) -> Sufficiency:
-    """The counted U_FS against U_DB, the bits that it takes to tell all n photos apart."""
+def sufficiency(u_fs: Figure) -> dict[str, Figure]:
+    """The counted U_FS over U_DB = log2 n. The ratio is 1 when no two photos are coded alike."""
     n, value, high = u_fs["n"], u_fs["value"], u_fs["high"]
     if value is None or high is None:
         return {"u_fs": u_fs, "u_db": u_fs, "ratio": u_fs}
@@ -66,7 +51,7 @@ def sufficiency(u_fs: Figure) -> Sufficiency:
     }
 
 
-def discrimination(gallery: CodedGallery, features: list[int]) -> Discrimination:
+def discrimination(gallery: CodedGallery, features: list[int]) -> Partitions:
     """U_NOM = d log2 5, U_DIST = U_NOM - sum of H(feature), U_COR = that sum - U_FS.
 
     `counted` takes U_FS as the entropy of the gallery's rows. `tree` takes U_COR as the mutual
@@ -93,7 +78,7 @@ def discrimination(gallery: CodedGallery, features: list[int]) -> Discrimination
     }
 
 
-def transmission(gallery: CodedGallery, searches: Searches, features: list[int]) -> Transmission:
+def transmission(gallery: CodedGallery, searches: Searches, features: list[int]) -> Partitions:
     """U_LOST = H(coder | witness), U_NOISE = H(witness | coder), U_TRANS = what they share.
 
     Only questions asked blind count, and a skip is a sixth answer. `counted` compares whole

@@ -21,9 +21,7 @@ from analytics.core.information import correlation, entropy, histogram
 from analytics.core.measures.partitions import (
     PAIRWISE_PHOTOS,
     PHOTOS,
-    Discrimination,
-    Sufficiency,
-    Transmission,
+    Partitions,
     discrimination,
     sufficiency,
     transmission,
@@ -34,13 +32,7 @@ from analytics.core.measures.raters import (
     independent_codings,
     rater_biases,
 )
-from analytics.core.measures.witnesses import (
-    Consistency,
-    Observability,
-    consistency,
-    observability,
-    witness_coder_information,
-)
+from analytics.core.measures.witnesses import consistency, observability, witness_coder_information
 from analytics.core.rows import fixed_sample
 from mugshots.core.scale import LEVELS, LOWEST
 
@@ -52,15 +44,11 @@ class FeatureOrthogonality(TypedDict):
     r: Figure
 
 
-class SetOrthogonality(TypedDict):
-    mean_abs_r: Figure
-
-
 class FeatureMeasures(TypedDict):
     informativeness: Figure  # bits
     orthogonality: FeatureOrthogonality
-    consistency: Consistency
-    observability: Observability
+    consistency: dict[str, Figure]
+    observability: dict[str, Figure]
     mutual_information: Figure  # bits, between witness and coder
     agreement: Figure  # Krippendorff's alpha
 
@@ -68,12 +56,12 @@ class FeatureMeasures(TypedDict):
 class SetMeasures(TypedDict):
     features: list[int]
     informativeness: Figure  # mean bits per feature
-    orthogonality: SetOrthogonality
-    sufficiency: Sufficiency
-    consistency: Consistency
-    observability: Observability
-    discrimination: Discrimination
-    transmission: Transmission
+    orthogonality: dict[str, Figure]
+    sufficiency: dict[str, Figure]
+    consistency: dict[str, Figure]
+    observability: dict[str, Figure]
+    discrimination: Partitions
+    transmission: Partitions
 
 
 class Report(TypedDict):

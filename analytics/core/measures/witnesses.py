@@ -1,7 +1,5 @@
 """Consistency, observability and transmitted information: how witnesses use the features."""
 
-from typing import TypedDict
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -24,18 +22,9 @@ MIN_TARGETS_FOR_INFORMATION = 25
 TARGETS = "known targets"
 
 
-class Consistency(TypedDict):
-    mean_deviation: Figure  # scale points between witness and coder
-    share_above: Figure  # share of deviations above the report's `tolerance`
-
-
-class Observability(TypedDict):
-    skipped: Figure  # of the times that it was asked blind
-
-
 def consistency(
     gallery: CodedGallery, evidence: Evidence, members: NDArray[np.float64], tolerance: int
-) -> list[Consistency]:
+) -> list[dict[str, Figure]]:
     """The mean absolute deviation |answer - coding|, and the share of those above `tolerance`.
 
     One for each column of `members`, shape (F, G), pooled over the features that it marks.
@@ -54,7 +43,7 @@ def consistency(
     ]
 
 
-def observability(evidence: Evidence, members: NDArray[np.float64]) -> list[Observability]:
+def observability(evidence: Evidence, members: NDArray[np.float64]) -> list[dict[str, Figure]]:
     """Skips over blind askings, pooled likewise. A skip needs no coding, so more count here."""
     searches = evidence.searches[evidence.photos.searchable[evidence.searches.target]]
     skipped = searches.asked_blind & (searches.answers == BLANK)
