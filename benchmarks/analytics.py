@@ -11,7 +11,6 @@ straight into the tables that the dashboards and the count of exposure read.
 import argparse
 import os
 import subprocess
-import sys
 import time
 from collections.abc import Callable
 from datetime import UTC, date, datetime, timedelta
@@ -25,6 +24,7 @@ from uuid import uuid4
 import psycopg
 
 from benchmarks.harness import installation, medians
+from benchmarks.served import MANAGE
 
 _VIEWINGS = """
 INSERT INTO analytics_viewingfact (id, department_id, drill, day, procedure, model, "case", outcome,
@@ -165,13 +165,7 @@ def _nightly(department: Any) -> None:
 
     resting, during = [search() for _ in range(50)], []
     started = time.perf_counter()
-    command: list[str | Path] = [
-        Path(sys.executable).with_name("mugbook"),
-        "nightly",
-        "--department",
-        department.slug,
-    ]
-    run = subprocess.Popen(command)
+    run = subprocess.Popen([*MANAGE, "nightly", "--department", department.slug])
     while not (ended := os.wait4(run.pid, os.WNOHANG))[0]:
         during.append(search())
     _, status, usage = ended

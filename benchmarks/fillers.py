@@ -97,7 +97,8 @@ def main() -> None:
             ]
             refused = 1 - len(rows) / (options.suspects * len(galleries))
             print(f"{people:,} people, {name}: {refused:.1%} refused. Of those built:")
-            for measure, share in zip(MEASURES, np.mean(rows, axis=0), strict=True):
+            shares = np.mean(rows, axis=0) if rows else ()
+            for measure, share in zip(MEASURES, shares, strict=False):
                 print(f"  {share:6.1%}  {measure}")
 
 

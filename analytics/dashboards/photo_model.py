@@ -42,7 +42,10 @@ def _status(scope: DashboardFilters, predictor: Predictor | None, width: int) ->
     if work.problem:
         state = work.problem
     elif work.heard_at is None:
-        state = "No photo worker has reported yet. Run ./run add-photos, then restart Mugbook."
+        state = (
+            "No photo worker has reported yet. It needs the `photos` extra. "
+            "Run ./run add-photos, then restart Mugbook."
+        )
     elif scope.act.at - work.heard_at > _SILENT:
         state = f"The photo worker last reported at {work.heard_at:%Y-%m-%d %H:%M} UTC."
     else:
