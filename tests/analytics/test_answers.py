@@ -76,7 +76,7 @@ def assert_an_upgrade_gives_the_same_facts():
     LineupFact.objects.update(closed=True)
     LineupFact.objects.filter(choice="cannot_say").update(choice="rejection")
     assert replay.differences()
-    import_module("analytics.migrations.0003_rejudge_stored_facts").rejudge(apps, None)
+    import_module("analytics.migrations.0002_undecided_and_closed_sessions").rejudge(apps, None)
     assert replay.differences() == {}
 
 
