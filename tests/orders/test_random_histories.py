@@ -140,7 +140,10 @@ class History:
         (row, _), (_, named) = self.booking(), self.booking()
         said = f"Not {named.given} {named.surname.upper()}?"
         self.cases.append(self.dept.log_case(summary=said))
-        if photo := row.photos.order_by("position").first():
+        self.give_as_reason(said, row.photos)
+
+    def give_as_reason(self, said, among):
+        if photo := among.order_by("position").first():
             photos.withdraw_photo(self.dept.system, photo=photo.id, reason=said)
             photos.reinstate_photo(self.dept.system, photo=photo.id, reason="It is.")
 
@@ -162,12 +165,19 @@ class History:
             for photo in Photo.with_sealed.filter(booking__in=person.rows)
             for file in photo.files
         }
+        self.give_as_reason(f"Not {person.surname}", Photo.objects.exclude(booking__in=person.rows))
         while row := Booking.with_sealed.filter(id__in=person.rows).order_by("position").first():
             subject = self.random.choice([row.id, row.offender_id])
             expungement.expunge(self.dept.system, subject=subject, reference="E-1")
         for flag in flags_due(self.dept.department.id):
             redact_all(self.dept.system, flag.subject)
         person.expunged = True
+        # At once, since a later import would sweep up a file that was left.
+        stored = {path.name for path in Path(settings.HOME).rglob("*") if self.owns(path)}
+        assert not stored & person.traces
+
+    def owns(self, path):
+        return str(self.dept.department.id) in str(path)
 
     def step(self):
         changes = [self.correct_person, self.correct_number, self.merge, self.move, self.mention]

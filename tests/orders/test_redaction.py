@@ -125,7 +125,8 @@ def test_a_supervisor_keeps_a_plain_word_with_a_reason_on_the_page(dept):
     page = chief.post(address, form | {"reason": "An adjective"}, follow=True)
     assert Case.objects.get().summary == "<b>Mr ████</b> has a long nose."
     assert "Kept: 1, for this reason: “An adjective”" in body(page)
-    assert address not in body(page) + body(chief.get("/"))
+    assert address not in body(chief.get("/"))
+    assert "must redact" not in body(dept.browser("investigator").get(f"/cases/{case}/"))
 
 
 def test_the_api_redacts_a_drill_and_only_what_the_order_flagged(dept):
