@@ -4,6 +4,7 @@ import json
 import zipfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from io import RawIOBase
 from typing import Any
 
 from django.contrib.postgres.expressions import ArraySubquery
@@ -74,16 +75,9 @@ def _bookings(act: Act) -> Iterator[list[object]]:
     hashes = photos.order_by("position").values("original_sha256")
     files = {column: ArraySubquery(hashes.filter(kind=k)) for k, column in PHOTO_COLUMNS.items()}
     plain = (*(f"offender__{name}" for name in _PERSON), *_BOOKING)
-    others = (
-        "booking_number",
-        "offender",
-        "offender__person_id",
-        "marks",
-        "marks_checked",
-        *files,
-    )
+    others = ("booking_number", "offender", "offender__person_id", "marks", "marks_checked")
     bookings = Booking.objects.filter(department=act.department).annotate(**files)
-    for booking in _pages(bookings.values_list(*plain, *others, "position", named=True)):
+    for booking in _pages(bookings.values_list(*plain, *others, *files, "position", named=True)):
         yield [
             booking.booking_number,
             booking.offender__person_id or keys.stand_in(booking.offender),
@@ -122,20 +116,15 @@ def _photos(act: Act) -> Iterator[bytes]:
     yield pipe.drain()
 
 
-class _Pipe:
-    """Has no `seek`, so that zipfile writes straight through."""
+class _Pipe(RawIOBase):
+    """It cannot seek, so zipfile writes straight through."""
 
     def __init__(self) -> None:
         self.parts: list[bytes] = []
 
-    def write(self, data: bytes, /) -> int:
+    def write(self, data: Any, /) -> int:
         self.parts.append(data)
         return len(data)
-
-    def flush(self) -> None:
-        """Nothing is held back from `drain`."""
-
-    close = flush
 
     def drain(self) -> bytes:
         parts, self.parts = self.parts, []

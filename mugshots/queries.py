@@ -1,9 +1,10 @@
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
+from typing import Any
 from uuid import UUID, uuid5
 
-from django.db.models import Exists, ExpressionWrapper, OuterRef, Q, QuerySet, TextField
+from django.db.models import Exists, ExpressionWrapper, Model, OuterRef, Q, QuerySet, TextField
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import In
 
@@ -57,16 +58,18 @@ def codings_open_to(act: Act, codings: QuerySet[Coding]) -> QuerySet[Coding]:
     return codings.filter(rater__in=list(Rater.objects.filter(user=act.user)))
 
 
-def streams_under(record: Offender | Booking | Photo) -> list[UUID]:
+def streams_under(record: Model) -> list[UUID]:
     """The record's own stream, then those of everything filed under it."""
-    below: list[Booking] | list[Photo]
-    if isinstance(record, Photo):
-        return [record.id, *record.codings.values_list("id", flat=True)]
-    below = (
-        list(record.bookings.all()) if isinstance(record, Offender) else list(record.photos.all())
-    )
-    merged = Offender.objects.filter(merged_into=record.id).values_list("id", flat=True)
-    return [record.id, *merged, *(stream for child in below for stream in streams_under(child))]
+    own = [record.pk]
+    below: Iterable[Model] = ()
+    if isinstance(record, Offender):
+        own += Offender.objects.filter(merged_into=record.id).values_list("id", flat=True)
+        below = record.bookings.all()
+    elif isinstance(record, Booking):
+        below = record.photos.all()
+    elif isinstance(record, Photo):
+        own += record.codings.values_list("id", flat=True)
+    return own + [stream for child in below for stream in streams_under(child)]
 
 
 def holders(department: UUID, offenders: Collection[UUID]) -> dict[UUID, UUID]:
@@ -172,15 +175,7 @@ def _sealed_streams() -> QuerySet:
         ExpressionWrapper(OuterRef("type"), TextField()),
         [kind.event_type for kind in CODING_CHANGES],
     )
-    return (
-        Photo.with_sealed.filter(sealed)
-        .values("id")
-        .union(
-            Booking.with_sealed.filter(sealed).values("id"),
-            Offender.with_sealed.filter(sealed).values("id"),
-            Coding.objects.filter(of_a_coding, id=OuterRef("stream"), photo__sealed=True).values(
-                "id"
-            ),
-            all=True,
-        )
-    )
+    kinds: tuple[Any, ...] = (Photo, Booking, Offender)
+    records = [kind.with_sealed.filter(sealed).values("id") for kind in kinds]
+    codings = Coding.objects.filter(of_a_coding, id=OuterRef("stream"), photo__sealed=True)
+    return codings.values("id").union(*records, all=True)

@@ -1,5 +1,6 @@
 from collections.abc import Callable, Sequence
 from typing import Any
+from uuid import UUID
 
 from django.contrib import messages
 from django.db.models import QuerySet
@@ -12,7 +13,7 @@ from accounts.roles import Right
 from ledger.models import Envelope
 from mugshots import people_search
 from mugshots.admin.cards import card_of
-from mugshots.queries import without_sealed
+from mugshots.queries import streams_under, without_sealed
 from web.admin.keyset import KeysetAdmin
 from web.requests import act_of
 
@@ -45,6 +46,9 @@ class GalleryAdmin(KeysetAdmin):
             return self.page(request, "admin/gallery/find_first.html", title, None, context)
         cards = self.cards(act_of(request), owner)
         return super().add_view(request, form_url, {"cards": cards} | (extra_context or {}))
+
+    def streams(self, record: Any) -> Sequence[UUID]:
+        return streams_under(record)
 
     def readable(self, act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
         return without_sealed(events)

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -128,9 +127,6 @@ class BookingAdmin(GalleryAdmin):
         return (
             super().scope(act, records).prefetch_related("offender").annotate(newest_photo=newest)
         )
-
-    def streams(self, record: Booking) -> Sequence[UUID]:
-        return queries.streams_under(record)
 
     def person_in(self, record: Booking) -> UUID:
         return record.offender_id

@@ -105,9 +105,6 @@ class OffenderAdmin(GalleryAdmin):
         newest = thumbnails.newest(booking__offender=OuterRef("id"))
         return super().scope(act, records).annotate(newest_photo=newest)
 
-    def streams(self, record: Offender) -> Sequence[UUID]:
-        return queries.streams_under(record)
-
     def cards(self, act: Act, record: Offender) -> Sequence[str]:
         cards = super().cards(act, record)
         if record.merged_into:

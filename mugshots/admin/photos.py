@@ -1,4 +1,4 @@
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from typing import Any
 from uuid import UUID
 
@@ -11,7 +11,7 @@ from django.urls import reverse
 
 from accounts.acts import Act
 from accounts.roles import Right
-from mugshots import images, people_search, queries
+from mugshots import images, people_search
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin
 from mugshots.admin.cards import card_of
@@ -107,9 +107,7 @@ class PhotoAdmin(GalleryAdmin):
             "Move to another booking",
             Right.EDIT_OFFENDERS,
             lambda act, photo, form: photos.move_photo(
-                act,
-                photo=photo.id,
-                booking=people_search.subject_named(act, **form.arguments),
+                act, photo=photo.id, booking=people_search.subject_named(act, **form.arguments)
             ),
             ChooseBookingForm,
             explanation="For a photo filed under the wrong person. Its codings go with it.",
@@ -192,9 +190,6 @@ class PhotoAdmin(GalleryAdmin):
         live = Coding.objects.filter(photo=OuterRef("id"), withdrawn=False)
         count = Subquery(live.values("photo").annotate(n=Count("id")).values("n"))
         return super().scope(act, records).prefetch_related("booking").annotate(coded=count)
-
-    def streams(self, record: Photo) -> Sequence[UUID]:
-        return queries.streams_under(record)
 
     @admin.display(description="Photo")
     def thumbnail(self, photo: Photo) -> str:

@@ -9,10 +9,7 @@ from django.db.models import Q
 
 from ledger.models import Envelope
 from ledger.registry import Value
-from mugshots.events.records import (
-    BookingCorrected,
-    OffenderCorrected,
-)
+from mugshots.events.records import BookingCorrected, OffenderCorrected
 from mugshots.history.versions import Change
 from mugshots.models import Booking, FormerKey, Import, Offender
 

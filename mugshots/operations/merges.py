@@ -91,23 +91,23 @@ def dismiss(act: Act, *, duplicate: UUID) -> UUID:
 
 
 def find_duplicates(
-    act: Act, *, offenders: Iterable[UUID] = (), photos: Iterable[UUID] = ()
+    act: Act,
+    *,
+    offenders: Iterable[UUID] = (),
+    photos: Iterable[UUID] = (),
+    known: Iterable[Pair] = (),
 ) -> None:
-    """List for review whoever these new or corrected records may duplicate."""
-    if pairs := likely_pairs(offenders, photos):
-        suspect(act, pairs=pairs)
+    """List the `known` pairs for review, and whoever these new or corrected records may duplicate.
 
-
-@operation(Right.EDIT_OFFENDERS)
-def suspect(act: Act, *, pairs: Iterable[Pair]) -> UUID:
-    """A pair is listed once, whatever was then decided."""
+    A pair is listed once, whatever was then decided.
+    """
     department = act.department.id
     found = {
         uuid5(department, f"pair {min(first, second)} {max(first, second)}"): (
             DuplicateSuspected(first=first, second=second, why=why)
         )
-        for first, second, why in pairs
+        for first, second, why in (*likely_pairs(offenders, photos), *known)
     }
-    known = store.versions_of(department, found)
-    act.append_all([Entry(id, pair) for id, pair in found.items() if id not in known])
-    return department
+    listed = store.versions_of(department, found) if found else {}
+    if new := [Entry(id, pair) for id, pair in found.items() if id not in listed]:
+        act.append_all(new)

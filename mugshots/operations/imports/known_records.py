@@ -16,12 +16,7 @@ from mugshots.core import keys
 from mugshots.core.strangers import Facts
 from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.history.sources import BookingSource, Sources, rank, stated
-from mugshots.history.versions import (
-    Change,
-    Versions,
-    changes_to,
-    details_of,
-)
+from mugshots.history.versions import Change, Versions, changes_to, details_of
 from mugshots.models import Booking, FormerKey, Offender
 
 _OFFENDER_COLUMNS = ("id", "merged_into", "sealed", "id_key", *OffenderDetails.model_fields)

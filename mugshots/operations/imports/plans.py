@@ -90,9 +90,8 @@ class ImportPlan:
         seal_returning(act, self.barred, self.new_numbers)
         for person in self.returning:
             offender_details.reread(act, person)
-        merges.find_duplicates(act, offenders=self.changed_people)
-        if self.pairs:
-            merges.suspect(act, pairs=self.pairs)
+        changed = [id for id, one in self.held.people.items() if one.details is not one.stored]
+        merges.find_duplicates(act, offenders=changed, known=self.pairs)
 
     @property
     def entries(self) -> list[Entry]:
@@ -108,10 +107,6 @@ class ImportPlan:
                 )
                 corrected.append(Entry(id, event))
         return [*registered, *corrected, *self.recorded, *self.corrected]
-
-    @property
-    def changed_people(self) -> list[UUID]:
-        return [id for id, one in self.held.people.items() if one.details is not one.stored]
 
     def _outcome(self, reading: ParsedBooking) -> str:
         booking, number = reading.booking, keys.identifier(reading.booking.booking_number)
