@@ -30,9 +30,10 @@ def build(dept):
         sealing.seal(act, subject=booking.id, reference="25")
     offenders.register_offender(act, details=OffenderDetails(person_id="P-26", surname=MARKER))
     sealing.unseal(act, subject=first.id, reference="25")
-    # Unsealing restated the registration above. This one keeps its own payload.
     sealing.seal(act, subject=imported("P-3", "Returner", person_id="P-27").id, reference="25")
-    offenders.register_offender(act, details=OffenderDetails(person_id="P-27", surname="Returner"))
+    # A request of its own, or it would count as part of the import and go with the sealed booking.
+    details = OffenderDetails(person_id="P-27", surname="Returner")
+    offenders.register_offender(dept.act("administrator"), details=details)
     # As the first release recorded corrections.
     details = OffenderDetails(person_id="P-26", surname=MARKER, race="W")
     act.append(person, OffenderCorrected(details=details, changed=("sex", "race")))
