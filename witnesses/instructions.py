@@ -1,11 +1,15 @@
-"""What a witness is told before any photo. New wording in any language is a new version.
+"""What a witness is told and asked before any photo. Reworded instructions are a new version.
 
 Earlier versions stay, since a program may go on showing and acknowledging the one that it knows.
 """
 
+from functools import lru_cache
+
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
+from django.utils.translation import pgettext
 
+from mugshots.events.catalogue import CatalogueEntry
 from witnesses.models import WitnessSession
 from witnesses.terms import Kind
 
@@ -38,3 +42,12 @@ def for_session(session: WitnessSession, version: int = VERSION) -> tuple[str, .
             lines = _ONCE + lines
     with translation.override(session.language):
         return tuple(map(str, lines))
+
+
+@lru_cache(maxsize=4096)
+def question_wording(entry: CatalogueEntry, language: str) -> tuple[str, str, str, str]:
+    """Translated by feature, since adjectives agree with their noun. Rewordings stay as typed."""
+    texts = (entry.label, entry.question or entry.label, entry.low, entry.high)
+    with translation.override(language):
+        label, text, low, high = (each and pgettext(entry.key, each) for each in texts)
+    return label, text, low, high

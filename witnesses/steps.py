@@ -5,25 +5,22 @@ Nothing here may hold a name, an offender's or photo's id, a score or a rank.
 
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
-from functools import lru_cache
 from math import ceil
 from typing import Any
 from uuid import UUID
 
-from django.utils import translation
 from django.utils.translation import gettext as _
-from django.utils.translation import pgettext
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
-from mugshots.events.catalogue import CatalogueEntry
 from retrieval.queries import showable
 from witnesses import instructions
-from witnesses.models import EXPOSURE, WitnessSession
+from witnesses.instructions import question_wording
+from witnesses.models import EXPOSURE, WitnessSession, hot_path
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.session_guards import own_session
 from witnesses.queries.faces import displayable
-from witnesses.queries.sessions import on_view, page_left_unanswered
+from witnesses.queries.sessions import page_left_unanswered
 from witnesses.terms import Kind, Stage, Verdict
 
 # Time for the target's photo to reach a slow device.
@@ -147,7 +144,7 @@ def image_hash(act: Act, image: UUID) -> str:
     session = own_session(act)
     if image == session.id and session.target_photo and _target_on_view(act, session):
         return showable(act.department, [session.target_photo]).get(session.target_photo, "")
-    showing = next((each for each in on_view(session) if each.showing == image), None)
+    showing = next((each for each in hot_path.on_view(session.id) if each.showing == image), None)
     if showing is None or session.stage != Stage.VIEWING:
         raise NotFound(_("That photo is not on the open page."))
     return showing.sha256 if displayable(act.department, [showing.photo]) else ""
@@ -197,20 +194,13 @@ def _questions(session: WitnessSession) -> Step:
 
 
 def worded(session: WitnessSession, key: str, **answer: Any) -> Question:
-    return Question(key, *_wording(session.catalogue.entries[key], session.language), **answer)
-
-
-@lru_cache(maxsize=4096)
-def _wording(entry: CatalogueEntry, language: str) -> tuple[str, str, str, str]:
-    """Translated by feature, since adjectives agree with their noun. Rewordings stay as typed."""
-    texts = (entry.label, entry.question or entry.label, entry.low, entry.high)
-    with translation.override(language):
-        label, text, low, high = (each and pgettext(entry.key, each) for each in texts)
-    return label, text, low, high
+    return Question(
+        key, *question_wording(session.catalogue.entries[key], session.language), **answer
+    )
 
 
 def _viewing(act: Act, session: WitnessSession) -> Step:
-    showings = on_view(session)
+    showings = hot_path.on_view(session.id)
     visible = displayable(act.department, [showing.photo for showing in showings])
     return Step(
         "viewing",

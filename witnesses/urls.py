@@ -1,7 +1,6 @@
 from django.urls import include, path
 
 from witnesses.views import (
-    adjudications,
     cases,
     drills,
     handover,
@@ -66,7 +65,7 @@ urlpatterns = [
     path("sessions/<uuid:id>/hand-over/", handover.hand_over, name="hand-over"),
     path("sessions/<uuid:id>/code/", handover.issue_code, name="issue-code"),
     path("sessions/<uuid:id>/abandon/", sessions.abandon, name="abandon"),
-    path("sessions/<uuid:id>/adjudicate/", adjudications.adjudicate, name="adjudicate"),
+    path("sessions/<uuid:id>/adjudicate/", session_records.adjudicate, name="adjudicate"),
     path("sessions/<uuid:id>/redact/", redactions.redaction_page, name="redact-drill"),
     path("showings/<uuid:id>/why/", session_records.why_ranked, name="why-ranked"),
     path("witness/", witness.enter, name="witness"),

@@ -6,6 +6,7 @@ from io import BytesIO
 import pytest
 
 from ledger import replay
+from ledger.models import Payload
 from mugshots import storage
 from mugshots.images import read_image
 from retrieval.filters import SearchFilters
@@ -136,3 +137,14 @@ def test_rule_14_a_suspect_seen_in_an_upload_is_not_shown_again_from_the_gallery
     dept.override(scenario.witness, "viewing")
     shown = [showing.photo for showing in scenario.viewing().on_page]
     assert shown and scenario.culprit.id not in shown
+
+
+def test_words_sent_with_a_filters_mark_are_not_kept_where_no_order_could_reach_them(dept):
+    dept.book(look(1))
+    viewer, mark = dept.start_session(), {"kind": "tattoo", "description": "Like Al Gunn's"}
+    sent = dept.api("investigator").post(
+        f"/api/v1/sessions/{viewer.id}/filters/", {"marks": [mark]}, format="json"
+    )
+    assert [each["kind"] for each in sent.data["filters"]["marks"]] == ["tattoo"]
+    viewer.view(look(1))
+    assert not Payload.objects.filter(text__contains="Gunn").exists()

@@ -91,4 +91,6 @@ def test_the_time_since_the_incident_runs_to_the_showing_and_not_the_printing(sc
     api = scenario.dept.api("investigator")
     api.post(f"/api/v1/lineups/{session.lineup.id}/result/", RESULT | times)
     days = session.hours_since_incident // 24 + 1
-    assert ("Since the incident", f"{days:,} days") in session_wording.in_words(printed.session)
+    assert ("Since the incident", f"{days:,} days") in session_wording.conditions_in_words(
+        printed.session
+    )

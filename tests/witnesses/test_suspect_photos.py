@@ -11,10 +11,11 @@ from ledger.refusals import Conflict
 from mugshots import storage
 from mugshots.events.photos import Framing
 from mugshots.images import read_image
+from mugshots.operations import photos
 from orders.operations.expungement import expunge
 from tests.support.addresses import body
 from tests.support.drivers import look, portrait
-from tests.support.scenarios import DESCRIBED, files_of
+from tests.support.scenarios import DESCRIBED, files_of, text_of
 from witnesses.models import Suspect
 from witnesses.operations import suspect_photos, suspects
 from witnesses.operations.overrides import NeedsOverride
@@ -131,3 +132,25 @@ def test_rule_19_an_expunged_photo_is_refused_as_a_suspects(dept):
             suspect_photos.replace_photo(
                 dept.act("investigator"), suspect=suspect, image=image, reason="Clearer"
             )
+
+
+def test_a_pack_holds_an_earlier_photo_that_was_shown_until_that_file_is_expunged(scenario):
+    dept, first = scenario.dept, portrait(90)
+    suspect = dept.suspect(scenario.id, image=first, sex="M")
+    suspects.rate_suspect(scenario.act, suspect=suspect, looks=look(4, 2, 4, 3, 3, 3))
+    viewer = dept.present(scenario.lineup(suspect).id)
+    viewer.acknowledge()
+    viewer.finish()
+    shown = f"photos/{Suspect.objects.get().shown_sha256}.jpg"
+    suspect_photos.replace_photo(scenario.act, suspect=suspect, image=portrait(91), reason="Newer")
+    assert shown in files_of(scenario.pack())
+
+    booking = dept.book().booking
+    photos.add_photo(dept.system, booking=booking.id, image=first)
+    expunge(
+        dept.act("supervisor"), subject=booking.offender_id, reference="E-1", despite_hold="Yes"
+    )
+    pack = scenario.pack()
+    held = [name for name in files_of(pack) if name.startswith("photos/")]
+    assert (len(held), shown in held) == (5, False)
+    assert "Expunged" in text_of(pack.report)

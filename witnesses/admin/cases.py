@@ -32,7 +32,7 @@ class CaseworkAdmin(KeysetAdmin):
         return without_hidden(act, events)
 
     def history_entries(self, act: Act, envelopes: Iterable[Envelope]) -> list[HistoryEntry]:
-        return timeline.told(act, envelopes)
+        return timeline.history_in_words(act, envelopes)
 
     def shortcuts(self, act: Act, record: Any) -> dict[str, str]:
         return {"Open at the desk": record.get_absolute_url()}

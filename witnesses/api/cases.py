@@ -17,9 +17,8 @@ from web.api.base import (
     UpdateViewSet,
     by_id,
     details_of,
-    valid,
 )
-from witnesses.api.base import CaseworkViewSet
+from witnesses.api.base import CaseworkViewSet, post_action
 from witnesses.api.packs import Exporting
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import LeadSerializer
@@ -88,22 +87,18 @@ class CaseViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet, Exporting, Reda
             **_staffing(data),
         )
 
-    @extend_schema(request=ReasonSerializer)
-    @action(detail=True, methods=["post"])
-    def close(self, request: Request, pk: UUID) -> Response:
-        return self.show(cases.close_case(self.act, case=pk, **valid(ReasonSerializer, request)))
+    @post_action(ReasonSerializer)
+    def close(self, pk: UUID, data: Any) -> UUID:
+        return cases.close_case(self.act, case=pk, **data)
 
-    @extend_schema(request=ReasonSerializer)
-    @action(detail=True, methods=["post"])
-    def reopen(self, request: Request, pk: UUID) -> Response:
-        return self.show(cases.reopen_case(self.act, case=pk, **valid(ReasonSerializer, request)))
+    @post_action(ReasonSerializer)
+    def reopen(self, pk: UUID, data: Any) -> UUID:
+        return cases.reopen_case(self.act, case=pk, **data)
 
-    @extend_schema(request=PerpetratorSerializer)
-    @action(detail=True, methods=["post"])
-    def perpetrators(self, request: Request, pk: UUID) -> Response:
+    @post_action(PerpetratorSerializer)
+    def perpetrators(self, pk: UUID, data: Any) -> UUID:
         """Add a perpetrator, or relabel one. Every case has number 1 from the start."""
-        data = valid(PerpetratorSerializer, request)
-        return self.show(cases.label_perpetrator(self.act, case=pk, **data))
+        return cases.label_perpetrator(self.act, case=pk, **data)
 
     @extend_schema(responses=LeadSerializer(many=True))
     @action(detail=True, pagination_class=None, filter_backends=[])

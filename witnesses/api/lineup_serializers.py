@@ -8,9 +8,10 @@ from rest_framework import serializers
 from web.api.base import Strict
 from witnesses.api.base import RECORD, Unversioned
 from witnesses.api.session_serializers import ConditionsSerializer
+from witnesses.limits import PARAGRAPH, PERCENT, SECONDS_TO_DECIDE
 from witnesses.models import Lineup, Override
 from witnesses.queries import fillers
-from witnesses.queries.faces import faces
+from witnesses.queries.faces import faces_shown
 from witnesses.terms import Choice, Verdict
 
 
@@ -65,16 +66,13 @@ class LineupSerializer(Unversioned):
     def to_representation(self, instance: Lineup) -> dict[str, Any]:
         row = super().to_representation(instance)
         hidden = {"outcome": Choice.VOID if instance.is_void else None, "seconds": None}
-        return row if instance.has_ended else row | hidden
+        return row if instance.session and instance.session.is_closed else row | hidden
 
     @extend_schema_field(MemberSerializer(many=True))
     def get_members(self, lineup: Lineup) -> Any:
         """The suspect, then fillers 1 and up. This is not the order shown."""
-        known = faces(lineup.department_id, [member.photo for member in lineup.members])
-        rows = [
-            {"withheld": why} if (why := known[each.photo].as_shown(each.sha256).withheld) else each
-            for each in lineup.members
-        ]
+        known = zip(lineup.members, faces_shown(lineup.department_id, lineup.members), strict=True)
+        rows = [{"withheld": face.withheld} if face.withheld else each for each, face in known]
         return MemberSerializer(rows, many=True).data
 
     @extend_schema_field(FairnessSerializer(allow_null=True))
@@ -103,11 +101,9 @@ class PaperResultSerializer(Strict):
     )
     verdict = serializers.ChoiceField(Verdict.choices)
     picked = serializers.IntegerField(required=False, allow_null=True)
-    percent = serializers.IntegerField(min_value=0, max_value=100)
-    words = serializers.CharField(max_length=2000)
-    seconds = serializers.IntegerField(
-        min_value=0, max_value=86_400, required=False, allow_null=True
-    )
+    percent = serializers.IntegerField(**PERCENT)
+    words = serializers.CharField(max_length=PARAGRAPH)
+    seconds = serializers.IntegerField(required=False, allow_null=True, **SECONDS_TO_DECIDE)
 
 
 class OverrideSerializer(Unversioned):
@@ -130,4 +126,4 @@ class OverrideSerializer(Unversioned):
 
 class DecisionSerializer(Strict):
     granted = serializers.BooleanField()
-    reason = serializers.CharField(max_length=2000)
+    reason = serializers.CharField(max_length=PARAGRAPH)

@@ -7,9 +7,9 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts.roles import Right
-from web.api.base import CreateViewSet, ReasonSerializer, by_id, valid
+from web.api.base import CreateViewSet, ReasonSerializer, by_id
 from witnesses.api import lineup_serializers as serializers
-from witnesses.api.base import CaseworkViewSet
+from witnesses.api.base import CaseworkViewSet, post_action
 from witnesses.models import Lineup, Override
 from witnesses.operations import lineups, overrides, paper_forms
 
@@ -32,34 +32,23 @@ class LineupViewSet(CaseworkViewSet, CreateViewSet):
         found = lineups.alternatives(self.act, lineup=pk)
         return Response(serializers.MemberSerializer(found, many=True).data)
 
-    @extend_schema(request=serializers.SwapSerializer)
-    @action(detail=True, methods=["post"])
-    def swap(self, request: Request, pk: UUID) -> Response:
-        data = valid(serializers.SwapSerializer, request)
-        return self.show(lineups.swap_filler(self.act, lineup=pk, **data))
+    @post_action(serializers.SwapSerializer)
+    def swap(self, pk: UUID, data: Any) -> UUID:
+        return lineups.swap_filler(self.act, lineup=pk, **data)
 
-    @extend_schema(request=ReasonSerializer)
-    @action(detail=True, methods=["post"])
-    def discard(self, request: Request, pk: UUID) -> Response:
-        data = valid(ReasonSerializer, request)
-        return self.show(lineups.discard_lineup(self.act, lineup=pk, **data))
+    @post_action(ReasonSerializer)
+    def discard(self, pk: UUID, data: Any) -> UUID:
+        return lineups.discard_lineup(self.act, lineup=pk, **data)
 
-    @extend_schema(request=serializers.StartLineupSerializer)
-    @action(detail=True, methods=["post"])
-    def start(self, request: Request, pk: UUID) -> Response:
+    @post_action(serializers.StartLineupSerializer)
+    def start(self, pk: UUID, data: Any) -> UUID:
         """Draw the order. Then ask for a code for the `session` that this returns."""
-        lineups.start_lineup(
-            self.act, lineup=pk, **valid(serializers.StartLineupSerializer, request)
-        )
-        return self.show(pk)
+        return lineups.start_lineup(self.act, lineup=pk, **data)
 
-    @extend_schema(request=serializers.PaperResultSerializer)
-    @action(detail=True, methods=["post"])
-    def result(self, request: Request, pk: UUID) -> Response:
+    @post_action(serializers.PaperResultSerializer)
+    def result(self, pk: UUID, data: Any) -> UUID:
         """Enter the result of a printed lineup."""
-        data = valid(serializers.PaperResultSerializer, request)
-        paper_forms.record_paper_result(self.act, lineup=pk, **data)
-        return self.show(pk)
+        return paper_forms.record_paper_result(self.act, lineup=pk, **data)
 
 
 class OverrideViewSet(CaseworkViewSet, CreateViewSet):
@@ -72,8 +61,6 @@ class OverrideViewSet(CaseworkViewSet, CreateViewSet):
         ids = {"witness": data.pop("witness_id"), "suspect": data.pop("suspect_id", None)}
         return overrides.request_override(self.act, **ids, **data)
 
-    @extend_schema(request=serializers.DecisionSerializer)
-    @action(detail=True, methods=["post"])
-    def decide(self, request: Request, pk: UUID) -> Response:
-        data = valid(serializers.DecisionSerializer, request)
-        return self.show(overrides.decide_override(self.act, override=pk, **data))
+    @post_action(serializers.DecisionSerializer)
+    def decide(self, pk: UUID, data: Any) -> UUID:
+        return overrides.decide_override(self.act, override=pk, **data)

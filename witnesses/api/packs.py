@@ -9,6 +9,7 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from web.api.base import RecordViewSet, Strict, valid
+from witnesses.limits import SHORT_TEXT
 from witnesses.operations import packs
 from witnesses.views.packs import download
 
@@ -24,7 +25,9 @@ class HideSerializer(Strict):
 class PackSerializer(HideSerializer):
     redacted = serializers.BooleanField(default=False)
     order = serializers.CharField(
-        max_length=200, default="", help_text="The reference of an order to disclose sealed photos."
+        max_length=SHORT_TEXT,
+        default="",
+        help_text="The reference of an order to disclose sealed photos.",
     )
     pdf_only = serializers.BooleanField(default=False)
     reviewed = serializers.CharField(

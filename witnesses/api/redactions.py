@@ -1,3 +1,4 @@
+from typing import Any
 from uuid import UUID
 
 from drf_spectacular.utils import extend_schema
@@ -8,6 +9,7 @@ from rest_framework.response import Response
 
 from accounts.roles import Right
 from web.api.base import RecordViewSet, Strict, valid
+from witnesses.api.base import post_action
 from witnesses.operations.redactions import redact
 from witnesses.queries.redactions import find_subject, flag_under, flags_due, mentions
 
@@ -63,8 +65,7 @@ class Redacting(RecordViewSet):
         found = {"reference": flag.reference, "mentions": mentions(subject, flag, data["words"])}
         return Response(FlagSerializer(found).data)
 
-    @extend_schema(request=RedactionSerializer)
-    @action(detail=True, methods=["post"])
-    def redact(self, request: Request, pk: UUID) -> Response:
+    @post_action(RedactionSerializer)
+    def redact(self, pk: UUID, data: Any) -> UUID:
         """Black out or keep each of one order's mentions. It cannot be undone."""
-        return self.show(redact(self.act, subject=pk, **valid(RedactionSerializer, request)))
+        return redact(self.act, subject=pk, **data)

@@ -10,8 +10,8 @@ from web.api.base import Strict
 from witnesses.api.base import RECORD, PerpetratorNumber, Unversioned
 from witnesses.api.showing_serializers import PageSerializer, ShowingSerializer
 from witnesses.events.sessions import Conditions
+from witnesses.limits import AGE, HEIGHT_CM, LONG_TEXT, PARAGRAPH, SHORT_TEXT
 from witnesses.models import Search, WitnessSession
-from witnesses.operations.descriptions import MAX_STATEMENT
 from witnesses.operations.drills import MAX_DELAY_SECONDS
 from witnesses.queries import leads, sessions
 from witnesses.terms import Familiarity, Finding, Kind, Outcome
@@ -34,23 +34,19 @@ class ConditionsSerializer(Strict):
 
 
 class PaperDescriptionSerializer(Strict):
-    text = serializers.CharField(max_length=MAX_STATEMENT)
+    text = serializers.CharField(max_length=LONG_TEXT)
     answers = ScaleValues(default=dict)
     taken_at = serializers.DateTimeField()
-    taken_by = serializers.CharField(max_length=200)
+    taken_by = serializers.CharField(max_length=SHORT_TEXT)
     after_photos = serializers.BooleanField(help_text="The witness had already seen photos.")
 
 
 class FiltersSerializer(Strict):
     sex = serializers.ChoiceField(["M", "F"], allow_blank=True, required=False)
-    age_from = serializers.IntegerField(min_value=0, max_value=120, allow_null=True, required=False)
-    age_to = serializers.IntegerField(min_value=0, max_value=120, allow_null=True, required=False)
-    height_from = serializers.IntegerField(
-        min_value=50, max_value=250, allow_null=True, required=False
-    )
-    height_to = serializers.IntegerField(
-        min_value=50, max_value=250, allow_null=True, required=False
-    )
+    age_from = serializers.IntegerField(allow_null=True, required=False, **AGE)
+    age_to = serializers.IntegerField(allow_null=True, required=False, **AGE)
+    height_from = serializers.IntegerField(allow_null=True, required=False, **HEIGHT_CM)
+    height_to = serializers.IntegerField(allow_null=True, required=False, **HEIGHT_CM)
     booked_from = serializers.DateField(allow_null=True, required=False)
     booked_to = serializers.DateField(allow_null=True, required=False)
     marks = MarkSerializer(many=True, required=False, max_length=33)  # type: ignore[call-arg]
@@ -179,7 +175,7 @@ class AdjudicationSerializer(Strict):
         help_text="Left out, a first finding is about the person picked or the lineup's suspect, "
         "and a revision is about the same person as before.",
     )
-    basis = serializers.CharField(max_length=2000)
+    basis = serializers.CharField(max_length=PARAGRAPH)
     independent = serializers.BooleanField()
     expected_version = serializers.IntegerField(required=False)
     everywhere = serializers.BooleanField(

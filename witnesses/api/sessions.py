@@ -12,7 +12,7 @@ from accounts.roles import Right
 from retrieval.filters import SearchFilters
 from web.api.base import CreateViewSet, ReasonSerializer, by_id, valid
 from witnesses.api import session_serializers as serializers
-from witnesses.api.base import CaseworkViewSet
+from witnesses.api.base import CaseworkViewSet, post_action
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import RankingReasonSerializer
 from witnesses.models import WitnessSession
@@ -34,19 +34,15 @@ class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
     def add(self, data: Any) -> UUID:
         return sessions.start_session(self.act, witness=data.pop("witness_id"), **data)
 
-    @extend_schema(request=serializers.ConditionsSerializer)
-    @action(detail=True, methods=["post"])
-    def conditions(self, request: Request, pk: UUID) -> Response:
+    @post_action(serializers.ConditionsSerializer)
+    def conditions(self, pk: UUID, data: Any) -> UUID:
         """Record or correct the conditions, before the first photo."""
-        noted = valid(serializers.ConditionsSerializer, request)
-        return self.show(sessions.record_conditions(self.act, session=pk, conditions=noted))
+        return sessions.record_conditions(self.act, session=pk, conditions=data)
 
-    @extend_schema(request=serializers.PaperDescriptionSerializer)
-    @action(detail=True, methods=["post"])
-    def paper(self, request: Request, pk: UUID) -> Response:
+    @post_action(serializers.PaperDescriptionSerializer)
+    def paper(self, pk: UUID, data: Any) -> UUID:
         """Enter a description that was taken on paper."""
-        data = valid(serializers.PaperDescriptionSerializer, request)
-        return self.show(paper_forms.record_paper_description(self.act, session=pk, **data))
+        return paper_forms.record_paper_description(self.act, session=pk, **data)
 
     @extend_schema(
         request=serializers.DrillSerializer, responses={201: serializers.SessionDetailSerializer}
@@ -62,36 +58,29 @@ class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
     @action(detail=True, methods=["post"])
     def code(self, request: Request, pk: UUID) -> Response:
         """A one-time code for the witness. It ends any access that they had before."""
-        code = credentials.issue_code(self.act, session=self.get_object().id)
+        code = credentials.issue_code(self.act, session=pk)
         return Response(serializers.CodeSerializer(code).data, 201)
 
     @extend_schema(request=serializers.FiltersSerializer, responses=serializers.CoverageSerializer)
     @action(detail=True, methods=["post"])
     def coverage(self, request: Request, pk: UUID) -> Response:
         """How many people these filters would remove. Nothing is saved."""
-        found = sessions.preview_filters(
-            self.act, session=self.get_object().id, filters=self._filters()
-        )
+        filters = SearchFilters(**valid(serializers.FiltersSerializer, request))
+        found = sessions.preview_filters(self.act, session=pk, filters=filters)
         return Response(found.model_dump())
 
-    @extend_schema(request=serializers.FiltersSerializer)
-    @action(detail=True, methods=["post"])
-    def filters(self, request: Request, pk: UUID) -> Response:
+    @post_action(serializers.FiltersSerializer)
+    def filters(self, pk: UUID, data: Any) -> UUID:
         """Replace the filters. Possible only before the first photo."""
-        session = self.get_object().id
-        return self.show(sessions.set_filters(self.act, session=session, filters=self._filters()))
+        return sessions.set_filters(self.act, session=pk, filters=SearchFilters(**data))
 
-    @extend_schema(request=ReasonSerializer)
-    @action(detail=True, methods=["post"])
-    def abandon(self, request: Request, pk: UUID) -> Response:
-        data = valid(ReasonSerializer, request)
-        return self.show(sessions.abandon_session(self.act, session=self.get_object().id, **data))
+    @post_action(ReasonSerializer)
+    def abandon(self, pk: UUID, data: Any) -> UUID:
+        return sessions.abandon_session(self.act, session=pk, **data)
 
-    @extend_schema(request=serializers.AdjudicationSerializer)
-    @action(detail=True, methods=["post"])
-    def adjudicate(self, request: Request, pk: UUID) -> Response:
-        data = valid(serializers.AdjudicationSerializer, request)
-        return self.show(adjudications.adjudicate(self.act, session=self.get_object().id, **data))
+    @post_action(serializers.AdjudicationSerializer)
+    def adjudicate(self, pk: UUID, data: Any) -> UUID:
+        return adjudications.adjudicate(self.act, session=pk, **data)
 
     @extend_schema(responses=RankingReasonSerializer(many=True))
     @action(detail=True, url_path="why/<uuid:showing>", pagination_class=None, filter_backends=[])
@@ -100,6 +89,3 @@ class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
         shown = get_object_or_404(self.get_object().showings.all(), id=showing)
         reasons = leads.why_ranked(self.act, shown)
         return Response(RankingReasonSerializer(reasons, many=True).data)
-
-    def _filters(self) -> SearchFilters:
-        return SearchFilters(**valid(serializers.FiltersSerializer, self.request))

@@ -5,18 +5,18 @@ from typing import Any
 from rest_framework import serializers
 
 from witnesses.models import Page, Showing
-from witnesses.queries.faces import faces
+from witnesses.queries.faces import faces_shown
 
 
 class ShowingListSerializer(serializers.ListSerializer):
     def to_representation(self, data: Any) -> list[Any]:
         """A sealed or expunged photo keeps its place, and says nothing of whose it was."""
         showings = sorted(data.all(), key=lambda s: s.place) if hasattr(data, "all") else data
-        known = faces(showings[0].department_id, [s.photo for s in showings]) if showings else {}
+        known = faces_shown(showings[0].department_id, showings) if showings else []
         rows = super().to_representation(showings)
-        for row, showing in zip(rows, showings, strict=True):
-            if withheld := known[showing.photo].as_shown(showing.sha256).withheld:
-                row.update(offender=None, photo=None, sha256="", withheld=withheld)
+        for row, face in zip(rows, known, strict=True):
+            if face.withheld:
+                row.update(offender=None, photo=None, sha256="", withheld=face.withheld)
         return rows
 
 

@@ -7,7 +7,6 @@ from rest_framework import serializers
 from rest_framework.decorators import action
 from rest_framework.parsers import MultiPartParser
 from rest_framework.request import Request
-from rest_framework.response import Response
 
 from mugshots.api.serializers import FramingSerializer, ScaleValues
 from mugshots.api.views import JPEG
@@ -15,9 +14,10 @@ from mugshots.events.photos import Framing
 from mugshots.images import read_image, uncropped
 from mugshots.queries import removals
 from mugshots.views import image_response
-from web.api.base import CreateViewSet, ReasonSerializer, Strict, by_id, valid
+from web.api.base import CreateViewSet, ReasonSerializer, Strict, by_id
 from web.api.parsing import BoundedJSONParser
-from witnesses.api.base import RECORD, CaseworkViewSet, PerpetratorNumber, Unversioned
+from witnesses.api.base import RECORD, CaseworkViewSet, PerpetratorNumber, Unversioned, post_action
+from witnesses.limits import SHORT_TEXT
 from witnesses.models import Suspect
 from witnesses.operations import suspect_photos, suspects
 from witnesses.queries.fillers import portrait_of
@@ -27,7 +27,9 @@ class SuspectSerializer(Unversioned):
     case = serializers.UUIDField(source="case_id")
     perpetrator = PerpetratorNumber(required=False, help_text="Needed if the case has several.")
     offender = serializers.UUIDField(required=False, allow_null=True)
-    name = serializers.CharField(required=False, max_length=200, help_text="If never booked.")
+    name = serializers.CharField(
+        required=False, max_length=SHORT_TEXT, help_text="If never booked."
+    )
     file = serializers.FileField(
         write_only=True, required=False, help_text="Their photo, for this case alone."
     )
@@ -76,18 +78,14 @@ class SuspectViewSet(CaseworkViewSet, CreateViewSet):
     def image(self, request: Request, pk: UUID) -> HttpResponse:
         return image_response(self.act.department.id, portrait_of(self.get_object()))
 
-    @extend_schema(request=LooksSerializer)
-    @action(detail=True, methods=["post"])
-    def rate(self, request: Request, pk: UUID) -> Response:
+    @post_action(LooksSerializer)
+    def rate(self, pk: UUID, data: Any) -> UUID:
         """Rate a photo that has no coding, so that fillers can resemble it."""
-        data = valid(LooksSerializer, request)
-        return self.show(suspects.rate_suspect(self.act, suspect=pk, **data))
+        return suspects.rate_suspect(self.act, suspect=pk, **data)
 
-    @extend_schema(request=ReasonSerializer)
-    @action(detail=True, methods=["post"])
-    def clear(self, request: Request, pk: UUID) -> Response:
-        data = valid(ReasonSerializer, request)
-        return self.show(suspects.clear_suspect(self.act, suspect=pk, **data))
+    @post_action(ReasonSerializer)
+    def clear(self, pk: UUID, data: Any) -> UUID:
+        return suspects.clear_suspect(self.act, suspect=pk, **data)
 
     @extend_schema(responses=JPEG)
     @action(detail=True)
@@ -96,17 +94,13 @@ class SuspectViewSet(CaseworkViewSet, CreateViewSet):
         whole = uncropped(suspect_photos.original_of(self.act, pk))
         return HttpResponse(whole, content_type="image/jpeg")
 
-    @extend_schema(request=FramingSerializer)
-    @action(detail=True, methods=["post"])
-    def reframe(self, request: Request, pk: UUID) -> Response:
+    @post_action(FramingSerializer)
+    def reframe(self, pk: UUID, data: Any) -> UUID:
         """Rotate or crop a never-booked suspect's photo."""
-        framing = Framing(**valid(FramingSerializer, request))
-        return self.show(suspect_photos.reframe_photo(self.act, suspect=pk, framing=framing))
+        return suspect_photos.reframe_photo(self.act, suspect=pk, framing=Framing(**data))
 
-    @extend_schema(request=ReplacementSerializer)
-    @action(detail=True, methods=["post"])
-    def replace(self, request: Request, pk: UUID) -> Response:
+    @post_action(ReplacementSerializer)
+    def replace(self, pk: UUID, data: Any) -> UUID:
         """Give a never-booked suspect another photo, which must be rated afresh."""
-        data = valid(ReplacementSerializer, request)
         image = read_image(data.pop("file"))
-        return self.show(suspect_photos.replace_photo(self.act, suspect=pk, image=image, **data))
+        return suspect_photos.replace_photo(self.act, suspect=pk, image=image, **data)

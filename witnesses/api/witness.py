@@ -1,6 +1,7 @@
 """The witness's API. A witness's token works here alone, and a staff token never does."""
 
 from collections.abc import Callable
+from functools import wraps
 from typing import Any
 from uuid import UUID
 
@@ -45,16 +46,24 @@ class IsWitness(BasePermission):
         return isinstance(request.auth, Act)
 
 
-def _step(body: type[BaseSerializer] | None) -> Callable[[Any], Any]:
-    """A POST that answers with the step that follows."""
-    described = extend_schema(request=body, responses=serializers.StepSerializer)
-    return lambda method: described(action(detail=False, methods=["post"])(method))
+def _step(body: type[BaseSerializer] | None) -> Callable[[Callable[..., UUID]], Any]:
+    """A POST that answers with the step that follows. The method gets the valid data."""
 
+    def decorate(method: Callable[..., UUID]) -> Any:
+        @wraps(method)
+        def view(self: "WitnessStepViewSet", request: Request) -> Response:
+            act = self.act
+            assert act.witness_session
+            act.idempotency = idempotency_of(request, act.witness_session)
+            with translation.override(act.language):
+                method(self, **valid(body, request) if body else {})
+            act.idempotency = None
+            return self.step(request)
 
-def _answer_page(act: Act, **answer: Any) -> UUID:
-    if "similar" not in answer:
-        answer["similar"] = steps.saved_ticks(act)
-    return picks.answer_page(act, **answer)
+        described = extend_schema(request=body, responses=serializers.StepSerializer)
+        return described(action(detail=False, methods=["post"])(view))
+
+    return decorate
 
 
 class WitnessStepViewSet(viewsets.ViewSet):
@@ -82,7 +91,11 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @action(detail=False)
     def step(self, request: Request) -> Response:
         """What to put before the witness now. Asking again gives the same."""
-        return self._current_step()
+        step = _STEP.to_representation(steps.current_step(self.act))
+        images = request.build_absolute_uri("../images/")
+        for photo in step["photos"]:
+            photo["image"] = f"{images}{photo['image']}/"
+        return Response(step)
 
     @extend_schema(responses=serializers.QuestionSerializer(many=True))
     @action(detail=False)
@@ -98,69 +111,51 @@ class WitnessStepViewSet(viewsets.ViewSet):
         return image_response(self.act.department.id, steps.image_hash(self.act, id))
 
     @_step(None)
-    def target(self, request: Request) -> Response:
+    def target(self) -> UUID:
         """Start a drill's ten seconds."""
-        return self._do(drills.show_target)
+        return drills.show_target(self.act)
 
     @_step(serializers.LanguageSerializer)
-    def language(self, request: Request) -> Response:
+    def language(self, **data: Any) -> UUID:
         """Change the language, until the instructions are acknowledged."""
-        return self._do(descriptions.choose_language, serializers.LanguageSerializer)
+        return descriptions.choose_language(self.act, **data)
 
     @_step(serializers.StatementSerializer)
-    def statement(self, request: Request) -> Response:
+    def statement(self, **data: Any) -> UUID:
         """The description in the witness's own words, or an addition to it."""
-        return self._do(descriptions.give_statement, serializers.StatementSerializer)
+        return descriptions.give_statement(self.act, **data)
 
     @_step(serializers.AcknowledgementSerializer)
-    def instructions(self, request: Request) -> Response:
-        return self._do(
-            descriptions.acknowledge_instructions, serializers.AcknowledgementSerializer
-        )
+    def instructions(self, **data: Any) -> UUID:
+        return descriptions.acknowledge_instructions(self.act, **data)
 
     @_step(serializers.AnswersSerializer)
-    def answers(self, request: Request) -> Response:
+    def answers(self, **data: Any) -> UUID:
         """Give or change any number of answers."""
-        return self._do(descriptions.give_answers, serializers.AnswersSerializer)
+        return descriptions.give_answers(self.act, **data)
 
     @_step(None)
-    def viewing(self, request: Request) -> Response:
+    def viewing(self) -> UUID:
         """Lock the answers and open the first page of photos, or end a description alone."""
-        return self._do(viewing.start_viewing)
+        return viewing.start_viewing(self.act)
 
     @_step(serializers.MarksSerializer)
-    def similar(self, request: Request) -> Response:
+    def similar(self, **data: Any) -> UUID:
         """Save the "Looks similar" ticks of the open page, which stays open."""
-        return self._do(picks.mark_similar, serializers.MarksSerializer)
+        return picks.mark_similar(self.act, **data)
 
     @_step(serializers.PageAnswerSerializer)
-    def page(self, request: Request) -> Response:
+    def page(self, **data: Any) -> UUID:
         """Answer the open page."""
-        return self._do(_answer_page, serializers.PageAnswerSerializer)
+        if "similar" not in data:
+            data["similar"] = steps.saved_ticks(self.act)
+        return picks.answer_page(self.act, **data)
 
     @_step(None)
-    def resume(self, request: Request) -> Response:
+    def resume(self) -> UUID:
         """Go back to the page that was left unanswered, until confidence is stated."""
-        return self._do(picks.resume_viewing)
+        return picks.resume_viewing(self.act)
 
     @_step(serializers.ConfidenceSerializer)
-    def confidence(self, request: Request) -> Response:
-        return self._do(picks.state_confidence, serializers.ConfidenceSerializer)
-
-    def _do(
-        self, operation: Callable[..., UUID], body: type[BaseSerializer] | None = None
-    ) -> Response:
-        act, request = self.act, self.request
-        assert act.witness_session
-        act.idempotency = idempotency_of(request, act.witness_session)
-        with translation.override(act.language):
-            operation(act, **valid(body, request) if body else {})
-        act.idempotency = None
-        return self._current_step()
-
-    def _current_step(self) -> Response:
-        step = _STEP.to_representation(steps.current_step(self.act))
-        images = self.request.build_absolute_uri("../images/")
-        for photo in step["photos"]:
-            photo["image"] = f"{images}{photo['image']}/"
-        return Response(step)
+    def confidence(self, **data: Any) -> UUID:
+        return picks.state_confidence(self.act, **data)

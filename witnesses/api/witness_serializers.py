@@ -5,12 +5,12 @@ from rest_framework import serializers
 
 from mugshots.api.serializers import ScaleValues
 from web.api.base import Strict
-from witnesses.operations.descriptions import MAX_STATEMENT
+from witnesses.limits import CODE_LENGTH, LONG_TEXT, PARAGRAPH, PERCENT
 from witnesses.terms import Then, Verdict
 
 
 class AdmissionSerializer(Strict):
-    code = serializers.CharField(write_only=True, max_length=40)
+    code = serializers.CharField(write_only=True, max_length=CODE_LENGTH)
     token = serializers.CharField(read_only=True, source="text")
     expires_at = serializers.DateTimeField(read_only=True)
 
@@ -65,7 +65,7 @@ class LanguageSerializer(Strict):
 
 
 class StatementSerializer(Strict):
-    text = serializers.CharField(max_length=MAX_STATEMENT)
+    text = serializers.CharField(max_length=LONG_TEXT)
 
 
 class AcknowledgementSerializer(Strict):
@@ -95,5 +95,5 @@ class PageAnswerSerializer(Strict):
 
 
 class ConfidenceSerializer(Strict):
-    percent = serializers.IntegerField(min_value=0, max_value=100)
-    words = serializers.CharField(max_length=2000)
+    percent = serializers.IntegerField(**PERCENT)
+    words = serializers.CharField(max_length=PARAGRAPH)

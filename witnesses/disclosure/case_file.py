@@ -14,8 +14,9 @@ from ledger.models import Envelope
 from ledger.redaction import replace_texts
 from ledger.typed_text import retyped
 from witnesses.disclosure.redaction import Redaction
-from witnesses.models import Case, Showing, Suspect, Witness, WitnessSession
+from witnesses.models import Case, Perpetrator, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.faces import Face, faces, suspect_faces
+from witnesses.queries.timeline import Narrator
 from witnesses.queries.typed_text import rows_of
 
 Facts = list[tuple[str, str]]
@@ -35,7 +36,7 @@ class CaseFile:
         order: str,
     ) -> None:
         self.act, self.envelopes = act, envelopes
-        self.redacted, self.redaction, self.order = redaction is not None, redaction, order
+        self.redaction, self.order = redaction, order
         instead = redaction.instead if redaction else {}
         self.records = [
             replace(record, event=retyped(record.event, instead))
@@ -61,6 +62,8 @@ class CaseFile:
             self._rows[suspect.id]: self._named(suspect.id, face)
             for suspect, face in suspect_faces(case, unseal=bool(order))
         }
+        names, roles = {each.id: each.name for each in self.witnesses}, self.every(Perpetrator)
+        self.narrator = Narrator(self.case, names, roles, self.suspects, unseal=bool(order))
 
     def every(self, model: type[R]) -> list[R]:
         """The case's rows of one kind, oldest first. A query would give the text unredacted."""
@@ -71,9 +74,12 @@ class CaseFile:
         typed = face.name and not face.offender
         return replace(face, name=self._rows[id].name) if typed else face
 
-    @property
-    def images(self) -> set[str]:
-        return {s.sha256 for s in self.showings if s.sha256 and not self.faces[s.photo].withheld}
+    def face_in(self, showing: Showing) -> Face:
+        return self.faces[showing.photo].as_shown(showing.sha256)
+
+    def image_of(self, showing: Showing) -> str:
+        """The hash of the very image that was shown, or "" for the placeholder."""
+        return "" if self.face_in(showing).withheld else showing.sha256
 
     def own(self, session: WitnessSession, kind: type) -> list[Any]:
         return [r for r in self.records if r.stream == session.id and isinstance(r.event, kind)]

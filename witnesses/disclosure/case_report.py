@@ -4,17 +4,16 @@ from typing import Any
 
 from accounts.queries import history_entries
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
+from witnesses.disclosure.redaction import Redaction
 from witnesses.disclosure.session_report import session_report
 from witnesses.events.redactions import TextRedacted
 from witnesses.models import Override, Perpetrator, Suspect
-from witnesses.queries.adjudications import standing_of
-from witnesses.queries.timeline import DETAIL, Narrator
+from witnesses.queries.adjudications import latest_finding
+from witnesses.queries.timeline import DETAIL
 
 
 def case_report(file: CaseFile) -> dict[str, Any]:
     case, roles = file.case, file.every(Perpetrator)
-    witnesses = {witness.id: witness.name for witness in file.witnesses}
-    narrator = Narrator(case, witnesses, roles, file.suspects, unseal=bool(file.order))
     clock = f", {case.occurred_time:%H:%M}" if case.occurred_time else ""
     about = {
         "Offence": case.offence,
@@ -27,7 +26,7 @@ def case_report(file: CaseFile) -> dict[str, Any]:
     export = {
         "Exported": f"{file.when(file.act.at)} by {file.act.user or 'Mugbook'}",
         "Times": f"All times are in the zone {file.act.department.time_zone}.",
-        "Redaction": "Witnesses’ names and contact details are hidden." * file.redacted,
+        "Redaction": _hidden(file.redaction) if file.redaction else "",
         "Sealed photos": file.order and f"Disclosed under the order “{file.order}”.",
     }
     return {
@@ -45,14 +44,19 @@ def case_report(file: CaseFile) -> dict[str, Any]:
             ]
             for suspect, face in file.suspects.items()
         ],
-        "overrides": [_override(file, narrator, each) for each in file.every(Override)],
+        "overrides": [_override(file, each) for each in file.every(Override)],
         "sessions": [session_report(file, session) for session in file.sessions],
-        "timeline": _timeline(file, narrator),
+        "timeline": _timeline(file),
     }
 
 
+def _hidden(redaction: Redaction) -> str:
+    more = " So are further words that the exporting officer chose." * bool(redaction.words)
+    return f"Witnesses’ names and contact details are hidden.{more}"
+
+
 def _role(suspect: Suspect) -> str:
-    found = str(standing_of(suspect.perpetrator, [suspect.person]))
+    found = str(latest_finding(suspect.perpetrator, [suspect.person]))
     return f"{suspect.perpetrator}{f' (found later: {found.lower()})' * bool(found)}"
 
 
@@ -64,17 +68,18 @@ def _redactions(file: CaseFile) -> Facts:
     ]
 
 
-def _timeline(file: CaseFile, narrator: Narrator) -> list[list[str]]:
+def _timeline(file: CaseFile) -> list[list[str]]:
     numbers = {session.id: str(n) for n, session in enumerate(file.sessions, start=1)}
     said = {
-        r.position: narrator.sentence(r, brief=r.event.event_type in DETAIL) for r in file.records
+        r.position: file.narrator.sentence(r, brief=r.event.event_type in DETAIL)
+        for r in file.records
     }
     return [
         [
             str(e.position),
             file.when(told.at),
             numbers.get(e.stream, ""),
-            narrator.who(e, told.who),
+            file.narrator.who(e, told.who),
             said.get(e.position, told.sentence),
         ]
         for e, told in zip(
@@ -83,7 +88,7 @@ def _timeline(file: CaseFile, narrator: Narrator) -> list[list[str]]:
     ]
 
 
-def _override(file: CaseFile, narrator: Narrator, override: Override) -> Facts:
+def _override(file: CaseFile, override: Override) -> Facts:
     decided = override.decided_at and (
         f"{override.get_decision_display()} by {override.decided_by or 'Mugbook'}, "
         f"{file.when(override.decided_at)}: “{override.decision_reason}”"
@@ -94,7 +99,7 @@ def _override(file: CaseFile, narrator: Narrator, override: Override) -> Facts:
         {
             "To allow": override.get_kind_display(),
             "Witness": override.witness.name,
-            "For": narrator.override_for(override),
+            "For": file.narrator.override_for(override),
             "Requested": f"{asked}: “{override.reason}”",
             "Decision": decided or "None",
             "Used": used or "No",

@@ -15,32 +15,23 @@ from mugshots.images import placeholder
 # Its own fonts cover Europe's scripts, and the system's stand in for any other.
 _COMPILE = """
 import sys, typst
-source, timestamp = sys.argv[1].encode(), int(sys.argv[2])
-sys.stdout.buffer.write(typst.compile(source, root="/dev", timestamp=timestamp))
-"""
-# The report and its photos are one file with no name, on standard input, so that a process that
-# is killed leaves nothing behind. These stand in for Typst's functions that read named files.
-_READING = """
-#let input = read("/stdin", encoding: none)
-#let index = json(input.slice({start}))
-#let json(name) = std.json(input.slice(..index.at(name)))
-#let image(name, ..options) = std.image(input.slice(..index.at(name)), ..options)
+source, start, timestamp = sys.argv[1].encode(), sys.argv[2], int(sys.argv[3])
+pdf = typst.compile(source, root="/dev", sys_inputs={"start": start}, timestamp=timestamp)
+sys.stdout.buffer.write(pdf)
 """
 
 
 def render(report: Mapping[str, Any], images: Mapping[str, bytes], at: datetime) -> bytes:
-    contents = {
-        f"{name}.jpg": each for name, each in {**images, "placeholder": placeholder()}.items()
-    }
-    contents["report.json"] = json.dumps(report).encode()
+    """The photos and then the report go in one file with no name, so a kill leaves none behind."""
+    source = files(__package__).joinpath("report.typ").read_text("utf-8")
     with TemporaryFile() as file:
-        index = {
-            name: (file.tell(), file.tell() + file.write(each)) for name, each in contents.items()
+        spans = {
+            sha256: (file.tell(), file.tell() + file.write(content))
+            for sha256, content in {**images, "": placeholder()}.items()
         }
-        source = _READING.format(start=file.tell())
-        source += files(__package__).joinpath("report.typ").read_text("utf-8")
-        file.write(json.dumps(index).encode())
+        arguments = [source, str(file.tell()), str(int(at.timestamp()))]
+        file.write(json.dumps({**report, "images": spans}).encode())
         file.seek(0)
-        command = [sys.executable, "-c", _COMPILE, source, str(int(at.timestamp()))]
+        command = [sys.executable, "-c", _COMPILE, *arguments]
         # Errors are captured too, because one may quote the report, and logs hold no names.
         return subprocess.run(command, stdin=file, check=True, capture_output=True).stdout

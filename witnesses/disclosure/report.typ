@@ -1,4 +1,6 @@
-#let report = json("report.json")
+// Standard input holds the photos, and then the report, which gives the span of each.
+#let input = read("/stdin", encoding: none)
+#let report = json(input.slice(int(sys.inputs.start)))
 #let navy = rgb("#14304f")
 #let quiet = rgb("#526070")
 #let rule = 0.4pt + rgb("#c3ccd8")
@@ -31,7 +33,7 @@
     (paint: navy, thickness: 3pt, dash: if each.picked { none } else { "dashed" })
   }
   set par(spacing: 0.6em, leading: 0.4em)
-  box(stroke: frame, outset: if each.mark == "" { 0pt } else { 2.5pt }, image(each.image + ".jpg", width: 100%, alt: "Photo " + str(each.place)))
+  box(stroke: frame, outset: if each.mark == "" { 0pt } else { 2.5pt }, image(input.slice(..report.images.at(each.image)), width: 100%, alt: "Photo " + str(each.place)))
   set text(9pt)
   par[*#each.place* #h(0.3em) #small(each.role) #h(1fr) #text(6.5pt, font: "DejaVu Sans Mono", fill: quiet, each.hash)]
   if each.mark != "" { par(text(fill: navy, weight: "bold", each.mark)) }

@@ -2,18 +2,16 @@
 
 from datetime import datetime
 from typing import Any
-from uuid import UUID
 
+from mugshots.events.catalogue import CatalogueEntry
 from retrieval.filters import SearchFilters
 from witnesses.disclosure.case_file import CaseFile, Facts, language_name
 from witnesses.events.adjudications import Adjudicated
 from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged
 from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
+from witnesses.instructions import question_wording
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
 from witnesses.queries import session_wording
-from witnesses.queries.adjudications import finding_in_words
-from witnesses.queries.faces import Face, face_in
-from witnesses.steps import worded
 from witnesses.terms import Stage, Verdict
 
 
@@ -77,17 +75,9 @@ def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> F
             ("Confidence", f"{stated.event.percent} of 100, {when}: “{stated.event.words}”")
         )
     for found in file.own(session, Adjudicated):
-        person, role = found.event.offender, str(session.perpetrator)
-        face = _face(file, session, person) if person else None
-        said = found.event.sentence_for(finding_in_words(found.event.finding, face, role))
+        said = file.narrator.sentence(found, brief=True)
         facts.append(("Found later", f"{file.when(found.at)}. {said}"))
     return facts
-
-
-def _face(file: CaseFile, session: WitnessSession, person: UUID) -> Face:
-    """The name of someone never booked was typed, so it is taken as the file gives it."""
-    unbooked = {suspect.id: face for suspect, face in file.suspects.items()}
-    return unbooked.get(person) or face_in(session, person, unseal=bool(file.order))
 
 
 def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
@@ -134,26 +124,22 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
             f"{covered.uncoded:,} had no coding and could not be covered.{seen}",
             "Gallery as at": f"Ledger position {result.position:,}",
         }
-    as_asked = {
-        feature: WitnessSession(catalogue=session.catalogue, language=language)
-        for feature, language in _languages_of_answers(file, session).items()
-    }
-    asked = [
-        (worded(as_asked[q["feature"]], q["feature"]), q) for q in search.questions if q["answered"]
-    ]
+    entries, languages = session.catalogue.entries, _languages_of_answers(file, session)
     return {
         "title": "Answers" if search.number == 1 else "Answers revised after seeing photos",
         "facts": list(facts.items()),
         "answers": [
-            [
-                put.text,
-                put.low,
-                put.high,
-                f"{q['value'] or 'Don’t know'}{' (certain)' * q['certain']}",
-            ]
-            for put, q in asked
+            _answer(entries[q["feature"]], languages[q["feature"]], q)
+            for q in search.questions
+            if q["answered"]
         ],
     }
+
+
+def _answer(entry: CatalogueEntry, language: str, question: dict[str, Any]) -> list[str]:
+    _, text, low, high = question_wording(entry, language)
+    value = question["value"] or "Don’t know"
+    return [text, low, high, f"{value}{' (certain)' * question['certain']}"]
 
 
 def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, str]:
@@ -179,7 +165,7 @@ def _page(file: CaseFile, page: Page, lineup: Lineup | None) -> dict[str, Any]:
 
 def _photo(file: CaseFile, showing: Showing, lineup: Lineup | None) -> dict[str, Any]:
     """Only a suspect or a lead is named: the others are no part of the case."""
-    face = file.faces[showing.photo].as_shown(showing.sha256)
+    face, image = file.face_in(showing), file.image_of(showing)
     if lineup:
         is_suspect = showing.photo == lineup.members[0].photo
         role, name = ("Suspect", face.name) if is_suspect else ("Filler", "")
@@ -187,10 +173,10 @@ def _photo(file: CaseFile, showing: Showing, lineup: Lineup | None) -> dict[str,
         role, name = f"Rank {showing.rank}", face.name if showing.verdict else ""
     return {
         "place": showing.place,
-        "image": "placeholder" if face.withheld or not showing.sha256 else showing.sha256,
+        "image": image,
         "mark": Verdict(showing.verdict).label if showing.verdict else "",
         "picked": showing.verdict == Verdict.PICKED,
         "role": role,
         "name": face.withheld or name,
-        "hash": "" if face.withheld else showing.sha256[:10],
+        "hash": image[:10],
     }

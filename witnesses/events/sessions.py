@@ -90,7 +90,7 @@ class PaperDescriptionRecorded(Event, name="witnesses.paper_description_recorded
         when = "after" if self.after_photos else "before"
         return (
             f"A description was entered from paper. {self.taken_by} took it, "
-            f"{when} the witness had seen any photo."
+            f"{when} the witness had seen photos."
         )
 
 

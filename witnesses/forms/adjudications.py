@@ -9,7 +9,7 @@ from django.urls import reverse
 from accounts.acts import Act
 from mugshots.queries import same_people
 from witnesses.forms.fields import paragraph
-from witnesses.forms.people import BookingNumberForm, with_face
+from witnesses.forms.suspects import BookingNumberForm, with_face
 from witnesses.models import Case, WitnessSession
 from witnesses.queries.faces import (
     PersonShown,

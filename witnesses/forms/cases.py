@@ -9,12 +9,8 @@ from accounts.models import User
 from accounts.roles import Right
 from web.forms import OperationForm
 from witnesses.events.cases import CaseDetails, WitnessDetails
-from witnesses.forms.fields import (
-    date_input,
-    paragraph,
-    yes_or_no,
-)
-from witnesses.forms.people import suspect_choices, with_face
+from witnesses.forms.fields import date_input, paragraph, yes_or_no
+from witnesses.forms.suspects import suspect_choices, with_face
 from witnesses.models import Case, Perpetrator, Witness
 from witnesses.terms import Waiver
 

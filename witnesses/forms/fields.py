@@ -11,6 +11,7 @@ from django.utils.safestring import SafeString
 from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
 from mugshots.events.catalogue import CatalogueEntry
 from web.forms import OperationForm
+from witnesses.limits import PARAGRAPH
 from witnesses.models import Case
 
 UNKNOWN = "unknown"
@@ -21,7 +22,7 @@ def date_input() -> forms.DateInput:
 
 
 def paragraph(**options: Any) -> forms.CharField:
-    return forms.CharField(max_length=2000, widget=forms.Textarea({"rows": 3}), **options)
+    return forms.CharField(max_length=PARAGRAPH, widget=forms.Textarea({"rows": 3}), **options)
 
 
 def yes_or_no(label: str, **options: Any) -> forms.TypedChoiceField:

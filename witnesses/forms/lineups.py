@@ -4,11 +4,10 @@ from uuid import UUID
 from django import forms
 
 from web.forms import OperationForm
-from witnesses.forms.fields import (
-    paragraph,
-)
-from witnesses.forms.people import suspect_choices, with_face
+from witnesses.forms.fields import paragraph
 from witnesses.forms.sessions import ConditionsForm
+from witnesses.forms.suspects import suspect_choices, with_face
+from witnesses.limits import PERCENT, SECONDS_TO_DECIDE
 from witnesses.models import Case
 from witnesses.terms import Verdict
 
@@ -42,10 +41,10 @@ class PaperResultForm(OperationForm):
     )
     picked = forms.IntegerField(label="Number of the photo, if they picked one", required=False)
     words = paragraph(label="How sure they are, in their own words")
-    percent = forms.IntegerField(label="And from 0 to 100", min_value=0, max_value=100)
+    percent = forms.IntegerField(label="And from 0 to 100", **PERCENT)
     answered_at = _written_time("Date and time written under the answer")
     seconds = forms.IntegerField(
-        label="Seconds taken, if timed", min_value=0, max_value=86_400, required=False
+        label="Seconds taken, if timed", required=False, **SECONDS_TO_DECIDE
     )
 
 

@@ -6,6 +6,7 @@ from accounts.acts import Act
 from accounts.roles import Right
 from web.forms import OperationForm
 from witnesses.forms.fields import LinesField
+from witnesses.limits import SHORT_TEXT
 
 
 class PackForm(OperationForm):
@@ -16,7 +17,7 @@ class PackForm(OperationForm):
     )
     order = forms.CharField(
         label="Order to disclose sealed photos",
-        max_length=200,
+        max_length=SHORT_TEXT,
         required=False,
         help_text="Its reference, if there is one. Without it, a sealed photo is a placeholder.",
     )

@@ -5,6 +5,7 @@ from django import forms
 
 from web.forms import OperationForm
 from witnesses.forms.fields import LinesField, paragraph
+from witnesses.limits import SHORT_TEXT
 from witnesses.queries.redactions import Mention
 
 BLACK_OUT, KEEP = "black_out", "keep"
@@ -13,7 +14,7 @@ BLACK_OUT, KEEP = "black_out", "keep"
 class RedactionForm(OperationForm):
     """No choice is made in advance: a namesake or a plain word may be among the mentions."""
 
-    reference = forms.CharField(label="The expungement order’s reference", max_length=200)
+    reference = forms.CharField(label="The expungement order’s reference", max_length=SHORT_TEXT)
     words = LinesField(
         label="Other words that name the person",
         help_text="A nickname or a misspelling, one on each line. They are not stored.",

@@ -7,14 +7,8 @@ from mugshots.events.records import Mark
 from retrieval.filters import SearchFilters
 from web.forms import OperationForm
 from witnesses.events.sessions import Conditions
-from witnesses.forms.fields import (
-    PerpetratorForm,
-    ScalesForm,
-    date_input,
-    paragraph,
-    yes_or_no,
-)
-from witnesses.operations.descriptions import MAX_STATEMENT
+from witnesses.forms.fields import PerpetratorForm, ScalesForm, date_input, paragraph, yes_or_no
+from witnesses.limits import AGE, HEIGHT_CM, LONG_TEXT, PARAGRAPH, SHORT_TEXT
 from witnesses.operations.drills import ABSENT_EVERY, MAX_DELAY_SECONDS
 from witnesses.terms import Familiarity
 
@@ -33,15 +27,17 @@ class ConditionsForm(OperationForm):
     familiarity = forms.ChoiceField(
         label="Who was the person to the witness?", choices=Familiarity, widget=forms.RadioSelect
     )
-    present = forms.CharField(label="Who is present?", max_length=2000)
-    interpreter = forms.CharField(label="Interpreter, if any", max_length=2000, required=False)
+    present = forms.CharField(label="Who is present?", max_length=PARAGRAPH)
+    interpreter = forms.CharField(label="Interpreter, if any", max_length=PARAGRAPH, required=False)
     blind = yes_or_no(
         "Is the administrator blind?", help_text="They do not know whom the police suspect."
     )
-    why_not_blind = forms.CharField(label="If not, why not?", max_length=2000, required=False)
-    recording = forms.CharField(label="Reference of the recording", max_length=2000, required=False)
+    why_not_blind = forms.CharField(label="If not, why not?", max_length=PARAGRAPH, required=False)
+    recording = forms.CharField(
+        label="Reference of the recording", max_length=PARAGRAPH, required=False
+    )
     why_no_recording = forms.CharField(
-        label="If there is none, why not?", max_length=2000, required=False
+        label="If there is none, why not?", max_length=PARAGRAPH, required=False
     )
 
     @property
@@ -65,10 +61,10 @@ class DescriptionForm(PerpetratorForm):
 class PaperDescriptionForm(ScalesForm):
     text = forms.CharField(
         label="The witness’s own words",
-        max_length=MAX_STATEMENT,
+        max_length=LONG_TEXT,
         widget=forms.Textarea({"rows": 5}),
     )
-    taken_by = forms.CharField(max_length=200)
+    taken_by = forms.CharField(max_length=SHORT_TEXT)
     taken_at = forms.DateTimeField(widget=forms.DateTimeInput({"type": "datetime-local"}))
     after_photos = yes_or_no("Had the witness already seen any photo, here or elsewhere?")
 
@@ -80,14 +76,10 @@ class PaperDescriptionForm(ScalesForm):
 
 class FiltersForm(OperationForm):
     sex = forms.ChoiceField(choices=[("", "Any"), ("M", "Male"), ("F", "Female")], required=False)
-    age_from = forms.IntegerField(
-        label="Age at the incident, from", min_value=0, max_value=120, required=False
-    )
-    age_to = forms.IntegerField(label="Age, to", min_value=0, max_value=120, required=False)
-    height_from = forms.IntegerField(
-        label="Height in cm, from", min_value=50, max_value=250, required=False
-    )
-    height_to = forms.IntegerField(label="Height, to", min_value=50, max_value=250, required=False)
+    age_from = forms.IntegerField(label="Age at the incident, from", required=False, **AGE)
+    age_to = forms.IntegerField(label="Age, to", required=False, **AGE)
+    height_from = forms.IntegerField(label="Height in cm, from", required=False, **HEIGHT_CM)
+    height_to = forms.IntegerField(label="Height, to", required=False, **HEIGHT_CM)
     booked_from = forms.DateField(widget=date_input(), required=False)
     booked_to = forms.DateField(widget=date_input(), required=False)
     marks = forms.MultipleChoiceField(

@@ -1,10 +1,78 @@
-from django import forms
+"""Forms that act on a suspect. Each shows their name and face before anything is saved."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+from uuid import UUID
+
+from django import forms
+from django.template.loader import render_to_string
+
+from accounts.acts import Act
+from accounts.models import Access
+from accounts.operations import log_access
+from mugshots import people_search
 from mugshots.images import FORMAT_NAMES
-from mugshots.models import Sex
+from mugshots.models import Booking, Sex
 from web.forms import OperationForm
-from witnesses.forms.fields import PerpetratorForm, ScalesForm, paragraph
-from witnesses.forms.people import BookingNumberForm
+from witnesses.forms.fields import InCaseForm, PerpetratorForm, ScalesForm, paragraph
+from witnesses.limits import SHORT_TEXT
+from witnesses.models import Case
+from witnesses.queries.adjudications import suspects_of
+from witnesses.queries.faces import PersonShown, person_of, suspect_person
+
+
+def with_face(person: PersonShown) -> str:
+    """For a choice's label, or a field's hint."""
+    return render_to_string("witnesses/person.html", {"person": person})
+
+
+def suspect_choices(case: Case) -> Iterator[tuple[UUID, PersonShown]]:
+    """Those of whom a lineup can be built, each with what has since proved true of them."""
+    for suspect, face, standing in suspects_of(case):
+        if not (suspect.cleared or face.withheld):
+            person = suspect_person(suspect)
+            yield suspect.id, replace(person, note=f"{person.note}. {standing}".strip())
+
+
+class BookingNumberForm(InCaseForm):
+    """Its field `offender` takes a booking number, and gives the person's id.
+
+    A slip in a number names a stranger, so the form comes back once to show who it is.
+    """
+
+    shown = forms.UUIDField(widget=forms.HiddenInput, required=False)
+
+    def __init__(self, *args: Any, act: Act, **kwargs: Any) -> None:
+        self.act = act
+        super().__init__(*args, **kwargs)
+        self.found = self._look_up(self["offender"].value() or "")
+        self.checked = self.found is None or self.data.get("shown") == str(self.found)
+        if self.found:
+            log_access(act, what=Access.What.READ, subject=self.found, case=self.case.id)
+            self["offender"].help_text = with_face(person_of(self.case, self.found))
+            self.initial["shown"] = self.found
+            if self.is_bound:
+                self.data = self.data.copy()  # type: ignore[attr-defined]
+                self.data["shown"] = str(self.found)
+
+    def _look_up(self, number: str) -> UUID | None:
+        bookings = people_search.numbered(self.act.department.id, number.replace("\0", ""))
+        found = Booking.objects.filter(id__in=bookings).first() if number.strip() else None
+        return found.offender_id if found else None
+
+    def clean_offender(self) -> UUID | None:
+        if self.cleaned_data["offender"] and not self.found:
+            raise forms.ValidationError("There is no booking with this number.")
+        if not self.checked:
+            raise forms.ValidationError(
+                "Nothing is saved yet. If this is the right person, send the form again."
+            )
+        return self.found
+
+    @property
+    def arguments(self) -> dict[str, Any]:
+        return {name: value for name, value in super().arguments.items() if name != "shown"}
 
 
 class SuspectForm(BookingNumberForm, PerpetratorForm):
@@ -15,7 +83,7 @@ class SuspectForm(BookingNumberForm, PerpetratorForm):
         help_text="Of any of their bookings. You will be shown who it is before anything is saved.",
     )
     name = forms.CharField(
-        label="Or, if they were never booked: name", max_length=200, required=False
+        label="Or, if they were never booked: name", max_length=SHORT_TEXT, required=False
     )
     sex = forms.ChoiceField(choices=[("", "Not recorded"), *Sex.choices], required=False)
     file = forms.FileField(

@@ -4,14 +4,14 @@ from django.utils.translation import gettext_lazy as _
 from mugshots.core.scale import HIGHEST, LOWEST
 from web.forms import OperationForm
 from witnesses.forms.fields import UNKNOWN
-from witnesses.operations.descriptions import MAX_STATEMENT
+from witnesses.limits import CODE_LENGTH, LONG_TEXT, PARAGRAPH, PERCENT
 from witnesses.terms import Then, Verdict
 
 
 class CodeForm(OperationForm):
     code = forms.CharField(
         label=_("Code from the officer"),
-        max_length=40,
+        max_length=CODE_LENGTH,
         widget=forms.TextInput({"autocomplete": "off", "autocapitalize": "characters"}),
     )
 
@@ -19,7 +19,7 @@ class CodeForm(OperationForm):
 class StatementForm(OperationForm):
     text = forms.CharField(
         label=_("What do you remember about how they looked?"),
-        max_length=MAX_STATEMENT,
+        max_length=LONG_TEXT,
         widget=forms.Textarea({"rows": 7, "autocomplete": "off"}),
         error_messages={"required": _("Write what you remember, even if it is only a little.")},
     )
@@ -69,7 +69,7 @@ class PageForm(OperationForm):
 class UnsentForm(OperationForm):
     """Each screen sends the fields that it has: an addition, a certainty, or a page's ticks."""
 
-    text = forms.CharField(max_length=MAX_STATEMENT, required=False)
+    text = forms.CharField(max_length=LONG_TEXT, required=False)
     answered = forms.CharField(strip=False, required=False)
     certain = forms.BooleanField(required=False)
     number = forms.IntegerField(required=False)
@@ -80,7 +80,7 @@ class UnsentForm(OperationForm):
 class ConfidenceForm(OperationForm):
     words = forms.CharField(
         label=_("In your own words, how sure are you?"),
-        max_length=2000,
+        max_length=PARAGRAPH,
         widget=forms.Textarea({"rows": 3, "autocomplete": "off"}),
         error_messages={"required": _("Say how sure you are, even in a word or two.")},
     )
@@ -88,8 +88,7 @@ class ConfidenceForm(OperationForm):
     percent = forms.IntegerField(
         label=_("And as a number from 0 to 100?"),
         help_text=_("0 means not sure at all. 100 means completely sure."),
-        min_value=0,
-        max_value=100,
+        **PERCENT,
         widget=forms.NumberInput({"inputmode": "numeric", "autocomplete": "off"}),
         error_messages=dict.fromkeys(
             ("required", "invalid", "min_value", "max_value"),

@@ -5,18 +5,19 @@ from django.urls import reverse
 
 from accounts.models import DepartmentRecord, User
 from ledger.redaction import BLOCK
+from witnesses.limits import LONG_TEXT, SHORT_TEXT
 from witnesses.terms import Status
 
 
 class Case(DepartmentRecord):
     number = models.CharField("case number", max_length=100)
-    offence = models.CharField(max_length=200)
+    offence = models.CharField(max_length=SHORT_TEXT)
     occurred_on = models.DateField(
         "date of the incident", help_text="Witnesses see each person's photo nearest this date."
     )
     occurred_time = models.TimeField("time of the incident", null=True, blank=True)
-    place = models.CharField(max_length=200, blank=True)
-    summary = models.TextField(max_length=10_000, blank=True)
+    place = models.CharField(max_length=SHORT_TEXT, blank=True)
+    summary = models.TextField(max_length=LONG_TEXT, blank=True)
     logged_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     status = models.CharField(max_length=16, choices=Status, default=Status.OPEN)
     officers = ArrayField(models.UUIDField())
@@ -62,7 +63,7 @@ class Perpetrator(DepartmentRecord):
 
 class Witness(DepartmentRecord):
     case = models.ForeignKey(Case, models.PROTECT, related_name="witnesses")
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=SHORT_TEXT)
     contact = models.CharField("contact details", max_length=500, blank=True)
     language = models.CharField(max_length=8, choices=settings.LANGUAGES, default="en")
 

@@ -5,6 +5,7 @@ from django.urls import reverse
 from accounts.models import Department, DepartmentRecord
 from witnesses.events.lineups import Loss, losses_in_words
 from witnesses.events.viewings import Shown
+from witnesses.limits import PARAGRAPH
 from witnesses.models.cases import Case, Witness
 from witnesses.models.sessions import WitnessSession
 from witnesses.models.suspects import Suspect
@@ -17,7 +18,7 @@ class Lineup(DepartmentRecord):
     case = models.ForeignKey(Case, models.PROTECT, related_name="lineups")
     witness = models.ForeignKey(Witness, models.PROTECT, related_name="lineups")
     suspect = models.ForeignKey(Suspect, models.PROTECT, related_name="lineups")
-    grounds = models.TextField(max_length=2000)
+    grounds = models.TextField(max_length=PARAGRAPH)
     mode = models.CharField(max_length=16, choices=Department.Lineup)
     description = models.JSONField()
     suspect_photo = models.JSONField()
@@ -58,11 +59,6 @@ class Lineup(DepartmentRecord):
     @property
     def is_draft(self) -> bool:
         return self.session_id is None and not self.discarded
-
-    @property
-    def has_ended(self) -> bool:
-        """Until then staff see neither the order nor the outcome."""
-        return bool(self.session and self.session.is_closed)
 
     @property
     def is_void(self) -> bool:

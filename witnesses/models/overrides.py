@@ -1,6 +1,7 @@
 from django.db import models
 
 from accounts.models import DepartmentRecord, User
+from witnesses.limits import PARAGRAPH
 from witnesses.models.cases import Case, Witness
 from witnesses.models.sessions import WitnessSession
 from witnesses.models.suspects import Suspect
@@ -15,12 +16,12 @@ class Override(DepartmentRecord):
     kind = models.CharField(max_length=16, choices=Waiver)
     # Whose lineup it is for. None for a viewing.
     suspect = models.ForeignKey(Suspect, models.PROTECT, null=True, related_name="+")
-    reason = models.TextField(max_length=2000)
+    reason = models.TextField(max_length=PARAGRAPH)
     requested_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decision = models.CharField(max_length=16, choices=Decision, default=Decision.PENDING)
     decided_by = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")
     decided_at = models.DateTimeField(null=True)
-    decision_reason = models.TextField("supervisor's reason", max_length=2000)
+    decision_reason = models.TextField("supervisor's reason", max_length=PARAGRAPH)
     session = models.ForeignKey(WitnessSession, models.PROTECT, null=True, related_name="overrides")
 
     def __str__(self) -> str:

@@ -1,6 +1,5 @@
 from datetime import UTC, datetime, timedelta
 from typing import Any
-from uuid import UUID
 
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
@@ -9,20 +8,13 @@ from django.urls import reverse
 from django.utils.functional import cached_property
 
 from accounts.models import DepartmentRecord, between
-from ledger.postgres import load
 from mugshots.models import Catalogue
 from retrieval.filters import SearchFilters
 from retrieval.results import Result
 from witnesses.events.sessions import Conditions
+from witnesses.limits import PARAGRAPH
 from witnesses.models.cases import Case, Perpetrator, Witness
-from witnesses.terms import (
-    CLOSED,
-    Finding,
-    Kind,
-    Outcome,
-    Stage,
-    Verdict,
-)
+from witnesses.terms import CLOSED, Finding, Kind, Outcome, Stage, Verdict
 
 EXPOSURE = timedelta(seconds=10)
 
@@ -67,12 +59,12 @@ class WitnessSession(DepartmentRecord):
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
     picked = models.UUIDField(null=True)
     confidence = models.PositiveSmallIntegerField(null=True, validators=between(0, 100))
-    confidence_words = models.TextField("confidence in their own words", max_length=2000)
+    confidence_words = models.TextField("confidence in their own words", max_length=PARAGRAPH)
     closed_at = models.DateTimeField(null=True)
 
     finding = models.CharField(max_length=16, choices=Finding, blank=True)
     finding_about = models.UUIDField(null=True)
-    basis = models.TextField(max_length=2000)
+    basis = models.TextField(max_length=PARAGRAPH)
     independent = models.BooleanField(default=False)
     # Who was really described: a drill's target, or someone confirmed independently of the pick.
     target = models.UUIDField(null=True)
@@ -163,7 +155,7 @@ class WitnessSession(DepartmentRecord):
     @cached_property
     def search(self) -> "Search":
         """The current one. Each revision of the answers starts another. A lineup has none."""
-        return Search.latest_of(self.id)
+        return self.searches.latest("number")
 
 
 class Search(DepartmentRecord):
@@ -180,13 +172,6 @@ class Search(DepartmentRecord):
 
     class Meta(DepartmentRecord.Meta):
         verbose_name_plural = "searches"
-
-    @staticmethod
-    def latest_of(session: UUID) -> "Search":
-        found = load(Search, "session_id = %s ORDER BY number DESC LIMIT 1", session)
-        if found is None:
-            raise Search.DoesNotExist
-        return found
 
     @property
     def answers(self) -> dict[str, int]:

@@ -5,16 +5,17 @@ from django.db import models
 
 from accounts.models import DepartmentRecord
 from mugshots.models import Sex
+from witnesses.limits import PARAGRAPH, SHORT_TEXT
 from witnesses.models.cases import Case, Perpetrator
 
 
 class Suspect(DepartmentRecord):
     case = models.ForeignKey(Case, models.PROTECT, related_name="suspects")
     perpetrator = models.ForeignKey(Perpetrator, models.PROTECT, related_name="suspects")
-    grounds = models.TextField(max_length=2000)
+    grounds = models.TextField(max_length=PARAGRAPH)
     offender = models.UUIDField(null=True, db_index=True)
     # For someone never booked. No Photo row exists, so no search can reach the image.
-    name = models.CharField(max_length=200)
+    name = models.CharField(max_length=SHORT_TEXT)
     sex = models.CharField(max_length=1, choices=Sex, blank=True)
     original_sha256 = models.CharField(max_length=64)
     shown_sha256 = models.CharField(max_length=64)

@@ -11,7 +11,7 @@ from witnesses.events.adjudications import Adjudicated
 from witnesses.models import Suspect, WitnessSession
 from witnesses.queries.access import find
 from witnesses.queries.faces import put_forward
-from witnesses.queries.obstacles import Obstacle, refuse
+from witnesses.queries.obstacles import Obstacle, about_session, refuse
 from witnesses.terms import CLOSED, Finding
 
 
@@ -19,9 +19,8 @@ def adjudication_obstacles(session: WitnessSession) -> Iterator[Obstacle]:
     if session.perpetrator_id is None:
         yield Obstacle("A drill's truth is known from the start.")
     elif not session.is_closed:
-        yield Obstacle(
-            "A witness session can be adjudicated only after it has ended.",
-            {"Open the session": session.get_absolute_url()},
+        yield about_session(
+            "A witness session can be adjudicated only after it has ended.", session
         )
 
 

@@ -1,8 +1,6 @@
 from collections.abc import Collection, Iterator
 from uuid import UUID
 
-from django.urls import reverse
-
 from accounts.acts import Act, operation
 from accounts.models import User
 from accounts.roles import Right
@@ -24,10 +22,10 @@ from witnesses.events.cases import (
     WitnessDetails,
 )
 from witnesses.events.sessions import ConditionsRecorded, IncidentCorrected, LanguageCorrected
+from witnesses.limits import checked_text
 from witnesses.models import Case, Perpetrator, Witness
-from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
-from witnesses.queries.obstacles import Obstacle, if_closed, refuse
+from witnesses.queries.obstacles import Obstacle, if_closed, refuse, resume_or_abandon
 from witnesses.queries.session_wording import hours_since
 from witnesses.terms import CLOSED
 
@@ -89,13 +87,10 @@ def closing_obstacles(case: Case) -> Iterator[Obstacle]:
         yield Obstacle("This case is already closed.")
     for session in case.sessions.exclude(stage__in=CLOSED).order_by("position"):
         assert session.witness
-        yield Obstacle(
-            f"{session.witness.name}’s {session.kind} is still open. Finish or abandon it first.",
-            {
-                "Resume it": session.get_absolute_url(),
-                "Abandon it": reverse("abandon", args=[session.id]),
-            },
+        problem = (
+            f"{session.witness.name}’s {session.kind} is still open. Finish or abandon it first."
         )
+        yield resume_or_abandon(problem, session)
 
 
 @operation(Right.WORK_CASES)

@@ -10,22 +10,16 @@ from django.db import transaction
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act
-from accounts.models import Department
 from accounts.operations.tokens import digest
 from ledger import store
-from ledger.postgres import load, prepared
 from ledger.refusals import Conflict, Invalid
 from witnesses.events.sessions import CodeIssued, SessionResumed, WitnessAdmitted
-from witnesses.models import Credential, WitnessSession
+from witnesses.models import Credential, WitnessSession, hot_path
 from witnesses.queries.access import staff_session
 
 CODE_LIFE = timedelta(minutes=15)
 # No 0, O, 1, I, L or U, which people misread. Ten of these carry 49 bits.
 ALPHABET = "23456789ABCDEFGHJKMNPQRSTVWXYZ"
-_BY_TOKEN = """
-SELECT department_id, id, language FROM witnesses_credential
-JOIN witnesses_witnesssession ON id = session_id WHERE digest = %s AND redeemed AND expires_at > %s
-"""
 
 
 @dataclass(frozen=True)
@@ -89,12 +83,10 @@ def hand_over(act: Act, *, session: UUID) -> Secret:
 
 
 def witness_act(token: str, *, at: datetime) -> WitnessAct | None:
-    found = prepared(_BY_TOKEN, digest(token), at)
-    for department, session, language in found:
-        row = load(Department, "id = %s", department)
-        assert row
-        return WitnessAct(row, None, at, session, language=language)
-    return None
+    if (holder := hot_path.token_holder(digest(token), at)) is None:
+        return None
+    department, session, language = holder
+    return WitnessAct(department, None, at, session, language=language)
 
 
 def live_credential(session: WitnessSession, *, at: datetime) -> Credential | None:

@@ -21,20 +21,20 @@ from witnesses.events.sessions import (
     QuestionAsked,
     StatementGiven,
 )
+from witnesses.limits import LONG_TEXT
 from witnesses.models import WitnessSession
 from witnesses.operations.session_guards import session_at
 from witnesses.operations.viewing import show_lineup_page
 from witnesses.queries.sessions import description_of
 from witnesses.terms import Kind, Stage, Why
 
-MAX_STATEMENT = 10_000
 # So that features outside the selected set keep earning unbiased evidence.
 RANDOM_EVERY = 7
 RANDOM_AFTER_SET = 3
 
 
 def checked_statement(text: str) -> str:
-    if not 0 < len(text.strip()) <= MAX_STATEMENT or "\0" in text:
+    if not 0 < len(text.strip()) <= LONG_TEXT or "\0" in text:
         raise Invalid(_("Write what you remember, in up to 10,000 characters."), field="text")
     return text.strip()
 

@@ -18,9 +18,9 @@ from witnesses.events.lineups import (
 )
 from witnesses.events.sessions import Conditions
 from witnesses.events.viewings import Shown
+from witnesses.limits import checked_text
 from witnesses.models import Lineup, Suspect, Witness
 from witnesses.operations import overrides, start_obstacles
-from witnesses.operations.free_text import checked_text
 from witnesses.operations.sessions import open_session, record_conditions
 from witnesses.queries import fillers
 from witnesses.queries.access import find

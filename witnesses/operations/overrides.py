@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 from django.urls import reverse
 
 from accounts.acts import Act, operation
@@ -11,8 +11,8 @@ from accounts.models import User
 from accounts.roles import Right
 from ledger.refusals import Conflict, Forbidden, Invalid
 from witnesses.events.cases import OverrideDecided, OverrideRequested, OverrideUsed
-from witnesses.models import Override, Suspect, Witness, WitnessSession
-from witnesses.operations.free_text import checked_text
+from witnesses.limits import checked_text
+from witnesses.models import Override, Suspect, Witness, WitnessSession, hot_path
 from witnesses.queries.access import find
 from witnesses.queries.faces import suspect_person
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse
@@ -86,23 +86,23 @@ def decision_obstacles(override: Override) -> Iterator[Obstacle]:
         )
 
 
-def unused(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> QuerySet[Override]:
+def unused(witness: UUID | None, kind: Waiver, suspect: UUID | None = None) -> QuerySet[Override]:
     return Override.objects.filter(witness=witness, kind=kind, suspect=suspect, session=None)
 
 
-def viewing_blocked(session: WitnessSession) -> bool:
-    """For a page to say so in advance. It spends nothing."""
-    allowed = Override.objects.filter(kind=Waiver.VIEWING, decision=Decision.GRANTED)
-    usable = allowed.filter(Q(witness=session.witness_id, session=None) | Q(session=session))
-    suspects = Suspect.objects.filter(perpetrator=session.perpetrator_id, cleared=False)
-    return suspects.exists() and not usable.exists()
+def needed_for_viewing(session: WitnessSession) -> bool:
+    """Its perpetrator has a suspect, and it has not yet spent an override for that."""
+    suspected = hot_path.has_suspect(session.perpetrator_id)
+    return suspected and not session.overrides.filter(kind=Waiver.VIEWING).exists()
 
 
-def in_hand(witness: UUID, kind: Waiver, suspect: UUID | None = None) -> Override | None:
+def in_hand(witness: UUID | None, kind: Waiver, suspect: UUID | None = None) -> Override | None:
     return unused(witness, kind, suspect).filter(decision=Decision.GRANTED).first()
 
 
-def use(act: Act, session: UUID, witness: UUID, kind: Waiver, suspect: UUID | None = None) -> bool:
+def use(
+    act: Act, session: UUID, witness: UUID | None, kind: Waiver, suspect: UUID | None = None
+) -> bool:
     """Spend a granted override on this session, inside its operation. False if there is none."""
     if found := in_hand(witness, kind, suspect):
         act.append(found.id, OverrideUsed(session=session))

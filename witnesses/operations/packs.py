@@ -23,10 +23,10 @@ from witnesses.disclosure.case_report import case_report
 from witnesses.disclosure.redaction import Redaction, words_last_hidden
 from witnesses.events.cases import PackExported
 from witnesses.events.redactions import PackWordsHidden
+from witnesses.limits import checked_text
 from witnesses.models import Case
-from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import case_streams, find, sessions_under_way
-from witnesses.queries.obstacles import Obstacle, refuse
+from witnesses.queries.obstacles import Obstacle, about_session, refuse
 from witnesses.queries.redactions import flags_due
 
 
@@ -73,7 +73,8 @@ def export_pack(
         ("Its hash", checkpoint.hash),
         ("Its signature", checkpoint.signature),
     ]
-    images = {sha256: storage.read(act.department.id, sha256) for sha256 in sorted(file.images)}
+    shown = sorted(set(map(file.image_of, file.showings)) - {""})
+    images = {sha256: storage.read(act.department.id, sha256) for sha256 in shown}
     lines = (archive.event_line(e, withhold=e.position in withheld) for e in envelopes)
     files = {
         archive.REPORT: pdf.render(report, images, act.at),
@@ -120,10 +121,10 @@ def _log_export(
 
 def export_obstacles(act: Act, case: Case) -> Iterator[Obstacle]:
     for session in sessions_under_way(act).filter(case=case).order_by("position"):
-        yield Obstacle(
+        yield about_session(
             "A witness in this case is still looking at photos or has a lineup open. "
             "Export the pack once that session has finished or been abandoned.",
-            {"Open the session": session.get_absolute_url()},
+            session,
         )
     for flag in flags_due(act.department.id, case.id):
         yield Obstacle(

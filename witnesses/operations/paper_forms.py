@@ -20,9 +20,9 @@ from witnesses.events.sessions import (
     StatementGiven,
 )
 from witnesses.events.viewings import ConfidenceStated, PageAnswered
+from witnesses.limits import checked_text
 from witnesses.models import Lineup, WitnessSession
 from witnesses.operations.descriptions import checked_statement
-from witnesses.operations.free_text import checked_text
 from witnesses.operations.picks import check_answer
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries.access import find, staff_session
@@ -62,7 +62,7 @@ def record_paper_result(
         )
     _check_times(act, session, instructed_at, answered_at)
     check_fields(WitnessSession, {"confidence": percent, "confidence_words": words})
-    check_answer({s.place: s for s in session.showings.all()}, verdict, picked, (), Then.CONTINUE)
+    check_answer(range(1, len(row.order) + 1), verdict, picked, (), Then.CONTINUE)
     void = void_if_broken(act, row)
     acknowledged = InstructionsAcknowledged(
         version=row.printed_version,

@@ -16,38 +16,36 @@ from witnesses.events.viewings import (
     PageReopened,
     RevisionStarted,
 )
-from witnesses.models import Showing, WitnessSession
+from witnesses.models import WitnessSession, hot_path
 from witnesses.operations.session_guards import session_at
 from witnesses.operations.viewing import next_page, show_lineup_page, viewing_outcome
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries import sessions as queries
 from witnesses.queries.faces import displayable
-from witnesses.queries.sessions import on_view
 from witnesses.terms import Ending, Stage, Then, Verdict
+
+ByPlace = dict[int, hot_path.OnView]
 
 
 @operation(None)
 def mark_similar(
     act: Act, *, number: int, similar: Collection[int], among: Collection[int] = ()
 ) -> UUID:
-    """Tick these places on the open page and untick the rest, or only the rest of `among`."""
-    session = session_at(act, Stage.VIEWING)
-    showings = [each for each in on_view(session) if each.page == number]
-    if not showings:
-        raise Conflict(_("That page is no longer open, and your first answer to it is kept."))
-    wanted = set(similar)
+    """Tick these places on the open page and untick the rest, or only the rest of `among`.
+
+    Ticks are recorded as they are made, so that they outlast the device.
+    """
+    session, wanted = session_at(act, Stage.VIEWING), set(similar)
+    showings = _open_page(session, number)
     if wanted and session.is_lineup:
         raise Invalid(_("Pick one photo, or say that you cannot."), field="similar")
-    if wanted - {each.place for each in showings}:
-        raise Invalid(_("There is no photo with that number on this page."), field="similar")
-    visible = displayable(act.department, [each.photo for each in showings])
-    # A withdrawn photo has no box, so it stays as it was.
-    places = {each.place for each in showings if each.photo in visible}
-    before = {each.place for each in showings if each.verdict == Verdict.SIMILAR}
+    _check_places(showings, wanted, field="similar")
+    before = {place for place, each in showings.items() if each.verdict == Verdict.SIMILAR}
     ticked = tuple(sorted(wanted - before))
-    if not places.issuperset(ticked):
-        raise Conflict(_("That photo is no longer available. Please tell the officer."))
-    unticked = tuple(sorted((before - wanted).intersection(places, among or places)))
+    _check_available(act, showings, ticked)
+    # A withdrawn photo has no box, so it stays as it was.
+    cleared = (before - wanted).intersection(among or before)
+    unticked = tuple(sorted(_available(act, showings, cleared)))
     if ticked or unticked:
         act.append(session.id, MarksChanged(number=number, ticked=ticked, unticked=unticked))
     return session.id
@@ -65,19 +63,14 @@ def answer_page(
 ) -> UUID:
     """`picked` and `similar` are places on the page, from 1."""
     session = session_at(act, Stage.VIEWING)
-    page = queries.open_page(session)
-    if page is None or page.number != number:
-        raise Conflict(_("That page is no longer open, and your first answer to it is kept."))
+    showings = _open_page(session, number)
     if session.is_lineup and void_if_broken(act, session.lineup):
         return session.id
     marked = tuple(sorted(set(similar) - {picked}))
-    showings = {showing.place: showing for showing in page.showings.all()}
     check_answer(showings, verdict, picked, marked, then)
     # A mark that was saved before its photo was withdrawn stands.
     fresh = [place for place in marked if not showings[place].verdict]
-    chosen = [showings[place].photo for place in (*fresh, picked) if place]
-    if len(displayable(act.department, chosen)) < len(chosen):
-        raise Conflict(_("That photo is no longer available. Please tell the officer."))
+    _check_available(act, showings, [*fresh, *filter(None, [picked])])
     if session.is_lineup and (marked or then != Then.CONTINUE):
         raise Invalid(_("Pick one photo, or say that you cannot."), field="verdict")
     if then == Then.REVISE and not picked and not session.photos_left:
@@ -117,7 +110,7 @@ def state_confidence(act: Act, *, percent: int, words: str) -> UUID:
 
 
 def check_answer(
-    showings: dict[int, Showing],
+    places: Collection[int],
     verdict: Verdict,
     picked: int | None,
     similar: tuple[int, ...],
@@ -129,9 +122,31 @@ def check_answer(
         raise Invalid(_("Say which photo looks similar."), field="similar")
     if verdict == Verdict.UNANSWERED and then == Then.CONTINUE:
         raise Invalid(_("Answer this page before you go on to the next."), field="verdict")
-    for place in (*similar, *([] if picked is None else [picked])):
-        if place not in showings:
-            raise Invalid(_("There is no photo with that number on this page."))
+    _check_places(places, [*similar, *([] if picked is None else [picked])])
+
+
+def _open_page(session: WitnessSession, number: int) -> ByPlace:
+    showings = {each.place: each for each in hot_path.on_view(session.id) if each.page == number}
+    if not showings:
+        raise Conflict(_("That page is no longer open, and your first answer to it is kept."))
+    return showings
+
+
+def _check_places(
+    places: Collection[int], chosen: Collection[int], field: str | None = None
+) -> None:
+    if not set(chosen).issubset(places):
+        raise Invalid(_("There is no photo with that number on this page."), field=field)
+
+
+def _available(act: Act, showings: ByPlace, places: Collection[int]) -> set[int]:
+    visible = displayable(act.department, [showings[place].photo for place in places])
+    return {place for place in places if showings[place].photo in visible}
+
+
+def _check_available(act: Act, showings: ByPlace, chosen: Collection[int]) -> None:
+    if _available(act, showings, chosen) != set(chosen):
+        raise Conflict(_("That photo is no longer available. Please tell the officer."))
 
 
 def _go_on_with_lineup(act: Act, session: WitnessSession, picked: int | None) -> None:

@@ -12,8 +12,8 @@ from ledger.refusals import Conflict, Invalid
 from ledger.registry import Value
 from mugshots import journal
 from witnesses.events.redactions import TextRedacted
+from witnesses.limits import checked_text
 from witnesses.models import Case, WitnessSession
-from witnesses.operations.free_text import checked_text
 from witnesses.queries import redactions
 from witnesses.queries.typed_text import Subject, passages, rows_of
 

@@ -6,23 +6,17 @@ from uuid import UUID
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act
-from ledger.postgres import load
 from ledger.refusals import Conflict, Forbidden
-from ledger.store import version_sql
 from mugshots.models import Catalogue
-from witnesses.models import WitnessSession
+from witnesses.models import WitnessSession, hot_path
 from witnesses.terms import Stage
-
-_VERSION = version_sql("it.id", "it.department_id")
 
 
 def own_session(act: Act) -> WitnessSession:
     """The act names the session, so a witness has no way to name another."""
     if act.witness_session is None:
         raise Forbidden("Only the witness can answer, under their own credential.")
-    own = "id = %s AND department_id = %s"
-    session = load(WitnessSession, own, act.witness_session, act.department.id, version=_VERSION)
-    assert session
+    session = hot_path.session_with_version(act.witness_session, act.department.id)
     session.department, session.catalogue = act.department, _catalogue(session.catalogue_id)
     return session
 

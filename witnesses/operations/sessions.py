@@ -9,8 +9,8 @@ from accounts.acts import Act, operation
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
-from ledger.postgres import load
 from ledger.refusals import Invalid
+from mugshots.events.records import Mark
 from mugshots.queries import current_catalogue
 from retrieval import queries as ranking
 from retrieval import searches
@@ -25,10 +25,10 @@ from witnesses.events.sessions import (
     Terms,
 )
 from witnesses.events.viewings import SessionAbandoned
-from witnesses.models import Perpetrator, Suspect, Witness, WitnessSession
+from witnesses.limits import checked_text
+from witnesses.models import Perpetrator, Witness, WitnessSession, hot_path
 from witnesses.operations import overrides
 from witnesses.operations.cases import perpetrator_in
-from witnesses.operations.free_text import checked_text
 from witnesses.operations.start_obstacles import session_obstacles, viewing_obstacles
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.obstacles import Obstacle, about_session, refuse
@@ -76,7 +76,7 @@ def _start_session(
         refuse(viewing_obstacles(row, role))
     session = open_session(act, row, role, kind, by_filters)
     if kind == Kind.VIEWING:
-        if role.suspects.filter(cleared=False).exists():
+        if hot_path.has_suspect(role.id):
             overrides.use(act, session, witness, Waiver.VIEWING)
         overrides.use(act, session, witness, Waiver.REPEAT)
         log_access(act, what=Access.What.SEARCHED, case=row.case_id, note="a witness's viewing")
@@ -104,17 +104,6 @@ def open_session(
     terms = terms.model_copy(update={"viewed_before": photos_viewed(witness.id)})
     return act.create(
         SessionStarted(witness=witness.id, perpetrator=perpetrator.id, kind=kind, terms=terms)
-    )
-
-
-def viewing_allowed(act: Act, session: WitnessSession) -> bool:
-    """For a perpetrator with a suspect this spends an override. Call it inside an operation."""
-    if session.witness_id is None:
-        return True
-    return (
-        not load(Suspect, "perpetrator_id = %s AND NOT cleared LIMIT 1", session.perpetrator_id)
-        or session.overrides.filter(kind=Waiver.VIEWING).exists()
-        or overrides.use(act, session.id, session.witness_id, Waiver.VIEWING)
     )
 
 
@@ -175,9 +164,11 @@ def preview_filters(act: Act, *, session: UUID, filters: SearchFilters) -> Searc
 
 
 def set_filters(act: Act, *, session: UUID, filters: SearchFilters) -> UUID:
-    return _set_filters(
-        act, session, filters, preview_filters(act, session=session, filters=filters)
-    )
+    # A mark's description plays no part in a search, and no order could reach a name in it here.
+    marks = tuple(Mark(kind=mark.kind, place=mark.place) for mark in filters.marks)
+    filters = filters.model_copy(update={"marks": marks})
+    coverage = preview_filters(act, session=session, filters=filters)
+    return _set_filters(act, session, filters, coverage)
 
 
 @operation(None)

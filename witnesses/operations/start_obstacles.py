@@ -7,11 +7,17 @@ from urllib.parse import urlencode
 from django.urls import reverse
 
 from retrieval.queries import searchable
-from witnesses.models import Lineup, Perpetrator, Suspect, Witness
+from witnesses.models import Lineup, Perpetrator, Suspect, Witness, hot_path
 from witnesses.operations import overrides
 from witnesses.queries import fillers, lineup_members
 from witnesses.queries.faces import displayable, suspect_faces
-from witnesses.queries.obstacles import Obstacle, for_choices, if_closed
+from witnesses.queries.obstacles import (
+    Obstacle,
+    for_choices,
+    if_cleared,
+    if_closed,
+    resume_or_abandon,
+)
 from witnesses.queries.sessions import (
     first_description,
     has_seen,
@@ -40,7 +46,7 @@ def viewing_obstacles(witness: Witness, perpetrator: Perpetrator) -> Iterator[Ob
         )
     if (seen := photos_viewed(witness.id)) >= witness.department.viewing_cap:
         yield Obstacle(f"This witness has already seen {seen} photos, which is the limit.", lineup)
-    if perpetrator.suspects.filter(cleared=False).exists():
+    if hot_path.has_suspect(perpetrator.id):
         problem = (
             "This perpetrator has a suspect, so build a lineup instead. "
             "A mug-book viewing now needs a supervisor's override."
@@ -79,7 +85,7 @@ def lineup_form_obstacles(witness: Witness) -> Iterator[Obstacle]:
 
 def suspect_obstacles(suspect: Suspect) -> Iterator[Obstacle]:
     yield from if_closed(suspect.case)
-    yield from _if_cleared(suspect)
+    yield from if_cleared(suspect)
 
 
 def build_obstacles(witness: Witness, suspect: Suspect) -> Iterator[Obstacle]:
@@ -141,7 +147,7 @@ def presenting_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
         return
     witness, suspect, brief = lineup.witness, lineup.suspect, fillers.Brief.of(lineup)
     yield from session_obstacles(witness)
-    yield from _if_cleared(suspect)
+    yield from if_cleared(suspect)
     discard = {"Discard the lineup": reverse("discard-lineup", args=[lineup.id])}
     if not displayable(lineup.department, [brief.suspect_photo.photo]):
         yield Obstacle(SUSPECT_WITHDRAWN, discard)
@@ -177,14 +183,9 @@ def presenting_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
 
 
 def _if_in_session(witness: Witness) -> Iterator[Obstacle]:
+    problem = "This witness already has an open session. Resume it or abandon it."
     for session in witness.sessions.exclude(stage__in=CLOSED):
-        yield Obstacle(
-            "This witness already has an open session. Resume it or abandon it.",
-            {
-                "Resume it": session.get_absolute_url(),
-                "Abandon it": reverse("abandon", args=[session.id]),
-            },
-        )
+        yield resume_or_abandon(problem, session)
 
 
 def _if_undescribed(witness: Witness, perpetrator: Perpetrator) -> Iterator[Obstacle]:
@@ -195,12 +196,6 @@ def _if_undescribed(witness: Witness, perpetrator: Perpetrator) -> Iterator[Obst
             f"{str(perpetrator).lower()} on the scales. Take a description first.",
             {"Take a description": f"{describe}?perpetrator={perpetrator.number}"},
         )
-
-
-def _if_cleared(suspect: Suspect) -> Iterator[Obstacle]:
-    if suspect.cleared:
-        name = {"Name a suspect": reverse("name-suspect", args=[suspect.case_id])}
-        yield Obstacle("This person is no longer a suspect.", name)
 
 
 def _if_unrated(brief: fillers.Brief) -> Iterator[Obstacle]:

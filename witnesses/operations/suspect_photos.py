@@ -17,11 +17,11 @@ from mugshots.images import Image
 from mugshots.operations.photos import refuse_expunged
 from witnesses.core.framing import window_place
 from witnesses.events.suspects import SuspectPhotoReframed, SuspectPhotoReplaced
+from witnesses.limits import checked_text
 from witnesses.models import Suspect
-from witnesses.operations.free_text import checked_text
 from witnesses.queries.access import find
 from witnesses.queries.identities import unbooked_as
-from witnesses.queries.obstacles import Obstacle, if_closed, if_in_lineup, refuse
+from witnesses.queries.obstacles import Obstacle, if_cleared, if_closed, if_in_lineup, refuse
 
 
 @dataclass(frozen=True)
@@ -65,8 +65,7 @@ def photo_obstacles(suspect: Suspect) -> Iterator[Obstacle]:
         yield Obstacle("This suspect's photos are the gallery's, and are changed in its records.")
     elif not suspect.shown_sha256:
         yield Obstacle("This suspect's photo was expunged.")
-    if suspect.cleared:
-        yield Obstacle("This person is no longer a suspect.")
+    yield from if_cleared(suspect)
     yield from if_in_lineup(suspect)
 
 

@@ -9,12 +9,12 @@ from mugshots.images import Image
 from mugshots.models import Offender
 from mugshots.queries import check_values, current_catalogue, same_people
 from witnesses.events.suspects import SuspectCleared, SuspectNamed, SuspectRated
+from witnesses.limits import checked_text
 from witnesses.models import Case, Suspect
 from witnesses.operations.cases import perpetrator_in
-from witnesses.operations.free_text import checked_text
 from witnesses.operations.suspect_photos import Upload, centre, keeping
 from witnesses.queries.access import find
-from witnesses.queries.adjudications import standing_of
+from witnesses.queries.adjudications import latest_finding
 from witnesses.queries.fillers import NO_PHOTO, photo_of, portrait_of
 from witnesses.queries.identities import identities, unbooked_as
 from witnesses.queries.obstacles import Obstacle, if_closed, if_in_lineup, refuse
@@ -82,7 +82,7 @@ def _proposed(act: Act, case: UUID, named: SuspectNamed, files: list[str]) -> Su
     role = row.perpetrators.get(id=named.perpetrator)
     who = {"offender": named.offender, "name": named.name, "files": files}
     suspect = Suspect(id=uuid4(), department=act.department, case=row, perpetrator=role, **who)
-    if standing_of(role, identities(suspect)).finding == Finding.EXCLUDED:
+    if latest_finding(role, identities(suspect)).finding == Finding.EXCLUDED:
         raise Conflict(
             f"This person was excluded as {role}. If that no longer holds, revise the finding."
         )

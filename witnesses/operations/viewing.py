@@ -13,19 +13,13 @@ from retrieval import searches
 from retrieval.queries import candidates
 from retrieval.results import Result
 from witnesses.events.sessions import DescriptionCompleted
-from witnesses.events.viewings import (
-    OutcomeRecorded,
-    PageReopened,
-    PageShown,
-    SearchRun,
-    Shown,
-)
+from witnesses.events.viewings import OutcomeRecorded, PageReopened, PageShown, SearchRun, Shown
 from witnesses.models import WitnessSession
+from witnesses.operations import overrides
 from witnesses.operations.session_guards import session_at
-from witnesses.operations.sessions import viewing_allowed
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries import sessions as queries
-from witnesses.terms import Ending, Kind, Outcome, Stage, Verdict
+from witnesses.terms import Ending, Kind, Outcome, Stage, Verdict, Waiver
 
 
 @slow_operation(None)
@@ -55,7 +49,10 @@ def rank_answers(session: WitnessSession, *, patient: bool = False) -> SearchRun
 @operation(None)
 def _start_viewing(act: Act, session: WitnessSession, search: SearchRun) -> UUID:
     # A suspect may have been named since the session started.
-    if session.lacks_conditions or not viewing_allowed(act, session):
+    blocked = overrides.needed_for_viewing(session) and not overrides.use(
+        act, session.id, session.witness_id, Waiver.VIEWING
+    )
+    if session.lacks_conditions or blocked:
         raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
     if not search.result.photos and not session.photos_seen:
         raise Conflict(_("There are no photos to show. Please tell the officer."))

@@ -2,30 +2,13 @@ from typing import Any
 from uuid import uuid5
 
 from ledger.registry import Record, projects
-from witnesses.events.cases import (
-    CaseAssigned,
-    CaseClosed,
-    CaseCorrected,
-    CaseLogged,
-    CaseReopened,
-    OverrideDecided,
-    OverrideRequested,
-    OverrideUsed,
-    PerpetratorLabelled,
-    WitnessAdded,
-    WitnessCorrected,
-)
-from witnesses.models import (
-    Case,
-    Override,
-    Perpetrator,
-    Witness,
-)
+from witnesses.events import cases as events
+from witnesses.models import Case, Override, Perpetrator, Witness
 from witnesses.terms import Decision, Status
 
 
-@projects(CaseLogged)
-def case_logged(record: Record[CaseLogged]) -> None:
+@projects(events.CaseLogged)
+def case_logged(record: Record[events.CaseLogged]) -> None:
     event = record.event
     Case.objects.create(
         **Case.origin(record),
@@ -37,46 +20,46 @@ def case_logged(record: Record[CaseLogged]) -> None:
     _label_perpetrator(record, 1, "")
 
 
-@projects(CaseCorrected)
-def case_corrected(record: Record[CaseCorrected]) -> None:
+@projects(events.CaseCorrected)
+def case_corrected(record: Record[events.CaseCorrected]) -> None:
     Case.objects.filter(id=record.stream).update(**dict(record.event.details))
 
 
-@projects(WitnessAdded)
-def witness_added(record: Record[WitnessAdded]) -> None:
+@projects(events.WitnessAdded)
+def witness_added(record: Record[events.WitnessAdded]) -> None:
     event = record.event
     Witness.objects.create(**Witness.origin(record), case_id=event.case, **dict(event.details))
 
 
-@projects(WitnessCorrected)
-def witness_corrected(record: Record[WitnessCorrected]) -> None:
+@projects(events.WitnessCorrected)
+def witness_corrected(record: Record[events.WitnessCorrected]) -> None:
     Witness.objects.filter(id=record.stream).update(**dict(record.event.details))
 
 
-@projects(CaseAssigned)
-def case_assigned(record: Record[CaseAssigned]) -> None:
+@projects(events.CaseAssigned)
+def case_assigned(record: Record[events.CaseAssigned]) -> None:
     Case.objects.filter(id=record.stream).update(
         officers=list(record.event.officers), restricted=record.event.restricted
     )
 
 
-@projects(CaseClosed)
-def case_closed(record: Record[CaseClosed]) -> None:
+@projects(events.CaseClosed)
+def case_closed(record: Record[events.CaseClosed]) -> None:
     Case.objects.filter(id=record.stream).update(status=Status.CLOSED)
 
 
-@projects(CaseReopened)
-def case_reopened(record: Record[CaseReopened]) -> None:
+@projects(events.CaseReopened)
+def case_reopened(record: Record[events.CaseReopened]) -> None:
     Case.objects.filter(id=record.stream).update(status=Status.OPEN)
 
 
-@projects(PerpetratorLabelled)
-def perpetrator_labelled(record: Record[PerpetratorLabelled]) -> None:
+@projects(events.PerpetratorLabelled)
+def perpetrator_labelled(record: Record[events.PerpetratorLabelled]) -> None:
     _label_perpetrator(record, record.event.number, record.event.label)
 
 
-@projects(OverrideRequested)
-def override_requested(record: Record[OverrideRequested]) -> None:
+@projects(events.OverrideRequested)
+def override_requested(record: Record[events.OverrideRequested]) -> None:
     event = record.event
     Override.objects.create(
         **Override.origin(record),
@@ -89,8 +72,8 @@ def override_requested(record: Record[OverrideRequested]) -> None:
     )
 
 
-@projects(OverrideDecided)
-def override_decided(record: Record[OverrideDecided]) -> None:
+@projects(events.OverrideDecided)
+def override_decided(record: Record[events.OverrideDecided]) -> None:
     Override.objects.filter(id=record.stream).update(
         decision=Decision.GRANTED if record.event.granted else Decision.REFUSED,
         decided_by=record.actor,
@@ -99,8 +82,8 @@ def override_decided(record: Record[OverrideDecided]) -> None:
     )
 
 
-@projects(OverrideUsed)
-def override_used(record: Record[OverrideUsed]) -> None:
+@projects(events.OverrideUsed)
+def override_used(record: Record[events.OverrideUsed]) -> None:
     Override.objects.filter(id=record.stream).update(session=record.event.session)
 
 

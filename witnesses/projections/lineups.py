@@ -1,24 +1,14 @@
 from ledger.queries import history
 from ledger.registry import Record, projects
+from witnesses.events import lineups as events
 from witnesses.events.adjudications import Adjudicated
-from witnesses.events.lineups import (
-    FillerSwapped,
-    LineupBuilt,
-    LineupDecided,
-    LineupDiscarded,
-    LineupDrawn,
-    LineupPrinted,
-    LineupReinstated,
-    LineupVoided,
-    PaperResultEntered,
-)
 from witnesses.events.viewings import ConfidenceStated
 from witnesses.models import Lineup, Showing, Witness, WitnessSession
 from witnesses.terms import Choice, Finding, Stage, Verdict
 
 
-@projects(LineupBuilt)
-def lineup_built(record: Record[LineupBuilt]) -> None:
+@projects(events.LineupBuilt)
+def lineup_built(record: Record[events.LineupBuilt]) -> None:
     event = record.event
     Lineup.objects.create(
         **Lineup.origin(record),
@@ -29,33 +19,33 @@ def lineup_built(record: Record[LineupBuilt]) -> None:
     )
 
 
-@projects(FillerSwapped)
-def filler_swapped(record: Record[FillerSwapped]) -> None:
+@projects(events.FillerSwapped)
+def filler_swapped(record: Record[events.FillerSwapped]) -> None:
     lineup, event = Lineup.objects.get(id=record.stream), record.event
     lineup.passed_over.append(lineup.members[event.number].offender)
     lineup.fillers[event.number - 1] = event.filler.model_dump(mode="json")
     lineup.save(update_fields=["fillers", "passed_over"])
 
 
-@projects(LineupDiscarded)
-def lineup_discarded(record: Record[LineupDiscarded]) -> None:
+@projects(events.LineupDiscarded)
+def lineup_discarded(record: Record[events.LineupDiscarded]) -> None:
     Lineup.objects.filter(id=record.stream).update(discarded=True)
 
 
-@projects(LineupDrawn)
-def lineup_drawn(record: Record[LineupDrawn]) -> None:
+@projects(events.LineupDrawn)
+def lineup_drawn(record: Record[events.LineupDrawn]) -> None:
     columns = record.event.model_dump(mode="json")
     Lineup.objects.filter(id=columns.pop("lineup")).update(session=record.stream, **columns)
 
 
-@projects(LineupPrinted)
-def lineup_printed(record: Record[LineupPrinted]) -> None:
+@projects(events.LineupPrinted)
+def lineup_printed(record: Record[events.LineupPrinted]) -> None:
     version = record.event.instructions_version
     Lineup.objects.filter(session=record.stream).update(printed_version=version)
 
 
-@projects(LineupDecided)
-def lineup_decided(record: Record[LineupDecided]) -> None:
+@projects(events.LineupDecided)
+def lineup_decided(record: Record[events.LineupDecided]) -> None:
     """By the pages, since older events call "cannot say" a rejection."""
     lineup = Lineup.objects.get(session=record.stream)
     lineup.outcome = Choice.VOID if lineup.is_void else lineup.choice_made()
@@ -70,15 +60,15 @@ def lineup_decided(record: Record[LineupDecided]) -> None:
     session.update(stage=Stage.CONFIDENCE, photos_seen=showings.count())
 
 
-@projects(PaperResultEntered)
-def paper_result_entered(record: Record[PaperResultEntered]) -> None:
+@projects(events.PaperResultEntered)
+def paper_result_entered(record: Record[events.PaperResultEntered]) -> None:
     times = record.event.model_dump(exclude={"photos_seen"})
     Lineup.objects.filter(session=record.stream).update(**times)
     WitnessSession.objects.filter(id=record.stream).update(closed_at=record.at)
 
 
-@projects(LineupVoided)
-def lineup_voided(record: Record[LineupVoided]) -> None:
+@projects(events.LineupVoided)
+def lineup_voided(record: Record[events.LineupVoided]) -> None:
     """It stops at once, unless an answer already given, on paper or screen, has yet to come in."""
     Lineup.objects.filter(session=record.stream).update(
         outcome=Choice.VOID,
@@ -92,10 +82,10 @@ def lineup_voided(record: Record[LineupVoided]) -> None:
     undecided.update(stage=Stage.ABANDONED, closed_at=record.at)
 
 
-@projects(LineupReinstated)
-def lineup_reinstated(record: Record[LineupReinstated]) -> None:
+@projects(events.LineupReinstated)
+def lineup_reinstated(record: Record[events.LineupReinstated]) -> None:
     lineup = Lineup.objects.get(session=record.stream)
-    decided = history(record.chain, [record.stream]).filter(type=LineupDecided.event_type)
+    decided = history(record.chain, [record.stream]).filter(type=events.LineupDecided.event_type)
     Lineup.objects.filter(id=lineup.id).update(
         outcome=lineup.choice_made() if decided.exists() else "",
         voided_at=None,

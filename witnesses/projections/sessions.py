@@ -3,26 +3,11 @@ from uuid import UUID, uuid5
 
 from django.db.models import F, QuerySet
 
-from ledger.postgres import copy_rows, prepared, update
+from ledger.postgres import copy_rows
 from ledger.registry import Record, projects
+from witnesses.events import sessions as events
 from witnesses.events.adjudications import Adjudicated
 from witnesses.events.lineups import LineupPrinted
-from witnesses.events.sessions import (
-    AnswersGiven,
-    ConditionsRecorded,
-    DescriptionCompleted,
-    DrillStarted,
-    FiltersSet,
-    IncidentCorrected,
-    InstructionsAcknowledged,
-    LanguageChosen,
-    LanguageCorrected,
-    PaperDescriptionRecorded,
-    QuestionAsked,
-    SessionStarted,
-    StatementGiven,
-    TargetShown,
-)
 from witnesses.events.viewings import (
     ConfidenceStated,
     MarksChanged,
@@ -35,25 +20,12 @@ from witnesses.events.viewings import (
     SessionAbandoned,
     StudyDrillScored,
 )
-from witnesses.models import (
-    Page,
-    Search,
-    Showing,
-    Witness,
-    WitnessSession,
-)
+from witnesses.models import Page, Search, Showing, Witness, WitnessSession, hot_path
 from witnesses.terms import Finding, Kind, Outcome, Stage, Verdict
 
-_LATEST_SEARCH = (
-    "SELECT id FROM witnesses_search WHERE session_id = %s ORDER BY number DESC LIMIT 1"
-)
-_COUNT_SEEN = (
-    "UPDATE witnesses_witnesssession SET photos_seen = photos_seen + %s, stage = %s WHERE id = %s"
-)
 
-
-@projects(SessionStarted)
-def session_started(record: Record[SessionStarted]) -> None:
+@projects(events.SessionStarted)
+def session_started(record: Record[events.SessionStarted]) -> None:
     event = record.event
     _start(
         record,
@@ -65,94 +37,83 @@ def session_started(record: Record[SessionStarted]) -> None:
     )
 
 
-@projects(ConditionsRecorded)
-def conditions_recorded(record: Record[ConditionsRecorded]) -> None:
+@projects(events.ConditionsRecorded, events.LanguageChosen, events.IncidentCorrected)
+def columns_set(record: Record[Any]) -> None:
+    """These events' fields are named as the session's columns are."""
     _session(record).update(**record.event.model_dump(mode="json"))
 
 
-@projects(LanguageChosen)
-def language_chosen(record: Record[LanguageChosen]) -> None:
-    _session(record).update(language=record.event.language)
-
-
-@projects(LanguageCorrected)
-def language_corrected(record: Record[LanguageCorrected]) -> None:
+@projects(events.LanguageCorrected)
+def language_corrected(record: Record[events.LanguageCorrected]) -> None:
     """Instructions that were acknowledged in the wrong language are given again."""
     _session(record).update(language=record.event.language)
     _session(record).filter(stage=Stage.QUESTIONS).update(stage=Stage.INSTRUCTIONS)
 
 
-@projects(IncidentCorrected)
-def incident_corrected(record: Record[IncidentCorrected]) -> None:
-    _session(record).update(**dict(record.event))
-
-
-@projects(PaperDescriptionRecorded)
-def paper_description_recorded(record: Record[PaperDescriptionRecorded]) -> None:
+@projects(events.PaperDescriptionRecorded)
+def paper_description_recorded(record: Record[events.PaperDescriptionRecorded]) -> None:
     trains = False if record.event.after_photos else F("trains")
     _session(record).update(paper=record.event.model_dump(mode="json"), trains=trains)
 
 
-@projects(DrillStarted)
-def drill_started(record: Record[DrillStarted]) -> None:
+@projects(events.DrillStarted)
+def drill_started(record: Record[events.DrillStarted]) -> None:
     stage = Stage.QUESTIONS if record.event.study_search else Stage.STATEMENT
     _start(record, kind=Kind.DRILL, stage=stage, **record.event.model_dump(exclude={"terms"}))
 
 
-@projects(TargetShown)
-def target_shown(record: Record[TargetShown]) -> None:
+@projects(events.TargetShown)
+def target_shown(record: Record[events.TargetShown]) -> None:
     _session(record).update(target_shown_at=record.at)
 
 
-@projects(FiltersSet)
-def filters_set(record: Record[FiltersSet]) -> None:
+@projects(events.FiltersSet)
+def filters_set(record: Record[events.FiltersSet]) -> None:
     _session(record).update(filters=record.event.filters.model_dump(mode="json"))
 
 
-@projects(StatementGiven)
-def statement_given(record: Record[StatementGiven]) -> None:
+@projects(events.StatementGiven)
+def statement_given(record: Record[events.StatementGiven]) -> None:
     earlier = _session(record).values_list("statements", flat=True).get()
     statement = {"text": record.event.text, "at": record.at.timestamp()}
     stage = F("stage") if record.event.addition else Stage.INSTRUCTIONS
     _session(record).update(statements=[*earlier, statement], stage=stage)
 
 
-@projects(InstructionsAcknowledged)
-def instructions_acknowledged(record: Record[InstructionsAcknowledged]) -> None:
+@projects(events.InstructionsAcknowledged)
+def instructions_acknowledged(record: Record[events.InstructionsAcknowledged]) -> None:
     _session(record).update(instructions_version=record.event.version, stage=Stage.QUESTIONS)
 
 
-@projects(QuestionAsked)
-def question_asked(record: Record[QuestionAsked]) -> None:
-    search, event = Search.latest_of(record.stream), record.event
+@projects(events.QuestionAsked)
+def question_asked(record: Record[events.QuestionAsked]) -> None:
+    search, event = hot_path.latest_search(record.stream), record.event
     search.questions.append(_question(event.feature, event.why, event.enough))
-    update(Search, search.id, questions=search.questions)
+    hot_path.update_search(search.id, questions=search.questions)
 
 
-@projects(AnswersGiven)
-def answers_given(record: Record[AnswersGiven]) -> None:
-    search, event = Search.latest_of(record.stream), record.event
+@projects(events.AnswersGiven)
+def answers_given(record: Record[events.AnswersGiven]) -> None:
+    search, event = hot_path.latest_search(record.stream), record.event
     questions = {question["feature"]: question for question in search.questions}
     for key, value in event.answers.items():
         question = questions.setdefault(key, _question(key, event.unasked, False))
         question.update(answered=True, value=value, certain=key in event.certain)
     search.questions = list(questions.values())
-    update(Search, search.id, questions=search.questions)
+    hot_path.update_search(search.id, questions=search.questions)
 
 
 @projects(SearchRun)
 def search_run(record: Record[SearchRun]) -> None:
     result = record.event.result
-    ((search,),) = prepared(_LATEST_SEARCH, record.stream)
-    update(
-        Search,
-        search,
+    hot_path.update_search(
+        hot_path.latest_search(record.stream).id,
         filters=record.event.filters.model_dump(mode="json"),
         ranked=result.model_dump(mode="json"),
         model=result.model,
         target_rank=result.target_rank,
     )
-    update(WitnessSession, record.stream, stage=Stage.VIEWING)
+    hot_path.set_viewing(record.stream)
 
 
 @projects(PageShown)
@@ -168,8 +129,7 @@ def lineup_printed(record: Record[LineupPrinted]) -> None:
 def _add_page(record: Record[PageShown | LineupPrinted], number: int) -> None:
     event, page = record.event, _page_id(record.stream, number)
     common = Page.origin(record) | {"session_id": record.stream}
-    # A lineup has no search.
-    ((search,),) = prepared(_LATEST_SEARCH, record.stream) or [(None,)]
+    search = hot_path.latest_search_id(record.stream)
     copy_rows(Page, [common | {"id": page, "search_id": search, "number": number, "verdict": ""}])
     shown = [
         common
@@ -178,7 +138,7 @@ def _add_page(record: Record[PageShown | LineupPrinted], number: int) -> None:
         for place, photo in enumerate(event.photos, start=1)
     ]
     copy_rows(Showing, shown)
-    prepared(_COUNT_SEEN, len(shown), Stage.VIEWING.value, record.stream)
+    hot_path.set_viewing(record.stream, more_photos=len(shown))
 
 
 @projects(PageAnswered)
@@ -201,7 +161,7 @@ def page_reopened(record: Record[PageReopened]) -> None:
 
 @projects(RevisionStarted)
 def revision_started(record: Record[RevisionStarted]) -> None:
-    earlier = Search.latest_of(record.stream)
+    earlier = hot_path.latest_search(record.stream)
     _new_search(record, earlier.number + 1, [q for q in earlier.questions if q["answered"]])
     _session(record).update(stage=Stage.QUESTIONS)
 
@@ -226,7 +186,7 @@ def confidence_stated(record: Record[ConfidenceStated]) -> None:
     )
 
 
-@projects(StudyDrillScored, DescriptionCompleted)
+@projects(StudyDrillScored, events.DescriptionCompleted)
 def finished_without_photos(record: Record[Any]) -> None:
     _session(record).update(stage=Stage.FINISHED, closed_at=record.at)
 

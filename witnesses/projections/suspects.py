@@ -1,19 +1,12 @@
 from typing import Any
 
 from ledger.registry import Record, projects
-from witnesses.events.suspects import (
-    SuspectCleared,
-    SuspectNamed,
-    SuspectPhotoExpunged,
-    SuspectPhotoReframed,
-    SuspectPhotoReplaced,
-    SuspectRated,
-)
+from witnesses.events import suspects as events
 from witnesses.models import Perpetrator, Suspect
 
 
-@projects(SuspectNamed)
-def suspect_named(record: Record[SuspectNamed]) -> None:
+@projects(events.SuspectNamed)
+def suspect_named(record: Record[events.SuspectNamed]) -> None:
     columns = dict(record.event)
     perpetrator = Perpetrator.objects.get(id=columns.pop("perpetrator"))
     Suspect.objects.create(
@@ -22,31 +15,31 @@ def suspect_named(record: Record[SuspectNamed]) -> None:
     _set_photo(record, {})
 
 
-@projects(SuspectPhotoReplaced)
-def suspect_photo_replaced(record: Record[SuspectPhotoReplaced]) -> None:
+@projects(events.SuspectPhotoReplaced)
+def suspect_photo_replaced(record: Record[events.SuspectPhotoReplaced]) -> None:
     _set_photo(record, {"framing": None, "looks": {}})
 
 
-@projects(SuspectPhotoReframed)
-def suspect_photo_reframed(record: Record[SuspectPhotoReframed]) -> None:
+@projects(events.SuspectPhotoReframed)
+def suspect_photo_reframed(record: Record[events.SuspectPhotoReframed]) -> None:
     _set_photo(record, {"framing": record.event.framing.model_dump()})
 
 
-@projects(SuspectRated)
-def suspect_rated(record: Record[SuspectRated]) -> None:
+@projects(events.SuspectRated)
+def suspect_rated(record: Record[events.SuspectRated]) -> None:
     Suspect.objects.filter(id=record.stream).update(looks=record.event.looks)
 
 
-@projects(SuspectPhotoExpunged)
-def suspect_photo_expunged(record: Record[SuspectPhotoExpunged]) -> None:
+@projects(events.SuspectPhotoExpunged)
+def suspect_photo_expunged(record: Record[events.SuspectPhotoExpunged]) -> None:
     """Past pages still need any earlier, different photo."""
     suspect = Suspect.objects.get(id=record.stream)
     files = sorted(set(suspect.files) - {suspect.original_sha256, suspect.shown_sha256})
     Suspect.objects.filter(id=suspect.id).update(original_sha256="", shown_sha256="", files=files)
 
 
-@projects(SuspectCleared)
-def suspect_cleared(record: Record[SuspectCleared]) -> None:
+@projects(events.SuspectCleared)
+def suspect_cleared(record: Record[events.SuspectCleared]) -> None:
     Suspect.objects.filter(id=record.stream).update(cleared=True)
 
 

@@ -11,7 +11,6 @@ from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.refusals import NotFound
 from witnesses.models import Case, Lineup, Override, Showing, Suspect, Witness, WitnessSession
-from witnesses.queries.obstacles import if_closed, refuse
 from witnesses.terms import CLOSED, Kind
 
 R = TypeVar("R", bound=DepartmentRecord)
@@ -40,11 +39,6 @@ def find(act: Act, model: type[R], id: UUID) -> R:
     if found is None:
         raise NotFound(f"There is no such {model._meta.verbose_name}.")
     return found
-
-
-def require_open(case: Case) -> Case:
-    refuse(if_closed(case))
-    return case
 
 
 def staff_session(act: Act, id: UUID) -> WitnessSession:

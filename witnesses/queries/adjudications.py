@@ -27,7 +27,7 @@ class LatestFinding:
         return "Someone else was confirmed" * self.another_confirmed
 
 
-def standing_of(role: Perpetrator, people: Collection[UUID]) -> LatestFinding:
+def latest_finding(role: Perpetrator, people: Collection[UUID]) -> LatestFinding:
     """`people` are ids of the one person. Those merged with them are found here."""
     ids = same_people(role.department_id, people)
     decided = (Finding.EXCLUDED, Finding.CONFIRMED)
@@ -46,7 +46,7 @@ def standing_of(role: Perpetrator, people: Collection[UUID]) -> LatestFinding:
 
 def suspects_of(case: Case) -> list[tuple[Suspect, Face, LatestFinding]]:
     return [
-        (suspect, face, standing_of(suspect.perpetrator, [suspect.person]))
+        (suspect, face, latest_finding(suspect.perpetrator, [suspect.person]))
         for suspect, face in suspect_faces(case)
     ]
 

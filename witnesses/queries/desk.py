@@ -11,8 +11,6 @@ from accounts.acts import Act
 from accounts.roles import Right
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
 from witnesses.queries.access import every
-from witnesses.queries.adjudications import finding_in_words
-from witnesses.queries.faces import face_in, suspect_person
 from witnesses.queries.redactions import flags_due
 from witnesses.terms import CLOSED, Choice, Decision, Status
 
@@ -89,12 +87,3 @@ def _redactions_due(act: Act) -> Iterator[Task]:
             yield Task(case, what, "Redact", reverse("redact-case", args=[case.id]))
         for drill in every(act, WitnessSession).filter(id=flag.subject):
             yield Task(drill, what, "Redact", reverse("redact-drill", args=[drill.id]))
-
-
-def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str]]:
-    """Each with the name of its suspect, if it is a lineup, and what later proved true."""
-    for each in witness.sessions.all():
-        suspect = suspect_person(each.lineup.suspect).name if each.is_lineup else ""
-        about = face_in(each, each.finding_about) if each.finding_about else None
-        found = each.finding and finding_in_words(each.finding, about, str(each.perpetrator))
-        yield each, suspect, found

@@ -1,6 +1,6 @@
 """Whom a case's ids stand for today, by name and face, under any seal or expungement."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -87,10 +87,15 @@ def _unbooked(suspect: Suspect) -> Face:
     return Face(name=suspect.name, files=tuple(suspect.files))
 
 
+def faces_shown(department: UUID, shown: Sequence[Shown | Showing]) -> list[Face]:
+    """In the same order, each for the very image that was shown."""
+    known = faces(department, [each.photo for each in shown])
+    return [known[each.photo].as_shown(each.sha256) for each in shown]
+
+
 def image_of(department: UUID, shown: Shown | Showing) -> str:
-    """The hash of the very image that was shown, or "" for the placeholder."""
-    face = faces(department, [shown.photo])[shown.photo].as_shown(shown.sha256)
-    return "" if face.withheld else shown.sha256
+    """Its hash, or "" for the placeholder."""
+    return "" if faces_shown(department, [shown])[0].withheld else shown.sha256
 
 
 @dataclass(frozen=True)

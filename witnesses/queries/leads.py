@@ -17,7 +17,7 @@ from mugshots.queries import current_catalogue, same_people
 from retrieval import explanations
 from witnesses.models import Case, Perpetrator, Showing, Witness, WitnessSession
 from witnesses.queries.access import staff_session
-from witnesses.queries.adjudications import LatestFinding, standing_of
+from witnesses.queries.adjudications import LatestFinding, latest_finding
 from witnesses.queries.faces import Face, faces
 from witnesses.queries.sessions import description_of, first_description
 from witnesses.terms import CLOSED, Kind, Verdict
@@ -47,7 +47,7 @@ class Lead:
 
     @cached_property
     def standing(self) -> LatestFinding:
-        return standing_of(self.perpetrator, [self.person])
+        return latest_finding(self.perpetrator, [self.person])
 
     @property
     def suspected(self) -> bool:

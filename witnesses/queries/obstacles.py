@@ -61,3 +61,14 @@ def if_in_lineup(suspect: Suspect) -> Iterator[Obstacle]:
 
 def about_session(problem: str, session: WitnessSession) -> Obstacle:
     return Obstacle(problem, {"Open the session": session.get_absolute_url()})
+
+
+def if_cleared(suspect: Suspect) -> Iterator[Obstacle]:
+    if suspect.cleared:
+        name = {"Name a suspect": reverse("name-suspect", args=[suspect.case_id])}
+        yield Obstacle("This person is no longer a suspect.", name)
+
+
+def resume_or_abandon(problem: str, session: WitnessSession) -> Obstacle:
+    abandon = reverse("abandon", args=[session.id])
+    return Obstacle(problem, {"Resume it": session.get_absolute_url(), "Abandon it": abandon})

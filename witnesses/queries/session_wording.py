@@ -1,12 +1,12 @@
 """A session's conditions and outcome in words, for its page and the disclosure pack alike."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from datetime import datetime, time, timedelta
 
-from witnesses.models import Case, Lineup, Page, WitnessSession
+from witnesses.models import Case, Lineup, Page, Witness, WitnessSession
 from witnesses.queries.adjudications import finding_in_words
-from witnesses.queries.faces import face_in
+from witnesses.queries.faces import face_in, suspect_person
 from witnesses.terms import Verdict
 
 When = Callable[[datetime], str]
@@ -31,6 +31,13 @@ def finding(session: WitnessSession) -> str:
     """What later proved true, and of whom. Empty until it is adjudicated."""
     face = face_in(session, session.finding_about) if session.finding_about else None
     return session.finding and finding_in_words(session.finding, face, str(session.perpetrator))
+
+
+def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str, str]]:
+    """Each with the name of its suspect, if it is a lineup, its outcome and its finding."""
+    for each in witness.sessions.all():
+        suspect = suspect_person(each.lineup.suspect).name if each.is_lineup else ""
+        yield each, suspect, outcome(each), finding(each)
 
 
 def seen_and_answered(session: WitnessSession, when: When) -> list[tuple[str, str]]:

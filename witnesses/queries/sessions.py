@@ -1,41 +1,17 @@
 """What a witness has said and seen."""
 
 from dataclasses import dataclass
-from typing import Any, NamedTuple
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Max, QuerySet
 
-from ledger.postgres import prepared
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
-from witnesses.models import (
-    Page,
-    Perpetrator,
-    Search,
-    Showing,
-    Suspect,
-    Witness,
-    WitnessSession,
-)
+from witnesses.models import Page, Perpetrator, Search, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.identities import identities
 from witnesses.terms import Kind, Verdict, Waiver
-
-_ON_VIEW = """
-SELECT page.number, place, showing.id, photo, sha256, showing.verdict
-FROM witnesses_page page JOIN witnesses_showing showing ON showing.page_id = page.id
-WHERE page.session_id = %s AND page.verdict = '' ORDER BY place
-"""
-
-
-class OnView(NamedTuple):
-    page: int
-    place: int
-    showing: UUID
-    photo: UUID
-    sha256: str
-    verdict: str
 
 
 def shown_to(witness: UUID) -> QuerySet[Showing]:
@@ -86,15 +62,6 @@ def ranks_passed(session: WitnessSession) -> int:
 def photos_viewed(witness: UUID) -> int:
     """Across all of their viewings, so that starting another resets nothing."""
     return shown_to(witness).filter(session__kind=Kind.VIEWING).count()
-
-
-def on_view(session: WitnessSession) -> list[OnView]:
-    """The open page's photos, by place."""
-    return [OnView(*row) for row in prepared(_ON_VIEW, session.id)]
-
-
-def open_page(session: WitnessSession) -> Page | None:
-    return session.pages.filter(verdict="").first()
 
 
 def page_left_unanswered(session: WitnessSession) -> Page | None:

@@ -125,13 +125,6 @@ class Narrator:
         suspect, face = next(each for each in self.suspects.items() if each[0].id == id)
         return f"{named(face)}, as {self._role(suspect.perpetrator_id)}"
 
-    def _witness(self, id: UUID | None) -> str:
-        assert id
-        return self.witnesses[id]
-
-    def _role(self, id: UUID | None) -> str:
-        return next(role.title for role in self.perpetrators if role.id == id)
-
     def _finding(self, session: WitnessSession, event: Adjudicated) -> str:
         face = None
         if event.offender:
@@ -140,8 +133,17 @@ class Narrator:
         role = self._role(session.perpetrator_id)
         return event.sentence_for(finding_in_words(event.finding, face, role))
 
+    def _witness(self, id: UUID | None) -> str:
+        assert id
+        return self.witnesses[id]
 
-def told(act: Act, envelopes: Iterable[Envelope], *, brief: bool = False) -> list[HistoryEntry]:
+    def _role(self, id: UUID | None) -> str:
+        return next(role.title for role in self.perpetrators if role.id == id)
+
+
+def history_in_words(
+    act: Act, envelopes: Iterable[Envelope], *, brief: bool = False
+) -> list[HistoryEntry]:
     """The events are of one case, or else of a drill, which names no one."""
     envelopes = list(envelopes)
     plain = history_entries(act.department, envelopes)
@@ -164,9 +166,11 @@ def _case_of(stream: UUID) -> Case | None:
 
 
 def session_timeline(act: Act, session: WitnessSession) -> list[HistoryEntry]:
-    return told(act, without_hidden(act, history(act.department.id, [session.id])), brief=True)
+    return history_in_words(
+        act, without_hidden(act, history(act.department.id, [session.id])), brief=True
+    )
 
 
 def case_timeline(act: Act, case: Case) -> list[HistoryEntry]:
     envelopes = history(act.department.id, case_streams(case)).exclude(type__in=DETAIL)
-    return told(act, without_hidden(act, envelopes))
+    return history_in_words(act, without_hidden(act, envelopes))

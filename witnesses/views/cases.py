@@ -15,7 +15,7 @@ from witnesses.events.cases import WitnessDetails
 from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
 from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
 from witnesses.operations import cases
-from witnesses.queries import desk, leads, timeline
+from witnesses.queries import desk, leads, session_wording, timeline
 from witnesses.queries.access import find, sessions_under_way
 from witnesses.queries.adjudications import suspects_of
 from witnesses.queries.faces import with_suspects
@@ -57,7 +57,9 @@ def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "officers": User.objects.filter(id__in=case.officers).order_by("username"),
         "perpetrators": perpetrators,
         "several": len(perpetrators) > 1,
-        "witnesses": [(each, photos_seen(each), desk.sessions_of(each)) for each in witnesses],
+        "witnesses": [
+            (each, photos_seen(each), session_wording.sessions_of(each)) for each in witnesses
+        ],
         "suspects": suspects,
         "has_suspect": any(not suspect.cleared for suspect, *_ in suspects),
         "all_suspected": {s.perpetrator for s, *_ in suspects if not s.cleared} == {*perpetrators},

@@ -34,9 +34,12 @@ def form_page(
     if done := form.carry_out(run):
         return redirect(then, done) if then else redirect(back)
     context |= {"form": form, "title": title, "button": button, "lead": lead, "back": back}
+    return render(request, template, context | obstacles_context(form, obstacles))
+
+
+def obstacles_context(form: OperationForm, obstacles: Iterable[Obstacle]) -> dict[str, Any]:
     found = list(obstacles)
     if stopped := any(each.stops for each in found):
         # The refusal would only say them again, without their links.
         form.errors.pop(NON_FIELD_ERRORS, None)
-    context |= {"obstacles": found, "stopped": stopped}
-    return render(request, template, context)
+    return {"obstacles": found, "stopped": stopped}

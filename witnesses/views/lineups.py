@@ -19,7 +19,7 @@ from witnesses.models import Lineup, Witness
 from witnesses.operations import lineups, overrides, paper_forms, start_obstacles
 from witnesses.queries import fillers
 from witnesses.queries.access import find
-from witnesses.queries.faces import faces, image_of, suspect_person
+from witnesses.queries.faces import faces_shown, image_of, suspect_person
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Waiver
 from witnesses.views.form_page import form_page
@@ -51,13 +51,12 @@ def lineup_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     lineup = find(act, Lineup, id)
     if lineup.session:
         return redirect(lineup.session)
-    known = faces(act.department.id, [member.photo for member in lineup.members])
     entries = current_catalogue(act.department.id).entries
     fairness = fillers.fairness(lineup)
     obstacles = list(start_obstacles.presenting_obstacles(lineup)) if lineup.is_draft else []
     context = {
         "lineup": lineup,
-        "faces": [known[member.photo] for member in lineup.members],
+        "faces": faces_shown(act.department.id, lineup.members),
         "unfit": fillers.unfit(lineup),
         "differences": fillers.differences(lineup),
         "unlike_allowed": overrides.in_hand(lineup.witness_id, Waiver.UNLIKE, lineup.suspect_id),

@@ -1,7 +1,6 @@
 from typing import Any
 from uuid import UUID
 
-from django.core.exceptions import NON_FIELD_ERRORS
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
 from django.utils.http import content_disposition_header
@@ -14,6 +13,7 @@ from witnesses.forms.packs import PackForm
 from witnesses.models import Case
 from witnesses.operations.packs import Pack, export_obstacles, export_pack, preview_redaction
 from witnesses.queries.access import find
+from witnesses.views.form_page import obstacles_context
 
 
 def download(pack: Pack, *, pdf_only: bool) -> HttpResponse:
@@ -43,8 +43,5 @@ def pack_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     except (Conflict, Invalid) as refusal:
         form.add_error(refusal.field if refusal.field in form.fields else None, str(refusal))
     context: dict[str, Any] = {"case": case, "form": form, "redaction": redaction}
-    if obstacles := list(export_obstacles(act, case)):
-        # The refusal would only say them again, without their links.
-        form.errors.pop(NON_FIELD_ERRORS, None)
-        context |= {"obstacles": obstacles, "stopped": True}
+    context |= obstacles_context(form, export_obstacles(act, case))
     return render(request, "witnesses/pack.html", context)

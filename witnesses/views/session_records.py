@@ -12,25 +12,25 @@ from accounts.acts import Act
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots.views import image_response
-from web.requests import needs
-from witnesses.models import Search, Showing, WitnessSession
-from witnesses.operations import overrides, sessions
+from web.requests import needs, posted
+from witnesses.forms.adjudications import AdjudicationForm
+from witnesses.models import Page, Search, Showing, WitnessSession
+from witnesses.operations import adjudications, overrides, sessions
 from witnesses.operations.sessions import filter_obstacles
 from witnesses.queries import leads, session_wording, timeline
 from witnesses.queries.access import find, staff_session
-from witnesses.queries.faces import faces, image_of, suspect_person
+from witnesses.queries.faces import Face, faces, faces_shown, image_of, suspect_person
+from witnesses.queries.obstacles import refuse
 from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
+from witnesses.terms import Waiver
+from witnesses.views.form_page import form_page
 
 
 @needs(Right.WORK_CASES)
 def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     session = staff_session(act, id)
     searches = list(session.searches.order_by("number"))
-    pages = [
-        (page, sorted(page.showings.all(), key=lambda s: s.place)) for page in pages_shown(session)
-    ]
-    known = faces(act.department.id, [s.photo for _, showings in pages for s in showings])
     result = searches[0].result if searches else None
     may_filter = not any(filter_obstacles(session))
     coverage = result.coverage if result else None
@@ -44,25 +44,26 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "searches": [{"search": each, "answers": _answers(session, each)} for each in searches],
         "first": searches[0] if searches else None,
         "may_filter": may_filter,
-        "blocked": may_filter and overrides.viewing_blocked(session),
+        "blocked": may_filter
+        and overrides.needed_for_viewing(session)
+        and not overrides.in_hand(session.witness_id, Waiver.VIEWING),
         "outcome": session_wording.outcome(session),
         "result": session_wording.seen_and_answered(session, _when) if session.is_closed else [],
         "coverage": coverage,
         "leads": leads.leads_of(session),
-        "pages": [
-            (
-                page,
-                session_wording.page_note(page, _when),
-                [(s, known[s.photo].as_shown(s.sha256)) for s in showings],
-            )
-            for page, showings in pages
-        ],
+        "pages": [_page(page) for page in pages_shown(session)],
         "finding": session_wording.finding(session),
         "suspect": suspect_person(session.lineup.suspect) if session.is_lineup else None,
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
         "happenings": timeline.session_timeline(act, session),
     }
     return render(request, "witnesses/session.html", context)
+
+
+def _page(page: Page) -> tuple[Page, str, list[tuple[Showing, Face]]]:
+    showings = sorted(page.showings.all(), key=lambda each: each.place)
+    photos = list(zip(showings, faces_shown(page.department_id, showings), strict=True))
+    return page, session_wording.page_note(page, _when), photos
 
 
 def _when(moment: datetime) -> str:
@@ -97,3 +98,24 @@ def why_ranked(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "largest": max(abs(reason.advantage) for reason in reasons) or 1,
     }
     return render(request, "witnesses/why.html", context)
+
+
+@needs(Right.WORK_CASES)
+def adjudicate(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    session = staff_session(act, id)
+    obstacles = adjudications.adjudication_obstacles(session)
+    if session.is_drill:
+        refuse(obstacles)
+    assert session.witness and session.perpetrator
+    form = AdjudicationForm(posted(request), act=act, case=session.witness.case, session=session)
+    return form_page(
+        request,
+        form,
+        lambda: adjudications.adjudicate(act, session=id, **form.arguments),
+        title="Revise what proved true" if session.finding else "Record what proved true",
+        button="Record the finding",
+        lead=f"After {session.witness.name}’s {session.kind} about {session.perpetrator.title}. "
+        "This is kept apart from what the witness said, and can be revised.",
+        back=session,
+        obstacles=obstacles,
+    )

@@ -18,7 +18,7 @@ from witnesses.operations import paper_forms, sessions, start_obstacles
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Kind
-from witnesses.views.form_page import form_page
+from witnesses.views.form_page import form_page, obstacles_context
 
 
 @needs(Right.WORK_CASES)
@@ -119,7 +119,7 @@ def filters(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     coverage = sessions.preview_filters(act, session=id, filters=chosen)
     removed = [(LABELS[name], count) for name, count in coverage.removed.items() if name != SEEN]
     context = {"session": session, "form": form, "coverage": coverage, "removed": removed}
-    context["obstacles"] = context["stopped"] = list(sessions.filter_obstacles(session))
+    context |= obstacles_context(form, sessions.filter_obstacles(session))
     return render(request, "witnesses/filters.html", context)
 
 

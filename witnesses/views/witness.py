@@ -1,7 +1,6 @@
 """The witness's own pages. They run on the witness's credential and never on a staff sign-in."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import wraps
 from typing import Any
 from uuid import UUID
@@ -118,12 +117,6 @@ def image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return image_response(act.department.id, steps.image_hash(act, id))
 
 
-@dataclass(frozen=True)
-class Action:
-    form: type[OperationForm]
-    run: Callable[..., UUID]
-
-
 def _answer(act: Act, *, feature: str, value: int | None, certain: bool) -> UUID:
     return descriptions.give_answers(act, answers={feature: value}, certain=[feature] * certain)
 
@@ -133,25 +126,26 @@ def _start_viewing(act: Act, **unsent: Any) -> UUID:
     return viewing.start_viewing(act)
 
 
-ACTIONS = {
-    "keep": Action(forms.UnsentForm, keep_unsent),
-    "language": Action(forms.LanguageForm, descriptions.choose_language),
-    "target": Action(OperationForm, drills.show_target),
-    "statement": Action(forms.StatementForm, descriptions.give_statement),
-    "instructions": Action(forms.InstructionsForm, descriptions.acknowledge_instructions),
-    "answer": Action(forms.AnswerForm, _answer),
-    "viewing": Action(forms.UnsentForm, _start_viewing),
-    "page": Action(forms.PageForm, picks.answer_page),
-    "resume": Action(OperationForm, picks.resume_viewing),
-    "confidence": Action(forms.ConfidenceForm, picks.state_confidence),
+ACTIONS: dict[str, tuple[type[OperationForm], Callable[..., UUID]]] = {
+    "keep": (forms.UnsentForm, keep_unsent),
+    "language": (forms.LanguageForm, descriptions.choose_language),
+    "target": (OperationForm, drills.show_target),
+    "statement": (forms.StatementForm, descriptions.give_statement),
+    "instructions": (forms.InstructionsForm, descriptions.acknowledge_instructions),
+    "answer": (forms.AnswerForm, _answer),
+    "viewing": (forms.UnsentForm, _start_viewing),
+    "page": (forms.PageForm, picks.answer_page),
+    "resume": (OperationForm, picks.resume_viewing),
+    "confidence": (forms.ConfidenceForm, picks.state_confidence),
 }
 
 
 @require_POST
 @as_witness
 def do(request: HttpRequest, act: Act, action: str) -> HttpResponse:
-    form = ACTIONS[action].form(request.POST)
-    session = form.carry_out(lambda: ACTIONS[action].run(act, **form.arguments))
+    kind, run = ACTIONS[action]
+    form = kind(request.POST)
+    session = form.carry_out(lambda: run(act, **form.arguments))
     act.idempotency = None
     if session is None:
         return show(request, steps.current_step(act), refused=form)
