@@ -118,7 +118,8 @@ def test_all_that_is_missing_is_told_at_once_with_remedies_in_place_of_the_form(
     page = offered(f"/witnesses/{unheard}/lineup/")
     assert "Name a suspect" in page and f"/witnesses/{unheard}/describe/" in page
 
-    dept.set_policy(page_size=1)
+    # The culprit ties for first place with one other.
+    dept.set_policy(page_size=2)
     viewer = scenario.viewing()
     lineup = scenario.lineup()
     for address in (f"/lineups/{lineup.id}/start/", f"/witnesses/{scenario.witness}/start/"):

@@ -1,3 +1,6 @@
+from functools import cached_property
+from uuid import UUID
+
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -6,7 +9,7 @@ from django.urls import reverse
 from accounts.models import DepartmentRecord, User
 from ledger.redaction import BLOCK
 from witnesses.limits import LONG_TEXT, SHORT_TEXT
-from witnesses.terms import Status
+from witnesses.terms import Finding, Status
 
 
 class Case(DepartmentRecord):
@@ -59,6 +62,12 @@ class Perpetrator(DepartmentRecord):
     @property
     def title(self) -> str:
         return f"{self} ({self.label})" if self.label else str(self)
+
+    @cached_property
+    def findings(self) -> list[tuple[str, UUID | None, bool]]:
+        """Each confirmation or exclusion, whom it is about, and whether it is independent."""
+        decided = self.sessions.filter(finding__in=(Finding.EXCLUDED, Finding.CONFIRMED))
+        return list(decided.values_list("finding", "finding_about", "independent"))
 
 
 class Witness(DepartmentRecord):

@@ -8,9 +8,11 @@ from django.db.models import Q
 from accounts.acts import Act
 from accounts.events import PolicyChanged
 from ledger.registry import Event, Record
-from mugshots.events.photos import PhotoMoved
-from mugshots.events.records import MergeUndone, OffenderMerged
+from mugshots.events.codings import CodingRecorded
+from mugshots.events.photos import PhotoAdded, PhotoMoved
+from mugshots.events.records import MergeUndone, OffenderMerged, OffenderRegistered
 from mugshots.models import Booking
+from mugshots.predictions.events import PhotoPredicted
 from mugshots.queries import same_people
 from witnesses.events.lineups import LineupReinstated, LineupVoided, Loss
 from witnesses.models import Lineup, Showing
@@ -18,6 +20,8 @@ from witnesses.queries import lineup_members
 from witnesses.terms import Kind
 
 _REFILINGS = (OffenderMerged, MergeUndone, PhotoMoved)
+# These only add to the gallery, and come in their thousands.
+_ADDITIONS = (CodingRecorded, PhotoPredicted, PhotoAdded, OffenderRegistered)
 
 
 def review_lineups(act: Act, records: Sequence[Record[Event]]) -> None:
@@ -44,7 +48,7 @@ def void_if_broken(act: Act, lineup: Lineup) -> bool:
 
 def _may_cost_a_member(event: Event) -> bool:
     about_people = event.event_type.startswith(("mugshots.", "witnesses.suspect_"))
-    return about_people or isinstance(event, PolicyChanged)
+    return (about_people and not isinstance(event, _ADDITIONS)) or isinstance(event, PolicyChanged)
 
 
 def _sessions_with(act: Act, refiled: Sequence[Record[Event]]) -> set[UUID]:

@@ -29,11 +29,8 @@ class LatestFinding:
 
 def latest_finding(role: Perpetrator, people: Collection[UUID]) -> LatestFinding:
     """`people` are ids of the one person. Those merged with them are found here."""
-    ids = same_people(role.department_id, people)
-    decided = (Finding.EXCLUDED, Finding.CONFIRMED)
-    rows = role.sessions.filter(finding__in=decided).values_list(
-        "finding", "finding_about", "independent"
-    )
+    decided, rows = (Finding.EXCLUDED, Finding.CONFIRMED), role.findings
+    ids = same_people(role.department_id, people) if rows else set()
     own = {finding for finding, about, _ in rows if about in ids}
     return LatestFinding(
         finding=next((each.value for each in decided if each in own), ""),

@@ -85,7 +85,8 @@ def leads(sessions: QuerySet[WitnessSession]) -> list[Lead]:
     marked = list(
         Showing.objects.filter(session__in=ended)
         .exclude(verdict="")
-        .select_related("page", "session__witness", "session__perpetrator")
+        .select_related("page", "session__witness")
+        .prefetch_related("session__perpetrator")
         .order_by("verdict", "position", "place")
     )
     if not marked:
