@@ -73,6 +73,7 @@ def describe(page, values, questions):
         page.keyboard.press(str(values[page.locator("[name=feature]").input_value()] or 0))
     expect(page.get_by_text(f"Question {questions + 1}", exact=True)).to_be_visible()
     follow(page, "Check my answers")
+    heading(page, "Check your answers")
 
 
 def show_photos(page):

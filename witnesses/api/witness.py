@@ -58,7 +58,7 @@ def _step(body: type[BaseSerializer] | None) -> Callable[[Callable[..., UUID]], 
             with translation.override(act.language):
                 method(self, **valid(body, request) if body else {})
             act.idempotency = None
-            return self.step(request)
+            return self.current_step()
 
         described = extend_schema(request=body, responses=serializers.StepSerializer)
         return described(action(detail=False, methods=["post"])(view))
@@ -91,11 +91,7 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @action(detail=False)
     def step(self, request: Request) -> Response:
         """What to put before the witness now. Asking again gives the same."""
-        step = _STEP.to_representation(steps.current_step(self.act))
-        images = request.build_absolute_uri("../images/")
-        for photo in step["photos"]:
-            photo["image"] = f"{images}{photo['image']}/"
-        return Response(step)
+        return self.current_step()
 
     @extend_schema(responses=serializers.QuestionSerializer(many=True))
     @action(detail=False)
@@ -159,3 +155,10 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @_step(serializers.ConfidenceSerializer)
     def confidence(self, **data: Any) -> UUID:
         return picks.state_confidence(self.act, **data)
+
+    def current_step(self) -> Response:
+        step = _STEP.to_representation(steps.current_step(self.act))
+        images = self.request.build_absolute_uri("../images/")
+        for photo in step["photos"]:
+            photo["image"] = f"{images}{photo['image']}/"
+        return Response(step)
