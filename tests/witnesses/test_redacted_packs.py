@@ -11,11 +11,12 @@ from mugshots.models import Offender
 from orders.operations.expungement import expunge
 from tests.support.addresses import body
 from tests.support.drivers import redact_all
-from tests.support.scenarios import files_of, text_of
+from tests.support.scenarios import files_of, place_of, text_of
 from tests.support.world import MARKER, build_world
 from witnesses.events.cases import WitnessDetails
 from witnesses.models import Case
 from witnesses.operations import cases, sessions
+from witnesses.operations.adjudications import adjudicate
 from witnesses.operations.packs import export_pack, preview_redaction
 from witnesses.queries.access import sessions_under_way
 from witnesses.queries.redactions import flags_due
@@ -128,3 +129,25 @@ def test_rule_19_setting_a_pack_writes_no_file(dept, tmp_path, monkeypatch):
     before = scratch.stat().st_mtime_ns
     assert export_pack(dept.system, case=case).report.startswith(b"%PDF")
     assert scratch.stat().st_mtime_ns == before
+
+
+def test_a_redacted_pack_reads_truly_from_any_of_its_pages(scenario):
+    scenario.dept.book()
+    viewer = scenario.viewing(scenario.dept.add_witness(scenario.id, "Ann Ames"))
+    viewer.finish(picked=place_of(viewer, scenario.culprit))
+    lineup = scenario.dept.present(scenario.lineup().id)
+    lineup.acknowledge()
+    lineup.finish(picked=place_of(lineup, scenario.culprit))
+    for basis in ("DAN", "DNA"):
+        adjudicate(
+            scenario.act, session=viewer.id, finding="excluded", basis=basis, independent=True
+        )
+    report = text_of(scenario.pack(redacted=True, hide=["Robbery"]).report)
+    for said in (
+        "So are further words",
+        "Witness 2 was added as a witness.",
+        "1 without a coding was left out.",
+        "Suspect Culprit (found later: excluded)",
+    ):
+        assert said in report
+    assert report.count("The finding was revised.") == 2

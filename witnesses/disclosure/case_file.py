@@ -15,6 +15,7 @@ from ledger.redaction import replace_texts
 from ledger.typed_text import retyped
 from witnesses.disclosure.redaction import Redaction
 from witnesses.models import Case, Perpetrator, Showing, Suspect, Witness, WitnessSession
+from witnesses.queries.adjudications import latest_finding
 from witnesses.queries.faces import Face, faces, suspect_faces
 from witnesses.queries.timeline import Narrator
 from witnesses.queries.typed_text import rows_of
@@ -106,3 +107,9 @@ def _linked(rows: list[Any]) -> dict[UUID, Any]:
 
 def language_name(code: str) -> str:
     return str(translation.get_language_info(code)["name"])
+
+
+def found_later(suspect: Suspect) -> str:
+    """By any session about their perpetrator, so that no pick of them is read without it."""
+    found = str(latest_finding(suspect.perpetrator, [suspect.person]))
+    return f" (found later: {found.lower()})" * bool(found)

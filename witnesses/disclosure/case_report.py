@@ -3,12 +3,11 @@
 from typing import Any
 
 from accounts.queries import history_entries
-from witnesses.disclosure.case_file import CaseFile, Facts, language_name
-from witnesses.disclosure.redaction import Redaction
+from witnesses.disclosure.case_file import CaseFile, Facts, found_later, language_name
+from witnesses.disclosure.redaction import MARK, Redaction
 from witnesses.disclosure.session_report import session_report
 from witnesses.events.redactions import TextRedacted
-from witnesses.models import Override, Perpetrator, Suspect
-from witnesses.queries.adjudications import latest_finding
+from witnesses.models import Override, Perpetrator
 from witnesses.queries.timeline import DETAIL
 
 
@@ -38,7 +37,7 @@ def case_report(file: CaseFile) -> dict[str, Any]:
         "suspects": [
             [
                 (face.name or face.withheld) + " (since cleared)" * suspect.cleared,
-                _role(suspect),
+                f"{suspect.perpetrator}{found_later(suspect)}",
                 file.when(suspect.created_at),
                 suspect.grounds,
             ]
@@ -55,11 +54,6 @@ def _hidden(redaction: Redaction) -> str:
     return f"Witnesses’ names and contact details are hidden.{more}"
 
 
-def _role(suspect: Suspect) -> str:
-    found = str(latest_finding(suspect.perpetrator, [suspect.person]))
-    return f"{suspect.perpetrator}{f' (found later: {found.lower()})' * bool(found)}"
-
-
 def _redactions(file: CaseFile) -> Facts:
     return [
         ("Expunged name", f"{file.when(r.at)}. {r.event.sentence()}")
@@ -74,6 +68,9 @@ def _timeline(file: CaseFile) -> list[list[str]]:
         r.position: file.narrator.sentence(r, brief=r.event.event_type in DETAIL)
         for r in file.records
     }
+    for record in file.records if file.redaction else ():
+        if name := file.narrator.witnesses.get(record.stream):
+            said[record.position] = said[record.position].replace(MARK, name, 1)
     return [
         [
             str(e.position),

@@ -73,7 +73,7 @@
 
 == Overrides
 #if report.overrides == () [None was requested.]
-#for override in report.overrides { facts(override) }
+#for override in report.overrides { block(breakable: false, facts(override)) }
 
 #for (number, session) in report.sessions.enumerate(start: 1) [
   #pagebreak(weak: true)
@@ -118,16 +118,17 @@
 
 #pagebreak(weak: true)
 = Every event, in order
-#small[Numbers are positions in the department’s ledger. A gap is an event of other work.]
+#small[Numbers are positions in the department’s ledger. A gap is other work, or an entry in the access log.]
 #{
   set text(8.5pt)
   listing((auto, auto, auto, 2.6cm, 1fr), ("Event", "When", "Session", "Who", "What happened"), report.timeline)
 }
 
 = Checking this pack
-The ZIP file that holds this report also holds the events above, each photo under its SHA-256 hash,
+The pack’s ZIP file holds this report, the events above, each photo under its SHA-256 hash,
 and a signed manifest. Obtain the department’s public key separately, and run
 `mugbook verify_pack FILE --key KEY`. It needs no database, and fails if any byte was changed.
 Frames, ranks, names and hashes beside the photos were added for this report. The witness saw only
-the photos and their numbers, in this order, in rows that fitted their screen.
+the photos and their numbers, in this order, in rows that fitted their screen or sheet. A grey
+outline stands for a photo that has since been sealed or expunged.
 #facts(report.checkpoint)

@@ -5,7 +5,7 @@ from typing import Any
 
 from mugshots.events.catalogue import CatalogueEntry
 from retrieval.filters import SearchFilters
-from witnesses.disclosure.case_file import CaseFile, Facts, language_name
+from witnesses.disclosure.case_file import CaseFile, Facts, found_later, language_name
 from witnesses.events.adjudications import Adjudicated
 from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged
 from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
@@ -89,7 +89,7 @@ def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
         f"{fair['effective_size']:.1f} of {len(lineup.order)}."
     )
     return [
-        ("Suspect", face.name or face.withheld),
+        ("Suspect", (face.name or face.withheld) + found_later(lineup.suspect)),
         *file.facts(
             {
                 "Reference": lineup.reference,

@@ -15,7 +15,8 @@ class SearchRun(Event, name="witnesses.search_run"):
         covered = self.result.coverage
         if self.result.model == BY_FILTERS:
             return f"{covered.remaining:,} people passed the filters. Newest bookings come first."
-        uncoded = f" {covered.uncoded:,} without a coding were left out." * bool(covered.uncoded)
+        were = "was" if covered.uncoded == 1 else "were"
+        uncoded = f" {covered.uncoded:,} without a coding {were} left out." * bool(covered.uncoded)
         return (
             f"The answers were locked, and {covered.remaining:,} people were ranked by "
             f"{self.result.model}.{uncoded}"
