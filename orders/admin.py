@@ -14,6 +14,7 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
+from ledger.validation import REASON_LENGTH
 from mugshots import people_search, queries
 from mugshots.admin.base import GalleryAdmin, order_shortcut
 from mugshots.core.limits import BOOKING_NUMBER_LENGTH, ORDER_REFERENCE_LENGTH, PERSON_ID_LENGTH
@@ -70,7 +71,9 @@ class OrderForm(OperationForm):
         ],
     )
     reason = forms.CharField(
-        label="Reason for that decision", max_length=1000, widget=forms.Textarea({"rows": 2})
+        label="Reason for that decision",
+        max_length=REASON_LENGTH,
+        widget=forms.Textarea({"rows": 2}),
     )
     password = forms.CharField(
         label="Your password",

@@ -129,7 +129,6 @@ class ImportViewSet(CreateViewSet):
 
 class ExportViewSet(viewsets.ViewSet):
     read_right = write_right = Right.EDIT_OFFENDERS
-    action_rights: dict[str, Right] = {}
 
     @extend_schema(
         responses=FILE,

@@ -11,6 +11,7 @@ from rest_framework.response import Response
 from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
+from ledger.validation import REASON_LENGTH
 from mugshots import people_search
 from mugshots.api.serializers import BookingSerializer, OffenderSerializer
 from mugshots.core.limits import BOOKING_NUMBER_LENGTH, ORDER_REFERENCE_LENGTH, PERSON_ID_LENGTH
@@ -35,7 +36,9 @@ class OrderRequestSerializer(SubjectSerializer):
     action = serializers.ChoiceField(actions.ACTIONS)
     reference = serializers.CharField(max_length=ORDER_REFERENCE_LENGTH)
     reason = serializers.CharField(
-        max_length=1000, default="", help_text="For a hold, or for expunging in spite of one."
+        max_length=REASON_LENGTH,
+        default="",
+        help_text="For a hold, or for expunging in spite of one.",
     )
     password = serializers.CharField(trim_whitespace=False, help_text="Your own.")
 

@@ -121,7 +121,9 @@ def test_the_upgrade_finds_former_numbers_as_a_replay_does(dept):
     correct_as_first_release(dept, own.offender, person_id="B")
     correct_as_first_release(dept, own, booking_number="2")
     FormerKey.objects.all().delete()
-    import_module("mugshots.migrations.0004_fill_former_keys").find_former_keys(apps, None)
+    import_module("mugshots.migrations.0002_photo_kinds_and_former_keys").find_former_keys(
+        apps, None
+    )
     assert sorted(FormerKey.objects.values_list("key", flat=True)) == ["1", "A"]
     assert replay.differences() == {}
 

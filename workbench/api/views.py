@@ -72,7 +72,6 @@ class WorkbenchViewSet(viewsets.ViewSet):
     """A task never says whether the photo has been coded before."""
 
     read_right = write_right = Right.CODE
-    action_rights: dict[str, Right] = {}
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         """A page left open must not file its coder's work under whoever signs in next."""
