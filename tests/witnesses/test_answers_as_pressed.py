@@ -88,7 +88,9 @@ def test_outcomes_stored_by_the_first_release_are_settled_by_their_pages(scenari
 
     Lineup.objects.update(outcome="rejection")
     WitnessSession.objects.filter(id=viewed.id).update(outcome="cannot_say")
-    import_module("witnesses.migrations.0004_outcomes_by_their_pages").settle_outcomes(apps, None)
+    import_module("witnesses.migrations.0002_suspect_files_and_lineup_outcomes").settle_outcomes(
+        apps, None
+    )
     assert replay.differences() == {}
 
 

@@ -80,7 +80,7 @@ def test_a_stored_sequential_printout_is_cut_at_its_pick_as_a_replay_cuts_it(sce
     scenario.dept.api("investigator").post(f"/api/v1/lineups/{lineup}/result/", RESULT)
     Showing.objects.bulk_create(unseen)
     WitnessSession.objects.filter(id=printed.id).update(photos_seen=6)
-    migration = import_module("witnesses.migrations.0004_outcomes_by_their_pages")
+    migration = import_module("witnesses.migrations.0002_suspect_files_and_lineup_outcomes")
     migration.end_sequential_sheets_at_the_pick(apps, None)
     assert replay.differences() == {}
 
