@@ -11,7 +11,7 @@ from mugshots.core.scale import BLANK, HIGHEST
 from retrieval.core import interview
 from retrieval.core.costs import Costs
 from retrieval.core.interview import Interviewer, NextQuestion
-from retrieval.core.matrix import TILE, CodeMatrix, huge_zeros
+from retrieval.core.matrix import TILE, CodeMatrix
 from retrieval.core.model import Model
 from retrieval.core.norms import Norms
 from retrieval.core.people import People, PeopleCounts, shuffled
@@ -75,7 +75,7 @@ class Gallery:
             self._uncoded[rows] = True
             self._uncoded[rows[codings.photo[codings.values.any(axis=1)]]] = False
         if len(self._scratch) != len(self._people.key):
-            self._scratch = huge_zeros(4 * len(self._people.key)).view(np.float32)
+            self._scratch = np.empty(len(self._people.key), dtype=np.float32)
 
     def forget(self, keys: Collection[int]) -> None:
         """Blank the codes and facts of the photos with these keys. Other keys are ignored."""

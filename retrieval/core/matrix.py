@@ -12,6 +12,7 @@ CODES = 256
 TILE = 4096
 # The matrix grows by whole segments, so that growing never copies it.
 SEGMENT = 64 * TILE
+# Segments start on a huge page, so that the kernel can map them with few entries.
 _HUGE_PAGE = 2**21
 
 
@@ -48,9 +49,7 @@ class CodeMatrix:
     def write(self, rows: NDArray[np.int64], codes: NDArray[np.uint8]) -> None:
         """Replace the rows' codes, shape (len(rows), F). An all-blank row counts for nothing."""
         while len(self.segments) * SEGMENT <= rows.max(initial=-1):
-            self.segments.append(
-                huge_zeros(self.features * SEGMENT).reshape(-1, self.features, TILE)
-            )
+            self.segments.append(self._new_segment())
         for inside, segment, tile, column in self._locate(rows):
             old = segment[tile, :, column]
             self._tally += tally(codes[inside]) - tally(old[old.any(axis=1)])
@@ -67,12 +66,11 @@ class CodeMatrix:
             if (inside := number == each).any()
         ]
 
-
-def huge_zeros(size: int) -> NDArray[np.uint8]:
-    """Bytes that start on a huge page, so that the kernel can map them with few entries."""
-    memory = np.zeros(size + 2 * _HUGE_PAGE, dtype=np.uint8)
-    start = -memory.ctypes.data % _HUGE_PAGE
-    return memory[start : start + size]
+    def _new_segment(self) -> NDArray[np.uint8]:
+        size = self.features * SEGMENT
+        memory = np.zeros(size + 2 * _HUGE_PAGE, dtype=np.uint8)
+        start = -memory.ctypes.data % _HUGE_PAGE
+        return memory[start : start + size].reshape(-1, self.features, TILE)
 
 
 def tally(codes: NDArray[np.uint8], weights: NDArray[np.floating] | None = None) -> NDArray:

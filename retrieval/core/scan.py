@@ -87,7 +87,8 @@ def _scan_segment(
                         high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
             for photo in range(len(out)):
                 low = np.uint16(wrapped[photo] - np.uint16(high[photo] << 8))
-                total = np.float32(high[photo]) * np.float32(256) + np.float32(low)
+                # In whole numbers: a float multiplication here slows the whole search on Zen 5.
+                total = np.float32(np.int32(np.int32(high[photo]) * 256 + low))
                 out[photo] = out[photo] + total if batch else total
                 wrapped[photo] = high[photo] = 0
         find_minima(out, minima[tile * TILE // BLOCK :])
