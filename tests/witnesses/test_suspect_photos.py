@@ -140,7 +140,7 @@ def test_a_pack_holds_an_earlier_photo_that_was_shown_until_that_file_is_expunge
     suspects.rate_suspect(scenario.act, suspect=suspect, looks=look(4, 2, 4, 3, 3, 3))
     viewer = dept.present(scenario.lineup(suspect).id)
     viewer.acknowledge()
-    viewer.finish()
+    viewer.finish(picked=1)
     shown = f"photos/{Suspect.objects.get().shown_sha256}.jpg"
     suspect_photos.replace_photo(scenario.act, suspect=suspect, image=portrait(91), reason="Newer")
     assert shown in files_of(scenario.pack())
