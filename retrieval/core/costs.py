@@ -9,10 +9,7 @@ from numpy.typing import NDArray
 from retrieval.core.prefetch import prefetch
 
 # Photos that share one entry of `Costs.minima`.
-BLOCK = 64
-_BLOCK_BYTES = BLOCK * 4
-# How many blocks ahead to prefetch.
-_AHEAD = 12
+BLOCK = 128
 
 
 @njit(inline="always")
@@ -39,8 +36,8 @@ def _rows_up_to(
     blocks = np.append(np.flatnonzero(minima <= threshold), len(minima))
     rows, found = np.empty(len(blocks) * BLOCK, dtype=np.int64), 0
     for index, block in enumerate(blocks):
-        ahead = blocks[min(index + _AHEAD, len(blocks) - 1)]
-        prefetch(np.int64(costs.ctypes.data) + ahead * _BLOCK_BYTES, _BLOCK_BYTES)
+        ahead = np.int64(costs.ctypes.data) + blocks[min(index + 4, len(blocks) - 1)] * BLOCK * 4
+        prefetch(ahead, BLOCK * costs.itemsize)
         for step, cost in enumerate(costs[block * BLOCK : (block + 1) * BLOCK]):
             if cost <= threshold:
                 rows[found] = block * BLOCK + step

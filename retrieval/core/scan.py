@@ -24,7 +24,9 @@ WIDEST_GAP = 255
 # Answers added per step. One would wait on the accumulators, and four is no faster.
 _GROUP = 2
 # How many answers ahead to prefetch. The processor cannot guess, since some were skipped.
-_AHEAD = 3 * _GROUP
+_AHEAD = 5 * _GROUP
+# Photos between two rounds of prefetching.
+_STRIP = 128
 # Answers whose high bytes, or low bytes, can be summed in 16 bits.
 _BATCH = 256
 
@@ -74,21 +76,20 @@ def _scan_segment(
                 # The totals are four bytes each. Fetching their place now spares a wait at the end.
                 quarter = index // _GROUP
                 written = np.int64(out.ctypes.data) + quarter * TILE
-                for line in range(0, len(out), CACHE_LINE):
-                    prefetch(next_first + line, CACHE_LINE)
-                    prefetch(next_second + line, CACHE_LINE)
+                for strip in range(0, len(out), _STRIP):
+                    prefetch(next_first + strip, _STRIP)
+                    prefetch(next_second + strip, _STRIP)
                     if quarter < 4:
-                        prefetch(written + line, CACHE_LINE)
-                    for step in range(CACHE_LINE):
-                        row = np.uint64(line + step)  # unsigned: no check for a negative index
+                        prefetch(written + strip, _STRIP)
+                    for step in range(_STRIP):
+                        row = np.uint64(strip + step)  # unsigned: no check for a negative index
                         one = _cost(first[row], first_terms)
                         other = _cost(second[row], second_terms)
                         wrapped[row] += one + other
                         high[row] += np.uint16(one >> 8) + np.uint16(other >> 8)
             for photo in range(len(out)):
-                low = np.uint16(wrapped[photo] - np.uint16(high[photo] << 8))
-                # In whole numbers: a float multiplication here slows the whole search on Zen 5.
-                total = np.float32(np.int32(np.int32(high[photo]) * 256 + low))
+                upper = np.int32(np.int32(high[photo]) << 8)
+                total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
                 out[photo] = out[photo] + total if batch else total
                 wrapped[photo] = high[photo] = 0
         find_minima(out, minima[tile * TILE // BLOCK :])
