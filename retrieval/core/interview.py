@@ -30,6 +30,15 @@ class NextQuestion:
     enough: bool  # more questions would add little
 
 
+@dataclass(frozen=True)
+class Outlook:
+    """What is still to be learned about who the person is. Each list has one entry a feature."""
+
+    bits: list[float]  # what an answer is expected to tell
+    answer_rates: list[float] | None  # how often witnesses can give one, if that has been learned
+    photos: float  # how many the witness can expect to look through, were they to start now
+
+
 def _entropy(odds: NDArray[np.float64]) -> NDArray[np.float64]:
     return -(odds * np.log2(np.maximum(odds, 1e-300))).sum(axis=-1)
 
@@ -41,6 +50,27 @@ class Interviewer:
         self._odds = model.answer_odds
         self._noise = _entropy(self._odds)
         self._answer_rate = 1 - model.learned.skip_rate if model.learned else 1.0
+        self._answer_rates = (1 - model.learned.skip_rate).tolist() if model.learned else None
+
+    def outlook(
+        self, codes: NDArray[np.uint8], surprise: NDArray[np.float32], missed: float
+    ) -> Outlook:
+        """From a panel's codes, shape (N, F), and its surprise in nats, shape (N,).
+
+        The panel is a priority sample (Duffield, Lund & Thorup): favourites are sure to be on it,
+        and each of the others stands for as much belief as the priority that just `missed` it.
+        """
+        if not len(codes):
+            return Outlook([0.0] * codes.shape[1], self._answer_rates, photos=0.0)
+        order = np.argsort(surprise)
+        own = surprise[order].astype(np.float64)
+        held = np.minimum(own, missed)
+        belief = np.exp(held[0] - held)
+        belief /= belief.sum()
+        people = np.exp(own - held)
+        places = np.cumsum(people) - (people - 1) / 2
+        bits = self.gains(codes[order], belief) / self._answer_rate
+        return Outlook(bits.tolist(), self._answer_rates, float(belief @ places))
 
     def gains(self, codes: NDArray[np.uint8], belief: NDArray[np.float64]) -> NDArray[np.float64]:
         """Each question's mutual information with who the person is, in bits, shape (F,).
