@@ -18,8 +18,12 @@ def _counted(words: str, start: int, step: int = 1) -> dict[str, int]:
 
 _ONES = _counted("one two three four five six seven eight nine", 1)
 _ONES |= _counted("uno dos tres cuatro cinco seis siete ocho nueve", 1)
-_TEENS = _counted("ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 10)
-_TEENS |= _counted("diez once doce trece catorce quince dieciseis diecisiete dieciocho diecinueve", 10)
+_TEENS = _counted(
+    "ten eleven twelve thirteen fourteen fifteen sixteen seventeen eighteen nineteen", 10
+)
+_TEENS |= _counted(
+    "diez once doce trece catorce quince dieciseis diecisiete dieciocho diecinueve", 10
+)
 _TEENS |= {f"veinti{word}": 20 + value for word, value in list(_ONES.items())[9:]}
 _TENS = _counted("twenty thirty forty fifty sixty seventy eighty ninety", 20, 10) | {"fourty": 40}
 _TENS |= _counted("veinte treinta cuarenta cincuenta sesenta setenta ochenta noventa", 20, 10)
@@ -78,7 +82,9 @@ _AGE_CUE = re.compile(
 _LOOSE_CUE = re.compile(
     rf"(?:^|[,.;(] ?|\b(?:man|guy|male|woman|female|lady|girl|dude|kid|was|and|de) )(?:(?:{_ABOUT}|between|entre|i'd|id) ?)*$"
 )
-_HEIGHT_CUE = re.compile(r"\b(?:media|mide|medir|mediria|midiendo|tall|height|stood|estatura|altura|alt[oa]|baj[oa])\b[^.;]{0,25}$")
+_HEIGHT_CUE = re.compile(
+    r"\b(?:media|mide|medir|mediria|midiendo|tall|height|stood|estatura|altura|alt[oa]|baj[oa])\b[^.;]{0,25}$"
+)
 _CLAUSE_ENDS = re.compile(
     r"\s*(?:$|[,.;:!?)]|- |(?:or so|maybe|and|but|with|tall|i think|i guess|i'd|tops|at most|max|"
     r"in height|y|pero|con|mas o menos|aprox\w*|creo|de alt\w+|de estatura)\b)"
@@ -86,7 +92,9 @@ _CLAUSE_ENDS = re.compile(
 _NOT_AN_AGE_BEFORE = re.compile(
     r"\b(?:hace|for|durante|por|after|desde|lived here|the|llevo|last|past|known \w+|route|highway|(?:at|las) (?:about |around |like )?)\s*(?:about |unos |como )?$"
 )
-_NOT_AN_AGE_AFTER = re.compile(r"\s*(?:ago|older|younger|mayor|menor|mas (?!o )|trabajando|viviendo|atras|model|style)")
+_NOT_AN_AGE_AFTER = re.compile(
+    r"\s*(?:ago|older|younger|mayor|menor|mas (?!o )|trabajando|viviendo|atras|model|style)"
+)
 _DISTANCE_BEFORE = re.compile(
     rf"\b(?:within|a|distance of|distancia de)(?: (?:{_ABOUT}|solo|menos de|un))* $"
 )
@@ -125,8 +133,12 @@ def _is_about_a_person(text: str, found: Measure) -> bool:
     before = text[max(0, found.start - 40) : found.start]
     if found.kind == "age":
         return not (_NOT_AN_AGE_BEFORE.search(before) or _NOT_AN_AGE_AFTER.match(text, found.end))
-    tall = re.compile(r"\s*(?:tall|de alt|de estatura|in height|guy|man|dude|woman|male)").match(text, found.end)
-    return bool(tall) or not (_DISTANCE_BEFORE.search(before) or _DISTANCE_AFTER.match(text, found.end))
+    tall = re.compile(r"\s*(?:tall|de alt|de estatura|in height|guy|man|dude|woman|male)").match(
+        text, found.end
+    )
+    return bool(tall) or not (
+        _DISTANCE_BEFORE.search(before) or _DISTANCE_AFTER.match(text, found.end)
+    )
 
 
 def _height(text: str, start: int) -> Measure | None:
@@ -185,7 +197,9 @@ def _years(found: re.Match[str]) -> tuple[int, int]:
     if found["teen"]:
         return 13, 19
     named = found["decade"] or found["vague"] or found["stem"] or "20"
-    decade = (_DECADES | _DECADE_STEMS).get(named) or _number(named.rstrip("'s") if named[0].isdigit() else named)
+    decade = (_DECADES | _DECADE_STEMS).get(named) or _number(
+        named.rstrip("'s") if named[0].isdigit() else named
+    )
     thirds = [
         years
         for word in found.group("first", "third", "after", "twenties")

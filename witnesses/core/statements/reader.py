@@ -59,7 +59,9 @@ def _settled(said: Sequence[Proposal]) -> Proposal | None:
     if ranges := [value for value in values if isinstance(value, tuple)]:
         low, high = min(each[0] for each in ranges), max(each[1] for each in ranges)
         near = high - low <= max(b - a for a, b in ranges) + 10
-        return Proposal(said[0].fact, "", (low, high), said[0].start, said[0].end) if near else said[0]
+        return (
+            Proposal(said[0].fact, "", (low, high), said[0].start, said[0].end) if near else said[0]
+        )
     return said[0]
 
 
@@ -122,7 +124,9 @@ class _Reader:
         # After the person has been introduced, "pushed an old man" brings in another.
         introduced = any(each.has("person", "pronoun") for each in self.tokens[:first])
         before = self._token(first - 1)
-        as_object = self._token(first).has("article") and (before.is_unknown or before.has("at", "have", "of"))
+        as_object = self._token(first).has("article") and (
+            before.is_unknown or before.has("at", "have", "of")
+        )
         return bool(sex and self.sex and sex != self.sex) or (introduced and as_object)
 
     def _follows_noun(self, at: int) -> bool:
@@ -144,7 +148,9 @@ class _Reader:
 
     def _measures_the_person(self, at: int) -> bool:
         ahead = self._token(at + 1)
-        of_another = ahead.has("thing", "bystander") or (ahead.has("person") and at + 1 in self.muted)
+        of_another = ahead.has("thing", "bystander") or (
+            ahead.has("person") and at + 1 in self.muted
+        )
         subject, linked = self._subject(at, skipping=("of", "owner", "article", "at"))
         return not (of_another or self._is_denied(at) or (subject == OTHER and linked))
 
@@ -218,7 +224,11 @@ class _Reader:
                 if self._token(place - 1).has(*_JOINS):
                     break
                 # The first of two nouns only qualifies the second, as in "long face mask".
-                last = place + 1 if self._token(place + 1).has("thing") and not token.has("part", "person") else place
+                last = (
+                    place + 1
+                    if self._token(place + 1).has("thing") and not token.has("part", "person")
+                    else place
+                )
                 return self._what_is(last), last, joined
             if token.is_unknown and unknown < 2 and not self.spanish:
                 unknown += 1
@@ -242,10 +252,14 @@ class _Reader:
                 what = OTHER if token.is_unknown else self._what_is(place)
                 if token.is_unknown and comma and not verb:
                     return OTHER, False
-                return what, verb and not (comma and what != OTHER and self._changes_topic(place, at)) or not comma
+                return what, verb and not (
+                    comma and what != OTHER and self._changes_topic(place, at)
+                ) or not comma
             if token.has("be"):
                 verb = True
-                if self.spanish and self._token(place - 1).has("stop", "comma", "and", "but", "not"):
+                if self.spanish and self._token(place - 1).has(
+                    "stop", "comma", "and", "but", "not"
+                ):
                     return PERSON, not comma
             elif token.has("comma", "and"):
                 if verb:
@@ -253,7 +267,9 @@ class _Reader:
                 comma = comma or token.has("comma") or not self._token(place - 1).describes
             elif token.measure:
                 comma = True
-            elif not (token.describes or token.has("or", "not", "article", "of", *_DEGREE, *skipping)):
+            elif not (
+                token.describes or token.has("or", "not", "article", "of", *_DEGREE, *skipping)
+            ):
                 break
         return PERSON, False
 
@@ -273,7 +289,9 @@ class _Reader:
         token = self.tokens[noun]
         if noun in self.muted or self._token(self._phrase_start(noun)).has("mine"):
             return OTHER
-        return token.meaning.roles.get("part") or (PERSON if token.has("person", "pronoun") else OTHER)
+        return token.meaning.roles.get("part") or (
+            PERSON if token.has("person", "pronoun") else OTHER
+        )
 
     # Nouns that are features, and marks
 
@@ -286,7 +304,11 @@ class _Reader:
             if (at, feature) in self._qualified or (value == ONLY_DENIED and not denied):
                 continue
             # Without a ponytail, hair can still be any length.
-            if not denied or value == ONLY_DENIED or (value == MIDDLE + 1 and "hair" not in feature):
+            if (
+                not denied
+                or value == ONLY_DENIED
+                or (value == MIDDLE + 1 and "hair" not in feature)
+            ):
                 level = LOWEST if denied else _to_amount(value, degree)
                 yield Proposal("answer", feature, level, self.tokens[first].start, token.end)
 
@@ -295,7 +317,9 @@ class _Reader:
         places = dict(self._places(at))
         senses = {**self.vocabulary.for_marks, **token.meaning.answers}
         if self._is_denied(at):
-            where = [f"{kind}:{place}" for place in places] or [p for p in senses if p.startswith(f"{kind}:")]
+            where = [f"{kind}:{place}" for place in places] or [
+                p for p in senses if p.startswith(f"{kind}:")
+            ]
             for feature in {feature for each in where for feature in senses.get(each, {})}:
                 yield Proposal("answer", feature, LOWEST, self._token(at - 1).start, token.end)
             return
@@ -303,7 +327,9 @@ class _Reader:
             start, end = self.tokens[min(at, noun)].start, self.tokens[max(at, noun)].end
             yield Proposal("mark", kind, place, start, end)
             for feature, value in senses.get(f"{kind}:{place}", {}).items():
-                yield Proposal("answer", feature, _to_amount(value, self._degree(at)[0]), start, end)
+                yield Proposal(
+                    "answer", feature, _to_amount(value, self._degree(at)[0]), start, end
+                )
 
     def _places(self, at: int) -> Iterator[tuple[str, int]]:
         """As in "neck tattoo", "face covered in tattoos" and "scar on his cheek and neck"."""
@@ -313,7 +339,9 @@ class _Reader:
         located, found = self.tokens[at].has("mark") and self._token(at + 1).has("part"), False
         for place in range(at + 1, at + _PLACE_WITHIN):
             token = self._token(place)
-            if token.has("stop", "but", "not", "have") or (token.has("mark") and (found or located)):
+            if token.has("stop", "but", "not", "have") or (
+                token.has("mark") and (found or located)
+            ):
                 break
             if found and not (token.has("and", "owner", "filler", "at", "part", "of")):
                 break
@@ -331,7 +359,9 @@ class _Reader:
     def _degree(self, at: int) -> tuple[str, int]:
         """Either "very", "slightly" or "", and where the phrase then starts."""
         first = at - 1
-        while self._token(first).has("filler", "article") and not self._token(first).has("very", "slightly"):
+        while self._token(first).has("filler", "article") and not self._token(first).has(
+            "very", "slightly"
+        ):
             first -= 1
         degree = next((role for role in ("slightly", "very") if self._token(first).has(role)), "")
         return (degree, first) if degree else ("", at)
@@ -345,10 +375,17 @@ class _Reader:
                 return not self._token(place + 1).has("comma")
             if token.has("or") or (token.has("comma") and (listing or self._list_ends_in_or(at))):
                 listing = True
-            elif self._is_noun(place) and not token.has("pronoun") or token.describes or token.is_unknown:
+            elif (
+                self._is_noun(place)
+                and not token.has("pronoun")
+                or token.describes
+                or token.is_unknown
+            ):
                 if not listing and not (token.describes and self._is_noun(at)):
                     return False
-            elif not token.has("be", "have", "see", "article", "owner", "of", "pronoun", "self", *_DEGREE):
+            elif not token.has(
+                "be", "have", "see", "article", "owner", "of", "pronoun", "self", *_DEGREE
+            ):
                 return False
         return False
 
