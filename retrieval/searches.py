@@ -15,6 +15,7 @@ from messaging import broker
 from mugshots.models import Catalogue, Offender
 from retrieval import service
 from retrieval.filters import SearchFilters, day_number
+from retrieval.particulars import Particulars
 from retrieval.results import Result, SearchCoverage
 
 WAIT_SECONDS = 1
@@ -40,6 +41,7 @@ class Description:
     seen: Collection[UUID] = ()
     seed: int = 0
     by_filters: bool = False
+    particulars: Particulars = field(default_factory=Particulars)
 
     def request(self, kind: str, **more: Any) -> service.Request:
         slot = self.catalogue.slots
@@ -55,6 +57,7 @@ class Description:
             seen=_person_keys(self.seen),
             seed=self.seed,
             by_filters=self.by_filters,
+            said=self.particulars.said(),
             **more,
         )
 

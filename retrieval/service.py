@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from ledger.registry import Value
 from retrieval import matrices
 from retrieval.core.gallery import Gallery
-from retrieval.core.records import UNKNOWN_DATE, Filters, Query
+from retrieval.core.records import UNKNOWN_DATE, Filters, Query, Said
 from retrieval.results import BY_FILTERS, SEEN
 
 
@@ -31,13 +31,14 @@ class Request(Value):
     open_features: tuple[int, ...] = ()
     patient: bool = False
     by_filters: bool = False
+    said: Said = Said()
 
     def query(self, width: int) -> Query:
         answers = np.zeros(width, dtype=np.uint8)
         answers[list(self.answers)] = list(self.answers.values())
         certain = _mask(self.certain, width)
         terms = self.incident, self.filters, self.excluded + self.seen, self.seed
-        return Query(answers, certain, *terms, uncoded_too=self.by_filters)
+        return Query(answers, certain, *terms, uncoded_too=self.by_filters, said=self.said)
 
 
 def serve(message: dict[str, Any]) -> dict[str, Any]:

@@ -22,6 +22,9 @@ class SexCode(IntEnum):
     FEMALE = 2
 
 
+SEX_CODES = {"": SexCode.UNKNOWN, "X": SexCode.UNKNOWN, "M": SexCode.MALE, "F": SexCode.FEMALE}
+
+
 @dataclass(frozen=True)
 class Codings:
     """C codings, in the order in which they were made. A photo may have none, one or many."""
@@ -77,6 +80,19 @@ class Filters:
 
 
 @dataclass(frozen=True)
+class Said:
+    """What a witness says beside the scales. Ranges include both ends."""
+
+    sex: SexCode = SexCode.UNKNOWN
+    age: tuple[int, int] | None = None  # in years, at the incident
+    height_cm: tuple[int, int] | None = None
+    marks: tuple[tuple[str, str], ...] = ()  # each a kind, and a place or ""
+
+    def __bool__(self) -> bool:
+        return self != Said()
+
+
+@dataclass(frozen=True)
 class Query:
     """One witness's description, and the terms of the search."""
 
@@ -90,3 +106,4 @@ class Query:
     seed: int = 0
     # For a viewing by filters alone, which needs no coding.
     uncoded_too: bool = False
+    said: Said = Said()
