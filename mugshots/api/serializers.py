@@ -1,3 +1,5 @@
+from typing import Any
+
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 from rest_framework.reverse import reverse
@@ -11,6 +13,7 @@ from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.history.coding_wording import wording_of
 from mugshots.images import MAX_ZOOM
 from mugshots.models import Booking, Catalogue, Coding, Feature, Offender, Photo
+from mugshots.operations.catalogue_checks import TEXT_LENGTH
 from web.api.base import RECORD_FIELDS, ReasonSerializer, RecordSerializer, Strict
 
 
@@ -18,15 +21,47 @@ class ScaleValues(serializers.DictField):
     child = serializers.IntegerField(min_value=LOWEST, max_value=HIGHEST, allow_null=True)
 
 
+class Level(serializers.IntegerField):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(min_value=LOWEST, max_value=HIGHEST, **options)
+
+
+class Texts(serializers.ListField):
+    child = serializers.CharField(max_length=TEXT_LENGTH)
+
+
+class AnsweredSerializer(Strict):
+    feature = serializers.CharField()
+    levels = serializers.ListField(child=Level(), allow_empty=False)
+
+
+class OwnTermSerializer(Strict):
+    value = Level()
+    language = serializers.ChoiceField(["en", "es"])
+    words = Texts(allow_empty=False)
+    of = Texts(required=False, help_text="The parts that the words must be said of, if any.")
+
+
 class FeatureSerializer(Strict, serializers.ModelSerializer):
+    """Points, phrases, the usual level, conditions and terms stay as they were if left out."""
+
     changeable = serializers.BooleanField(default=False)
     salient = serializers.BooleanField(default=False)
     retired = serializers.BooleanField(default=False)
+    points = Texts(required=False, help_text="Words for each of the five points, or none.")
+    low_phrases = Texts(required=False, help_text="What a photo at 1 shows, for the photo model.")
+    high_phrases = Texts(required=False, help_text="What a photo at 5 shows.")
+    senseless_when = AnsweredSerializer(many=True, required=False)
+    terms = OwnTermSerializer(many=True, required=False)
 
     class Meta:
         model = Feature
         fields = tuple(CatalogueEntry.model_fields)
         extra_kwargs = {"low": {"required": True}, "high": {"required": True}}
+
+    def to_representation(self, instance: Any) -> Any:
+        """A catalogue of the first schema lacks the later fields."""
+        return CatalogueEntry(**instance).model_dump(mode="json")
 
 
 class CatalogueSerializer(RecordSerializer):

@@ -1,15 +1,34 @@
-"""The 90 scales that a new department starts with.
+"""The scales that a new department starts with.
 
-Lee & Whalen do not list their features. This list is Mugbook's own, and model-authored.
+Lee & Whalen do not list their features. This list is Mugbook's own, and model-authored, as are its
+words for each point, its photo phrases and its usual levels.
 """
 
 import csv
 from importlib.resources import files
 
-from mugshots.core.scale import Scale
+from mugshots.core.scale import Answered, Scale
 
-_TABLE = files("mugshots.core").joinpath("default_catalogue.csv").read_text(encoding="utf-8")
 
-DEFAULT_CATALOGUE: tuple[Scale, ...] = tuple(
-    Scale.model_validate(row) for row in csv.DictReader(_TABLE.splitlines())
-)
+def _table(name: str) -> list[dict[str, str]]:
+    text = files("mugshots.core").joinpath(name).read_text(encoding="utf-8")
+    return list(csv.DictReader(text.splitlines()))
+
+
+def _condition(text: str) -> Answered:
+    """From the form "beard:4,5"."""
+    feature, levels = text.split(":")
+    return Answered(feature=feature, levels=tuple(map(int, levels.split(","))))
+
+
+def _scale(row: dict[str, str]) -> Scale:
+    return Scale.model_validate(
+        {
+            **row,
+            "usual_level": row["usual_level"] or None,
+            "senseless_when": [_condition(each) for each in row["senseless_when"].split()],
+        }
+    )
+
+
+DEFAULT_CATALOGUE: tuple[Scale, ...] = tuple(map(_scale, _table("default_catalogue.csv")))

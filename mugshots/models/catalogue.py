@@ -1,9 +1,10 @@
 from functools import cached_property
 
-from django.core.validators import RegexValidator
+from django.core.validators import MaxValueValidator, MinValueValidator, RegexValidator
 from django.db import models
 
 from accounts.models import DepartmentRecord
+from mugshots.core.scale import HIGHEST, LOWEST
 from mugshots.events.catalogue import CatalogueEntry
 
 
@@ -59,13 +60,29 @@ class Feature(DepartmentRecord):
         help_text="Reword freely. To change what is measured, retire this and add a new feature.",
     )
     changeable = models.BooleanField(
-        help_text="Easily changed, so an old photo says less about it."
+        help_text="Easily changed, such as hair. This is a note, and does not affect ranking."
     )
     salient = models.BooleanField(
         default=False,
         help_text="Seen at a glance. A lineup's fillers must match the suspect on it.",
     )
     retired = models.BooleanField(help_text="No longer coded or asked.")
+    points = models.JSONField("words for the five points", default=list, blank=True)
+    low_phrases = models.JSONField("photo phrases for 1", default=list, blank=True)
+    high_phrases = models.JSONField("photo phrases for 5", default=list, blank=True)
+    phrases_off = models.BooleanField(
+        "switched off for the photo model",
+        default=False,
+        help_text="The phrases are kept, but the model does not judge this feature.",
+    )
+    usual_level = models.FloatField(
+        null=True,
+        blank=True,
+        validators=[MinValueValidator(LOWEST), MaxValueValidator(HIGHEST)],
+        help_text="The average over your gallery, such as 1.2 for something rare. Empty means 3.",
+    )
+    senseless_when = models.JSONField("not asked after", default=list, blank=True)
+    terms = models.JSONField("own statement terms", default=list, blank=True)
 
     def __str__(self) -> str:
         return self.label

@@ -10,12 +10,16 @@ from accounts.models import Department
 from accounts.operations import found_department
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
-from ledger.validation import check_fields
 from mugshots import queries
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import MAX_FEATURES, Scale
-from mugshots.events.catalogue import CatalogueEntry, CataloguePublished
-from mugshots.models import Catalogue, Feature
+from mugshots.events.catalogue import (
+    CatalogueEntry,
+    CataloguePublishedWithPhrases,
+    FirstCatalogueEntry,
+)
+from mugshots.models import Catalogue
+from mugshots.operations.catalogue_checks import check_entry
 
 
 def entries_of(scales: Iterable[Scale]) -> list[CatalogueEntry]:
@@ -51,24 +55,33 @@ def publish_features(
     """Add or reword these features in a new version of the catalogue. The rest carry over."""
     latest = Catalogue.objects.filter(department=act.department).order_by("number").last()
     before = latest.entries if latest else {}
-    given = {feature.key: feature for feature in features}
+    given = {feature.key: _revised(before.get(feature.key), feature) for feature in features}
     if len(given) < len(features):
         raise Invalid("Two features have the same key.")
-    for feature in features:
-        check_fields(Feature, feature.model_dump())
-        old = before.get(feature.key)
-        if old and old.low != old.high and (old.low, old.high) == (feature.high, feature.low):
-            raise Invalid(
-                f"Swapping the ends of “{old.label}” would reverse every existing coding. "
-                "Retire it and add a new feature instead."
-            )
     after = before | given
+    for key, feature in given.items():
+        check_entry(feature, before.get(key), after)
     if len(after) > MAX_FEATURES:
         raise Invalid(f"A catalogue holds at most {MAX_FEATURES} features.")
     if all(feature.retired for feature in after.values()):
         raise Invalid("At least one feature must stay in use.")
     stream = queries.catalogue_stream(act.department.id)
     if changed := tuple(key for key in after if after[key] != before.get(key)):
-        published = CataloguePublished(features=tuple(after.values()), changed=changed)
+        published = CataloguePublishedWithPhrases(features=tuple(after.values()), changed=changed)
         act.append(stream, published, expected_version)
     return stream
+
+
+def _revised(old: CatalogueEntry | None, new: CatalogueEntry) -> CatalogueEntry:
+    """A program that knows nothing of phrases and points rewords a feature without losing them."""
+    if old is None:
+        return new
+    stated = new.model_fields_set | set(FirstCatalogueEntry.model_fields)
+    new = old.model_copy(update={name: getattr(new, name) for name in stated})
+    if new.points and new.points == old.points:
+        # People see the points, so a reworded end would otherwise reach nobody.
+        first, *middle, last = new.points
+        first = new.low if new.low and new.low != old.low else first
+        last = new.high if new.high and new.high != old.high else last
+        return new.model_copy(update={"points": (first, *middle, last)})
+    return new

@@ -1,13 +1,17 @@
 from uuid import uuid5
 
 from ledger.registry import Record, projects
-from mugshots.events.catalogue import CatalogueEntry, CataloguePublished
+from mugshots.events.catalogue import (
+    CatalogueEntry,
+    CataloguePublished,
+    CataloguePublishedWithPhrases,
+)
 from mugshots.models import Catalogue, Feature
 
 
-@projects(CataloguePublished)
-def catalogue_published(record: Record[CataloguePublished]) -> None:
-    features = [feature.model_dump() for feature in record.event.features]
+@projects(CataloguePublished, CataloguePublishedWithPhrases)
+def catalogue_published(record: Record[CataloguePublished | CataloguePublishedWithPhrases]) -> None:
+    features = [feature.model_dump(mode="json") for feature in record.event.features]
     version = {"id": uuid5(record.stream, str(record.version))}
     Catalogue.objects.create(
         **Catalogue.origin(record) | version, number=record.version, features=features
