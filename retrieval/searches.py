@@ -14,6 +14,7 @@ from ledger.refusals import Conflict
 from messaging import broker
 from mugshots.models import Catalogue, Offender
 from retrieval import service
+from retrieval.core.interview import Outlook
 from retrieval.filters import SearchFilters, day_number
 from retrieval.particulars import Particulars
 from retrieval.results import Result, SearchCoverage
@@ -83,6 +84,10 @@ def next_question(
     slots = tuple(catalogue.slots[key] for key in open_features)
     found = _ask(description.request("suggest", open_features=slots))["suggestion"]
     return found and (catalogue.keys[found["feature"]], found["enough"])
+
+
+def outlook(description: Description) -> Outlook:
+    return Outlook(**_ask(description.request("outlook"))["outlook"])
 
 
 def _person_keys(offenders: Collection[UUID]) -> tuple[int, ...]:

@@ -77,6 +77,10 @@ def _suggest(gallery: Gallery, request: Request) -> dict[str, Any]:
     return {"suggestion": found and asdict(found)}
 
 
+def _outlook(gallery: Gallery, request: Request) -> dict[str, Any]:
+    return {"outlook": asdict(gallery.outlook(request.query(gallery.model.features)))}
+
+
 def _mask(slots: tuple[int, ...], width: int) -> NDArray[np.bool_]:
     mask = np.zeros(width, dtype=np.bool_)
     mask[list(slots)] = True
@@ -87,4 +91,5 @@ _ANSWERS: dict[str, Callable[[Gallery, Request], dict[str, Any]]] = {
     "rank": _rank,
     "cover": _cover,
     "suggest": _suggest,
+    "outlook": _outlook,
 }

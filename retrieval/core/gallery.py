@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mugshots.core.scale import BLANK, HIGHEST
 from retrieval.core import interview
 from retrieval.core.costs import Costs
-from retrieval.core.interview import Interviewer, NextQuestion
+from retrieval.core.interview import Interviewer, NextQuestion, Outlook
 from retrieval.core.matrix import TILE, CodeMatrix
 from retrieval.core.model import Model
 from retrieval.core.norms import Norms
@@ -148,6 +148,16 @@ class Gallery:
         surprise = np.minimum(surprise[panel], priority[missed].min(initial=np.inf))
         belief = np.exp(surprise.min() - surprise, dtype=np.float64)
         return self._interviewer.suggest(self._matrix.read(panel), belief / belief.sum(), features)
+
+    def outlook(self, query: Query) -> Outlook:
+        """What each question would tell about the people who are still likely."""
+        surprise = self._costs(Scoring(self.model, self._terms, query)).values
+        surprise *= self.model.unit * self.model.nats * interview.CAUTION
+        priority = surprise + self._people.luck
+        rows = self._best(Costs.of(priority), query, interview.PANEL + 1)
+        panel, missed = rows[: interview.PANEL], priority[rows[interview.PANEL :]]
+        codes = self._matrix.read(panel)
+        return self._interviewer.outlook(codes, surprise[panel], missed.min(initial=np.inf))
 
     @cached_property
     def _interviewer(self) -> Interviewer:

@@ -19,7 +19,9 @@ BLOCK = 20_000
 
 _TABLE = files(__package__).joinpath("features.csv").read_text(encoding="utf-8")
 _ROWS = {row["key"]: row for row in csv.DictReader(_TABLE.splitlines())}
-_COLUMN = {scale.key: index for index, scale in enumerate(DEFAULT_CATALOGUE)}
+# The paper's studies had 90 features, so the default catalogue's later ones are left out.
+SCALES = tuple(scale for scale in DEFAULT_CATALOGUE if scale.key in _ROWS)
+_COLUMN = {scale.key: index for index, scale in enumerate(SCALES)}
 
 
 def feature_property(name: str) -> NDArray[np.float64]:

@@ -10,9 +10,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.evidence import full_descriptions
-from analytics.core.simulator.faces import BLOCK, draw_faces, feature_property
+from analytics.core.simulator.faces import BLOCK, SCALES, draw_faces, feature_property
 from analytics.core.studies.study import Study
-from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import BLANK, HIGHEST, LOWEST
 from retrieval.core.records import Codings, Photos
 
@@ -72,7 +71,7 @@ def simulate(
     train_pool, test_pool = np.split(people.permutation(photos), [min(train, photos // 2)])
     train_targets, test_targets = np.resize(train_pool, train), np.resize(test_pool, test)
     study = Study(
-        scales=DEFAULT_CATALOGUE,
+        scales=SCALES,
         photo_names=_names("p", photos, digits=4),
         photo_files={},
         rater_names=_names("r", RATERS, digits=2),
