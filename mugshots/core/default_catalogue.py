@@ -15,6 +15,10 @@ def _table(name: str) -> list[dict[str, str]]:
     return list(csv.DictReader(text.splitlines()))
 
 
+_POINTS = {row.pop("key"): tuple(row.values()) for row in _table("default_points.csv")}
+_PHRASES = _table("default_phrases.csv")
+
+
 def _condition(text: str) -> Answered:
     """From the form "beard:4,5"."""
     feature, levels = text.split(":")
@@ -22,9 +26,13 @@ def _condition(text: str) -> Answered:
 
 
 def _scale(row: dict[str, str]) -> Scale:
+    phrases = [each for each in _PHRASES if each["key"] == row["key"]]
     return Scale.model_validate(
         {
             **row,
+            "points": _POINTS[row["key"]],
+            "low_phrases": [each["low"] for each in phrases],
+            "high_phrases": [each["high"] for each in phrases],
             "usual_level": row["usual_level"] or None,
             "senseless_when": [_condition(each) for each in row["senseless_when"].split()],
         }

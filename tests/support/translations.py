@@ -31,8 +31,9 @@ def wanted() -> Iterator[tuple[str | tuple[str, str], str | None]]:
         for _, message, _, context in extract("python", BytesIO(text.encode()), keywords):
             yield message, context
     for scale in DEFAULT_CATALOGUE:
-        for text in (scale.label, scale.question, scale.low, scale.high):
+        for text in (scale.label, scale.question, scale.low, scale.high, *scale.points):
             yield text, scale.key
+        yield scale.group, "group"
 
 
 def catalogue() -> Catalog:
