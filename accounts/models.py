@@ -79,7 +79,8 @@ class Department(Projection):
         "review bookings after, in years", null=True, blank=True, validators=between(1, 120)
     )
     photo_model = models.BooleanField(
-        "predict codings from photos", help_text="Needs the `photos` extra on the server."
+        "predict codings from photos",
+        help_text="It downloads 1.5 GB once. Some places restrict face analysis.",
     )
     lockout_after = models.PositiveSmallIntegerField(
         "failed sign-ins that lock an account", validators=between(3, 10)

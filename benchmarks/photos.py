@@ -23,7 +23,8 @@ from analytics.core.studies.study import Study
 from demo.portraits import draw_portrait
 from photo_model.core.active_learning import most_instructive
 from photo_model.core.regression import predict_gallery
-from photo_model.encoder import DEFAULT_MODELS, Encoder
+from photo_model.encoder import Encoder
+from photo_model.model_files import DEFAULT_MODEL
 from studies.core.evaluation import evaluate
 
 DRAWS = 5
@@ -85,7 +86,7 @@ def quality(study: Study, vectors: NDArray[np.float16]) -> dict[str, Any]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--models", default=DEFAULT_MODELS)
+    parser.add_argument("--models", default=DEFAULT_MODEL)
     parser.add_argument("--json", action="store_true")
     options = parser.parse_args()
     files: list[Any]

@@ -7,7 +7,6 @@ from celery.schedules import crontab
 from environ import Env
 
 from hosting.local.home import home_folder, read_secret
-from photo_model import extra
 
 django_stubs_ext.monkeypatch()
 env = Env()
@@ -245,9 +244,8 @@ CELERY_BEAT_SCHEDULE = {
     "imports": {"task": "mugshots.tend_imports", **_every_beat},
     "legal holds": {"task": "mugshots.end_holds", "schedule": 3600},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
+    "photos": {"task": "photos.start_due_work", **_every_beat},
 }
-if extra.installed():
-    CELERY_BEAT_SCHEDULE["photos"] = {"task": "photos.start_due_work", **_every_beat}
 
 METRICS_TOKEN = env.str("MUGBOOK_METRICS_TOKEN", "")
 LOGGING = {

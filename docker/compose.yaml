@@ -67,7 +67,6 @@ services:
   photos:
     <<: *mugbook
     command: [serve, photos]
-    profiles: [photos]
 
   beat:
     <<: *mugbook

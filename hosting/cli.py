@@ -19,6 +19,7 @@ SERVERLESS = {
     "simulate",
     "paper_tables",
     "check_roster",
+    "read_statements",
     "lineup_stats",
     "verify_pack",
     "help",

@@ -1,4 +1,4 @@
-"""The families of vision transformer that Mugbook can run, read from their published weights."""
+"""The two towers of a SigLIP model, read from its published weights."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -6,9 +6,13 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image
 
 SIDE = 224
+# After the pooled vector, an embedding holds these means of patch tokens: the block that they
+# leave, counted back from the last, and the part of the picture.
+PATCH_MEANS = ((2, "whole"), (2, "middle"))
+# What a published config.json leaves unsaid.
+_USUAL = {"num_hidden_layers": 12, "num_attention_heads": 12}
 
 Weights = NDArray[np.float32]
 Read = Callable[[str], Weights]
@@ -28,112 +32,95 @@ class Block:
 
 @dataclass(frozen=True)
 class Transformer:
-    """Its tokens are `start` plus the patches, which come last and in reading order."""
-
-    patches: Affine  # (width, 3, patch, patch), taking pixels from 0 to 255
-    start: Weights  # (tokens, width)
+    positions: Weights  # (tokens, width)
     blocks: list[Block]
     heads: int
-    gelu: str  # ONNX's name for the approximation that it was trained with
-    pools: Weights  # (pools, tokens) the averages of tokens that make up the embedding
+    last_norm: Affine
 
 
-def siglip(config: dict[str, Any], read: Read) -> Transformer:
-    """The last sixth of the blocks is left out: it serves captions, and predicted no better."""
-    vision = {"num_hidden_layers": 12, "num_attention_heads": 12} | config["vision_config"]
-    start = read("vision_model.embeddings.position_embedding.weight")
+@dataclass(frozen=True)
+class ImageTower:
+    patches: Affine  # (width, 3, patch, patch), taking pixels from 0 to 255
+    transformer: Transformer
+    # A block that pools the tokens: its one query is `probe`, and it has no first norm.
+    pooling: Block
+    probe: Weights  # (1, 1, width)
 
+
+@dataclass(frozen=True)
+class TextTower:
+    transformer: Transformer
+    head: Affine
+
+
+def image_tower(config: dict[str, Any], read: Read) -> ImageTower:
+    def part(name: str) -> Affine:
+        return _affine(read, f"vision_model.{name}")
+
+    weight, bias = part("embeddings.patch_embedding")
+    transformer = _transformer(config["vision_config"], read, "vision_model", "post_layernorm")
+    if len(transformer.positions) != (SIDE // weight.shape[-1]) ** 2:
+        raise ValueError(f"it does not take pictures of {SIDE} × {SIDE}")
+    attention = "vision_model.head.attention.in_proj"
+    return ImageTower(
+        # The model was trained on pixels from -1 to 1.
+        patches=(weight / 127.5, bias - weight.sum(axis=(1, 2, 3))),
+        transformer=transformer,
+        pooling=Block(
+            transformer.last_norm,
+            (read(f"{attention}_weight"), read(f"{attention}_bias")),
+            part("head.attention.out_proj"),
+            part("head.layernorm"),
+            part("head.mlp.fc1"),
+            part("head.mlp.fc2"),
+        ),
+        probe=read("vision_model.head.probe"),
+    )
+
+
+def text_tower(config: dict[str, Any], read: Read) -> TextTower:
+    transformer = _transformer(config["text_config"], read, "text_model", "final_layer_norm")
+    return TextTower(transformer, _affine(read, "text_model.head"))
+
+
+def mean_over(region: str, tokens: int) -> Weights:
+    """Shares of shape (1, tokens). A booking photo has the face in the middle."""
+    side = round(tokens**0.5)
+    place = (np.arange(side) + 0.5) / side
+    every, middle = np.ones(side), np.abs(place - 0.5) < 0.24
+    rows, columns = {
+        "whole": (every, every),
+        "middle": (middle, middle),
+        "top": (place < 0.3, every),
+        "bottom": (place > 0.7, every),
+    }[region]
+    mask = np.outer(rows, columns).reshape(1, -1).astype(np.float32)
+    return mask / mask.sum()
+
+
+def _transformer(config: dict[str, Any], read: Read, tower: str, last_norm: str) -> Transformer:
     def block(index: int) -> Block:
         def part(name: str) -> Affine:
-            return _affine(read, f"vision_model.encoder.layers.{index}.{name}")
+            return _affine(read, f"{tower}.encoder.layers.{index}.{name}")
 
+        weights, biases = zip(*(part(f"self_attn.{each}_proj") for each in "qkv"), strict=True)
         return Block(
             part("layer_norm1"),
-            _stacked([part(f"self_attn.{each}_proj") for each in "qkv"]),
+            (np.concatenate(weights), np.concatenate(biases)),
             part("self_attn.out_proj"),
             part("layer_norm2"),
             part("mlp.fc1"),
             part("mlp.fc2"),
         )
 
-    patches = _affine(read, "vision_model.embeddings.patch_embedding")
-    patches = _on_raw_pixels(patches, mean=(0.5, 0.5, 0.5), spread=(0.5, 0.5, 0.5))
-    side = SIDE // patches[0].shape[-1]
+    sizes = _USUAL | config
     return Transformer(
-        patches=patches,
-        start=_resampled(start, side),
-        blocks=[block(index) for index in range(vision["num_hidden_layers"] * 5 // 6)],
-        heads=vision["num_attention_heads"],
-        gelu="tanh",
-        pools=_pools(side)[:1],
+        positions=read(f"{tower}.embeddings.position_embedding.weight"),
+        blocks=[block(index) for index in range(sizes["num_hidden_layers"])],
+        heads=sizes["num_attention_heads"],
+        last_norm=_affine(read, f"{tower}.{last_norm}"),
     )
-
-
-def dinov2(config: dict[str, Any], read: Read) -> Transformer:
-    def block(index: int) -> Block:
-        def part(name: str) -> Affine:
-            return _affine(read, f"encoder.layer.{index}.{name}")
-
-        def scaled(name: str, number: int) -> Affine:
-            weight, bias = part(name)
-            scale = read(f"encoder.layer.{index}.layer_scale{number}.lambda1")
-            return weight * scale[:, None], bias * scale
-
-        return Block(
-            part("norm1"),
-            _stacked([part(f"attention.attention.{each}") for each in ("query", "key", "value")]),
-            scaled("attention.output.dense", 1),
-            part("norm2"),
-            part("mlp.fc1"),
-            scaled("mlp.fc2", 2),
-        )
-
-    patches = _affine(read, "embeddings.patch_embeddings.projection")
-    patches = _on_raw_pixels(patches, mean=(0.485, 0.456, 0.406), spread=(0.229, 0.224, 0.225))
-    side, positions = SIDE // patches[0].shape[-1], read("embeddings.position_embeddings")[0]
-    summary = read("embeddings.cls_token")[0] + positions[:1]
-    return Transformer(
-        patches=patches,
-        start=np.vstack([summary, _resampled(positions[1:], side)]),
-        blocks=[block(index) for index in range(config["num_hidden_layers"])],
-        heads=config["num_attention_heads"],
-        gelu="none",
-        pools=np.pad(_pools(side), ((0, 0), (1, 0))),
-    )
-
-
-# By the `model_type` in a model's config.json.
-FAMILIES = {"siglip": siglip, "dinov2": dinov2}
 
 
 def _affine(read: Read, name: str) -> Affine:
     return read(f"{name}.weight"), read(f"{name}.bias")
-
-
-def _stacked(parts: list[Affine]) -> Affine:
-    weights, biases = zip(*parts, strict=True)
-    return np.concatenate(weights), np.concatenate(biases)
-
-
-def _on_raw_pixels(patches: Affine, *, mean: tuple, spread: tuple) -> Affine:
-    """With the model's own scaling of each colour folded in, so that all take the same input."""
-    centre, scale = np.array([mean, spread], dtype=np.float32)[..., None, None] * 255
-    weight = patches[0] / scale
-    return weight, patches[1] - (weight * centre).sum(axis=(1, 2, 3))
-
-
-def _resampled(positions: Weights, side: int) -> Weights:
-    """Position embeddings for a square grid of another size."""
-    trained = round(len(positions) ** 0.5)
-    planes = [
-        Image.fromarray(plane).resize((side, side), Image.Resampling.BICUBIC)
-        for plane in positions.T.reshape(-1, trained, trained)
-    ]
-    return np.array(planes).reshape(len(planes), -1).T
-
-
-def _pools(side: int) -> Weights:
-    """The whole picture, and its middle, where a booking photo has the face."""
-    middle = np.abs(np.arange(side) + 0.5 - side / 2) < side / 4
-    masks = np.array([np.ones(side**2), np.outer(middle, middle).ravel()], dtype=np.float32)
-    return masks / masks.sum(axis=1, keepdims=True)

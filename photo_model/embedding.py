@@ -10,6 +10,7 @@ from uuid import UUID
 import numpy as np
 from django.db import transaction
 from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models.functions import Coalesce
 from numpy.typing import NDArray
 
 from accounts.models import Department
@@ -46,10 +47,12 @@ def vectors(packed: Iterable[bytes | memoryview | None]) -> NDArray[np.float16]:
 
 
 def waiting(department: Department, encoder: str) -> QuerySet[Photo]:
+    """The newest first, by date: a roster may be imported in any order."""
     current = Embedding.objects.filter(
         photo=OuterRef("pk"), encoder=encoder, shown_sha256=OuterRef("shown_sha256")
     )
-    return pictured(department).exclude(Exists(current)).order_by("-position")
+    newest = Coalesce("taken_on", "booking__booked_on").desc(nulls_last=True)
+    return pictured(department).exclude(Exists(current)).order_by(newest, "-position")
 
 
 def awaited_by_the_fit(department: Department, encoder: str) -> QuerySet[Photo]:
@@ -62,7 +65,9 @@ def destroy_hidden(department: Department) -> None:
     """Of sealed and withdrawn photos, and of juveniles' where those are not searched."""
     shown = Exists(searchable(department).filter(id=OuterRef("pk")))
     kept = Embedding.objects.filter(department=department).exclude(encoder="")
-    kept.exclude(shown).update(vector=None, encoder="", lesson=None, far=False, checked=0)
+    kept.exclude(shown).update(
+        vector=None, faceless=False, encoder="", lesson=None, far=False, checked=0
+    )
 
 
 def embed(department: Department, encoder: Encoder, *, until: float) -> bool:
@@ -73,8 +78,7 @@ def embed(department: Department, encoder: Encoder, *, until: float) -> bool:
         )
         photos = iter(listed)
         while chunk := list(islice(photos, _CHUNK)):
-            made = [(id, sha256, _vector(department, encoder, sha256)) for id, sha256 in chunk]
-            _keep(department, encoder.version, made)
+            _keep(department, [_read(department, encoder, *photo) for photo in chunk])
             if time.monotonic() > until:
                 return False
         if len(listed) == _LISTED:
@@ -82,45 +86,39 @@ def embed(department: Department, encoder: Encoder, *, until: float) -> bool:
     return True
 
 
-def _vector(department: Department, encoder: Encoder, sha256: str) -> bytes | None:
+def _read(department: Department, encoder: Encoder, photo: UUID, sha256: str) -> Embedding:
+    row = Embedding(
+        photo_id=photo, department=department, shown_sha256=sha256, encoder=encoder.version
+    )
     # Any other error of the storage may pass, so it stops the work instead.
     try:
         file = BytesIO(storage.read(department.id, sha256))
     except FileNotFoundError:
         file = BytesIO()
     try:
-        return encoder.embed(file).tobytes()
+        vector = encoder.embed(file)
     except UNREADABLE:
         log.warning("A photo of %s is missing or damaged, and was not embedded", department.slug)
-        return None
+        return row
+    row.faceless = not encoder.shows_face(vector)
+    row.vector = None if row.faceless else vector.tobytes()
+    return row
 
 
 @transaction.atomic
-def _keep(
-    department: Department, encoder: str, made: Sequence[tuple[UUID, str, bytes | None]]
-) -> None:
+def _keep(department: Department, made: Sequence[Embedding]) -> None:
     # Under the lock, so that a photo expunged meanwhile cannot get its embedding back.
     store.lock(department.id)
-    ids = [id for id, _, _ in made]
+    ids = [row.photo_id for row in made]
     present = set(searchable(department).filter(id__in=ids).values_list("id", flat=True))
-    for id, sha256, _ in made:
+    for row in made:
         # The predictor has learned this photo's coding, and its held-out codes are of a picture
         # that has since been turned or cropped. It gets no prediction until the next fit.
-        reframed = Embedding.objects.filter(photo=id, held_out__isnull=False)
-        reframed.exclude(shown_sha256=sha256).update(held_out=b"")
+        reframed = Embedding.objects.filter(photo=row.photo_id, held_out__isnull=False)
+        reframed.exclude(shown_sha256=row.shown_sha256).update(held_out=b"")
     Embedding.objects.bulk_create(
-        [
-            Embedding(
-                photo_id=id,
-                department=department,
-                shown_sha256=sha256,
-                encoder=encoder,
-                vector=vector,
-            )
-            for id, sha256, vector in made
-            if id in present
-        ],
+        [row for row in made if row.photo_id in present],
         update_conflicts=True,
         unique_fields=["photo"],
-        update_fields=["shown_sha256", "encoder", "vector", "predictor"],
+        update_fields=["shown_sha256", "encoder", "vector", "faceless", "predictor"],
     )

@@ -1,53 +1,87 @@
-"""From a photo to its embedding: a few hundred numbers for each pretrained image model."""
+"""Photos and phrases as vectors that can be compared, by one pretrained image-text model."""
 
-from functools import cache
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import cached_property
 from hashlib import sha256
 from importlib import import_module
 from pathlib import Path
 from typing import IO
 
+import huggingface_hub as hub
 import numpy as np
 from django.conf import settings
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
-from photo_model import extra
+from ledger.files import durable
+from photo_model import faces, model_files
 from photo_model.architectures import SIDE
+from photo_model.model_files import DEFAULT_MODEL, Progress
 
-DEFAULT_MODELS = "google/siglip-base-patch16-224,facebook/dinov2-small"
 # What Pillow raises for a file that is no whole image.
 UNREADABLE = (OSError, ValueError, SyntaxError, Image.DecompressionBombError)
 
 
 class Encoder:
-    def __init__(self, models: str, *, threads: int) -> None:
-        """`models` holds Hugging Face names or folders, separated by commas."""
-        if not extra.installed():
-            raise extra.Unavailable(extra.HOW_TO_INSTALL)
-        network = import_module("photo_model.network")
-        sources = [source.strip() for source in models.strip(", ").split(",")]
-        self._networks = [network.Network(source, threads=threads) for source in sources]
-        digests = "".join(each.digest for each in self._networks)
-        # Embeddings are comparable only within one version.
-        self.version = sha256(digests.encode()).hexdigest()[:12]
-        self.name = " + ".join(Path(source).name for source in sources)
+    def __init__(self, source: str, *, threads: int, progress: Progress | None = None) -> None:
+        """`source` is a Hugging Face name or a folder. `progress` follows any download."""
+        folder = model_files.find(source, progress)
+        # Imported late, so that a server that never uses the model never holds its libraries.
+        self._network = import_module("photo_model.network").Network(folder, threads=threads)
+        # Vectors are comparable only within one version.
+        self.version: str = self._network.digest[:12]
+        self.name = Path(source).name
 
     def embed(self, file: IO[bytes] | Path) -> NDArray[np.float16]:
-        """The whole photo, squeezed to a square: cropping would lose the hair or the chin."""
+        """The pooled vector, which is as long as a text's, and then the means of patches.
+
+        The whole photo is squeezed to a square: cropping would lose the hair or the chin.
+        """
         with Image.open(file) as picture:
-            picture.draft("RGB", (SIDE, SIDE))
+            picture.draft("RGB", (2 * SIDE, 2 * SIDE))
             upright = ImageOps.exif_transpose(picture).convert("RGB")
-        square = np.asarray(upright.resize((SIDE, SIDE), Image.Resampling.BICUBIC))
+        square = np.asarray(upright.resize((SIDE, SIDE), Image.Resampling.BILINEAR))
         pixels = np.ascontiguousarray(square.transpose(2, 0, 1)[None], dtype=np.float32)
-        parts = [each.embed(pixels).ravel() for each in self._networks]
-        return np.concatenate(parts, dtype=np.float16)
+        return np.asarray(self._network.embed(pixels), np.float16)
+
+    def embed_texts(self, texts: Sequence[str]) -> NDArray[np.float32]:
+        """One row for each. They are kept on disk, so only a new text loads the text tower."""
+        lowered = [text.lower() for text in texts]
+        vectors = {}
+        for text in set(lowered):
+            with suppress(OSError, ValueError, EOFError):
+                vectors[text] = np.load(self._file_of(text))
+        if new := sorted(set(lowered) - set(vectors)):
+            for text, vector in zip(new, self._network.embed_texts(new), strict=True):
+                vectors[text] = vector
+                # One that cannot be kept is only made again.
+                with suppress(OSError), durable(self._file_of(text)) as file:
+                    np.save(file, vector)
+        return np.array([vectors[text] for text in lowered])
+
+    def shows_face(self, embedding: NDArray[np.float16]) -> bool:
+        return faces.shows_face(embedding, *self._face_vectors)
+
+    @cached_property
+    def _face_vectors(self) -> list[NDArray[np.float32]]:
+        return np.split(self.embed_texts(faces.FACE + faces.NO_FACE), [len(faces.FACE)])
+
+    def _file_of(self, text: str) -> Path:
+        name = sha256(text.encode()).hexdigest()
+        return Path(hub.constants.HF_ASSETS_CACHE, "mugbook", self.version, f"{name}.npy")
 
 
-def configured() -> Encoder:
+_loaded: dict[tuple[str, int], Encoder] = {}
+
+
+def configured(progress: Progress | None = None) -> Encoder:
     """This server's encoder, loaded once."""
-    return _loaded(settings.PHOTO_MODEL or DEFAULT_MODELS, settings.PHOTO_THREADS)
+    source, threads = key = settings.PHOTO_MODEL.strip() or DEFAULT_MODEL, settings.PHOTO_THREADS
+    if key not in _loaded:
+        _loaded[key] = Encoder(source, threads=threads, progress=progress)
+    return _loaded[key]
 
 
-@cache
-def _loaded(models: str, threads: int) -> Encoder:
-    return Encoder(models, threads=threads)
+def unload() -> None:
+    _loaded.clear()

@@ -1,6 +1,7 @@
 """A department's background work. Every step is stored, so it may be cut short."""
 
 import time
+from collections.abc import Sequence
 from contextlib import suppress
 
 from django.utils import timezone
@@ -11,9 +12,9 @@ from accounts.models import Department
 from ledger.models import Chain, Envelope
 from ledger.postgres import advisory_lock
 from ledger.refusals import Stale
-from mugshots.predictions.models import Embedding, PhotoWork
+from mugshots.predictions.models import Embedding, PhotoWork, Prediction
 from mugshots.predictions.queries import newest_predictor
-from photo_model import advice, embedding, predicting, training
+from photo_model import advice, embedding, operations, predicting, training
 from photo_model.encoder import Encoder
 
 # Witnesses' events, which are most of them, give the photo model nothing to do.
@@ -29,9 +30,12 @@ def work_for(department: Department, encoder: Encoder, *, seconds: float) -> Pho
         idle = work.finished and not since.filter(type__regex=_OF_INTEREST).exists()
         if not (idle and work.encoder == encoder.version):
             idle = False
+            # A turn takes a minute, and the pages should not show a stale stage for so long.
+            _report(department, progress=_progress(department, encoder.version), finished=0)
             # Stale: someone changed the records meanwhile, and the next call starts afresh.
             with suppress(Stale):
                 idle = _work(department, encoder, work, seconds)
+            _blank_faceless(department)
             work.progress = _progress(department, encoder.version)
         work.encoder, work.finished = encoder.version, position if idle else 0
         work.problem, work.heard_at = "", timezone.now()
@@ -42,9 +46,14 @@ def work_for(department: Department, encoder: Encoder, *, seconds: float) -> Pho
 def report_problem(department: Department, problem: str) -> None:
     """With the model unavailable, sealed photos must still lose their embeddings."""
     embedding.destroy_hidden(department)
-    PhotoWork.objects.update_or_create(
-        department=department, defaults={"problem": problem, "heard_at": timezone.now()}
-    )
+    _report(department, problem=problem)
+
+
+def report_download(departments: Sequence[Department], done: int, total: int) -> None:
+    for department in departments:
+        # Nor may they keep them for as long as a download takes.
+        embedding.destroy_hidden(department)
+        _report(department, progress={"download": [done, total]}, finished=0)
 
 
 def forget(department: Department) -> None:
@@ -73,12 +82,29 @@ def _work(department: Department, encoder: Encoder, work: PhotoWork, seconds: fl
     return done
 
 
+def _blank_faceless(department: Department) -> None:
+    """A photo may have a prediction from before it was cropped, or from an earlier model."""
+    faceless = Embedding.objects.filter(department=department, faceless=True).values("photo")
+    stale = Prediction.objects.filter(photo__in=faceless).exclude(codes=b"")
+    photos = list(stale.values_list("photo", flat=True))
+    if photos and (predictor := newest_predictor(department.id)):
+        operations.record_predictions(
+            Act.by_system(department), predictor=predictor.name, codes=dict.fromkeys(photos, b"")
+        )
+
+
+def _report(department: Department, **columns: object) -> None:
+    defaults = {"problem": "", "heard_at": timezone.now()} | columns
+    PhotoWork.objects.update_or_create(department=department, defaults=defaults)
+
+
 def _progress(department: Department, encoder: str) -> dict[str, int]:
     rows = Embedding.objects.filter(department=department, encoder=encoder)
     predictor = newest_predictor(department.id)
     return {
         "photos": embedding.pictured(department).count(),
         "embedded": rows.filter(vector__isnull=False).count(),
-        "unreadable": rows.filter(vector=None).count(),
+        "faceless": rows.filter(faceless=True).count(),
+        "unreadable": rows.filter(vector=None, faceless=False).count(),
         "predicted": rows.filter(predictor=predictor.name).count() if predictor else 0,
     }

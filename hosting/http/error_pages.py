@@ -1,14 +1,13 @@
 """Refusals and failures that no view answered, put as sentences for whoever is asking."""
 
-import errno
 import sys
 
-from django.db import DatabaseError, InterfaceError, OperationalError
+from django.db import InterfaceError, OperationalError
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
-from psycopg.errors import DiskFull
 
+from ledger.disk import is_disk_full
 from ledger.refusals import Refusal
 from web.statuses import status_of
 from witnesses.views import witness
@@ -49,8 +48,7 @@ def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
 
 def failure(request: HttpRequest) -> HttpResponse:
     error = sys.exception()
-    cause = error.__cause__ if isinstance(error, DatabaseError) else error
-    if isinstance(cause, DiskFull) or getattr(cause, "errno", None) in (errno.ENOSPC, errno.EDQUOT):
+    if is_disk_full(error):
         return refuse(
             request,
             507,

@@ -45,6 +45,26 @@ class CodedFilter(admin.SimpleListFilter):
         return queryset.filter(wanted[value], coverage__department=act_of(request).department)
 
 
+class UnreadFilter(admin.SimpleListFilter):
+    """Photos that the photo model predicts nothing from."""
+
+    title = "photo model"
+    parameter_name = "unread"
+
+    def lookups(self, request: HttpRequest, model_admin: Any) -> list[tuple[str, str]]:
+        reasons = [("faceless", "No face found"), ("damaged", "File missing or damaged")]
+        return reasons if act_of(request).department.photo_model else []
+
+    def queryset(self, request: HttpRequest, queryset: QuerySet) -> QuerySet:
+        if self.value() not in ("faceless", "damaged"):
+            return queryset
+        return queryset.filter(
+            embedding__encoder__gt="",
+            embedding__vector=None,
+            embedding__faceless=self.value() == "faceless",
+        )
+
+
 def _slider(label: str, lowest: float, highest: float) -> forms.Field:
     widget = forms.NumberInput({"type": "range", "step": "0.01"})
     return forms.FloatField(label=label, min_value=lowest, max_value=highest, widget=widget)
@@ -95,7 +115,7 @@ class PhotoAdmin(GalleryAdmin):
         "in_searches",
     )
     list_display_links = ("thumbnail", "__str__")
-    list_filter = (CodedFilter, "kind", "withdrawn", "taken_on")
+    list_filter = (CodedFilter, UnreadFilter, "kind", "withdrawn", "taken_on")
     search_fields = ("=booking__booking_number",)
     search_help_text = "A booking number."
     dated_by = "taken_on"

@@ -51,7 +51,8 @@ class Embedding(models.Model):
     # What it was made from and by. With no encoder it was destroyed, as for a sealed photo.
     shown_sha256 = models.CharField(max_length=64)
     encoder = models.CharField(max_length=32)
-    vector = models.BinaryField(null=True)  # float16; None if the file could not be read
+    vector = models.BinaryField(null=True)  # float16; None if unreadable or faceless
+    faceless = models.BooleanField(default=False)
     # For a photo that the predictor was fitted on, its codes by a fit on all of the others.
     held_out = models.BinaryField(null=True)
     predictor = models.CharField(max_length=32, default="")  # whose prediction is in the ledger

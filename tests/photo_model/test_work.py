@@ -17,7 +17,7 @@ from mugshots.predictions.models import Embedding, PhotoWork, Prediction, Predic
 from mugshots.queries import current_catalogue
 from orders.operations import expungement, sealing
 from photo_model import embedding, encoder, tasks
-from photo_model.extra import Unavailable
+from photo_model.model_files import Unavailable
 from retrieval import operations as ranking
 from retrieval.explanations import explain
 from retrieval.searches import Description
@@ -249,7 +249,7 @@ def test_the_workbench_serves_lessons_first_and_a_far_coding_to_a_second_coder(
 
 
 def test_an_unavailable_model_is_reported_and_searches_go_on(photo_dept, newcomer, monkeypatch):
-    def unavailable():
+    def unavailable(progress):
         raise Unavailable("Install it.")
 
     monkeypatch.setattr(encoder, "configured", unavailable)

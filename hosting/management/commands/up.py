@@ -12,7 +12,6 @@ from accounts.models import Department
 from hosting import cli
 from hosting.local import processes
 from hosting.local.home import LocalError
-from photo_model import extra
 from web.commands import MugbookCommand, whole_number
 
 LOOPBACK = "127.0.0.1"
@@ -44,7 +43,7 @@ class Command(MugbookCommand):
                 processes.web(f"fd://{listener.fileno()}", [listener.fileno()]),
                 processes.job_worker(),
                 processes.beat(settings.HOME),
-                *([processes.photo_worker()] if extra.installed() else []),
+                processes.photo_worker(),
             ]
             with processes.running(settings.HOME, children):
                 while not stop.wait(0.2) and not _healthy(port):

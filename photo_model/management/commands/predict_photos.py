@@ -6,7 +6,6 @@ from accounts.queries import department_named
 from ledger.refusals import Conflict
 from mugshots.predictions.queries import newest_predictor
 from photo_model import encoder
-from photo_model.core.regression import LEAST_PHOTOS
 from photo_model.work import work_for
 from web.commands import MugbookCommand
 
@@ -27,7 +26,7 @@ class Command(MugbookCommand):
                     f"{row.slug} has not switched on “predict codings from photos”. "
                     "An administrator can, in the department's settings."
                 )
-            work = work_for(row, encoder.configured(), seconds=_SECONDS_A_REPORT)
+            work = work_for(row, encoder.configured(self._downloading), seconds=_SECONDS_A_REPORT)
             line = "{embedded:,} of {photos:,} photos embedded, {predicted:,} predicted."
             if work.finished:
                 break
@@ -36,9 +35,12 @@ class Command(MugbookCommand):
         outcome = (
             f"The photo model is {predictor}, fitted on {predictor.photos:,} coded photos."
             if predictor
-            else f"Predictions begin once photos of {LEAST_PHOTOS} people are coded."
+            else "No feature has phrases, and too few photos are coded."
         )
         self.report(
             work.progress | {"predictor": predictor and predictor.name},
             f"{line.format(**work.progress)} {outcome}",
         )
+
+    def _downloading(self, done: int, total: int) -> None:
+        self.stderr.write(f"Downloading the photo model: {done / total:.0%}", style_func=str)
