@@ -4,24 +4,28 @@ import random
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from typing import Literal
+from typing import Literal, get_args
 
 from mugshots.core.scale import Scale
-from retrieval.core.interview import OPENING, Outlook
+from retrieval.core.interview import Outlook
+from witnesses.core.interview_length import MOST_QUESTIONS, questions_worth_asking
 
 # Only "fixed" and "random" questions are put whatever the witness saw, so only they measure skips.
 Reason = Literal["fixed", "random", "adaptive", "stood_out"]
 
+# How many of the selected set every witness is asked.
+OPENING = 2
 # So that features outside the selected set keep earning unbiased evidence.
 RANDOM_EVERY = 7
 RANDOM_AFTER_SET = 3
-# The offer to stop never comes later than this, with the opening facts counted.
-MOST_QUESTIONS = 30
-# A witness who skips this many in a row of one group did not see that part.
+# A witness who skips this many questions of one group did not see that part.
 SKIPS_TO_LEAVE = 3
-# How many questions a part that stood out gets before the others have their turn.
-PER_PART = 3
+# The parts that stood out get this many questions each, or share the second number if many did.
+PER_PART, FOR_ALL_PARTS = 3, 8
+# Guesses at how often a question is answered, until a department has learned its own rates.
+_SALIENT_RATE, _OTHER_RATE = 0.95, 0.7
+# How many questions the usual rates are worth beside this witness's, and theirs beside a group's.
+_WITNESS_PRIOR, _GROUP_PRIOR = 4, 3
 
 
 @dataclass(frozen=True)
@@ -40,13 +44,13 @@ class Plan:
     stood_out: Sequence[str] = ()
     # Features that the witness has told in another way, such as age in years.
     settled: Collection[str] = ()
-    # How many questions the opening put: sex, age, height and build make four.
+    # How many opening facts, such as sex and age, were asked for and are not among the turns.
     facts: int = 0
 
 
 @dataclass(frozen=True)
 class Turn:
-    """A feature that was answered or skipped. Any other `why` than a `Reason` was not asked."""
+    """A feature that was answered or skipped. It was asked only if `why` is a `Reason`."""
 
     feature: str
     why: str
@@ -58,60 +62,114 @@ class Turn:
 class Choice:
     feature: str
     why: Reason
-    # Offer to stop, with this question there for a witness who would go on.
-    enough: bool
-    # About how many questions come before that offer, this one included. 0 once it is made.
+    # About how many questions come before the offer to stop, this one included.
     left: int
+
+    @property
+    def enough(self) -> bool:
+        """Offer to stop. The question is then for a witness who would rather go on."""
+        return not self.left
 
 
 def choose(plan: Plan, turns: Sequence[Turn], look: Callable[[], Outlook]) -> Choice | None:
-    """The next question, or None if no sensible one is left. `look` scans the gallery."""
-    return _Interview(plan, turns, look).choose()
+    """The next question, or None if no sensible one is left. `look` scans the gallery, once."""
+    interview = _Interview(plan, turns)
+    if not interview.open:
+        return None
+    return interview.in_fixed_order() if plan.fixed else interview.adaptively(look())
 
 
 class _Interview:
-    def __init__(self, plan: Plan, turns: Sequence[Turn], look: Callable[[], Outlook]) -> None:
-        self.plan, self.turns, self.look = plan, turns, look
-        self.scales = {scale.key: scale for scale in plan.scales.values()}
-        self.asked = [t for t in turns if t.why in ("fixed", "random", "adaptive", "stood_out")]
-        done = {turn.feature for turn in turns}.union(plan.settled)
-        self.open = [key for key in self.scales if key not in done]
-        self.wanted = [key for key in self.open if key not in plan.excluded] or self.open
+    def __init__(self, plan: Plan, turns: Sequence[Turn]) -> None:
+        self.plan = plan
+        self.group = {scale.key: scale.group for scale in plan.scales.values()}
+        reasons = get_args(Reason)
+        self.asked = [turn for turn in turns if turn.why in reasons and turn.feature in self.group]
         self.offered = any(turn.enough for turn in turns)
+        self.lot = random.Random(plan.seed + len(turns))
+        answers = {turn.feature: turn.value for turn in turns}
+        self.open = [
+            scale.key
+            for scale in plan.scales.values()
+            if scale.key not in answers
+            and scale.key not in plan.settled
+            and not scale.is_senseless(answers)
+        ]
+        self.wanted = [key for key in self.open if key not in plan.excluded] or self.open
 
-    def choose(self) -> Choice | None:
-        if not self.open:
-            return None
-        plan = self.plan
-        opening = plan.selected[: None if plan.fixed else max(OPENING, len(plan.pinned))]
-        first = [key for key in opening if key in self.open]
-        outside = [key for key in self.wanted if key not in plan.selected]
-        beyond = sum(turn.feature not in opening for turn in self.asked)
-        lot = random.Random(plan.seed + len(self.turns))
-        if plan.fixed:
-            extra = min(max(RANDOM_AFTER_SET - beyond, 0), len(outside))
-            left = 0 if self.offered else len(first) + extra
-            if first:
-                return Choice(first[0], "fixed", not left, left)
-            if extra:
-                return Choice(lot.choice(outside), "random", not left, left)
-            return Choice(self.wanted[0], "fixed", True, 0)
-        left = max(self._left(), 0 if self.offered else len(first))
-        given = Counter(self.scales[turn.feature].group for turn in self.asked)
-        parts = {part for part in plan.stood_out if given[part] < PER_PART}
-        if marked := [key for key in self.wanted if self.scales[key].group in parts]:
-            return Choice(max(marked, key=self.gain.__getitem__), "stood_out", not left, left)
+    def in_fixed_order(self) -> Choice:
+        first = [key for key in self.plan.selected if key in self.open]
+        outside = [key for key in self.wanted if key not in self.plan.selected]
+        drawn = sum(turn.why == "random" for turn in self.asked)
+        to_draw = min(max(RANDOM_AFTER_SET - drawn, 0), len(outside))
+        left = 0 if self.offered else len(first) + to_draw
         if first:
-            return Choice(first[0], "fixed", not left, left)
-        if outside and (beyond + 1) % RANDOM_EVERY == 0:
-            return Choice(lot.choice(outside), "random", not left, left)
-        return Choice(max(self.wanted, key=self.gain.__getitem__), "adaptive", not left, left)
+            return Choice(first[0], "fixed", left)
+        if to_draw:
+            return Choice(self.lot.choice(outside), "random", left)
+        return Choice(self.wanted[0], "fixed", left)
 
-    @cached_property
-    def gain(self) -> dict[str, float]:
-        bits = self.look().bits
-        return {scale.key: bits[slot] for slot, scale in self.plan.scales.items()}
+    def adaptively(self, outlook: Outlook) -> Choice:
+        plan, gain, unseen = self.plan, self._gains(outlook), self._groups_unseen()
+        seen = [key for key in self.wanted if self.group[key] not in unseen]
+        best = sorted(seen or self.wanted, key=gain.__getitem__, reverse=True)
+        opening = plan.selected[: max(OPENING, len(plan.pinned))]
+        first = [key for key in opening if key in seen or (key in plan.pinned and key in self.open)]
+        marked = self._of_parts_that_stood_out([*first, *(best if seen else ())])
+        owed = list(dict.fromkeys(marked + first))
 
-    def _left(self) -> int:
-        useful = sum(self.gain[key] > 0.05 for key in self.wanted)
-        return 0 if self.offered else max(min(useful, 18 - self.plan.facts - len(self.asked)), 0)
+        count = plan.facts + len(self.asked)
+        worth = questions_worth_asking([gain[key] for key in best if seen], outlook.photos, count)
+        left = 0 if self.offered else max(min(max(worth, len(owed)), MOST_QUESTIONS - count), 0)
+
+        if owed:
+            # Everyone is asked the opening, so it measures skips even when it is brought forward.
+            return Choice(owed[0], "fixed" if owed[0] in first else "stood_out", left)
+        outside = [key for key in seen if key not in plan.selected]
+        chosen = sum(turn.why in ("adaptive", "random") for turn in self.asked)
+        if outside and (chosen + 1) % RANDOM_EVERY == 0:
+            return Choice(self.lot.choice(outside), "random", left)
+        return Choice(best[0], "adaptive", left)
+
+    def _groups_unseen(self) -> set[str]:
+        skips = Counter(self.group[turn.feature] for turn in self.asked if not turn.value)
+        return {group for group, count in skips.items() if group and count >= SKIPS_TO_LEAVE}
+
+    def _of_parts_that_stood_out(self, candidates: Sequence[str]) -> list[str]:
+        """The first of the candidates for each part, up to its share, and part by part."""
+        parts = dict.fromkeys(self.plan.stood_out)
+        put = Counter(self.group[turn.feature] for turn in self.asked)
+        marked = []
+        for part in parts:
+            share = min(max(FOR_ALL_PARTS // len(parts), 1), PER_PART)
+            own = [key for key in dict.fromkeys(candidates) if self.group[key] == part]
+            marked += own[: max(share - put[part], 0)]
+        return marked
+
+    def _gains(self, outlook: Outlook) -> dict[str, float]:
+        """Each answer's bits, times the chance that this witness can give it.
+
+        That is the usual rate, scaled by answers given over answers expected in the feature's
+        group. The ratio is shrunk towards the witness's overall one, and that towards 1.
+        """
+        scales, learned = self.plan.scales, outlook.answer_rates
+        rate = {
+            scale.key: learned[slot] if learned else _SALIENT_RATE if scale.salient else _OTHER_RATE
+            for slot, scale in scales.items()
+        }
+
+        def ratio(turns: list[Turn], prior: float, weight: float) -> float:
+            given = sum(bool(turn.value) for turn in turns)
+            return (given + prior * weight) / (sum(rate[turn.feature] for turn in turns) + weight)
+
+        overall = ratio(self.asked, 1, _WITNESS_PRIOR)
+        saw = {
+            group: ratio(
+                [t for t in self.asked if self.group[t.feature] == group], overall, _GROUP_PRIOR
+            )
+            for group in set(self.group.values())
+        }
+        return {
+            scale.key: outlook.bits[slot] * min(rate[scale.key] * saw[scale.group], 1)
+            for slot, scale in scales.items()
+        }
