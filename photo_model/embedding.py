@@ -78,7 +78,7 @@ def embed(department: Department, encoder: Encoder, *, until: float) -> bool:
         )
         photos = iter(listed)
         while chunk := list(islice(photos, _CHUNK)):
-            _keep(department, [_read(department, encoder, *photo) for photo in chunk])
+            _keep(department, [_row(department, encoder, *photo) for photo in chunk])
             if time.monotonic() > until:
                 return False
         if len(listed) == _LISTED:
@@ -86,23 +86,30 @@ def embed(department: Department, encoder: Encoder, *, until: float) -> bool:
     return True
 
 
-def _read(department: Department, encoder: Encoder, photo: UUID, sha256: str) -> Embedding:
-    row = Embedding(
-        photo_id=photo, department=department, shown_sha256=sha256, encoder=encoder.version
+def _row(department: Department, encoder: Encoder, photo: UUID, sha256: str) -> Embedding:
+    vector = _vector(department, encoder, sha256)
+    faceless = vector is not None and not encoder.shows_face(vector)
+    return Embedding(
+        photo_id=photo,
+        department=department,
+        shown_sha256=sha256,
+        encoder=encoder.version,
+        vector=None if vector is None or faceless else vector.tobytes(),
+        faceless=faceless,
     )
+
+
+def _vector(department: Department, encoder: Encoder, sha256: str) -> NDArray[np.float16] | None:
     # Any other error of the storage may pass, so it stops the work instead.
     try:
         file = BytesIO(storage.read(department.id, sha256))
     except FileNotFoundError:
         file = BytesIO()
     try:
-        vector = encoder.embed(file)
+        return encoder.embed(file)
     except UNREADABLE:
         log.warning("A photo of %s is missing or damaged, and was not embedded", department.slug)
-        return row
-    row.faceless = not encoder.shows_face(vector)
-    row.vector = None if row.faceless else vector.tobytes()
-    return row
+        return None
 
 
 @transaction.atomic
