@@ -9,7 +9,7 @@ from django.db.models import CharField, JSONField, Model, QuerySet, TextField
 
 from ledger import queries, store
 from ledger.events import PayloadRestated, PayloadsErased
-from ledger.models import Envelope, Payload
+from ledger.models import Envelope
 from ledger.store import Entry, Stamp
 from ledger.typed_text import texts_in, with_texts
 
@@ -62,7 +62,7 @@ def restate(stamp: Stamp, changes: Mapping[Envelope, dict[str, Any]], *, order: 
             positions.add(envelope.position)
     warrant = PayloadsErased(order=order, streams=(), positions=tuple(sorted(positions)))
     if stand_ins and store.append(stamp, [*stand_ins, Entry(uuid4(), warrant)]):
-        Payload.objects.filter(event__chain=stamp.chain, event__position__in=positions).delete()
+        store.delete_payloads(stamp.chain, positions)
 
 
 def replace_texts(row: Model, instead: Mapping[str, str]) -> list[str]:

@@ -175,4 +175,9 @@ def erase(
     positions = tuple(sorted(payloads.values_list("event__position", flat=True)))
     warrant = PayloadsErased(order=order, streams=tuple(sorted(streams)), positions=positions)
     if append(stamp, [Entry(uuid4(), warrant, expected_version=0)]):
-        payloads.delete()
+        delete_payloads(stamp.chain, positions)
+
+
+def delete_payloads(chain: UUID, positions: Collection[int]) -> None:
+    """By primary key, which needs no statistics to be quick. An erasure event must list them."""
+    Payload.objects.filter(pk__in=[hashing.event_id(chain, each) for each in positions]).delete()

@@ -1,4 +1,3 @@
-import time
 from collections.abc import Callable
 
 from django.contrib.auth import logout
@@ -23,7 +22,7 @@ def department_time(get_response: Handler) -> Handler:
 
 def idle_timeout(get_response: Handler) -> Handler:
     def middleware(request: HttpRequest) -> HttpResponse:
-        user, now = request.user, time.time()
+        user, now = request.user, timezone.now().timestamp()
         if isinstance(user, User):
             idle = now - request.session.setdefault("active at", now)
             if idle > user.department.idle_minutes * 60:

@@ -98,7 +98,7 @@ def test_a_failed_run_leaves_the_last_good_set_tells_administrators_and_is_retri
     drill_on_lips(dept, gallery)
     with monkeypatch.context() as broken:
         # The last step of all, after the new set has been written.
-        broken.setattr(ranking, "order_matrix_rebuild", lambda act: 1 / 0)
+        broken.setattr(nightly, "order_matrix_rebuild", lambda act: 1 / 0)
         assert nightly.run_nightly(dept.system).status == "failed"
     assert selected_features(dept.department) == good != ["lips"]
     assert [mail.to for mail in mailoutbox] == [["chief@example.org"]]

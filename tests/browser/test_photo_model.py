@@ -1,4 +1,5 @@
 import pytest
+from playwright.sync_api import expect
 
 from tests.support.photo_departments import PhotoDepartment
 from tests.support.sign_in import sign_in_device
@@ -17,7 +18,7 @@ def test_an_analyst_reaches_the_photo_models_charts_from_the_dashboards(live_ser
     page.get_by_role("link", name="Photo model").click()
     for title in ("What it sees best", "Agreement by sex", "Agreement by recorded race"):
         panel = page.locator("section", has=page.get_by_role("heading", name=title))
-        assert panel.locator("svg").first.is_visible()
+        expect(panel.locator("svg:visible").first).to_be_visible()
     assert "80" in page.locator("section", has_text="Model-coded").last.inner_text()
     # A request still in flight would hold the tables that the test is about to empty.
     page.wait_for_load_state("networkidle")

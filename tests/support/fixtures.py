@@ -14,6 +14,7 @@ from hosting.local import processes
 from retrieval import searches
 from tests.support.drivers import DepartmentDriver
 from tests.support.installation import ROOT, Installation, wait_for
+from tests.support.scenarios import CaseScenario
 from tests.support.tampering import sql, triggers_off
 from tests.support.world import build_world
 
@@ -81,6 +82,11 @@ def module_world(compact_tables, django_db_blocker):
 def world(module_world, db):
     module_world.department.refresh_from_db()
     return module_world
+
+
+@pytest.fixture
+def scenario(dept):
+    return CaseScenario(dept)
 
 
 @pytest.fixture

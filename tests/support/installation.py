@@ -17,7 +17,7 @@ import requests
 from tests.support.sign_in import first_sign_in
 
 ROOT = Path(__file__).parents[2]
-INHERITED = ("DATABASE_", "REDIS_", "DJANGO_", "MUGBOOK_")
+INHERITED = ("DATABASE_", "REDIS_", "DJANGO_", "MUGBOOK_", "PYTHONPATH")
 
 
 def wait_for(condition, seconds=60):
