@@ -21,6 +21,8 @@ from mugshots.models import Catalogue, Coding, Offender, Photo
 from retrieval import matrix_rows
 from retrieval.core.records import Codings, Photos
 from retrieval.filters import day_number
+from retrieval.particulars import Particulars
+from retrieval.queries import roster_at
 from witnesses.events.adjudications import Adjudicated
 from witnesses.models import Search, Showing
 from witnesses.terms import CLOSED, Kind, Why
@@ -31,7 +33,9 @@ SEARCHES_AT_ONCE = 200
 def load_evidence(department: Department, catalogue: Catalogue, gallery: History) -> Evidence:
     """Everything oldest first, as the trials require. Call it inside the gallery's snapshot."""
     photos, codings = gallery.photos, gallery.codings
-    return Evidence(photos, codings, _searches(department, catalogue, photos, codings))
+    searches = _searches(department, catalogue, photos, codings)
+    roster = roster_at(department.id, None, width=len(catalogue.keys))
+    return Evidence(photos, codings, searches, roster=roster)
 
 
 def load_gallery(department: Department, width: int) -> History:
@@ -87,6 +91,7 @@ def _searches(
         certain=certain > 0,
         incident=np.array([day_number(s["session__incident"]) for s in kept], dtype=np.int32),
         led=np.array([search["led"] for search in kept], dtype=np.bool_),
+        said=np.array([Particulars(**s.get("particulars", {})).said() for s in kept], np.object_),
     )
 
 
@@ -134,11 +139,11 @@ def _known_targets(department: Department) -> Any:
 def _target_rows(
     known: Sequence[dict[str, Any]], photos: Photos, codings: Codings
 ) -> list[int | None]:
-    """Each target's drill photo, or else their coded photo nearest the incident."""
-    usable = photos.searchable & np.isin(np.arange(len(photos.key)), codings.photo)
+    """Each target's drill photo, or else the one nearest the incident. A coded one teaches more."""
+    coded = np.isin(np.arange(len(photos.key)), codings.photo)
     wanted = np.isin(photos.person, [search["person"] or -1 for search in known])
     rows_of: dict[int, list[int]] = {}
-    for row in np.flatnonzero(usable & wanted).tolist():
+    for row in np.flatnonzero(photos.searchable & wanted).tolist():
         rows_of.setdefault(int(photos.person[row]), []).append(row)
 
     def best(search: dict[str, Any]) -> int | None:
@@ -146,6 +151,7 @@ def _target_rows(
         return min(
             rows_of.get(search["person"], []),
             key=lambda row: (
+                not coded[row],
                 photos.key[row] != search["photo"],
                 abs(int(photos.taken[row]) - incident),
             ),

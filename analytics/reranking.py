@@ -12,6 +12,7 @@ from uuid import UUID
 
 import numpy as np
 from django.db.models import F, Q
+from django.db.models.fields.json import KT
 from django.db.models.functions import Coalesce
 
 from accounts.models import Department
@@ -23,10 +24,12 @@ from analytics.predicted_codings import predictions_up_to
 from analytics.terms import RetrievalOutcome
 from mugshots.models import Catalogue, Offender
 from mugshots.queries import holders
+from retrieval.core.norms import Norms
 from retrieval.core.records import Photos, Query
+from retrieval.core.roster import Roster
 from retrieval.filters import SearchFilters
 from retrieval.models import EUCLIDEAN
-from retrieval.queries import model_named
+from retrieval.queries import model_named, roster_at
 from retrieval.results import BY_FILTERS
 from retrieval.searches import Description
 from witnesses.models import Search
@@ -49,12 +52,18 @@ class PastSearch:
     model: str
     # Whether predictions from photos took part.
     predicted: bool
+    # The position of the roster's fit, or None if the search did not read the roster.
+    roster_fit: int | None
     # False once the witness had seen photos: such answers say nothing of how well a search works.
     fair: bool
     target: UUID
     aliases: tuple[UUID, ...]
     # The target's key in the matrix. None if they had no searchable photo then.
     person: int | None
+
+    @property
+    def ranker(self) -> tuple[str, bool, int | None]:
+        return self.model, self.predicted, self.roster_fit
 
 
 def waiting(department: Department, catalogue: Catalogue, photos: Photos) -> list[PastSearch]:
@@ -72,6 +81,7 @@ def waiting(department: Department, catalogue: Catalogue, photos: Photos) -> lis
         .select_related("session")
         .defer("ranked")
         .annotate(ran_at=F("ranked__position"), predictor=F("ranked__predictions"))
+        .annotate(norms=KT("ranked__norms"))
     )
     found = []
     for search in searches.iterator(chunk_size=SEARCHES_AT_ONCE):
@@ -85,6 +95,7 @@ def waiting(department: Department, catalogue: Catalogue, photos: Photos) -> lis
                 position=search.ran_at,
                 model=search.model,
                 predicted=bool(search.predictor),
+                roster_fit=Norms.unpacked(search.norms or "", answers=0).roster_fit,
                 fair=session.trains or session.is_drill,
                 target=target,
                 aliases=_aliases(target, families),
@@ -139,11 +150,12 @@ def rank(
     last = max((w.position for w in rankable if w.predicted), default=0)
     width = len(catalogue.keys)
     predictions = predictions_up_to(catalogue.department_id, last, history, width=width)
-    paper = _places(catalogue, history, rankable, EUCLIDEAN, None)
+    paper = _places(catalogue, history, rankable, EUCLIDEAN, None, None)
     own = dict(paper)
-    for name, predicted in {(w.model, w.predicted) for w in rankable} - {(EUCLIDEAN, False)}:
-        its = [w for w in rankable if (w.model, w.predicted) == (name, predicted)]
-        own |= _places(catalogue, history, its, name, predictions if predicted else None)
+    for name, predicted, fit in {w.ranker for w in rankable} - {(EUCLIDEAN, False, None)}:
+        its = [w for w in rankable if w.ranker == (name, predicted, fit)]
+        roster = None if fit is None else roster_at(catalogue.department_id, fit, width=width)
+        own |= _places(catalogue, history, its, name, predictions if predicted else None, roster)
     return [_reranked(w, own.get(w.session), paper.get(w.session)) for w in searches]
 
 
@@ -153,15 +165,18 @@ def _places(
     searches: Sequence[PastSearch],
     ranker: str,
     predictions: Predictions | None,
+    roster: Roster | None,
 ) -> dict[UUID, _Place]:
     """By session. They must be in the order in which they ran."""
     width = len(catalogue.keys)
     model = model_named(catalogue.department_id, ranker, width=width)
-    grown, places = history.regrown(model, (w.position for w in searches), predictions), {}
+    grown, places = history.regrown(model, (w.position for w in searches), predictions, roster), {}
     for w, gallery in zip(searches, grown, strict=True):
         assert w.person
         among = gallery.coverage(w.query.filters).remaining
-        places[w.session] = _Place(gallery.rank_of(w.query, w.person), among)
+        # The paper's ranker reads only the answers, and a witness need not have given any.
+        heard = roster or w.query.answers.any()
+        places[w.session] = _Place(gallery.rank_of(w.query, w.person) if heard else None, among)
     return places
 
 
@@ -173,7 +188,7 @@ def _reranked(w: PastSearch, own: _Place | None, paper: _Place | None) -> Rerank
         return found(standing=RetrievalOutcome.LEFT_OUT)
     if not w.fair:
         return found(standing=RetrievalOutcome.NOT_REACHED)
-    # With the photo model a search ranks uncoded people too, and the paper's ranker cannot.
+    # A search may rank uncoded people too, and the paper's ranker cannot.
     wider = (own.among - 1) / max(paper.among - 1, 1)
     return found(
         standing=RetrievalOutcome.NOT_REACHED,

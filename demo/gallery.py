@@ -1,4 +1,4 @@
-"""Invented people for the demo: a drawn portrait each, and booking facts that agree with it."""
+"""Invented people for the demo: a drawn portrait each, and a booking with errors and gaps."""
 
 import multiprocessing
 import os
@@ -12,11 +12,14 @@ from uuid import UUID
 
 from accounts.acts import Act
 from analytics.core.simulator import Simulation
+from analytics.core.studies.roster_files import age_of
 from demo.portraits import draw_portrait
 from mugshots import storage
-from mugshots.events.records import BookingDetails, Mark, OffenderDetails
+from mugshots.core.limits import ADULT_AGE, OLDEST
+from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.images import read_image
 from mugshots.operations.enrolment import Enrolment
+from retrieval.core.roster_entries import RosterEntry, entries_of
 from studies.operations import codings_by_photo
 
 Face = dict[str, float]
@@ -52,10 +55,10 @@ def arrivals(act: Act, simulation: Simulation) -> Iterator[Iterator[Enrolment]]:
     ):
         work = [(act.department.id, *person, seed) for seed, person in enumerate(people)]
         yield (
-            Enrolment(*_facts(number, *person, act.today), codings, *photo)
-            for number, person, codings, photo in zip(
+            Enrolment(*_facts(number, entry, act.today), codings, *photo)
+            for number, entry, codings, photo in zip(
                 study.photo_names,
-                people,
+                entries_of(study.photos),
                 codings_by_photo(act, study),
                 pool.imap(_photograph, work, chunksize=4),
                 strict=True,
@@ -80,36 +83,21 @@ def _photograph(work: tuple[UUID, Face, bool, int]) -> tuple[str, str]:
     return image.original_sha256, image.shown_sha256
 
 
-def _facts(
-    number: str, face: Face, female: bool, today: date
-) -> tuple[OffenderDetails, BookingDetails]:
-    random = Random(number)
-    booked_on = today - timedelta(days=random.randint(5, 1400))
-    age = 19 + (face["age"] - 1) * 10 + random.uniform(0, 4)
-    height = (151 if female else 161) + (face["height"] - 1) * 7.5 + random.gauss(0, 2)
-    marks = [
-        Mark(kind=kind, place=place)
-        for kind, place, present in (
-            ("scar", "face", face["scars"] > 2),
-            ("tattoo", "neck", face["tattoos"] > 2),
-            ("tattoo", "arm", random.random() < 0.2),
-        )
-        if present
-    ]
+def _facts(number: str, entry: RosterEntry, today: date) -> tuple[OffenderDetails, BookingDetails]:
+    random, age = Random(number), age_of(entry)
+    # So that no one was a juvenile when they were booked.
+    days_adult = round(((age or OLDEST) - ADULT_AGE) * 365.25)
+    booked_on = today - timedelta(days=min(random.randint(5, 1400), days_adult + 5))
+    born = age and today - timedelta(days=age * 365.25 + random.randint(10, 360))
     offender = OffenderDetails(
         person_id=number.replace("DEMO", "INVENTED"),
         surname=random.choice(_STEMS.split()) + random.choice(_ENDINGS.split()),
         given_names=random.choice(_GIVEN.split()),
-        birth_date=booked_on - timedelta(days=age * 365.25),
-        sex="F" if female else "M",
+        birth_date=born or None,
+        sex=entry.sex,
         race=random.choices(list(_GROUPS), list(_GROUPS.values()))[0],
     )
-    return offender, BookingDetails(
-        booking_number=number,
-        booked_on=booked_on,
-        height_cm=round(height),
-        weight_kg=round((16 + face["build"] * 3) * (height / 100) ** 2),
-        charges=random.choice(CHARGES),
-        marks=marks,
-        marks_checked=random.random() < 0.8,
+    booking = BookingDetails.model_validate(entry.booking | {"booking_number": number})
+    return offender, booking.model_copy(
+        update={"booked_on": booked_on, "charges": random.choice(CHARGES)}
     )

@@ -48,16 +48,18 @@ def seed(*, password: str, people: int, at: datetime) -> None:
     """All or nothing, so that an interrupted first start simply begins again."""
     start = at - QUARTER * len(ENROLLED) - timedelta(days=1)
     policy = Policy(name="Demonstration Police")
-    act = Act(open_department(slug=SLUG, policy=policy, at=start, demo=True), None, start)
+    simulation = _simulation(people)
+    scales = simulation.study.scales
+    department = open_department(slug=SLUG, policy=policy, at=start, demo=True, scales=scales)
+    act = Act(department, None, start)
     staff = {
         role: act.find(
             User, add_user(act, details=UserDetails(username=name, roles=[role]), password=password)
         )
         for role, name in USERNAMES.items()
     }
-    simulation = _simulation(people)
     # A portrait cannot show these, so a visitor could only guess at them.
-    unseen = [scale.key for scale in simulation.study.scales if scale.key not in DRAWN_FEATURES]
+    unseen = [scale.key for scale in scales if scale.key not in DRAWN_FEATURES]
     constrain_features(act, pinned=[], excluded=unseen)
     crowd = Crowd(act.department, simulation, np.random.default_rng(SEED))
     casework, scale = SimulatedCasework(crowd, staff), min(people / 1000, 1)

@@ -37,6 +37,7 @@ GALLERY_EVENTS = (
 )
 _PERSON = ("surname", "given_names", "birth_date", "birth_year", "sex", "race")
 _BOOKING = ("booked_on", "age", "height_cm", "weight_kg", "hair", "eyes", "charges")
+_LOOKS = ("build", "complexion", "facial_hair", "glasses")
 
 
 @dataclass(frozen=True)
@@ -68,6 +69,7 @@ def _bookings(act: Act) -> Iterator[list[object]]:
     yield [
         *("booking_number", "person_id", *_PERSON, *_BOOKING, "marks", "marks_checked"),
         *PHOTO_COLUMNS.values(),
+        *_LOOKS,
     ]
     photos = Photo.objects.filter(booking=OuterRef("pk"), withdrawn=False).exclude(
         original_sha256=""
@@ -77,7 +79,8 @@ def _bookings(act: Act) -> Iterator[list[object]]:
     plain = (*(f"offender__{name}" for name in _PERSON), *_BOOKING)
     others = ("booking_number", "offender", "offender__person_id", "marks", "marks_checked")
     bookings = Booking.objects.filter(department=act.department).annotate(**files)
-    for booking in _pages(bookings.values_list(*plain, *others, *files, "position", named=True)):
+    columns = (*plain, *others, *files, *_LOOKS, "position")
+    for booking in _pages(bookings.values_list(*columns, named=True)):
         yield [
             booking.booking_number,
             booking.offender__person_id or keys.stand_in(booking.offender),
@@ -85,6 +88,7 @@ def _bookings(act: Act) -> Iterator[list[object]]:
             "\n".join(mark_line(**mark) for mark in booking.marks),
             "yes" if booking.marks_checked else "",
             *("; ".join(getattr(booking, column)) for column in files),
+            *(getattr(booking, name) for name in _LOOKS),
         ]
 
 

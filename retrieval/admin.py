@@ -57,6 +57,8 @@ class ModelVersionAdmin(RankingAdmin):
         return f"In force: {BUILT_IN.get(state.model, state.model)}.{HELD * state.model_held}"
 
     def trial(self, model: ModelVersion) -> str:
+        if "challenger_mean_rank" not in model.evidence:
+            return "None: it only adds the photo model to the ranker before it"
         return (
             "Mean rank {challenger_mean_rank:.1f} against {holder_mean_rank:.1f}, "
             "on {targets} held-out targets".format(**model.evidence)

@@ -23,6 +23,14 @@ class ModelActivated(Event, name="retrieval.model_activated"):
         return f"The ranker {self.name} was put in force. {self.reason}"
 
 
+class RosterFitted(Event, name="retrieval.roster_fitted"):
+    errors: dict[str, Any]
+    searches: int
+
+    def sentence(self) -> str:
+        return f"The weight of the roster's facts was refitted on {self.searches:,} searches."
+
+
 class SetSelected(Event, name="retrieval.set_selected"):
     number: int
     features: tuple[str, ...]

@@ -41,9 +41,9 @@ class SearchFilters(Value):
         """Someone is `age_to` until the day before their next birthday."""
         oldest = youngest = None
         if self.age_to is not None:
-            oldest = day_number(_years_before(incident, self.age_to + 1) + timedelta(days=1))
+            oldest = day_number(years_before(incident, self.age_to + 1) + timedelta(days=1))
         if self.age_from is not None:
-            youngest = day_number(_years_before(incident, self.age_from))
+            youngest = day_number(years_before(incident, self.age_from))
         first, last = (
             day_number(day) if day else None for day in (self.booked_from, self.booked_to)
         )
@@ -70,7 +70,7 @@ def day_number(day: date | None) -> int:
     return (day - date(1970, 1, 1)).days if day else int(UNKNOWN_DATE)
 
 
-def _years_before(day: date, years: int) -> date:
+def years_before(day: date, years: int) -> date:
     leap_day = (day.month, day.day) == (2, 29)
     return (
         date(day.year - years, 3, 1) - timedelta(days=1)

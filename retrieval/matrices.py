@@ -10,10 +10,10 @@ import time
 from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from uuid import UUID
 
-from django.db import Error, connection
+from django.db import connection
 
 from accounts.models import Department
 from ledger.events import PayloadsErased
@@ -23,7 +23,7 @@ from ledger.queries import erased_by, erasures
 from mugshots.predictions.queries import codes_of
 from retrieval import matrix_rows, queries
 from retrieval.core.gallery import Gallery, warm_up
-from retrieval.models import EUCLIDEAN
+from retrieval.models import EUCLIDEAN, MatrixRow
 
 # A matrix up to this size is rebuilt in a blink, so a search simply waits for it.
 QUICK_REBUILD = 20_000
@@ -57,31 +57,36 @@ class LiveMatrix:
     hash: bytes = GENESIS
     photos: int = 0
     predictor: str = ""
+    holds_juveniles: bool = False
 
     @property
     def model(self) -> str:
         return self.built_for.model
 
     def unusable(self, head: Head) -> bool:
-        built = self.built_for
-        if self.gallery.model.predictions and bool(head.predictor) != bool(built.predictor):
-            return True
-        return head.diverged or (head.width, head.juveniles) != (built.width, built.juveniles)
+        """Predictions may not outlast the switch for a moment, since the law may be its reason."""
+        return head.diverged or bool(self.predictor and not head.predictor)
 
     def outdated(self, head: Head) -> bool:
-        return (head.model, head.generation) != (self.model, self.built_for.generation)
+        def basis(of: Head) -> tuple[object, ...]:
+            sighted = bool(self.gallery.model.predictions and of.predictor)
+            return of.model, of.generation, of.width, of.juveniles, sighted
+
+        return basis(head) != basis(self.built_for)
 
 
 _matrices: dict[UUID, LiveMatrix] = {}
 _locks: defaultdict[UUID, threading.Lock] = defaultdict(threading.Lock)
+# Held while a replacement is built.
+_building: defaultdict[UUID, threading.Lock] = defaultdict(threading.Lock)
 
 
 @contextmanager
 def current(department: UUID, *, patient: bool = False) -> Iterator[LiveMatrix]:
     """The matrix, holding every coding committed so far.
 
-    A large one goes on answering under its old model for the seconds that `keep_current` needs
-    to build the new one, unless the caller is patient. Searches record the model they used.
+    A large one goes on answering under its old model, catalogue and policy for the seconds that a
+    thread needs to build the new one, unless the caller is patient. Searches record what they used.
     """
     with _locks[department]:
         matrix = _matrices.get(department)
@@ -104,24 +109,54 @@ def keep_current() -> None:
 
 
 def refresh(department: UUID) -> None:
-    with current(department) as matrix:
-        outdated = matrix.outdated(_head(department, matrix))
-    if outdated:
-        replacement = _build(department)
-        with _locks[department]:
-            _matrices[department] = replacement
+    """Catch up, and replace an outdated matrix while it goes on answering."""
+    with _building[department]:
+        with current(department) as matrix:
+            outdated = matrix.outdated(_head(department, matrix))
+        if outdated:
+            replacement = _build(department)
+            with _locks[department]:
+                _matrices[department] = replacement
+
+
+def refresh_all() -> None:
+    """One department's trouble neither ends the thread nor holds up the others."""
+    departments: list[UUID] = []
+    with _surviving():
+        departments = list(Department.objects.values_list("id", flat=True))
+    for department in departments:
+        with _surviving():
+            refresh(department)
 
 
 def _keep_current() -> None:
-    warm_up()
+    with _surviving():
+        warm_up()
     while True:
-        try:
-            for department in Department.objects.values_list("id", flat=True):
-                refresh(department)
-        except Error as error:
-            log.warning("Matrices cannot catch up: %s", type(error).__name__)
-            connection.close()
+        refresh_all()
         time.sleep(IDLE_SECONDS)
+
+
+@contextmanager
+def _surviving() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        log.warning("Matrices cannot catch up: %s", type(error).__name__)
+        connection.close()
+
+
+def _refresh_soon(department: UUID) -> None:
+    """A web process that ranks for itself has no `keep_current` to do it."""
+
+    def work() -> None:
+        with _surviving():
+            refresh(department)
+        connection.close()
+
+    # Another thread cannot see what an open transaction has written.
+    if not (_building[department].locked() or connection.in_atomic_block):
+        threading.Thread(target=work, name="matrix", daemon=True).start()
 
 
 def _catch_up(department: UUID, matrix: LiveMatrix, patient: bool) -> bool:
@@ -133,36 +168,45 @@ def _catch_up(department: UUID, matrix: LiveMatrix, patient: bool) -> bool:
 
     # Most events are witnesses' and change no row, so one query usually settles it.
     head = _head(department, matrix)
-    if will_do(head) and head.rows_changed:
+    if will_do(head) and (head.rows_changed or (matrix.holds_juveniles and not head.juveniles)):
         with snapshot():
             head = _head(department, matrix)
             if will_do(head):
                 _load(department, matrix, head)
-    if will_do(head):
-        matrix.position, matrix.hash = head.position, head.hash
-    return will_do(head)
+    if not will_do(head):
+        return False
+    matrix.position, matrix.hash = head.position, head.hash
+    if matrix.outdated(head):
+        _refresh_soon(department)
+    return True
 
 
 def _build(department: UUID) -> LiveMatrix:
     with snapshot():
         head = _head(department, None)
-        matrix = LiveMatrix(
-            Gallery(queries.model_named(department, head.model, width=head.width)), head
-        )
+        model = queries.model_named(department, head.model, width=head.width)
+        roster = queries.roster_at(department, head.position, width=head.width)
+        matrix = LiveMatrix(Gallery(model, roster), head)
         _load(department, matrix, head)
     matrix.position, matrix.hash = head.position, head.hash
     return matrix
 
 
 def _load(department: UUID, matrix: LiveMatrix, head: Head) -> None:
-    row = Department.objects.get(id=department)
+    row, width = Department.objects.get(id=department), matrix.built_for.width
+    if matrix.holds_juveniles and not head.juveniles:
+        juveniles = MatrixRow.objects.filter(department=department, juvenile=True)
+        matrix.gallery.forget(list(juveniles.values_list("key", flat=True)))
+        # Should they be switched on again, this matrix is no longer the one for that.
+        matrix.built_for = replace(matrix.built_for, juveniles=False)
+    matrix.holds_juveniles = head.juveniles
     # A photo's key is the position of the event that added it.
     if matrix.photos and (erased := erased_by(erasures(department, after=matrix.position))):
         matrix.gallery.forget(erased)
-    for photos, codings in matrix_rows.changed_since(row, matrix.position, width=head.width):
-        sighted = matrix.gallery.model.predictions and head.predictor
+    for photos, codings in matrix_rows.changed_since(row, matrix.position, width=width):
+        sighted = matrix.gallery.model.predictions and matrix.built_for.predictor and head.predictor
         matrix.predictor = head.predictor if sighted else ""
-        predicted = codes_of(row, photos.key, width=head.width) if sighted else None
+        predicted = codes_of(row, photos.key, width=width) if sighted else None
         matrix.gallery.put(photos, codings, predicted)
         matrix.photos += len(photos.key)
 

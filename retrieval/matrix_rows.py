@@ -14,6 +14,8 @@ from ledger.postgres import query
 from ledger.registry import Record
 from mugshots.core import packing
 from mugshots.core.limits import ADULT_AGE
+from mugshots.core.looks import LOOKS
+from mugshots.core.marks import KINDS, PLACES
 from mugshots.core.photo_kinds import PhotoKind
 from retrieval.core.records import (
     MARKS_RECORDED,
@@ -80,6 +82,29 @@ _FACTS = (
 )
 _LAYOUT = np.dtype([(name, kind) for name, kind, _ in _FACTS])
 
+
+def _place_in(words: Sequence[str], value: str) -> str:
+    return f"array_position(ARRAY{list(words)}::text[], {value}::text)"
+
+
+_PLACED_MARKS = f"""(
+    SELECT bit_or(1 << (
+        ({_place_in(KINDS, "(mark ->> 'kind')")} - 1) * {len(PLACES)}
+        + {_place_in(PLACES, "(mark ->> 'place')")} - 1
+    )) FROM jsonb_array_elements(booking.marks) mark
+)"""
+_LOOKS = " || ".join(
+    [
+        f"int4send(coalesce({_PLACED_MARKS}, 0))",
+        "int2send(coalesce(booking.weight_kg, 0)::int2)",
+        *(
+            f"int2send(coalesce({_place_in(words, f'booking.{field}')}, 0)::int2)"
+            for field, words in LOOKS.items()
+        ),
+    ]
+)
+_LOOKS_LAYOUT = np.dtype([("placed", ">i4"), ("weight", ">i2"), ("words", ">i2", len(LOOKS))])
+
 Kind = Literal["offender", "booking", "photo", "coding"]
 _PHOTOS_OF: dict[Kind, str] = {
     "offender": "mugshots_booking b JOIN mugshots_photo p ON p.booking_id = b.id"
@@ -94,7 +119,7 @@ _PHOTOS_OF: dict[Kind, str] = {
 _REFRESH = f"""
 INSERT INTO retrieval_matrixrow (
     photo_id, department_id, changed, key, offender, shown_sha256,
-    withheld, juvenile, facts, raters, codings
+    withheld, juvenile, facts, looks, raters, codings
 )
 SELECT
     photo.id, photo.department_id, touched.position, photo.position,
@@ -102,6 +127,7 @@ SELECT
     photo.withdrawn OR photo.sealed OR photo.kind <> '{PhotoKind.FACE}',
     {_JUVENILE},
     {" || ".join(sql for _, _, sql in _FACTS)},
+    {_LOOKS},
     coalesce(coded.raters, ''), coalesce(coded.packed, '{{{{}}}}')
 FROM (
     SELECT found.id, max(position) AS position
@@ -131,9 +157,9 @@ LATERAL (
     FROM mugshots_coding coding WHERE coding.photo_id = photo.id AND NOT coding.withdrawn
 ) coded
 ON CONFLICT (photo_id) DO UPDATE SET
-    (changed, offender, shown_sha256, withheld, juvenile, facts, raters, codings) = (
+    (changed, offender, shown_sha256, withheld, juvenile, facts, looks, raters, codings) = (
         excluded.changed, excluded.offender, excluded.shown_sha256, excluded.withheld,
-        excluded.juvenile, excluded.facts, excluded.raters, excluded.codings
+        excluded.juvenile, excluded.facts, excluded.looks, excluded.raters, excluded.codings
     )
 """
 
@@ -141,6 +167,7 @@ _READ = f"""
 SELECT
     max(ARRAY[changed, key]),
     string_agg(facts, ''),
+    string_agg(looks, ''),
     string_agg(boolsend({{showable}}), ''),
     string_agg(raters, ''),
     string_agg(
@@ -165,7 +192,7 @@ def refresh(kind: Kind, records: Sequence[Record[Any]]) -> None:
 def changed_since(
     department: Department, position: int, *, width: int
 ) -> Iterator[tuple[Photos, Codings]]:
-    """In chunks, with codings padded to `width` features. Call it inside one snapshot."""
+    """In chunks, with codings padded or cut to `width` features. Call it inside one snapshot."""
     statement, after = _READ.format(showable=showable_sql(department)), [position + 1, -1]
     while True:
         ((after, *packed),) = query(statement, width, department.id, *after)
@@ -178,9 +205,15 @@ def changed_since(
 
 
 def _unpack(
-    packed_facts: bytes, searchable: bytes, raters: bytes, digits: str | None, *, width: int
+    packed_facts: bytes,
+    packed_looks: bytes,
+    searchable: bytes,
+    raters: bytes,
+    digits: str | None,
+    *,
+    width: int,
 ) -> tuple[Photos, Codings]:
-    facts = np.frombuffer(packed_facts, _LAYOUT)
+    facts, looks = np.frombuffer(packed_facts, _LAYOUT), np.frombuffer(packed_looks, _LOOKS_LAYOUT)
     photos = Photos(
         key=facts["key"].astype(np.int64),
         person=facts["person"].astype(np.int64),
@@ -192,6 +225,9 @@ def _unpack(
         sex=facts["sex"].astype(np.uint8),
         height_cm=facts["height_cm"].astype(np.uint8),
         marks=facts["marks"].astype(np.uint32),
+        placed_marks=looks["placed"].astype(np.uint32),
+        weight_kg=looks["weight"].astype(np.uint16),
+        looks=looks["words"].astype(np.uint8),
     )
     characters = np.frombuffer((digits or "").encode(), np.uint8)
     codings = Codings(

@@ -27,8 +27,9 @@ class MatrixRow(Projection):
     shown_sha256 = models.CharField(max_length=64)
     withheld = models.BooleanField()
     juvenile = models.BooleanField()
-    # The layout of these three is in matrix_rows.py.
+    # The layout of these four is in matrix_rows.py.
     facts = models.BinaryField()
+    looks = models.BinaryField(default=b"")
     raters = models.BinaryField()
     codings = ArrayField(models.TextField())
 
@@ -36,6 +37,11 @@ class MatrixRow(Projection):
         indexes = [
             models.Index(fields=["department", "changed", "key"]),
             models.Index(fields=["department", "key"]),
+            models.Index(
+                fields=["department", "key"],
+                condition=models.Q(juvenile=True),
+                name="juvenile_rows",
+            ),
         ]
 
     @staticmethod
@@ -59,6 +65,16 @@ class ModelVersion(DepartmentRecord):
 
     def __str__(self) -> str:
         return self.name
+
+
+class RosterFit(DepartmentRecord):
+    """How a department's witnesses stand to its roster. The newest fit is the one in force."""
+
+    errors = models.JSONField()
+    searches = models.PositiveIntegerField()
+
+    def __str__(self) -> str:
+        return f"Roster fit {self.position}"
 
 
 class FeatureSet(DepartmentRecord):

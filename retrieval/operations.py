@@ -4,6 +4,8 @@ from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
+from pydantic import TypeAdapter
+
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.queries import history
@@ -11,6 +13,7 @@ from ledger.refusals import Conflict, Invalid, Stale
 from mugshots.queries import check_values, current_catalogue
 from retrieval import events, queries
 from retrieval.core.model import Model
+from retrieval.core.roster import Errors
 from retrieval.feature_sets import Conflicts, difference, restoration
 from retrieval.models import BUILT_IN, FeatureSet, ModelVersion
 
@@ -26,6 +29,14 @@ def promote_model(act: Act, *, model: Model, reason: str, evidence: dict[str, An
     if not queries.ranking_state(act.department.id).model_held:
         act.append(_stream(act), events.ModelActivated(name=name, reason=reason, held=False))
     return stored
+
+
+@operation(Right.TUNE)
+def put_roster_fit_in_force(act: Act, *, errors: Errors, searches: int) -> UUID:
+    if errors == queries.roster_at(act.department.id, None, width=0).errors:
+        return _stream(act)
+    data = TypeAdapter(Errors).dump_python(errors, mode="json")
+    return act.append(_stream(act), events.RosterFitted(errors=data, searches=searches))
 
 
 @operation(Right.TUNE)

@@ -5,10 +5,8 @@ from typing import Literal, Self
 from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import marks
-from retrieval.core.records import SEX_CODES, Said
-
-AGES = 5, 110
-HEIGHTS_CM = 50, 250
+from retrieval.core.records import AGES, HEIGHTS_CM, SEX_CODES, Said
+from retrieval.core.roster_entries import SEX_LETTERS
 
 
 class SeenMark(Value):
@@ -27,6 +25,11 @@ class Particulars(Value):
     age: tuple[int, int] | None = None
     height_cm: tuple[int, int] | None = None
     marks: tuple[SeenMark, ...] = ()
+
+    @classmethod
+    def of(cls, said: Said) -> Self:
+        seen = tuple(SeenMark(kind=kind, place=place) for kind, place in said.marks)
+        return cls.model_validate(vars(said) | {"sex": SEX_LETTERS[said.sex], "marks": seen})
 
     def __bool__(self) -> bool:
         return bool(self.sex or self.age or self.height_cm or self.marks)

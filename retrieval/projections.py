@@ -16,7 +16,7 @@ from mugshots.events.records import (
 from mugshots.predictions.events import PhotoPredicted
 from retrieval import events
 from retrieval.matrix_rows import refresh
-from retrieval.models import FeatureSet, ModelVersion, RankingState
+from retrieval.models import FeatureSet, ModelVersion, RankingState, RosterFit
 
 
 @projects_many(*OFFENDER_CORRECTIONS, OffenderMerged, MergeUndone)
@@ -52,6 +52,13 @@ def model_published(record: Record[events.ModelPublished]) -> None:
 @projects(events.ModelActivated)
 def model_activated(record: Record[events.ModelActivated]) -> None:
     _update_state(record, model=record.event.name, model_held=record.event.held)
+
+
+@projects(events.RosterFitted)
+def roster_fitted(record: Record[events.RosterFitted]) -> None:
+    own = {"id": uuid5(record.stream, f"roster {record.position}")}
+    RosterFit.objects.create(**RosterFit.origin(record) | own, **dict(record.event))
+    _update_state(record, generation=record.position)
 
 
 @projects(events.SetSelected)

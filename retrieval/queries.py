@@ -3,14 +3,24 @@ from typing import NamedTuple
 from uuid import UUID, uuid5
 
 from django.db.models import QuerySet
+from pydantic import TypeAdapter
 
 from accounts.models import Department
 from ledger.postgres import prepared
 from mugshots.models import Catalogue, Feature, Photo
 from mugshots.queries import current_catalogue
 from retrieval.core.model import Model
+from retrieval.core.roster import Errors, Roster
 from retrieval.matrix_rows import showable_sql
-from retrieval.models import EUCLIDEAN, MATCHES, FeatureSet, MatrixRow, ModelVersion, RankingState
+from retrieval.models import (
+    EUCLIDEAN,
+    MATCHES,
+    FeatureSet,
+    MatrixRow,
+    ModelVersion,
+    RankingState,
+    RosterFit,
+)
 
 
 class Candidate(NamedTuple):
@@ -37,6 +47,17 @@ def model_named(department: UUID, name: str, *, width: int) -> Model:
     return Model.from_data(stored.data).widened(width)
 
 
+def roster_at(department: UUID, position: int | None, *, width: int) -> Roster:
+    """With the errors in force at that ledger position or now, for the first `width` features."""
+    keys = tuple(current_catalogue(department).keys[:width])
+    fits = RosterFit.objects.filter(department=department)
+    if position is not None:
+        fits = fits.filter(position__lte=position)
+    if fit := fits.order_by("position").last():
+        return Roster(keys, TypeAdapter(Errors).validate_python(fit.errors), fit.position)
+    return Roster(keys)
+
+
 def width_at(department: UUID, position: int) -> int:
     """How many features the catalogue had, retired ones included, at that ledger position."""
     return Feature.objects.filter(department=department, position__lte=position).count()
@@ -49,9 +70,10 @@ def set_in_force(department: UUID) -> FeatureSet | None:
 def constrained(
     features: Sequence[str], catalogue: Catalogue, state: RankingState, size: int
 ) -> list[str]:
-    """Pinned features first, nothing excluded or retired, topped up in catalogue order."""
+    """Pinned features first, nothing excluded or retired, topped up with the salient first."""
     allowed = set(catalogue.in_use) - set(state.excluded)
-    wanted = dict.fromkeys([*state.pinned, *features, *catalogue.in_use])
+    salient = [key for key in catalogue.in_use if catalogue.entries[key].salient]
+    wanted = dict.fromkeys([*state.pinned, *features, *salient, *catalogue.in_use])
     return [key for key in wanted if key in allowed][: max(size, len(state.pinned))]
 
 

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ledger.registry import Value
+from mugshots.core.scale import BLANK
 from retrieval import matrices
 from retrieval.core.gallery import Gallery
 from retrieval.core.records import UNKNOWN_DATE, Filters, Query, Said
@@ -34,11 +35,11 @@ class Request(Value):
     said: Said = Said()
 
     def query(self, width: int) -> Query:
-        answers = np.zeros(width, dtype=np.uint8)
-        answers[list(self.answers)] = list(self.answers.values())
+        """A matrix that is being replaced lacks the newest features, and ignores them."""
+        answers = np.array([self.answers.get(slot, BLANK) for slot in range(width)], np.uint8)
         certain = _mask(self.certain, width)
         terms = self.incident, self.filters, self.excluded + self.seen, self.seed
-        return Query(answers, certain, *terms, uncoded_too=self.by_filters, said=self.said)
+        return Query(answers, certain, *terms, said=self.said)
 
 
 def serve(message: dict[str, Any]) -> dict[str, Any]:
@@ -63,7 +64,7 @@ def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
 
 
 def _cover(gallery: Gallery, request: Request) -> dict[str, Any]:
-    found = gallery.coverage(request.filters, uncoded_too=request.by_filters)
+    found = gallery.coverage(request.filters)
     if seen := gallery.count_reached(request.query(gallery.model.features), request.seen):
         found = replace(
             found, remaining=found.remaining - seen, removed=found.removed | {SEEN: seen}
@@ -83,7 +84,7 @@ def _outlook(gallery: Gallery, request: Request) -> dict[str, Any]:
 
 def _mask(slots: tuple[int, ...], width: int) -> NDArray[np.bool_]:
     mask = np.zeros(width, dtype=np.bool_)
-    mask[list(slots)] = True
+    mask[[slot for slot in slots if slot < width]] = True
     return mask
 
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass, fields
 import numpy as np
 from numpy.typing import NDArray
 
-from retrieval.core.records import UNKNOWN_DATE, Codings, Photos
+from retrieval.core.records import UNKNOWN_DATE, Codings, Photos, Said
+from retrieval.core.roster import Roster
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Searches:
     # The search itself produced the lead. Such cases are selected on success, so they may
     # help to fit a model but never judge one.
     led: NDArray[np.bool_]  # (S,)
+    said: NDArray[np.object_]  # (S,) each a Said
 
     def __len__(self) -> int:
         return len(self.target)
@@ -39,6 +41,8 @@ class Evidence:
     searches: Searches
     # (P, F) the photo model's codes, or BLANK. Only the ranker reads them: they are no coding.
     predicted: NDArray[np.uint8] | None = None
+    # With this, the photos' booking facts are evidence too.
+    roster: Roster | None = None
 
     @property
     def features(self) -> int:
@@ -58,4 +62,5 @@ def full_descriptions(target: NDArray[np.int64], answers: NDArray[np.uint8]) -> 
         certain=np.zeros(answers.shape, dtype=np.bool_),
         incident=np.full(len(target), UNKNOWN_DATE, dtype=np.int32),
         led=np.zeros(len(target), dtype=np.bool_),
+        said=np.full(len(target), Said(), dtype=np.object_),
     )

@@ -10,6 +10,7 @@ from analytics.core.rows import take, take_photos
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos
+from retrieval.core.roster import Roster
 
 
 @dataclass(frozen=True)
@@ -31,10 +32,14 @@ class History:
     month: NDArray[np.int64]  # (C,) likewise, in months since the year 0
 
     def regrown(
-        self, model: Model, positions: Iterable[int], predictions: Predictions | None = None
+        self,
+        model: Model,
+        positions: Iterable[int],
+        predictions: Predictions | None = None,
+        roster: Roster | None = None,
     ) -> Iterator[Gallery]:
         """One gallery, as it stood at each of these rising positions in turn."""
-        gallery, photos, codings, predicted = Gallery(model), 0, 0, 0
+        gallery, photos, codings, predicted = Gallery(model, roster), 0, 0, 0
         # Each photo's row in `predictions`, or -1.
         latest = np.full(len(self.photos.key), -1)
         for position in positions:

@@ -1,6 +1,7 @@
 """Scars, marks and tattoos as lines of text, and as bits for filtering."""
 
 from collections.abc import Iterable
+from itertools import product
 
 MAX_MARKS = 100
 KINDS = ("scar", "mark", "tattoo")
@@ -14,6 +15,11 @@ def bits(marks: Iterable[tuple[str, str]]) -> int:
         places = 1 << PLACES.index(place) if place else (1 << len(PLACES)) - 1
         found |= places << KINDS.index(kind) * len(PLACES)
     return found
+
+
+def of_bits(found: int) -> list[tuple[str, str]]:
+    """The (kind, place) pair of each bit that is set."""
+    return [pair for bit, pair in enumerate(product(KINDS, PLACES)) if found >> bit & 1]
 
 
 def mark_line(kind: str, place: str, description: str) -> str:

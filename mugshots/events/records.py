@@ -27,7 +27,7 @@ class OffenderDetails(Value):
     sex: str = ""
     race: str = ""
 
-    def facts(self, booking: "BookingDetails | None" = None) -> Facts:
+    def facts(self, booking: "BookingBasics | None" = None) -> Facts:
         person = Facts(**self.model_dump(exclude={"person_id"}))
         return replace(person, **booking.model_dump(include=_BOOKING_FACTS)) if booking else person
 
@@ -83,7 +83,9 @@ class Mark(Value):
         return ", ".join(filter(None, [self.kind, self.place, self.description]))
 
 
-class BookingDetails(Value):
+class BookingBasics(Value):
+    """What the earlier schemas of a booking's events hold."""
+
     booking_number: str
     booked_on: date | None = None
     age: int | None = None
@@ -99,9 +101,16 @@ class BookingDetails(Value):
         return Facts(**self.model_dump(include=_BOOKING_FACTS))
 
 
+class BookingDetails(BookingBasics):
+    build: str = ""
+    complexion: str = ""
+    facial_hair: str = ""
+    glasses: str = ""
+
+
 class BookingRecorded(Event, name="mugshots.booking_recorded"):
     offender: UUID
-    details: BookingDetails
+    details: BookingBasics
     flags: tuple[str, ...] = ()
 
     def sentence(self) -> str:
@@ -111,6 +120,14 @@ class BookingRecorded(Event, name="mugshots.booking_recorded"):
 class BookingImported(BookingRecorded, name="mugshots.booking_recorded", schema=2):
     # What its row said of the person. It is kept here so that it goes when the booking does.
     person: OffenderDetails
+
+
+class BookingRecordedWithLooks(BookingRecorded, name="mugshots.booking_recorded", schema=3):
+    details: BookingDetails
+
+
+class BookingImportedWithLooks(BookingImported, name="mugshots.booking_recorded", schema=4):
+    details: BookingDetails
 
 
 class PersonStated(Event, name="mugshots.person_stated"):
@@ -136,7 +153,7 @@ class CorrectionSetAside(Event, name="mugshots.correction_set_aside"):
 
 
 class BookingCorrected(Event, name="mugshots.booking_corrected"):
-    details: BookingDetails
+    details: BookingBasics
     changed: tuple[str, ...]
     flags: tuple[str, ...] = ()
 
@@ -146,13 +163,18 @@ class BookingCorrected(Event, name="mugshots.booking_corrected"):
 
 
 class BookingAmended(BookingCorrected, name="mugshots.booking_corrected", schema=2):
-    before: BookingDetails
+    before: BookingBasics
     by_hand: bool
 
     def sentence(self) -> str:
         verb = "corrected" if self.by_hand else "updated by an import"
         changes = _changes(self.changed, self.before, self.details)
         return f"Booking {self.details.booking_number} was {verb}{changes}."
+
+
+class BookingAmendedWithLooks(BookingAmended, name="mugshots.booking_corrected", schema=3):
+    details: BookingDetails
+    before: BookingDetails
 
 
 class BookingRetained(Event, name="mugshots.booking_retained"):
@@ -190,11 +212,15 @@ class DuplicateDismissed(Event, name="mugshots.duplicate_dismissed"):
 
 
 OFFENDER_CORRECTIONS = (OffenderCorrected, OffenderAmended)
-BOOKING_CORRECTIONS = (BookingCorrected, BookingAmended)
+BOOKING_RECORDINGS = (
+    *(BookingRecorded, BookingImported),
+    *(BookingRecordedWithLooks, BookingImportedWithLooks),
+)
+BOOKING_CORRECTIONS = (BookingCorrected, BookingAmended, BookingAmendedWithLooks)
 # Everything that tells who an offender is, or what a booking was.
 RECORD_CHANGES = (
     *(OffenderRegistered, *OFFENDER_CORRECTIONS, OffenderReopened, OffenderMerged, MergeUndone),
-    *(BookingRecorded, BookingImported, *BOOKING_CORRECTIONS, BookingRetained),
+    *(*BOOKING_RECORDINGS, *BOOKING_CORRECTIONS, BookingRetained),
     *(PersonStated, CorrectionSetAside, ReopeningEnded),
 )
 

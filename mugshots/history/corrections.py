@@ -38,7 +38,8 @@ class Corrections:
         """The value that the record should have, where its source says this."""
         if not (correction := self.last.get(field)):
             return said
-        old = (getattr(d, field) for position, d in self.known if position < correction.position)
+        # An event of an earlier schema lacks the newer fields.
+        old = (getattr(d, field, "") for at, d in self.known if at < correction.position)
         return correction.value if not said or _plain(said) in map(_plain, old) else said
 
     def stands(self, field: str, value: Any) -> bool:

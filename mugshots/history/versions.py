@@ -15,7 +15,7 @@ from mugshots.core import keys
 from mugshots.core.names import NameMatcher
 from mugshots.events.records import (
     RECORD_CHANGES,
-    BookingDetails,
+    BookingBasics,
     CorrectionSetAside,
     OffenderDetails,
 )
@@ -36,12 +36,12 @@ class Versions:
     """Oldest first, each once."""
 
     people: list[OffenderDetails]
-    bookings: list[BookingDetails]
+    bookings: list[BookingBasics]
 
     @classmethod
     def of(cls, streams: Iterable[list[Change]]) -> "Versions":
         said = [part for changes in streams for each in changes for part in _parts(each.event)]
-        bookings = {one.model_dump_json(): one for one in said if isinstance(one, BookingDetails)}
+        bookings = {one.model_dump_json(): one for one in said if isinstance(one, BookingBasics)}
         people = dict.fromkeys(one for one in said if isinstance(one, OffenderDetails))
         return cls(list(people), list(bookings.values()))
 

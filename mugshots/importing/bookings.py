@@ -113,6 +113,10 @@ class _Reader:
             charges=self.cut("charges", "\n".join(self.charges()), limits.CHARGES_LENGTH),
             marks=self.marks(),
             marks_checked=self.code("marks_checked", keep=0) == "yes",
+            build=self.code("build", keep=0),
+            complexion=self.code("complexion", keep=0),
+            facial_hair=self.code("facial_hair", keep=0),
+            glasses=self.code("glasses", keep=0),
         )
         return ParsedBooking(self.rows, person, booking, self.flags)
 

@@ -1,4 +1,4 @@
-"""Sex, race, hair and eyes as NCIC codes or words, and the words that say nothing."""
+"""Sex, race and looks as NCIC codes or words, and the words that say nothing."""
 
 from functools import lru_cache
 
@@ -29,6 +29,30 @@ CODES = {
         "BLK|black, BLU|blue, BRO|brown|brn, GRN|green, GRY|gray|grey, HAZ|hazel|hzl, "
         "MAR|maroon, MUL|multicolored|multicoloured, PNK|pink"
     ),
+    "build": codes(
+        "thin|thn|slim|slm|slender|slight|skinny|small|sml|light|lean|petite, "
+        "medium|med|average|avg|normal|regular|proportionate, muscular|mus|musc|athletic|ath, "
+        "stocky|stk|stky|husky|stout|broad, heavy|hvy|heavyset|large|lrg|lge|big|fat|overweight, "
+        "obese|obs|very heavy|extra large"
+    ),
+    "complexion": codes(
+        "ALB|albino, BLK|black, DBR|dark brown, DRK|dark|dk, FAR|fair|pale, LBR|light brown, "
+        "LGT|light|lt, MBR|medium brown|med brown|brown, MED|medium, OLV|olive, RUD|ruddy, "
+        "SAL|sallow, YEL|yellow"
+    ),
+    "facial_hair": codes(
+        "none|no|n|false|clean shaven|clean|shaven|cln|no facial hair, "
+        "stubble|unshaven|unshaved|scruff|five o'clock shadow, "
+        "moustache|mustache|mus|must|mustache only|moustache only|fu manchu, "
+        "goatee|goat|gte|van dyke|goatee and mustache|mustache and goatee|goatee/mustache|"
+        "mustache/goatee|goatee and moustache|moustache and goatee, "
+        "beard|brd|bearded|full beard|beard only|beard and mustache|mustache and beard|"
+        "beard/mustache|mustache/beard|beard and moustache|moustache and beard, yes|y|true"
+    ),
+    "glasses": codes(
+        "no|n|false|0|none|no glasses|contacts|contact lenses|con lenses, "
+        "yes|y|true|1|glasses|eyeglasses|wears glasses|prescription"
+    ),
     "race": codes(
         "W|white|wht|caucasian, B|black|blk|african american|black or african american|"
         "black/african american, A|asian|asian or pacific islander|asian/pacific islander, "
@@ -50,6 +74,9 @@ def says_nothing(text: str) -> bool:
 @lru_cache(4096)
 def code(field: str, text: str) -> str | None:
     """None for an unfamiliar value. "NA" is a race code, though "N/A" is not."""
+    if field in ("facial_hair", "glasses") and folded(text) in CODES[field]:
+        # Here "none" is an observation.
+        return CODES[field][folded(text)]
     if says_nothing(text) and not (field == "race" and text.upper() == "NA"):
         return ""
     return CODES[field].get(folded(text))

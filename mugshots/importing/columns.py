@@ -94,6 +94,14 @@ _FIELDS = {
     "weight": ("Weight", _each("weight|wgt|wt", "|in", "|kg|lb|lbs|pounds"), "2.029"),
     "hair": ("Hair", _each("hair", "|color|colour", _CODED), "hai|2.032"),
     "eyes": ("Eyes", _each("eye|eyes", "|color|colour", _CODED), "2.031"),
+    "build": ("Build", _each("build|body build|body type|physique", _CODED)),
+    "complexion": (
+        "Complexion",
+        _each("complexion|skin tone|skin|skin color|skin colour", _CODED),
+        "skn|cmplx|compl",
+    ),
+    "facial_hair": ("Facial hair", _each("facial hair|face hair", f"{_CODED}|type"), "beard"),
+    "glasses": ("Glasses", _each("|wears", "glasses|eyeglasses|spectacles|eyewear", "|yn|flag")),
     "charges": (
         "Charges",
         _each("charge|charges|offense|offence|offenses|offences", "|description|desc|literal"),

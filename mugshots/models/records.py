@@ -9,6 +9,7 @@ from django.db import models
 from accounts.models import DepartmentRecord, between
 from ledger.models import Projection
 from mugshots.core import limits
+from mugshots.core.looks import LOOKS, in_words
 
 M = TypeVar("M", bound=models.Model)
 
@@ -17,6 +18,11 @@ def listed(name: str, *conditions: models.Q, **values: object) -> models.Index:
     """For a list, newest first, of rows that may be few among a million."""
     condition = models.Q(*conditions, **values)
     return models.Index(fields=["department", "position"], condition=condition, name=name)
+
+
+def _look(field: str) -> models.CharField:
+    choices = [(word, in_words(word).capitalize()) for word in LOOKS[field]]
+    return models.CharField(max_length=16, choices=choices, blank=True, default="", db_default="")
 
 
 class Sex(models.TextChoices):
@@ -143,6 +149,10 @@ class Booking(Sealable):
     )
     hair = models.CharField(max_length=limits.COLOUR_LENGTH, blank=True)
     eyes = models.CharField(max_length=limits.COLOUR_LENGTH, blank=True)
+    build = _look("build")
+    complexion = _look("complexion")
+    facial_hair = _look("facial_hair")
+    glasses = _look("glasses")
     charges = models.TextField(max_length=limits.CHARGES_LENGTH, blank=True)
     marks = models.JSONField("scars, marks and tattoos", blank=True)
     mark_bits = models.IntegerField()

@@ -14,7 +14,7 @@ from mugshots.events.codings import CodingRecorded
 from mugshots.events.photos import PhotoAdded
 from mugshots.events.records import (
     BookingDetails,
-    BookingRecorded,
+    BookingRecordedWithLooks,
     OffenderDetails,
     OffenderRegistered,
 )
@@ -55,7 +55,9 @@ def enrol(act: Act, *, people: Sequence[Enrolment]) -> UUID:
             shown_sha256=person.shown_sha256,
         )
         offenders.append(Entry(offender, OffenderRegistered(details=person.offender)))
-        bookings.append(Entry(booking, BookingRecorded(offender=offender, details=person.booking)))
+        bookings.append(
+            Entry(booking, BookingRecordedWithLooks(offender=offender, details=person.booking))
+        )
         photos.append(Entry(photo, added))
         for index, (rater, packed) in enumerate(person.codings):
             coded = CodingRecorded(photo=photo, rater=rater, catalogue=catalogue, packed=packed)

@@ -11,9 +11,10 @@ from mugshots.core.births import booked_before_birth
 from mugshots.core.marks import KINDS, MAX_MARKS, PLACES
 from mugshots.core.strangers import is_stranger
 from mugshots.events.records import (
-    BookingAmended,
+    BookingAmendedWithLooks,
+    BookingBasics,
     BookingDetails,
-    BookingRecorded,
+    BookingRecordedWithLooks,
     BookingRetained,
     OffenderAmended,
     OffenderDetails,
@@ -73,7 +74,7 @@ def record_booking(act: Act, *, offender: UUID, details: BookingDetails) -> UUID
             "Import it, and it comes back sealed.",
             field="booking_number",
         )
-    return act.create(BookingRecorded(offender=offender, details=details))
+    return act.create(BookingRecordedWithLooks(offender=offender, details=details))
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -85,7 +86,9 @@ def correct_booking(
     # Saving a flagged booking says that someone has checked it.
     if changed := changed_fields(row, details.model_dump() | {"flags": []}):
         before = details_of(BookingDetails, row)
-        corrected = BookingAmended(details=details, changed=changed, before=before, by_hand=True)
+        corrected = BookingAmendedWithLooks(
+            details=details, changed=changed, before=before, by_hand=True
+        )
         act.append(booking, corrected, expected_version)
     return booking
 
@@ -117,7 +120,7 @@ def _is_someone_else(act: Act, details: OffenderDetails, record: Offender) -> bo
     records = record.all_records().values_list("id", flat=True)
     bookings = Booking.with_sealed.filter(offender__in=records).values_list("id", flat=True)
     known = ever_recorded(act.department.id, [*records, *bookings])
-    facts = [*map(OffenderDetails.facts, known.people), *map(BookingDetails.facts, known.bookings)]
+    facts = [*map(OffenderDetails.facts, known.people), *map(BookingBasics.facts, known.bookings)]
     return is_stranger(details.facts(), facts, today=act.today)
 
 

@@ -88,7 +88,7 @@ def reseal(offenders: Collection[UUID]) -> None:
     )
 
 
-@projects_many(events.BookingRecorded, events.BookingImported)
+@projects_many(*events.BOOKING_RECORDINGS)
 def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None:
     named = {record.event.offender for record in records}
     unusual = Q(sealed=True) | Q(merged_into__isnull=False)

@@ -24,7 +24,7 @@ FACTS = np.dtype(
         ("sex", np.uint8),
         ("height_cm", np.uint8),
         ("searchable", np.bool_),
-        ("coded", np.bool_),  # searchable, and with at least one feature coded
+        ("ranked", np.bool_),  # searchable, and within the ranker's reach
     ]
 )
 # In the order of the bits of `_passed`.
@@ -73,26 +73,20 @@ def _preference(fact: np.void, incident: int) -> tuple[int, int]:
 
 
 @njit(inline="always")
-def _counts(fact: np.void, uncoded_too: bool) -> bool:
-    return bool(fact["coded"] | (fact["searchable"] & uncoded_too))
-
-
-@njit(inline="always")
 def _is_shown(
     facts: NDArray[np.void],
     keys: NDArray[np.int64],
     row: int,
     limits: NDArray[np.int64],
     incident: int,
-    uncoded_too: bool,
 ) -> bool:
-    if not _counts(facts[row], uncoded_too):
+    if not facts[row]["ranked"]:
         return False
     ours, other = _preference(facts[row], incident), facts[row]["next"]
     passes = _passed(facts[row], limits) == _ALL_PASSED
     while other != row:
         theirs = _preference(facts[other], incident)
-        if _counts(facts[other], uncoded_too) and (
+        if facts[other]["ranked"] and (
             theirs > ours or (theirs == ours and keys[other] > keys[row])
         ):
             return False
@@ -108,7 +102,6 @@ def shown_among(
     keys: NDArray[np.int64],
     limits: NDArray[np.int64],
     incident: int,
-    uncoded_too: bool,
 ) -> NDArray[np.int64]:
     # Fetching first lets the cache misses overlap, where the walk would wait for each in turn.
     origin = np.int64(facts.ctypes.data)
@@ -118,18 +111,16 @@ def shown_among(
         prefetch(origin + facts[row]["next"] * facts.itemsize, facts.itemsize)
     kept = np.empty(len(rows), dtype=np.bool_)
     for index, row in enumerate(rows):
-        kept[index] = _is_shown(facts, keys, row, limits, incident, uncoded_too)
+        kept[index] = _is_shown(facts, keys, row, limits, incident)
     return rows[kept]
 
 
 @njit(cache=True, nogil=True)
-def passes_by_person(
-    facts: NDArray[np.void], limits: NDArray[np.int64], uncoded_too: bool
-) -> NDArray[np.uint8]:
+def passes_by_person(facts: NDArray[np.void], limits: NDArray[np.int64]) -> NDArray[np.uint8]:
     """At each person's head row: a bit for each filter passed, PASSES_ALL and COUNTED."""
     bits = np.zeros(len(facts), dtype=np.uint8)
     for fact in facts:
         passed = _passed(fact, limits)
-        counted = COUNTED * _counts(fact, uncoded_too)
+        counted = COUNTED * fact["ranked"]
         bits[fact["head"]] |= passed + PASSES_ALL * (passed == _ALL_PASSED) + counted
     return bits

@@ -8,15 +8,17 @@ import numpy as np
 from numpy.typing import NDArray
 
 from mugshots.core.scale import BLANK, HIGHEST
-from retrieval.core import interview
+from retrieval.core import interview, particulars
 from retrieval.core.costs import Costs
 from retrieval.core.interview import Interviewer, NextQuestion, Outlook
-from retrieval.core.matrix import TILE, CodeMatrix
+from retrieval.core.matrix import CODES, TILE, CodeMatrix
 from retrieval.core.model import Model
 from retrieval.core.norms import Norms
+from retrieval.core.particulars import Clue
 from retrieval.core.people import People, PeopleCounts, shuffled
-from retrieval.core.predictions import rescale_uncoded
 from retrieval.core.records import Codings, Filters, Photos, Query
+from retrieval.core.roster import Roster
+from retrieval.core.scan import Lookups
 from retrieval.core.scoring import Contribution, Scoring, scan_terms
 
 # Photos checked at first for each person wanted, since filters and other photos remove some.
@@ -33,10 +35,15 @@ class Ranking:
 
 
 class Gallery:
-    """Ranks people by the one photo of each that would be shown. Not safe across threads."""
+    """Ranks people by the one photo of each that would be shown. Not safe across threads.
 
-    def __init__(self, model: Model) -> None:
-        self.model = model
+    With a `roster`, the bookings' facts are evidence and everyone is ranked. Without one, as in
+    the paper, only those are of whom the model has something to say.
+    """
+
+    def __init__(self, model: Model, roster: Roster | None = None) -> None:
+        self.model, self.roster = model, roster
+        self._particulars = CodeMatrix(particulars.COLUMNS)
         self._matrix = CodeMatrix(model.features)
         self._people = People()
         self._terms = scan_terms(model, self._matrix)
@@ -65,14 +72,18 @@ class Gallery:
         if ((codings.photo < 0) | (codings.photo >= count)).any():
             raise ValueError("A coding belongs to none of the photos given.")
         codes = self.model.encode(codings, count, predicted)
+        seen = codes.any(axis=1)
+        if self.roster:
+            self.roster.fold(codes, photos, codings)
         codes[~photos.searchable] = BLANK
-        rows = self._people.put(photos, codes.max(axis=1) != BLANK)
-        for start in range(0, count, TILE):
-            self._matrix.write(rows[start : start + TILE], codes[start : start + TILE])
+        rows, related = self._people.put(photos, photos.searchable & (seen | bool(self.roster)))
+        _write(self._matrix, rows, codes)
+        if self.roster:
+            _write(self._particulars, related, self._people.particulars(related))
         self._terms = scan_terms(self.model, self._matrix)
         if self.model.predictions:
             self._uncoded = np.pad(self._uncoded, (0, len(self._people.key) - len(self._uncoded)))
-            self._uncoded[rows] = True
+            self._uncoded[rows] = seen
             self._uncoded[rows[codings.photo[codings.values.any(axis=1)]]] = False
         if len(self._scratch) != len(self._people.key):
             self._scratch = np.empty(len(self._people.key), dtype=np.float32)
@@ -90,9 +101,9 @@ class Gallery:
         """The best `count` people. Ties break by a hash of the query's seed and the person."""
         if count < 0:
             raise ValueError("The number of people wanted cannot be negative.")
-        scoring = self._scoring_answers(query)
-        rows = self._best(self._costs(scoring), query, count)
-        return Ranking(self._people.person[rows], self._people.key[rows], scoring.norms)
+        costs, norms = self._costs(_saying_something(query))
+        rows = self._best(costs, query, count)
+        return Ranking(self._people.person[rows], self._people.key[rows], norms)
 
     def newest(self, query: Query, count: int) -> Ranking:
         """Without regard to the answers: the latest bookings first, and undated ones last."""
@@ -102,15 +113,15 @@ class Gallery:
 
     def rank_of(self, query: Query, person: int) -> float | None:
         """The person's middle rank among ties, from 1, or None if the query does not rank them."""
-        costs, people = self._costs(self._scoring_answers(query)), self._people
+        (costs, _), people = self._costs(_saying_something(query)), self._people
         own = costs.values[people.ranked(np.flatnonzero(people.person == person), query)]
         if not len(own):
             return None
         rivals = costs.values[people.ranked(costs.rows_up_to(own[0]), query)]
         return (int(np.count_nonzero(rivals < own)) + len(rivals) + 1) / 2
 
-    def coverage(self, filters: Filters, *, uncoded_too: bool = False) -> PeopleCounts:
-        return self._people.coverage(filters, uncoded_too)
+    def coverage(self, filters: Filters) -> PeopleCounts:
+        return self._people.coverage(filters)
 
     def count_reached(self, query: Query, people: Collection[int]) -> int:
         """How many of these people the query would rank, if it excluded no one."""
@@ -120,20 +131,40 @@ class Gallery:
         return len(self._people.ranked(rows, replace(query, excluded=())))
 
     def explain(self, query: Query, photo: int, norms: Norms | None = None) -> list[Contribution]:
-        """What each answer cost the photo. The costs add up to the total that ranked it.
+        """What each answer cost the photo. With `explain_clues`, they add up to its total.
 
         With an earlier search's `norms`, they are the costs in the gallery of that search.
         """
-        rows = np.flatnonzero(self._people.key == photo)
-        if not len(rows):
-            raise ValueError("That photo is not in the gallery.")
+        rows = self._rows_of(photo)
         scoring = Scoring(self.model, self._terms, query, norms)
         uncoded = bool(self.model.predictions and self._uncoded[rows[0]])
         return scoring.itemise(self._matrix.read(rows)[0], uncoded)
 
+    def explain_clues(
+        self, query: Query, photo: int, norms: Norms | None = None
+    ) -> list[tuple[Clue, float]]:
+        """Each clue, and how much less than the mean it cost the photo, in the model's units."""
+        clues = self._clues(query)
+        if not clues:
+            return []
+        if norms and norms.clues:
+            then = zip(clues, norms.clues, strict=True)
+            clues = [replace(clue, worth=worth, typical=mean) for clue, (worth, mean) in then]
+        codes = self._particulars.read(self._rows_of(photo))[0]
+        return [
+            (clue, float(clue.typical - clue.costs[codes[clue.column]]) / self.model.nats)
+            for clue in clues
+        ]
+
+    def _rows_of(self, photo: int) -> NDArray[np.int64]:
+        rows = np.flatnonzero(self._people.key == photo)
+        if not len(rows):
+            raise ValueError("That photo is not in the gallery.")
+        return rows
+
     def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> NextQuestion | None:
         """The most telling of the open, unanswered features, or None if there is none."""
-        surprise = self._costs(Scoring(self.model, self._terms, query)).values
+        surprise = self._costs(query)[0].values
         features = np.flatnonzero(open_features & (query.answers == BLANK))
         if not len(features):
             return None
@@ -151,7 +182,7 @@ class Gallery:
 
     def outlook(self, query: Query) -> Outlook:
         """What each question would tell about the people who are still likely."""
-        surprise = self._costs(Scoring(self.model, self._terms, query)).values
+        surprise = self._costs(query)[0].values
         surprise *= self.model.unit * self.model.nats * interview.CAUTION
         priority = surprise + self._people.luck
         rows = self._best(Costs.of(priority), query, interview.PANEL + 1)
@@ -163,13 +194,30 @@ class Gallery:
     def _interviewer(self) -> Interviewer:
         return Interviewer(self.model)
 
-    def _costs(self, scoring: Scoring) -> Costs:
-        return scoring.costs(self._matrix, self._uncoded, self._scratch)
+    def _clues(self, query: Query) -> list[Clue]:
+        if not self.roster:
+            return []
+        # Every searchable photo has a code in the last column.
+        coded = self._matrix.visible / max(self._particulars.visible[-1], 1)
+        return particulars.clues(self.roster, query, self._particulars.shares, coded)
 
-    def _scoring_answers(self, query: Query) -> Scoring:
-        if not query.answers.any():
-            raise ValueError("A search needs at least one answer.")
-        return Scoring(self.model, self._terms, query)
+    def _costs(self, query: Query) -> tuple[Costs, Norms]:
+        scoring = Scoring(self.model, self._terms, query)
+        lookups, norms = Lookups(), scoring.norms
+        if self.roster:
+            clues = self._clues(query)
+            nats = np.reshape([clue.costs for clue in clues], (-1, CODES))
+            # Whole steps, like the answers', so that ties are exact.
+            tables = np.rint(nats / (self.model.nats * self.model.unit)).astype(np.float32)
+            columns = np.array([clue.column for clue in clues], dtype=np.int64)
+            lookups = Lookups(self._particulars, columns, tables)
+            norms = replace(
+                norms,
+                clues=tuple((clue.worth, clue.typical) for clue in clues),
+                features=self.model.features,
+                roster_fit=self.roster.fit,
+            )
+        return scoring.costs(self._matrix, self._uncoded, lookups, self._scratch), norms
 
     def _best(self, costs: Costs, query: Query, count: int) -> NDArray[np.int64]:
         """The rows of the `count` cheapest people, in order.
@@ -188,6 +236,17 @@ class Gallery:
         return rows[np.lexsort((lots, costs.values[rows]))[:count]]
 
 
+def _saying_something(query: Query) -> Query:
+    if not (query.answers.any() or query.said):
+        raise ValueError("A search needs at least one answer.")
+    return query
+
+
+def _write(matrix: CodeMatrix, rows: NDArray[np.int64], codes: NDArray[np.uint8]) -> None:
+    for start in range(0, len(rows), TILE):
+        matrix.write(rows[start : start + TILE], codes[start : start + TILE])
+
+
 def warm_up() -> None:
     """Compile every kernel, or load it from Numba's cache, so that no witness waits for that."""
     first, one = np.zeros(1, dtype=np.int64), np.ones((1, 1), dtype=np.uint8)
@@ -196,4 +255,3 @@ def warm_up() -> None:
     gallery.search(Query(one[0]), 1)
     gallery.newest(Query(one[0]), 1)
     gallery.coverage(Filters(marks=(1,)))
-    rescale_uncoded(np.zeros(1, np.float32), np.zeros(1, np.bool_), np.float32(1), np.float32(0))

@@ -38,6 +38,8 @@ class CodeMatrix:
         self._tally = np.zeros((features, CODES), dtype=np.int64)
         # Each code's share of the photos on which the feature is visible, shape (F, CODES).
         self.shares = np.zeros((features, CODES))
+        # On how many photos each feature is visible, shape (F,).
+        self.visible = np.zeros(features, dtype=np.int64)
 
     def read(self, rows: NDArray[np.int64]) -> NDArray[np.uint8]:
         """Codes of shape (len(rows), F)."""
@@ -55,7 +57,8 @@ class CodeMatrix:
             self._tally += tally(codes[inside]) - tally(old[old.any(axis=1)])
             segment[tile, :, column] = codes[inside]
         self._tally[:, BLANK] = 0
-        self.shares = self._tally / np.maximum(self._tally.sum(axis=1, keepdims=True), 1)
+        self.visible = self._tally.sum(axis=1)
+        self.shares = self._tally / np.maximum(self.visible[:, None], 1)
 
     def _locate(self, rows: NDArray[np.int64]) -> list[tuple[NDArray, ...]]:
         """For each segment: which of the rows lie in it, the segment, their tiles and columns."""

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from retrieval.core import eligibility
+from retrieval.core import eligibility, particulars
 from retrieval.core.records import Filters, Photos, Query
 
 # A prime, so that regularly spaced keys spread over the whole sieve.
@@ -21,9 +21,9 @@ class PeopleCounts:
     """How much of a gallery a search can reach, counted in people."""
 
     people: int  # with a searchable photo
-    uncoded: int  # of them, with no coding
-    remaining: int  # coded, and passing every filter
-    removed: dict[str, int]  # coded people that each filter would remove on its own
+    uncoded: int  # of them, left out for want of a coding. With a roster, no one is.
+    remaining: int  # the others who pass every filter
+    removed: dict[str, int]  # how many of those others that each filter would remove on its own
 
 
 def shuffled(keys: NDArray[np.int64], seed: int) -> NDArray[np.uint64]:
@@ -52,15 +52,16 @@ class People:
     """Each row's photo key, person key and booking facts, as arrays of one length."""
 
     def __init__(self) -> None:
-        kinds = np.int64, np.int64, eligibility.FACTS, np.float32
+        kinds = np.int64, np.int64, eligibility.FACTS, np.float32, np.uint32
         self._room = [np.zeros(0, kind) for kind in kinds]
-        self._searchable_people = self._coded_people = 0
-        self._counted: dict[tuple[Filters, bool], PeopleCounts] = {}
+        self._searchable_people = self._ranked_people = 0
+        self._counted: dict[Filters, PeopleCounts] = {}
         self._resize(0)
 
     def _resize(self, rows: int) -> None:
         # `luck` is the logarithm of a uniform draw that depends only on the photo's key.
-        self.key, self.person, self._facts, self.luck = (column[:rows] for column in self._room)
+        columns = (column[:rows] for column in self._room)
+        self.key, self.person, self._facts, self.luck, self._placed_marks = columns
 
     @property
     def booked(self) -> NDArray[np.int32]:
@@ -74,8 +75,10 @@ class People:
                 self._room[index][:used] = column[:used]
                 self._resize(used)
 
-    def put(self, photos: Photos, coded: NDArray[np.bool_]) -> NDArray[np.int64]:
-        """Insert or replace photos by key, and return their rows."""
+    def put(
+        self, photos: Photos, ranked: NDArray[np.bool_]
+    ) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+        """Insert or replace photos by key. Returns their rows, and all those of their people."""
         by_key = np.argsort(photos.key)
         if (np.diff(photos.key[by_key]) == 0).any():
             raise ValueError("The same photo was given twice.")
@@ -93,18 +96,25 @@ class People:
         self._resize(size)
         self.key[rows], self.person[rows] = photos.key, photos.person
         self.luck[rows] = np.log((shuffled(photos.key, 0) + 1.0) / 2.0**64)
-        for name, values in {**vars(photos), "coded": coded}.items():
-            if name not in ("key", "person"):
+        self._placed_marks[rows] = photos.placed_marks
+        for name, values in {**vars(photos), "ranked": ranked}.items():
+            if name in eligibility.FACTS.fields:
                 self._facts[name][rows] = values
         affected = np.concatenate([affected, added])
         self._link(affected)
         self._count(affected, +1)
-        return rows
+        return rows, affected
+
+    def particulars(self, rows: NDArray[np.int64]) -> NDArray[np.uint8]:
+        """Given every row of the people concerned."""
+        facts = self._facts[rows]
+        named = {name: facts[name] for name in eligibility.FACTS.fields}
+        return particulars.columns(named, self._placed_marks[rows], self.person[rows])
 
     def _count(self, rows: NDArray[np.int64], sign: int) -> None:
         facts = self._facts[rows]
         self._searchable_people += sign * _distinct(facts["head"][facts["searchable"]])
-        self._coded_people += sign * _distinct(facts["head"][facts["coded"]])
+        self._ranked_people += sign * _distinct(facts["head"][facts["ranked"]])
 
     def _link(self, rows: NDArray[np.int64]) -> None:
         """Rebuild the rings, given every row of the people concerned."""
@@ -117,24 +127,23 @@ class People:
     def ranked(self, rows: NDArray[np.int64], query: Query) -> NDArray[np.int64]:
         """Those of the rows that the query would show: one at most for each person."""
         limits = eligibility.limits_of(query.filters)
-        terms = limits, int(query.incident), query.uncoded_too
-        rows = eligibility.shown_among(rows, self._facts, self.key, *terms)
+        rows = eligibility.shown_among(rows, self._facts, self.key, limits, int(query.incident))
         return rows[~np.isin(self.person[rows], query.excluded)] if query.excluded else rows
 
-    def coverage(self, filters: Filters, uncoded_too: bool) -> PeopleCounts:
+    def coverage(self, filters: Filters) -> PeopleCounts:
         """Kept until the next change, since a search repeats the count made for its filters."""
         if len(self._counted) > _COUNTS_KEPT:
             self._counted.clear()
-        if (filters, uncoded_too) not in self._counted:
-            self._counted[filters, uncoded_too] = self._coverage(filters, uncoded_too)
-        return self._counted[filters, uncoded_too]
+        if filters not in self._counted:
+            self._counted[filters] = self._coverage(filters)
+        return self._counted[filters]
 
-    def _coverage(self, filters: Filters, uncoded_too: bool) -> PeopleCounts:
-        reached = self._searchable_people if uncoded_too else self._coded_people
+    def _coverage(self, filters: Filters) -> PeopleCounts:
+        reached = self._ranked_people
         remaining, removed = reached, {}
         if filters != Filters():
             limits = eligibility.limits_of(filters)
-            bits = eligibility.passes_by_person(self._facts, limits, uncoded_too)
+            bits = eligibility.passes_by_person(self._facts, limits)
 
             def passing(bit: int) -> int:
                 wanted = bit | eligibility.COUNTED

@@ -9,9 +9,13 @@ from enum import IntEnum
 import numpy as np
 from numpy.typing import NDArray
 
+from mugshots.core.looks import LOOKS
+
 UNKNOWN_DATE = np.iinfo(np.int32).min
 UNKNOWN_HEIGHT = 0
 UNKNOWN_RATER = -1
+# What a witness may say.
+AGES, HEIGHTS_CM = (5, 110), (50, 250)
 # Set in `Photos.marks` when someone checked the person for marks. The other bits say which.
 MARKS_RECORDED = 1 << 31
 
@@ -36,7 +40,7 @@ class Codings:
 
 @dataclass(frozen=True)
 class Photos:
-    """P photos, each with the facts of its booking. Every array has shape (P,)."""
+    """P photos, each with the facts of its booking. Every array but one has shape (P,)."""
 
     key: NDArray[np.int64]  # stable, non-negative and sparse
     person: NDArray[np.int64]  # likewise
@@ -49,6 +53,10 @@ class Photos:
     sex: NDArray[np.uint8]
     height_cm: NDArray[np.uint8]
     marks: NDArray[np.uint32]
+    # Only the marks whose place is recorded. In `marks`, one with no place is at every place.
+    placed_marks: NDArray[np.uint32]
+    weight_kg: NDArray[np.uint16]  # or 0
+    looks: NDArray[np.uint8]  # (P, len(LOOKS)) each word's `looks.number`
 
     @classmethod
     def anonymous(cls, count: int) -> "Photos":
@@ -64,6 +72,9 @@ class Photos:
             sex=np.zeros(count, dtype=np.uint8),
             height_cm=np.zeros(count, dtype=np.uint8),
             marks=np.zeros(count, dtype=np.uint32),
+            placed_marks=np.zeros(count, dtype=np.uint32),
+            weight_kg=np.zeros(count, dtype=np.uint16),
+            looks=np.zeros((count, len(LOOKS)), dtype=np.uint8),
         )
 
 
@@ -104,6 +115,4 @@ class Query:
     excluded: tuple[int, ...] = ()
     # Breaks ties, so that the same people are not always first. Below 2**63.
     seed: int = 0
-    # For a viewing by filters alone, which needs no coding.
-    uncoded_too: bool = False
     said: Said = Said()

@@ -5,8 +5,11 @@ An answer is four 16-bit terms, and costs a photo whose code is x
     min(((x * scale - offset) >> SHIFT) ** 2, cap),  or `blank` where x is BLANK.
 
 Keeping to 16 bits lets the compiler fill whatever vector registers the processor has, and
-whole numbers make ties exact on every machine.
+whole numbers make ties exact on every machine. While a tile's totals are still in the cache, the
+same pass adds what the roster's columns cost, from a table for each.
 """
+
+from typing import NamedTuple
 
 import numpy as np
 from numba import njit
@@ -14,6 +17,7 @@ from numpy.typing import NDArray
 
 from retrieval.core.costs import BLOCK, Costs, find_minima
 from retrieval.core.matrix import CODES, SEGMENT, TILE, CodeMatrix
+from retrieval.core.predictions import rescale_uncoded
 from retrieval.core.prefetch import CACHE_LINE, prefetch
 
 # `scale` and `offset` are fixed-point numbers with this many binary places.
@@ -29,6 +33,23 @@ _AHEAD = 5 * _GROUP
 _STRIP = 128
 # Answers whose high bytes, or low bytes, can be summed in 16 bits.
 _BATCH = 256
+_NO_SEGMENT = np.zeros((0, 0, TILE), dtype=np.uint8)
+
+
+class Rescaling(NamedTuple):
+    """The answers' total is multiplied and raised on the rows that have only a prediction."""
+
+    rows: NDArray[np.bool_] = np.zeros(0, dtype=np.bool_)
+    weight: np.float32 = np.float32(1)
+    offset: np.float32 = np.float32(0)
+
+
+class Lookups(NamedTuple):
+    """Columns of a second matrix, shape (L,), and the cost of each code, shape (L, CODES)."""
+
+    matrix: CodeMatrix | None = None
+    columns: NDArray[np.int64] = np.zeros(0, dtype=np.int64)
+    tables: NDArray[np.float32] = np.zeros((0, CODES), dtype=np.float32)
 
 
 @njit(inline="always")
@@ -56,6 +77,10 @@ def _scan_segment(
     segment: NDArray[np.uint8],
     features: NDArray[np.int64],
     terms: NDArray[np.uint16],
+    rescaling: Rescaling,
+    recorded: NDArray[np.uint8],
+    columns: NDArray[np.int64],
+    tables: NDArray[np.float32],
     costs: NDArray[np.float32],
     minima: NDArray[np.float32],
 ) -> None:
@@ -92,6 +117,12 @@ def _scan_segment(
                 total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
                 out[photo] = out[photo] + total if batch else total
                 wrapped[photo] = high[photo] = 0
+        if len(rescaling.rows):
+            rescale_uncoded(out, rescaling.rows[tile * TILE :], rescaling.weight, rescaling.offset)
+        for index in range(len(columns)):
+            codes, table = recorded[tile, columns[index]], tables[index]
+            for photo in range(len(out)):
+                out[photo] += table[codes[photo]]
         find_minima(out, minima[tile * TILE // BLOCK :])
 
 
@@ -100,6 +131,8 @@ def scan(
     features: NDArray[np.int64],
     terms: NDArray[np.uint16],
     out: NDArray[np.float32],
+    rescaling: Rescaling = Rescaling(),  # noqa: B008
+    lookups: Lookups = Lookups(),  # noqa: B008
 ) -> Costs:
     """The total cost of A answers for each photo, written to `out`.
 
@@ -112,9 +145,19 @@ def scan(
     columns[:count], padded[:count] = features, terms
     columns[count:] = columns[count - 1]
     minima = np.empty(len(out) // BLOCK, dtype=np.float32)
-    for start, segment in zip(range(0, len(out), SEGMENT), matrix.segments, strict=True):
-        costs = out[start : start + SEGMENT]
-        _scan_segment(segment, columns, padded, costs, minima[start // BLOCK :])
+    for number, segment in enumerate(matrix.segments):
+        rows = slice(number * SEGMENT, (number + 1) * SEGMENT)
+        _scan_segment(
+            segment,
+            columns,
+            padded,
+            rescaling._replace(rows=rescaling.rows[rows]),
+            lookups.matrix.segments[number] if lookups.matrix else _NO_SEGMENT,
+            lookups.columns,
+            lookups.tables,
+            out[rows],
+            minima[rows.start // BLOCK :],
+        )
     return Costs(out, minima)
 
 

@@ -10,9 +10,8 @@ from retrieval.core.costs import Costs
 from retrieval.core.matrix import CodeMatrix, from_code
 from retrieval.core.model import Model
 from retrieval.core.norms import Norms
-from retrieval.core.predictions import rescale_uncoded
 from retrieval.core.records import Query
-from retrieval.core.scan import scan
+from retrieval.core.scan import Lookups, Rescaling, scan
 
 
 @dataclass(frozen=True)
@@ -57,15 +56,18 @@ class Scoring:
         self.norms = norms or Norms(self._terms[:, -1])
 
     def costs(
-        self, matrix: CodeMatrix, uncoded: NDArray[np.bool_], out: NDArray[np.float32]
+        self,
+        matrix: CodeMatrix,
+        uncoded: NDArray[np.bool_],
+        lookups: Lookups,
+        out: NDArray[np.float32],
     ) -> Costs:
         """The total for each photo, written to `out`. `uncoded` ones have only predictions."""
-        costs = scan(matrix, self._features, self._terms, out)
-        if not (self._model.predictions and uncoded.any()):
-            return costs
-        weight, offset = self._uncoded_terms()
-        rescale_uncoded(out, uncoded, np.float32(weight), np.float32(offset.sum()))
-        return Costs.of(out)
+        rescaling = Rescaling()
+        if self._model.predictions:
+            weight, offset = self._uncoded_terms()
+            rescaling = Rescaling(uncoded, np.float32(weight), np.float32(offset.sum()))
+        return scan(matrix, self._features, self._terms, out, rescaling, lookups)
 
     def itemise(self, codes: NDArray[np.uint8], uncoded: bool) -> list[Contribution]:
         """One photo's total, split among the answers. `codes` has shape (F,)."""

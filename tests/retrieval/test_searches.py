@@ -53,8 +53,8 @@ def test_ellis_counts_matches_where_euclid_measures_distance(dept):
 
 def test_each_change_counts_in_the_very_next_search(dept):
     middling, newcomer, act = dept.book(look(3)), dept.book(), dept.act("administrator")
-    assert order(dept, look(5)) == [middling.id]
-    assert search(dept).coverage.uncoded == 1
+    assert set(order(dept, look(5))) == {middling.id, newcomer.id}
+    assert search(dept).coverage.uncoded == 0
     coding = codings.record_coding(act, photo=newcomer.id, values=look(5))
     assert order(dept, look(5)) == [newcomer.id, middling.id]
     codings.correct_coding(act, coding=coding, values=look(1))
@@ -62,7 +62,7 @@ def test_each_change_counts_in_the_very_next_search(dept):
     photos.withdraw_photo(act, photo=middling.id, reason="Wrong person")
     assert order(dept, look(5)) == [newcomer.id]
     codings.withdraw_coding(act, coding=coding, reason="Careless")
-    assert order(dept) == []
+    assert order(dept) == [newcomer.id]
     assert search(dept).position == dept.position
 
 
@@ -199,8 +199,8 @@ def test_rule_21_a_filter_removes_only_those_known_to_fail_it(dept, name, filter
 
 def test_rule_21_recorded_race_changes_nothing_that_ranking_reads(dept):
     photo = dept.book(look(3), surname="A", race="W")
-    before = photo.matrix_row.facts
+    before = photo.matrix_row.facts, photo.matrix_row.looks
     details = OffenderDetails(surname="A", race="B")
     offenders.correct_offender(dept.system, offender=photo.booking.offender_id, details=details)
     photo.matrix_row.refresh_from_db()
-    assert photo.matrix_row.facts == before
+    assert (photo.matrix_row.facts, photo.matrix_row.looks) == before

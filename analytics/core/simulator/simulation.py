@@ -9,11 +9,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.evidence import full_descriptions
+from analytics.core.evidence import Searches, full_descriptions
 from analytics.core.simulator.faces import BLOCK, SCALES, draw_faces, feature_property
+from analytics.core.simulator.rosters import Bodies, draw_bodies, record, tell
+from analytics.core.studies.roster_files import on_the_day
 from analytics.core.studies.study import Study
 from mugshots.core.scale import BLANK, HIGHEST, LOWEST
-from retrieval.core.records import Codings, Photos
+from retrieval.core.records import Codings
 
 RATERS = 13
 
@@ -49,6 +51,7 @@ class Simulation:
     study: Study
     faces: NDArray[np.float32]  # (N, F) each person's true look, 1 to 5
     female: NDArray[np.bool_]  # (N,)
+    bodies: Bodies
 
 
 def simulate(
@@ -65,8 +68,9 @@ def simulate(
         raise ValueError("The seed and the numbers of searches cannot be negative.")
     if not 0 <= second_codings <= 1:
         raise ValueError("The share of second codings must be from 0 to 1.")
-    people, coding, training, testing = np.random.default_rng(seed).spawn(4)
+    people, coding, training, testing, jail = np.random.default_rng(seed).spawn(5)
     faces, female = draw_faces(photos, people)
+    bodies = draw_bodies(faces, female, jail)
     # Training takes at most half of the people, and the test the rest.
     train_pool, test_pool = np.split(people.permutation(photos), [min(train, photos // 2)])
     train_targets, test_targets = np.resize(train_pool, train), np.resize(test_pool, test)
@@ -75,14 +79,20 @@ def simulate(
         photo_names=_names("p", photos, digits=4),
         photo_files={},
         rater_names=_names("r", RATERS, digits=2),
-        photos=Photos.anonymous(photos),
+        photos=record(bodies, jail),
         codings=_code(faces, second_codings, coding),
-        train=full_descriptions(train_targets, describe(faces[train_targets], training)),
-        test=full_descriptions(test_targets, describe(faces[test_targets], testing)),
+        train=_searches(bodies, train_targets, training),
+        test=_searches(bodies, test_targets, testing),
         train_names=_names("train", train, digits=4),
         test_names=_names("test", test, digits=4),
     )
-    return Simulation(study=study, faces=faces, female=female)
+    return Simulation(study=study, faces=faces, female=female, bodies=bodies)
+
+
+def _searches(bodies: Bodies, targets: NDArray[np.int64], rng: np.random.Generator) -> Searches:
+    answers = describe(bodies.faces[targets], rng)
+    said = [tell(bodies, *each, rng) for each in zip(targets, answers, strict=True)]
+    return on_the_day(full_descriptions(targets, answers), said)
 
 
 def describe(faces: NDArray[np.float32], rng: np.random.Generator) -> NDArray[np.uint8]:

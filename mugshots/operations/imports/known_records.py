@@ -42,6 +42,10 @@ class StoredBooking(NamedTuple):
     # As JSON.
     marks: str
     marks_checked: bool
+    build: str
+    complexion: str
+    facial_hair: str
+    glasses: str
 
     @property
     def details(self) -> BookingDetails:

@@ -14,9 +14,9 @@ from mugshots import journal
 from mugshots.bulk_sql.duplicates import Pair
 from mugshots.core import keys
 from mugshots.events.records import (
-    BookingAmended,
+    BookingAmendedWithLooks,
     BookingDetails,
-    BookingImported,
+    BookingImportedWithLooks,
     OffenderAmended,
     OffenderDetails,
     OffenderRegistered,
@@ -139,7 +139,7 @@ class ImportPlan:
         booked = KnownBooking(id, details.booked_on, number, details.age, details.height_cm)
         self.held.book(person, booked, said)
         self._learn(reading, person, said)
-        event = BookingImported(
+        event = BookingImportedWithLooks(
             offender=person.id, details=details, flags=tuple(reading.flags), person=said
         )
         self.recorded.append(Entry(id, event))
@@ -175,7 +175,7 @@ class ImportPlan:
         if known.flags and known.flags != reading.flags:
             changed += ("flags",)
         if changed:
-            event = BookingAmended(
+            event = BookingAmendedWithLooks(
                 details=after,
                 changed=changed,
                 flags=tuple(reading.flags),

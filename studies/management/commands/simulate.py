@@ -9,7 +9,7 @@ from web.commands import MugbookCommand, whole_number
 
 
 class Command(MugbookCommand):
-    help = "Write a simulated study folder of 90 features. Needs no server."
+    help = "Write a simulated study folder of 90 features, with a roster. Needs no server."
     refusals = (ValueError,)
 
     def add_arguments(self, parser: CommandParser) -> None:

@@ -73,7 +73,8 @@ def untidy_gallery(rng, count, features):
         return np.where(rng.random(count) < 0.2, unknown, values).astype(dtype)
 
     born = sometimes(rng.integers(-5000, 5000, count), UNKNOWN_DATE)
-    photos = Photos(
+    photos = replace(
+        Photos.anonymous(count),
         key=rng.permutation(count) * 2**40 + 3,
         person=rng.integers(0, max(count * 2 // 3, 1), count) * 1_000_003,
         searchable=rng.random(count) < 0.9,

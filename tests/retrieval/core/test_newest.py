@@ -1,13 +1,13 @@
 """A viewing by filters alone: no answers and no codings are needed."""
 
-from dataclasses import replace
-
 import numpy as np
 import pytest
 
 from analytics.core.fitting.holdout import gallery_of
+from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Filters, Query, SexCode
+from retrieval.core.roster import Roster
 from tests.retrieval.core.ranking_cases import part, untidy_gallery
 
 
@@ -16,18 +16,18 @@ def test_it_reaches_whoever_a_search_would_if_all_were_coded_and_latest_bookings
     photos, codings = untidy_gallery(np.random.default_rng(seed), 900, 3)
     rows = np.arange(900)
     ones = Codings(rows, rows * 0, np.ones((900, 3), dtype=np.uint8))
-    partly, wholly = (gallery_of(Model.euclidean(3), photos, each) for each in (codings, ones))
+    wholly = gallery_of(Model.euclidean(3), photos, ones)
+    partly = Gallery(Model.euclidean(3), Roster(("a", "b", "c")))
+    partly.put(photos, codings)
     filters = Filters(sex=SexCode.MALE, height_cm=(160, 190))
     query = Query(ones.values[0], incident=1200, filters=filters, seed=seed)
-    browsing = replace(query, uncoded_too=True)
 
-    found = partly.newest(browsing, 900).photos
+    found = partly.newest(query, 900).photos
     assert set(found) == set(wholly.search(query, 900).photos)
-    assert partly.coverage(filters, uncoded_too=True) == wholly.coverage(filters)
-    assert partly.coverage(filters).remaining < len(found)
+    assert partly.coverage(filters) == wholly.coverage(filters)
     booked = dict(zip(photos.key, photos.booked.tolist(), strict=True))
     assert [booked[key] for key in found] == sorted((booked[key] for key in found), reverse=True)
-    assert list(partly.newest(browsing, 12).photos) == list(found[:12])
+    assert list(partly.newest(query, 12).photos) == list(found[:12])
 
 
 def test_a_count_of_who_passes_the_filters_follows_each_change():
