@@ -1,4 +1,4 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from datetime import datetime
 from uuid import UUID
 
@@ -22,8 +22,13 @@ from mugshots.models import Catalogue
 from mugshots.operations.catalogue_checks import check_entry
 
 
-def entries_of(scales: Iterable[Scale]) -> list[CatalogueEntry]:
-    return [CatalogueEntry(**dict(scale)) for scale in scales]
+def entries_of(scales: Sequence[Scale]) -> list[CatalogueEntry]:
+    """As a whole catalogue. Part of a longer list loses its conditions on the other features."""
+    keys, entries = {scale.key for scale in scales}, []
+    for scale in scales:
+        conditions = [each for each in scale.senseless_when if each.feature in keys]
+        entries.append(CatalogueEntry(**dict(scale) | {"senseless_when": conditions}))
+    return entries
 
 
 @transaction.atomic
