@@ -1,62 +1,171 @@
-"""A statement as a list of phrases, each with what it can mean."""
+"""A statement as a chain of phrases, each with the roles that it can play."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
-from witnesses.core.statements.measures import Measure, measures_in
-from witnesses.core.statements.vocabulary import Language, Meaning, Vocabulary, spelt
+from witnesses.core.statements.spelling import spelt
+from witnesses.core.statements.vocabulary import LANGUAGES, Language, Meaning, Vocabulary
 
+NOUNS = ("part", "feature", "mark", "person", "pronoun", "thing", "bystander")
+# Words that may stand between an adjective and whatever it is tied to.
+PADDING = ("very", "slightly", "filler", "about")
+# No rule looks further than this many tokens, so the time taken grows with the length alone.
+_REACH = 24
+# A word that both languages have is read in that of this many words on either side.
+_NEIGHBOURS = 3
+
+# Each group but `word` is named for its role.
 _PIECES = re.compile(
-    r"(?P<word>[^\W_]+(?:['’][^\W\d_]+|[\u0300-\u036f]+[^\W_]*)*)"
-    r"|(?P<comma>[,()…]|\.{2,}|\s[-–—/]+\s|[–—])|(?P<stop>[.;!?\n])|(?P<be>[:=])|(?P<and>[&+])"
+    r"""
+      (?P<unknown> [$€£#]\s?[\d.,]*\d | \d+(?::\d\d)+ | \d+(?:[/-]\d+){2}(?!['’]) | \d{4,} )
+    | (?P<decade>  [1-8]0['’]?[sS]\b )
+    | (?P<number>  1[.,'’][3-9]\d?(?!\d) | [124-7]\.\d\d?(?!\d) | \d+ )
+    | (?P<word>    [^\W\d_]+ (?: ['’][^\W\d_]+ | [\u0300-\u036f]+[^\W\d_]* )* )
+    | (?P<inches>  (?<=\d)\s?(?:["”“″]|['’′]{2}) )
+    | (?P<feet>    (?<=\d)['’‘′´`] )
+    | (?P<dash>    (?<=[\d'’"”])\s?[-–—/]\s?(?=\d) )
+    | (?P<comma>   [,()…|•–—] | \.{2,} | \s[-/]+\s )
+    | (?P<stop>    (?<!\b(?i:ft))(?<!\b(?i:yrs))(?<!\b(?i:aprox))(?<!\b(?i:approx))\. | [;!?\n] )
+    | (?P<label>   [:=] )
+    | (?P<and>     [&+] )
+    """,
+    re.VERBOSE,
 )
 
 
-@dataclass(frozen=True)
+@dataclass(eq=False)
 class Token:
     start: int
     end: int
-    meaning: Meaning
-    measure: Measure | None = None
+    # By role, a name such as the part, the sex or the number, or else "".
+    roles: dict[str, str]
+    language: Language = "en"
+    text: str = ""
+    # By the part that it is said of, the answers that it gives.
+    answers: dict[str, dict[str, int]] = field(default_factory=dict)
+    # A measure's lowest and highest value.
+    bounds: tuple[int, int] = (0, 0)
+    # Whether it is about someone else, or something that the witness does not know.
+    set_aside: bool = False
+    previous: "Token" = field(init=False, repr=False)
+    next: "Token" = field(init=False, repr=False)
 
     def has(self, *roles: str) -> bool:
-        return any(role in self.meaning.roles for role in roles)
+        return not self.roles.keys().isdisjoint(roles)
 
-    @property
-    def names_a_feature(self) -> bool:
-        """As "goatee" does."""
-        return "" in self.meaning.answers
+    def earlier(self) -> Iterator["Token"]:
+        token = self
+        for _ in range(_REACH):
+            yield (token := token.previous)
 
-    @property
-    def describes(self) -> bool:
-        """As an adjective does."""
-        return any(part and ":" not in part for part in self.meaning.answers)
+    def later(self) -> Iterator["Token"]:
+        token = self
+        for _ in range(_REACH):
+            yield (token := token.next)
 
-    @property
-    def is_unknown(self) -> bool:
-        return not (self.meaning.roles or self.meaning.answers or self.measure)
+    def before(self, *skipping: str) -> "Token":
+        """The nearest earlier token that has none of these roles."""
+        return next((each for each in self.earlier() if not each.has(*skipping)), self.previous)
+
+    def after(self, *skipping: str) -> "Token":
+        return next((each for each in self.later() if not each.has(*skipping)), self.next)
+
+    def opener(self) -> "Token":
+        """What comes before a noun's adjectives, such as its article."""
+        return self.before("adjective", "origin", "measure", *PADDING)
+
+    def introducer(self) -> "Token":
+        """What comes before a noun's whole phrase, such as a verb."""
+        return self.before("adjective", "origin", "measure", "article", "owner", "mine", *PADDING)
 
 
-def tokens_of(statement: str, vocabulary: Vocabulary) -> tuple[list[Token], Language]:
-    """The longest known phrase wins, so that "light brown" is not "light" and "brown"."""
+def linked(tokens: list[Token]) -> list[Token]:
+    """Beyond either end there are only full stops."""
+    edge = Token(0, 0, {"stop": ""})
+    for first, second in pairwise([edge, *tokens, edge]):
+        first.next, second.previous = second, first
+    edge.next = edge.previous = edge
+    return tokens
+
+
+def tokens_of(statement: str, vocabulary: Vocabulary) -> list[Token]:
     pieces = list(_PIECES.finditer(statement))
-    words = [spelt(piece["word"] or "") for piece in pieces]
-    language = vocabulary.language_of(words)
-    measures, tokens, at = list(measures_in(statement)), list[Token](), 0
+    words = [spelt(piece["word"] or piece["number"] or "") for piece in pieces]
+    languages = _languages(words, vocabulary)
+    words = [_corrected(*each, vocabulary) for each in zip(words, languages, strict=True)]
+    tokens, at = [], 0
     while at < len(pieces):
-        start, length, meaning = pieces[at].start(), 1, None
-        if measures and measures[0].start <= start:
-            measure = measures.pop(0)
-            tokens.append(Token(measure.start, measure.end, Meaning(language), measure))
-            while at < len(pieces) and pieces[at].start() < measure.end:
-                at += 1
-            continue
-        if not words[at]:
-            meaning = Meaning(language, {str(pieces[at].lastgroup): ""})
-        for size in range(min(vocabulary.longest, len(pieces) - at), 0, -1):
-            phrase = tuple(words[at : at + size])
-            if not meaning and all(phrase) and (meaning := vocabulary.meaning(phrase, language)):
-                length = size
-        tokens.append(Token(start, pieces[at + length - 1].end(), meaning or Meaning(language)))
+        piece = pieces[at]
+        length, language, meaning = _longest_phrase(words, at, languages[at], vocabulary)
+        roles = _roles(meaning) if meaning else _roles_of_unlisted(piece)
+        token = Token(piece.start(), pieces[at + length - 1].end(), roles, language, words[at])
+        token.answers = meaning.answers if meaning else {}
+        tokens.append(token)
         at += length
-    return tokens, language
+    for token in linked(tokens):
+        _choose_role(token)
+    return tokens
+
+
+def _languages(words: Sequence[str], vocabulary: Vocabulary) -> list[Language]:
+    """For each word, since people change language in mid-sentence."""
+    english, spanish = vocabulary.lexicons["en"], vocabulary.lexicons["es"]
+    leans = [spanish.knows(word) - english.knows(word) for word in words]
+    overall = 1.5 if sum(leans) > 0 else -1.5
+    near = (sum(leans[max(0, at - _NEIGHBOURS) : at + _NEIGHBOURS + 1]) for at in range(len(words)))
+    return ["es" if lean + overall > 0 else "en" for lean in near]
+
+
+def _corrected(word: str, language: Language, vocabulary: Vocabulary) -> str:
+    if not word.isalpha() or any(each.knows(word) for each in vocabulary.lexicons.values()):
+        return word
+    return vocabulary.lexicons[language].intended(word) or word
+
+
+def _longest_phrase(
+    words: Sequence[str], at: int, language: Language, vocabulary: Vocabulary
+) -> tuple[int, Language, Meaning | None]:
+    """So that "light brown" is not "light" and "brown"."""
+    ahead = [*words[at : at + max(each.longest for each in vocabulary.lexicons.values())], ""]
+    for length in range(ahead.index(""), 0, -1):
+        for tried in sorted(LANGUAGES, key=lambda each: each != language):
+            if meaning := vocabulary.lexicons[tried].meaning(ahead[:length]):
+                return length, tried, meaning
+    return 1, language, None
+
+
+def _roles(meaning: Meaning) -> dict[str, str]:
+    roles = dict(meaning.roles)
+    if "" in meaning.answers:
+        roles["feature"] = ""
+    if any(part and ":" not in part for part in meaning.answers):
+        roles["adjective"] = ""
+    return roles
+
+
+def _roles_of_unlisted(piece: re.Match[str]) -> dict[str, str]:
+    if piece["number"]:
+        return {"number": re.sub("[,'’]", ".", piece["number"])}
+    if piece["decade"]:
+        return {"decade": piece["decade"][:2]}
+    if piece["label"]:
+        return {"be": "", "label": ""}
+    return {"unknown" if piece["word"] else str(piece.lastgroup): ""}
+
+
+def _choose_role(token: Token) -> None:
+    """For words whose neighbours say what they are."""
+    if token.has("not") and token.previous.has("comma") and token.next.has("comma"):
+        token.roles = {"correction": ""}
+    if token.has("correction", "retraction"):
+        token.roles = token.roles | {"correction": "", "comma": ""}
+    if not token.has("adjective"):
+        return
+    # "Ojos chicos" are small, "medio gordo" is a little fat, and "un chico" is a boy.
+    follows_noun = token.before("adjective", "and", *PADDING).has("part", "thing")
+    if token.has("person") and follows_noun:
+        del token.roles["person"]
+    elif token.has(*PADDING) and token.next.has("adjective"):
+        del token.roles["adjective"]

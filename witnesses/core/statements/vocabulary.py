@@ -1,9 +1,8 @@
 """The words that a statement is read by: a department's vocabulary, and the grammar around it."""
 
 import csv
-import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from importlib.resources import files
@@ -11,7 +10,7 @@ from itertools import product
 from typing import Literal
 
 from ledger.registry import Value
-from mugshots.core.names import plain
+from witnesses.core.statements.spelling import as_heard, mistypings, spelt
 
 Language = Literal["en", "es"]
 LANGUAGES: dict[Language, str] = {"en": "english", "es": "spanish"}
@@ -21,6 +20,9 @@ PERSON = "person"
 # As a term's value: the words give an answer only when denied, as in "no facial hair".
 ONLY_DENIED = 0
 _SPANISH_ENDINGS = ("o", "a", "os", "as")
+# Passed over inside a phrase, so that "bags under his eyes" is also "bags under the eyes".
+_DETERMINERS = {"his", "her", "their", "the", "el", "la", "los", "las", "su", "sus"}
+_NOUNS = {"part", "mark", "thing", "bystander", "unit"}
 
 
 class Term(Value):
@@ -41,53 +43,83 @@ class Term(Value):
 class Meaning:
     """All that one phrase can be."""
 
-    language: Language
     # By grammatical role, a name such as the part or the sex, or else "".
     roles: dict[str, str] = field(default_factory=dict)
     # By the part that it is said of, the answers that it gives.
-    answers: dict[str, dict[str, int]] = field(default_factory=lambda: defaultdict(dict))
+    answers: dict[str, dict[str, int]] = field(default_factory=dict)
+
+
+class Lexicon:
+    """The phrases of one language."""
+
+    def __init__(self, language: Language) -> None:
+        self._language = language
+        self._meanings: dict[Phrase, Meaning] = defaultdict(Meaning)
+        self._words: set[str] = set()
+        self._by_sound: dict[str, str] = {}
+        self._by_mistyping: dict[str, str] = {}
+        self.longest = 1
+
+    def add(self, phrases: Iterable[str], *, forgiving: bool) -> Iterator[Meaning]:
+        """The meaning of each form of each phrase, for the caller to fill in."""
+        for form in (form for phrase in phrases for form in _forms(phrase)):
+            self._words.update(form)
+            self.longest = max(self.longest, len(form) + 2)
+            if forgiving and len(form) == 1 and form not in self._meanings:
+                self._by_sound.setdefault(as_heard(form[0], self._language), form[0])
+                self._by_mistyping |= dict.fromkeys(mistypings(form[0]), form[0])
+            yield self._meanings[_essential(form)]
+
+    def meaning(self, words: Sequence[str]) -> Meaning | None:
+        """The last word may be a plural."""
+        *first, last = phrase = _essential(words)
+        if found := self._meanings.get(phrase):
+            return found
+        for singular in _singulars(last):
+            found = self._meanings.get((*first, singular))
+            if found and self._has_plural(found):
+                return found
+        return None
+
+    def knows(self, word: str) -> bool:
+        return word in self._words or bool(self.meaning([word]))
+
+    def intended(self, word: str) -> str:
+        """The word that an unknown one is a slip for, or else ""."""
+        for form in (word, *_singulars(word)):
+            heard = as_heard(form, self._language)
+            if found := self._by_sound.get(heard) or self._by_mistyping.get(form):
+                return found if form == word or self.meaning([f"{found}s"]) else ""
+        return ""
+
+    def _has_plural(self, meaning: Meaning) -> bool:
+        is_noun = bool(meaning.roles.keys() & _NOUNS) or "" in meaning.answers
+        return is_noun or (self._language == "es" and bool(meaning.answers))
 
 
 class Vocabulary:
     def __init__(self, terms: Iterable[Term]) -> None:
         """Where two terms give one phrase a value for the same feature, the later one holds."""
-        self._meanings: dict[Language, dict[Phrase, Meaning]] = {"en": {}, "es": {}}
+        self.lexicons = {language: Lexicon(language) for language in LANGUAGES}
         # The answers that any mark of a kind gives in a place, by "kind:place".
-        self.for_marks: dict[str, dict[str, int]] = defaultdict(dict)
-        for row in _table("grammar.csv"):
-            for language, column in LANGUAGES.items():
-                for meaning in self._entries(language, _listed(row[column])):
-                    meaning.roles.setdefault(row["role"], row["name"])
+        self.for_marks: dict[str, dict[str, int]] = {}
         for term in terms:
-            for part in term.of or ("",):
-                if ":" in part and not term.words:
-                    self.for_marks[part][term.feature] = term.value
-                for meaning in self._entries(term.language, term.words):
-                    meaning.answers[part][term.feature] = term.value
-        self.longest = max(len(phrase) for each in self._meanings.values() for phrase in each)
+            self._add_term(term)
+        for row in _table("grammar.csv") + _table("numbers.csv"):
+            forgiving = row["role"] in ("part", "mark", "person")
+            for language, column in LANGUAGES.items():
+                phrases = _listed(row[column])
+                for meaning in self.lexicons[language].add(phrases, forgiving=forgiving):
+                    meaning.roles.setdefault(row["role"], row["name"])
 
-    def meaning(self, phrase: Phrase, language: Language) -> Meaning | None:
-        """Its last word may be a plural. People also borrow nouns from the other language."""
-        *first, last = phrase
-        forms = [(*first, last.removesuffix(ending)) for ending in ("", "s", "es")]
-        own, other = self._meanings[language], self._meanings["es" if language == "en" else "en"]
-        if found := own.get(phrase):
-            return found
-        for form in forms[1:]:
-            if (found := own.get(form)) and len(form[-1]) > 2 and _has_plural(found):
-                return found
-        borrowed = other.get(phrase)
-        return borrowed if borrowed and "" in borrowed.answers and len(last) > 5 else None
-
-    def language_of(self, words: Iterable[str]) -> Language:
-        """That which knows more of the words."""
-        words = list(words)
-        return max(LANGUAGES, key=lambda each: sum((w,) in self._meanings[each] for w in words))
-
-    def _entries(self, language: Language, phrases: Iterable[str]) -> Iterator[Meaning]:
-        for phrase in phrases:
-            for spelling in product(*map(_spellings, phrase.replace("-", " ").split())):
-                yield self._meanings[language].setdefault(spelling, Meaning(language))
+    def _add_term(self, term: Term) -> None:
+        for part in term.of or ("",):
+            if ":" in part and not term.words:
+                self.for_marks.setdefault(part, {})[term.feature] = term.value
+            for meaning in self.lexicons[term.language].add(term.words, forgiving=True):
+                meaning.answers.setdefault(part, {})[term.feature] = term.value
+                if ":" in part:
+                    meaning.roles["mark"] = part.partition(":")[0]
 
 
 @cache
@@ -112,25 +144,31 @@ def parts() -> list[str]:
     return [PERSON, *(row["name"] for row in _table("grammar.csv") if row["role"] == "part")]
 
 
-def spelt(word: str) -> str:
-    """Without case, accents or apostrophes. "Él" keeps its accent, since "el" is an article."""
-    return "él" if word.casefold() == "él" else plain(word)
+def _forms(phrase: str) -> Iterator[Phrase]:
+    """Its starred words agree with each other."""
+    words = [word for word in phrase.replace("-", " ").split() if spelt(word)]
+    for ending in _SPANISH_ENDINGS if "*" in phrase else ("",):
+        if words:
+            yield tuple(spelt(word.replace("*", ending)) for word in words)
 
 
-def _has_plural(meaning: Meaning) -> bool:
-    nouns = {"part", "mark", "thing", "bystander"}
-    return bool(meaning.roles.keys() & nouns or "" in meaning.answers) or (
-        meaning.language == "es" and bool(meaning.answers)
-    )
+def _essential(words: Sequence[str]) -> Phrase:
+    inner = (word for word in words[1:-1] if word not in _DETERMINERS)
+    return (words[0], *inner, words[-1]) if len(words) > 2 else tuple(words)
 
 
-def _spellings(word: str) -> list[str]:
-    endings = _SPANISH_ENDINGS if word.endswith("*") else ("",)
-    return [spelt(word) + ending for ending in endings]
+def _singulars(word: str) -> list[str]:
+    stems = (word.removesuffix(ending) for ending in ("s", "es") if word.endswith(ending))
+    return [stem for stem in stems if len(stem) > 2]
 
 
 def _listed(cell: str) -> tuple[str, ...]:
-    return tuple(filter(None, re.split(r"\s*;\s*", cell.strip())))
+    """Phrases have semicolons between them, and "thin|thinning on top" is two."""
+    return tuple(
+        " ".join(words)
+        for phrase in filter(str.strip, cell.split(";"))
+        for words in product(*(word.split("|") for word in phrase.split()))
+    )
 
 
 def _table(name: str) -> list[dict[str, str]]:

@@ -1,0 +1,201 @@
+"""What an adjective or a measure is said of: the person, a part of them, or something else."""
+
+from dataclasses import dataclass
+
+from witnesses.core.statements.tokens import NOUNS, PADDING, Token
+from witnesses.core.statements.vocabulary import PERSON
+
+# Clothes, cars and other people, and whatever cannot be told.
+OTHER = "other"
+_JOINS = ("comma", "and", "or")
+_OPENERS = ("have", "article", "owner", "mine")
+# What may lie between a noun and something that is said of it later.
+_PREDICATE = ("adjective", "origin", "measure", "not", "or", "article", "of", "over", "under")
+
+
+@dataclass(frozen=True)
+class Subject:
+    part: str
+    noun: Token | None = None
+    # Whether a verb such as "was" ties the word to the noun.
+    by_verb: bool = False
+    # Whether a comma or the like parts them.
+    apart: bool = False
+
+
+def subject_of(adjective: Token) -> Subject:
+    if adjective.has("person"):
+        return Subject(PERSON, adjective)
+    ahead, behind = _noun_ahead(adjective), noun_behind(adjective)
+    if ahead and _goes_with_noun_ahead(adjective, ahead, behind):
+        return ahead
+    if ahead and _could_go_either_way(adjective, ahead, behind):
+        return Subject(OTHER)
+    if behind.part != PERSON and behind.part in adjective.answers:
+        return _part_or_person(adjective, behind)
+    return Subject(OTHER if _stays_with(adjective, behind) else PERSON)
+
+
+def noun_behind(word: Token) -> Subject:
+    """With no noun in its clause, a word is about the person."""
+    verb, apart = None, False
+    for token in word.earlier():
+        if token.has("it"):
+            return Subject(*_last_part(token), by_verb=True, apart=apart)
+        if token.has("unknown", *NOUNS):
+            noun = _subject_of_verb(token, verb) if verb else token
+            return Subject(_part_named(noun), noun, by_verb=bool(verb), apart=apart)
+        if token.has("be"):
+            verb = token
+        elif token.has("comma", "and") or (token.has("but") and not verb):
+            if verb and not verb.has("which"):
+                break
+            # "And" goes on with a list of adjectives, or else starts something new.
+            apart |= token.has("comma") or not token.before(*PADDING).has("adjective")
+        elif not token.has(*_PREDICATE, *PADDING):
+            break
+    return Subject(PERSON, by_verb=bool(verb), apart=apart)
+
+
+def _noun_ahead(adjective: Token) -> Subject | None:
+    """The noun that ends a run of adjectives. A word that is not known may be one."""
+    unknown, apart = list[Token](), False
+    for token in adjective.later():
+        if token.has(*NOUNS) and not (token.has("pronoun") or token.previous.has(*_JOINS)):
+            return Subject(_part_named(token), token, apart=apart)
+        if token.has("unknown") and adjective.language == "en" and len(unknown) < 2 and not apart:
+            unknown.append(token)
+        elif token.has(*_JOINS) and not unknown:
+            apart = True
+        elif not token.has("adjective", "origin", *PADDING):
+            break
+    return Subject(OTHER, unknown[0]) if unknown else None
+
+
+def _goes_with_noun_ahead(adjective: Token, ahead: Subject, behind: Subject) -> bool:
+    fits, suits_person = ahead.part in adjective.answers, _suits_person(adjective)
+    follows_its_part = behind.part != PERSON and not behind.apart
+    if adjective.language == "es":
+        # Adjectives follow their nouns, but for the like of "poco pelo".
+        return fits and not (suits_person or ahead.apart or follows_its_part)
+    if follows_its_part and behind.part in adjective.answers and _awaits_adjective(behind):
+        return False
+    if ahead.part == PERSON or adjective.before("adjective", *_JOINS, *PADDING).has(*_OPENERS):
+        return fits or not ahead.apart or adjective.has("general") or not suits_person
+    if adjective.after(*PADDING) is ahead.noun:
+        return fits or adjective.has("general") or not _names_looks(ahead)
+    if not suits_person:
+        return not ahead.apart or (fits and behind.part not in adjective.answers)
+    if ahead.apart or _is_predicate_of_person(adjective, behind):
+        return False
+    return _whole_run_fits(adjective, ahead) or (ahead.part == OTHER and adjective.has("general"))
+
+
+def _could_go_either_way(adjective: Token, ahead: Subject, behind: Subject) -> bool:
+    """As "short" could in "Male, short, dark hair"."""
+    if adjective.language == "es" or behind.by_verb or not ahead.apart:
+        return False
+    return ahead.part == "hair" and _whole_run_fits(adjective, ahead) and adjective.has("general")
+
+
+def _part_or_person(adjective: Token, behind: Subject) -> Subject:
+    """For an adjective that suits the part named before it."""
+    tied = behind.by_verb or (not behind.apart and (adjective.language == "es" or _awaits_adjective(behind)))
+    corrects = adjective.before("comma", *PADDING).after(*PADDING, "not").has("correction")
+    if tied or corrects or adjective.before(*PADDING).has("correction"):
+        return behind
+    if PERSON not in adjective.answers:
+        return Subject(OTHER) if adjective.has("origin") and behind.apart else behind
+    if behind.part != "hair" or _is_settled(adjective, behind):
+        return Subject(PERSON)
+    # In "brown hair, short and curly" it is the hair, but in "brown hair, short" who can say?
+    fellow = adjective.after("and", "comma", *PADDING)
+    goes_on = "hair" in fellow.answers and PERSON not in fellow.answers and not _noun_ahead(fellow)
+    return behind if goes_on else Subject(OTHER)
+
+
+def _stays_with(adjective: Token, behind: Subject) -> bool:
+    """Whether it describes the thing before it, as in "the van was white, old"."""
+    if behind.part == PERSON or not behind.noun:
+        return behind.part == OTHER
+    known_thing = behind.part == OTHER and not behind.noun.has("unknown")
+    if behind.by_verb:
+        return adjective.has("general") or (known_thing and not behind.apart)
+    if adjective.language == "es" and not behind.apart:
+        return adjective.has("general")
+    return behind.part == OTHER and adjective.has("vague")
+
+
+def _subject_of_verb(nearest: Token, verb: Token) -> Token:
+    """In "the man with the gun was tall", it is not the gun."""
+    if verb.has("which") or nearest.has("pronoun", "person"):
+        return nearest
+    if nearest.has("unknown") or nearest.introducer().has("have", "of", "at", "verb", "unknown"):
+        for token in nearest.earlier():
+            if token.has("person"):
+                return token
+            if token.has("stop", "comma", "and", "but", "be", "pronoun") or token.text == "had":
+                break
+    return nearest
+
+
+def _last_part(pronoun: Token) -> tuple[str, Token | None]:
+    """What "it" stands for. In "it was dark" there is nothing."""
+    noun = next((each for each in pronoun.earlier() if each.has(*NOUNS)), None)
+    return (_part_named(noun), noun) if noun and noun.has("part") else (OTHER, None)
+
+
+def _part_named(noun: Token) -> str:
+    if noun.set_aside or noun.opener().has("mine"):
+        return OTHER
+    return noun.roles.get("part") or (PERSON if noun.has("person", "pronoun") else OTHER)
+
+
+def _suits_person(adjective: Token) -> bool:
+    return PERSON in adjective.answers or adjective.has("origin")
+
+
+def _names_looks(subject: Subject) -> bool:
+    """Whether it is a new item in a list with no commas: "stocky goatee glasses"."""
+    return subject.noun is not None and subject.noun.has("feature", "unknown", "mark")
+
+
+def _awaits_adjective(behind: Subject) -> bool:
+    """As in "hair brown eyes blue", but not in "brown hair blue eyes" or "goatee thin lips"."""
+    noun = behind.noun
+    if behind.by_verb or not noun:
+        return behind.by_verb
+    located = noun.introducer().has("at")
+    return not (noun.previous.has("adjective") and not _follows_part(noun.previous)) and not (
+        noun.has("feature") or located
+    )
+
+
+def _follows_part(adjective: Token) -> bool:
+    """Whether a list puts its nouns first. Its first item decides."""
+    before = adjective.before("adjective", "part", "label", *PADDING)
+    first = next(each for each in (adjective, *adjective.earlier()) if each.previous is before or each is before) if before in adjective.earlier() else adjective
+    return first.has("part") and not first.has("feature")
+
+
+def _is_predicate_of_person(adjective: Token, behind: Subject) -> bool:
+    """As in "he was short brown hair" and "male white brown hair"."""
+    is_tied = behind.by_verb or (adjective.has("origin") and behind.noun is not None)
+    return behind.part == PERSON and is_tied and adjective.before(*PADDING).has("be", "person")
+
+
+def _whole_run_fits(adjective: Token, ahead: Subject) -> bool:
+    run = [adjective, *(each for each in adjective.later() if each.start < _start(ahead))]
+    return all(ahead.part in each.answers for each in run if each.has("adjective") and each.end)
+
+
+def _is_settled(adjective: Token, behind: Subject) -> bool:
+    """Whether the part already has the answer that the adjective would give: "long hair, short"."""
+    features = adjective.answers[behind.part].keys()
+    since = behind.noun.opener().start if behind.noun else 0
+    fellows = (each for each in adjective.earlier() if each.start >= since)
+    return any(features & each.answers.get(behind.part, {}).keys() for each in fellows)
+
+
+def _start(subject: Subject) -> int:
+    return subject.noun.start if subject.noun else 0
