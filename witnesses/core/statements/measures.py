@@ -30,7 +30,9 @@ def with_measures(tokens: list[Token]) -> list[Token]:
 
 def _as_one_token(first: Token, fact: str, quantity: Quantity) -> Token:
     if _is_about_someone(first, fact, quantity):
-        roles = {"measure": fact} | {role: first.roles[role] for role in {"person"} & {*first.roles}}
+        roles = {"measure": fact} | {
+            role: first.roles[role] for role in {"person"} & {*first.roles}
+        }
     else:
         roles = {"figure": ""}
     token = Token(first.start, quantity.last.end, roles, first.language)

@@ -26,12 +26,12 @@ def degree_word(word: Token) -> Token | None:
 
 def graded(feature: str, value: int, word: Token) -> int:
     """The value that a word gives, with any "very" or "a bit" before it."""
-    if not (degree := degree_word(word)) or value == LOWEST:
+    if not (degree := degree_word(word)) or (is_amount(feature) and value == LOWEST):
         return value
     if is_amount(feature):
         return min(value + 1, HIGHEST) if degree.has("very") else max(value - 1, LOWEST + 1)
     if not degree.has("very"):
-        return min(value, HIGHEST - 1)
+        return min(max(value, LOWEST + 1), HIGHEST - 1)
     return value if value == MIDDLE else LOWEST if value < MIDDLE else HIGHEST
 
 
@@ -53,8 +53,8 @@ def denial_of(word: Token) -> Token | None:
 
 def _answers_what_went_before(token: Token) -> bool:
     """As in "glasses: none" and "barba no tenía"."""
-    ends_clause = token.has("not") and token.after("have", "see").has("stop", "comma", "but")
-    return token.has("none") or ends_clause or (token.has("not") and token.previous.has("label") and token.next.has("stop"))
+    ends_clause = token.after("have", "see").has("stop", "comma", "but")
+    return token.has("none") or (token.has("not") and ends_clause)
 
 
 def _list_ends_in_or(noun: Token) -> bool:

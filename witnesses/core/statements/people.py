@@ -59,7 +59,7 @@ def _set_aside_clause(opening: Token) -> None:
     for token in opening.later():
         if token.has("stop", "comma", "but", *ends):
             return
-        token.set_aside = True
+        token.set_aside = not token.has("pronoun", "owner")
         if opening.has("compare") and token.has("bystander", "witness"):
             return
 

@@ -25,14 +25,14 @@ class Quantity:
 
 class _Cursor:
     def __init__(self, token: Token) -> None:
-        self.token = token
+        self.token, self.last = token, token.previous
 
     def take(self, *roles: str) -> Token | None:
         """The next token, if it has one of these roles."""
         if not self.token.has(*roles):
             return None
-        self.token = self.token.next
-        return self.token.previous
+        self.token, self.last = self.token.next, self.token
+        return self.last
 
     def number(self, among: Container[int]) -> int | None:
         """A whole number, which may be several words: "treinta y cinco"."""
@@ -43,7 +43,7 @@ class _Cursor:
                 last, value = ones, value + _whole(ones)
         if value not in among:
             return None
-        self.token = last.next
+        self.token, self.last = last.next, last
         return value
 
     def decimal(self) -> tuple[int, str] | None:
@@ -59,7 +59,7 @@ class _Cursor:
         return self.token is not start
 
     def found(self, low: int, high: int, form: str) -> Quantity:
-        return Quantity(low, high, form, self.token.previous)
+        return Quantity(low, high, form, self.last)
 
 
 Form = Callable[[_Cursor], Quantity | None]
@@ -146,7 +146,9 @@ def _metres_in_words(cursor: _Cursor) -> Quantity | None:
     if not (unit or (metres and cursor.token.language == "es")):
         return None
     cursor.take("and", "have")
-    if (rest := cursor.number(range(30, 100))) is None or (not metres and unit and unit.text == "m"):
+    if (rest := cursor.number(range(30, 100))) is None or (
+        not metres and unit and unit.text == "m"
+    ):
         return None
     cursor.take("centimetres")
     return _metric(cursor, 100 + rest, "unit")

@@ -6,6 +6,7 @@ It reads by rule, and in doubt proposes nothing.
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from mugshots.core.scale import LOWEST
 from witnesses.core.statements.marks import places_of
@@ -45,6 +46,15 @@ def read_statement(statement: str, vocabulary: Vocabulary) -> list[Proposal]:
     corrections = [each.start for each in tokens if each.has("correction")]
     settled = (_settled(each, corrections) for each in said.values())
     return sorted(filter(None, settled), key=lambda each: each.start)
+
+
+def summary(proposals: Sequence[Proposal]) -> dict[str, Any]:
+    """The values alone, with None for what was not said."""
+    facts = {each.fact: each.value for each in proposals}
+    return {
+        "answers": {each.key: each.value for each in proposals if each.fact == "answer"},
+        **{fact: facts.get(fact) for fact in ("sex", "age", "height_cm")},
+    }
 
 
 def _proposals(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Proposal]:
@@ -94,7 +104,12 @@ def _described(adjective: Token, part: str, noun: Token | None) -> Iterator[Prop
             level, words = MIDDLE, [*words, opposite, denial_of(opposite)]
         elif not is_amount(feature) and degree and degree.has("very") and part == PERSON:
             level = MIDDLE
-        elif is_amount(feature) and value > LOWEST and not degree and not (noun and noun.has("feature")):
+        elif (
+            is_amount(feature)
+            and value > LOWEST
+            and not degree
+            and not (noun and noun.has("feature"))
+        ):
             level = LOWEST
         else:
             continue
@@ -115,9 +130,15 @@ def _named(noun: Token) -> Iterator[Proposal]:
     denial = denial_of(noun)
     for feature, value in noun.answers[""].items():
         if not denial and value != ONLY_DENIED:
-            yield _proposal("answer", feature, graded(feature, value, noun), noun, degree_word(noun))
+            yield _proposal(
+                "answer", feature, graded(feature, value, noun), noun, degree_word(noun)
+            )
         # With no goatee, or no long beard, there may be another kind.
-        elif denial and is_amount(feature) and noun.has("deniable", "part") | (value in (ONLY_DENIED, MIDDLE + 1)):
+        elif (
+            denial
+            and is_amount(feature)
+            and (value in (ONLY_DENIED, MIDDLE + 1) or noun.has("deniable"))
+        ):
             if not noun.previous.has("adjective"):
                 yield _proposal("answer", feature, LOWEST, noun, denial)
 

@@ -1,6 +1,7 @@
 """What an adjective or a measure is said of: the person, a part of them, or something else."""
 
 from dataclasses import dataclass
+from itertools import takewhile
 
 from witnesses.core.statements.tokens import NOUNS, PADDING, Token
 from witnesses.core.statements.vocabulary import PERSON
@@ -93,16 +94,23 @@ def _goes_with_noun_ahead(adjective: Token, ahead: Subject, behind: Subject) -> 
 
 def _could_go_either_way(adjective: Token, ahead: Subject, behind: Subject) -> bool:
     """As "short" could in "Male, short, dark hair"."""
-    if adjective.language == "es" or behind.by_verb or not ahead.apart:
+    if adjective.language == "es" or behind.by_verb or not ahead.apart or ahead.part != "hair":
         return False
-    return ahead.part == "hair" and _whole_run_fits(adjective, ahead) and adjective.has("general")
+    if not (adjective.has("general") and _whole_run_fits(adjective, ahead)):
+        return False
+    # "Tall, thin, dark hair" is still describing the person.
+    earlier = adjective.before("comma", "and", *PADDING)
+    in_a_list = earlier.has("measure") or (
+        PERSON in earlier.answers and "hair" not in earlier.answers
+    )
+    return not (in_a_list or _is_settled(adjective, ahead))
 
 
 def _part_or_person(adjective: Token, behind: Subject) -> Subject:
     """For an adjective that suits the part named before it."""
-    tied = behind.by_verb or (not behind.apart and (adjective.language == "es" or _awaits_adjective(behind)))
-    corrects = adjective.before("comma", *PADDING).after(*PADDING, "not").has("correction")
-    if tied or corrects or adjective.before(*PADDING).has("correction"):
+    adjoins = not behind.apart and (adjective.language == "es" or _awaits_adjective(behind))
+    gap = takewhile(lambda each: each.has("comma", *PADDING), adjective.earlier())
+    if behind.by_verb or adjoins or any(each.has("correction") for each in gap):
         return behind
     if PERSON not in adjective.answers:
         return Subject(OTHER) if adjective.has("origin") and behind.apart else behind
@@ -162,40 +170,35 @@ def _names_looks(subject: Subject) -> bool:
 
 def _awaits_adjective(behind: Subject) -> bool:
     """As in "hair brown eyes blue", but not in "brown hair blue eyes" or "goatee thin lips"."""
-    noun = behind.noun
-    if behind.by_verb or not noun:
+    if behind.by_verb or not behind.noun:
         return behind.by_verb
-    located = noun.introducer().has("at")
-    return not (noun.previous.has("adjective") and not _follows_part(noun.previous)) and not (
-        noun.has("feature") or located
-    )
-
-
-def _follows_part(adjective: Token) -> bool:
-    """Whether a list puts its nouns first. Its first item decides."""
-    before = adjective.before("adjective", "part", "label", *PADDING)
-    first = next(each for each in (adjective, *adjective.earlier()) if each.previous is before or each is before) if before in adjective.earlier() else adjective
-    return first.has("part") and not first.has("feature")
+    if behind.noun.has("feature") or behind.noun.introducer().has("at"):
+        return False
+    # The first item of a list shows whether its nouns come first.
+    items = takewhile(lambda each: each.has("adjective", "part"), behind.noun.earlier())
+    return not [behind.noun, *items][-1].has("adjective")
 
 
 def _is_predicate_of_person(adjective: Token, behind: Subject) -> bool:
     """As in "he was short brown hair" and "male white brown hair"."""
-    is_tied = behind.by_verb or (adjective.has("origin") and behind.noun is not None)
-    return behind.part == PERSON and is_tied and adjective.before(*PADDING).has("be", "person")
+    tie = ("be", "person") if adjective.has("origin") else ("be",)
+    return behind.part == PERSON and adjective.before(*PADDING).has(*tie)
 
 
 def _whole_run_fits(adjective: Token, ahead: Subject) -> bool:
-    run = [adjective, *(each for each in adjective.later() if each.start < _start(ahead))]
-    return all(ahead.part in each.answers for each in run if each.has("adjective") and each.end)
+    run = [adjective, *takewhile(lambda each: each is not ahead.noun, adjective.later())]
+    return all(ahead.part in each.answers for each in run if each.has("adjective"))
 
 
-def _is_settled(adjective: Token, behind: Subject) -> bool:
-    """Whether the part already has the answer that the adjective would give: "long hair, short"."""
-    features = adjective.answers[behind.part].keys()
-    since = behind.noun.opener().start if behind.noun else 0
-    fellows = (each for each in adjective.earlier() if each.start >= since)
-    return any(features & each.answers.get(behind.part, {}).keys() for each in fellows)
-
-
-def _start(subject: Subject) -> int:
-    return subject.noun.start if subject.noun else 0
+def _is_settled(adjective: Token, subject: Subject) -> bool:
+    """Whether another adjective gives the part the same feature, as in "short, long hair"."""
+    part, noun = subject.part, subject.noun or adjective
+    fellows = (
+        each
+        for side in (noun.earlier(), noun.later())
+        for each in takewhile(lambda each: each.has("adjective", *_JOINS, *PADDING), side)
+    )
+    features = adjective.answers[part].keys()
+    return any(
+        features & each.answers.get(part, {}).keys() for each in fellows if each is not adjective
+    )

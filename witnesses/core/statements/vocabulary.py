@@ -19,7 +19,8 @@ Phrase = tuple[str, ...]
 PERSON = "person"
 # As a term's value: the words give an answer only when denied, as in "no facial hair".
 ONLY_DENIED = 0
-_SPANISH_ENDINGS = ("o", "a", "os", "as")
+# With the sex that each gives to one person.
+_SPANISH_ENDINGS = {"o": "M", "a": "F", "os": "", "as": ""}
 # Passed over inside a phrase, so that "bags under his eyes" is also "bags under the eyes".
 _DETERMINERS = {"his", "her", "their", "the", "el", "la", "los", "las", "su", "sus"}
 _NOUNS = {"part", "mark", "thing", "bystander", "unit"}
@@ -62,13 +63,16 @@ class Lexicon:
 
     def add(self, phrases: Iterable[str], *, forgiving: bool) -> Iterator[Meaning]:
         """The meaning of each form of each phrase, for the caller to fill in."""
-        for form in (form for phrase in phrases for form in _forms(phrase)):
+        for form, gender in (each for phrase in phrases for each in _forms(phrase)):
             self._words.update(form)
             self.longest = max(self.longest, len(form) + 2)
             if forgiving and len(form) == 1 and form not in self._meanings:
                 self._by_sound.setdefault(as_heard(form[0], self._language), form[0])
                 self._by_mistyping |= dict.fromkeys(mistypings(form[0]), form[0])
-            yield self._meanings[_essential(form)]
+            meaning = self._meanings[_essential(form)]
+            if gender:
+                meaning.roles["gender"] = gender
+            yield meaning
 
     def meaning(self, words: Sequence[str]) -> Meaning | None:
         """The last word may be a plural."""
@@ -144,12 +148,15 @@ def parts() -> list[str]:
     return [PERSON, *(row["name"] for row in _table("grammar.csv") if row["role"] == "part")]
 
 
-def _forms(phrase: str) -> Iterator[Phrase]:
-    """Its starred words agree with each other."""
+def _forms(phrase: str) -> Iterator[tuple[Phrase, str]]:
+    """Each with the sex that its ending gives, if any. Starred words agree with each other."""
     words = [word for word in phrase.replace("-", " ").split() if spelt(word)]
     for ending in _SPANISH_ENDINGS if "*" in phrase else ("",):
         if words:
-            yield tuple(spelt(word.replace("*", ending)) for word in words)
+            yield (
+                tuple(spelt(word.replace("*", ending)) for word in words),
+                _SPANISH_ENDINGS.get(ending, ""),
+            )
 
 
 def _essential(words: Sequence[str]) -> Phrase:
