@@ -37,9 +37,11 @@ def interview(
     confirmed from their statement, and are no questions.
     """
     slots = {scale.key: slot for slot, scale in plan.scales.items()}
-    known = replace(witness, answers=np.zeros_like(witness.answers))
+    # Marks are not among the opening facts, so they count only through a question about them.
+    said = replace(witness.said, marks=())
+    known = replace(witness, answers=np.zeros_like(witness.answers), said=said)
     told = {key: int(witness.answers[slots[key]]) for key in stated}
-    if witness.said:
+    if said:
         plan = replace(plan, facts=len(OPENING_FACTS))
         told |= _opening_answers(witness, slots)
     turns = [Turn(key, "volunteered", value or None) for key, value in told.items()]
@@ -72,7 +74,7 @@ def plan_for(scales: Sequence[Scale], selected: Sequence[int]) -> Plan:
 def hold_interviews(
     gallery: Gallery, plan: Plan, searches: Searches, length: Length
 ) -> tuple[Searches, dict[str, float]]:
-    """The searches with only the answers that were heard, and how many questions that took."""
+    """The searches with only what was heard, and how many questions that took."""
     heard = [
         interview(gallery, replace(plan, seed=row), query_of(searches, row), length)
         for row in range(len(searches))
@@ -80,4 +82,5 @@ def hold_interviews(
     counts = [each.questions for each in heard]
     lengths = {"median_questions": float(np.median(counts)), "most_questions": max(counts)}
     answers = np.array([each.query.answers for each in heard])
-    return replace(searches, answers=answers), lengths if length == "auto" else {}
+    said = np.array([each.query.said for each in heard], dtype=np.object_)
+    return replace(searches, answers=answers, said=said), lengths if length == "auto" else {}
