@@ -166,3 +166,8 @@ class Reopened(Event, name="accounts.reopened"):
         if self.expunged_again is None:
             return "Sign-in was reopened on an attestation that there is no journal."
         return f"Sign-in was reopened after {self.expunged_again} expungements were applied again."
+
+
+class ChecklistDismissed(Event, name="accounts.checklist_dismissed"):
+    def sentence(self) -> str:
+        return "The checklist for a new department was dismissed."

@@ -14,14 +14,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.simulator import Simulation, describe, simulate
+from analytics.core.simulator.faces import SCALES
 from demo.portraits import draw_portrait
-from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import BLANK
 from witnesses.core import lightness, lineups
 
 FILLERS, QUESTIONS, PLAIN = 5, 10, 2
-SALIENT = np.array([scale.salient for scale in DEFAULT_CATALOGUE])
-KEYS = [scale.key for scale in DEFAULT_CATALOGUE]
+SALIENT = np.array([scale.salient for scale in SCALES])
+KEYS = [scale.key for scale in SCALES]
 SKIN = KEYS.index("skin_tone")
 MEASURES = (
     "a filler coded 2 or more away",

@@ -13,8 +13,8 @@ import faiss
 import numpy as np
 
 from accounts.acts import Act
+from analytics.core.simulator.faces import SCALES
 from benchmarks.served import BrowsingWitness, Site, Witness
-from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.models import Coding
 from mugshots.queries import current_catalogue
 from tests.support.drivers import picture
@@ -87,7 +87,7 @@ class Work:
             photo__booking__offender__sex="M",
         )
         sample = list(codings.select_related("catalogue").order_by("position")[:1000])
-        salient = [scale.key for scale in DEFAULT_CATALOGUE if scale.salient]
+        salient = [scale.key for scale in SCALES if scale.salient]
         faces = np.array([[coding.values[key] or 0 for key in salient] for coding in sample])
         lookalikes = (np.abs(faces[:, None] - faces) <= 1).all(axis=2).sum(axis=1)
         return sample[lookalikes.argmax()]

@@ -5,7 +5,7 @@ from demo.views import try_as_witness
 from hosting import monitoring
 from hosting.http import error_pages
 from hosting.views import healthz
-from witnesses.views.home import home
+from staff.views.home import home
 
 admin.autodiscover()
 handler500 = error_pages.failure

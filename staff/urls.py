@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from staff.views import account, recovery_codes, sign_in, single_sign_on
+from staff.views import account, home, recovery_codes, sign_in, single_sign_on
 
 urlpatterns = [
     path("sign-in/", sign_in.password, name="sign-in"),
@@ -14,4 +14,7 @@ urlpatterns = [
     path("recovery-codes/kept/", recovery_codes.kept, name="recovery-codes-kept"),
     path("tokens/", account.token_page, name="tokens"),
     path("tokens/<uuid:id>/revoke/", account.revoke_token, name="revoke-token"),
+    path("checklist/photo-model/", home.switch_on_photo_model, name="switch-on-photo-model"),
+    path("checklist/dismiss/", home.dismiss_checklist, name="dismiss-checklist"),
+    path("catalogue-offer/", home.accept_offer, name="accept-catalogue-offer"),
 ]

@@ -14,6 +14,7 @@ from mugshots import queries
 from mugshots.models import Claim, Coding, Coverage, DepthTally, Rater
 from mugshots.predictions.queries import due_a_second_look, most_instructive
 from retrieval.queries import selected_features
+from witnesses.queries.appearance import salient_features
 
 
 @dataclass(frozen=True)
@@ -39,8 +40,11 @@ class Queue:
     @cached_property
     def wanted(self) -> list[str]:
         """In catalogue order, so that the eye moves over the face the same way each time."""
-        selected = set(selected_features(self.department))
-        return [key for key in self.catalogue.in_use if key in selected or not self.quick]
+        if not self.quick:
+            return self.catalogue.in_use
+        # Lineups need the salient ones, and witnesses are asked the selected ones first.
+        first = {*salient_features(self.catalogue), *selected_features(self.department)}
+        return [key for key in self.catalogue.in_use if key in first]
 
     @property
     def backlog(self) -> Backlog:

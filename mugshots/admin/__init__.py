@@ -1,3 +1,3 @@
-from mugshots.admin import bookings, catalogue, codings, duplicates, imports, offenders, photos
+from mugshots.admin import bookings, codings, duplicates, imports, offenders, photos
 
-__all__ = ["bookings", "catalogue", "codings", "duplicates", "imports", "offenders", "photos"]
+__all__ = ["bookings", "codings", "duplicates", "imports", "offenders", "photos"]

@@ -32,8 +32,7 @@ PREFIX = "feature:"
 def _scale_field(feature: CatalogueEntry, values: dict[str, int | None]) -> forms.Field:
     return forms.TypedChoiceField(
         label=feature.label,
-        help_text=format_html_join("", "1 {}, 5 {}", [(feature.low, feature.high)]),
-        choices=[*((level, str(level)) for level in LEVELS), (BLANK, "Not visible")],
+        choices=[*((n, feature.point_label(n)) for n in LEVELS), (BLANK, "Not visible")],
         coerce=int,
         required=False,
         initial=(values[feature.key] or BLANK) if feature.key in values else None,

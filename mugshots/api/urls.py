@@ -3,7 +3,6 @@ from rest_framework.routers import SimpleRouter
 from mugshots.api import duplicates, imports, views
 
 router = SimpleRouter(use_regex_path=False)
-router.register("catalogues", views.CatalogueViewSet, "api-catalogue")
 router.register("offenders", views.OffenderViewSet, "api-offender")
 router.register("bookings", views.BookingViewSet, "api-booking")
 router.register("photos", views.PhotoViewSet, "api-photo")

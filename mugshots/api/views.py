@@ -20,34 +20,16 @@ from ledger.refusals import Invalid
 from mugshots import people_search, queries
 from mugshots.api import serializers
 from mugshots.core import keys
-from mugshots.events.catalogue import CatalogueEntry
 from mugshots.events.photos import Framing
 from mugshots.events.records import BookingDetails, OffenderDetails
-from mugshots.models import Booking, Catalogue, Coding, Offender, Photo
-from mugshots.operations import catalogue, codings, merges, offenders, photos
+from mugshots.models import Booking, Coding, Offender, Photo
+from mugshots.operations import codings, merges, offenders, photos
 from mugshots.queries import without_sealed
 from mugshots.views import image_response
 from web.api.base import CreateViewSet, ReasonSerializer, UpdateViewSet, by_id, details_of, valid
 from web.api.parsing import BoundedJSONParser
 
 JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
-
-
-class CatalogueViewSet(CreateViewSet):
-    """Versions of the catalogue, newest first. Posting adds or rewords the features given."""
-
-    read_right, write_right = Right.READ_CATALOGUE, Right.MANAGE_DEPARTMENT
-    queryset = Catalogue.objects.all()
-    serializer_class = serializers.CatalogueSerializer
-
-    def streams(self, record: Catalogue) -> Collection[UUID]:
-        return [queries.catalogue_stream(record.department_id)]
-
-    def add(self, data: Any) -> UUID:
-        features = [CatalogueEntry(**feature) for feature in data["features"]]
-        version = data.get("expected_version")
-        catalogue.publish_features(self.act, features=features, expected_version=version)
-        return queries.current_catalogue(self.act.department.id).id
 
 
 class PeopleSearch(SearchFilter):

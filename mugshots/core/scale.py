@@ -63,6 +63,10 @@ class Scale(Value):
         """Always five, of which the middle three may be empty."""
         return self.points or (self.low, "", "", "", self.high)
 
+    def point_label(self, level: int) -> str:
+        """Such as "3 goatee", for staff."""
+        return f"{level} {self.point_words[level - LOWEST]}".strip()
+
     @property
     def read_from_photos(self) -> bool:
         return bool(self.low_phrases and self.high_phrases) and not self.phrases_off

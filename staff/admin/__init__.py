@@ -1,3 +1,3 @@
-from staff.admin import accesses, departments, events, users
+from staff.admin import accesses, departments, events, features, users
 
-__all__ = ["accesses", "departments", "events", "users"]
+__all__ = ["accesses", "departments", "events", "features", "users"]

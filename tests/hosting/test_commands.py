@@ -77,7 +77,7 @@ def test_up_serves_a_new_department_shares_its_servers_and_leaves_nothing_behind
     with mugbook.serving("up", stop=signal.SIGINT) as site:
         created = mugbook.json("create_department", "north", "--time-zone", "America/Halifax")
         token = site.first_token(created["username"], created["password"])
-        assert len(site.api("catalogues", token=token)["results"][0]["features"]) == 90
+        assert len(site.api("catalogues", token=token)["results"][0]["features"]) == 91
         assert [user["username"] for user in site.api("users", token=token)["results"]] == [
             "north-admin"
         ]

@@ -207,6 +207,8 @@ WRITES = {
     "POST catalogues/": lambda s: Write(
         body={"features": [{"key": "new", "label": "New", "low": "a", "high": "b"}]}
     ),
+    "POST catalogues/offer/": lambda s: Write(),
+    "POST catalogues/try/": lambda s: Write(body={"sentence": "A tall man."}),
     "POST offenders/": lambda s: Write(body={"surname": "Newcomer"}),
     "PATCH offenders/ID/": lambda s: Write(s.person, {"given_names": "Al"}),
     "POST offenders/ID/merge/": lambda s: Write(s.other.booking.offender_id, {"into": s.person}),

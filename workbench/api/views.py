@@ -18,7 +18,7 @@ from workbench import operations, progress
 
 
 class PassSerializer(Strict):
-    quick = serializers.BooleanField(default=True, help_text="The selected features alone.")
+    quick = serializers.BooleanField(default=True, help_text="Only the salient and selected ones.")
 
 
 class TaskPhotoSerializer(Strict):

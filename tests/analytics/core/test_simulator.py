@@ -4,7 +4,7 @@ from pytest import approx
 
 from analytics.core.selection import score_methods
 from analytics.core.simulator import describe, simulate, with_errors
-from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
+from analytics.core.simulator.faces import SCALES
 
 
 @pytest.fixture(scope="module")
@@ -14,7 +14,7 @@ def crowd():
 
 @pytest.fixture(scope="module")
 def look(crowd):
-    return {scale.key: crowd.faces[:, index] for index, scale in enumerate(DEFAULT_CATALOGUE)}
+    return {scale.key: crowd.faces[:, index] for index, scale in enumerate(SCALES)}
 
 
 @pytest.mark.parametrize("seed", [1, 2])

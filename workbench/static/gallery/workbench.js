@@ -130,8 +130,8 @@ function show(index) {
   part("place").textContent = [`Feature ${place + 1} of ${features.length}`, feature.group].filter(Boolean).join(" · ");
   Object.assign(part("along"), { max: features.length, value: Object.keys(values).length });
   part("feature").textContent = feature.label;
-  part("low").textContent = `1  ${feature.low}`;
-  part("high").textContent = `${feature.high}  5`;
+  const words = feature.points.length ? feature.points : [feature.low, "", "", "", feature.high];
+  part("words").replaceChildren(...words.map((textContent) => Object.assign(document.createElement("span"), { textContent })));
   const digit = (key) => (key in values ? String(values[key] ?? 0) : "");
   for (const button of bench.querySelectorAll("[data-key]")) {
     if (/\d/.test(button.dataset.key)) button.setAttribute("aria-pressed", button.dataset.key === digit(feature.key));
