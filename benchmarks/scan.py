@@ -6,13 +6,14 @@ import time
 import tracemalloc
 from collections import defaultdict
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import faiss
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from benchmarks.scan_gallery import FILTERS, SimulatedDepartment
+from benchmarks.scan_gallery import FILTERS, SAID, SimulatedDepartment
 from benchmarks.scan_sql import sql_seconds
 from retrieval.core.gallery import Gallery, warm_up
 from retrieval.core.records import Filters
@@ -45,6 +46,8 @@ def median_times(
     unpadded = faiss.IndexScalarQuantizer(features, faiss.ScalarQuantizer.QT_8bit_direct)
     unpadded.add(values.astype(np.float32))
 
+    uncoded = department.load_uncoded()
+
     times = defaultdict(list)
     for _ in range(ROUNDS):
         full, half, short = (department.query(n, rng) for n in (features, features // 2, 22))
@@ -59,8 +62,10 @@ def median_times(
             "next_question": partial(gallery.next_question, short, short.answers == 0),
             "faiss_8bit_unpadded": partial(unpadded.search, vector, TOP),
             "search_22_answered": partial(gallery.search, department.query(22, rng), TOP),
+            "search_uncoded": partial(uncoded.search, replace(full, said=SAID), TOP),
             "coverage": partial(gallery.coverage, Filters()),
             "coverage_filtered": partial(gallery.coverage, FILTERS),
+            "search_uncoded_22_answered": partial(uncoded.search, replace(short, said=SAID), TOP),
             "put_one": partial(gallery.put, *department.chunk(int(rng.integers(count)), 1)),
         }
         for name, job in jobs.items():
@@ -82,6 +87,10 @@ def measure(photos: int, *, sql: bool) -> dict[str, float]:
         "vs_faiss_flat": times["faiss_flat"] / times["search"],
         "vs_faiss_8bit_half_answered": times["faiss_8bit"] / times["search_half_answered"],
         "vs_plain_read": times["plain_read"] / times["search"],
+        "uncoded_vs_coded": times["search_uncoded"] / times["search"],
+        "uncoded_vs_coded_22_answered": (
+            times["search_uncoded_22_answered"] / times["search_22_answered"]
+        ),
         "next_question_in_scans": times["next_question"] / times["search"],
         "load_s": load,
         "held_mb": held / 1e6,

@@ -6,17 +6,23 @@ import numpy as np
 from numpy.typing import NDArray
 
 from analytics.core.fitting import refit
+from analytics.core.rows import take
 from analytics.core.simulator import describe, simulate
+from analytics.core.simulator.faces import SCALES
 from mugshots.core.scale import BLANK
 from retrieval.core.gallery import Gallery
+from retrieval.core.matrix import to_code
 from retrieval.core.model import Model
-from retrieval.core.records import Codings, Filters, Photos, Query, SexCode
+from retrieval.core.predictions import PredictionWeights
+from retrieval.core.records import Codings, Filters, Photos, Query, Said, SexCode
+from retrieval.core.roster import Roster
 
 INCIDENT = 20_000
 YEAR = 365
 FILTERS = Filters(
     sex=SexCode.MALE, born=(INCIDENT - 50 * YEAR, INCIDENT - 20 * YEAR), height_cm=(165, 195)
 )
+SAID = Said(SexCode.MALE, (25, 29), (178, 183), (("tattoo", "neck"),))
 CHUNK = 50_000
 
 
@@ -63,6 +69,19 @@ class SimulatedDepartment:
         gallery = Gallery(model)
         for start in range(0, len(self.photos.key), CHUNK):
             gallery.put(*self.chunk(start, CHUNK))
+        return gallery
+
+    def load_uncoded(self) -> Gallery:
+        """With the roster, and with the codings standing in for the photo model's predictions."""
+        features = self.model.features
+        weights = PredictionWeights(
+            np.full(features, 3.0), np.ones(features), weight=1.0, offset=np.zeros((features, 5))
+        )
+        model = replace(Model.euclidean(features), predictions=weights)
+        gallery = Gallery(model, Roster(tuple(scale.key for scale in SCALES)))
+        for start in range(0, len(self.photos.key), CHUNK):
+            photos, codings = self.chunk(start, CHUNK)
+            gallery.put(photos, take(codings, slice(0)), to_code(codings.values.astype(np.float32)))
         return gallery
 
     def query(self, answered: int, rng: np.random.Generator) -> Query:

@@ -23,6 +23,7 @@ _OUTLIER = 3
 _WIDEST = 4
 # A witness's word on sex is never taken to point the other way.
 _MOST_WRONG = 0.45
+_ROUNDS = 10
 _DECIMALS = 3
 
 
@@ -88,12 +89,16 @@ def _estimates(
     # People differ by about two spreads, which puts the prior's searches on the same footing.
     variation = off_centre @ off_centre + _PRIOR_SEARCHES * (2 * prior.spread) ** 2
     tilt = float((error - bias) @ off_centre / variation)
-    left = (error - bias - tilt * off_centre) / prior.spread
+    left = ((error - bias - tilt * off_centre) / prior.spread) ** 2
+    # The scale of Student's t, by expectation-maximisation.
+    variance, degrees = 1.0, particulars.DEGREES
+    for _ in range(_ROUNDS):
+        variance = _mean(left * (degrees + 1) / (degrees + left / variance), 1)
     return replace(
         prior,
         bias=prior.bias + bias,
         slope=round(prior.slope + tilt, _DECIMALS),
-        spread=round(prior.spread * _mean(left**2, 1) ** 0.5, _DECIMALS),
+        spread=round(prior.spread * variance**0.5, _DECIMALS),
     )
 
 

@@ -37,7 +37,7 @@ _MARK_WORTH = 1.0, 5.0
 _MARK_SCALES = {"tattoos": ("tattoo", {"face", "head", "neck"}), "scars": ("scar", {"face"})}
 _SEEN_FROM = 3
 # Errors follow Student's t with these degrees of freedom, since a few estimates are far out.
-_DEGREES = 4
+DEGREES = 4
 
 _BYTES = np.arange(CODES)
 
@@ -167,7 +167,7 @@ def _estimate_costs(
     """The middle of a wide range is all alike. A narrow one is an estimate of its centre."""
     slack = max((high - low - estimates.spread) / 2, 0)
     error = np.maximum(np.abs(estimates.of(truth) - (low + high) / 2) - slack, 0)
-    return (_DEGREES + 1) / 2 * np.log1p((error / estimates.spread) ** 2 / _DEGREES)
+    return (DEGREES + 1) / 2 * np.log1p((error / estimates.spread) ** 2 / DEGREES)
 
 
 def mark_misfit(kind: str, places: set[str]) -> tuple[int, NDArray[np.float64]]:
