@@ -3,7 +3,7 @@
 import logging
 import time
 from collections.abc import Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -87,7 +87,11 @@ def next_question(
 
 
 def outlook(description: Description) -> Outlook:
-    return Outlook(**_ask(description.request("outlook"))["outlook"])
+    found = Outlook(**_ask(description.request("outlook"))["outlook"])
+    # A matrix that is being replaced lacks the newest features, so they would tell nothing yet.
+    missing = [0.0] * (len(description.catalogue.keys) - len(found.bits))
+    rates = found.answer_rates and found.answer_rates + missing
+    return replace(found, bits=found.bits + missing, answer_rates=rates)
 
 
 def _person_keys(offenders: Collection[UUID]) -> tuple[int, ...]:

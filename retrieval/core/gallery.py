@@ -101,7 +101,7 @@ class Gallery:
         """The best `count` people. Ties break by a hash of the query's seed and the person."""
         if count < 0:
             raise ValueError("The number of people wanted cannot be negative.")
-        costs, norms = self._costs(_saying_something(query))
+        costs, norms = self._costs(self._checked(query))
         rows = self._best(costs, query, count)
         return Ranking(self._people.person[rows], self._people.key[rows], norms)
 
@@ -113,7 +113,7 @@ class Gallery:
 
     def rank_of(self, query: Query, person: int) -> float | None:
         """The person's middle rank among ties, from 1, or None if the query does not rank them."""
-        (costs, _), people = self._costs(_saying_something(query)), self._people
+        (costs, _), people = self._costs(self._checked(query)), self._people
         own = costs.values[people.ranked(np.flatnonzero(people.person == person), query)]
         if not len(own):
             return None
@@ -194,6 +194,11 @@ class Gallery:
     def _interviewer(self) -> Interviewer:
         return Interviewer(self.model)
 
+    def _checked(self, query: Query) -> Query:
+        if not (query.answers.any() or self.roster):
+            raise ValueError("A search needs at least one answer.")
+        return query
+
     def _clues(self, query: Query) -> list[Clue]:
         if not self.roster:
             return []
@@ -234,12 +239,6 @@ class Gallery:
             place *= 2 * (count // (len(rows) + 1) + 1)
         lots = shuffled(self._people.person[rows], query.seed)
         return rows[np.lexsort((lots, costs.values[rows]))[:count]]
-
-
-def _saying_something(query: Query) -> Query:
-    if not (query.answers.any() or query.said):
-        raise ValueError("A search needs at least one answer.")
-    return query
 
 
 def _write(matrix: CodeMatrix, rows: NDArray[np.int64], codes: NDArray[np.uint8]) -> None:

@@ -6,7 +6,8 @@ from mugshots import exports
 from mugshots.core.looks import LOOKS
 from mugshots.importing.codes import CODES, code
 from mugshots.models import Booking
-from tests.support.importing import load  # noqa: F401
+
+pytest_plugins = ["tests.support.importing"]
 
 FOUR = ("build", "complexion", "facial_hair", "glasses")
 ROSTER = """Booking No,Last Name,Body Type,Skin Tone,Facial Hair,Eyeglasses
@@ -20,18 +21,18 @@ def held():
     return list(Booking.objects.order_by("booking_number").values_list(*FOUR))
 
 
-def test_they_are_imported_flagged_and_exported_in_a_form_that_imports_unchanged(dept, load):  # noqa: F811
+def test_they_are_imported_flagged_and_exported_in_a_form_that_imports_unchanged(dept, load):
     assert load(ROSTER)["created"] == 3
     assert held() == [("heavy", "LBR", "none", "no"), ("thin", "OLV", "beard", "yes"), ("",) * 4]
     assert "plaid" in Booking.objects.get(booking_number="B3").flags[0]
     exported = b"".join(exports.start(dept.system, "bookings")[1])
-    assert b"heavy,LBR,none,no" in exported
+    assert b'"heavy","LBR","none","no"' in exported
     before = held()
     load(exported)
     assert held() == before
 
 
-def test_the_api_corrects_them_and_a_later_import_keeps_the_correction(dept, load):  # noqa: F811
+def test_the_api_corrects_them_and_a_later_import_keeps_the_correction(dept, load):
     load(ROSTER)
     api = dept.api("administrator")
     address = f"/api/v1/bookings/{Booking.objects.get(booking_number='B1').id}/"

@@ -5,7 +5,7 @@ from importlib import import_module
 
 from django.db import connection
 
-from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
+from mugshots.core.scale import Scale
 from mugshots.events.records import BookingDetails, Mark, OffenderDetails
 from mugshots.history.versions import details_of
 from mugshots.operations import offenders
@@ -34,7 +34,8 @@ def correct(dept, photo, **changes):
 
 
 def test_uncoded_people_are_ranked_and_explained_by_the_roster_as_it_stood(db):
-    dept = DepartmentDriver(scales=DEFAULT_CATALOGUE)
+    keys = "build", "hair_shade", "glasses"
+    dept = DepartmentDriver(scales=[Scale(key=key, label=key, low="1", high="5") for key in keys])
     facts = {"height_cm": 181, "weight_kg": 110, "hair": "BLK", "glasses": "yes", "marks": TATTOO}
     like = dept.book(sex="M", age=25, booked_on=date(2022, 6, 1), **facts)
     unlike = dept.book(sex="F", birth_year=1960, height_cm=155, weight_kg=45, hair="BLN")
@@ -64,7 +65,7 @@ def test_uncoded_people_are_ranked_and_explained_by_the_roster_as_it_stood(db):
     operations.put_roster_fit_in_force(dept.system, errors=Errors(sources=()), searches=1)
     assert explanations.explain(description, result, like) == reasons
     later = searches.rank(description, count=9)
-    assert photos_in(later)[0] == unknown.id
+    assert "150 cm" in [each.recorded for each in explanations.explain(description, later, like)]
     refitted = explanations.explain(description, later, unlike)
     assert [each.recorded for each in refitted if each.answer] == ["", "", ""]
 
