@@ -61,10 +61,9 @@ def _meaning(catalogue: Catalogue, proposal: Proposal) -> str:
         case "answer", int(level):
             entry = catalogue.entries[proposal.key]
             return f"{entry.label}: {entry.point_label(level)}"
-        case "age", (low, high):
-            return f"Age: {low} to {high} years"
-        case "height_cm", (low, high):
-            return f"Height: {low} to {high} cm"
+        case fact, (low, high):
+            span = str(low) if low == high else f"{low} to {high}"
+            return f"Age: {span} years" if fact == "age" else f"Height: {span} cm"
         case "sex", sex:
             return f"Sex: {'male' if sex == 'M' else 'female'}"
     return f"Mark: {proposal.key} {proposal.value and f'({proposal.value})'}".strip()

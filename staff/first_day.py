@@ -62,6 +62,6 @@ def checklist_for(act: Act) -> Checklist | None:
         done=done,
         has_bookings=Booking.objects.filter(department=department).exists(),
         photos=backlog.photos,
-        coded=backlog.photos - backlog.uncoded,
+        coded=backlog.coded,
         photo_model=photo_model_status(department, at=act.at),
     )

@@ -26,6 +26,10 @@ class Backlog:
     first_pass_only: int
     seconds_due: int
 
+    @property
+    def coded(self) -> int:
+        return self.photos - self.uncoded
+
 
 @dataclass
 class Queue:

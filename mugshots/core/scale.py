@@ -64,8 +64,9 @@ class Scale(Value):
         return self.points or (self.low, "", "", "", self.high)
 
     def point_label(self, level: int) -> str:
-        """Such as "3 goatee", for staff."""
-        return f"{level} {self.point_words[level - LOWEST]}".strip()
+        """Such as "3 (goatee)", for staff."""
+        words = self.point_words[level - LOWEST]
+        return f"{level} ({words})" if words else str(level)
 
     @property
     def read_from_photos(self) -> bool:

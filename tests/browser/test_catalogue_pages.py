@@ -31,6 +31,6 @@ def test_an_administrator_starts_from_the_checklist_and_codes_by_the_words(devic
     page.get_by_role("button", name="Add these words").click()
     page.get_by_label("Try a sentence").fill("He had a chin puff.")
     page.get_by_role("button", name="Read it").click()
-    expect(page.get_by_role("cell", name="Beard: 3 goatee")).to_be_visible()
+    expect(page.get_by_role("cell", name="Beard: 3 (goatee)")).to_be_visible()
     page.get_by_role("button", name="Remove").click()
     expect(page.get_by_text("None yet.")).to_be_visible()

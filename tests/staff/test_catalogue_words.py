@@ -125,7 +125,7 @@ def test_the_admin_shows_and_saves_points_and_conditions_and_keeps_the_terms(dep
 
 def test_coders_see_the_words_of_every_point_in_the_admin(dept):
     page = dept.browser("coder").get(f"/admin/mugshots/coding/add/?photo={dept.book().id}")
-    assert "3 goatee" in body(page)
+    assert "3 (goatee)" in body(page)
 
 
 def test_a_departments_own_words_are_read_there_alone_until_they_are_removed(dept):
@@ -143,7 +143,7 @@ def test_a_departments_own_words_are_read_there_alone_until_they_are_removed(dep
     assert (read(dept), read(other)) == ([("beard", 3, "zappa")], [])
     assert len(entries(dept)["beard"].terms) == 1
     tried = body(admin.post(f"{ADMIN}try/", {"sentence": "A man with a zappa and a big nose."}))
-    assert "Beard: 3 goatee" in tried and "Sex: male" in tried and "Nose" not in tried
+    assert "Beard: 3 (goatee)" in tried and "Sex: male" in tried and "Nose" not in tried
     admin.post(address, term | {"remove": "Remove"})
     assert read(dept) == []
 
