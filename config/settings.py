@@ -118,6 +118,7 @@ PROJECTIONS = [
     "witnesses.projections.cases",
     "witnesses.projections.lineups",
     "witnesses.projections.sessions",
+    "witnesses.projections.opening",
     "witnesses.projections.suspects",
     "analytics.projections",
 ]

@@ -22,7 +22,7 @@ class OperationForm(forms.Form):
         super().__init__(*args, **kwargs)
         self.label_suffix = ""
 
-    def carry_out(self, operation: Callable[[], UUID]) -> UUID | None:
+    def carry_out(self, operation: Callable[[], UUID | None]) -> UUID | None:
         """None if it was refused. The form then shows why, and keeps what was typed."""
         if self.is_bound and not self.errors:
             try:

@@ -3,7 +3,9 @@
 Earlier versions stay, since a program may go on showing and acknowledging the one that it knows.
 """
 
+from dataclasses import dataclass
 from functools import lru_cache
+from typing import Any
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
@@ -44,10 +46,45 @@ def for_session(session: WitnessSession, version: int = VERSION) -> tuple[str, .
         return tuple(map(str, lines))
 
 
+@dataclass(frozen=True)
+class Question:
+    feature: str
+    label: str
+    text: str
+    low: str
+    high: str
+    # What each of the five points means. Empty where the catalogue has no words for one.
+    points: tuple[str, ...]
+    answered: bool = False
+    value: int | None = None
+    certain: bool = False
+
+    @property
+    def choices(self) -> list[str]:
+        """For a list that shows no numbers of its own."""
+        if all(self.points):
+            return list(self.points)
+        return [f"{level} {words}".strip() for level, words in enumerate(self.points, start=1)]
+
+    @property
+    def answer(self) -> str:
+        return self.choices[self.value - 1] if self.value else ""
+
+
+def worded(entry: CatalogueEntry, language: str, **answer: Any) -> Question:
+    return Question(entry.key, *_wording(entry, language), **answer)
+
+
 @lru_cache(maxsize=4096)
-def question_wording(entry: CatalogueEntry, language: str) -> tuple[str, str, str, str]:
+def _wording(entry: CatalogueEntry, language: str) -> tuple[str, str, str, str, tuple[str, ...]]:
     """Translated by feature, since adjectives agree with their noun. Rewordings stay as typed."""
-    texts = (entry.label, entry.question or entry.label, entry.low, entry.high)
+    texts = (entry.label, entry.question or entry.label, entry.low, entry.high, *entry.point_words)
     with translation.override(language):
-        label, text, low, high = (each and pgettext(entry.key, each) for each in texts)
-    return label, text, low, high
+        label, text, low, high, *points = (each and pgettext(entry.key, each) for each in texts)
+    return label, text, low, high, tuple(points)
+
+
+@lru_cache(maxsize=1024)
+def part_wording(group: str, language: str) -> str:
+    with translation.override(language):
+        return pgettext("group", group)

@@ -13,31 +13,27 @@ from django.utils.translation import gettext as _
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
+from retrieval.particulars import Particulars
 from retrieval.queries import showable
 from witnesses import instructions
-from witnesses.instructions import question_wording
+from witnesses.instructions import Question, part_wording, worded
 from witnesses.models import EXPOSURE, WitnessSession, hot_path
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.session_guards import own_session
 from witnesses.queries.faces import displayable
+from witnesses.queries.opening import Quoted, features_shown, parts_offered, proposals_of, step_due
 from witnesses.queries.sessions import page_left_unanswered
-from witnesses.terms import Kind, Stage, Verdict
+from witnesses.terms import IN_OPENING, Kind, Opening, Stage, Verdict, Why
 
 # Time for the target's photo to reach a slow device.
 GRACE = timedelta(seconds=2)
-USUAL_QUESTIONS = 20
 
 
 @dataclass(frozen=True)
-class Question:
-    feature: str
+class Part:
+    key: str
     label: str
-    text: str
-    low: str
-    high: str
-    answered: bool = False
-    value: int | None = None
-    certain: bool = False
+    chosen: bool
 
 
 @dataclass(frozen=True)
@@ -63,6 +59,13 @@ class Step:
     statements: list[str] = field(default_factory=list)
     instructions: list[str] = field(default_factory=list)
     instructions_version: int | None = None
+    # The step that is due before the questions, if one is.
+    opening: Opening | None = None
+    proposals: list[Quoted] = field(default_factory=list)
+    particulars: Particulars = field(default_factory=Particulars)
+    # The scales that are shown with the proposals.
+    opening_questions: list[Question] = field(default_factory=list)
+    parts: list[Part] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     enough: bool = False
     page: int | None = None
@@ -86,6 +89,15 @@ class Step:
         return self.questions.index(self.question) + 1 if self.question else None
 
     @property
+    def confirmed(self) -> list[Question]:
+        asked = {question.feature for question in self.questions}
+        return [q for q in self.opening_questions if q.value and q.feature not in asked]
+
+    @property
+    def has_new_proposals(self) -> bool:
+        return any(each.decision is None for each in self.proposals)
+
+    @property
     def similar(self) -> list[int]:
         return [photo.place for photo in self.photos if photo.similar]
 
@@ -94,9 +106,16 @@ class Step:
         return self.procedure != Kind.LINEUP
 
 
-def current_step(act: Act) -> Step:
+def page_step(act: Act) -> Step:
+    """The pages always go through the opening, so no question is chosen before its end."""
+    return current_step(act, opening_first=True)
+
+
+def current_step(act: Act, *, opening_first: bool = False) -> Step:
+    """A question stands ready during the opening too, for a program that passes over that."""
     session = own_session(act)
-    if ask_next_question(act, session):
+    waits = opening_first and session.stage == Stage.QUESTIONS and step_due(session)
+    if not waits and ask_next_question(act, session):
         session = own_session(act)
     return replace(
         _step(act, session),
@@ -131,7 +150,7 @@ def _step(act: Act, session: WitnessSession) -> Step:
 
 def all_questions(act: Act) -> list[Question]:
     session = own_session(act)
-    return [worded(session, key) for key in session.catalogue.in_use]
+    return [_worded(session, key) for key in session.catalogue.in_use]
 
 
 def saved_ticks(act: Act) -> list[int]:
@@ -170,33 +189,38 @@ def _before_describing(act: Act, session: WitnessSession) -> Step:
 
 
 def _questions(session: WitnessSession) -> Step:
-    asked = session.search.questions
-    return Step(
-        "questions",
-        session.id,
-        statements=[statement["text"] for statement in session.statements],
-        questions=[
-            worded(
-                session,
-                q["feature"],
-                answered=q["answered"],
-                value=q["value"],
-                certain=q["certain"],
-            )
-            for q in asked
+    search = session.search
+    step = Step("questions", session.id, statements=[each["text"] for each in session.statements])
+    if session.by_filters:
+        return replace(step, enough=True)
+    given = {q["feature"]: q for q in search.questions if q["why"] != Why.DERIVED}
+    asked = [q for q in search.questions if q["why"] not in IN_OPENING]
+    waiting = next((q for q in asked if not q["answered"]), None)
+    due, proposals = step_due(session), proposals_of(session, search)
+    offered = any(q["enough"] for q in asked) or not (waiting or due)
+    left = waiting.get("left", 1) if waiting else 0
+    return replace(
+        step,
+        opening=due,
+        proposals=proposals,
+        particulars=search.said,
+        opening_questions=[
+            _worded(session, key, given.get(key))
+            for key in features_shown(session.catalogue, proposals, search)
         ],
-        enough=session.by_filters
-        or (bool(session.search.answers) and any(q["enough"] for q in asked)),
-        expected_questions=min(
-            len(session.catalogue.in_use), max(USUAL_QUESTIONS, len(session.selected))
-        ),
+        parts=[
+            Part(part, part_wording(part, session.language), part in (search.stood_out or ()))
+            for part in parts_offered(session)
+        ],
+        questions=[_worded(session, q["feature"], q) for q in asked],
+        enough=offered and bool(search.answers or search.said),
+        expected_questions=max(1, sum(q["answered"] for q in asked) + left),
     )
 
 
-def worded(session: WitnessSession, key: str, **answer: Any) -> Question:
-    return Question(
-        key, *question_wording(session.catalogue.entries[key], session.language), **answer
-    )
+def _worded(session: WitnessSession, key: str, turn: dict[str, Any] | None = None) -> Question:
+    answer = {name: turn[name] for name in ("answered", "value", "certain")} if turn else {}
+    return worded(session.catalogue.entries[key], session.language, **answer)
 
 
 def _viewing(act: Act, session: WitnessSession) -> Step:

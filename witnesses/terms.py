@@ -23,6 +23,21 @@ class Why(models.TextChoices):
     RANDOM = "random", "at random"
     ADAPTIVE = "adaptive", "because of earlier answers"
     VOLUNTEERED = "volunteered", "by the witness's choice"
+    STOOD_OUT = "stood_out", "because that part stood out"
+    STATEMENT = "statement", "confirmed from their own words"
+    OPENING = "opening", "given along with what was read in their words"
+    DERIVED = "derived", "worked out from the age or height that they gave"
+
+
+# These were never put as questions.
+IN_OPENING = (Why.STATEMENT, Why.OPENING, Why.DERIVED)
+
+
+class Opening(models.TextChoices):
+    """The steps between the instructions and the first question."""
+
+    CONFIRM = "confirm"
+    STOOD_OUT = "stood_out"
 
 
 class Verdict(models.TextChoices):

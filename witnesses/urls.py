@@ -1,5 +1,6 @@
 from django.urls import include, path
 
+from witnesses.terms import Opening
 from witnesses.views import (
     cases,
     drills,
@@ -7,17 +8,23 @@ from witnesses.views import (
     lineups,
     overrides,
     packs,
+    paper_descriptions,
     redactions,
     session_records,
     sessions,
     suspects,
     witness,
+    witness_opening,
 )
 
 witness_pages = [
     path("", witness.step, name="witness-step"),
     path("questions/", witness.review, name="witness-review"),
     path("questions/<int:number>/", witness.step, name="witness-question"),
+    path("confirm/", witness_opening.screen, {"which": Opening.CONFIRM}, name="witness-confirm"),
+    path(
+        "stood-out/", witness_opening.screen, {"which": Opening.STOOD_OUT}, name="witness-stood_out"
+    ),
     path("closer/", witness.look_closer, name="witness-closer"),
     path("images/<uuid:id>/", witness.image, name="witness-image"),
     *(path(f"{a}/", witness.do, {"action": a}, name=f"witness-{a}") for a in witness.ACTIONS),
@@ -59,7 +66,9 @@ urlpatterns = [
     path("drills/", drills.drill_page, name="drills"),
     path("sessions/<uuid:id>/", session_records.session_page, name="session"),
     path("sessions/<uuid:id>/conditions/", sessions.record_conditions, name="conditions"),
-    path("sessions/<uuid:id>/paper/", sessions.paper_description, name="paper-description"),
+    path(
+        "sessions/<uuid:id>/paper/", paper_descriptions.paper_description, name="paper-description"
+    ),
     path("showings/<uuid:id>/image/", session_records.showing_image, name="showing-image"),
     path("sessions/<uuid:id>/filters/", sessions.filters, name="filters"),
     path("sessions/<uuid:id>/hand-over/", handover.hand_over, name="hand-over"),

@@ -1,6 +1,7 @@
 """Steps of the Chromium tests. Set MUGBOOK_SCREENSHOTS to a folder to see the pages."""
 
 import os
+import re
 from hashlib import sha256
 from pathlib import Path
 
@@ -63,11 +64,21 @@ def check(page, name, *, axe=False):
         page.screenshot(path=Path(folder, f"{width}-{number:02}.png"), full_page=True)
 
 
+def pass_the_opening(page):
+    """With nothing added, and nothing said to stand out."""
+    heading(page, re.compile("Did we understand|What can you say"))
+    page.locator("main .bar button").click()
+    expect(page.locator(".parts, .scale")).to_be_visible()
+    if page.locator(".parts").count():
+        press(page, "Continue")
+
+
 def describe(page, values, questions):
     """From the free description to the review of the answers, by keyboard."""
     page.get_by_label("What do you remember").fill("Someone I saw for a few seconds.")
     press(page, "Continue")
     press(page, "I understand")
+    pass_the_opening(page)
     for number in range(1, questions + 1):
         expect(page.get_by_text(f"Question {number}", exact=True)).to_be_visible()
         page.keyboard.press(str(values[page.locator("[name=feature]").input_value()] or 0))

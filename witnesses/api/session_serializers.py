@@ -8,12 +8,17 @@ from rest_framework import serializers
 from mugshots.api.serializers import MarkSerializer, ScaleValues
 from web.api.base import Strict
 from witnesses.api.base import RECORD, PerpetratorNumber, Unversioned
+from witnesses.api.opening_serializers import (
+    ConfirmationSerializer,
+    ParticularsSerializer,
+    ProposalSerializer,
+)
 from witnesses.api.showing_serializers import PageSerializer, ShowingSerializer
 from witnesses.events.sessions import Conditions
 from witnesses.limits import AGE, HEIGHT_CM, LONG_TEXT, PARAGRAPH, SHORT_TEXT
 from witnesses.models import Search, WitnessSession
 from witnesses.operations.drills import MAX_DELAY_SECONDS
-from witnesses.queries import leads, sessions
+from witnesses.queries import leads, opening, sessions
 from witnesses.terms import Familiarity, Finding, Kind, Outcome
 
 
@@ -39,6 +44,9 @@ class PaperDescriptionSerializer(Strict):
     taken_at = serializers.DateTimeField()
     taken_by = serializers.CharField(max_length=SHORT_TEXT)
     after_photos = serializers.BooleanField(help_text="The witness had already seen photos.")
+    confirmed = ConfirmationSerializer(
+        required=False, help_text="What the officer made of the proposals from `read/`."
+    )
 
 
 class FiltersSerializer(Strict):
@@ -67,6 +75,9 @@ class SearchSerializer(serializers.ModelSerializer):
     ledger_position = serializers.IntegerField(source="result.position", allow_null=True)
     predictions = serializers.CharField(source="result.predictions", allow_null=True)
     coverage = CoverageSerializer(source="result.coverage", allow_null=True)
+    particulars = ParticularsSerializer(source="said")
+    stood_out = serializers.ListField(child=serializers.CharField(), allow_null=True)
+    proposals = serializers.SerializerMethodField()
 
     class Meta:
         model = Search
@@ -78,7 +89,14 @@ class SearchSerializer(serializers.ModelSerializer):
             "predictions",
             "ledger_position",
             "coverage",
+            "particulars",
+            "stood_out",
+            "proposals",
         )
+
+    @extend_schema_field(ProposalSerializer(many=True))
+    def get_proposals(self, search: Search) -> Any:
+        return ProposalSerializer(opening.proposals_of(search.session, search), many=True).data
 
 
 class SessionSerializer(Unversioned):

@@ -13,11 +13,13 @@ from retrieval.filters import SearchFilters
 from web.api.base import CreateViewSet, ReasonSerializer, by_id, valid
 from witnesses.api import session_serializers as serializers
 from witnesses.api.base import CaseworkViewSet, post_action
+from witnesses.api.opening_serializers import ProposalSerializer
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import RankingReasonSerializer
+from witnesses.api.witness_serializers import StatementSerializer
 from witnesses.models import WitnessSession
 from witnesses.operations import adjudications, credentials, drills, paper_forms, sessions
-from witnesses.queries import leads
+from witnesses.queries import leads, opening
 
 
 class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
@@ -38,6 +40,13 @@ class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
     def conditions(self, pk: UUID, data: Any) -> UUID:
         """Record or correct the conditions, before the first photo."""
         return sessions.record_conditions(self.act, session=pk, conditions=data)
+
+    @extend_schema(request=StatementSerializer, responses=ProposalSerializer(many=True))
+    @action(detail=True, methods=["post"], pagination_class=None, filter_backends=[])
+    def read(self, request: Request, pk: UUID) -> Response:
+        """What would be proposed from a statement taken on paper. Nothing is saved."""
+        catalogue, text = self.get_object().catalogue, valid(StatementSerializer, request)["text"]
+        return Response(ProposalSerializer(opening.read_unsaved(catalogue, text), many=True).data)
 
     @post_action(serializers.PaperDescriptionSerializer)
     def paper(self, pk: UUID, data: Any) -> UUID:

@@ -73,6 +73,10 @@ class RankingReasonSerializer(serializers.Serializer):
     feature = serializers.CharField(source="feature.key")
     answer = serializers.IntegerField()
     coded = serializers.ListField(child=serializers.IntegerField())
+    recorded = serializers.CharField(help_text="What the roster said, if it was used.")
+    said = serializers.CharField(
+        help_text="For sex, age, height or a mark: the witness's word. The answer is then 0."
+    )
     predicted = serializers.FloatField(allow_null=True, help_text="From the photo, if it was used.")
     expected = serializers.FloatField(allow_null=True)
     advantage = serializers.FloatField(help_text="Above zero, this answer moved the person up.")

@@ -24,7 +24,8 @@ from web.api.base import valid
 from web.requests import idempotency_of
 from witnesses import steps
 from witnesses.api import witness_serializers as serializers
-from witnesses.operations import credentials, descriptions, drills, picks, viewing
+from witnesses.api.opening_serializers import ConfirmationSerializer, StoodOutSerializer
+from witnesses.operations import credentials, descriptions, drills, opening, picks, viewing
 
 # Made once: binding its fields takes longer than writing a step with them.
 _STEP = serializers.StepSerializer()
@@ -46,7 +47,9 @@ class IsWitness(BasePermission):
         return isinstance(request.auth, Act)
 
 
-def _step(body: type[BaseSerializer] | None) -> Callable[[Callable[..., UUID]], Any]:
+def _step(
+    body: type[BaseSerializer] | None, path: str | None = None
+) -> Callable[[Callable[..., UUID]], Any]:
     """A POST that answers with the step that follows. The method gets the valid data."""
 
     def decorate(method: Callable[..., UUID]) -> Any:
@@ -61,7 +64,7 @@ def _step(body: type[BaseSerializer] | None) -> Callable[[Callable[..., UUID]], 
             return self.current_step()
 
         described = extend_schema(request=body, responses=serializers.StepSerializer)
-        return described(action(detail=False, methods=["post"])(view))
+        return described(action(detail=False, methods=["post"], url_path=path)(view))
 
     return decorate
 
@@ -124,6 +127,16 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @_step(serializers.AcknowledgementSerializer)
     def instructions(self, **data: Any) -> UUID:
         return descriptions.acknowledge_instructions(self.act, **data)
+
+    @_step(ConfirmationSerializer)
+    def confirm(self, **data: Any) -> UUID:
+        """Confirm, change or drop what was proposed, and give sex, age, height and marks."""
+        return opening.confirm_description(self.act, **data)
+
+    @_step(StoodOutSerializer, "stood-out")
+    def stood_out(self, **data: Any) -> UUID:
+        """The keys of the step's `parts` that stood out, if any did."""
+        return opening.choose_parts(self.act, **data)
 
     @_step(serializers.AnswersSerializer)
     def answers(self, **data: Any) -> UUID:

@@ -5,6 +5,11 @@ from rest_framework import serializers
 
 from mugshots.api.serializers import ScaleValues
 from web.api.base import Strict
+from witnesses.api.opening_serializers import (
+    ParticularsSerializer,
+    PartSerializer,
+    ProposalSerializer,
+)
 from witnesses.limits import CODE_LENGTH, LONG_TEXT, PARAGRAPH, PERCENT
 from witnesses.terms import Then, Verdict
 
@@ -20,6 +25,9 @@ class QuestionSerializer(serializers.Serializer):
     text = serializers.CharField()
     low = serializers.CharField(help_text="What 1 means.")
     high = serializers.CharField(help_text="What 5 means.")
+    points = serializers.ListField(
+        child=serializers.CharField(), help_text="What each of 1 to 5 means. Some may be empty."
+    )
 
 
 class AskedSerializer(QuestionSerializer):
@@ -48,6 +56,15 @@ class StepSerializer(serializers.Serializer):
     statements = serializers.ListField(child=serializers.CharField())
     instructions = serializers.ListField(child=serializers.CharField())
     instructions_version = serializers.IntegerField(allow_null=True)
+    opening = serializers.CharField(
+        allow_null=True,
+        help_text="confirm or stood_out: the step to take before `question`. "
+        "Answering a question or asking for photos passes over both.",
+    )
+    proposals = ProposalSerializer(many=True)
+    particulars = ParticularsSerializer(help_text="As confirmed.")
+    opening_questions = AskedSerializer(many=True, help_text="The scales to show with proposals.")
+    parts = PartSerializer(many=True, help_text="The choices for what stood out.")
     question = QuestionSerializer(allow_null=True, help_text="The one to put now.")
     questions = AskedSerializer(many=True)
     enough = serializers.BooleanField(help_text="Offer to stop asking.")

@@ -17,6 +17,7 @@ from witnesses.disclosure.redaction import Redaction
 from witnesses.models import Case, Perpetrator, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.adjudications import latest_finding
 from witnesses.queries.faces import Face, faces, suspect_faces
+from witnesses.queries.opening import Quoted
 from witnesses.queries.timeline import Narrator
 from witnesses.queries.typed_text import rows_of
 
@@ -45,6 +46,7 @@ class CaseFile:
             if (record := envelope.record())
         ]
         self._rows = _linked([row for some in rows_of(case) for row in some.order_by("position")])
+        self._statements = {each.id: each.statements for each in self.every(WitnessSession)}
         for row in self._rows.values():
             replace_texts(row, instead)
         (self.case,), self.witnesses = self.every(Case), self.every(Witness)
@@ -74,6 +76,13 @@ class CaseFile:
         """The name of someone never booked was typed into the case."""
         typed = face.name and not face.offender
         return replace(face, name=self._rows[id].name) if typed else face
+
+    def quote(self, session: WitnessSession, proposal: Quoted) -> str:
+        """A proposal's offsets are into the statement as typed, which a mark would shift."""
+        if self.redaction is None:
+            return proposal.words
+        typed = self._statements[session.id][proposal.statement]["text"]
+        return self.redaction.excerpt(typed, proposal.start, proposal.end)
 
     def face_in(self, showing: Showing) -> Face:
         return self.faces[showing.photo].as_shown(showing.sha256)

@@ -99,12 +99,28 @@ class Redaction:
     def _outgoing(self) -> dict[str, Outgoing]:
         return {each.text: self._hidden(each.text) for each in self._typed}
 
+    def excerpt(self, text: str, start: int, end: int) -> str:
+        """Part of a typed text, without whatever the whole of it loses there."""
+        within = [
+            (max(first, start) - start, min(last, end) - start)
+            for first, last in self._spans(text)
+            if first < end and last > start
+        ]
+        return str(_without(text[start:end], within))
+
     def _hidden(self, text: str) -> Outgoing:
+        return _without(text, self._spans(text))
+
+    def _spans(self, text: str) -> Sequence[tuple[int, int]]:
         if text in self._whole:
-            return Outgoing(["", ""])
+            return [(0, len(text))]
         spans = [*self._details.find(text, spare_ordinary=True), *self._further.find(text)]
-        edges = [0, *(edge for span in names.joined(text, spans) for edge in span), len(text)]
-        return Outgoing([text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)])
+        return list(names.joined(text, spans))
+
+
+def _without(text: str, spans: Iterable[tuple[int, int]]) -> Outgoing:
+    edges = [0, *(edge for span in spans for edge in span), len(text)]
+    return Outgoing([text[a:b] for a, b in zip(edges[::2], edges[1::2], strict=True)])
 
 
 def words_last_hidden(case: Case) -> list[str]:

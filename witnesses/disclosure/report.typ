@@ -96,9 +96,13 @@
     #list(..given.lines)
   ]
   #for search in session.searches [
+    #if search.proposals != () [
+      == Proposed from the witness’s words
+      #listing((1fr, 1fr, 1fr), ("Their words", "Mugbook proposed", "Decision"), search.proposals)
+    ]
     == #search.title
     #if search.answers == () [None.] else {
-      listing((2.4fr, 1fr, 1fr, auto), ("Question", "1 means", "5 means", "Answer"), search.answers)
+      listing((2.2fr, 1fr, 1fr, 1.6fr), ("Question", "1 means", "5 means", "Answer"), search.answers)
     }
     #facts(search.facts)
   ]

@@ -1,18 +1,22 @@
 """What a pack's report says about one witness session."""
 
 from datetime import datetime
+from functools import partial
 from typing import Any
 
 from mugshots.events.catalogue import CatalogueEntry
+from retrieval import explanations
 from retrieval.filters import SearchFilters
 from witnesses.disclosure.case_file import CaseFile, Facts, found_later, language_name
 from witnesses.events.adjudications import Adjudicated
+from witnesses.events.opening import DescriptionConfirmed
 from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged
 from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
-from witnesses.instructions import question_wording
+from witnesses.instructions import worded
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
 from witnesses.queries import session_wording
-from witnesses.terms import Stage, Verdict
+from witnesses.queries.proposal_wording import opening_facts, proposal_rows
+from witnesses.terms import Stage, Verdict, Why
 
 
 def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
@@ -106,30 +110,34 @@ def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
 
 
 def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str, Any]:
-    facts = {"Catalogue": f"Version {session.catalogue.number}"}
+    facts = {**dict(opening_facts(search)), "Catalogue": f"Version {session.catalogue.number}"}
     if result := search.result:
         covered = result.coverage
         seen = f" {covered.seen:,} had already been seen by this witness." * bool(covered.seen)
+        # Only an earlier release left anyone out for this.
+        uncoded = f" {covered.uncoded:,} had no coding and could not be covered."
+        uncoded *= bool(covered.uncoded)
         facts |= {
             "Ranker": "None: by filters alone, newest first"
             if session.by_filters
             else result.model,
+            "Evidence": "None" if session.by_filters else explanations.sources(result),
             "Photo predictions": f"Used, from {result.predictions}"
             if result.predictions
             else "Not used",
             "Feature set": str(session.feature_set or "The catalogue’s order"),
             "Incident date used": f"{session.incident.day} {session.incident:%b %Y}",
             "Filters": SearchFilters(**search.filters or {}).in_words().capitalize(),
-            "People searched": f"{covered.remaining:,} of {covered.people:,}. "
-            f"{covered.uncoded:,} had no coding and could not be covered.{seen}",
+            "People searched": f"{covered.remaining:,} of {covered.people:,}.{uncoded}{seen}",
             "Gallery as at": f"Ledger position {result.position:,}",
         }
     entries, languages = session.catalogue.entries, _languages_of_answers(file, session)
     return {
         "title": "Answers" if search.number == 1 else "Answers revised after seeing photos",
         "facts": list(facts.items()),
+        "proposals": proposal_rows(session, search, partial(file.quote, session)),
         "answers": [
-            _answer(entries[q["feature"]], languages[q["feature"]], q)
+            _answer(entries[q["feature"]], languages.get(q["feature"], session.language), q)
             for q in search.questions
             if q["answered"]
         ],
@@ -137,9 +145,15 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
 
 
 def _answer(entry: CatalogueEntry, language: str, question: dict[str, Any]) -> list[str]:
-    _, text, low, high = question_wording(entry, language)
-    value = question["value"] or "Don’t know"
-    return [text, low, high, f"{value}{' (certain)' * question['certain']}"]
+    put, value = worded(entry, language), question["value"]
+    notes = {
+        f", {put.points[(value or 1) - 1]}": value and entry.points,
+        " (certain)": question["certain"],
+        " (from their words)": question["why"] == Why.STATEMENT,
+        " (worked out from their figure)": question["why"] == Why.DERIVED,
+    }
+    answer = str(value or "Don’t know") + "".join(note for note, due in notes.items() if due)
+    return [put.text, put.low, put.high, answer]
 
 
 def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, str]:
@@ -150,7 +164,7 @@ def _languages_of_answers(file: CaseFile, session: WitnessSession) -> dict[str, 
         event = record.event if record.stream == session.id else None
         if isinstance(event, InstructionsAcknowledged):
             language = event.language
-        elif isinstance(event, AnswersGiven):
+        elif isinstance(event, AnswersGiven | DescriptionConfirmed):
             found |= dict.fromkeys(event.answers, language)
     return found
 

@@ -171,6 +171,11 @@ class QuestionAsked(Event, name="witnesses.question_asked"):
         return f"The witness was asked about {in_words((self.feature,))}, {self.why.label}."
 
 
+class QuestionAskedWithProgress(QuestionAsked, name="witnesses.question_asked", schema=2):
+    # About how many questions would come before the offer to stop, this one included.
+    left: int
+
+
 class AnswersGiven(Event, name="witnesses.answers_given"):
     answers: dict[str, int | None]
     certain: tuple[str, ...]

@@ -8,7 +8,7 @@ from django.forms.utils import flatatt
 from django.utils.html import format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from mugshots.core.scale import HIGHEST, LEVELS, LOWEST
+from mugshots.core.scale import LEVELS
 from mugshots.events.catalogue import CatalogueEntry
 from web.forms import OperationForm
 from witnesses.limits import PARAGRAPH
@@ -78,8 +78,8 @@ class ScalesForm(OperationForm):
     def __init__(self, *args: Any, features: Iterable[CatalogueEntry], **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         for entry in features:
-            ends = {LOWEST: entry.low, HIGHEST: entry.high}
-            levels = [(level, f"{level} {ends.get(level, '')}".strip()) for level in LEVELS]
+            points = zip(LEVELS, entry.point_words, strict=True)
+            levels = [(level, f"{level} {words}".strip()) for level, words in points]
             self.fields[f"feature:{entry.key}"] = forms.ChoiceField(
                 label=entry.label,
                 choices=[("", "–"), *levels, (UNKNOWN, self.unknown_label)],

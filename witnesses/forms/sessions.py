@@ -7,7 +7,7 @@ from mugshots.events.records import Mark
 from retrieval.filters import SearchFilters
 from web.forms import OperationForm
 from witnesses.events.sessions import Conditions
-from witnesses.forms.fields import PerpetratorForm, ScalesForm, date_input, paragraph, yes_or_no
+from witnesses.forms.fields import PerpetratorForm, date_input, paragraph, yes_or_no
 from witnesses.limits import AGE, HEIGHT_CM, LONG_TEXT, PARAGRAPH, SHORT_TEXT
 from witnesses.operations.drills import ABSENT_EVERY, MAX_DELAY_SECONDS
 from witnesses.terms import Familiarity
@@ -50,7 +50,7 @@ class ViewingForm(PerpetratorForm, ConditionsForm):
     by_filters = forms.BooleanField(
         label="View by filters alone",
         required=False,
-        help_text="No questions and no ranking: newest bookings first, uncoded photos included.",
+        help_text="No questions and no ranking: newest bookings first.",
     )
 
 
@@ -58,7 +58,7 @@ class DescriptionForm(PerpetratorForm):
     on_paper = yes_or_no("Was it already taken on paper?")
 
 
-class PaperDescriptionForm(ScalesForm):
+class PaperDescriptionForm(OperationForm):
     text = forms.CharField(
         label="The witness’s own words",
         max_length=LONG_TEXT,
@@ -67,11 +67,6 @@ class PaperDescriptionForm(ScalesForm):
     taken_by = forms.CharField(max_length=SHORT_TEXT)
     taken_at = forms.DateTimeField(widget=forms.DateTimeInput({"type": "datetime-local"}))
     after_photos = yes_or_no("Had the witness already seen any photo, here or elsewhere?")
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        own = {k: v for k, v in super().arguments.items() if k in self.base_fields}
-        return own | {"answers": self.scales}
 
 
 class FiltersForm(OperationForm):

@@ -10,6 +10,7 @@ from django.utils.functional import cached_property
 from accounts.models import DepartmentRecord, between
 from mugshots.models import Catalogue
 from retrieval.filters import SearchFilters
+from retrieval.particulars import Particulars
 from retrieval.results import Result
 from witnesses.events.sessions import Conditions
 from witnesses.limits import PARAGRAPH
@@ -46,7 +47,7 @@ class WitnessSession(DepartmentRecord):
     # False for a witness who had already seen photos, and for a study's test searches.
     trains = models.BooleanField()
     language = models.CharField(max_length=8, choices=settings.LANGUAGES)
-    # No ranking: whoever passes the filters, coded or not, newest bookings first.
+    # No ranking: whoever passes the filters, newest bookings first.
     by_filters = models.BooleanField()
     conditions = models.JSONField(null=True)
     hours_since_incident = models.PositiveIntegerField(null=True)
@@ -54,6 +55,8 @@ class WitnessSession(DepartmentRecord):
     paper = models.JSONField(null=True)
 
     statements = models.JSONField(default=list)
+    # Read in the statements: {"statement", "fact", "key", "value", "start", "end"}.
+    proposals = models.JSONField(default=list)
     instructions_version = models.PositiveSmallIntegerField(null=True)
     photos_seen = models.PositiveSmallIntegerField(default=0)
     outcome = models.CharField(max_length=16, choices=Outcome, blank=True)
@@ -101,6 +104,11 @@ class WitnessSession(DepartmentRecord):
     @property
     def is_lineup(self) -> bool:
         return self.kind == Kind.LINEUP
+
+    @property
+    def in_fixed_order(self) -> bool:
+        """A description alone is for choosing fillers, not for telling the gallery apart."""
+        return self.interview == "fixed" or self.kind == Kind.DESCRIPTION
 
     @property
     def lacks_conditions(self) -> bool:
@@ -163,8 +171,14 @@ class Search(DepartmentRecord):
 
     session = models.ForeignKey(WitnessSession, models.PROTECT, related_name="searches")
     number = models.PositiveSmallIntegerField()
-    # In the order asked: {"feature", "why", "enough", "answered", "value", "certain"}.
+    # In the order asked: {"feature", "why", "enough", "answered", "value", "certain"}, and
+    # "left" for one that was put with a count of those to come.
     questions = models.JSONField()
+    particulars = models.JSONField(default=dict)
+    # What was made of the session's proposals: {"decisions", "on_paper"}.
+    confirmation = models.JSONField(null=True)
+    # Groups of the catalogue. Null until the witness has been asked.
+    stood_out = models.JSONField(null=True)
     filters = models.JSONField(null=True)
     ranked = models.JSONField(null=True)
     model = models.CharField(max_length=32)
@@ -176,6 +190,10 @@ class Search(DepartmentRecord):
     @property
     def answers(self) -> dict[str, int]:
         return {q["feature"]: q["value"] for q in self.questions if q["value"]}
+
+    @property
+    def said(self) -> Particulars:
+        return Particulars(**self.particulars)
 
     @property
     def certain(self) -> list[str]:

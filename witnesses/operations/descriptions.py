@@ -1,6 +1,5 @@
 """The witness describes the person: in their own words first, then on the scales."""
 
-import random
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from uuid import UUID
@@ -12,25 +11,25 @@ from ledger.refusals import Conflict, Invalid, Stale
 from ledger.validation import check_fields
 from mugshots.queries import check_values
 from retrieval import searches
-from retrieval.core.interview import OPENING
 from witnesses import instructions
+from witnesses.core import interview
 from witnesses.events.sessions import (
     AnswersGiven,
     InstructionsAcknowledged,
     LanguageChosen,
-    QuestionAsked,
+    QuestionAskedWithProgress,
     StatementGiven,
 )
 from witnesses.limits import LONG_TEXT
 from witnesses.models import WitnessSession
+from witnesses.operations.opening import propose_from
 from witnesses.operations.session_guards import session_at
 from witnesses.operations.viewing import show_lineup_page
 from witnesses.queries.sessions import description_of
-from witnesses.terms import Kind, Stage, Why
+from witnesses.terms import Stage, Why
 
-# So that features outside the selected set keep earning unbiased evidence.
-RANDOM_EVERY = 7
-RANDOM_AFTER_SET = 3
+# The opening asks for sex, age, height and build.
+OPENING_FACTS = 4
 
 
 def checked_statement(text: str) -> str:
@@ -58,7 +57,11 @@ def give_statement(act: Act, *, text: str) -> UUID:
     text = checked_statement(text)
     if any(earlier["text"] == text for earlier in session.statements):
         raise Conflict(_("That is already in your description."))
-    return act.append(session.id, StatementGiven(text=text, addition=bool(session.statements)))
+    act.append(session.id, StatementGiven(text=text, addition=bool(session.statements)))
+    # Once photos are on view the answers are locked, and a lineup has none.
+    if session.stage != Stage.VIEWING and not session.is_lineup:
+        propose_from(act, session, text)
+    return session.id
 
 
 @operation(None)
@@ -119,27 +122,24 @@ def ask_next_question(act: Act, session: WitnessSession) -> bool:
     return question is not None
 
 
-def _choose(session: WitnessSession) -> QuestionAsked | None:
-    questions = session.search.questions
-    asked = {question["feature"] for question in questions}
-    left = [key for key in session.catalogue.in_use if key not in asked]
-    if not left:
-        return None
-    wanted = [key for key in left if key not in session.excluded] or left
-    outside = [key for key in wanted if key not in session.selected]
-    # A description alone is for choosing fillers, not for telling the gallery apart.
-    fixed = session.interview == "fixed" or session.kind == Kind.DESCRIPTION
-    opening = session.selected[: None if fixed else max(OPENING, len(session.pinned))]
-    beyond = len(asked.difference(opening))
-    enough = any(question["enough"] for question in questions)
-
-    if first := [key for key in opening if key in left]:
-        return QuestionAsked(feature=first[0], why=Why.FIXED, enough=False)
-    if outside and (beyond < RANDOM_AFTER_SET if fixed else (beyond + 1) % RANDOM_EVERY == 0):
-        feature = random.Random(session.seed + len(asked)).choice(outside)
-        return QuestionAsked(feature=feature, why=Why.RANDOM, enough=enough)
-    if fixed:
-        return QuestionAsked(feature=wanted[0], why=Why.FIXED, enough=True)
-    description = description_of(session, session.search)
-    feature, little = searches.next_question(description, wanted) or (wanted[0], True)
-    return QuestionAsked(feature=feature, why=Why.ADAPTIVE, enough=enough or little)
+def _choose(session: WitnessSession) -> QuestionAskedWithProgress | None:
+    search, catalogue = session.search, session.catalogue
+    plan = interview.Plan(
+        scales={catalogue.slots[key]: catalogue.entries[key] for key in catalogue.in_use},
+        selected=session.selected,
+        pinned=session.pinned,
+        excluded=session.excluded,
+        fixed=session.in_fixed_order,
+        seed=session.seed,
+        stood_out=search.stood_out or (),
+        facts=OPENING_FACTS if search.confirmation else 0,
+    )
+    turns = [
+        interview.Turn(q["feature"], q["why"], q["value"], q["enough"]) for q in search.questions
+    ]
+    choice = interview.choose(
+        plan, turns, lambda: searches.outlook(description_of(session, search))
+    )
+    return choice and QuestionAskedWithProgress(
+        feature=choice.feature, why=Why(choice.why), enough=choice.enough, left=choice.left
+    )

@@ -2,10 +2,10 @@
 
 import secrets
 from collections.abc import Iterator, Mapping
+from datetime import date
 from uuid import UUID
 
 from django.db.models import QuerySet
-from django.urls import reverse
 from django.utils.translation import gettext as _
 
 from accounts.acts import Act, operation
@@ -13,7 +13,9 @@ from accounts.roles import Right
 from ledger.models import Chain
 from ledger.refusals import Conflict, Invalid
 from mugshots.models import Photo
+from retrieval.particulars import Particulars
 from retrieval.queries import searchable
+from witnesses.events.opening import DescriptionConfirmed
 from witnesses.events.sessions import DrillStarted, TargetShown
 from witnesses.events.viewings import SearchRun, StudyDrillScored
 from witnesses.models import WitnessSession
@@ -27,7 +29,7 @@ from witnesses.terms import Stage
 MAX_DELAY_SECONDS = 3600
 ABSENT_EVERY = 4
 PROBES = 200
-_NO_TARGET = "There is no coded photo to use as a target."
+_NO_TARGET = "There is no photo to use as a target."
 
 
 @operation(Right.RUN_DRILLS)
@@ -55,12 +57,11 @@ def start_drill(
 
 def drill_obstacles(act: Act) -> Iterator[Obstacle]:
     if not _targets(act).exists():
-        uncoded = f"{reverse('admin:mugshots_photo_changelist')}?coded=no"
-        yield Obstacle(_NO_TARGET, {"See the uncoded photos": uncoded})
+        yield Obstacle(_NO_TARGET)
 
 
 def _targets(act: Act) -> QuerySet[Photo]:
-    return searchable(act.department).exclude(matrix_row__codings=[]).exclude(shown_sha256="")
+    return searchable(act.department).exclude(shown_sha256="")
 
 
 @operation(None)
@@ -72,10 +73,18 @@ def show_target(act: Act) -> UUID:
 
 
 def run_study_search(
-    act: Act, *, name: str, photo: UUID, answers: Mapping[str, int | None], trains: bool
+    act: Act,
+    *,
+    name: str,
+    photo: UUID,
+    answers: Mapping[str, int | None],
+    trains: bool,
+    particulars: Particulars | None = None,
+    incident: date | None = None,
 ) -> float | None:
     """Run one row of a study as a drill, through a worker, and return the target's rank."""
-    session = act.find(WitnessSession, _start_study_drill(act, name, photo, answers, trains))
+    drill = _start_study_drill(act, name, photo, answers, trains, particulars, incident)
+    session = act.find(WitnessSession, drill)
     witness = as_witness(act, session)
     answered = session_at(witness, Stage.QUESTIONS)
     search = rank_answers(answered, patient=True)
@@ -85,14 +94,27 @@ def run_study_search(
 
 @operation(Right.RUN_DRILLS)
 def _start_study_drill(
-    act: Act, name: str, photo: UUID, answers: Mapping[str, int | None], trains: bool
+    act: Act,
+    name: str,
+    photo: UUID,
+    answers: Mapping[str, int | None],
+    trains: bool,
+    particulars: Particulars | None,
+    incident: date | None,
 ) -> UUID:
     target = act.find(Photo, photo)
     # A study that is run twice must not count twice as evidence.
     earlier = WitnessSession.objects.filter(department=act.department, study_search=name)
     counted = earlier.exclude(study_search="").filter(trains=True, stage=Stage.FINISHED).exists()
-    drill = _start(act, target, trains=trains and not counted, study_search=name)
-    return give_answers(as_witness(act, act.find(WitnessSession, drill)), answers=answers)
+    drill = _start(act, target, trains=trains and not counted, study_search=name, incident=incident)
+    witness = as_witness(act, act.find(WitnessSession, drill))
+    if particulars:
+        # Nothing is derived from them, since a study gives its own answer on every scale.
+        said = DescriptionConfirmed(
+            decisions=(), answers={}, particulars=particulars.checked(), derived={}, on_paper=False
+        )
+        witness.append(drill, said)
+    return give_answers(witness, answers=answers)
 
 
 @operation(None)
@@ -118,9 +140,10 @@ def _start(
     delay_seconds: int = 0,
     study_search: str = "",
     absent: bool = False,
+    incident: date | None = None,
 ) -> UUID:
     # With the incident on the photo's own date, it is this photo that the search will show.
-    incident = target.taken_on or target.booking.booked_on or act.today
+    incident = incident or target.taken_on or target.booking.booked_on or act.today
     return act.create(
         DrillStarted(
             target=target.booking.offender_id,

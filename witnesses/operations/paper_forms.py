@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from datetime import datetime, time, timedelta
+from typing import Any
 from uuid import UUID
 
 from accounts.acts import Act, operation
@@ -23,10 +24,12 @@ from witnesses.events.viewings import ConfidenceStated, PageAnswered
 from witnesses.limits import checked_text
 from witnesses.models import Lineup, WitnessSession
 from witnesses.operations.descriptions import checked_statement
+from witnesses.operations.opening import confirmation, propose_from
 from witnesses.operations.picks import check_answer
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.obstacles import Obstacle, about_session, refuse
+from witnesses.queries.opening import read_unsaved
 from witnesses.terms import Choice, Kind, Stage, Then, Verdict, Why
 
 # A form is timed to the minute, by a clock that may be a little behind the server's.
@@ -110,8 +113,12 @@ def record_paper_description(
     taken_at: datetime,
     taken_by: str,
     after_photos: bool,
+    confirmed: Mapping[str, Any] | None = None,
 ) -> UUID:
-    """In a viewing, the witness goes on from the instructions and can check the answers."""
+    """In a viewing, the witness goes on from the instructions and can check the answers.
+
+    `confirmed` is what the officer made of the proposals: their `answers` and `particulars`.
+    """
     row = staff_session(act, session)
     refuse(paper_description_obstacles(row))
     if not datetime.combine(row.incident, time(), act.department.zone) <= taken_at <= act.at:
@@ -121,8 +128,17 @@ def record_paper_description(
         taken_at=taken_at, taken_by=checked_text(taken_by, "taken_by"), after_photos=after_photos
     )
     act.append(session, paper)
-    act.append(session, StatementGiven(text=checked_statement(text), addition=False))
-    if answers:
+    text = checked_statement(text)
+    act.append(session, StatementGiven(text=text, addition=False))
+    if confirmed or (row.kind == Kind.VIEWING and not answers):
+        propose_from(act, row, text)
+    if confirmed:
+        proposals = [] if row.by_filters else read_unsaved(row.catalogue, text)
+        # All in one event, so that the witness is shown them all on one screen.
+        levels = {key: value for key, value in answers.items() if value} | confirmed["answers"]
+        said = confirmed["particulars"]
+        act.append(session, confirmation(row, proposals, levels, said, on_paper=True))
+    elif answers:
         given = AnswersGiven(answers=dict(answers), certain=(), changed=(), unasked=Why.VOLUNTEERED)
         act.append(session, given)
     if row.kind == Kind.DESCRIPTION:

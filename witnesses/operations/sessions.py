@@ -46,17 +46,13 @@ def start_session(
     kind: Kind = Kind.VIEWING,
     by_filters: bool = False,
 ) -> UUID:
-    """A viewing, or a description alone. While nothing is coded, a viewing is by filters.
+    """A viewing, or a description alone.
 
     The conditions may follow later, but before the witness is let in.
     """
     act.require(Right.WORK_CASES)
-    incident = find(act, Witness, witness).case.occurred_on
     if kind not in (Kind.VIEWING, Kind.DESCRIPTION):
         raise Invalid("Lineups and drills are started on their own.", field="kind")
-    if kind == Kind.VIEWING:
-        covered = searches.coverage(Description(current_catalogue(act.department.id), incident))
-        by_filters = by_filters or not covered.remaining
     by_filters = by_filters and kind == Kind.VIEWING
     return _start_session(act, witness, conditions, perpetrator, kind, by_filters)
 

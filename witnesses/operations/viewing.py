@@ -39,7 +39,7 @@ def _complete_description(act: Act) -> UUID:
 def rank_answers(session: WitnessSession, *, patient: bool = False) -> SearchRun:
     """Ranking holds no lock, so append the result only at the session's own version."""
     description = queries.description_of(session, session.search)
-    if not (description.answers or session.by_filters):
+    if not (description.answers or description.particulars or session.by_filters):
         raise Invalid(_("Answer at least one question before you look at photos."))
     count = session.page_size if session.study_search else session.photos_left
     result = searches.rank(description, count=count, target=session.target, patient=patient)

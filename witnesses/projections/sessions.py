@@ -21,7 +21,7 @@ from witnesses.events.viewings import (
     StudyDrillScored,
 )
 from witnesses.models import Page, Search, Showing, Witness, WitnessSession, hot_path
-from witnesses.terms import Finding, Kind, Outcome, Stage, Verdict
+from witnesses.terms import Finding, Kind, Outcome, Stage, Verdict, Why
 
 
 @projects(events.SessionStarted)
@@ -85,10 +85,11 @@ def instructions_acknowledged(record: Record[events.InstructionsAcknowledged]) -
     _session(record).update(instructions_version=record.event.version, stage=Stage.QUESTIONS)
 
 
-@projects(events.QuestionAsked)
+@projects(events.QuestionAsked, events.QuestionAskedWithProgress)
 def question_asked(record: Record[events.QuestionAsked]) -> None:
     search, event = hot_path.latest_search(record.stream), record.event
-    search.questions.append(_question(event.feature, event.why, event.enough))
+    progress = event.model_dump(include={"left"})
+    search.questions.append(_question(event.feature, event.why, event.enough) | progress)
     hot_path.update_search(search.id, questions=search.questions)
 
 
@@ -98,6 +99,8 @@ def answers_given(record: Record[events.AnswersGiven]) -> None:
     questions = {question["feature"]: question for question in search.questions}
     for key, value in event.answers.items():
         question = questions.setdefault(key, _question(key, event.unasked, False))
+        if question["why"] == Why.DERIVED:
+            question["why"] = event.unasked
         question.update(answered=True, value=value, certain=key in event.certain)
     search.questions = list(questions.values())
     hot_path.update_search(search.id, questions=search.questions)
@@ -162,7 +165,14 @@ def page_reopened(record: Record[PageReopened]) -> None:
 @projects(RevisionStarted)
 def revision_started(record: Record[RevisionStarted]) -> None:
     earlier = hot_path.latest_search(record.stream)
-    _new_search(record, earlier.number + 1, [q for q in earlier.questions if q["answered"]])
+    _new_search(
+        record,
+        earlier.number + 1,
+        questions=[q for q in earlier.questions if q["answered"]],
+        particulars=earlier.particulars,
+        confirmation=earlier.confirmation,
+        stood_out=earlier.stood_out,
+    )
     _session(record).update(stage=Stage.QUESTIONS)
 
 
@@ -213,15 +223,15 @@ def _start(record: Record[Any], **columns: Any) -> None:
     terms = dict(record.event.terms)
     WitnessSession.objects.create(**WitnessSession.origin(record), **terms, **columns)
     if columns["kind"] != Kind.LINEUP:
-        _new_search(record, 1, [])
+        _new_search(record, 1, questions=[])
 
 
-def _new_search(record: Record[Any], number: int, questions: list[dict[str, Any]]) -> None:
+def _new_search(record: Record[Any], number: int, **columns: Any) -> None:
     Search.objects.create(
         **Search.origin(record) | {"id": uuid5(record.stream, f"search {number}")},
         session_id=record.stream,
         number=number,
-        questions=questions,
+        **columns,
     )
 
 

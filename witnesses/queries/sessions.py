@@ -89,6 +89,7 @@ def description_of(session: WitnessSession, search: Search) -> Description:
         seen=already_seen(session),
         seed=session.seed + search.number,
         by_filters=session.by_filters,
+        particulars=search.said,
     )
 
 

@@ -16,6 +16,7 @@ from ledger.models import Envelope
 from ledger.queries import history
 from ledger.registry import Event, Record
 from witnesses.events.adjudications import Adjudicated
+from witnesses.events.opening import DescriptionConfirmed, PartsChosen, StatementRead
 from witnesses.events.sessions import (
     AnswersGiven,
     CodeIssued,
@@ -44,6 +45,7 @@ DETAIL = [
         *(QuestionAsked, AnswersGiven, PageShown, PageAnswered),
         *(CodeIssued, WitnessAdmitted, ConditionsRecorded),
         *(MarksChanged, PageReopened),
+        *(StatementRead, DescriptionConfirmed, PartsChosen),
     )
 ]
 

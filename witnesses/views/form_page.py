@@ -15,7 +15,7 @@ from witnesses.queries.obstacles import Obstacle
 def form_page(
     request: HttpRequest,
     form: OperationForm,
-    run: Callable[[], UUID],
+    run: Callable[[], UUID | None],
     *,
     title: str,
     button: str = "Save",

@@ -12,6 +12,7 @@ from accounts.acts import Act
 from accounts.roles import Right
 from ledger.refusals import Conflict
 from mugshots.views import image_response
+from retrieval import explanations
 from web.requests import needs, posted
 from witnesses.forms.adjudications import AdjudicationForm
 from witnesses.models import Page, Search, Showing, WitnessSession
@@ -21,6 +22,7 @@ from witnesses.queries import leads, session_wording, timeline
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.faces import Face, faces, faces_shown, image_of, suspect_person
 from witnesses.queries.obstacles import refuse
+from witnesses.queries.proposal_wording import opening_facts, proposal_rows
 from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
 from witnesses.terms import Waiver
@@ -41,7 +43,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "lineup": session.lineup if session.is_lineup else None,
         "suspect_photo": session.lineup.members[0].photo if session.is_lineup else None,
         "conditions": session_wording.conditions_in_words(session),
-        "searches": [{"search": each, "answers": _answers(session, each)} for each in searches],
+        "searches": [_search(session, each) for each in searches],
         "first": searches[0] if searches else None,
         "may_filter": may_filter,
         "blocked": may_filter
@@ -50,6 +52,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "outcome": session_wording.outcome(session),
         "result": session_wording.seen_and_answered(session, _when) if session.is_closed else [],
         "coverage": coverage,
+        "sources": result and not session.by_filters and explanations.sources(result),
         "leads": leads.leads_of(session),
         "pages": [_page(page) for page in pages_shown(session)],
         "finding": session_wording.finding(session),
@@ -70,9 +73,16 @@ def _when(moment: datetime) -> str:
     return formats.date_format(timezone.localtime(moment), "DATETIME_FORMAT")
 
 
-def _answers(session: WitnessSession, search: Search) -> list[dict[str, Any]]:
+def _search(session: WitnessSession, search: Search) -> dict[str, Any]:
     entries = session.catalogue.entries
-    return [q | {"feature": entries[q["feature"]]} for q in search.questions if q["answered"]]
+    answers = [
+        q
+        | {"feature": entry, "words": q["value"] and entry.points and entry.points[q["value"] - 1]}
+        for q in search.questions
+        if q["answered"] and (entry := entries[q["feature"]])
+    ]
+    proposals = proposal_rows(session, search)
+    return {"answers": answers, "proposals": proposals, "facts": opening_facts(search)}
 
 
 @needs(Right.WORK_CASES)

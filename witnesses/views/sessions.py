@@ -14,7 +14,7 @@ from web.forms import ReasonForm
 from web.requests import needs, posted
 from witnesses.forms import sessions as forms
 from witnesses.models import Witness
-from witnesses.operations import paper_forms, sessions, start_obstacles
+from witnesses.operations import sessions, start_obstacles
 from witnesses.queries.access import find, staff_session
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Kind
@@ -76,25 +76,6 @@ def record_conditions(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         back=session,
         obstacles=sessions.conditions_obstacles(session),
         template="witnesses/conditions.html",
-    )
-
-
-@needs(Right.WORK_CASES)
-def paper_description(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    session = staff_session(act, id)
-    features = [session.catalogue.entries[key] for key in session.catalogue.in_use]
-    form = forms.PaperDescriptionForm(posted(request), features=features)
-    return form_page(
-        request,
-        form,
-        lambda: paper_forms.record_paper_description(act, session=id, **form.arguments),
-        title="Enter a description taken on paper",
-        button="Record the description",
-        lead="Copy the witness’s words exactly, and fill in only the features that they described. "
-        "The record will say that this came from paper.",
-        back=session,
-        obstacles=paper_forms.paper_description_obstacles(session),
-        template="witnesses/scales.html",
     )
 
 

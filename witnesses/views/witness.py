@@ -92,22 +92,22 @@ def as_witness(view: View) -> View:
 @require_GET
 @as_witness
 def step(request: HttpRequest, act: Act, number: int | None = None) -> HttpResponse:
-    return show(request, steps.current_step(act), number=number)
+    return show(request, steps.page_step(act), number=number)
 
 
 @require_GET
 @as_witness
 def review(request: HttpRequest, act: Act) -> HttpResponse:
-    return show(request, steps.current_step(act), reviewing=True)
+    return show(request, steps.page_step(act), reviewing=True)
 
 
 @require_GET
 @as_witness
 def look_closer(request: HttpRequest, act: Act) -> HttpResponse:
     """One photo, large. Only here can it be picked."""
-    current = steps.current_step(act)
+    current = steps.page_step(act)
     if request.GET.get("number") != str(current.page):
-        return redirect(_address_of(current))
+        return redirect(address_of(current))
     return show(request, current)
 
 
@@ -148,18 +148,20 @@ def do(request: HttpRequest, act: Act, action: str) -> HttpResponse:
     session = form.carry_out(lambda: run(act, **form.arguments))
     act.idempotency = None
     if session is None:
-        return show(request, steps.current_step(act), refused=form)
+        return show(request, steps.page_step(act), refused=form)
     if request.headers.get("Prefer") == "return=minimal":
         return HttpResponse(status=204)
     if action == "answer" and (number := request.POST.get("next", "")).isdecimal():
         return _on_to_question(request, act, int(number[:4]))
     if (onward := request.POST.get("to", "")).startswith(reverse("witness-step", args=[session])):
         return redirect(onward)
-    return redirect(_address_of(steps.current_step(act)))
+    return redirect(address_of(steps.page_step(act)))
 
 
-def _address_of(current: Step) -> str:
+def address_of(current: Step) -> str:
     """A question has an address of its own, for the browser's Back to return to."""
+    if current.opening:
+        return reverse(f"witness-{current.opening}", args=[current.session])
     if number := current.question_number:
         return reverse("witness-question", args=[current.session, number])
     return reverse("witness-step", args=[current.session])
@@ -170,6 +172,6 @@ def _on_to_question(request: HttpRequest, act: Act, number: int) -> HttpResponse
     address = reverse("witness-question", args=[act.witness_session, number])
     if request.headers.get("Prefer") != "return=representation":
         return redirect(address)
-    response = show(request, steps.current_step(act), number=number)
+    response = show(request, steps.page_step(act), number=number)
     response["Content-Location"] = address
     return response

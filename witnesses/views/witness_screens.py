@@ -1,5 +1,6 @@
 """Which screen a witness's step is drawn on, and what it says of a refusal."""
 
+from collections.abc import Mapping
 from typing import Any
 
 from django.http import HttpRequest, HttpResponse
@@ -8,8 +9,9 @@ from django.utils.translation import gettext
 
 from web.forms import OperationForm
 from witnesses.forms import witness as forms
+from witnesses.forms.opening import ConfirmForm, PartsForm, particulars_in_words
 from witnesses.steps import Step
-from witnesses.terms import Then
+from witnesses.terms import Opening, Then
 
 _FORMS = {
     "statement": forms.StatementForm,
@@ -24,10 +26,13 @@ def show(
     *,
     number: int | None = None,
     reviewing: bool = False,
+    opening: Opening | None = None,
     refused: OperationForm | None = None,
 ) -> HttpResponse:
     template = current.kind
     context: dict[str, Any] = {"step": current, "similar": current.similar}
+    if which := _opening_screen(current, opening):
+        return _show_opening(request, current, which, refused)
     if current.kind == "questions":
         template = _question_page(current, number, reviewing, context)
     elif request.GET.get("number") == str(current.page):
@@ -46,6 +51,37 @@ def show(
         if refused:
             _explain(request, current, refused, context)
     return render(request, f"witness/{template}.html", context, status=400 if refused else 200)
+
+
+def _opening_screen(current: Step, asked: Opening | None) -> Opening | None:
+    """The one that is due, or else one that the witness has come back to."""
+    if current.kind != "questions" or current.by_filters:
+        return None
+    if current.opening == Opening.CONFIRM or (asked == Opening.STOOD_OUT and not current.parts):
+        return current.opening
+    return asked or current.opening
+
+
+def opening_form(current: Step, which: Opening, data: Mapping[str, Any] | None) -> OperationForm:
+    if which == Opening.STOOD_OUT:
+        return PartsForm(data, offered=[part.key for part in current.parts])
+    return ConfirmForm(
+        data,
+        proposals=current.proposals,
+        questions=current.opening_questions,
+        said=current.particulars,
+    )
+
+
+def _show_opening(
+    request: HttpRequest, current: Step, which: Opening, refused: OperationForm | None
+) -> HttpResponse:
+    context: dict[str, Any] = {"step": current, "form": opening_form(current, which, None)}
+    if isinstance(refused, ConfirmForm) and not refused.non_field_errors():
+        context |= {"form": refused, "problems": [gettext("Please check what is marked below.")]}
+    elif refused:
+        _explain(request, current, refused, context)
+    return render(request, f"witness/{which}.html", context, status=400 if refused else 200)
 
 
 def typed_in(request: HttpRequest) -> str:
@@ -73,13 +109,14 @@ def _question_page(
     if not (number and number <= len(questions)):
         number = current.question_number
     if reviewing or number is None:
+        context["particulars"] = particulars_in_words(current.particulars)
         return "review"
-    # An adaptive interview has no fixed length, so the bar fills only when enough has been said.
-    progress = (
-        100 if current.enough else min(90, 100 * (number - 1) // (current.expected_questions or 1))
-    )
+    expected = max(number, current.expected_questions or 0)
     context.update(
-        number=number, progress=progress, question=questions[number - 1], levels=range(1, 6)
+        number=number,
+        question=questions[number - 1],
+        progress=100 if current.enough else 100 * (number - 1) // expected,
+        more=0 if current.enough else expected - number,
     )
     return "question"
 
