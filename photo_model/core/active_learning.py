@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from photo_model.core.regression import standardised
+from photo_model.core.axes import standardised
 
 # The choice is made among this many uncoded photos at a time.
 POOL = 2_000

@@ -1,34 +1,33 @@
-"""Fitting a department's codings on the embeddings of its photos, by ridge regression.
+"""From a catalogue's phrases and a department's codings, if any, to predictions for every photo.
 
-N is the number of photos, D the length of an embedding and F the number of features. The work is
-in D × D matrices, so it grows in step with N.
+N is the number of photos, D the length of an embedding and F the number of features.
 """
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import softmax
 from scipy.stats import chi2
 
 from analytics.core.evidence import Evidence, full_descriptions
 from analytics.core.fitting.predictions import Calibration
 from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.shrinkage import ratio
-from analytics.core.promotion import MIN_TARGETS
-from analytics.core.rows import of_photos, usable
+from analytics.core.rows import fixed_sample, of_photos, usable
 from mugshots.core.scale import BLANK
+from photo_model.core.axes import standardised, tilted_basis
+from photo_model.core.gaussian_process import fit_correction
+from photo_model.core.phrases import Phrases
 from retrieval.core.encoding import pool
 from retrieval.core.matrix import from_code, to_code
 from retrieval.core.records import Codings
 
-LEAST_PHOTOS = MIN_TARGETS
+# A fit uses at most so many coded photos, and so many more that stand for the whole gallery.
 MOST_PHOTOS = 20_000
-# Ridge penalties, as the noise in a coding over the variance that an embedding explains.
-_PENALTIES = np.geomspace(0.03, 3000, 21)
-# Above 1, the prior favours the directions in which photos differ most.
-_TILT = 1.25
+BACKGROUND = 2_000
+# Phrases that are worth fewer scale points than this for each standard deviation see nothing.
+_LEAST_SLOPE = 0.15
 # The share of a coding's error that more codings of the same photo would remove.
 _CODER_NOISE = 0.75
 # Features are fitted together if each was coded on this share of the same photos.
@@ -65,119 +64,70 @@ class Fit:
     agreement: Calibration
 
 
-def fit_regression(embeddings: NDArray[np.float16], codings: Codings) -> Fit:
-    """Every photo has a coding, and is of a different person. Features may be left BLANK."""
-    count, features = len(embeddings), codings.values.shape[1]
+def fit_regression(embeddings: NDArray[np.float16], codings: Codings, phrases: Phrases) -> Fit:
+    """Any of the photos may have codings, but no two coded photos are of one person.
+
+    The model sees a feature if its phrases do, as far as codings bear them out, or if held-out
+    codings follow its predictions by more than chance.
+    """
     no_searches = full_descriptions(codings.photo[:0], codings.values[:0])
     raters = fit_raters(codings, no_searches)
-    level, weight = pool(codings.photo, *raters.correct(codings), count)
-    coded, seen = level.astype(np.float64), weight > 0
+    coded, weight = pool(codings.photo, *raters.correct(codings), len(embeddings))
+    seen = weight > 0
     x, centre, scale = standardised(embeddings)
+    typical = fixed_sample(len(x), 2 * BACKGROUND)
+    scoring, slope = phrases.read(embeddings[typical], x[typical])
+    z, weights, intercept = x @ scoring, scoring * slope, phrases.level.copy()
+    held_out = intercept + slope * z
 
-    weights, intercept = np.zeros((x.shape[1], features)), np.zeros(features)
-    held_out = np.zeros((count, features))
+    basis = tilted_basis(x[typical]) if seen.any() else scoring[:, :0]
     for group in _groups(seen):
         rows = seen[:, group].any(axis=1)
-        y, known = coded[np.ix_(rows, group)], seen[np.ix_(rows, group)]
-        y = np.where(known, y, (y * known).sum(axis=0) / known.sum(axis=0))
-        trust = 1 / (1 - _CODER_NOISE + _CODER_NOISE / weight[np.ix_(rows, group)].max(axis=1))
-        weights[:, group], intercept[group], left_out = _ridge(x[rows], y, known, trust)
-        held_out[:, group] = x @ weights[:, group] + intercept[group]
-        held_out[np.ix_(rows, group)] = left_out
+        cells = np.ix_(rows, group)
+        expected, known = held_out[cells], seen[cells]
+        gaps = coded[cells] - expected
+        gaps = np.where(known, gaps, (gaps * known).sum(axis=0) / known.sum(axis=0))
+        trust = 1 / (1 - _CODER_NOISE + _CODER_NOISE / weight[cells].max(axis=1))
+        correction = fit_correction(x[rows] @ basis, z[cells], gaps, trust)
+        intercept[group] += correction.shift
+        slope[group] += correction.steepening
+        weights[:, group] = scoring[:, group] * slope[group] + basis @ correction.weights
+        held_out[:, group] = intercept[group] + x @ weights[:, group]
+        held_out[cells] = expected + gaps - correction.errors
 
     found = Calibration.of(held_out, coded, seen)
-    visible = found.earned > 0
+    visible = ((slope >= _LEAST_SLOPE) | found.beyond_chance) & (found.earned > 0) & ~phrases.off
     weights /= scale[:, None]
     regression = Regression(
         weights=weights.astype(np.float32),
         intercept=(intercept - centre @ weights).astype(np.float32),
         error=(np.maximum(found.error, 1 / 12) * visible).astype(np.float32),
     )
-    return Fit(regression, to_code(held_out) * visible, found)
+    agreement = replace(found, earned=found.earned * visible)
+    return Fit(regression, to_code(held_out) * visible, agreement)
 
 
-def training_rows(evidence: Evidence, pictured: Iterable[int]) -> NDArray[np.int64]:
-    """The rows of a study's photos that a fit would use, given those that have an image."""
-    taught = np.intersect1d(usable(evidence).codings.photo, list(pictured))[-MOST_PHOTOS:]
-    if len(taught) < LEAST_PHOTOS:
-        raise ValueError(
-            f"The photo model needs {LEAST_PHOTOS} coded photos with a file in photos/, "
-            f"and this study has {len(taught)}."
-        )
-    return taught
-
-
-def predict_gallery(evidence: Evidence, embeddings: Embeddings) -> tuple[NDArray[np.uint8], Fit]:
+def predict_gallery(
+    evidence: Evidence, embeddings: Embeddings, phrases: Phrases
+) -> tuple[NDArray[np.uint8], Fit]:
     """Codes for a study's photos, shape (P, F), none of them fitted on the photo's own coding."""
-    codings, taught = evidence.codings, training_rows(evidence, embeddings)
-    fit = fit_regression(np.array([embeddings[row] for row in taught]), of_photos(codings, taught))
+    pictured = np.array(sorted(embeddings))
+    taught = np.intersect1d(usable(evidence).codings.photo, pictured)[-MOST_PHOTOS:]
+    rows = np.union1d(taught, pictured[fixed_sample(len(pictured), BACKGROUND)])
+    vectors = np.array([embeddings[row] for row in rows])
+    fit = fit_regression(vectors, of_photos(evidence.codings, rows), phrases)
     predicted = np.zeros((len(evidence.photos.key), evidence.features), dtype=np.uint8)
     predicted[list(embeddings)] = fit.regression.predict(np.array(list(embeddings.values())))
-    predicted[taught] = fit.held_out
+    predicted[rows] = fit.held_out
     return predicted, fit
-
-
-def standardised(embeddings: NDArray[np.float16]) -> tuple[NDArray[np.float64], ...]:
-    """With a mean of 0 and a mean squared length of 1, and the centre and scale that gave it."""
-    x = embeddings.astype(np.float64)
-    centre, variance = x.mean(axis=0), x.var(axis=0)
-    # The floor keeps a number that hardly varies from being blown up into noise.
-    scale = np.sqrt((variance + 0.1 * variance.mean() + 1e-12) * x.shape[1] / 1.1)
-    x -= centre
-    x /= scale
-    return x, centre, scale
 
 
 def _groups(seen: NDArray[np.bool_]) -> Iterator[NDArray[np.int64]]:
     """Features that were coded on much the same photos, such as those of a first pass."""
     count = seen.sum(axis=0)
-    waiting = np.flatnonzero(count >= LEAST_PHOTOS)
+    waiting = np.flatnonzero(count)
     while len(waiting):
         leader = seen[:, waiting[count[waiting].argmax()]]
         alike = seen[leader][:, waiting].sum(axis=0) >= _OVERLAP * leader.sum()
         yield waiting[alike]
         waiting = waiting[~alike]
-
-
-def _ridge(
-    x: NDArray[np.float64],
-    y: NDArray[np.float64],
-    known: NDArray[np.bool_],
-    trust: NDArray[np.floating],
-) -> tuple[NDArray[np.float64], ...]:
-    """Weights (D, F), intercepts (F,) and leave-one-out predictions (N, F).
-
-    Weighted ridge regression, w = (XᵀTX + λ prior⁻¹)⁻¹ XᵀTy with T = diag(trust).
-    With H the hat matrix, a photo's error when left out is its residual over 1 - H[i, i]. Each
-    feature averages over the penalties, by how well they predict photos that were left out.
-    """
-    share = trust / trust.sum()
-    x_mean, y_mean, root = share @ x, share @ y, np.sqrt(trust)[:, None]
-    x, target = (x - x_mean) * root, (y - y_mean) * root
-    size, axes = _principal_axes(x)
-    scores = x @ axes
-    prior = size**_TILT * size.sum() / max((size**_TILT).sum(), 1e-12)
-    inverse = prior / (prior + _PENALTIES[:, None]) / size
-    free = 1 - share - inverse @ (scores**2).T
-    pull = scores.T @ target
-    errors = np.array(
-        [
-            (target - scores @ (each[:, None] * pull)) / left[:, None]
-            for each, left in zip(inverse, free, strict=True)
-        ],
-        dtype=np.float32,
-    )
-    loss = (errors**2 * known).sum(axis=1) + 1e-9
-    belief = softmax(-(loss / loss.min(axis=0) - 1) * known.sum(axis=0) / 4, axis=0)
-    weights = axes @ (inverse.T @ belief * pull)
-    return weights, y_mean - x_mean @ weights, y - np.einsum("pnf,pf->nf", errors, belief) / root
-
-
-def _principal_axes(x: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The sums of squares along the K axes on which the rows differ, and the axes, (D, K)."""
-    if len(x) < x.shape[1] / 2:
-        _, singular, rows = np.linalg.svd(x, full_matrices=False)
-        size, axes = singular**2, rows.T
-    else:
-        size, axes = np.linalg.eigh(x.T @ x)
-    return size[size > 1e-8], axes[:, size > 1e-8]

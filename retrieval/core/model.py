@@ -11,13 +11,13 @@ from mugshots.core.scale import BLANK, HIGHEST, LOWEST, MAX_FEATURES
 from retrieval.core.encoding import batches, pool
 from retrieval.core.learned import Curves, Learned
 from retrieval.core.matrix import CODES, STEPS, code_position, from_code, to_code
-from retrieval.core.predictions import Blend, PredictionWeights
+from retrieval.core.predictions import Blend, CodingTrust, PredictionWeights
 from retrieval.core.records import Codings
 from retrieval.core.scan import SHIFT, WIDEST_GAP, cost_table
 from retrieval.core.serialization import FORMAT, flatten, from_format_1, revive
 
 Kind = Literal["euclidean", "matches", "learned"]
-_PARTS = {"learned": Learned, "predictions": PredictionWeights, "blend": Blend}
+_PARTS = {"learned": Learned, "predictions": PredictionWeights, "blend": Blend, "trust": CodingTrust}
 # Steps of the scan's widest gap that are left free for the rounding of scale and offset.
 _ROUNDING_MARGIN = 5
 
@@ -29,9 +29,10 @@ class Model:
     kind: Kind
     features: int
     learned: Learned | None = None
-    # With these, any ranker reaches uncoded photos. A blend lets predictions move coded ones too.
+    # With these, any ranker reaches uncoded photos. The next two let predictions move coded ones.
     predictions: PredictionWeights | None = None
     blend: Blend | None = None
+    trust: CodingTrust | None = None
 
     def __post_init__(self) -> None:
         if self.kind not in get_args(Kind) or (self.kind == "learned") != bool(self.learned):
@@ -99,7 +100,8 @@ class Model:
         self, codings: Codings, predicted: NDArray[np.uint8] | None
     ) -> dict[int, float]:
         """Those of one photo's predictions that count, by feature. `predicted` has shape (1, F)."""
-        if predicted is None or not self.predictions or (codings.values.any() and not self.blend):
+        ignored = codings.values.any() and not (self.blend or self.trust)
+        if predicted is None or not self.predictions or ignored:
             return {}
         features = np.flatnonzero(self.predictions.seen(predicted)[0])
         return dict(zip(features.tolist(), from_code(predicted[0, features]).tolist(), strict=True))
@@ -117,19 +119,33 @@ class Model:
     ) -> NDArray[np.uint8]:
         photos = len(predicted)
         seen, deviation = weights.seen(predicted), weights.deviation(predicted)
-        if self.blend:
-            parts = self.blend.coding_model.decompose(codings, photos, deviation)
-            codes = to_code(self.blend.answer_model.expected(parts)) * (seen | (parts.count > 0))
+        if regressions := self.blend or (self.learned if self.trust else None):
+            parts = regressions.coding_model.decompose(codings, photos, deviation)
+            codes = to_code(regressions.answer_model.expected(parts))
+            codes *= seen | self._counted(parts.count)
             unaided = ~seen.any(axis=1)
             if unaided.any():
                 codes[unaided] = self._from_codings(codings, photos)[unaided]
             return codes
+        if self.trust:
+            coded, count = pool(codings.photo, codings.values, codings.values != BLANK, photos)
+            value = weights.centre.astype(np.float32) + deviation
+            value += self.trust.share(seen, count) * (coded - value)
+            return to_code(value) * (seen | self._counted(count))
         codes = self._from_codings(codings, photos)
         if self.learned:
             value = self.learned.answer_model.mean + self.learned.answer_model.slope * deviation
         else:
             value = weights.centre + deviation
         return np.where(codes.any(axis=1, keepdims=True), codes, to_code(value) * seen)
+
+    def _counted(self, count: NDArray[np.floating]) -> NDArray[np.bool_]:
+        """Where a photo gets a value for being coded, given how many codings saw each feature.
+
+        A blank costs a coded photo more than it does an uncoded one. Were the rest of a partial
+        coding left blank, a quick first pass would bury the photo.
+        """
+        return count.any(axis=1, keepdims=True) if self.trust else count > 0
 
     @cached_property
     def curves(self) -> Curves:

@@ -43,6 +43,26 @@ class PredictionWeights:
 
 
 @dataclass(frozen=True)
+class CodingTrust:
+    """The share of one coding's surprise that is true of the face, and not the coder's noise.
+
+    Both have shape (F,). A ranker stored without it lets no prediction move a coded photo, unless
+    it has a blend.
+    """
+
+    beside: NDArray[np.float64]  # of its gap from a prediction
+    alone: NDArray[np.float64]  # of its gap from the gallery's mean
+
+    def share(self, predicted: NDArray[np.bool_], count: NDArray[np.floating]) -> NDArray:
+        """For the mean of `count` codings, by the Spearman-Brown formula. All are (P, F)."""
+        one = np.where(predicted, self.beside.astype(np.float32), self.alone.astype(np.float32))
+        return np.asarray(count * one / (1 + (count - 1) * one))
+
+    def widened(self, added: int) -> "CodingTrust":
+        return CodingTrust(*(np.pad(each, (0, added), "median") for each in vars(self).values()))
+
+
+@dataclass(frozen=True)
 class Blend:
     """Stands in for a learned ranker's two regressions on a photo that has a prediction."""
 

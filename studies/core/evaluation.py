@@ -1,7 +1,7 @@
 """Scoring the rankers on a study, by the code that the nightly run and live searches use."""
 
 from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -10,16 +10,25 @@ from numpy.typing import NDArray
 from analytics.core.evidence import Evidence, Searches
 from analytics.core.fitting import refit
 from analytics.core.fitting.holdout import gallery_of, query_of
-from analytics.core.fitting.predictions import extend_to_uncoded
+from analytics.core.fitting.predictions import with_photo_model
 from analytics.core.rows import usable
 from analytics.core.score import score
 from analytics.core.selection import DEFAULT_K, score_methods, select_by_model
 from analytics.core.studies.study import Study
+from photo_model.core.phrases import EmbedTexts, Phrases
 from photo_model.core.regression import Embeddings, predict_gallery
 from retrieval.core.gallery import Gallery
 from retrieval.core.interview import OPENING
 from retrieval.core.model import Model
 from retrieval.core.records import Filters, Query
+
+
+@dataclass(frozen=True)
+class Pictures:
+    """What the image-text model makes of a study."""
+
+    embeddings: Embeddings
+    embed_texts: EmbedTexts
 
 
 def evaluate(
@@ -28,19 +37,21 @@ def evaluate(
     train: int | None = None,
     select: int | None = None,
     questions: int | None = None,
-    embeddings: Embeddings | None = None,
+    pictures: Pictures | None = None,
 ) -> dict[str, Any]:
     """Fit on the codings and the first `train` training searches, and score the test searches.
 
     "learned" is the model that a nightly run would leave in force: the paper's ranker, unless
     the candidate won its trial. Searches for an uncoded target are counted but not scored,
-    except by "learned_with_photos", which `embeddings` adds.
+    except by "learned_with_photos", which `pictures` adds. A score with no search to count is None.
     """
     if questions is not None and questions < 1:
         raise ValueError("An interview needs at least one question.")
     evidence = study.evidence(train)
     test = usable(replace(evidence, searches=study.test)).searches
-    if not len(test):
+    if not len(study.test):
+        raise ValueError("The study has no test search to score.")
+    if not (len(test) or any(scale.read_from_photos for scale in study.scales) or pictures):
         raise ValueError("The study has no test search with a coded target to score.")
     features = len(study.scales)
     outcome = refit(evidence, in_force=Model.euclidean(features))
@@ -57,26 +68,37 @@ def evaluate(
         "searches": len(test),
         "unscored": len(study.test) - len(test),
         "rankers": {
-            name: score(_ranks(gallery, study, test)) for name, gallery in galleries.items()
+            name: _score(ranks_of(gallery, study, test)) for name, gallery in galleries.items()
         },
         "promotion": {"won": outcome.trial.won, **vars(outcome.trial), **outcome.basis},
     }
     if select is not None:
-        result["selection"] = score_methods(evidence, test, select)
+        result["selection"] = score_methods(evidence, test, select) if len(test) else None
+    gallery, searches = galleries["learned"], test
+    if pictures is not None:
+        (gallery, found), searches = gallery_with_photos(study, evidence, pictures), study.test
+        ranks = ranks_of(gallery, study, searches)
+        coded = np.isin(searches.target, usable(evidence).codings.photo)
+        result["rankers"]["learned_with_photos"] = score(ranks)
+        result["photo_model"] = found | {
+            "searches": len(ranks),
+            "coded_targets": _score(ranks[coded]),
+            "uncoded_targets": _score(ranks[~coded]),
+        }
     if questions is not None:
-        gallery, selected = galleries["learned"], select_by_model(evidence, DEFAULT_K)
-        queries = (query_of(test, row) for row in range(len(test)))
+        selected = select_by_model(evidence, DEFAULT_K)
+        queries = (query_of(searches, row) for row in range(len(searches)))
         heard = [interview(gallery, query, selected, questions) for query in queries]
         answers = np.array([query.answers for query in heard])
-        result["interview"] = score(_ranks(gallery, study, replace(test, answers=answers)))
-    if embeddings is not None:
-        result["rankers"]["learned_with_photos"], result["photo_model"] = _with_photos(
-            study, evidence, embeddings
-        )
+        result["interview"] = _score(ranks_of(gallery, study, replace(searches, answers=answers)))
     return result
 
 
-def _ranks(gallery: Gallery, study: Study, searches: Searches) -> NDArray[np.float64]:
+def _score(ranks: NDArray[np.float64]) -> dict[str, float] | None:
+    return score(ranks) if len(ranks) else None
+
+
+def ranks_of(gallery: Gallery, study: Study, searches: Searches) -> NDArray[np.float64]:
     """With no answer everyone is tied, and those who cannot be ranked are tied for last."""
     ranked = gallery.coverage(Filters()).remaining
     last = (ranked + 1 + len(study.photo_names)) / 2
@@ -91,23 +113,17 @@ def _ranks(gallery: Gallery, study: Study, searches: Searches) -> NDArray[np.flo
     )
 
 
-def _with_photos(
-    study: Study, evidence: Evidence, embeddings: Embeddings
-) -> tuple[dict[str, float], dict[str, Any]]:
-    """The score over the whole gallery, after the photo worker's turn and then a nightly run."""
-    predicted, fit = predict_gallery(evidence, embeddings)
+def gallery_with_photos(
+    study: Study, evidence: Evidence, pictures: Pictures
+) -> tuple[Gallery, dict[str, Any]]:
+    """The whole gallery after the photo worker's turn and then a nightly run, and their report."""
+    phrases = Phrases.of(study.scales, pictures.embed_texts)
+    predicted, fit = predict_gallery(evidence, pictures.embeddings, phrases)
     evidence = replace(evidence, predicted=predicted)
-    extended, _ = extend_to_uncoded(Model.euclidean(len(study.scales)), evidence)
-    outcome = refit(evidence, in_force=extended)
-    gallery = gallery_of(outcome.model, study.photos, study.codings, predicted)
-    ranks = _ranks(gallery, study, study.test)
-    coded = np.isin(study.test.target, study.codings.photo)
+    outcome = refit(evidence, in_force=with_photo_model(Model.euclidean(evidence.features), evidence))
     found = fit.agreement
-    return score(ranks), {
-        "searches": len(ranks),
+    return gallery_of(outcome.model, study.photos, study.codings, predicted), {
         "promoted": outcome.trial.won,
-        "coded_targets": score(ranks[coded]),
-        "uncoded_targets": None if coded.all() else score(ranks[~coded]),
         "agreement": {
             scale.key: {"correlation": found.correlation[slot], "earned": found.earned[slot]}
             for slot, scale in enumerate(study.scales)

@@ -64,7 +64,7 @@ def fit(evidence: Evidence) -> Model:
     if not pictured:
         return model
     blend = rounded(Blend(best.coding_model, best.answer_model)) if predicted else None
-    return pictured.fitted_to(replace(model, predictions=pictured.weights(), blend=blend))
+    return pictured.fitted_to(replace(model, predictions=pictured.weights, blend=blend))
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""The weight that predictions from photos have earned, and how uncoded photos are ranked."""
+"""The weights that predictions and codings have earned, and how uncoded photos are ranked."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -6,36 +6,40 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.evidence import Evidence, full_descriptions
+from analytics.core.evidence import Evidence
 from analytics.core.fitting.covariance import Predicted
-from analytics.core.fitting.holdout import Holdout, gallery_of, query_of
-from analytics.core.fitting.shrinkage import ratio
-from analytics.core.promotion import MIN_TARGETS, Trial, judge
+from analytics.core.fitting.shrinkage import ratio, shrink
+from analytics.core.promotion import MIN_TARGETS
 from analytics.core.rows import first_and_last, fixed_sample, of_photos, take, usable
 from mugshots.core.scale import BLANK, LEVELS
 from retrieval.core.encoding import MIDDLE, pool
-from retrieval.core.matrix import from_code, tally
+from retrieval.core.matrix import from_code, tally, to_code
 from retrieval.core.model import Model
-from retrieval.core.predictions import PredictionWeights
-from retrieval.core.records import Codings, Filters
+from retrieval.core.predictions import CodingTrust, PredictionWeights
+from retrieval.core.records import Codings
 from retrieval.core.serialization import rounded
 
 # Of 90 features that the model cannot see, this lets one through in about every tenth fit.
 _STANDARD_ERRORS = 3.0
-# Ridge predictions are too timid, so their slope may exceed 1, but not by more than this.
-_MOST_EARNED = 1.5
+# Codings should follow predictions with a slope of 1. This is its prior standard deviation.
+_SLOPE_SPREAD = 0.2
+# Below the first slope, codings have refuted the predictions.
+_LEAST_EARNED, _MOST_EARNED = 0.25, 1.5
+# So many imaginary codings, each a point off, start the estimate of an error.
+_PRIOR_CODINGS = 3
+# The trust in a coding until second codings measure it, and how far they may move it. It starts
+# low because too much trust adds noise to coded photos, while too little only wastes some.
+_LEAST_PRIOR_TRUST, _MOST_PRIOR_TRUST = 0.12, 0.6
+_TRUST_SPREAD = 0.3
+_TRUST_RANGE = 0.05, 0.95
+# Most of what is true of a feature is peculiar to it, so the trust is a multiple of what is shared.
+_TRUE_PER_SHARED = 2.0
 # Below 1, an inaccurate witness, whose costs are all high, would favour every uncoded photo.
-_LEAST_WEIGHT = 1.0
-# A witness differs from a coding by two people's errors, and from a prediction by one person's
-# and little more. Until witnesses show otherwise, this is the ratio of those variances.
-_PLAIN_WEIGHT = 2.0
-# The least mean squared error that a prediction is credited with, in squared scale points.
-_LEAST_ERROR = 0.1
+_LEAST_WEIGHT, _MOST_WEIGHT = 1.0, 2.0
 # All photos share one set of curves, so this share of them must have a prediction to blend any.
 _BLENDED_SHARE = 0.75
-# Photos that the weights are fitted on, and codings that play the witness to try them.
+# Photos that the weights are fitted on.
 _SAMPLE = 20_000
-_TRIED = 300
 
 
 @dataclass(frozen=True)
@@ -43,126 +47,162 @@ class Calibration:
     """The simple regression of people's codings on held-out predictions. All have shape (F,)."""
 
     count: NDArray[np.int64]
-    centre: NDArray[np.float64]  # the mean prediction
     correlation: NDArray[np.float64]
-    earned: NDArray[np.float64]  # the slope of codings on predictions, or 0 if chance explains it
+    earned: NDArray[np.float64]  # the slope, which is 1 until codings say otherwise; 0 if refuted
     error: NDArray[np.float64]  # the mean squared difference
 
     @classmethod
     def of(cls, predicted: NDArray, coded: NDArray, both: NDArray[np.bool_]) -> "Calibration":
         """The arguments have shape (N, F), and only the cells in `both` count."""
-        count = both.sum(axis=0)
-        centre = np.where(count > 0, ratio((predicted * both).sum(axis=0), count), MIDDLE)
-        x = (predicted - centre) * both
-        y = (coded - ratio((coded * both).sum(axis=0), count)) * both
+        count, x, y = both.sum(axis=0), _centred(predicted, both), _centred(coded, both)
         xx, xy, yy = ((a * b).sum(axis=0).round(9) for a, b in ((x, x), (x, y), (y, y)))
-        correlation = ratio(xy, np.sqrt(xx * yy))
-        clear = (count >= MIN_TARGETS) & (correlation * np.sqrt(count) > _STANDARD_ERRORS)
-        earned = ratio(xy, xx).clip(0, _MOST_EARNED) * clear
-        error = ratio(((coded - predicted) ** 2 * both).sum(axis=0), count)
-        return cls(count, centre, correlation, earned, error)
+        squares = ((coded - predicted) ** 2 * both).sum(axis=0)
+        prior = (yy - ratio(xy**2, xx) + _PRIOR_CODINGS) / (count + _PRIOR_CODINGS) / _SLOPE_SPREAD**2
+        slope = (xy + prior) / (xx + prior)
+        return cls(
+            count,
+            correlation=ratio(xy, np.sqrt(xx * yy)),
+            earned=np.minimum(slope, _MOST_EARNED) * (slope >= _LEAST_EARNED),
+            error=(squares + _PRIOR_CODINGS) / (count + _PRIOR_CODINGS),
+        )
+
+    @property
+    def beyond_chance(self) -> NDArray[np.bool_]:
+        """By Fisher's transformation of the correlation."""
+        fisher = np.arctanh(self.correlation.clip(0, 0.99))
+        return np.asarray(fisher * np.sqrt(np.maximum(self.count - 3, 0)) > _STANDARD_ERRORS)
 
 
 @dataclass(frozen=True)
 class PredictedSample:
-    """A sample of the photos that have both a person's coding and a prediction."""
+    """Samples of the coded photos, which may be none, and of the predicted ones."""
 
-    rows: NDArray[np.int64]  # in the evidence
     codings: Codings
-    predicted: NDArray[np.uint8]
-    share: float  # of all coded photos, those with a prediction
+    predicted: NDArray[np.uint8]  # for the coded photos
+    typical: NDArray[np.uint8]  # predictions from the whole gallery
 
     @classmethod
     def of(cls, evidence: Evidence) -> "PredictedSample | None":
-        """None if there are too few to learn from. The evidence must be `usable`."""
+        """None if no photo has a prediction. The evidence must be `usable`."""
         if evidence.predicted is None:
             return None
-        coded = np.unique(evidence.codings.photo)
-        both = np.intersect1d(
-            coded, np.flatnonzero(evidence.predicted.any(axis=1)), assume_unique=True
-        )
-        if len(both) < MIN_TARGETS:
+        pictured = np.flatnonzero(evidence.predicted.any(axis=1) & evidence.photos.searchable)
+        if not len(pictured):
             return None
-        rows = both[fixed_sample(len(both), _SAMPLE)]
-        codings = of_photos(evidence.codings, rows)
-        return cls(rows, codings, evidence.predicted[rows], len(both) / len(coded))
+        coded, typical = (
+            rows[fixed_sample(len(rows), _SAMPLE)]
+            for rows in (np.unique(evidence.codings.photo), pictured)
+        )
+        return cls(
+            of_photos(evidence.codings, coded),
+            evidence.predicted[coded],
+            evidence.predicted[typical],
+        )
 
     @cached_property
-    def agreement(self) -> Calibration:
-        values = self.codings.values
-        coded, weight = pool(self.codings.photo, values, values != BLANK, len(self.rows))
-        both = (weight > 0) & (self.predicted != BLANK)
-        return Calibration.of(from_code(self.predicted), coded.astype(np.float64), both)
-
     def weights(self) -> PredictionWeights:
         """Each feature's weight, with nothing yet for uncoded photos."""
-        found = self.agreement
-        return PredictionWeights(
-            found.centre, found.earned, 1.0, np.zeros((len(found.earned), len(LEVELS)))
+        values, known = self.codings.values, self.typical != BLANK
+        coded, count = pool(self.codings.photo, values, values != BLANK, len(self.predicted))
+        both = (count > 0) & (self.predicted != BLANK)
+        found = Calibration.of(from_code(self.predicted), coded.astype(np.float64), both)
+        centre = np.where(
+            known.any(axis=0) & (found.earned > 0),
+            ratio((from_code(self.typical) * known).sum(axis=0), known.sum(axis=0)),
+            (coded.sum(axis=0, dtype=np.float64) + MIDDLE) / ((count > 0).sum(axis=0) + 1),
         )
+        earned = found.earned * known.any(axis=0)
+        return PredictionWeights(centre, earned, 1.0, np.zeros((len(earned), len(LEVELS))))
 
     def to_blend(self, evidence: Evidence) -> Predicted:
         """The evidence's predictions, if there are enough that count to blend with codings."""
-        codes, weights = evidence.predicted, self.weights()
-        if codes is None or self.share < _BLENDED_SHARE or not weights.earned.any():
+        codes, aided = evidence.predicted, self.weights.seen(self.predicted).any(axis=1)
+        if codes is None or aided.sum() < max(_BLENDED_SHARE * len(aided), 1):
             return None
-        return lambda rows: weights.deviation(codes[rows])
+        return lambda rows: self.weights.deviation(codes[rows])
 
     def fitted_to(self, model: Model) -> Model:
-        """The model, able to rank uncoded photos beside coded ones.
+        """The model, able to combine predictions with codings and to rank uncoded photos."""
+        model = replace(model, predictions=self.weights, trust=rounded(self._trust()))
+        aided = np.flatnonzero(self.weights.seen(self.predicted).any(axis=1))
+        if model.learned and len(aided) >= MIN_TARGETS:
+            return replace(model, predictions=rounded(self._equalised(model, aided)))
+        # Where the model sees nothing, an uncoded photo costs what an average face would.
+        usual = model.learned.answer_model.mean if model.learned else self.weights.centre
+        costs = model.cost_table[0, np.arange(model.features), :, to_code(usual)] * model.unit
+        offset = costs * (self.weights.earned == 0)[:, None]
+        return replace(model, predictions=rounded(replace(self.weights, offset=offset)))
+
+    def _trust(self) -> CodingTrust:
+        """The correlation of two codings' gaps from the prediction is the share that is true.
+
+        Its prior comes from first codings: coders' noise is independent from feature to feature,
+        so whatever a gap shares with the other features' gaps is true as well.
+        """
+        weights, values = self.weights, self.codings.values
+        expected = weights.centre + weights.deviation(self.predicted)
+        seen = values != BLANK
+        gaps = _centred(values - expected[self.codings.photo], seen)
+        error = ((gaps**2).sum(axis=0) + _PRIOR_CODINGS) / (seen.sum(axis=0) + _PRIOR_CODINGS)
+        gaps /= np.sqrt(error)
+        first, last = first_and_last(self.codings)
+        shared = _shared_variance(gaps[first], seen[first])
+        prior = min(_LEAST_PRIOR_TRUST + _TRUE_PER_SHARED * shared, _MOST_PRIOR_TRUST)
+        first, last = first[first != last], last[first != last]
+        both = seen[first] & seen[last]
+        pairs = both.sum(axis=0).astype(np.float64)
+        noise = ratio(((gaps[first] - gaps[last]) ** 2 * both).sum(axis=0), 2 * pairs)
+        # The mean of n such squares has a variance of 2 / n of its own square.
+        precision = pairs / (2 * (1 - prior) ** 2)
+        beside = shrink(1 - noise, precision, np.full(len(pairs), prior), _TRUST_SPREAD)
+        beside = beside.clip(*_TRUST_RANGE)
+        spread = weights.deviation(self.typical).var(axis=0, dtype=np.float64)
+        return CodingTrust(beside, alone=(spread + beside * error) / (spread + error))
+
+    def _equalised(self, model: Model, rows: NDArray[np.int64]) -> PredictionWeights:
+        """A learned ranker's curves are drawn for coded photos, and must be fitted to the others.
 
         Each photo is encoded with its codings and without. An uncoded photo's costs are scaled by
         the ratio of the two error variances, and offset so that every answer is as likely over
         uncoded photos as over coded ones.
         """
-        weights, count = self.weights(), len(self.rows)
-        model, seen = replace(model, predictions=weights), weights.earned > 0
-        if not seen.any():
-            return replace(model, predictions=rounded(weights))
+        regressions, seen = model.blend or model.learned, self.weights.earned > 0
+        assert regressions
         coded, alone = (
-            tally(model.encode(codings, count, self.predicted))
-            for codings in (self.codings, take(self.codings, slice(0)))
+            tally(model.encode(codings, len(rows), self.predicted[rows]))
+            for codings in (of_photos(self.codings, rows), take(self.codings, slice(0)))
         )
-        if model.learned:
-            # Whatever spread the expected answers lose is added to their error.
-            variance = (model.blend or model.learned).answer_model.variance
-            error = np.maximum(variance + _variance(coded) - _variance(alone), 1e-6)
-            ratios = np.minimum(variance / error, _PLAIN_WEIGHT)
-            weight, nats = max(float(ratios[seen].mean()), _LEAST_WEIGHT), model.nats
-        else:
-            weight = _PLAIN_WEIGHT
-            nats = 1 / (2 * weight * max(float(self.agreement.error[seen].mean()), _LEAST_ERROR))
-        costs = model.cost_table[0] * model.unit * nats
+        # Whatever spread the expected answers lose is added to their error.
+        variance = regressions.answer_model.variance
+        error = np.maximum(variance + _variance(coded) - _variance(alone), 1e-6)
+        weight = max(float(np.minimum(variance / error, _MOST_WEIGHT)[seen].mean()), _LEAST_WEIGHT)
+        costs = model.cost_table[0] * model.unit
         gap = _log_likelihood(weight * costs, alone) * seen[:, None] - _log_likelihood(costs, coded)
-        weights = replace(weights, weight=weight, offset=gap / nats)
-        return replace(model, predictions=rounded(weights))
+        return replace(self.weights, weight=weight, offset=gap)
 
 
-def extend_to_uncoded(model: Model, evidence: Evidence) -> tuple[Model, Trial]:
-    """The model, extended to uncoded photos if predictions alone find people better than chance.
+def with_photo_model(model: Model, evidence: Evidence) -> Model:
+    """The model, weighing the evidence's predictions. That needs no coding and no witness."""
+    sample = PredictedSample.of(usable(evidence))
+    return sample.fitted_to(model) if sample else model
 
-    That needs no witness, because it changes nothing of how coded photos are scored: codings
-    play the witness, in a gallery that holds only held-out predictions.
+
+def _centred(values: NDArray, known: NDArray[np.bool_]) -> NDArray[np.float64]:
+    """Less each column's mean, and 0 where not known."""
+    return np.asarray((values - ratio((values * known).sum(axis=0), known.sum(axis=0))) * known)
+
+
+def _shared_variance(gaps: NDArray[np.float64], seen: NDArray[np.bool_]) -> float:
+    """The mean over features of the sum of squared correlations with the others, less chance's.
+
+    `gaps`, shape (N, F), are standardised. Two standard errors come off, so few codings give 0.
     """
-    evidence = usable(evidence)
-    sample = PredictedSample.of(evidence)
-    if sample is None:
-        return model, Trial(targets=0)
-    extended = sample.fitted_to(model)
-    playing = take(sample.codings, first_and_last(sample.codings)[0])
-    playing = take(playing, fixed_sample(len(playing.photo), _TRIED))
-    searches = full_descriptions(sample.rows[playing.photo], playing.values)
-    holdout = Holdout.sampled(replace(evidence, searches=searches))
-    gallery = gallery_of(extended, holdout.photos, take(playing, slice(0)), holdout.predicted)
-    chance = (gallery.coverage(Filters()).remaining + 1) / 2
-    ranks = [
-        gallery.rank_of(query_of(searches, row), person) or chance
-        for row, person in enumerate(holdout.people)
-    ]
-    trial = judge(
-        holder=np.full(len(ranks), chance), challenger=np.array(ranks), target=holdout.people
-    )
-    return (extended if trial.won else model), trial
+    pairs = seen.T.astype(np.float64) @ seen
+    np.fill_diagonal(pairs, 0)
+    chance = ratio(np.ones_like(pairs), pairs - 1)
+    excess = (ratio(gaps.T @ gaps, pairs) ** 2 - chance) * (chance > 0)
+    margin = 2 * np.sqrt(4 * (chance**2).sum())
+    return max(float(excess.sum() - margin) / max(np.count_nonzero(seen.any(axis=0)), 1), 0)
 
 
 def _visible_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]:

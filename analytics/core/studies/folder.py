@@ -1,10 +1,10 @@
-"""Reading and writing a study folder: features.csv, codings.csv, searches.csv and photos/."""
+"""Reading and writing a study folder: features.csv, codings.csv, searches.csv and the rest."""
 
 import csv
 import re
 import shutil
 from collections.abc import Iterable, Sequence
-from itertools import chain
+from itertools import chain, zip_longest
 from operator import attrgetter
 from pathlib import Path
 from unicodedata import normalize
@@ -26,6 +26,7 @@ PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png")
 _FILES = ("features.csv", "codings.csv", "searches.csv")
 _FEATURE_COLUMNS = ("key", "label", "low", "high")
 _OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable", "salient")
+_PHRASE_COLUMNS = ("key", "low", "high")
 _CODING_COLUMNS = ("photo", "rater")
 _SEARCH_COLUMNS = ("search", "target", "split")
 _YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
@@ -42,6 +43,8 @@ def read_study(path: Path) -> Study:
         if not (path / name).exists():
             raise BadFile(f"{path} has no {name}. A study needs {', '.join(_FILES)}.")
     scales = _read_scales(path / "features.csv")
+    if (path / "phrases.csv").exists():
+        scales = _with_phrases(scales, path / "phrases.csv")
     keys = [scale.key for scale in scales]
     codings, coded, rater_names = _read_codings(path / "codings.csv", keys)
     files = _find_photos(path / "photos")
@@ -130,6 +133,26 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
     return tuple(scales.values())
 
 
+def _with_phrases(scales: Sequence[Scale], path: Path) -> tuple[Scale, ...]:
+    """A row may leave one end empty, so that the two ends need not have as many phrases."""
+    table = NamedColumns(path, _PHRASE_COLUMNS)
+    ends: dict[str, tuple[list[str], list[str]]] = {each.key.casefold(): ([], []) for each in scales}
+    for key, *cells in table:
+        if key.casefold() not in ends:
+            table.refuse(f"{quoted(key)} is not a feature. Use a key from features.csv.", "key")
+        for column, cell, end in zip(("low", "high"), cells, ends[key.casefold()], strict=True):
+            phrase = _text(table, column, " ".join(cell.split()), needed=False)
+            if phrase and phrase not in end:
+                end.append(phrase)
+    for key, (low, high) in ends.items():
+        if bool(low) != bool(high):
+            raise BadFile(f"phrases.csv describes one end of {quoted(key)}. Add the other.")
+    return tuple(
+        scale.model_copy(update={"low_phrases": tuple(low), "high_phrases": tuple(high)})
+        for scale, (low, high) in zip(scales, ends.values(), strict=True)
+    )
+
+
 def _read_codings(path: Path, keys: list[str]) -> tuple[Codings, dict[str, int], tuple[str, ...]]:
     """The codings, the row of each coded photo by name, and the raters' names."""
     table, levels = NamedColumns(path, (*_CODING_COLUMNS, *keys)), _Levels()
@@ -216,6 +239,14 @@ def write_study(study: Study, path: Path) -> None:
     said = {True: "yes", False: "no"}
     scales = map(attrgetter(*columns), study.scales)
     _write_csv(path / "features.csv", columns, ([said.get(c, c) for c in row] for row in scales))
+    phrases = [
+        (scale.key, *pair)
+        for scale in study.scales
+        if scale.read_from_photos
+        for pair in zip_longest(scale.low_phrases, scale.high_phrases, fillvalue="")
+    ]
+    if phrases and study.photo_files:
+        _write_csv(path / "phrases.csv", _PHRASE_COLUMNS, phrases)
     _write_csv(
         path / "codings.csv",
         (*_CODING_COLUMNS, *keys),

@@ -7,8 +7,7 @@ from analytics.core.studies.folder import read_study
 from analytics.core.studies.study import Study
 from ledger.refusals import Invalid, Refusal
 from photo_model import encoder
-from photo_model.core.regression import Embeddings, training_rows
-from studies.core.evaluation import evaluate
+from studies.core.evaluation import Pictures, evaluate
 from web.commands import MugbookCommand, whole_number
 
 
@@ -39,17 +38,17 @@ class Command(MugbookCommand):
         parser.add_argument(
             "--photos",
             action="store_true",
-            help="also rank with codings predicted from photos/ (needs the `photos` extra)",
+            help="also rank with codings predicted from photos/",
         )
 
     def handle(self, *, folder: Path, **options: Any) -> None:
         wanted = {name: options[name] for name in ("train", "select", "questions")}
         study = read_study(folder)
-        embeddings = self._embed(study) if options["photos"] else None
-        result = evaluate(study, **wanted, embeddings=embeddings)
+        pictures = self._embed(study) if options["photos"] else None
+        result = evaluate(study, **wanted, pictures=pictures)
         scores = result["rankers"] | {
             f"{options['select']} by {method}": score
-            for method, score in result.get("selection", {}).items()
+            for method, score in (result.get("selection") or {}).items()
         }
         if "interview" in result:
             scores[f"{options['questions']} questions"] = result["interview"]
@@ -59,25 +58,32 @@ class Command(MugbookCommand):
             *(
                 f"{name:24}{s['mean_rank']:10.2f}{s['median_rank']:9.2f}{s['top10']:9.1%}"
                 for name, s in scores.items()
+                if s
             ),
         ]
         if result["unscored"]:
-            who = "only learned_with_photos scores them" if embeddings else "they are not scored"
+            who = "only learned_with_photos scores them" if pictures else "they are not scored"
             lines.append(f"{result['unscored']:,} more searches have an uncoded target: {who}.")
         self.report(result, "\n".join(lines))
 
-    def _embed(self, study: Study) -> Embeddings:
+    def _embed(self, study: Study) -> Pictures:
         files = study.photo_files
         pictured = {row: files[name] for row, name in enumerate(study.photo_names) if name in files}
-        # Refuses a study with too few photos before the model is downloaded.
-        training_rows(study.evidence(), pictured)
+        # Refused before the model is downloaded.
+        if not pictured:
+            raise Invalid("The photo model needs pictures, and this study has none in photos/.")
+        if not (len(study.codings.photo) or any(each.read_from_photos for each in study.scales)):
+            raise Invalid("The photo model needs a phrases.csv or some codings to go by.")
         model, embeddings = encoder.configured(), {}
-        for row, file in pictured.items():
+        for done, (row, file) in enumerate(pictured.items(), 1):
             try:
                 embeddings[row] = model.embed(file)
             except encoder.UNREADABLE as error:
                 raise Invalid(f"photos/{file.name} is not a whole image. Replace it.") from error
             if self.stderr.isatty():
-                ending = "\n" if len(embeddings) == len(pictured) else "\r"
-                self.stderr.write(f"{len(embeddings):,} photos embedded", str, ending)
-        return embeddings
+                ending = "\n" if done == len(pictured) else "\r"
+                self.stderr.write(f"{done:,} photos embedded", str, ending)
+        faces = {row: vector for row, vector in embeddings.items() if model.shows_face(vector)}
+        if not faces:
+            raise Invalid("No picture in photos/ shows a face.")
+        return Pictures(faces, model.embed_texts)
