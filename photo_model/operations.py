@@ -1,13 +1,11 @@
 """The photo model's writes to the ledger."""
 
 from collections.abc import Mapping
-from dataclasses import asdict
 from typing import Any
 from uuid import UUID
 
 from accounts.acts import Act, operation
 from accounts.roles import Right
-from analytics.core.promotion import Trial
 from ledger.refusals import Stale
 from ledger.store import Entry
 from mugshots.models import Photo
@@ -25,11 +23,12 @@ def publish_predictor(
     *,
     encoder: Encoder,
     held_out: Mapping[UUID, bytes],
+    coded: int,
     agreement: dict[str, events.FeatureAgreement],
     groups: list[dict[str, Any]],
     weights: bytes,
 ) -> UUID:
-    """`held_out` has the codes of each photo that the weights were fitted on."""
+    """`held_out` has the codes of each photo that the weights were fitted on, coded or not."""
     department, photos = act.department, list(held_out)
     # Weights that hold anything of a photo that was sealed or expunged meanwhile are not kept.
     if Photo.objects.filter(department=department, id__in=photos).count() < len(photos):
@@ -42,7 +41,7 @@ def publish_predictor(
             name=f"photos-{Predictor.objects.filter(department=department).count() + 1}",
             image_models=encoder.name,
             encoder=encoder.version,
-            photos=len(photos),
+            photos=coded,
             agreement=agreement,
             groups=groups,
         )
@@ -63,15 +62,11 @@ def record_predictions(act: Act, *, predictor: str, codes: Mapping[UUID, bytes])
 
 
 @operation(Right.TUNE)
-def extend_ranker(act: Act, *, ranker: str, model: Model, trial: Trial, predictor: str) -> UUID:
-    """Put in force the ranker named `ranker`, now able to rank uncoded photos."""
+def extend_ranker(act: Act, *, ranker: str, model: Model, predictor: Predictor) -> UUID:
+    """Put in force the ranker named `ranker`, now weighing that predictor's predictions."""
     state = ranking_state(act.department.id)
     if state.model != ranker or state.model_held:
         raise Stale
-    reason = (
-        f"It is {ranker}, extended to uncoded photos by the predictions of {predictor}. On "
-        f"{trial.targets} held-out people, predictions alone gave a mean rank of "
-        f"{trial.challenger_mean_rank:.1f}, against {trial.holder_mean_rank:.1f} by chance."
-    )
-    evidence = {**asdict(trial), "won": trial.won, "basis": {"predicted": trial.targets}}
+    reason = f"It is {ranker}, with the predictions of {predictor} beside any codings."
+    evidence = {"basis": {"coded_photos": predictor.photos}}
     return promote_model(act, model=model, reason=reason, evidence=evidence)

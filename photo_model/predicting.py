@@ -6,7 +6,7 @@ import numpy as np
 from django.db import transaction
 
 from accounts.acts import Act
-from analytics.core.fitting.predictions import extend_to_uncoded
+from analytics.core.fitting.predictions import with_photo_model
 from analytics.evidence import load_evidence, load_gallery
 from analytics.predicted_codings import with_predictions
 from ledger.postgres import snapshot
@@ -29,18 +29,20 @@ _SLIGHT = STEPS // 10
 def predict(act: Act, predictor: Predictor, regression: Regression, *, until: float) -> bool:
     """Predict until that time on the monotonic clock. True if no embedding is left waiting."""
     usable = embedding.usable(act.department, predictor.encoder)
-    listed = list(usable.exclude(predictor=predictor.name).values_list("pk", flat=True)[:_LISTED])
+    waiting = usable.exclude(predictor=predictor.name).order_by("-photo__position")
+    listed = list(waiting.values_list("pk", flat=True)[:_LISTED])
     for start in range(0, len(listed), _CHUNK):
         if start and time.monotonic() > until:
             return False
         photos = listed[start : start + _CHUNK]
-        rows = list(usable.filter(photo__in=photos))
+        rows = list(usable.filter(photo__in=photos).annotate(coded=embedding.is_coded()))
         if not rows:
             continue
         fresh = regression.predict(embedding.vectors(row.vector for row in rows))
         stored = dict(Prediction.objects.filter(photo__in=photos).values_list("photo", "codes"))
+        # Weights that learned a photo's coding must not predict it, or that would count twice.
         codes = {
-            row.photo_id: bytes(new.tobytes() if row.held_out is None else row.held_out)
+            row.photo_id: bytes(row.held_out if row.coded and row.held_out is not None else new)
             for row, new in zip(rows, fresh, strict=True)
         }
         changed = {id: new for id, new in codes.items() if _differ(new, stored.get(id, b""))}
@@ -64,12 +66,9 @@ def offer_to_ranker(act: Act, predictor: Predictor, work: PhotoWork) -> None:
             return
         gallery = load_gallery(department, len(catalogue.keys))
         evidence = with_predictions(department, load_evidence(department, catalogue, gallery))
-    sighted, trial = extend_to_uncoded(model, evidence)
-    ranker = state.model
-    if trial.won and sighted != model:
-        stored = operations.extend_ranker(
-            act, ranker=ranker, model=sighted, trial=trial, predictor=predictor.name
-        )
+    ranker, sighted = state.model, with_photo_model(model, evidence)
+    if sighted != model:
+        stored = operations.extend_ranker(act, ranker=ranker, model=sighted, predictor=predictor)
         ranker = act.find(ModelVersion, stored).name
     PhotoWork.objects.filter(department=department).update(offered_to=ranker)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import fields
+from hashlib import sha256
 from io import BytesIO
 from uuid import UUID
 
@@ -11,14 +12,16 @@ from accounts.acts import Act
 from accounts.models import Department
 from ledger.postgres import snapshot
 from mugshots.core import packing
-from mugshots.models import Coding
+from mugshots.core.scale import Scale
+from mugshots.models import Catalogue, Coding
 from mugshots.predictions.events import FeatureAgreement
 from mugshots.predictions.models import Embedding, PhotoWork
 from mugshots.predictions.queries import newest_predictor
 from mugshots.queries import current_catalogue
 from photo_model import embedding, fairness, operations
 from photo_model.core.fairness import gaps
-from photo_model.core.regression import LEAST_PHOTOS, MOST_PHOTOS, Regression, fit_regression
+from photo_model.core.phrases import TEMPLATES, Phrases
+from photo_model.core.regression import BACKGROUND, MOST_PHOTOS, Regression, fit_regression
 from photo_model.encoder import Encoder
 from retrieval.core.records import UNKNOWN_RATER, Codings
 
@@ -26,6 +29,10 @@ from retrieval.core.records import UNKNOWN_RATER, Codings
 # photo, so a large gallery waits longer.
 _FRESH_SHARE = 0.1
 _FRESH_SHARE_IF_LARGE = 0.5
+# For the same reason it waits for one more coding for every so many photos, up to this number.
+_PHOTOS_A_CODING, _MOST_AWAITED = 800, 25
+# A fit is also due once the photos read have grown by this factor: less often if they were plenty.
+_GROWTH, _GROWTH_IF_PLENTY = 1.1, 4
 
 
 def regression_of(work: PhotoWork) -> Regression | None:
@@ -53,15 +60,23 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
     with snapshot():
         if embedding.awaited_by_the_fit(department, encoder.version).exists():
             return
-        sample = _sample(department, encoder.version)
-        if len(sample) < LEAST_PHOTOS or not _due(department, encoder.version, work, sample):
+        catalogue, usable = (
+            current_catalogue(department.id),
+            embedding.usable(department, encoder.version),
+        )
+        keys, scales = catalogue.keys, _scales(catalogue)
+        sample, read = _sample(department, encoder.version), usable.count()
+        if not (read and _due(work, encoder.version, scales, sample, read)):
             return
-        photos, keys = list(sample), current_catalogue(department.id).keys
+        # Ids are random, so the lowest are a fair sample.
+        background = usable.order_by("pk").values_list("pk", flat=True)[:BACKGROUND]
+        coded, photos = list(sample), list(dict.fromkeys([*sample, *background]))
         stored = dict(Embedding.objects.filter(photo__in=photos).values_list("photo", "vector"))
-        codings, people = codings_of(photos, len(keys)), fairness.people_in(photos)
-    fit = fit_regression(embedding.vectors(stored[photo] for photo in photos), codings)
+        codings, people = codings_of(coded, len(keys)), fairness.people_in(coded)
+    vectors = embedding.vectors(stored[photo] for photo in photos)
+    fit = fit_regression(vectors, codings, Phrases.of(scales, encoder.embed_texts))
     found, weights = fit.agreement, BytesIO()
-    np.savez(weights, **vars(fit.regression))
+    np.savez(weights, wording=_wording(scales), read=read, **vars(fit.regression))
     agreement = {
         key: FeatureAgreement(
             photos=found.count[slot],
@@ -75,15 +90,34 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
         act,
         encoder=encoder,
         held_out={photo: row.tobytes() for photo, row in zip(photos, fit.held_out, strict=True)},
+        coded=len(coded),
         agreement=agreement,
-        groups=fairness.by_group(people, gaps(fit.held_out, codings), keys),
+        groups=fairness.by_group(people, gaps(fit.held_out[: len(coded)], codings), keys),
         weights=weights.getvalue(),
     )
     rows = Embedding.objects.filter(department=department)
     # Files that could not be read get another try, and the workbench gets new advice.
-    rows.filter(encoder=encoder.version, vector=None).update(encoder="")
+    rows.filter(encoder=encoder.version, vector=None, faceless=False).update(encoder="")
     rows.filter(lesson__isnull=False).update(lesson=None)
     work.refresh_from_db()
+
+
+def _scales(catalogue: Catalogue) -> list[Scale]:
+    """One for each slot. A retired feature is not predicted."""
+    entries = (catalogue.entries[key] for key in catalogue.keys)
+    return [
+        each.model_copy(update={"phrases_off": True}) if each.retired else each for each in entries
+    ]
+
+
+def _wording(scales: Sequence[Scale]) -> str:
+    """A digest of all in the catalogue that a fit depends on."""
+    said = [
+        (each.key, each.low_phrases, each.high_phrases, each.phrases_off, each.usual_level)
+        for each in scales
+        if each.read_from_photos or each.phrases_off
+    ]
+    return sha256(repr((TEMPLATES, said)).encode()).hexdigest()
 
 
 def _sample(department: Department, encoder: str) -> dict[UUID, int]:
@@ -107,12 +141,20 @@ def _sample(department: Department, encoder: str) -> dict[UUID, int]:
     return dict(list(by_person.values())[:MOST_PHOTOS])
 
 
-def _due(department: Department, encoder: str, work: PhotoWork, sample: dict[UUID, int]) -> bool:
-    predictor = newest_predictor(department.id)
-    if predictor is None or predictor.encoder != encoder or work.weights is None:
+def _due(
+    work: PhotoWork, encoder: str, scales: Sequence[Scale], sample: dict[UUID, int], read: int
+) -> bool:
+    predictor = newest_predictor(work.department_id)
+    if predictor is None:
+        return bool(sample) or any(each.read_from_photos for each in scales)
+    if predictor.encoder != encoder or work.weights is None:
         return True
-    rows = Embedding.objects.filter(department=department)
-    taught = set(rows.filter(held_out__isnull=False).values_list("photo", flat=True))
-    fresh = sum(photo not in taught or at > predictor.position for photo, at in sample.items())
-    large = rows[: MOST_PHOTOS + 1].count() > MOST_PHOTOS
-    return fresh >= predictor.photos * (_FRESH_SHARE_IF_LARGE if large else _FRESH_SHARE)
+    with np.load(BytesIO(work.weights)) as last:
+        if last.get("wording") != _wording(scales):
+            return True
+        if read >= last["read"] * (_GROWTH if last["read"] < BACKGROUND else _GROWTH_IF_PLENTY):
+            return True
+    recent = sum(position > predictor.position for position in sample.values())
+    fresh = max(recent, abs(len(sample) - predictor.photos))
+    share = _FRESH_SHARE_IF_LARGE if read > MOST_PHOTOS else _FRESH_SHARE
+    return fresh >= max(predictor.photos * share, min(read // _PHOTOS_A_CODING, _MOST_AWAITED), 1)

@@ -1,7 +1,6 @@
 """How well the photo model agrees with coders, on what, and for whom."""
 
 from collections.abc import Mapping
-from datetime import timedelta
 from typing import Any
 
 from analytics.core.figures import Figure, correlation_figure, too_few
@@ -11,11 +10,11 @@ from analytics.dashboards.panels import COUNT, Bars, Column, Panel, headlines, n
 from analytics.groups import AGES, ATTRIBUTES, SMALLEST
 from mugshots.predictions.models import PhotoWork, Predictor
 from mugshots.predictions.queries import newest_predictor
+from mugshots.predictions.status import photo_model_status
 from mugshots.queries import current_catalogue
 from retrieval.queries import model_named, ranking_state
 
 _CHARTED = 10
-_SILENT = timedelta(minutes=15)
 
 
 def panels(scope: DashboardFilters) -> list[Panel]:
@@ -39,17 +38,7 @@ def panels(scope: DashboardFilters) -> list[Panel]:
 def _status(scope: DashboardFilters, predictor: Predictor | None, width: int) -> Panel:
     work = PhotoWork.objects.filter(department=scope.department).first() or PhotoWork()
     done = dict.fromkeys(("photos", "embedded", "unreadable", "predicted"), 0) | work.progress
-    if work.problem:
-        state = work.problem
-    elif work.heard_at is None:
-        state = (
-            "No photo worker has reported yet. It needs the `photos` extra. "
-            "Run ./run add-photos, then restart Mugbook."
-        )
-    elif scope.act.at - work.heard_at > _SILENT:
-        state = f"The photo worker last reported at {work.heard_at:%Y-%m-%d %H:%M} UTC."
-    else:
-        state = "The photo worker is up to date." if work.finished else "The photo worker is busy."
+    state = photo_model_status(scope.department, at=scope.act.at).words
     unreadable = f" {done['unreadable']:,} could not be read." * bool(done["unreadable"])
     rows = [
         ["Photos read", done["embedded"], f"Of {done['photos']:,} searchable photos.{unreadable}"],
@@ -58,7 +47,7 @@ def _status(scope: DashboardFilters, predictor: Predictor | None, width: int) ->
             done["predicted"],
             _use(scope, width)
             if predictor
-            else f"Predictions begin once photos of {MIN_TARGETS} people are coded.",
+            else "Predictions begin once a photo is read, if a feature has phrases or codings.",
         ],
     ]
     if predictor:
@@ -66,7 +55,7 @@ def _status(scope: DashboardFilters, predictor: Predictor | None, width: int) ->
         fitted = f"{predictor}, fitted on {scope.department.day_of(predictor.created_at)}"
         rows += [
             [
-                "Photos learned from",
+                "Coded photos learned from",
                 predictor.photos,
                 f"{fitted}, with {predictor.image_models}.",
             ],
@@ -82,7 +71,7 @@ def _status(scope: DashboardFilters, predictor: Predictor | None, width: int) ->
 def _use(scope: DashboardFilters, width: int) -> str:
     name = ranking_state(scope.department.id).model
     model = model_named(scope.department.id, name, width=width)
-    if model.blend:
+    if model.blend or model.trust:
         return f"The ranker {name} uses predictions for every photo."
     if model.predictions:
         return f"The ranker {name} uses predictions for uncoded photos only."
@@ -92,6 +81,7 @@ def _use(scope: DashboardFilters, width: int) -> str:
 def _features(predictor: Predictor, labels: Mapping[str, str]) -> tuple[Panel, Panel]:
     found = [(labels[key], each) for key, each in predictor.agreement.items() if key in labels]
     found.sort(key=lambda pair: (not pair[1]["earned"], -pair[1]["correlation"]))
+    measured = [pair for pair in found if pair[1]["earned"] and pair[1]["photos"] >= MIN_TARGETS]
     columns = [Column("feature", "Feature"), Column("correlation", "Correlation", ".2f")]
     return (
         Panel(
@@ -100,15 +90,16 @@ def _features(predictor: Predictor, labels: Mapping[str, str]) -> tuple[Panel, P
             "The correlation of predictions with people's codings. Each photo was predicted by a "
             "fit on all of the others. Coders' own errors limit it.",
             columns,
-            [[label, _correlation(each)] for label, each in found[:_CHARTED] if each["earned"]],
+            [[label, _correlation(each)] for label, each in measured[:_CHARTED]],
             Bars(["correlation"], "Correlation with coders"),
-            empty="On no feature does it yet agree with coders by more than chance.",
+            empty=f"No feature that it sees has been coded on {MIN_TARGETS} photos yet.",
         ),
         Panel(
             "features",
             "Agreement on every feature",
             "The difference is the root mean square, in scale points. The weight is how far "
-            "codings follow the prediction, and 0 unless that is clear of chance.",
+            "codings follow the prediction, which is taken to be 1 until there are codings. It is 0 "
+            "for a feature that the model cannot see.",
             [*columns, Column("error", "Difference", ".2f"), Column("earned", "Weight", ".2f")],
             [
                 [

@@ -27,7 +27,8 @@ class PredictorFitted(Event, name="mugshots.predictor_fitted"):
     groups: list[dict[str, Any]]
 
     def sentence(self) -> str:
-        return f"The photo model {self.name} was fitted on {self.photos:,} coded photos."
+        basis = f"{self.photos:,} coded photos" if self.photos else "the catalogue's phrases alone"
+        return f"The photo model {self.name} was fitted on {basis}."
 
 
 class PhotoPredicted(Event, name="mugshots.photo_predicted"):

@@ -17,7 +17,12 @@ from retrieval.core.scan import SHIFT, WIDEST_GAP, cost_table
 from retrieval.core.serialization import FORMAT, flatten, from_format_1, revive
 
 Kind = Literal["euclidean", "matches", "learned"]
-_PARTS = {"learned": Learned, "predictions": PredictionWeights, "blend": Blend, "trust": CodingTrust}
+_PARTS = {
+    "learned": Learned,
+    "predictions": PredictionWeights,
+    "blend": Blend,
+    "trust": CodingTrust,
+}
 # Steps of the scan's widest gap that are left free for the rounding of scale and offset.
 _ROUNDING_MARGIN = 5
 

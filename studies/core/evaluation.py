@@ -120,7 +120,9 @@ def gallery_with_photos(
     phrases = Phrases.of(study.scales, pictures.embed_texts)
     predicted, fit = predict_gallery(evidence, pictures.embeddings, phrases)
     evidence = replace(evidence, predicted=predicted)
-    outcome = refit(evidence, in_force=with_photo_model(Model.euclidean(evidence.features), evidence))
+    outcome = refit(
+        evidence, in_force=with_photo_model(Model.euclidean(evidence.features), evidence)
+    )
     found = fit.agreement
     return gallery_of(outcome.model, study.photos, study.codings, predicted), {
         "promoted": outcome.trial.won,

@@ -57,7 +57,9 @@ class Calibration:
         count, x, y = both.sum(axis=0), _centred(predicted, both), _centred(coded, both)
         xx, xy, yy = ((a * b).sum(axis=0).round(9) for a, b in ((x, x), (x, y), (y, y)))
         squares = ((coded - predicted) ** 2 * both).sum(axis=0)
-        prior = (yy - ratio(xy**2, xx) + _PRIOR_CODINGS) / (count + _PRIOR_CODINGS) / _SLOPE_SPREAD**2
+        prior = (
+            (yy - ratio(xy**2, xx) + _PRIOR_CODINGS) / (count + _PRIOR_CODINGS) / _SLOPE_SPREAD**2
+        )
         slope = (xy + prior) / (xx + prior)
         return cls(
             count,

@@ -136,7 +136,9 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
 def _with_phrases(scales: Sequence[Scale], path: Path) -> tuple[Scale, ...]:
     """A row may leave one end empty, so that the two ends need not have as many phrases."""
     table = NamedColumns(path, _PHRASE_COLUMNS)
-    ends: dict[str, tuple[list[str], list[str]]] = {each.key.casefold(): ([], []) for each in scales}
+    ends: dict[str, tuple[list[str], list[str]]] = {
+        each.key.casefold(): ([], []) for each in scales
+    }
     for key, *cells in table:
         if key.casefold() not in ends:
             table.refuse(f"{quoted(key)} is not a feature. Use a key from features.csv.", "key")

@@ -12,6 +12,7 @@ def build(dept):
         dept.system,
         encoder=Pixels(name=MARKER),
         held_out=dict.fromkeys(photos, b""),
+        coded=len(photos),
         agreement=agreement,
         groups=[],
         weights=b"",
