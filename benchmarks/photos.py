@@ -1,13 +1,13 @@
-"""How much predictions from photos improve the ranks, and how fast photos are embedded.
+"""How well the photo model ranks, with few codings or none.
 
-    python -m benchmarks.photos [STUDY_DIR] [--models NAMES] [--json]
+    python -m benchmarks.photos [STUDY_DIR] [--embeddings FILE.npy] [--phrases FILE.csv] [--train]
 
-With no folder it draws portraits for a simulated study of 90 features.
+With no folder it draws portraits for a simulated study, which has a roster and the default phrases.
 """
 
 import argparse
 import json
-import time
+from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
 from pathlib import Path
@@ -16,19 +16,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from analytics.core.rows import first_and_last, take
+from analytics.core.evidence import Searches
+from analytics.core.fitting.holdout import gallery_of
+from analytics.core.rows import take
 from analytics.core.simulator import simulate
-from analytics.core.studies.folder import read_study
+from analytics.core.studies.folder import read_study, with_phrases
 from analytics.core.studies.study import Study
 from demo.portraits import draw_portrait
+from photo_model import encoder
 from photo_model.core.active_learning import most_instructive
-from photo_model.core.regression import predict_gallery
-from photo_model.encoder import Encoder
-from photo_model.model_files import DEFAULT_MODEL
-from studies.core.evaluation import evaluate
+from retrieval.core.model import Model
+from studies.core.evaluation import Pictures, gallery_with_photos, ranks_of
 
 DRAWS = 5
 DRAWN_PHOTOS = 1000
+FIRST_PHOTOS = 120
+BODILY = ("age", "masculinity", "build", "hair_length", "skin_tone", "hair_shade")
 
 
 def drawn() -> tuple[Study, list[BytesIO]]:
@@ -41,53 +44,102 @@ def drawn() -> tuple[Study, list[BytesIO]]:
     return simulation.study, files
 
 
-def quality(study: Study, vectors: NDArray[np.float16]) -> dict[str, Any]:
-    embeddings, count = dict(enumerate(vectors)), len(vectors)
-    whole = evaluate(study, embeddings=embeddings)
-    baseline = whole["rankers"]["euclidean"]["mean_rank"]
+def only(study: Study, keys: Sequence[str]) -> Study:
+    slots = [slot for slot, scale in enumerate(study.scales) if scale.key in keys]
 
-    def scores(results: list[dict[str, Any]]) -> dict[str, Any]:
-        ranks = [each["rankers"]["learned_with_photos"]["mean_rank"] for each in results]
-        found = {
-            "mean_rank": np.mean(ranks),
-            "factor": baseline / np.mean(ranks),
-            "least_factor": baseline / max(ranks),
-            "most_factor": baseline / min(ranks),
+    def cut(searches: Searches) -> Searches:
+        columns = ("answers", "asked", "asked_blind", "certain")
+        return replace(searches, **{name: getattr(searches, name)[:, slots] for name in columns})
+
+    return replace(
+        study,
+        scales=tuple(study.scales[slot] for slot in slots),
+        codings=replace(study.codings, values=study.codings.values[:, slots]),
+        train=cut(study.train),
+        test=cut(study.test),
+    )
+
+
+def paper_ranks(study: Study) -> NDArray[np.float64]:
+    gallery = gallery_of(Model.euclidean(len(study.scales)), study.photos, study.codings)
+    return ranks_of(gallery, study, study.test)
+
+
+def ranks(
+    study: Study, pictures: Pictures, coded: Sequence[int] | NDArray, train: int | None = 0
+) -> NDArray[np.float64]:
+    """Of the test searches' targets, with only those photos coded."""
+    study = replace(study, codings=take(study.codings, np.isin(study.codings.photo, coded)))
+    gallery, _ = gallery_with_photos(study, study.evidence(train), pictures)
+    return ranks_of(gallery, study, study.test)
+
+
+def table(study: Study, pictures: Pictures, *, whole: bool) -> dict[str, Any]:
+    """The factor is the paper's mean rank, with every photo coded, over ours."""
+    paper, everyone = paper_ranks(study).mean(), np.arange(len(study.photo_names))
+
+    def row(*draws: Sequence[int] | NDArray, train: int | None = 0) -> dict[str, Any]:
+        found = np.array([ranks(study, pictures, coded, train) for coded in draws])
+        factors = paper / found.mean(axis=1)
+        return {
+            "mean_rank": round(found.mean(), 1),
+            "factor": round(paper / found.mean(), 2),
+            "range": [round(factors.min(), 2), round(factors.max(), 2)],
+            f"within_{FIRST_PHOTOS}": round((found <= FIRST_PHOTOS).mean(), 3),
         }
-        for kind in ("coded_targets", "uncoded_targets"):
-            if results[0]["photo_model"][kind]:
-                found[kind] = np.mean([each["photo_model"][kind]["mean_rank"] for each in results])
-        return {name: round(float(value), 2) for name, value in found.items()}
 
-    def coded_only(rows: NDArray | list[int], train: int | None = None) -> dict[str, Any]:
-        codings = take(study.codings, np.isin(study.codings.photo, rows))
-        return evaluate(replace(study, codings=codings), train=train, embeddings=embeddings)
+    rows = {"paper": round(paper, 1), "none coded": row([])}
+    if whole:
+        orders = [np.random.default_rng(seed).permutation(everyone) for seed in range(DRAWS)]
+        vectors = np.array(list(pictures.embeddings.values()))
+        lessons = most_instructive(vectors[:0], vectors, 100)
+        for count in (25, 100):
+            rows[f"{count} coded"] = row(*(order[:count] for order in orders))
+            rows[f"{count} coded, as advised"] = row(lessons[:count])
+        halves = np.array_split(orders[0], 2)
+        first, second = (ranks(study, pictures, half) for half in halves)
+        in_first = np.isin(study.test.target, halves[0])
+        rows["half coded: a target when coded, and when not"] = [
+            np.where(side, first, second).mean().round(1) for side in (in_first, ~in_first)
+        ]
+    rows["all coded"] = row(everyone)
+    if len(study.train):
+        rows["all coded, all training searches"] = row(everyone, train=None)
+    return rows
 
-    draws = [np.random.default_rng(seed).permutation(count) for seed in range(100, 100 + DRAWS)]
-    lessons = most_instructive(vectors[:0], vectors, count // 4)
-    predicted, fit = predict_gallery(study.evidence(), embeddings)
-    first = take(study.codings, first_and_last(study.codings)[0])
-    own, others = predicted[first.photo], np.roll(first.values, 1, axis=0)
-    return {
-        "euclidean": round(baseline, 2),
-        "learned": round(whole["rankers"]["learned"]["mean_rank"], 2),
-        "features_seen": int(np.count_nonzero(fit.agreement.earned)),
-        "all_coded": scores([whole]),
-        "quarter": scores([coded_only(rows[: count // 4]) for rows in draws]),
-        "quarter_no_searches": scores([coded_only(rows[: count // 4], 0) for rows in draws]),
-        "quarter_lessons": scores([coded_only(lessons)]),
-        "eighth": scores([coded_only(rows[: count // 8]) for rows in draws]),
-        "eighth_lessons": scores([coded_only(lessons[: count // 8])]),
-        "own_codings_flagged": fit.regression.far_from(own, first.values).mean().round(3),
-        "swapped_codings_flagged": fit.regression.far_from(own, others).mean().round(3),
+
+def groups(study: Study, pictures: Pictures) -> dict[str, Any]:
+    """Mean ranks under the paper's ranker, and with nothing coded.
+
+    Groups go by the mean of every rating of the target, codings and searches alike.
+    """
+    keys, count = [scale.key for scale in study.scales], len(study.photo_names)
+    photo = np.concatenate([study.codings.photo, study.test.target])
+    values = np.vstack([study.codings.values, study.test.answers])
+
+    def level(key: str) -> NDArray[np.float64]:
+        column = values[:, keys.index(key)]
+        total, seen = (np.bincount(photo, each, count) for each in (column, column > 0))
+        return np.asarray(total / np.maximum(seen, 1))[study.test.target]
+
+    skin, age, masculinity = level("skin_tone"), level("age"), level("masculinity")
+    members = {
+        "darkest fifth": skin >= np.quantile(skin, 0.8),
+        "lightest fifth": skin <= np.quantile(skin, 0.2),
+        "oldest fifth": age >= np.quantile(age, 0.8),
+        "women": masculinity < 3,
+        "men": masculinity >= 3,
     }
+    both = paper_ranks(study), ranks(study, pictures, [])
+    return {name: [each[rows].mean().round(1) for each in both] for name, rows in members.items()}
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path)
-    parser.add_argument("--models", default=DEFAULT_MODEL)
-    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--embeddings", type=Path, help="read them here, or keep them if new")
+    parser.add_argument("--phrases", type=Path, help="in place of the study's own")
+    parser.add_argument("--train", action="store_true", help="score the training searches, to tune")
     options = parser.parse_args()
     files: list[Any]
     if options.folder:
@@ -95,14 +147,23 @@ def main() -> None:
         files = [study.photo_files[name] for name in study.photo_names]
     else:
         study, files = drawn()
-    encoder = Encoder(options.models, threads=1)
-    # Processor time, so that other work on the machine does not count.
-    started = time.process_time()
-    vectors = np.array([encoder.embed(file) for file in files])
-    rate = round(len(files) / (time.process_time() - started), 1)
-    figures = {"photos_a_second": rate} | quality(study, vectors)
-    lines = (f"{name:26}{value}" for name, value in figures.items())
-    print(json.dumps(figures) if options.json else "\n".join(lines))
+    if options.phrases:
+        study = replace(study, scales=with_phrases(study.scales, options.phrases))
+    if options.train:
+        study = replace(study, test=study.train, train=study.train[:0])
+    model, kept = encoder.configured(), options.embeddings
+    vectors = np.load(kept) if kept and kept.exists() else np.array([*map(model.embed, files)])
+    if kept:
+        np.save(kept, vectors)
+    pictures = Pictures(dict(enumerate(vectors)), model.embed_texts)
+    figures = {"every feature": table(study, pictures, whole=True)}
+    if options.folder and set(BODILY) <= {scale.key for scale in study.scales}:
+        bodily = only(study, BODILY)
+        figures["bodily features"] = table(bodily, pictures, whole=False)
+        figures["groups"] = groups(study, pictures)
+        figures["groups, on bodily features"] = groups(bodily, pictures)
+    for title, rows in figures.items():
+        print(title, *(f"  {name:48}{json.dumps(row)}" for name, row in rows.items()), sep="\n")
 
 
 if __name__ == "__main__":

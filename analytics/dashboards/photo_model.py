@@ -98,8 +98,8 @@ def _features(predictor: Predictor, labels: Mapping[str, str]) -> tuple[Panel, P
             "features",
             "Agreement on every feature",
             "The difference is the root mean square, in scale points. The weight is how far "
-            "codings follow the prediction, which is taken to be 1 until there are codings. It is 0 "
-            "for a feature that the model cannot see.",
+            "codings follow the prediction: 1 until there are codings, and 0 for a feature that "
+            "the model cannot see.",
             [*columns, Column("error", "Difference", ".2f"), Column("earned", "Weight", ".2f")],
             [
                 [

@@ -3,9 +3,6 @@
 import numpy as np
 from numpy.typing import NDArray
 
-# Above 1, a fit favours the directions in which the gallery's photos differ most.
-_TILT = 1.25
-
 
 def standardised(embeddings: NDArray[np.float16]) -> tuple[NDArray[np.float64], ...]:
     """With a mean of 0 and a mean squared length of 1, and the centre and scale that gave it."""
@@ -24,13 +21,3 @@ def principal_axes(x: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray
     size, vectors = np.linalg.eigh(x @ x.T if wide else x.T @ x)
     size, vectors = size[size > 1e-8], vectors[:, size > 1e-8]
     return size, x.T @ (vectors / np.sqrt(size)) if wide else vectors
-
-
-def tilted_basis(x: NDArray[np.float64]) -> NDArray[np.float64]:
-    """Principal axes (D, K), with the larger ones stretched and the total variance kept.
-
-    This is how uncoded photos help a fit on a few coded ones.
-    """
-    size, axes = principal_axes(x)
-    stretch = size ** (_TILT - 1) * size.sum() / max((size**_TILT).sum(), 1e-12)
-    return axes * np.sqrt(stretch)

@@ -5,7 +5,7 @@ For each of F features and N coded photos, with z the photo's phrase score and x
     coding - what the phrases expect = shift + steepening * z + x @ weights + noise
 
 Every term has a normal prior about 0. So the first codings mostly correct the level and the slope,
-and later ones teach the weights. The work is in the embedding's K axes, and grows in step with N.
+and later ones teach the weights. The work is in the embedding's D numbers, and grows in step with N.
 """
 
 from dataclasses import dataclass
@@ -17,18 +17,18 @@ from scipy.special import softmax
 from photo_model.core.axes import principal_axes
 
 # Prior standard deviations, in scale points: of the shift, and of the steepening.
-_SPREADS = np.array([0.5, 0.25])
+_SPREADS = np.array([0.5, 0.2])
 # The variance of the noise, and the ridge penalty, which is that over the variance that x explains.
 # Each has a grid of logarithms, and a normal prior on it: the mean and the standard deviation.
 _LOG_NOISES, _NOISE_PRIOR = np.linspace(-3, 1.2, 43), (-0.3, 0.7)
-_LOG_PENALTIES, _PENALTY_PRIOR = np.linspace(-3.5, 8, 24), (1.0, 1.2)
+_LOG_PENALTIES, _PENALTY_PRIOR = np.linspace(-3.5, 8, 24), (1.8, 1.0)
 
 
 @dataclass(frozen=True)
 class Correction:
     shift: NDArray[np.float64]  # (F,)
     steepening: NDArray[np.float64]  # (F,)
-    weights: NDArray[np.float64]  # (K, F)
+    weights: NDArray[np.float64]  # (D, F)
     errors: NDArray[np.float64]  # (N, F) each gap less its prediction from all the other photos
 
 
@@ -38,7 +38,7 @@ def fit_correction(
     gaps: NDArray[np.float64],
     trust: NDArray[np.floating],
 ) -> Correction:
-    """`x` has shape (N, K), `z` and `gaps` (N, F), and `trust`, each row's weight, (N,).
+    """`x` has shape (N, D), `z` and `gaps` (N, F), and `trust`, each row's weight, (N,).
 
     With M = I - X (XᵀX + penalty)⁻¹ Xᵀ, the weights integrate out, and leave a regression of the
     gaps on U = [1, z] in the metric M. With C the covariance of the gaps y, a photo's error when

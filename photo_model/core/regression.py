@@ -16,7 +16,7 @@ from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.shrinkage import ratio
 from analytics.core.rows import fixed_sample, of_photos, usable
 from mugshots.core.scale import BLANK
-from photo_model.core.axes import standardised, tilted_basis
+from photo_model.core.axes import standardised
 from photo_model.core.gaussian_process import fit_correction
 from photo_model.core.phrases import Phrases
 from retrieval.core.encoding import pool
@@ -80,7 +80,6 @@ def fit_regression(embeddings: NDArray[np.float16], codings: Codings, phrases: P
     z, weights, intercept = x @ scoring, scoring * slope, phrases.level.copy()
     held_out = intercept + slope * z
 
-    basis = tilted_basis(x[typical]) if seen.any() else scoring[:, :0]
     for group in _groups(seen):
         rows = seen[:, group].any(axis=1)
         cells = np.ix_(rows, group)
@@ -88,10 +87,10 @@ def fit_regression(embeddings: NDArray[np.float16], codings: Codings, phrases: P
         gaps = coded[cells] - expected
         gaps = np.where(known, gaps, (gaps * known).sum(axis=0) / known.sum(axis=0))
         trust = 1 / (1 - _CODER_NOISE + _CODER_NOISE / weight[cells].max(axis=1))
-        correction = fit_correction(x[rows] @ basis, z[cells], gaps, trust)
+        correction = fit_correction(x[rows], z[cells], gaps, trust)
         intercept[group] += correction.shift
         slope[group] += correction.steepening
-        weights[:, group] = scoring[:, group] * slope[group] + basis @ correction.weights
+        weights[:, group] = scoring[:, group] * slope[group] + correction.weights
         held_out[:, group] = intercept[group] + x @ weights[:, group]
         held_out[cells] = expected + gaps - correction.errors
 

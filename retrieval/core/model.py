@@ -1,6 +1,6 @@
 """A ranker, as data: how codings become codes, and what an answer costs against a code."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal, get_args
 
@@ -86,6 +86,10 @@ class Model:
         parts = {name: part.widened(added) for name in _PARTS if (part := getattr(self, name))}
         return Model(self.kind, features, **parts)
 
+    def unaided(self) -> "Model":
+        """For a gallery with no predictions, where the paper's ranker weighs features alike."""
+        return replace(self, trust=None)
+
     def encode(
         self, codings: Codings, photos: int, predicted: NDArray[np.uint8] | None = None
     ) -> NDArray[np.uint8]:
@@ -159,7 +163,8 @@ class Model:
         if self.kind == "matches":
             # A code that is half a point away then costs half a miss.
             return Curves.plain(self.features, weight=2, cap=1)
-        return Curves.plain(self.features, weight=1, cap=(HIGHEST - LOWEST) ** 2)
+        curves = Curves.plain(self.features, weight=1, cap=(HIGHEST - LOWEST) ** 2)
+        return curves.scaled(self.trust.precision) if self.trust else curves
 
     @property
     def nats(self) -> float:

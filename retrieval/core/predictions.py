@@ -44,14 +44,17 @@ class PredictionWeights:
 
 @dataclass(frozen=True)
 class CodingTrust:
-    """The share of one coding's surprise that is true of the face, and not the coder's noise.
+    """How codings and predictions combine, and what the result is worth. All have shape (F,).
 
-    Both have shape (F,). A ranker stored without it lets no prediction move a coded photo, unless
-    it has a blend.
+    A ranker stored without it lets no prediction move a coded photo, unless it has a blend.
     """
 
-    beside: NDArray[np.float64]  # of its gap from a prediction
-    alone: NDArray[np.float64]  # of its gap from the gallery's mean
+    # The share of one coding's gap that is true of the face, and not the coder's noise: its gap
+    # from a prediction, and from the gallery's mean.
+    beside: NDArray[np.float64]
+    alone: NDArray[np.float64]
+    # The Euclidean ranker's weight on each feature: 1 over the variance of an answer's error.
+    precision: NDArray[np.float64]
 
     def share(self, predicted: NDArray[np.bool_], count: NDArray[np.floating]) -> NDArray:
         """For the mean of `count` codings, by the Spearman-Brown formula. All are (P, F)."""

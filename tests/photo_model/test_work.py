@@ -60,13 +60,14 @@ def test_an_uncoded_photo_becomes_searchable_and_the_search_names_the_photo_mode
     assert replay.differences() == {}
 
 
-def test_nothing_is_predicted_until_fifty_people_are_coded(db):
+def test_with_no_phrases_a_few_codings_are_enough_to_begin(db):
     photo_dept = PhotoDepartment()
-    photo_dept.enrol(49)
+    photo_dept.enrol(10, coded=False)
     assert photo_dept.work().finished and not Predictor.objects.exists()
     assert search(photo_dept).predictions == ""
-    photo_dept.enrol(1)
-    assert photo_dept.work().progress["predicted"] == 50
+    photo_dept.enrol(25, noise=0.2)
+    photo_dept.work()
+    assert search(photo_dept).predictions == "photos-1"
 
 
 def test_work_that_is_cut_short_resumes_with_coded_photos_first_and_repeats_nothing(db):

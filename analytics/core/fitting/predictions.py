@@ -22,11 +22,15 @@ from retrieval.core.serialization import rounded
 # Of 90 features that the model cannot see, this lets one through in about every tenth fit.
 _STANDARD_ERRORS = 3.0
 # Codings should follow predictions with a slope of 1. This is its prior standard deviation.
-_SLOPE_SPREAD = 0.2
+_SLOPE_SPREAD = 0.15
 # Below the first slope, codings have refuted the predictions.
 _LEAST_EARNED, _MOST_EARNED = 0.25, 1.5
 # So many imaginary codings, each a point off, start the estimate of an error.
 _PRIOR_CODINGS = 3
+# Each feature's error is pulled towards all features', as if by so many codings.
+_POOLED_CODINGS = 15
+# What a witness's memory adds to the error of a coder who has the photo in view.
+_MEMORY_VARIANCE = 0.2
 # The trust in a coding until second codings measure it, and how far they may move it. It starts
 # low because too much trust adds noise to coded photos, while too little only wastes some.
 _LEAST_PRIOR_TRUST, _MOST_PRIOR_TRUST = 0.12, 0.6
@@ -148,6 +152,7 @@ class PredictedSample:
         error = ((gaps**2).sum(axis=0) + _PRIOR_CODINGS) / (seen.sum(axis=0) + _PRIOR_CODINGS)
         gaps /= np.sqrt(error)
         first, last = first_and_last(self.codings)
+        count = seen[first].sum(axis=0)
         shared = _shared_variance(gaps[first], seen[first])
         prior = min(_LEAST_PRIOR_TRUST + _TRUE_PER_SHARED * shared, _MOST_PRIOR_TRUST)
         first, last = first[first != last], last[first != last]
@@ -159,7 +164,14 @@ class PredictedSample:
         beside = shrink(1 - noise, precision, np.full(len(pairs), prior), _TRUST_SPREAD)
         beside = beside.clip(*_TRUST_RANGE)
         spread = weights.deviation(self.typical).var(axis=0, dtype=np.float64)
-        return CodingTrust(beside, alone=(spread + beside * error) / (spread + error))
+        left = error * (1 - beside**2)
+        typical = (count @ left + _POOLED_CODINGS) / (count.sum() + _POOLED_CODINGS)
+        left = (count * left + _POOLED_CODINGS * typical) / (count + _POOLED_CODINGS)
+        return CodingTrust(
+            beside,
+            alone=(spread + beside * error) / (spread + error),
+            precision=1 / (left + _MEMORY_VARIANCE),
+        )
 
     def _equalised(self, model: Model, rows: NDArray[np.int64]) -> PredictionWeights:
         """A learned ranker's curves are drawn for coded photos, and must be fitted to the others.

@@ -3,7 +3,7 @@
 import csv
 import re
 import shutil
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from itertools import chain, zip_longest
 from operator import attrgetter
 from pathlib import Path
@@ -15,6 +15,7 @@ from numpy.typing import NDArray
 from analytics.core.evidence import Searches, full_descriptions
 from analytics.core.named_columns import BadFile, NamedColumns, quoted
 from analytics.core.studies.study import Study
+from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
 from mugshots.importing.tables import BLANKS
 from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
@@ -29,6 +30,7 @@ _OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable", "salient")
 _PHRASE_COLUMNS = ("key", "low", "high")
 _CODING_COLUMNS = ("photo", "rater")
 _SEARCH_COLUMNS = ("search", "target", "split")
+_DEFAULTS = {(each.key, each.low, each.high): each for each in DEFAULT_CATALOGUE}
 _YES_NO = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False, "": False}
 _CELL_OF_LEVEL = {BLANK: ""} | {level: str(level) for level in LEVELS}
 _SPELLED_LEVEL = re.compile(rf"0*([{LOWEST}-{HIGHEST}])(?:,00?|\.0+)?(?:[eE]\+?0+)?")
@@ -44,7 +46,7 @@ def read_study(path: Path) -> Study:
             raise BadFile(f"{path} has no {name}. A study needs {', '.join(_FILES)}.")
     scales = _read_scales(path / "features.csv")
     if (path / "phrases.csv").exists():
-        scales = _with_phrases(scales, path / "phrases.csv")
+        scales = with_phrases(scales, path / "phrases.csv")
     keys = [scale.key for scale in scales]
     codings, coded, rater_names = _read_codings(path / "codings.csv", keys)
     files = _find_photos(path / "photos")
@@ -130,10 +132,25 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
         )
     if not scales:
         raise BadFile("features.csv lists no features. Add a row per feature.")
-    return tuple(scales.values())
+    return tuple(_with_defaults(scale, scales) for scale in scales.values())
 
 
-def _with_phrases(scales: Sequence[Scale], path: Path) -> tuple[Scale, ...]:
+def _with_defaults(scale: Scale, keys: Container[str]) -> Scale:
+    """A feature of the default catalogue keeps what features.csv has no column for."""
+    known = _DEFAULTS.get((scale.key, scale.low, scale.high))
+    if known is None:
+        return scale
+    senseless = tuple(each for each in known.senseless_when if each.feature in keys)
+    return scale.model_copy(
+        update={
+            "points": known.points,
+            "usual_level": known.usual_level,
+            "senseless_when": senseless,
+        }
+    )
+
+
+def with_phrases(scales: Sequence[Scale], path: Path) -> tuple[Scale, ...]:
     """A row may leave one end empty, so that the two ends need not have as many phrases."""
     table = NamedColumns(path, _PHRASE_COLUMNS)
     ends: dict[str, tuple[list[str], list[str]]] = {
@@ -247,7 +264,7 @@ def write_study(study: Study, path: Path) -> None:
         if scale.read_from_photos
         for pair in zip_longest(scale.low_phrases, scale.high_phrases, fillvalue="")
     ]
-    if phrases and study.photo_files:
+    if phrases:
         _write_csv(path / "phrases.csv", _PHRASE_COLUMNS, phrases)
     _write_csv(
         path / "codings.csv",

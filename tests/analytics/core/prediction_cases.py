@@ -5,8 +5,13 @@ from dataclasses import replace
 import numpy as np
 
 from analytics.core.rows import take
+from photo_model.core.phrases import Phrases
 from photo_model.core.regression import predict_gallery
 from tests.retrieval.core.ranking_cases import World
+
+
+def no_phrases(features):
+    return Phrases(np.zeros((features, 0)), np.full(features, 3.0), np.zeros(features, dtype=bool))
 
 
 class Pictured(World):
@@ -23,5 +28,6 @@ class Pictured(World):
         evidence = self.evidence(noise)
         codings = replace(evidence.codings, values=self.view(noise))
         evidence = replace(evidence, codings=take(codings, slice(coded)))
-        predicted, _ = predict_gallery(evidence, dict(enumerate(self.embeddings)))
+        embeddings = dict(enumerate(self.embeddings))
+        predicted, _ = predict_gallery(evidence, embeddings, no_phrases(evidence.features))
         return replace(evidence, predicted=predicted)

@@ -7,7 +7,7 @@ import pytest
 
 from analytics.core.fitting import fit, refit
 from analytics.core.fitting.holdout import gallery_of
-from analytics.core.fitting.predictions import extend_to_uncoded
+from analytics.core.fitting.predictions import with_photo_model
 from analytics.core.rows import take
 from retrieval.core.model import Model
 from retrieval.core.records import Filters, Query
@@ -64,22 +64,52 @@ def test_uncoded_photos_hold_their_share_of_the_belief_however_little_the_model_
     assert np.mean(belief) == pytest.approx(0.5, abs=0.06)
 
 
-def test_uncoded_people_are_found_with_no_witness_yet_and_coded_ones_keep_their_order():
+def test_uncoded_people_are_found_with_no_witness_yet():
     evidence, _, witnesses = case(coded=200, seen=8)
-    model, trial = extend_to_uncoded(PLAIN, replace(evidence, searches=evidence.searches[:0]))
-    assert trial.won and model.kind == "euclidean"
+    model = with_photo_model(PLAIN, replace(evidence, searches=evidence.searches[:0]))
+    assert model.kind == "euclidean"
     before, after = gallery(PLAIN, evidence), gallery(model, evidence)
     assert (before.coverage(Filters()).uncoded, after.coverage(Filters()).uncoded) == (200, 0)
-    order = after.search(witnesses[0], 400).photos
-    assert order[order < 200].tolist() == before.search(witnesses[0], 400).photos.tolist()
     assert ranks(model, evidence, witnesses)[200:].mean() < 40
 
 
-def test_predictions_that_find_nobody_extend_no_ranker():
-    evidence, _, _ = case(coded=200)
+@pytest.mark.parametrize("learned", [False, True])
+@pytest.mark.parametrize("assessed", [1, 8])
+def test_coding_a_photo_in_part_or_whole_does_not_make_it_harder_to_find(learned, assessed):
+    evidence, _, witnesses = case(coded=200)
+    ranker = fit(replace(evidence, predicted=None)) if learned else PLAIN
+    model, values = with_photo_model(ranker, evidence), evidence.codings.values.copy()
+    values[:100, assessed:] = 0
+    coded = replace(evidence.codings, values=values)
+    before, after = (
+        ranks(model, replace(evidence, codings=codings), witnesses[:100]).mean()
+        for codings in (take(coded, slice(100, None)), coded)
+    )
+    assert after < before * (1.05 if assessed == 1 else 0.9)
+
+
+@pytest.mark.parametrize(("noise", "least", "most"), [(0.3, 0.7, 0.95), (2, 0.05, 0.35)])
+def test_second_codings_measure_how_far_a_coding_is_trusted(noise, least, most):
+    world = Pictured()
+    evidence = world.predicted_evidence()
+    twice = take(evidence.codings, np.tile(np.arange(400), 2))
+    twice = replace(twice, values=np.vstack([world.view(noise), world.view(noise)]))
+    trust = with_photo_model(PLAIN, replace(evidence, codings=twice)).trust
+    assert least < trust.beside[4:].mean() <= most
+
+
+def test_predictions_that_codings_refute_move_nobody():
+    evidence, _, _ = case()
     shuffled = replace(evidence, predicted=evidence.predicted[::-1])
-    model, trial = extend_to_uncoded(PLAIN, shuffled)
-    assert (model, trial.won) == (PLAIN, False)
+    assert not with_photo_model(PLAIN, shuffled).predictions.earned.any()
+
+
+def test_a_ranker_stored_with_no_trust_still_reads_a_coded_photo_by_its_coding_alone():
+    evidence, _, _ = case(coded=200)
+    stored = with_photo_model(PLAIN, evidence).to_data()
+    del stored["trust"]
+    codes = Model.from_data(stored).encode(evidence.codings, 400, evidence.predicted)
+    assert (codes[:200] == PLAIN.encode(evidence.codings, 200)).all() and codes[200:, :4].all()
 
 
 def test_a_photo_with_no_prediction_is_read_as_if_there_were_no_photo_model():
@@ -94,7 +124,7 @@ def test_a_photo_with_no_prediction_is_read_as_if_there_were_no_photo_model():
 @pytest.mark.parametrize("learned", [False, True])
 def test_the_explanation_adds_up_to_the_cost_that_ranked_the_photo(learned):
     evidence, model, witnesses = case(coded=200)
-    model = model if learned else extend_to_uncoded(PLAIN, evidence)[0]
+    model = model if learned else with_photo_model(PLAIN, evidence)
     found, query = gallery(model, evidence), replace(witnesses[0], certain=np.arange(8) < 2)
     costs = found._costs(found._scoring_answers(query)).values * model.unit
     for photo in (0, 199, 200, 399):
@@ -120,7 +150,7 @@ def test_a_model_with_predictions_survives_storage_and_a_longer_catalogue():
     codings = replace(evidence.codings, values=np.pad(evidence.codings.values, ((0, 0), (0, 1))))
     wider = model.widened(9).encode(codings, 400, np.pad(evidence.predicted, ((0, 0), (0, 1))))
     assert (wider[:, :8] == model.encode(evidence.codings, 400, evidence.predicted)).all()
-    assert not wider[:, 8].any()
+    assert len(set(wider[:200, 8])) == 1 and not wider[200:, 8].any()
 
 
 def test_a_blend_must_win_its_trial_against_the_learned_ranker_in_force():
