@@ -54,6 +54,10 @@ class Phrases:
             off=np.array([scale.phrases_off for scale in scales]),
         )
 
+    @classmethod
+    def none(cls, features: int) -> "Phrases":
+        return cls(np.zeros((features, 0)), np.full(features, MIDDLE), np.zeros(features, np.bool_))
+
     def read(
         self, embeddings: NDArray[np.float16], x: NDArray[np.float64]
     ) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

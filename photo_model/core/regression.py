@@ -64,12 +64,15 @@ class Fit:
     agreement: Calibration
 
 
-def fit_regression(embeddings: NDArray[np.float16], codings: Codings, phrases: Phrases) -> Fit:
+def fit_regression(
+    embeddings: NDArray[np.float16], codings: Codings, phrases: Phrases | None = None
+) -> Fit:
     """Any of the photos may have codings, but no two coded photos are of one person.
 
     The model sees a feature if its phrases do, as far as codings bear them out, or if held-out
     codings follow its predictions by more than chance.
     """
+    phrases = phrases or Phrases.none(codings.values.shape[1])
     no_searches = full_descriptions(codings.photo[:0], codings.values[:0])
     raters = fit_raters(codings, no_searches)
     coded, weight = pool(codings.photo, *raters.correct(codings), len(embeddings))

@@ -8,13 +8,11 @@ from photo_model.core.active_learning import most_instructive
 from photo_model.core.regression import fit_regression
 from retrieval.core.matrix import from_code
 from tests.analytics.core.evidence_cases import evidence_of
-from tests.analytics.core.prediction_cases import Pictured, no_phrases
+from tests.analytics.core.prediction_cases import Pictured
 
 
 def fitted(embeddings, values, **terms):
-    return fit_regression(
-        embeddings, evidence_of(values, **terms).codings, no_phrases(values.shape[1])
-    )
+    return fit_regression(embeddings, evidence_of(values, **terms).codings)
 
 
 @pytest.mark.parametrize("length", [5, 90])
@@ -75,7 +73,7 @@ def test_memory_grows_with_the_photos_and_not_with_their_square():
     world = Pictured(photos=10_000)
     codings = evidence_of(world.view()).codings
     tracemalloc.start()
-    fit_regression(world.embeddings, codings, no_phrases(8))
+    fit_regression(world.embeddings, codings)
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < 10_000**2 / 2

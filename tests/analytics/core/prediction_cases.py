@@ -10,10 +10,6 @@ from photo_model.core.regression import predict_gallery
 from tests.retrieval.core.ranking_cases import World
 
 
-def no_phrases(features):
-    return Phrases(np.zeros((features, 0)), np.full(features, 3.0), np.zeros(features, dtype=bool))
-
-
 class Pictured(World):
     """The embeddings show the first `seen` features, each `blur` scale points off."""
 
@@ -29,5 +25,5 @@ class Pictured(World):
         codings = replace(evidence.codings, values=self.view(noise))
         evidence = replace(evidence, codings=take(codings, slice(coded)))
         embeddings = dict(enumerate(self.embeddings))
-        predicted, _ = predict_gallery(evidence, embeddings, no_phrases(evidence.features))
+        predicted, _ = predict_gallery(evidence, embeddings, Phrases.none(evidence.features))
         return replace(evidence, predicted=predicted)
