@@ -17,6 +17,7 @@ from django.db import transaction
 from accounts.acts import Act
 from accounts.events import Policy
 from accounts.models import Department
+from analytics.core.studies.roster_files import STUDY_DATE, STUDY_DAY, age_of
 from analytics.core.studies.study import Study
 from ledger.refusals import Conflict, Invalid
 from mugshots import storage
@@ -29,6 +30,8 @@ from mugshots.operations.codings import enrol_rater
 from mugshots.operations.enrolment import Enrolment, enrol, enrolled_id
 from mugshots.queries import current_catalogue
 from retrieval.core.records import UNKNOWN_RATER
+from retrieval.core.roster_entries import RosterEntry, entries_of as roster_entries
+from retrieval.particulars import Particulars
 from witnesses.operations.drills import run_study_search
 
 CHUNK = 2000
@@ -57,15 +60,24 @@ def load_study(study: Study, *, slug: str, at: datetime) -> Department:
                 return image.original_sha256, image.shown_sha256
 
             people = [
-                Enrolment(OffenderDetails(), BookingDetails(booking_number=name), (), *hashes)
-                for name, hashes in zip(
-                    study.photo_names, pool.map(keep, study.photo_names), strict=True
+                Enrolment(OffenderDetails(sex=entry.sex), _booking(name, entry), (), *hashes)
+                for name, entry, hashes in zip(
+                    study.photo_names,
+                    roster_entries(study.photos),
+                    pool.map(keep, study.photo_names),
+                    strict=True,
                 )
             ]
             for start in range(0, len(people), CHUNK):
                 enrol(act, people=people[start : start + CHUNK])
             _code_in_order(act, study, people)
     return department
+
+
+def _booking(name: str, entry: RosterEntry) -> BookingDetails:
+    age = age_of(entry)
+    dated = {"age": age, "booked_on": STUDY_DATE} if age else {}
+    return BookingDetails.model_validate(entry.booking | dated | {"booking_number": name})
 
 
 def _code_in_order(act: Act, study: Study, people: Sequence[Enrolment]) -> None:
@@ -120,8 +132,12 @@ def run_searches(
             photo=photo,
             answers={key: value or None for key, value in zip(keys, answers.tolist(), strict=True)},
             trains=train,
+            particulars=Particulars.of(said),
+            incident=STUDY_DATE if day == STUDY_DAY else None,
         )
-        for name, photo, answers in zip(names, photos, searches.answers, strict=False)
+        for name, photo, answers, said, day in zip(
+            names, photos, searches.answers, searches.said, searches.incident, strict=False
+        )
     ]
 
 

@@ -19,6 +19,7 @@ from analytics.core.fitting import Refit, refit
 from analytics.core.measures import measure
 from analytics.core.measures.raters import biases_by_quarter
 from analytics.core.promotion import MIN_TARGETS
+from analytics.core.roster_fit import fit_roster
 from analytics.core.selection import IN_FORCE, SetChoice
 from analytics.evidence import load_evidence, load_gallery
 from analytics.exposure import count_exposure
@@ -32,8 +33,9 @@ from ledger.refusals import Conflict
 from messaging import broker
 from mugshots.models import Catalogue
 from mugshots.queries import current_catalogue
+from retrieval.core.roster import Roster
 from retrieval.models import ModelVersion
-from retrieval.operations import order_matrix_rebuild, promote_model, select_set
+from retrieval.operations import order_matrix_rebuild, promote_model, put_roster_fit_in_force, select_set
 from retrieval.queries import model_named, ranking_state
 
 # Each event holds the department's lock while its facts are rewritten.
@@ -51,6 +53,8 @@ class NightlyResults:
     fit: Refit
     report: dict[str, Any]
     exposure: events.ExposureCounted
+    roster: Roster | None
+    searches: int
 
 
 def run_nightly(act: Act, *, only_if_due: bool = False) -> NightlyRun | None:
@@ -116,7 +120,8 @@ def _analyse(act: Act, run: UUID) -> NightlyResults:
         "quarters": biases_by_quarter(evidence, gallery.month),
     }
     fit = refit(evidence, in_force=model)
-    return NightlyResults(position, catalogue, in_force, choice, fit, report, exposure)
+    roster = fit_roster(evidence), len(evidence.searches)
+    return NightlyResults(position, catalogue, in_force, choice, fit, report, exposure, *roster)
 
 
 @operation(Right.TUNE)
@@ -142,6 +147,8 @@ def _publish(act: Act, *, run: UUID, results: NightlyResults) -> UUID:
     # Against an analyst's choice the same fit wins every night, and is stored only once.
     if fit.trial.won and not (held and newest and newest.data == fit.model.to_data()):
         promote_model(act, model=fit.model, reason=_verdict(fit), evidence=trial)
+    if results.roster:
+        put_roster_fit_in_force(act, errors=results.roster.errors, searches=results.searches)
     order_matrix_rebuild(act)
     act.append(run, results.exposure)
     stays = " An analyst's choice of ranker stays in force." if held else ""

@@ -11,6 +11,7 @@ from analytics.core.evidence import Evidence, Searches
 from analytics.core.fitting import refit
 from analytics.core.fitting.holdout import gallery_of, query_of
 from analytics.core.fitting.predictions import with_photo_model
+from analytics.core.roster_fit import fit_roster
 from analytics.core.rows import usable
 from analytics.core.score import score
 from analytics.core.selection import DEFAULT_K, score_methods, select_by_model
@@ -55,13 +56,11 @@ def evaluate(
         raise ValueError("The study has no test search with a coded target to score.")
     features = len(study.scales)
     outcome = refit(evidence, in_force=Model.euclidean(features))
-    models = {
-        "euclidean": Model.euclidean(features),
-        "matches": Model.matches(features),
-        "learned": outcome.model,
-    }
+    records = study.photos, study.codings
     galleries = {
-        name: gallery_of(each, study.photos, study.codings) for name, each in models.items()
+        "euclidean": gallery_of(Model.euclidean(features), *records),
+        "matches": gallery_of(Model.matches(features), *records),
+        "learned": gallery_of(outcome.model, *records, roster=fit_roster(evidence)),
     }
     result: dict[str, Any] = {
         "photos": len(study.photo_names),
@@ -105,7 +104,7 @@ def ranks_of(gallery: Gallery, study: Study, searches: Searches) -> NDArray[np.f
     return np.array(
         [
             (gallery.rank_of(query_of(searches, row), target) or last)
-            if searches.answers[row].any()
+            if searches.answers[row].any() or (gallery.roster and searches.said[row])
             else (ranked + 1) / 2
             for row, target in enumerate(study.photos.person[searches.target])
         ],
@@ -124,7 +123,8 @@ def gallery_with_photos(
         evidence, in_force=with_photo_model(Model.euclidean(evidence.features), evidence)
     )
     found = fit.agreement
-    return gallery_of(outcome.model, study.photos, study.codings, predicted), {
+    roster = fit_roster(evidence)
+    return gallery_of(outcome.model, study.photos, study.codings, predicted, roster), {
         "promoted": outcome.trial.won,
         "agreement": {
             scale.key: {"correlation": found.correlation[slot], "earned": found.earned[slot]}

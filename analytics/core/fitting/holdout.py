@@ -10,21 +10,27 @@ from analytics.core.rows import fixed_sample, in_order_of_appearance, of_photos,
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
 from retrieval.core.records import Codings, Photos, Query
+from retrieval.core.roster import Roster
 
 # A holdout's gallery holds its targets and a fixed sample of at most this many people.
 SAMPLE = 5_000
 
 
 def gallery_of(
-    model: Model, photos: Photos, codings: Codings, predicted: NDArray[np.uint8] | None = None
+    model: Model,
+    photos: Photos,
+    codings: Codings,
+    predicted: NDArray[np.uint8] | None = None,
+    roster: Roster | None = None,
 ) -> Gallery:
-    gallery = Gallery(model)
+    gallery = Gallery(model, roster)
     gallery.put(photos, codings, predicted)
     return gallery
 
 
 def query_of(searches: Searches, row: int) -> Query:
-    return Query(searches.answers[row], searches.certain[row], int(searches.incident[row]))
+    incident, said = int(searches.incident[row]), searches.said[row]
+    return Query(searches.answers[row], searches.certain[row], incident, said=said)
 
 
 @dataclass(frozen=True)

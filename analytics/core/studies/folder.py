@@ -14,11 +14,12 @@ from numpy.typing import NDArray
 
 from analytics.core.evidence import Searches, full_descriptions
 from analytics.core.named_columns import BadFile, NamedColumns, quoted
+from analytics.core.studies import roster_files
 from analytics.core.studies.study import Study
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import BLANK, HIGHEST, LEVELS, LOWEST, MAX_FEATURES, Scale
 from mugshots.importing.tables import BLANKS
-from retrieval.core.records import UNKNOWN_RATER, Codings, Photos
+from retrieval.core.records import UNKNOWN_RATER, Codings
 
 MAX_KEY = 64
 MAX_TEXT = 200
@@ -54,13 +55,14 @@ def read_study(path: Path) -> Study:
     if not photo_names:
         raise BadFile("codings.csv has no rows, so the gallery is empty. Add a row per photo.")
     searches, is_test = _read_searches(path / "searches.csv", keys, photo_names)
+    searches = roster_files.with_facts(path, searches, list(is_test))
     held_out = np.fromiter(is_test.values(), dtype=np.bool_)
     return Study(
         scales=scales,
         photo_names=photo_names,
         photo_files=files,
         rater_names=rater_names,
-        photos=Photos.anonymous(len(photo_names)),
+        photos=roster_files.read_roster(path, photo_names),
         codings=codings,
         train=searches[~held_out],
         test=searches[held_out],
@@ -286,6 +288,8 @@ def write_study(study: Study, path: Path) -> None:
             for name, target, answers in zip(titles, searches.target, searches.answers, strict=True)
         ),
     )
+    for name, columns, rows in roster_files.tables(study):
+        _write_csv(path / name, columns, rows)
     for name, file in study.photo_files.items():
         (path / "photos").mkdir(exist_ok=True)
         shutil.copyfile(file, path / "photos" / (name + file.suffix))

@@ -6,6 +6,7 @@ from pathlib import Path
 from analytics.core.evidence import Evidence, Searches
 from mugshots.core.scale import Scale
 from retrieval.core.records import Codings, Photos
+from retrieval.core.roster import Roster
 
 
 @dataclass(frozen=True)
@@ -31,4 +32,5 @@ class Study:
             photos=self.photos,
             codings=self.codings,
             searches=self.train[:train],
+            roster=Roster(tuple(scale.key for scale in self.scales)),
         )
