@@ -30,7 +30,8 @@ from mugshots.operations.codings import enrol_rater
 from mugshots.operations.enrolment import Enrolment, enrol, enrolled_id
 from mugshots.queries import current_catalogue
 from retrieval.core.records import UNKNOWN_RATER
-from retrieval.core.roster_entries import RosterEntry, entries_of as roster_entries
+from retrieval.core.roster_entries import RosterEntry
+from retrieval.core.roster_entries import entries_of as roster_entries
 from retrieval.particulars import Particulars
 from witnesses.operations.drills import run_study_search
 

@@ -35,7 +35,12 @@ from mugshots.models import Catalogue
 from mugshots.queries import current_catalogue
 from retrieval.core.roster import Roster
 from retrieval.models import ModelVersion
-from retrieval.operations import order_matrix_rebuild, promote_model, put_roster_fit_in_force, select_set
+from retrieval.operations import (
+    order_matrix_rebuild,
+    promote_model,
+    put_roster_fit_in_force,
+    select_set,
+)
 from retrieval.queries import model_named, ranking_state
 
 # Each event holds the department's lock while its facts are rewritten.

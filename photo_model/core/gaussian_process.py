@@ -5,7 +5,7 @@ For each of F features and N coded photos, with z the photo's phrase score and x
     coding - what the phrases expect = shift + steepening * z + x @ weights + noise
 
 Every term has a normal prior about 0. So the first codings mostly correct the level and the slope,
-and later ones teach the weights. The work is in the embedding's D numbers, and grows in step with N.
+and later ones teach the weights. The work is in D × D matrices, and grows in step with N.
 """
 
 from dataclasses import dataclass

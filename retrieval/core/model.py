@@ -131,7 +131,7 @@ class Model:
         if regressions := self.blend or (self.learned if self.trust else None):
             parts = regressions.coding_model.decompose(codings, photos, deviation)
             codes = to_code(regressions.answer_model.expected(parts))
-            codes *= seen | self._counted(parts.count)
+            codes *= seen | (parts.count > 0)
             unaided = ~seen.any(axis=1)
             if unaided.any():
                 codes[unaided] = self._from_codings(codings, photos)[unaided]
@@ -140,7 +140,9 @@ class Model:
             coded, count = pool(codings.photo, codings.values, codings.values != BLANK, photos)
             value = weights.centre.astype(np.float32) + deviation
             value += self.trust.share(seen, count) * (coded - value)
-            return to_code(value) * (seen | self._counted(count))
+            # What a partial coding left out is average, as it is for an uncoded photo. A blank
+            # costs more, so a quick first pass would bury the photo.
+            return to_code(value) * (seen | count.any(axis=1, keepdims=True))
         codes = self._from_codings(codings, photos)
         if self.learned:
             value = self.learned.answer_model.mean + self.learned.answer_model.slope * deviation
@@ -148,13 +150,22 @@ class Model:
             value = weights.centre + deviation
         return np.where(codes.any(axis=1, keepdims=True), codes, to_code(value) * seen)
 
-    def _counted(self, count: NDArray[np.floating]) -> NDArray[np.bool_]:
-        """Where a photo gets a value for being coded, given how many codings saw each feature.
+    def blank_costs(self, shares: NDArray[np.float64]) -> NDArray[np.float64]:
+        """What each of `terms` costs against BLANK, given `CodeMatrix.shares`. (4, F, 5).
 
-        A blank costs a coded photo more than it does an uncoded one. Were the rest of a partial
-        coding left blank, a quick first pass would bury the photo.
+        It is the mean cost. A learned ranker charges an uncoded photo less, the cost of the mean
+        likelihood, so beside uncoded photos it charges a partly coded one the same.
         """
-        return count.any(axis=1, keepdims=True) if self.trust else count > 0
+        if not (self.learned and self.trust):
+            return np.asarray(np.einsum("wfac,fc->wfa", self.cost_table, shares))
+        likelihood = np.einsum("wfac,fc->wfa", self._likelihoods, shares)
+        return np.asarray(
+            -np.log(np.where(likelihood > 0, likelihood, 1)).clip(None, 0) / self.unit
+        )
+
+    @cached_property
+    def _likelihoods(self) -> NDArray[np.float64]:
+        return np.exp(-self.unit * self.cost_table)
 
     @cached_property
     def curves(self) -> Curves:

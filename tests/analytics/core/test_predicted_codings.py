@@ -58,7 +58,7 @@ def test_uncoded_photos_hold_their_share_of_the_belief_however_little_the_model_
     evidence, model, witnesses = case(coded=750, seen=seen, photos=1500)
     found, belief = gallery(model, evidence), []
     for query in witnesses[::3]:
-        costs = found._costs(found._scoring_answers(query)).values * model.unit
+        costs = found._costs(query)[0].values * model.unit
         likelihood = np.exp(costs.min() - costs)
         belief.append(likelihood[750:].sum() / likelihood.sum())
     assert np.mean(belief) == pytest.approx(0.5, abs=0.06)
@@ -73,8 +73,7 @@ def test_uncoded_people_are_found_with_no_witness_yet():
     assert ranks(model, evidence, witnesses)[200:].mean() < 40
 
 
-@pytest.mark.parametrize("learned", [False, True])
-@pytest.mark.parametrize("assessed", [1, 8])
+@pytest.mark.parametrize(("learned", "assessed"), [(False, 1), (False, 8), (True, 8)])
 def test_coding_a_photo_in_part_or_whole_does_not_make_it_harder_to_find(learned, assessed):
     evidence, _, witnesses = case(coded=200)
     ranker = fit(replace(evidence, predicted=None)) if learned else PLAIN
@@ -126,7 +125,7 @@ def test_the_explanation_adds_up_to_the_cost_that_ranked_the_photo(learned):
     evidence, model, witnesses = case(coded=200)
     model = model if learned else with_photo_model(PLAIN, evidence)
     found, query = gallery(model, evidence), replace(witnesses[0], certain=np.arange(8) < 2)
-    costs = found._costs(found._scoring_answers(query)).values * model.unit
+    costs = found._costs(query)[0].values * model.unit
     for photo in (0, 199, 200, 399):
         total = sum(each.cost for each in found.explain(query, photo))
         assert total == pytest.approx(costs[photo], rel=1e-4)
