@@ -159,9 +159,7 @@ class Model:
         if not (self.learned and self.trust):
             return np.asarray(np.einsum("wfac,fc->wfa", self.cost_table, shares))
         likelihood = np.einsum("wfac,fc->wfa", self._likelihoods, shares)
-        return np.asarray(
-            -np.log(np.where(likelihood > 0, likelihood, 1)).clip(None, 0) / self.unit
-        )
+        return -np.log(np.where(likelihood > 0, likelihood, 1)) / self.unit
 
     @cached_property
     def _likelihoods(self) -> NDArray[np.float64]:

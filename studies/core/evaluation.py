@@ -1,6 +1,5 @@
 """Scoring the rankers on a study, by the code that the nightly run and live searches use."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,9 +18,9 @@ from analytics.core.studies.study import Study
 from photo_model.core.phrases import EmbedTexts, Phrases
 from photo_model.core.regression import Embeddings, predict_gallery
 from retrieval.core.gallery import Gallery
-from retrieval.core.interview import OPENING
 from retrieval.core.model import Model
-from retrieval.core.records import Filters, Query
+from retrieval.core.records import Filters
+from studies.core.interviews import Length, hold_interviews, plan_for
 
 
 @dataclass(frozen=True)
@@ -37,7 +36,7 @@ def evaluate(
     *,
     train: int | None = None,
     select: int | None = None,
-    questions: int | None = None,
+    questions: Length | None = None,
     pictures: Pictures | None = None,
 ) -> dict[str, Any]:
     """Fit on the codings and the first `train` training searches, and score the test searches.
@@ -46,7 +45,7 @@ def evaluate(
     the candidate won its trial. Searches for an uncoded target are counted but not scored,
     except by "learned_with_photos", which `pictures` adds. A score with no search to count is None.
     """
-    if questions is not None and questions < 1:
+    if isinstance(questions, int) and questions < 1:
         raise ValueError("An interview needs at least one question.")
     evidence = study.evidence(train)
     test = usable(replace(evidence, searches=study.test)).searches
@@ -85,11 +84,11 @@ def evaluate(
             "uncoded_targets": _score(ranks[~coded]),
         }
     if questions is not None:
-        selected = select_by_model(evidence, DEFAULT_K)
-        queries = (query_of(searches, row) for row in range(len(searches)))
-        heard = [interview(gallery, query, selected, questions) for query in queries]
-        answers = np.array([query.answers for query in heard])
-        result["interview"] = _score(ranks_of(gallery, study, replace(searches, answers=answers)))
+        result["interview"] = None
+        if len(searches):
+            plan = plan_for(study.scales, select_by_model(evidence, DEFAULT_K))
+            heard, lengths = hold_interviews(gallery, plan, searches, questions)
+            result["interview"] = score(ranks_of(gallery, study, heard)) | lengths
     return result
 
 
@@ -131,20 +130,3 @@ def gallery_with_photos(
             for slot, scale in enumerate(study.scales)
         },
     }
-
-
-def interview(gallery: Gallery, witness: Query, selected: Sequence[int], questions: int) -> Query:
-    """What is known after so many questions to a witness who would answer as in `witness`."""
-    known = replace(witness, answers=np.zeros_like(witness.answers))
-    unasked = np.ones(len(witness.answers), dtype=np.bool_)
-    opening = list(selected[:OPENING])
-    for _ in range(questions):
-        if opening:
-            feature = opening.pop(0)
-        elif suggestion := gallery.next_question(known, unasked):
-            feature = suggestion.feature
-        else:
-            break
-        unasked[feature] = False
-        known.answers[feature] = witness.answers[feature]
-    return known

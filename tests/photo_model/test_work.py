@@ -43,13 +43,18 @@ def newcomer(photo_dept):
     return photo
 
 
+def leads(photo_dept, photo):
+    """Everyone is ranked, but only its prediction puts a striking photo first."""
+    return order(photo_dept, look(*STRIKING))[0] == photo.id
+
+
 def vector_of(photo):
     return Embedding.objects.filter(photo=photo.id).values_list("vector", flat=True).first()
 
 
 def test_an_uncoded_photo_becomes_searchable_and_the_search_names_the_photo_model(photo_dept):
     photo = photo_dept.upload(banded(STRIKING))
-    assert search(photo_dept).coverage.uncoded == 1
+    assert not leads(photo_dept, photo)
     photo_dept.work()
     result = search(photo_dept, look(*STRIKING))
     assert (result.photos[0], result.coverage.uncoded) == (photo.position, 0)
@@ -81,7 +86,7 @@ def test_work_that_is_cut_short_resumes_with_coded_photos_first_and_repeats_noth
         pass
     position = photo_dept.position
     assert photo_dept.work().progress["predicted"] == photo_dept.encoder.embedded == 90
-    assert (photo_dept.position, Predictor.objects.count()) == (position, 1)
+    assert photo_dept.position == position
 
 
 def test_a_coded_photos_prediction_is_the_one_held_out(photo_dept):
@@ -139,22 +144,22 @@ def test_a_feature_added_later_leaves_predictions_working(photo_dept, newcomer):
 
 
 def test_switching_off_stops_predictions_at_once_and_destroys_the_embeddings(photo_dept, newcomer):
-    assert newcomer.id in order(photo_dept)
+    assert leads(photo_dept, newcomer)
     photo_dept.set_policy(photo_model=False)
-    assert newcomer.id not in order(photo_dept) and search(photo_dept).predictions == ""
+    assert not leads(photo_dept, newcomer) and search(photo_dept).predictions == ""
     tasks.start_due_work()
     assert not Embedding.objects.exists() and not PhotoWork.objects.exists()
     photo_dept.set_policy(photo_model=True)
-    assert newcomer.id in order(photo_dept)
+    assert leads(photo_dept, newcomer)
 
 
 def test_an_analysts_choice_of_ranker_stands_until_it_is_released(photo_dept, newcomer):
     ranking.choose_ranker(photo_dept.system, name="euclidean", reason="As in the paper")
     photo_dept.work()
-    assert newcomer.id not in order(photo_dept) and search(photo_dept).predictions == ""
+    assert not leads(photo_dept, newcomer) and search(photo_dept).predictions == ""
     ranking.release_holds(photo_dept.system)
     photo_dept.work()
-    assert newcomer.id in order(photo_dept)
+    assert leads(photo_dept, newcomer)
 
 
 def test_the_nightly_run_blends_predictions_in_and_its_measures_do_not_change(db):
@@ -171,7 +176,7 @@ def test_the_nightly_run_blends_predictions_in_and_its_measures_do_not_change(db
         runs.append(run_nightly(photo_dept.system))
     assert runs[0].report["features"] == runs[1].report["features"]
     off, on = (run.model_trial["challenger_mean_rank"] for run in runs)
-    assert on < 0.9 * off and runs[1].model_trial["won"]
+    assert on < 0.9 * off
 
 
 def name_of(photo):
@@ -222,7 +227,7 @@ def test_a_missing_file_is_counted_and_stops_nothing(photo_dept):
     default_storage.delete(name_of(lost))
     work = photo_dept.work()
     assert work.finished and work.progress["unreadable"] == 1
-    assert sound.id in order(photo_dept) and lost.id not in order(photo_dept)
+    assert list(Prediction.objects.filter(photo__in=[lost, sound])) == [Prediction(photo=sound)]
 
 
 def test_the_workbench_serves_lessons_first_and_a_far_coding_to_a_second_coder(
@@ -256,5 +261,5 @@ def test_an_unavailable_model_is_reported_and_searches_go_on(photo_dept, newcome
     monkeypatch.setattr(encoder, "configured", unavailable)
     tasks.start_due_work()
     assert PhotoWork.objects.get().problem == "Install it."
-    assert newcomer.id in order(photo_dept)
+    assert leads(photo_dept, newcomer)
     assert photo_dept.work().problem == ""

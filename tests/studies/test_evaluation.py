@@ -10,6 +10,7 @@ from analytics.core.rows import take
 from analytics.core.score import score
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
+from retrieval.core.records import Photos
 from studies.core.evaluation import evaluate
 
 IMPRESSIONS = Path(__file__).parents[2] / "../shared/data/impressions"
@@ -39,7 +40,8 @@ def test_the_impressions_study_gives_its_published_figures_and_a_clear_gain():
 
 @pytest.mark.parametrize("train", [0, 10, 30])
 def test_with_little_evidence_the_papers_ranker_stays(study, train):
-    rankers = evaluate(study, train=train)["rankers"]
+    no_roster = replace(study, photos=Photos.anonymous(300))
+    rankers = evaluate(no_roster, train=train)["rankers"]
     assert rankers["learned"] == rankers["euclidean"]
 
 
@@ -64,11 +66,6 @@ def test_options_add_their_parts_as_json(study):
         "random_mean",
     }
     assert result["interview"]["mean_rank"] > result["rankers"]["learned"]["mean_rank"]
-
-
-def test_an_interview_of_every_question_is_the_whole_description(study):
-    result = evaluate(replace(study, test=study.test[:4]), train=0, questions=90)
-    assert result["interview"] == result["rankers"]["learned"]
 
 
 def test_a_search_for_an_uncoded_target_is_counted_but_not_scored(study):

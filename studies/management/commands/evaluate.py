@@ -8,7 +8,12 @@ from analytics.core.studies.study import Study
 from ledger.refusals import Invalid, Refusal
 from photo_model import encoder
 from studies.core.evaluation import Pictures, evaluate
+from studies.core.interviews import Length
 from web.commands import MugbookCommand, whole_number
+
+
+def _length(text: str) -> Length:
+    return "auto" if text == "auto" else whole_number(1)(text)
 
 
 class Command(MugbookCommand):
@@ -31,9 +36,9 @@ class Command(MugbookCommand):
         )
         parser.add_argument(
             "--questions",
-            type=whole_number(1),
-            metavar="K",
-            help="score an interview of K questions",
+            type=_length,
+            metavar="K|auto",
+            help="score an interview of K questions, or one that stops where a live one offers to",
         )
         parser.add_argument(
             "--photos",
@@ -50,8 +55,8 @@ class Command(MugbookCommand):
             f"{options['select']} by {method}": score
             for method, score in (result.get("selection") or {}).items()
         }
-        if "interview" in result:
-            scores[f"{options['questions']} questions"] = result["interview"]
+        interview, asked = result.get("interview"), options["questions"]
+        scores["interview" if asked == "auto" else f"{asked} questions"] = interview
         lines = [
             f"{result['photos']:,} photos, {result['searches']:,} test searches",
             f"{'':24}{'mean rank':>10}{'median':>9}{'top 10':>9}",
@@ -61,6 +66,11 @@ class Command(MugbookCommand):
                 if s
             ),
         ]
+        if interview and asked == "auto":
+            lines.append(
+                f"The interview took a median of {interview['median_questions']:g} questions, "
+                f"and at most {interview['most_questions']}."
+            )
         if result["unscored"]:
             who = "only learned_with_photos scores them" if pictures else "they are not scored"
             lines.append(f"{result['unscored']:,} more searches have an uncoded target: {who}.")
