@@ -17,7 +17,7 @@ from django.db import transaction
 from accounts.acts import Act
 from accounts.events import Policy
 from accounts.models import Department
-from analytics.core.studies.roster_files import STUDY_DATE, age_of
+from analytics.core.studies.roster_files import STUDY_DATE, STUDY_DAY, age_of
 from analytics.core.studies.study import Study
 from ledger.refusals import Conflict, Invalid
 from mugshots import storage
@@ -32,6 +32,7 @@ from mugshots.queries import current_catalogue
 from retrieval.core.records import UNKNOWN_RATER
 from retrieval.core.roster_entries import RosterEntry
 from retrieval.core.roster_entries import entries_of as roster_entries
+from retrieval.particulars import Particulars
 from witnesses.operations.drills import run_study_search
 
 CHUNK = 2000
@@ -132,8 +133,12 @@ def run_searches(
             photo=photo,
             answers={key: value or None for key, value in zip(keys, answers.tolist(), strict=True)},
             trains=train,
+            particulars=Particulars.of(said),
+            incident=STUDY_DATE if day == STUDY_DAY else None,
         )
-        for name, photo, answers in zip(names, photos, searches.answers, strict=False)
+        for name, photo, answers, said, day in zip(
+            names, photos, searches.answers, searches.said, searches.incident, strict=False
+        )
     ]
 
 
