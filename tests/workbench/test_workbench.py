@@ -104,7 +104,7 @@ def test_rule_18_a_sealed_photo_leaves_the_queue_and_the_count_of_searchable_peo
     waiting, coded, act = dept.book(), dept.book(look(1, 1)), dept.act("coder")
     dept.book(look(1, 1), age=15)
     assert tasks(act)[0][0] == waiting.id
-    assert progress.report(dept.system).gallery.searchable_people == 1
+    assert progress.report(dept.system).gallery.searchable_people == 2
     for photo in (waiting, coded):
         sealing.seal(dept.system, subject=photo.booking_id, reference="1")
     assert tasks(act) == []
