@@ -5,11 +5,9 @@ from witnesses.core.statements.tokens import PADDING, Token, linked
 
 # With no unit, a smaller number is more likely an hour or a count than an age.
 _YOUNGEST_BARE = 14
-# How far "over six feet" or "under thirty" is taken to reach, in centimetres or years.
-_OPEN_END = 8
 # What a number with no unit can follow, in a description of someone.
 _DESCRIBING = ("stop", "comma", "and", "but", "or", "be", "measure", "cue", "unit", "dash")
-_DESCRIBING += ("person", "pronoun", "adjective", "origin", "feature", "part")
+_DESCRIBING += ("person", "pronoun", "unsure", "not", "adjective", "origin", "feature", "part")
 
 
 def with_measures(tokens: list[Token]) -> list[Token]:
@@ -29,20 +27,14 @@ def with_measures(tokens: list[Token]) -> list[Token]:
 
 
 def _as_one_token(first: Token, fact: str, quantity: Quantity) -> Token:
-    if _is_about_someone(first, fact, quantity):
-        roles = {"measure": fact} | {
-            role: first.roles[role] for role in {"person"} & {*first.roles}
-        }
-    else:
-        roles = {"figure": ""}
+    roles = {"measure": fact} if _is_about_someone(first, fact, quantity) else {"figure": ""}
+    if first.has("person"):
+        # "A teenager" is both an age and someone.
+        roles["person"] = first.roles["person"]
     token = Token(first.start, quantity.last.end, roles, first.language)
-    token.bounds = (
-        quantity.low - _OPEN_END * first.previous.has("under"),
-        quantity.high + _OPEN_END * first.previous.has("over"),
-    )
+    token.bounds = quantity.low, quantity.high
     # The next number is judged by what it follows.
-    quantity.last.next.previous = token
-    token.previous = first.previous
+    token.previous, quantity.last.next.previous = first.previous, token
     return token
 
 
@@ -62,10 +54,12 @@ def _is_about_someone(first: Token, fact: str, quantity: Quantity) -> bool:
         return first.has("person") or not noun.has("unknown", "thing")
     if quantity.form == "certain":
         return True
-    spanish_link = first.language == "es" and before.has("have", "of", "owner")
+    # "Tenía treinta" and "a man of thirty", but not "he had thirty".
+    is_linked = first.language == "es" and before.has("have", "of", "owner")
+    is_linked |= before.has("of") and before.previous.has("person", "cue")
     if quantity.form == "unit":
-        return before.has(*_DESCRIBING, "thing") or spanish_link or first.previous.has("about")
-    in_a_description = before.has(*_DESCRIBING) or (spanish_link and not before.has("owner"))
+        return before.has(*_DESCRIBING, "thing") or is_linked or first.previous.has("about")
+    in_a_description = before.has(*_DESCRIBING) or (is_linked and not before.has("owner"))
     return in_a_description and _can_stand_bare(first, fact, quantity)
 
 

@@ -2,13 +2,13 @@
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import HIGHEST, LOWEST
-from witnesses.core.statements.tokens import NOUNS, PADDING, Token
+from witnesses.core.statements.tokens import LOOKS, NOUNS, PADDING, Token
 
 MIDDLE = (LOWEST + HIGHEST) // 2
 # Scales such as short to tall. The others run from none to much, as a department's own may.
 _TWO_ENDED = {each.key for each in DEFAULT_CATALOGUE if each.low not in ("none", "not at all")}
 # What a denial reaches through: "I didn't see him wearing any glasses".
-_TRANSPARENT = ("be", "have", "see", "article", "owner", "of", "pronoun", *PADDING)
+_TRANSPARENT = ("be", "have", "see", "article", "owner", "of", "pronoun", "over", "under", *PADDING)
 
 
 def is_amount(feature: str) -> bool:
@@ -48,12 +48,31 @@ def denial_of(word: Token) -> Token | None:
         elif not token.has(*_TRANSPARENT, *((*NOUNS, "adjective", "unknown") if listing else ())):
             break
     answer = word.after("label")
-    return answer if word.has(*NOUNS) and _answers_what_went_before(answer) else None
+    return answer if _answers_what_went_before(answer) else None
+
+
+def is_qualified(noun: Token) -> bool:
+    return noun.previous.has("adjective") or (noun.language == "es" and noun.next.has("adjective"))
+
+
+def is_doubtful(word: Token) -> bool:
+    """Whether it was taken back, or lies near a denial whose reach cannot be told."""
+    if not word.has(*LOOKS):
+        return False
+    if word.has("feature", "mark") and (
+        word.previous.has("doubt") or word.after("label").has("doubt")
+    ):
+        return True
+    # "A beard, no wait, a moustache."
+    if word.after("stop", *PADDING).has("retraction") or word.next.next.has("retraction"):
+        return word.next.has("retraction", "comma", "stop", "part")
+    unclear = word.before("unknown", "verb", "to", "be", "have", "see", "article", "of", *PADDING)
+    return unclear.has("not") and not (denial_of(word) or _answers_what_went_before(unclear))
 
 
 def _answers_what_went_before(token: Token) -> bool:
     """As in "glasses: none" and "barba no tenía"."""
-    ends_clause = token.after("have", "see").has("stop", "comma", "but")
+    ends_clause = token.after("have", "see", "be").has("stop", "comma", "but")
     return token.has("none") or (token.has("not") and ends_clause)
 
 

@@ -3,9 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
-from witnesses.core.statements.tokens import PADDING, Token
-
-_LOOKS = ("adjective", "measure", "feature", "mark")
+from witnesses.core.statements.tokens import LOOKS, PADDING, Token
 
 
 def set_aside_others(tokens: Sequence[Token]) -> None:
@@ -29,14 +27,25 @@ def set_aside_others(tokens: Sequence[Token]) -> None:
 def sex_word(tokens: Sequence[Token]) -> Token | None:
     """The first word for the sex that most words give. In a tie, the earlier."""
     said = [each for each in tokens if sex_of(each) and not each.set_aside]
-    said = [each for each in said if not each.before("article", "be", *PADDING).has("not")]
-    for sex, _ in Counter(map(sex_of, said)).most_common(1):
+    votes = Counter[str]()
+    for word in said:
+        votes[sex_of(word)] += _weight(word)
+    for sex, _ in (+votes).most_common(1):
         return next(each for each in said if sex_of(each) == sex)
     return None
 
 
+def _weight(word: Token) -> int:
+    """Witnesses keep "he" and "she" for the person sought, and "took her bag" is the victim's."""
+    if word.has("pronoun"):
+        return 2
+    if word.has("owner"):
+        return not word.previous.has("verb", "unknown")
+    return 0 if word.before("article", "be", *PADDING).has("not") else 1 + word.has("suspect")
+
+
 def sex_of(token: Token) -> str:
-    return token.roles.get("person") or token.roles.get("pronoun") or token.roles.get("owner", "")
+    return token.roles.get("person") or token.roles.get("pronoun") or token.roles.get("sex", "")
 
 
 def _set_aside_second_suspect(tokens: Sequence[Token]) -> None:
@@ -48,7 +57,7 @@ def _set_aside_second_suspect(tokens: Sequence[Token]) -> None:
         elif token.has("first"):
             other = False
         token.set_aside = other
-        described |= token.has(*_LOOKS)
+        described |= token.has(*LOOKS)
 
 
 def _set_aside_clause(opening: Token) -> None:
@@ -56,10 +65,12 @@ def _set_aside_clause(opening: Token) -> None:
     if opening.has("compare") and opening.previous.has("adjective"):
         opening.previous.set_aside = True
     ends = ("pronoun", "have", "and") if opening.has("compare") else ()
+    if opening.next.has("about"):
+        return  # "I don't know, maybe thirty", without its comma.
     for token in opening.later():
         if token.has("stop", "comma", "but", *ends):
             return
-        token.set_aside = not token.has("pronoun", "owner")
+        token.set_aside = token.has("person", "bystander", *LOOKS)
         if opening.has("compare") and token.has("bystander", "witness"):
             return
 
@@ -91,22 +102,24 @@ def _own_adjectives(noun: Token) -> Iterator[Token]:
 def _said_after(someone: Token) -> list[Token]:
     """Up to the end of the sentence, or to the next mention of the person sought."""
     following = someone.after("comma", *PADDING)
-    apposition = someone.next.has("comma") and following.has("article")
+    apposition = someone.next.has("bracket") or (
+        someone.next.has("comma") and following.has("article")
+    )
     goes_on = following.has("be", "have", "of", "part") and (
         not someone.next.has("comma") or someone.next.next.has("who")
     )
-    adjoins = someone.after(*PADDING).has(*_LOOKS)
+    adjoins = someone.after(*PADDING).has(*LOOKS)
     if not (someone.has("self", "owner") or apposition or goes_on or adjoins):
         return []
     said: list[Token] = []
     for token in someone.later():
-        described = any(each.has(*_LOOKS) for each in said)
+        described = any(each.has(*LOOKS) for each in said)
         if token.has("person") and not _renames(someone, token):
             return [each for each in said if each not in set(_own_adjectives(token))]
         if token.has("stop", "but", "pronoun", "see") or (token.has("owner") and sex_of(token)):
             break
         # "I was scared, and..." has moved on without describing anyone.
-        if token.has("comma", "and") and said and not described:
+        if token.has("comma", "and") and said and not (described or said[0].has("bracket")):
             break
         if token.has("past") and someone.has("self") and described:
             break

@@ -11,14 +11,24 @@ from typing import Any
 from mugshots.core.scale import LOWEST
 from witnesses.core.statements.marks import places_of
 from witnesses.core.statements.measures import with_measures
-from witnesses.core.statements.modifiers import MIDDLE, degree_word, denial_of, graded, is_amount
+from witnesses.core.statements.modifiers import (
+    MIDDLE,
+    degree_word,
+    denial_of,
+    graded,
+    is_amount,
+    is_doubtful,
+    is_qualified,
+)
 from witnesses.core.statements.people import set_aside_others, sex_of, sex_word
-from witnesses.core.statements.subjects import OTHER, noun_behind, subject_of
+from witnesses.core.statements.subjects import OTHER, Subject, noun_behind, subjects_of
 from witnesses.core.statements.tokens import PADDING, Token, tokens_of
 from witnesses.core.statements.vocabulary import ONLY_DENIED, PERSON, Vocabulary
 
 # Two ages or heights that are no further apart than this are the ends of one range.
 _NEAR = 10
+# How far "over six feet" or "under thirty" is taken to reach, in centimetres or years.
+_OPEN_END = 8
 
 
 @dataclass(frozen=True)
@@ -39,7 +49,7 @@ def read_statement(statement: str, vocabulary: Vocabulary) -> list[Proposal]:
     """In the order said. Of two answers that disagree, neither is proposed."""
     tokens = with_measures(tokens_of(statement, vocabulary))
     set_aside_others(tokens)
-    heard = [each for each in tokens if not (each.set_aside or _is_taken_back(each))]
+    heard = [each for each in tokens if not (each.set_aside or is_doubtful(each))]
     said: dict[tuple[object, ...], list[Proposal]] = defaultdict(list)
     for each in _proposals(heard, vocabulary):
         said[each.fact, each.key, each.value if each.fact == "mark" else ""].append(each)
@@ -58,18 +68,19 @@ def summary(proposals: Sequence[Proposal]) -> dict[str, Any]:
 
 
 def _proposals(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Proposal]:
-    subjects = {each: subject_of(each) for each in tokens if each.has("adjective")}
+    subjects = {each: subjects_of(each) for each in tokens if each.has("adjective")}
     # In "a thick beard", the adjective's answer replaces the noun's own.
     replaced = {
         (subject.noun, feature)
-        for adjective, subject in subjects.items()
+        for adjective in subjects
+        for subject in subjects[adjective]
         for feature in adjective.answers.get(subject.part, {})
         if subject.noun is not adjective and not denial_of(adjective)
     }
-    yield from _sex(tokens, [each for each in subjects if subjects[each].part == PERSON])
+    yield from _sex(tokens, [each for each in subjects if subjects[each][0].part == PERSON])
     for token in tokens:
-        if token in subjects:
-            yield from _described(token, subjects[token].part, subjects[token].noun)
+        for subject in subjects.get(token, ()):
+            yield from _described(token, subject)
         if token.has("measure"):
             yield from _measured(token)
         elif token.has("mark", "feature") and not token.opener().has("mine"):
@@ -89,31 +100,34 @@ def _sex(tokens: Sequence[Token], of_person: Sequence[Token]) -> Iterator[Propos
 
 def _measured(measure: Token) -> Iterator[Proposal]:
     subject = noun_behind(measure)
-    of_a_thing = subject.part == OTHER and subject.by_verb and not subject.apart
-    if not (of_a_thing or denial_of(measure)):
-        yield _proposal(measure.roles["measure"], "", measure.bounds, measure)
+    if subject.part == OTHER and subject.by_verb and not subject.apart:
+        return
+    over = measure.previous.has("over") or measure.next.has("at_least")
+    under = measure.previous.has("under") or measure.next.has("at_most")
+    if denial_of(measure):
+        # "Not over thirty" is under it, but "not thirty" says nothing.
+        over, under = under, over
+        if not (over or under):
+            return
+    low, high = measure.bounds
+    bounds = low - _OPEN_END * under, high + _OPEN_END * over
+    yield _proposal(measure.roles["measure"], "", bounds, measure)
 
 
-def _described(adjective: Token, part: str, noun: Token | None) -> Iterator[Proposal]:
+def _described(adjective: Token, subject: Subject) -> Iterator[Proposal]:
     denial, degree = denial_of(adjective), degree_word(adjective)
-    for feature, value in adjective.answers.get(part, {}).items():
-        words = [adjective, noun if part != PERSON else None, degree, denial]
+    words = [adjective, degree, denial, subject.noun if subject.part != PERSON else None]
+    # Someone with no long beard may have a short one, but someone who is not bald has hair.
+    denies_all = not (degree or (subject.noun and subject.noun.has("feature")))
+    for feature, value in adjective.answers.get(subject.part, {}).items():
         if not denial:
-            level = graded(feature, value, adjective)
-        elif opposite := _opposite_denied(adjective, part, feature):
-            level, words = MIDDLE, [*words, opposite, denial_of(opposite)]
-        elif not is_amount(feature) and degree and degree.has("very") and part == PERSON:
-            level = MIDDLE
-        elif (
-            is_amount(feature)
-            and value > LOWEST
-            and not degree
-            and not (noun and noun.has("feature"))
-        ):
-            level = LOWEST
-        else:
-            continue
-        yield _proposal("answer", feature, level, *words)
+            yield _proposal("answer", feature, graded(feature, value, adjective), *words)
+        elif opposite := _opposite_denied(adjective, subject.part, feature):
+            yield _proposal("answer", feature, MIDDLE, *words, opposite, denial_of(opposite))
+        elif is_amount(feature) and value > LOWEST and denies_all:
+            yield _proposal("answer", feature, LOWEST, *words)
+        elif not is_amount(feature) and degree and degree.has("very") and subject.part == PERSON:
+            yield _proposal("answer", feature, MIDDLE, *words)
 
 
 def _opposite_denied(adjective: Token, part: str, feature: str) -> Token | None:
@@ -127,20 +141,14 @@ def _opposite_denied(adjective: Token, part: str, feature: str) -> Token | None:
 
 
 def _named(noun: Token) -> Iterator[Proposal]:
-    denial = denial_of(noun)
+    denial, degree = denial_of(noun), degree_word(noun)
     for feature, value in noun.answers[""].items():
-        if not denial and value != ONLY_DENIED:
-            yield _proposal(
-                "answer", feature, graded(feature, value, noun), noun, degree_word(noun)
-            )
         # With no goatee, or no long beard, there may be another kind.
-        elif (
-            denial
-            and is_amount(feature)
-            and (value in (ONLY_DENIED, MIDDLE + 1) or noun.has("deniable"))
-        ):
-            if not noun.previous.has("adjective"):
-                yield _proposal("answer", feature, LOWEST, noun, denial)
+        names_any_kind = value in (ONLY_DENIED, MIDDLE + 1) or noun.has("any_amount")
+        if not denial and value != ONLY_DENIED:
+            yield _proposal("answer", feature, graded(feature, value, noun), noun, degree)
+        elif denial and is_amount(feature) and names_any_kind and not is_qualified(noun):
+            yield _proposal("answer", feature, LOWEST, noun, denial)
 
 
 def _marked(mark: Token, vocabulary: Vocabulary) -> Iterator[Proposal]:
@@ -156,16 +164,6 @@ def _marked(mark: Token, vocabulary: Vocabulary) -> Iterator[Proposal]:
         yield _proposal("mark", kind, place, mark, word)
         for feature, value in senses.get(f"{kind}:{place}", {}).items():
             yield _proposal("answer", feature, graded(feature, value, mark), mark, word)
-
-
-def _is_taken_back(token: Token) -> bool:
-    """As the beard is in "a beard, no wait, a moustache"."""
-    for later in token.later():
-        if later.has("retraction"):
-            return token.has("adjective", "feature", "mark", "measure")
-        if not later.has("comma", "stop", "part", *PADDING) or later.has("feature"):
-            break
-    return False
 
 
 def _settled(said: Sequence[Proposal], corrections: Sequence[int]) -> Proposal | None:

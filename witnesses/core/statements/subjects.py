@@ -24,9 +24,27 @@ class Subject:
     apart: bool = False
 
 
-def subject_of(adjective: Token) -> Subject:
+def subjects_of(adjective: Token) -> list[Subject]:
+    """There are two in "brown hair and eyes", and in "pelo y ojos negros"."""
+    first = _subject_of(adjective)
+    if not first.noun or first.part in (PERSON, OTHER):
+        return [first]
+    if first.noun.start > adjective.start:
+        join, second = first.noun.next, first.noun.next.next
+    else:
+        join = first.noun.before("owner")
+        second = join.previous
+    is_bare = not (second.previous.has("adjective") or second.next.has("adjective", "be", "mark"))
+    if join.has("and") and second.has("part") and is_bare and not second.has("feature"):
+        return [first, Subject(second.roles["part"], second)]
+    return [first]
+
+
+def _subject_of(adjective: Token) -> Subject:
     if adjective.has("person"):
         return Subject(PERSON, adjective)
+    if part := _part_after_preposition(adjective):
+        return Subject(part.roles["part"], part)
     ahead, behind = _noun_ahead(adjective), noun_behind(adjective)
     if ahead and _goes_with_noun_ahead(adjective, ahead, behind):
         return ahead
@@ -34,6 +52,8 @@ def subject_of(adjective: Token) -> Subject:
         return Subject(OTHER)
     if behind.part != PERSON and behind.part in adjective.answers:
         return _part_or_person(adjective, behind)
+    if PERSON not in adjective.answers and not adjective.has("origin"):
+        return _topic(adjective)
     return Subject(OTHER if _stays_with(adjective, behind) else PERSON)
 
 
@@ -58,12 +78,33 @@ def noun_behind(word: Token) -> Subject:
     return Subject(PERSON, by_verb=bool(verb), apart=apart)
 
 
+def _topic(adjective: Token) -> Subject:
+    """The part still being spoken of, in "his eyebrows sat low and were very straight"."""
+    noun = adjective.before("unknown", "be", "adjective", *_JOINS, *PADDING)
+    if adjective.after(*PADDING).has("unknown") and adjective.language == "en":
+        return Subject(OTHER)
+    # In Spanish, the word before it may be a noun that is not known.
+    if adjective.before(*PADDING).has("unknown") and adjective.language == "es":
+        return Subject(OTHER)
+    return Subject(_part_named(noun), noun) if noun.has("part") else Subject(OTHER)
+
+
+def _part_after_preposition(adjective: Token) -> Token | None:
+    """As in "thin in the face" and "ancho de cara", but not in "alto, de cara ancha"."""
+    part = adjective.next.after("owner")
+    has_its_own = part.after(*PADDING).has("adjective")
+    fits = part.roles.get("part") in adjective.answers
+    return part if adjective.next.has("of") and fits and not has_its_own else None
+
+
 def _noun_ahead(adjective: Token) -> Subject | None:
     """The noun that ends a run of adjectives. A word that is not known may be one."""
     unknown, apart = list[Token](), False
     for token in adjective.later():
         if token.has(*NOUNS) and not (token.has("pronoun") or token.previous.has(*_JOINS)):
             return Subject(_part_named(token), token, apart=apart)
+        if token.text == "one":
+            return Subject(OTHER, token) if adjective.has("general") else None
         if token.has("unknown") and adjective.language == "en" and len(unknown) < 2 and not apart:
             unknown.append(token)
         elif token.has(*_JOINS) and not unknown:
@@ -112,20 +153,28 @@ def _part_or_person(adjective: Token, behind: Subject) -> Subject:
     gap = takewhile(lambda each: each.has("comma", *PADDING), adjective.earlier())
     if behind.by_verb or adjoins or any(each.has("correction") for each in gap):
         return behind
+    if adjective.answers[behind.part] == adjective.answers.get(PERSON):
+        return behind
     if PERSON not in adjective.answers:
-        return Subject(OTHER) if adjective.has("origin") and behind.apart else behind
+        # In "short hair, white, thirties", it is a word for race.
+        is_origin = adjective.has("origin") and adjective.language == "en" and behind.apart
+        return Subject(OTHER) if is_origin and not _goes_on_with_hair(adjective) else behind
     if behind.part != "hair" or _is_settled(adjective, behind):
         return Subject(PERSON)
-    # In "brown hair, short and curly" it is the hair, but in "brown hair, short" who can say?
+    return behind if _goes_on_with_hair(adjective) else Subject(OTHER)
+
+
+def _goes_on_with_hair(adjective: Token) -> bool:
+    """In "brown hair, short and curly" it is the hair, but in "brown hair, short" who can say?"""
     fellow = adjective.after("and", "comma", *PADDING)
-    goes_on = "hair" in fellow.answers and PERSON not in fellow.answers and not _noun_ahead(fellow)
-    return behind if goes_on else Subject(OTHER)
+    return "hair" in fellow.answers and PERSON not in fellow.answers and not _noun_ahead(fellow)
 
 
 def _stays_with(adjective: Token, behind: Subject) -> bool:
     """Whether it describes the thing before it, as in "the van was white, old"."""
     if behind.part == PERSON or not behind.noun:
-        return behind.part == OTHER
+        # "Uno chiquito" is one of whatever was last spoken of.
+        return behind.part == OTHER or (adjective.has("vague") and adjective.previous.text == "uno")
     known_thing = behind.part == OTHER and not behind.noun.has("unknown")
     if behind.by_verb:
         return adjective.has("general") or (known_thing and not behind.apart)

@@ -6,17 +6,22 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 
 from witnesses.core.statements.spelling import spelt
-from witnesses.core.statements.vocabulary import LANGUAGES, Language, Meaning, Vocabulary
+from witnesses.core.statements.vocabulary import LANGUAGES, PERSON, Language, Meaning, Vocabulary
 
 NOUNS = ("part", "feature", "mark", "person", "pronoun", "thing", "bystander")
+# The roles that can lead to a proposal.
+LOOKS = ("adjective", "measure", "feature", "mark")
 # Words that may stand between an adjective and whatever it is tied to.
 PADDING = ("very", "slightly", "filler", "about")
 # No rule looks further than this many tokens, so the time taken grows with the length alone.
 _REACH = 24
 # A word that both languages have is read in that of this many words on either side.
 _NEIGHBOURS = 3
+_CLAUSE_ENDS = ("", "and", "but", "y", "pero", "ni")
+# These give a sex even inside a phrase, such as "bags under her eyes".
+_OWNERS = {"his": "M", "her": "F"}
 
-# Each group but `word` is named for its role.
+# A group is named for its role, unless _ROLES_OF_PIECES says otherwise.
 _PIECES = re.compile(
     r"""
       (?P<unknown> [$€£#]\s?[\d.,]*\d | \d+(?::\d\d)+ | \d+(?:[/-]\d+){2}(?!['’]) | \d{4,} )
@@ -26,13 +31,15 @@ _PIECES = re.compile(
     | (?P<inches>  (?<=\d)\s?(?:["”“″]|['’′]{2}) )
     | (?P<feet>    (?<=\d)['’‘′´`] )
     | (?P<dash>    (?<=[\d'’"”])\s?[-–—/]\s?(?=\d) )
-    | (?P<comma>   [,()…|•–—] | \.{2,} | \s[-/]+\s )
+    | (?P<bracket> \( )
+    | (?P<comma>   [,)…|•–—] | \.{2,} | \s[-/]+\s )
     | (?P<stop>    (?<!\b(?i:ft))(?<!\b(?i:yrs))(?<!\b(?i:aprox))(?<!\b(?i:approx))\. | [;!?\n] )
     | (?P<label>   [:=] )
     | (?P<and>     [&+] )
     """,
     re.VERBOSE,
 )
+_ROLES_OF_PIECES = {"word": ["unknown"], "label": ["label", "be"], "bracket": ["bracket", "comma"]}
 
 
 @dataclass(eq=False)
@@ -102,6 +109,10 @@ def tokens_of(statement: str, vocabulary: Vocabulary) -> list[Token]:
         roles = _roles(meaning) if meaning else _roles_of_unlisted(piece)
         token = Token(piece.start(), pieces[at + length - 1].end(), roles, language, words[at])
         token.answers = meaning.answers if meaning else {}
+        if length > 1 and token.has("adjective"):
+            token.answers = _of_parts(words[at + length - 1], language, vocabulary) | token.answers
+        for owner in _OWNERS.keys() & words[at : at + length]:
+            token.roles["sex"] = _OWNERS[owner]
         tokens.append(token)
         at += length
     for token in linked(tokens):
@@ -128,12 +139,20 @@ def _longest_phrase(
     words: Sequence[str], at: int, language: Language, vocabulary: Vocabulary
 ) -> tuple[int, Language, Meaning | None]:
     """So that "light brown" is not "light" and "brown"."""
-    ahead = [*words[at : at + max(each.longest for each in vocabulary.lexicons.values())], ""]
+    ahead = [*words[at : at + vocabulary.longest], ""]
     for length in range(ahead.index(""), 0, -1):
         for tried in sorted(LANGUAGES, key=lambda each: each != language):
-            if meaning := vocabulary.lexicons[tried].meaning(ahead[:length]):
+            meaning = vocabulary.lexicons[tried].meaning(ahead[:length])
+            # "No tenía pelo" is bald only where it ends a clause: not in "no tenía pelo largo".
+            if meaning and ("final" not in meaning.roles or ahead[length] in _CLAUSE_ENDS):
                 return length, tried, meaning
     return 1, language, None
+
+
+def _of_parts(word: str, language: Language, vocabulary: Vocabulary) -> dict[str, dict[str, int]]:
+    """So that "strawberry blond" suits eyebrows, as "blond" does."""
+    meaning = vocabulary.lexicons[language].meaning([word]) or Meaning()
+    return {part: each for part, each in meaning.answers.items() if part not in ("", PERSON)}
 
 
 def _roles(meaning: Meaning) -> dict[str, str]:
@@ -150,9 +169,8 @@ def _roles_of_unlisted(piece: re.Match[str]) -> dict[str, str]:
         return {"number": re.sub("[,'’]", ".", piece["number"])}
     if piece["decade"]:
         return {"decade": piece["decade"][:2]}
-    if piece["label"]:
-        return {"be": "", "label": ""}
-    return {"unknown" if piece["word"] else str(piece.lastgroup): ""}
+    role = str(piece.lastgroup)
+    return dict.fromkeys(_ROLES_OF_PIECES.get(role, [role]), "")
 
 
 def _choose_role(token: Token) -> None:
@@ -167,5 +185,5 @@ def _choose_role(token: Token) -> None:
     follows_noun = token.before("adjective", "and", *PADDING).has("part", "thing")
     if token.has("person") and follows_noun:
         del token.roles["person"]
-    elif token.has(*PADDING) and token.next.has("adjective"):
+    elif token.has(*PADDING) and token.next.has("adjective", "feature", "mark", "thing"):
         del token.roles["adjective"]

@@ -115,6 +115,7 @@ class Vocabulary:
                 phrases = _listed(row[column])
                 for meaning in self.lexicons[language].add(phrases, forgiving=forgiving):
                     meaning.roles.setdefault(row["role"], row["name"])
+        self.longest = max(each.longest for each in self.lexicons.values())
 
     def _add_term(self, term: Term) -> None:
         for part in term.of or ("",):
