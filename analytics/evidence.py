@@ -91,7 +91,7 @@ def _searches(
         certain=certain > 0,
         incident=np.array([day_number(s["session__incident"]) for s in kept], dtype=np.int32),
         led=np.array([search["led"] for search in kept], dtype=np.bool_),
-        said=np.array([Particulars(**s.get("particulars", {})).said() for s in kept], np.object_),
+        said=np.array([Particulars(**s["particulars"]).said() for s in kept], np.object_),
     )
 
 
@@ -126,6 +126,7 @@ def _known_targets(department: Department) -> Any:
         .order_by(Coalesce(known_at, "position"))
         .values(
             "questions",
+            "particulars",
             "session__incident",
             person=Subquery(Offender.objects.filter(id=OuterRef("holder")).values("position")),
             photo=Subquery(

@@ -5,7 +5,7 @@ an arrest cannot flatter it, and under the model that ran it, which had not yet 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import NamedTuple
 from uuid import UUID
@@ -126,7 +126,7 @@ def _aliases(person: UUID, families: Families) -> tuple[UUID, ...]:
 def _query(catalogue: Catalogue, search: Search) -> Query:
     filters = SearchFilters(**search.filters or {})
     said = Description(catalogue, search.session.incident, search.answers, search.certain, filters)
-    return said.request("rank").query(len(catalogue.keys))
+    return replace(said, particulars=search.said).request("rank").query(len(catalogue.keys))
 
 
 def _families(department: Department) -> Families:
@@ -170,6 +170,7 @@ def _places(
     """By session. They must be in the order in which they ran."""
     width = len(catalogue.keys)
     model = model_named(catalogue.department_id, ranker, width=width)
+    model = model if predictions else model.unaided()
     grown, places = history.regrown(model, (w.position for w in searches), predictions, roster), {}
     for w, gallery in zip(searches, grown, strict=True):
         assert w.person

@@ -58,6 +58,7 @@ def explain(description: Description, result: Result, photo: Photo) -> list[Reas
     norms = Norms.unpacked(result.norms, answers=len(description.answers))
     width = norms.features or queries.width_at(department, result.position)
     model = queries.model_named(department, result.model, width=width)
+    model = model if result.predictions else model.unaided()
     codings = _codings_at(photo, result.position, width)
     predicted = codes_at(photo, result.position, width=width) if result.predictions else None
     records = records_at(photo, result) if _used_roster(result) else []

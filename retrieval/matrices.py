@@ -186,7 +186,7 @@ def _build(department: UUID) -> LiveMatrix:
         head = _head(department, None)
         model = queries.model_named(department, head.model, width=head.width)
         roster = queries.roster_at(department, head.position, width=head.width)
-        matrix = LiveMatrix(Gallery(model, roster), head)
+        matrix = LiveMatrix(Gallery(model if head.predictor else model.unaided(), roster), head)
         _load(department, matrix, head)
     matrix.position, matrix.hash = head.position, head.hash
     return matrix

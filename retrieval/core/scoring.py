@@ -27,7 +27,7 @@ class Contribution:
 
 def scan_terms(model: Model, matrix: CodeMatrix) -> NDArray[np.uint16]:
     """`model.terms`, and each answer's mean cost in the gallery as it now stands. (4, F, 5, 4)."""
-    mean_cost = np.einsum("wfac,fc->wfa", model.cost_table, matrix.shares)
+    mean_cost = model.blank_costs(matrix.shares)
     terms = np.concatenate([model.terms, np.rint(mean_cost).astype(np.int64)[..., None]], axis=-1)
     return terms.astype(np.uint16)
 
