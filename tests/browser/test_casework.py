@@ -86,6 +86,8 @@ def test_a_case_from_logging_to_disclosure(live_server, device, size):
         },
     )
     desk.get_by_label("No", exact=True).check()
+    press(desk, "Read the words")
+    desk.get_by_text("Other features").click()
     for feature, value in {"Nose": "4", "Chin": "2", "Brows": "2"}.items():
         desk.get_by_label(feature).select_option(value)
     check(desk, "taken on paper")

@@ -133,6 +133,8 @@ def test_the_timeline_and_the_pack_say_what_was_done(live_server, device):
         press(desk, "Continue")
         fill(desk, {"own words": "Thin.", "Taken by": "PC Dee", "Taken at": "2025-03-04T22:10"})
         desk.get_by_label("No", exact=True).check()
+        press(desk, "Read the words")
+        desk.get_by_text("Other features").click()
         for feature, value in zip(("Nose", "Chin"), answers, strict=True):
             desk.get_by_label(feature).select_option(value)
         press(desk, "Record the description")

@@ -88,6 +88,8 @@ def test_a_drill_works_by_keyboard_alone_on_a_tablet(live_server, device):
     reach("Continue")
     heading(page, "Before you start")
     reach("I understand")
+    check(page, "What can you say", axe=True)
+    reach("Continue")
     check(page, "Nose", axe=True)
     page.keyboard.press("4")
     heading(page, "Chin")

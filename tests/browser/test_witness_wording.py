@@ -65,7 +65,11 @@ def test_the_main_buttons_of_a_viewing_are_in_sight_on_a_phone(live_server, devi
     page.locator("main button").click()
     in_sight(page, "[name=version]")
     page.locator("[name=version]").click()
-    in_sight(page, ".scale button")
+    for screen in (".proposal", ".parts"):
+        expect(page.locator(screen).first).to_be_visible()
+        in_sight(page, ".bar > *")
+        page.locator(".bar button").click()
+    in_sight(page, ".scale button, .onward button")
 
     wordiest = max(steps.all_questions(viewer.act), key=lambda question: len(question.text))
     while not (step := viewer.step).enough:

@@ -3,7 +3,7 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.walk import check, enter, fill, follow, heading, press
+from tests.browser.walk import check, enter, fill, follow, heading, pass_the_opening, press
 from tests.support.drivers import DepartmentDriver, look
 from witnesses.operations import descriptions
 
@@ -69,6 +69,7 @@ def test_typing_survives_a_reload_a_change_of_language_and_back(live_server, dev
     heading(page, "Describe the person")
     press(page, "Continue")
     press(page, "I understand")
+    pass_the_opening(page)
     follow(page, "Check my answers")
     page.get_by_text("Add to this").click()
     fill(page, {"What do you remember": "A scar"})
@@ -168,6 +169,7 @@ def test_back_goes_to_the_previous_question_and_never_to_staff_pages_after_a_han
     heading(page, "Before you start")
     page.go_back()
     press(page, "I understand")
+    pass_the_opening(page)
     for number in (1, 2):
         question(page, number)
         page.locator("[data-key='4']").click()
@@ -182,7 +184,7 @@ def test_back_goes_to_the_previous_question_and_never_to_staff_pages_after_a_han
         question(page, number)
     for _ in range(5 if script else 1):
         page.go_back()
-        expect(page.get_by_label("I am certain")).to_be_visible()
+        heading(page, "What can you say")
     page.goto(live_server.url + session.get_absolute_url())
     heading(page, "Sign in")
 

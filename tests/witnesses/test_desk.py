@@ -323,14 +323,14 @@ def test_rule_22_searching_reading_and_exporting_are_logged_with_who_and_for_whi
     ]
 
 
-def test_until_photos_are_coded_a_witness_views_by_filters_under_the_same_rules(dept):
+def test_a_viewing_is_by_filters_only_if_the_officer_chooses_and_keeps_the_same_rules(dept):
     def booked(days, **facts):
         return dept.book(booked_on=INCIDENT - timedelta(days), **facts)
 
     dept.set_policy(page_size=1)
     old, new = booked(900, sex="M"), booked(10)
     booked(2000, offender=new.booking.offender_id), booked(1, sex="F"), booked(2, age=16)
-    viewer = dept.start_session()
+    viewer = dept.start_session(by_filters=True)
     sessions.set_filters(
         dept.act("investigator"), session=viewer.id, filters=SearchFilters(sex="M")
     )
@@ -340,9 +340,8 @@ def test_until_photos_are_coded_a_witness_views_by_filters_under_the_same_rules(
     assert [s.photo for s in session.showings.order_by("position")] == [new.id, old.id]
     assert not session.trains
 
-    dept.book(look(1))
-    page = dept.browser("investigator").get(f"/sessions/{dept.start_session().id}/")
-    assert "cannot cover 3 people" in body(page)
+    ranked = dept.start_session().view().session
+    assert (ranked.by_filters, ranked.search.result.coverage.remaining) == (False, 3)
 
 
 def test_a_drill_can_leave_its_target_out_and_is_never_a_case_or_a_lead(dept):

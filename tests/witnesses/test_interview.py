@@ -71,13 +71,13 @@ def test_an_answer_marked_certain_eliminates_no_one(viewer):
 
 
 @pytest.mark.parametrize("probes", [0, drills.PROBES])
-def test_a_drill_draws_its_target_from_every_coded_photo_and_no_other(dept, monkeypatch, probes):
+def test_a_drill_draws_its_target_from_every_photo_whether_coded_or_not(dept, monkeypatch, probes):
     monkeypatch.setattr(drills, "PROBES", probes)
-    coded, _ = dept.fill(3), dept.book()
+    photos = [*dept.fill(2), dept.book()]
     drawn = {
         WitnessDriver(dept, drills.start_drill(dept.system)).session.target_photo for _ in range(50)
     }
-    assert drawn == {photo.id for photo in coded}
+    assert drawn == {photo.id for photo in photos}
 
 
 def test_a_drill_shows_its_target_once_for_ten_seconds_and_ends_with_the_rank(dept):

@@ -62,7 +62,10 @@ def test_rule_3_a_witness_works_in_their_language_and_the_instructions_are_kept_
     assert api.post(f"{step}/language/", {"language": "en"}).status_code == 409
 
     device = viewer.browser()
-    assert "¿Qué edad aparentaba" in body(device.get(f"/witness/{viewer.id}/"))
+    assert "Edad en años" in body(device.get(f"/witness/{viewer.id}/"))
+    assert "¿Qué edad aparentaba" in body(
+        device.post(f"/witness/{viewer.id}/confirm/", follow=True)
+    )
     viewer.token()
     assert "Pida un código nuevo" in body(device.get(f"/witness/{viewer.id}/"))
     assert "ha vencido" in body(device.post("/witness/", {"code": "WRONG"}))
