@@ -182,9 +182,11 @@ def test_back_goes_to_the_previous_question_and_never_to_staff_pages_after_a_han
     for number in (2, 1):
         page.go_back()
         question(page, number)
+    page.go_back()
+    heading(page, "What can you say")
     for _ in range(5 if script else 1):
         page.go_back()
-        heading(page, "What can you say")
+        expect(page.get_by_label("I am certain")).to_be_visible()
     page.goto(live_server.url + session.get_absolute_url())
     heading(page, "Sign in")
 
