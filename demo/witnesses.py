@@ -5,15 +5,18 @@ from datetime import timedelta
 from uuid import UUID
 
 import numpy as np
+from numpy.typing import NDArray
 
 from accounts.acts import Act
 from accounts.models import Department
 from analytics.core.simulator import Simulation, describe, with_errors
+from analytics.core.simulator.rosters import tell
 from demo.portraits import DRAWN_FEATURES
 from mugshots.operations.enrolment import enrolled_id
+from retrieval.particulars import Particulars
 from witnesses import instructions
 from witnesses.models import Showing, WitnessSession
-from witnesses.operations import descriptions, drills, picks, viewing
+from witnesses.operations import descriptions, drills, opening, picks, viewing
 from witnesses.operations.session_guards import as_witness
 from witnesses.terms import Then, Verdict
 
@@ -84,8 +87,11 @@ class SimulatedWitness:
             descriptions.give_statement(self._after(60), text=f"{who}. (A simulated description.)")
         descriptions.acknowledge_instructions(self._after(40), version=instructions.VERSION)
         if not row.is_lineup:
+            recalled, bodies = self._recall(), self.crowd.simulation.bodies
+            said = tell(bodies, self.person, recalled, np.random.default_rng(self.person))
+            opening.confirm_description(self._act, answers={}, particulars=Particulars.of(said))
             descriptions.give_answers(
-                self._after(8 * questions), answers=self._answers(row, questions)
+                self._after(8 * questions), answers=self._answers(row, recalled, questions)
             )
             viewing.start_viewing(self._after(5))
         self._look(row)
@@ -95,11 +101,16 @@ class SimulatedWitness:
         self._act = replace(self._act, at=self._act.at + timedelta(seconds=seconds))
         return self._act
 
-    def _answers(self, session: WitnessSession, count: int) -> dict[str, int | None]:
+    def _recall(self) -> NDArray[np.uint8]:
         simulation, random = self.crowd.simulation, self.crowd.random
         recalled = describe(simulation.faces[[self.person]], random)
-        levels = with_errors(recalled, 0.12 * (1 - self.memory), random)[0].tolist()
-        answers = dict(zip(session.catalogue.keys, levels, strict=True))
+        return with_errors(recalled, 0.12 * (1 - self.memory), random)[0]
+
+    def _answers(
+        self, session: WitnessSession, recalled: NDArray[np.uint8], count: int
+    ) -> dict[str, int | None]:
+        random = self.crowd.random
+        answers = dict(zip(session.catalogue.keys, recalled.tolist(), strict=True))
         rest = sorted(answers, key=lambda key: (key not in DRAWN_FEATURES, random.random()))
         asked = list(dict.fromkeys([*session.selected, *rest]))[:count]
         given = {key: answers[key] or None for key in asked}
