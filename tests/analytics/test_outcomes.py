@@ -45,8 +45,8 @@ def script(dept, people):
     adjudicate(view(dept), people[1])  # miss at rank 2
     adjudicate(view(dept, people[0], confidence=45), people[5])  # false alarm, rank 6 not reached
     adjudicate(view(dept, people[1], confidence=10), people[1], "excluded")  # false alarm
-    adjudicate(view(dept), people[8])  # rank 9 not reached
-    adjudicate(view(dept), uncoded)
+    adjudicate(view(dept), people[8])  # rank 10 not reached
+    adjudicate(view(dept), uncoded)  # ranked at the mean, and not reached
     adjudicate(view(dept, filters=SearchFilters(sex="M")), people[9])
     never_booked = view(dept)
     view(dept, people[0])
@@ -67,8 +67,8 @@ def test_scripted_cases_give_exactly_the_expected_figures(dept, people):
     script(dept, people)
     assert counts(tables(dept, "outcomes")["non-retrievals"]) == {
         "Shown": 3,
-        "Not reached": 2,
-        "Cause not known yet": 3,
+        "Not reached": 3,
+        "Cause not known yet": 2,
     }
     assert run_nightly(dept.system).status == "completed"
     found = tables(dept, "outcomes")
@@ -81,8 +81,8 @@ def test_scripted_cases_give_exactly_the_expected_figures(dept, people):
     assert counts(found["non-retrievals"]) == {
         "Shown": 3,
         "Not in the gallery": 1,
-        "Uncoded or filtered out": 2,
-        "Not reached": 2,
+        "Uncoded or filtered out": 1,
+        "Not reached": 3,
     }
     summary = {name: row["value"] for name, row in found["summary"].items()}
     assert summary.pop("Viewings") == 12
@@ -104,7 +104,7 @@ def test_scripted_cases_give_exactly_the_expected_figures(dept, people):
 
     within = tables(dept, "retrieval")["within"]
     assert [fraction(within[k]["led"]) for k in (1, 2, 5)] == [(1, 2), (1, 2), (2, 2)]
-    assert [fraction(within[k]["found_otherwise"]) for k in (1, 5, 10)] == [(0, 3), (1, 3), (3, 3)]
+    assert [fraction(within[k]["found_otherwise"]) for k in (1, 5, 10)] == [(0, 4), (1, 4), (4, 4)]
 
     fatigue = tables(dept, "fatigue")
     assert fraction(fatigue["photos"]["1–12"]["hits"]) == (2, 3)
