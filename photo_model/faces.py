@@ -38,7 +38,7 @@ NO_FACE = (
     "a photo of an animal.",
 )
 # In cosine. A face that is taken for none loses its prediction, so any doubt counts as a face.
-_MARGIN = 0.02
+_MARGIN = 0.01
 
 
 def shows_face(embedding: NDArray, face: NDArray, no_face: NDArray) -> bool:

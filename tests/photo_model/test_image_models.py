@@ -1,52 +1,34 @@
-"""With the `photos` extra and real weights."""
+"""The encoder: what it computes, and what it keeps."""
 
-import json
-import os
-from functools import cache
-from importlib import import_module
 from io import BytesIO
 
+import numpy as np
 import pytest
 from django.core.management import CommandError, call_command
-from PIL import Image
+from PIL import Image, ImageDraw
 
 from analytics.core.simulator import simulate
 from analytics.core.studies.folder import write_study
 from demo.portraits import draw_portrait
-from hosting.local import processes
-from messaging import broker
-from mugshots.predictions.models import PhotoWork
-from photo_model import extra
+from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from photo_model.encoder import Encoder
+from photo_model.model_files import DEFAULT_MODEL, Unavailable
 from tests.photo_model import tiny_models
-from tests.support.installation import wait_for
-from tests.support.photo_departments import PhotoDepartment
-from tests.support.pixels import banded
+from tests.support.photo_models import plain
 
-SMALL = "facebook/dinov2-small"
-# The first numbers of the mean patch token of `tiny_models.pattern()`, in 32-bit floats, as
-# Transformers 5.27 computes them on PyTorch 2.13.
-REFERENCE = {
-    "siglip": [-0.92, -0.74, 1.19, 0.69, 0.12, -1.19, 0.53, 0.92],
-    "dinov2": [0.0, -0.81, -0.08, -0.13, 0.11, -0.98, -0.39, 0.85],
-    SMALL: [-1.75, 0.17, -0.08, -1.93, -1.04, -0.01, 0.49, -0.39],
-}
+TEXT = "A pale face, not dark."
+# The first numbers for `tiny_models.pattern()` and for TEXT in lower case, in 32-bit floats, as
+# Transformers 5.17 computes them on PyTorch 2.13.
+TINY_POOLED = [0.43, -0.93, 1.26, 0.29, 2.55, 0.93, 0.66, 0.18]
+TINY_TEXT = [0.95, -1.09, 0.06, 0.24, -0.4, 2.9, 0.34, 0.17]
+# For the real model, the largest numbers by their places.
+REAL_POOLED = {215: 6.64, 242: 6.92, 308: -1.64, 345: 1.97, 630: 1.7, 752: 1.8}
+REAL_TEXT = {4: 7.75, 100: 5.02, 305: 1.39, 434: -6.23, 626: 6.68, 653: -14.29}
 
 
 @pytest.fixture
-def photos_extra():
-    if not extra.installed():
-        (pytest.fail if os.environ.get("MUGBOOK_REQUIRE_PHOTOS") else pytest.skip)(
-            "the `photos` extra is not installed"
-        )
-
-
-@pytest.fixture
-def tiny(photos_extra, tmp_path):
-    save_file = import_module("safetensors.numpy").save_file
-    return {
-        name: tiny_models.save(name, tmp_path / name, save_file) for name in tiny_models.CONFIGS
-    }
+def tiny(no_kept_phrases, tmp_path):
+    return tiny_models.save(tmp_path / "tiny", tiny_models.random_weights())
 
 
 def file_of(picture):
@@ -55,118 +37,64 @@ def file_of(picture):
     return file
 
 
-@pytest.mark.parametrize("model", REFERENCE)
-def test_the_graph_computes_what_the_published_model_does(tiny, model):
-    embedding = Encoder(tiny.get(model, model), threads=1).embed(
-        file_of(Image.fromarray(tiny_models.pattern()))
-    )
-    assert embedding[:8] == pytest.approx(REFERENCE[model], abs=0.3 if model == SMALL else 0.05)
+def vectors(encoder):
+    pooled = encoder.embed(file_of(Image.fromarray(tiny_models.pattern())))
+    return pooled, encoder.embed_texts([TEXT])[0]
 
 
-def test_the_version_follows_the_weights_and_not_their_folder(tiny, tmp_path):
-    both = Encoder(f"{tiny['siglip']}, {tiny['dinov2']}", threads=1)
-    moved = (tmp_path / "siglip").rename(tmp_path / "elsewhere")
-    assert Encoder(f"{moved},{tiny['dinov2']}", threads=1).version == both.version
-    assert Encoder(str(moved), threads=1).version != both.version
-    assert both.embed(BytesIO(banded([1, 2]))).shape == (3 * tiny_models.WIDTH,)
+def test_both_towers_compute_what_transformers_does(tiny):
+    pooled, text = vectors(Encoder(tiny, threads=1))
+    assert pooled[:8] == pytest.approx(TINY_POOLED, abs=0.05)
+    assert text[:8] == pytest.approx(TINY_TEXT, abs=0.05)
 
 
-@pytest.mark.parametrize(
-    ("config", "cause"),
-    [(None, "config.json"), ('{"model_type": "bert"}', "bert model"), ("{", "Expecting")],
-)
-def test_a_model_that_cannot_be_loaded_is_named_with_the_cause(
-    photos_extra, tmp_path, config, cause
+def test_the_real_model_agrees_with_transformers_and_tells_a_face_from_a_placeholder(
+    no_kept_phrases,
 ):
-    if config:
-        (tmp_path / "config.json").write_text(config)
-    with pytest.raises(extra.Unavailable, match=f"{tmp_path} could not.*{cause}.*MUGBOOK_PHOTO"):
-        Encoder(str(tmp_path), threads=1)
+    encoder = Encoder(DEFAULT_MODEL, threads=1)
+    pooled, text = vectors(encoder)
+    assert {at: pooled[at] for at in REAL_POOLED} == pytest.approx(REAL_POOLED, rel=0.1)
+    assert {at: text[at] for at in REAL_TEXT} == pytest.approx(REAL_TEXT, rel=0.1)
+    usual = {scale.key: scale.usual_level or 3 for scale in DEFAULT_CATALOGUE}
+    placeholder = Image.new("RGB", (240, 300), "lightgrey")
+    ImageDraw.Draw(placeholder).text((30, 110), "NO PHOTO\nAVAILABLE", "black", font_size=32)
+    assert encoder.shows_face(encoder.embed(file_of(draw_portrait(usual, female=False, seed=0))))
+    assert not encoder.shows_face(encoder.embed(file_of(placeholder)))
 
 
-@cache
-def simulation():
-    return simulate(photos=90, seed=0, train=0, test=90)
+def test_the_version_follows_the_weights_and_not_their_folder(tiny, sighted_model, tmp_path):
+    version = Encoder(tiny, threads=1).version
+    moved = (tmp_path / "tiny").rename(tmp_path / "elsewhere")
+    assert Encoder(str(moved), threads=1).version == version
+    assert Encoder(str(sighted_model), threads=1).version != version
 
 
-def face(row):
-    keys = [scale.key for scale in simulation().study.scales]
-    return dict(zip(keys, simulation().faces[row].tolist(), strict=True))
+def test_only_a_new_phrase_needs_the_text_tower_even_after_a_restart(tiny, tmp_path):
+    pale, dark = Encoder(tiny, threads=1).embed_texts(["pale", "dark"])
+    restarted = Encoder(tiny, threads=1)
+    (tmp_path / "tiny/tokenizer.json").write_text("{")
+    assert np.array_equal(restarted.embed_texts(["Dark", "pale", "dark"]), [dark, pale, dark])
+    with pytest.raises(Unavailable, match="could not be loaded"):
+        restarted.embed_texts(["fair"])
 
 
-@cache
-def portrait(row):
-    file = BytesIO()
-    draw_portrait(face(row), female=bool(simulation().female[row]), seed=row).save(file, "JPEG")
-    return file.getvalue()
+def test_a_phrase_that_cannot_be_kept_is_still_read(tiny, tmp_path):
+    (tmp_path / "assets").write_text("A file, where a folder is needed.")
+    assert Encoder(tiny, threads=1).embed_texts(["pale"]).shape == (1, tiny_models.WIDTH)
 
 
-def blank(row):
-    return banded([])
+def test_a_phrase_longer_than_the_model_reads_is_cut_short(tiny):
+    most = "pale " * (tiny_models.TOKENS - 1)
+    whole, cut = Encoder(tiny, threads=1).embed_texts([most, f"{most} dark face"])
+    assert np.array_equal(whole, cut)
 
 
-@pytest.fixture
-def study(tmp_path):
-    """Writes a study of ninety people, of whom the last twenty are uncoded."""
-
-    def write(draw=portrait):
-        write_study(simulation().study, folder := tmp_path / "study")
-        lines = (folder / "codings.csv").read_text().splitlines(keepends=True)
-        (folder / "codings.csv").write_text("".join(lines[:71]))
-        (folder / "photos").mkdir()
-        for row, name in enumerate(simulation().study.photo_names):
-            (folder / f"photos/{name}.jpg").write_bytes(draw(row))
-        return folder
-
-    return write
-
-
-def test_evaluate_finds_uncoded_portraits_with_the_real_model(
-    photos_extra, study, settings, capsys
-):
-    settings.PHOTO_MODEL, settings.PHOTO_THREADS = SMALL, 1
-    call_command("evaluate", study(), "--photos", "--json")
-    result = json.loads(capsys.readouterr().out)
-    assert (result["searches"], result["photo_model"]["searches"]) == (70, 90)
-    assert result["rankers"]["learned_with_photos"]["mean_rank"] < 15
-    # Chance is 45.5, and a photo that cannot be ranked would count as 80.5.
-    assert result["photo_model"]["uncoded_targets"]["mean_rank"] < 35
-    assert result["photo_model"]["agreement"]["hair_length"]["earned"] > 0
-
-
-def test_evaluate_names_a_damaged_photo(tiny, study, settings):
-    settings.PHOTO_MODEL, folder = tiny["siglip"], study(blank)
+def test_evaluate_names_a_damaged_photo(sighted_model, tmp_path):
+    study = simulate(photos=60, seed=0, train=0, test=5).study
+    write_study(study, folder := tmp_path / "study")
+    (folder / "photos").mkdir()
+    for name in study.photo_names:
+        (folder / f"photos/{name}.jpg").write_bytes(plain("grey"))
     (folder / "photos/p0003.jpg").write_bytes(b"not a photo")
     with pytest.raises(CommandError, match=r"photos/p0003\.jpg is not a whole image"):
         call_command("evaluate", folder, "--photos")
-
-
-def test_without_the_extra_the_message_says_what_to_install(study, settings, monkeypatch, capsys):
-    monkeypatch.setattr(extra, "PACKAGES", ("a_package_that_is_not_installed",))
-    settings.PHOTO_MODEL, folder = "one that no test has loaded", study(blank)
-    with pytest.raises(CommandError, match=r"needs the `photos` extra.*\[photos\]"):
-        call_command("evaluate", folder, "--photos")
-    call_command("evaluate", folder)
-    assert "20 more searches have an uncoded target" in capsys.readouterr().out
-
-
-def test_a_witness_finds_an_uploaded_photo_that_nobody_has_coded(
-    photos_extra, start_processes, monkeypatch
-):
-    monkeypatch.setenv("MUGBOOK_PHOTO_MODEL", SMALL)
-    monkeypatch.setenv("MUGBOOK_PHOTO_THREADS", "1")
-    photo_dept = PhotoDepartment(scales=simulation().study.scales, page_size=4)
-    codings = simulation().study.codings.values
-    photo_dept.enrol_pictures([(portrait(row), codings[row]) for row in range(70)])
-    photo = photo_dept.upload(portrait(70))
-    with start_processes(processes.photo_worker()):
-        broker.send("photos.start_due_work")
-        wait_for(PhotoWork.objects.filter(heard_at__isnull=False).exists, seconds=300)
-    work = PhotoWork.objects.get()
-    assert (work.problem, work.progress["predicted"]) == ("", 71)
-
-    viewer = photo_dept.start_session().view({key: round(value) for key, value in face(70).items()})
-    (place,) = (showing.place for showing in viewer.on_page if showing.photo == photo.id)
-    viewer.finish(picked=place)
-    assert not photo.codings.exists()
-    assert viewer.session.searches.get().ranked["predictions"] == "photos-1"
