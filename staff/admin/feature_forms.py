@@ -18,9 +18,9 @@ _PHRASE_HELP = (
 class Lines(forms.CharField):
     """A list, typed with one entry on each line."""
 
-    def __init__(self, **options: Any) -> None:
+    def __init__(self, *, required: bool = False, **options: Any) -> None:
         widget = forms.Textarea({"rows": 5, "cols": 60})
-        super().__init__(**{"required": False, "widget": widget} | options)
+        super().__init__(required=required, widget=widget, **options)
 
     def prepare_value(self, value: Any) -> Any:
         return "\n".join(map(self.line, value)) if isinstance(value, list | tuple) else value

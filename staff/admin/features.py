@@ -20,7 +20,7 @@ from staff.catalogue_offer import offer_to
 from staff.operations import catalogue
 from web.admin.base import LedgerAdmin
 from web.admin.forms import LedgerForm
-from web.requests import act_of, posted
+from web.requests import View, act_of, posted
 from witnesses.core.statements.vocabulary import default_terms
 
 
@@ -83,7 +83,7 @@ class FeatureAdmin(LedgerAdmin):
         return super().changelist_view(request, {"offer": offer, "may_change": may_change})
 
     def get_urls(self) -> list[URLPattern]:
-        pages = {
+        pages: dict[str, tuple[str, View]] = {
             "try": ("try/", self.try_view),
             "photos": ("<uuid:id>/photos/", self.photos_view),
             "words": ("<uuid:id>/words/", self.words_view),

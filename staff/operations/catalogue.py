@@ -14,6 +14,7 @@ from mugshots.queries import catalogue_stream, current_catalogue
 from staff.catalogue_offer import offer_to
 from witnesses.core.statements.vocabulary import parts
 
+_MOST_ENDINGS = 3
 _NEGATION = re.compile(r"\b(no|not|non|without|never|lacking|\w+n['’]t)\b", re.IGNORECASE)
 # The commonest slips only. No list can tell appearance from everything else.
 _NOT_APPEARANCE = re.compile(
@@ -96,3 +97,6 @@ def _check_term(term: OwnTerm) -> None:
         )
     if not all(any(map(str.isalpha, words)) for words in term.words):
         raise Invalid("Each entry needs at least one word.", field="words")
+    # Each * multiplies the spellings that every session's vocabulary must hold.
+    if any(words.count("*") > _MOST_ENDINGS for words in term.words):
+        raise Invalid(f"Use * at most {_MOST_ENDINGS} times in an entry.", field="words")

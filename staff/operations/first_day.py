@@ -11,7 +11,7 @@ from staff.first_day import checklist_stream
 def switch_on_photo_model(act: Act) -> UUID:
     act.department.refresh_from_db()
     settings = {name: getattr(act.department, name) for name in Policy.model_fields}
-    return change_policy(act, policy=Policy(**settings | {"photo_model": True}))
+    return change_policy(act, policy=Policy.model_validate(settings | {"photo_model": True}))
 
 
 @operation(Right.MANAGE_DEPARTMENT)

@@ -105,6 +105,7 @@ def test_wording_that_cannot_work_is_refused_with_the_reason(dept):
         ({"senseless_when": [{"feature": "wings", "levels": [1]}]}, "no other feature"),
         ({"terms": [term | {"of": ["wings"]}]}, "cannot be said of"),
         ({"terms": [term | {"words": ["--"]}]}, "at least one word"),
+        ({"terms": [term | {"words": ["ral* " * 30]}]}, "at most 3 times"),
     ]:
         reply = api.post(API, {"features": [BEARD | change]})
         assert (reply.status_code, reason in body(reply)) == (400, True), change
