@@ -12,7 +12,7 @@ from analytics.models import LineupFact, ViewingFact
 from analytics.terms import Identification, RetrievalOutcome
 from ledger.queries import key_of
 from witnesses.models import Lineup, Search, Showing, Suspect, WitnessSession
-from witnesses.terms import Choice, Finding, Kind, Stage, Verdict
+from witnesses.terms import IN_OPENING, Choice, Finding, Kind, Stage, Verdict
 
 _ENDED = (Stage.CONFIDENCE, Stage.FINISHED, Stage.ABANDONED)
 _LEFT_OPEN = {Verdict.CANNOT_SAY, Verdict.UNANSWERED}
@@ -110,7 +110,7 @@ def _judge(
         picked_id=session.picked,
         target_id=session.target,
         photos=session.photos_seen,
-        questions=sum(question["answered"] for question in first.questions),
+        questions=sum(q["answered"] and q["why"] not in IN_OPENING for q in first.questions),
         delay_seconds=session.delay_seconds if session.is_drill else hours and hours * 3600,
         confidence=session.confidence,
         undecided="",

@@ -110,6 +110,16 @@ def test_the_pages_put_no_question_before_the_opening_and_offer_photos_from_the_
     assert "5′10″ (1.78 m)" in body(device.get(f"{base}/questions/"))
 
 
+def test_years_stand_for_the_age_scale_but_never_replace_an_answer_that_was_pressed(viewer):
+    def level_after(years):
+        opening.confirm_description(viewer.act, answers={}, particulars=Particulars(age=years))
+        return viewer.session.search.answers.get("age")
+
+    assert [level_after(years) for years in ((60, 60), None, (18, 22))] == [5, None, 1]
+    descriptions.give_answers(viewer.act, answers={"age": 2})
+    assert level_after((60, 60)) == 2
+
+
 def test_a_screen_drawn_before_an_addition_decides_nothing(viewer):
     device, address = viewer.browser(), f"/witness/{viewer.id}/confirm/"
     stale = fields(device.get(address).context["form"])
@@ -158,11 +168,13 @@ def test_an_officer_checks_what_is_read_in_a_paper_statement_and_the_witness_doe
     paper |= fields(read["confirm"]) | {"was_read": read["was_read"], "feature:ear_size": "5"}
     assert "read again" in body(desk.post(address, paper | {"text": "A thin woman."}))
     assert viewer.session.stage == "statement"
-    assert desk.post(address, paper | {"feature:beard": ""}).status_code == 302
+    unknown = {"feature:nose_length": "unknown"}
+    assert desk.post(address, paper | {"feature:beard": ""} | unknown).status_code == 302
     assert "Dropped by the officer" in body(desk.get(f"/sessions/{viewer.id}/"))
     step = viewer.acknowledge().step
     given = {question.feature: question.value for question in step.opening_questions}
     assert (step.opening, given["ear_size"], given["beard"]) == ("confirm", 5, None)
+    assert (step.questions[0].feature, step.questions[0].answered) == ("nose_length", True)
 
 
 def test_a_program_reads_a_paper_statement_without_saving_and_then_records_it(dept):

@@ -140,6 +140,8 @@ def _choose(session: WitnessSession) -> QuestionAskedWithProgress | None:
     choice = interview.choose(
         plan, turns, lambda: searches.outlook(description_of(session, search))
     )
-    return choice and QuestionAskedWithProgress(
+    if choice is None:
+        return None
+    return QuestionAskedWithProgress(
         feature=choice.feature, why=Why(choice.why), enough=choice.enough, left=choice.left
     )

@@ -21,7 +21,7 @@ from witnesses.models import WitnessSession
 from witnesses.operations.session_guards import session_at
 from witnesses.queries import opening
 from witnesses.queries.opening import Quoted
-from witnesses.terms import Stage
+from witnesses.terms import IN_OPENING, Stage
 
 
 def propose_from(act: Act, session: WitnessSession, text: str) -> None:
@@ -96,13 +96,23 @@ def confirmation(
             value = answers.get(each.key)
         else:
             value = getattr(particulars, each.fact) or None
-        outcome = "dropped" if value is None else "confirmed" if value == each.value else "changed"
-        decisions.append(ProposalDecision(outcome=outcome, value=value))
+        if value is None:
+            decisions.append(ProposalDecision(outcome="dropped", value=None))
+        else:
+            kept = value == each.value
+            decisions.append(
+                ProposalDecision(outcome="confirmed" if kept else "changed", value=value)
+            )
+    asked = {
+        q["feature"]
+        for q in session.search.questions
+        if q["answered"] and q["why"] not in IN_OPENING
+    }
     # Codings and the photo model know age and height only as points of a scale.
     derived = {
         key: level_of(key, ends)
         for key, ends in (("age", particulars.age), ("height", particulars.height_cm))
-        if ends and key in session.catalogue.in_use and not answers.get(key)
+        if ends and key in session.catalogue.in_use and not (answers.get(key) or key in asked)
     }
     return DescriptionConfirmed(
         decisions=tuple(decisions),

@@ -138,7 +138,8 @@ def record_paper_description(
         levels = {key: value for key, value in answers.items() if value} | confirmed["answers"]
         said = confirmed["particulars"]
         act.append(session, confirmation(row, proposals, levels, said, on_paper=True))
-    elif answers:
+        answers = {key: None for key in answers if key not in levels}
+    if answers:
         given = AnswersGiven(answers=dict(answers), certain=(), changed=(), unasked=Why.VOLUNTEERED)
         act.append(session, given)
     if row.kind == Kind.DESCRIPTION:

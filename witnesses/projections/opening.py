@@ -22,11 +22,11 @@ def description_confirmed(record: Record[DescriptionConfirmed]) -> None:
     questions = {q["feature"]: q for q in _answered(search) if q["why"] != Why.DERIVED}
     for key, value in (event.answers | event.derived).items():
         why = Why.STATEMENT if key in proposed else Why.OPENING
-        why = Why.DERIVED if key in event.derived else why
-        new = {"feature": key, "why": why, "enough": False, "answered": True, "value": None}
-        question = questions.setdefault(key, new | {"certain": False})
-        if question["value"] != value:
-            question.update(value=value, certain=False)
+        question = questions.setdefault(key, {"feature": key, "why": why, "enough": False})
+        certain = question.get("certain", False) and question["value"] == value
+        question.update(answered=True, value=value, certain=certain)
+        if key in event.derived:
+            question["why"] = Why.DERIVED
     Search.objects.filter(id=search.id).update(
         # What was dropped is no skip: the feature can still be asked.
         questions=[q for q in questions.values() if q["value"] or q["why"] not in IN_OPENING],

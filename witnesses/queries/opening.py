@@ -87,7 +87,9 @@ def parts_offered(session: WitnessSession) -> Sequence[str]:
 def step_due(session: WitnessSession) -> Opening | None:
     """Answering any question passes over the opening, so a program need not know of it."""
     search = session.search
-    begun = any(q["answered"] and q["why"] not in IN_OPENING for q in search.questions)
+    asked = (q for q in search.questions if q["answered"] and q["why"] not in IN_OPENING)
+    # A paper statement's "don't know" was put to no one here.
+    begun = any(q["value"] or q["why"] != Why.VOLUNTEERED for q in asked)
     if begun or session.by_filters or search.number > 1 or search.stood_out is not None:
         return None
     if not search.confirmation or search.confirmation["on_paper"]:
