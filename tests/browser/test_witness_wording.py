@@ -65,10 +65,11 @@ def test_the_main_buttons_of_a_viewing_are_in_sight_on_a_phone(live_server, devi
     page.locator("main button").click()
     in_sight(page, "[name=version]")
     page.locator("[name=version]").click()
-    for screen in (".proposal", ".parts"):
-        expect(page.locator(screen).first).to_be_visible()
-        in_sight(page, ".bar > *")
-        page.locator(".bar button").click()
+    expect(page.locator(".proposal q")).to_have_text("Tall")
+    page.locator(".bar button").click()
+    expect(page.locator(".parts")).to_be_visible()
+    in_sight(page, ".bar > *")
+    page.locator(".bar button").click()
     in_sight(page, ".scale button, .onward button")
 
     wordiest = max(steps.all_questions(viewer.act), key=lambda question: len(question.text))

@@ -6,11 +6,11 @@ from ledger.refusals import Conflict, NotFound
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.operations.catalogue import publish_features
-from retrieval.core.interview import OPENING
 from retrieval.operations import constrain_features
 from tests.support.drivers import KEYS, DepartmentDriver, WitnessDriver, look
 from tests.witnesses.test_procedure import recorded
 from witnesses import steps
+from witnesses.core.interview import OPENING
 from witnesses.events.sessions import QuestionAsked
 from witnesses.operations import descriptions, drills
 

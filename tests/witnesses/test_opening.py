@@ -110,6 +110,12 @@ def test_the_pages_put_no_question_before_the_opening_and_offer_photos_from_the_
     assert "5′10″ (1.78 m)" in body(device.get(f"{base}/questions/"))
 
 
+def test_a_figure_is_proposed_in_place_of_the_vaguer_word_beside_it(dept):
+    step = dept.start_session().begin("Young, tall, early 20s.").step
+    assert [each.key or each.fact for each in step.proposals] == ["height", "age"]
+    assert step.proposals[1].value == (20, 23)
+
+
 def test_years_stand_for_the_age_scale_but_never_replace_an_answer_that_was_pressed(viewer):
     def level_after(years):
         opening.confirm_description(viewer.act, answers={}, particulars=Particulars(age=years))

@@ -111,8 +111,10 @@ def confirmation(
     # Codings and the photo model know age and height only as points of a scale.
     derived = {
         key: level_of(key, ends)
-        for key, ends in (("age", particulars.age), ("height", particulars.height_cm))
-        if ends and key in session.catalogue.in_use and not (answers.get(key) or key in asked)
+        for fact, key in opening.MEASURED.items()
+        if (ends := getattr(particulars, fact))
+        and key in session.catalogue.in_use
+        and not (answers.get(key) or key in asked)
     }
     return DescriptionConfirmed(
         decisions=tuple(decisions),

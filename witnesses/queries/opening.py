@@ -14,6 +14,8 @@ from witnesses.terms import IN_OPENING, Opening, Why
 
 # The scale that is asked along with sex, age and height, in a catalogue that has it.
 BUILD = "build"
+# The scale that each measurement falls on.
+MEASURED = {"age": "age", "height_cm": "height"}
 _RANGES = {"age": AGES, "height_cm": HEIGHTS_CM}
 
 
@@ -39,9 +41,11 @@ class Quoted:
 
 
 def read(catalogue: Catalogue, text: str) -> list[Proposal]:
-    """Only what the witness could go on to confirm."""
+    """Only what the witness could go on to confirm. "Young, about 20" gives the years alone."""
     found = (Proposal(**vars(each)) for each in read_statement(text, vocabulary_of(catalogue)))
-    return [each for each in found if _is_usable(catalogue, each)]
+    usable = [each for each in found if _is_usable(catalogue, each)]
+    measured = {MEASURED.get(each.fact) for each in usable}
+    return [each for each in usable if each.key not in measured]
 
 
 def _is_usable(catalogue: Catalogue, proposal: Proposal) -> bool:
