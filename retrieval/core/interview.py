@@ -1,4 +1,4 @@
-"""The interview: a short fixed opening, then whichever question is expected to tell most."""
+"""What each question is expected to tell about who the person is."""
 
 from dataclasses import dataclass
 
@@ -9,25 +9,11 @@ from mugshots.core.scale import BLANK
 from retrieval.core.matrix import tally
 from retrieval.core.model import Model
 
-# How many of the selected set are asked first, in fixed order.
-OPENING = 2
 # How many people stand for everyone who is still likely.
 PANEL = 500
 # Beliefs are held at this power. The ranker is overconfident, and the searches that cost most
 # photos are those whose target is not yet among the favourites.
-CAUTION = 0.5
-# We offer to stop once the best question is worth fewer bits than this, or once one page of
-# people holds this much of the belief.
-ENOUGH_BITS = 0.05
-ENOUGH_BELIEF = 0.9
-_PAGE = 12
-
-
-@dataclass(frozen=True)
-class NextQuestion:
-    feature: int
-    gain: float  # expected bits, after allowing for skips
-    enough: bool  # more questions would add little
+CAUTION = 0.7
 
 
 @dataclass(frozen=True)
@@ -36,7 +22,8 @@ class Outlook:
 
     bits: list[float]  # what an answer is expected to tell
     answer_rates: list[float] | None  # how often witnesses can give one, if that has been learned
-    photos: float  # how many the witness can expect to look through, were they to start now
+    photos: float  # the person's expected place, were the witness to start looking now
+    people: int  # who pass the search's filters
 
 
 def _entropy(odds: NDArray[np.float64]) -> NDArray[np.float64]:
@@ -49,11 +36,10 @@ class Interviewer:
     def __init__(self, model: Model) -> None:
         self._odds = model.answer_odds
         self._noise = _entropy(self._odds)
-        self._answer_rate = 1 - model.learned.skip_rate if model.learned else 1.0
         self._answer_rates = (1 - model.learned.skip_rate).tolist() if model.learned else None
 
     def outlook(
-        self, codes: NDArray[np.uint8], surprise: NDArray[np.float32], missed: float
+        self, codes: NDArray[np.uint8], surprise: NDArray[np.float32], missed: float, people: int
     ) -> Outlook:
         """From a panel's codes, shape (N, F), and its surprise in nats, shape (N,).
 
@@ -61,22 +47,22 @@ class Interviewer:
         and each of the others stands for as much belief as the priority that just `missed` it.
         """
         if not len(codes):
-            return Outlook([0.0] * codes.shape[1], self._answer_rates, photos=0.0)
+            return Outlook([0.0] * codes.shape[1], self._answer_rates, photos=0.0, people=people)
         order = np.argsort(surprise)
         own = surprise[order].astype(np.float64)
         held = np.minimum(own, missed)
         belief = np.exp(held[0] - held)
         belief /= belief.sum()
-        people = np.exp(own - held)
-        places = np.cumsum(people) - (people - 1) / 2
-        bits = self.gains(codes[order], belief) / self._answer_rate
-        return Outlook(bits.tolist(), self._answer_rates, float(belief @ places))
+        stands_for = np.exp(own - held)
+        places = np.cumsum(stands_for) - (stands_for - 1) / 2
+        bits = self._bits(codes[order], belief)
+        return Outlook(bits.tolist(), self._answer_rates, float(belief @ places), people)
 
-    def gains(self, codes: NDArray[np.uint8], belief: NDArray[np.float64]) -> NDArray[np.float64]:
-        """Each question's mutual information with who the person is, in bits, shape (F,).
+    def _bits(self, codes: NDArray[np.uint8], belief: NDArray[np.float64]) -> NDArray[np.float64]:
+        """Each answer's mutual information with who the person is, in bits, shape (F,).
 
-        That is H(answer) - H(answer | person), times the chances that the witness answers and
-        that the feature was visible. `codes` has shape (N, F), and `belief` (N,) sums to 1.
+        That is H(answer) - H(answer | person), times the chance that the feature was visible.
+        `codes` has shape (N, F), and `belief` (N,) sums to 1.
         """
         mass = tally(codes, belief[:, None])
         mass[:, BLANK] = 0
@@ -84,14 +70,4 @@ class Interviewer:
         mass /= np.maximum(visible, 1e-300)[:, None]
         answers = (mass[:, None] @ self._odds)[:, 0]
         bits = _entropy(answers) - np.einsum("fc,fc->f", mass, self._noise)
-        return np.maximum(bits, 0) * visible * self._answer_rate
-
-    def suggest(
-        self, codes: NDArray[np.uint8], belief: NDArray[np.float64], features: NDArray[np.int64]
-    ) -> NextQuestion:
-        """The best of `features`, which may not be empty."""
-        gains = self.gains(codes, belief)[features]
-        best = int(gains.argmax())
-        settled = len(belief) > _PAGE and np.sort(belief)[-_PAGE:].sum() >= ENOUGH_BELIEF
-        enough = bool(settled or gains[best] < ENOUGH_BITS)
-        return NextQuestion(int(features[best]), float(gains[best]), enough)
+        return np.maximum(bits, 0) * visible

@@ -119,7 +119,7 @@ class _Interview:
         owed = list(dict.fromkeys(marked + first))
 
         count = plan.facts + len(self.asked)
-        worth = questions_worth_asking([gain[key] for key in best if seen], outlook.photos, count)
+        worth = questions_worth_asking([gain[key] for key in best if seen], outlook, count)
         left = 0 if self.offered else max(min(max(worth, len(owed)), MOST_QUESTIONS - count), 0)
 
         if owed:
