@@ -59,7 +59,7 @@ def median_times(
             "faiss_8bit": partial(small.search, padded, TOP),
             "search_half_answered": partial(gallery.search, half, TOP),
             "plain_read": words.max,
-            "next_question": partial(gallery.next_question, short, short.answers == 0),
+            "next_question": partial(gallery.outlook, short),
             "faiss_8bit_unpadded": partial(unpadded.search, vector, TOP),
             "search_22_answered": partial(gallery.search, department.query(22, rng), TOP),
             "search_uncoded": partial(uncoded.search, replace(full, said=SAID), TOP),

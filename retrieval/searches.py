@@ -76,16 +76,6 @@ def coverage(description: Description) -> SearchCoverage:
     return SearchCoverage(**_ask(description.request("cover"))["coverage"])
 
 
-def next_question(
-    description: Description, open_features: Collection[str]
-) -> tuple[str, bool] | None:
-    """The open feature expected to tell most, and whether more questions would add little."""
-    catalogue = description.catalogue
-    slots = tuple(catalogue.slots[key] for key in open_features)
-    found = _ask(description.request("suggest", open_features=slots))["suggestion"]
-    return found and (catalogue.keys[found["feature"]], found["enough"])
-
-
 def outlook(description: Description) -> Outlook:
     found = Outlook(**_ask(description.request("outlook"))["outlook"])
     # A matrix that is being replaced lacks the newest features, so they would tell nothing yet.

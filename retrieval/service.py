@@ -29,7 +29,6 @@ class Request(Value):
     seed: int = 0
     count: int = 0
     target: int | None = None
-    open_features: tuple[int, ...] = ()
     patient: bool = False
     by_filters: bool = False
     said: Said = Said()
@@ -72,12 +71,6 @@ def _cover(gallery: Gallery, request: Request) -> dict[str, Any]:
     return {"coverage": asdict(found)}
 
 
-def _suggest(gallery: Gallery, request: Request) -> dict[str, Any]:
-    width = gallery.model.features
-    found = gallery.next_question(request.query(width), _mask(request.open_features, width))
-    return {"suggestion": found and asdict(found)}
-
-
 def _outlook(gallery: Gallery, request: Request) -> dict[str, Any]:
     return {"outlook": asdict(gallery.outlook(request.query(gallery.model.features)))}
 
@@ -91,6 +84,5 @@ def _mask(slots: tuple[int, ...], width: int) -> NDArray[np.bool_]:
 _ANSWERS: dict[str, Callable[[Gallery, Request], dict[str, Any]]] = {
     "rank": _rank,
     "cover": _cover,
-    "suggest": _suggest,
     "outlook": _outlook,
 }

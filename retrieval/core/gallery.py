@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from mugshots.core.scale import BLANK, HIGHEST
 from retrieval.core import interview, particulars
 from retrieval.core.costs import Costs
-from retrieval.core.interview import Interviewer, NextQuestion, Outlook
+from retrieval.core.interview import Interviewer, Outlook
 from retrieval.core.matrix import CODES, TILE, CodeMatrix
 from retrieval.core.model import Model
 from retrieval.core.norms import Norms
@@ -162,24 +162,6 @@ class Gallery:
             raise ValueError("That photo is not in the gallery.")
         return rows
 
-    def next_question(self, query: Query, open_features: NDArray[np.bool_]) -> NextQuestion | None:
-        """The most telling of the open, unanswered features, or None if there is none."""
-        surprise = self._costs(query)[0].values
-        features = np.flatnonzero(open_features & (query.answers == BLANK))
-        if not len(features):
-            return None
-        # Priority sampling (Duffield, Lund & Thorup): favourites are sure to be on the panel, and
-        # each of the others stands for as much belief as the priority that just missed it.
-        surprise *= self.model.unit * self.model.nats * interview.CAUTION
-        priority = surprise + self._people.luck
-        rows = self._best(Costs.of(priority), query, interview.PANEL + 1)
-        panel, missed = rows[: interview.PANEL], rows[interview.PANEL :]
-        if not len(panel):
-            return NextQuestion(int(features[0]), gain=0.0, enough=True)
-        surprise = np.minimum(surprise[panel], priority[missed].min(initial=np.inf))
-        belief = np.exp(surprise.min() - surprise, dtype=np.float64)
-        return self._interviewer.suggest(self._matrix.read(panel), belief / belief.sum(), features)
-
     def outlook(self, query: Query) -> Outlook:
         """What each question would tell about the people who are still likely."""
         surprise = self._costs(query)[0].values
@@ -187,8 +169,8 @@ class Gallery:
         priority = surprise + self._people.luck
         rows = self._best(Costs.of(priority), query, interview.PANEL + 1)
         panel, missed = rows[: interview.PANEL], priority[rows[interview.PANEL :]]
-        codes = self._matrix.read(panel)
-        return self._interviewer.outlook(codes, surprise[panel], missed.min(initial=np.inf))
+        codes, people = self._matrix.read(panel), self.coverage(query.filters).remaining
+        return self._interviewer.outlook(codes, surprise[panel], missed.min(initial=np.inf), people)
 
     @cached_property
     def _interviewer(self) -> Interviewer:

@@ -88,9 +88,7 @@ def test_a_caught_up_gallery_equals_a_freshly_loaded_one(kind):
     assert np.array_equal(caught_up.search(query, 800).photos, fresh.search(query, 800).photos)
     for filters in (Filters(), query.filters):
         assert caught_up.coverage(filters) == fresh.coverage(filters)
-    assert caught_up.next_question(query, query.answers == 0) == fresh.next_question(
-        query, query.answers == 0
-    )
+    assert caught_up.outlook(query) == fresh.outlook(query)
 
 
 def test_an_empty_gallery_finds_no_one():

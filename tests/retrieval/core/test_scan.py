@@ -205,6 +205,6 @@ def test_nothing_is_left_to_compile_after_warming_up(kind):
     found = gallery_of(model_of(kind, 2), *untidy_gallery(np.random.default_rng(0), 300, 2))
     query = ask(0, 4, incident=np.int32(5), filters=Filters(sex=SexCode.MALE, marks=(1,)))
     found.rank_of(query, found.search(query, 1).people[0])
-    found.next_question(query, np.ones(2, dtype=np.bool_))
+    found.outlook(query)
     found.coverage(query.filters)
     assert [len(kernel.signatures) for kernel in kernels] == before
