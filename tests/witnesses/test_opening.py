@@ -172,7 +172,9 @@ def test_an_officer_checks_what_is_read_in_a_paper_statement_and_the_witness_doe
     address = f"/sessions/{viewer.id}/paper/"
     read = desk.post(address, paper).context
     paper |= fields(read["confirm"]) | {"was_read": read["was_read"], "feature:ear_size": "5"}
-    assert "read again" in body(desk.post(address, paper | {"text": "A thin woman."}))
+    reread = desk.post(address, paper | {"text": "A thin woman."})
+    assert "read again" in body(reread)
+    assert not reread.context["others"]["feature:beard"].value()
     assert viewer.session.stage == "statement"
     unknown = {"feature:nose_length": "unknown"}
     assert desk.post(address, paper | {"feature:beard": ""} | unknown).status_code == 302

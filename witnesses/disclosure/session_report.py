@@ -150,7 +150,7 @@ def _answer(entry: CatalogueEntry, language: str, question: dict[str, Any]) -> l
         f", {put.points[(value or 1) - 1]}": value and entry.points,
         " (certain)": question["certain"],
         " (from their words)": question["why"] == Why.STATEMENT,
-        " (worked out from their figure)": question["why"] == Why.DERIVED,
+        " (from the number that they gave)": question["why"] == Why.DERIVED,
     }
     answer = str(value or "Don’t know") + "".join(note for note, due in notes.items() if due)
     return [put.text, put.low, put.high, answer]

@@ -62,7 +62,7 @@ def _reading(request: HttpRequest, session: WitnessSession, text: str) -> dict[s
     data = request.POST if checked else None
     return {
         "confirm": ConfirmForm(data, proposals=proposals, questions=questions, said=Particulars()),
-        "others": ScalesForm(request.POST, features=others),
+        "others": ScalesForm(data, features=others),
         "was_read": digest,
         "reread": "was_read" in request.POST and not checked,
     }
