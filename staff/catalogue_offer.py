@@ -30,7 +30,10 @@ def offer_to(department: Department) -> Offer:
     # Fillers must be coded on every salient feature, and no existing coding has a new one.
     coded = bool(missing) and Coding.objects.filter(department=department).exists()
     return Offer(
-        added=[CatalogueEntry(**dict(s) | {"salient": s.salient and not coded}) for s in missing],
+        added=[
+            CatalogueEntry.model_validate(dict(scale, salient=scale.salient and not coded))
+            for scale in missing
+        ],
         filled=[
             entries[key].model_copy(update=fields)
             for key, fields in missing_words(entries).items()

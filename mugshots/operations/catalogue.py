@@ -27,7 +27,7 @@ def entries_of(scales: Sequence[Scale]) -> list[CatalogueEntry]:
     keys, entries = {scale.key for scale in scales}, []
     for scale in scales:
         conditions = [each for each in scale.senseless_when if each.feature in keys]
-        entries.append(CatalogueEntry(**dict(scale) | {"senseless_when": conditions}))
+        entries.append(CatalogueEntry.model_validate(dict(scale, senseless_when=conditions)))
     return entries
 
 
