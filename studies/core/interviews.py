@@ -11,7 +11,7 @@ from analytics.core.evidence import Searches
 from analytics.core.fitting.holdout import query_of
 from mugshots.core.scale import Scale
 from retrieval.core.gallery import Gallery
-from retrieval.core.records import Query
+from retrieval.core.records import Query, SexCode
 from retrieval.core.roster import level_of
 from witnesses.core.interview import Plan, Turn, choose
 
@@ -42,7 +42,7 @@ def interview(
     known = replace(witness, answers=np.zeros_like(witness.answers), said=said)
     told = {key: int(witness.answers[slots[key]]) for key in stated}
     if said:
-        plan = replace(plan, facts=len(OPENING_FACTS))
+        plan = replace(plan, facts=len(OPENING_FACTS), woman=said.sex == SexCode.FEMALE)
         told |= _opening_answers(witness, slots)
     turns = [Turn(key, "volunteered", value or None) for key, value in told.items()]
     known.answers[[slots[key] for key in told]] = list(told.values())

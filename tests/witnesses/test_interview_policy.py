@@ -6,15 +6,15 @@ import pytest
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from retrieval.core.interview import Outlook
 from witnesses.core.interview import SKIPS_TO_LEAVE, Plan, Turn, choose
-from witnesses.core.interview_length import MOST_QUESTIONS
+from witnesses.core.interview_length import MOST_QUESTIONS, USUAL_QUESTIONS
 
 GROUP = {scale.key: scale.group for scale in DEFAULT_CATALOGUE}
 HAIR = [key for key, group in GROUP.items() if group == "Hair"]
 PLAN = Plan(dict(enumerate(DEFAULT_CATALOGUE)), selected=["skin_tone", "beard", "hair_length"])
 
 
-def outlook(photos=500.0, usual=0.2, **bits):
-    return Outlook([bits.get(key, usual) for key in GROUP], [0.9] * len(GROUP), photos)
+def outlook(photos=500.0, usual=0.2, people=1_000_000, **bits):
+    return Outlook([bits.get(key, usual) for key in GROUP], [0.9] * len(GROUP), photos, people)
 
 
 def play(plan=PLAN, answer=lambda key: 2, view=None, given=()):
@@ -75,7 +75,7 @@ def test_one_skip_already_turns_to_a_part_that_tells_nearly_as_much():
 
 
 def test_a_witness_who_saw_little_is_offered_the_photos_sooner():
-    view = outlook(photos=200.0, usual=0.06)
+    view = outlook(usual=0.12)
     saw_nothing = before_the_offer(play(answer=lambda key: None, view=view))
     assert len(saw_nothing) < len(before_the_offer(play(view=view))) / 1.5
 
@@ -86,6 +86,19 @@ def test_the_offer_comes_sooner_the_fewer_photos_are_left_to_save():
     assert len(many) > 12
 
 
+@pytest.mark.parametrize("people", [1_000, 1_000_000])
+def test_only_a_description_that_is_still_vague_goes_past_the_usual_length(people):
+    clear, vague = (play(view=outlook(share * people, people=people)) for share in (0.02, 0.1))
+    assert len(before_the_offer(clear)) == USUAL_QUESTIONS
+    assert len(before_the_offer(vague)) == MOST_QUESTIONS
+    assert vague[USUAL_QUESTIONS - 3].left > 10
+
+
+def test_a_womans_beard_and_baldness_are_asked_about_last():
+    choices = play(replace(PLAN, woman=True, stood_out=["Hair"]), view=outlook(crown_baldness=1))
+    assert {"beard", "crown_baldness"} < {choice.feature for choice in choices[-5:]}
+
+
 def test_the_offer_is_never_later_than_the_limit_whatever_is_owed():
     keys = list(GROUP)[:40]
     plan = replace(PLAN, selected=keys, pinned=keys, stood_out=list(GROUP.values()), facts=4)
@@ -93,7 +106,7 @@ def test_the_offer_is_never_later_than_the_limit_whatever_is_owed():
 
 
 def test_progress_counts_down_to_the_offer_which_then_stays_while_they_go_on():
-    choices = play(view=outlook(1e6))
+    choices = play()
     count = len(before_the_offer(choices))
     assert [choice.left for choice in choices[:count]] == list(range(count, 0, -1))
     assert all(choice.enough for choice in choices[count:])

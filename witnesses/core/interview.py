@@ -22,6 +22,8 @@ RANDOM_AFTER_SET = 3
 SKIPS_TO_LEAVE = 3
 # The parts that stood out get this many questions each, or share the second number if many did.
 PER_PART, FOR_ALL_PARTS = 3, 8
+# Features of the default catalogue that are left to the last when the person is a woman.
+_SELDOM_IN_WOMEN = ("moustache", "beard", "sideburns", "hair_recession", "crown_baldness")
 # Guesses at how often a question is answered, until a department has learned its own rates.
 _SALIENT_RATE, _OTHER_RATE = 0.95, 0.7
 # How many questions the usual rates are worth beside this witness's, and theirs beside a group's.
@@ -46,6 +48,7 @@ class Plan:
     settled: Collection[str] = ()
     # How many opening facts, such as sex and age, were asked for and are not among the turns.
     facts: int = 0
+    woman: bool = False
 
 
 @dataclass(frozen=True)
@@ -95,7 +98,8 @@ class _Interview:
             and scale.key not in plan.settled
             and not scale.is_senseless(answers)
         ]
-        self.wanted = [key for key in self.open if key not in plan.excluded] or self.open
+        last = {*plan.excluded, *(_SELDOM_IN_WOMEN if plan.woman else ())}
+        self.wanted = [key for key in self.open if key not in last] or self.open
 
     def in_fixed_order(self) -> Choice:
         first = [key for key in self.plan.selected if key in self.open]

@@ -44,11 +44,12 @@ def questions_worth_asking(gains: Sequence[float], outlook: Outlook, asked: int)
 
 
 def _photos_after_each(gains: Sequence[float], now: float) -> list[float]:
-    """The photos to look at now, and after each question that pays. A bit would halve them."""
+    """The photos to look at now, and after each question that pays. A bit halves the others."""
     photos = [now]
     for gain in gains:
         bits = max(gain - _OVERRATED, 0)
-        if min(photos[-1], _MOST_PHOTOS) * (1 - 2**-bits) < _QUESTION_COST:
+        others = photos[-1] - 1
+        if min(others, _MOST_PHOTOS) * (1 - 2**-bits) < _QUESTION_COST:
             break
-        photos.append(photos[-1] * 2 ** -(bits * _OVERLAP))
+        photos.append(1 + others * 2 ** -(bits * _OVERLAP))
     return photos
