@@ -1,12 +1,23 @@
 """Ages and heights, told apart from distances, times, weights and sums of money."""
 
-from witnesses.core.statements.quantities import Quantity, age_at, height_at
+from witnesses.core.statements.quantities import Quantity, age_at, height_at, is_hundreds
 from witnesses.core.statements.tokens import PADDING, Token, linked
 
 # With no unit, a smaller number is more likely an hour or a count than an age.
 _YOUNGEST_BARE = 14
 # What a number with no unit can follow, in a description of someone.
-_DESCRIBING = ("stop", "comma", "and", "but", "or", "be", "measure", "cue", "unit", "dash")
+_DESCRIBING: tuple[str, ...] = (
+    "stop",
+    "comma",
+    "and",
+    "but",
+    "or",
+    "be",
+    "measure",
+    "cue",
+    "unit",
+    "dash",
+)
 _DESCRIBING += ("person", "pronoun", "unsure", "not", "adjective", "origin", "feature", "part")
 
 
@@ -27,7 +38,11 @@ def with_measures(tokens: list[Token]) -> list[Token]:
 
 
 def _as_one_token(first: Token, fact: str, quantity: Quantity) -> Token:
-    roles = {"measure": fact} if _is_about_someone(first, fact, quantity) else {"figure": ""}
+    roles = (
+        {"measure": fact, quantity.form: ""}
+        if _is_about_someone(first, fact, quantity)
+        else {"figure": ""}
+    )
     if first.has("person"):
         # "A teenager" is both an age and someone.
         roles["person"] = first.roles["person"]
@@ -69,10 +84,8 @@ def _can_stand_bare(first: Token, fact: str, quantity: Quantity) -> bool:
         return after.text == "de" and after.next.has("part")
     if fact == "age":
         return quantity.low >= _YOUNGEST_BARE
-    # A bare 180 is as likely a weight.
-    could_be_weight = _is_hundreds(first)
-    return not could_be_weight or first.before("be", *PADDING).roles.get("cue") == "height"
+    return not is_hundreds(first) or _is_called_a_height(first)
 
 
-def _is_hundreds(token: Token) -> bool:
-    return token.text.isdecimal() and 100 <= int(token.text) < 400
+def _is_called_a_height(number: Token) -> bool:
+    return number.before("be", *PADDING).roles.get("cue") == "height"

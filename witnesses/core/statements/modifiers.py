@@ -1,5 +1,7 @@
 """Degree and denial: what "very", "a bit" and "no" make of a word."""
 
+from itertools import takewhile
+
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.core.scale import HIGHEST, LOWEST
 from witnesses.core.statements.tokens import LOOKS, NOUNS, PADDING, Token
@@ -47,27 +49,33 @@ def denial_of(word: Token) -> Token | None:
             continue
         elif not token.has(*_TRANSPARENT, *((*NOUNS, "adjective", "unknown") if listing else ())):
             break
-    answer = word.after("label")
+    answer = word.after("label", "question")
     return answer if _answers_what_went_before(answer) else None
 
 
-def is_qualified(noun: Token) -> bool:
-    return noun.previous.has("adjective") or (noun.language == "es" and noun.next.has("adjective"))
-
-
 def is_doubtful(word: Token) -> bool:
-    """Whether it was taken back, or lies near a denial whose reach cannot be told."""
-    if not word.has(*LOOKS):
-        return False
-    if word.has("feature", "mark") and (
-        word.previous.has("doubt") or word.after("label").has("doubt")
-    ):
-        return True
-    # "A beard, no wait, a moustache."
-    if word.after("stop", *PADDING).has("retraction") or word.next.next.has("retraction"):
-        return word.next.has("retraction", "comma", "stop", "part")
-    unclear = word.before("unknown", "verb", "to", "be", "have", "see", "article", "of", *PADDING)
-    return unclear.has("not") and not (denial_of(word) or _answers_what_went_before(unclear))
+    return word.has(*LOOKS) and (_is_unknown(word) or _is_taken_back(word) or _may_be_denied(word))
+
+
+def _is_unknown(noun: Token) -> bool:
+    """As in "a fake beard", "tattoos: unknown" and "glasses? I don't know"."""
+    answer = noun.after("label", "question", "comma", "verb", "self")
+    is_unanswered = answer.has("unsure") and answer.next.has("stop")
+    is_doubted = noun.previous.has("doubt") or noun.after("label").has("doubt")
+    return noun.has("feature", "mark") and (is_doubted or is_unanswered)
+
+
+def _is_taken_back(word: Token) -> bool:
+    """As in "a beard, no wait, a moustache" and "black hair. Scratch that"."""
+    last = word.next if word.next.has("part") and not word.next.has("feature") else word
+    gap = takewhile(lambda each: each.has("comma", "stop", *PADDING), last.later())
+    return any(each.has("retraction") for each in gap)
+
+
+def _may_be_denied(word: Token) -> bool:
+    """Words that are not known lie between a denial and this: "he never grew a beard"."""
+    start = word.before("unknown", "verb", "to", "be", "have", "see", "article", "of", *PADDING)
+    return start.has("not") and not (denial_of(word) or _answers_what_went_before(start))
 
 
 def _answers_what_went_before(token: Token) -> bool:

@@ -1,7 +1,8 @@
 """Who is being spoken of: the person sought, the witness, or someone else who was there."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
+from itertools import takewhile
 
 from witnesses.core.statements.tokens import LOOKS, PADDING, Token
 
@@ -13,8 +14,10 @@ def set_aside_others(tokens: Sequence[Token]) -> None:
     for token in tokens:
         if token.set_aside:
             continue
-        if token.has("unsure", "compare"):
-            _set_aside_clause(token)
+        if token.has("unsure"):
+            _set_aside_unsure(token)
+        elif token.has("compare"):
+            _set_aside_comparison(token)
         elif token.has("self", "bystander") or _is_another_person(token, introduced):
             _set_aside_description(token)
         introduced |= token.has("person", "pronoun") and not token.set_aside
@@ -27,6 +30,10 @@ def set_aside_others(tokens: Sequence[Token]) -> None:
 def sex_word(tokens: Sequence[Token]) -> Token | None:
     """The first word for the sex that most words give. In a tie, the earlier."""
     said = [each for each in tokens if sex_of(each) and not each.set_aside]
+    named = {sex_of(each) for each in said if each.has("person")}
+    if named and any(each.set_aside and each.has("person", "bystander") for each in tokens):
+        # In "a man pushed an old lady and she fell", the pronoun is the bystander's.
+        said = [each for each in said if sex_of(each) in named]
     votes = Counter[str]()
     for word in said:
         votes[sex_of(word)] += _weight(word)
@@ -52,27 +59,27 @@ def _set_aside_second_suspect(tokens: Sequence[Token]) -> None:
     """A description is of one person. From "the other one" on, "he" is someone else."""
     other = described = False
     for token in tokens:
-        if token.has("second") and described:
+        if token.has("second") and described and not token.next.has("part", "thing", "unit"):
             other = True
-        elif token.has("first"):
+        elif token.has("first", "suspect") and token.introducer().has("stop", "but"):
             other = False
         token.set_aside = other
         described |= token.has(*LOOKS)
 
 
-def _set_aside_clause(opening: Token) -> None:
-    """As in "not sure if he had a beard" and "older than my son"."""
-    if opening.has("compare") and opening.previous.has("adjective"):
-        opening.previous.set_aside = True
-    ends = ("pronoun", "have", "and") if opening.has("compare") else ()
-    if opening.next.has("about"):
-        return  # "I don't know, maybe thirty", without its comma.
-    for token in opening.later():
-        if token.has("stop", "comma", "but", *ends):
-            return
-        token.set_aside = token.has("person", "bystander", *LOOKS)
-        if opening.has("compare") and token.has("bystander", "witness"):
-            return
+def _set_aside_unsure(opening: Token) -> None:
+    """As in "not sure if he had a beard", but not "I don't know maybe thirty"."""
+    if not opening.next.has("about"):
+        clause = takewhile(lambda each: not each.has("stop", "comma", "but"), opening.later())
+        _set_aside(each for each in clause if each.has("person", *LOOKS))
+
+
+def _set_aside_comparison(than: Token) -> None:
+    """Nothing is learnt from "older than my son"."""
+    ends = ("stop", "comma", "but", "and", "pronoun", "have", "verb")
+    _set_aside(takewhile(lambda each: not each.has(*ends), than.later()))
+    if than.previous.has("adjective") and not than.has("likeness"):
+        than.previous.set_aside = True
 
 
 def _is_another_person(token: Token, introduced: bool) -> bool:
@@ -86,49 +93,61 @@ def _is_another_person(token: Token, introduced: bool) -> bool:
 
 
 def _set_aside_description(someone: Token) -> None:
-    someone.set_aside = True
-    if not someone.has("self", "pronoun", "owner"):
-        for token in _own_adjectives(someone):
-            token.set_aside = True
-    for token in _said_after(someone):
-        token.set_aside = True
+    _set_aside([someone])
+    if someone.has("person", "bystander"):
+        _set_aside(_own_adjectives(someone))
+    if _is_described_next(someone):
+        _set_aside(_said_after(someone))
 
 
-def _own_adjectives(noun: Token) -> Iterator[Token]:
+def _own_adjectives(noun: Token) -> list[Token]:
     opener = noun.opener()
-    return (each for each in noun.earlier() if opener.start < each.start < noun.start)
+    return list(takewhile(lambda each: each is not opener, noun.earlier()))
+
+
+def _is_described_next(someone: Token) -> bool:
+    """So in "the clerk was tall", but not in "he hit the clerk, tall, thin" or "I was scared"."""
+    if someone.has("self", "owner"):
+        first = someone.after("self", "not", "be", "have", "article", "owner", "of", *PADDING)
+        return first.has("part", "person", "origin", *LOOKS)
+    if not someone.next.has("comma"):
+        return someone.after(*PADDING).has("be", "have", "of", "cue", *LOOKS)
+    # "The clerk, a short woman", "the clerk, who is short" and "The clerk, she's short".
+    aside = someone.next.next
+    is_resumed = aside.has("pronoun") and someone.introducer().has("stop", "bystander")
+    return someone.next.has("bracket") or aside.has("article", "who") or is_resumed
 
 
 def _said_after(someone: Token) -> list[Token]:
     """Up to the end of the sentence, or to the next mention of the person sought."""
-    following = someone.after("comma", *PADDING)
-    apposition = someone.next.has("bracket") or (
-        someone.next.has("comma") and following.has("article")
-    )
-    goes_on = following.has("be", "have", "of", "part") and (
-        not someone.next.has("comma") or someone.next.next.has("who")
-    )
-    adjoins = someone.after(*PADDING).has(*LOOKS)
-    if not (someone.has("self", "owner") or apposition or goes_on or adjoins):
-        return []
     said: list[Token] = []
     for token in someone.later():
-        described = any(each.has(*LOOKS) for each in said)
         if token.has("person") and not _renames(someone, token):
-            return [each for each in said if each not in set(_own_adjectives(token))]
-        if token.has("stop", "but", "pronoun", "see") or (token.has("owner") and sex_of(token)):
-            break
-        # "I was scared, and..." has moved on without describing anyone.
-        if token.has("comma", "and") and said and not (described or said[0].has("bracket")):
-            break
-        if token.has("past") and someone.has("self") and described:
+            return [each for each in said if each not in _own_adjectives(token)]
+        if _moves_on(someone, said, token):
             break
         said.append(token)
     return said
 
 
+def _moves_on(someone: Token, said: Sequence[Token], token: Token) -> bool:
+    if token.has("stop", "but", "see"):
+        return True
+    if token.has("pronoun", "sex"):
+        return not (len(said) == 1 and said[0].has("comma"))
+    if any(each.has(*LOOKS) for each in said):
+        # "Yo soy bajita y era alto": the witness speaks of themselves in the present.
+        return token.has("past") and someone.has("self")
+    return token.has("comma", "and") and bool(said) and not said[0].has("bracket")
+
+
 def _renames(someone: Token, noun: Token) -> bool:
     """As in "the clerk was a short man" and "the clerk, a short man,"."""
-    introducer = noun.introducer()
-    is_beside = someone in (introducer, introducer.previous) and not noun.has("suspect")
-    return is_beside or (introducer.has("be") and introducer.before(*PADDING, "comma") is someone)
+    links = ("adjective", "origin", "measure", "article", "be", "comma", "pronoun", *PADDING)
+    is_new = noun.has("suspect") or noun.opener().has("owner")
+    return noun.before(*links) is someone and not is_new
+
+
+def _set_aside(tokens: Iterable[Token]) -> None:
+    for token in tokens:
+        token.set_aside = True

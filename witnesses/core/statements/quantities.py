@@ -78,6 +78,11 @@ def age_at(token: Token) -> Quantity | None:
     return first and _as_range(first, forms, _AGES)
 
 
+def is_hundreds(token: Token) -> bool:
+    """With no unit, such a number is as likely a weight as a height."""
+    return 100 <= _whole(token) < 400
+
+
 def _first_of(forms: tuple[Form, ...], token: Token, possible: range) -> Quantity | None:
     found = (form(_Cursor(token)) for form in forms)
     return next((each for each in found if each and each.low in possible), None)
@@ -87,10 +92,12 @@ def _as_range(first: Quantity, forms: tuple[Form, ...], possible: range) -> Quan
     cursor = _Cursor(first.last.next)
     joined = cursor.joint() or first.form == "bare" or cursor.token.has("decade", "third")
     second = _first_of(forms, cursor.token, possible) if joined else None
-    if not second or abs(second.low - first.low) > _WIDEST or second.last.next.has("unit"):
+    if not second or abs(second.low - first.low) > _WIDEST:
         return first
-    # In "5'10, 180", the second number is a weight.
-    if second.form == "bare" and first.form != "bare" and second.last.text[2:].isdigit():
+    if is_hundreds(second.last) and not is_hundreds(first.last):
+        return first  # The weight in "5-10, 180".
+    # Both numbers count people in "15 or 20 people", but only one is a weight in "40, 60 kilos".
+    if second.last.next.has("unit") and (first.form != "bare" or first.last.next.has("comma")):
         return first
     form = second.form if first.form == "bare" else first.form
     low, high = min(first.low, second.low), max(first.high, second.high)

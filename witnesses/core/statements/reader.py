@@ -3,10 +3,7 @@
 It reads by rule, and in doubt proposes nothing.
 """
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import Any
 
 from mugshots.core.scale import LOWEST
 from witnesses.core.statements.marks import places_of
@@ -18,31 +15,16 @@ from witnesses.core.statements.modifiers import (
     graded,
     is_amount,
     is_doubtful,
-    is_qualified,
 )
+from witnesses.core.statements.nouns import Subject
 from witnesses.core.statements.people import set_aside_others, sex_of, sex_word
-from witnesses.core.statements.subjects import OTHER, Subject, noun_behind, subjects_of
+from witnesses.core.statements.proposals import Proposal, settled
+from witnesses.core.statements.subjects import measures_the_person, subjects_of
 from witnesses.core.statements.tokens import PADDING, Token, tokens_of
 from witnesses.core.statements.vocabulary import ONLY_DENIED, PERSON, Vocabulary
 
-# Two ages or heights that are no further apart than this are the ends of one range.
-_NEAR = 10
 # How far "over six feet" or "under thirty" is taken to reach, in centimetres or years.
 _OPEN_END = 8
-
-
-@dataclass(frozen=True)
-class Proposal:
-    """`fact` is "answer", "sex", "age", "height_cm" or "mark"."""
-
-    fact: str
-    # An answer's feature, or a mark's kind.
-    key: str
-    # A level, a sex, the two ends of a range, or a mark's place.
-    value: int | str | tuple[int, int]
-    # Where in the statement it was said.
-    start: int
-    end: int
 
 
 def read_statement(statement: str, vocabulary: Vocabulary) -> list[Proposal]:
@@ -50,21 +32,8 @@ def read_statement(statement: str, vocabulary: Vocabulary) -> list[Proposal]:
     tokens = with_measures(tokens_of(statement, vocabulary))
     set_aside_others(tokens)
     heard = [each for each in tokens if not (each.set_aside or is_doubtful(each))]
-    said: dict[tuple[object, ...], list[Proposal]] = defaultdict(list)
-    for each in _proposals(heard, vocabulary):
-        said[each.fact, each.key, each.value if each.fact == "mark" else ""].append(each)
     corrections = [each.start for each in tokens if each.has("correction")]
-    settled = (_settled(each, corrections) for each in said.values())
-    return sorted(filter(None, settled), key=lambda each: each.start)
-
-
-def summary(proposals: Sequence[Proposal]) -> dict[str, Any]:
-    """The values alone, with None for what was not said."""
-    facts = {each.fact: each.value for each in proposals}
-    return {
-        "answers": {each.key: each.value for each in proposals if each.fact == "answer"},
-        **{fact: facts.get(fact) for fact in ("sex", "age", "height_cm")},
-    }
+    return settled(_proposals(heard, vocabulary), corrections)
 
 
 def _proposals(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Proposal]:
@@ -75,7 +44,7 @@ def _proposals(tokens: Sequence[Token], vocabulary: Vocabulary) -> Iterator[Prop
         for adjective in subjects
         for subject in subjects[adjective]
         for feature in adjective.answers.get(subject.part, {})
-        if subject.noun is not adjective and not denial_of(adjective)
+        if subject.noun is not adjective and not (subject.apart and denial_of(adjective))
     }
     yield from _sex(tokens, [each for each in subjects if subjects[each][0].part == PERSON])
     for token in tokens:
@@ -99,8 +68,7 @@ def _sex(tokens: Sequence[Token], of_person: Sequence[Token]) -> Iterator[Propos
 
 
 def _measured(measure: Token) -> Iterator[Proposal]:
-    subject = noun_behind(measure)
-    if subject.part == OTHER and subject.by_verb and not subject.apart:
+    if not measures_the_person(measure):
         return
     over = measure.previous.has("over") or measure.next.has("at_least")
     under = measure.previous.has("under") or measure.next.has("at_most")
@@ -116,6 +84,8 @@ def _measured(measure: Token) -> Iterator[Proposal]:
 
 def _described(adjective: Token, subject: Subject) -> Iterator[Proposal]:
     denial, degree = denial_of(adjective), degree_word(adjective)
+    if subject.noun and subject.part != PERSON and not (subject.by_verb or subject.apart):
+        denial = denial or denial_of(subject.noun)  # "No tenía el pelo largo."
     words = [adjective, degree, denial, subject.noun if subject.part != PERSON else None]
     # Someone with no long beard may have a short one, but someone who is not bald has hair.
     denies_all = not (degree or (subject.noun and subject.noun.has("feature")))
@@ -147,7 +117,7 @@ def _named(noun: Token) -> Iterator[Proposal]:
         names_any_kind = value in (ONLY_DENIED, MIDDLE + 1) or noun.has("any_amount")
         if not denial and value != ONLY_DENIED:
             yield _proposal("answer", feature, graded(feature, value, noun), noun, degree)
-        elif denial and is_amount(feature) and names_any_kind and not is_qualified(noun):
+        elif denial and is_amount(feature) and names_any_kind:
             yield _proposal("answer", feature, LOWEST, noun, denial)
 
 
@@ -164,28 +134,6 @@ def _marked(mark: Token, vocabulary: Vocabulary) -> Iterator[Proposal]:
         yield _proposal("mark", kind, place, mark, word)
         for feature, value in senses.get(f"{kind}:{place}", {}).items():
             yield _proposal("answer", feature, graded(feature, value, mark), mark, word)
-
-
-def _settled(said: Sequence[Proposal], corrections: Sequence[int]) -> Proposal | None:
-    """One proposal from all that was said of one fact."""
-    last = said[-1]
-    if any(said[0].start < place < last.end for place in corrections):
-        return last
-    if levels := [each.value for each in said if isinstance(each.value, int)]:
-        # The later of two close values is the more exact, as in "short, buzzed really".
-        one_sided = min(levels) >= MIDDLE or max(levels) - min(levels) <= 1
-        return last if one_sided else None
-    if ranges := [each.value for each in said if isinstance(each.value, tuple)]:
-        lows, highs = zip(*ranges, strict=True)
-        if max(lows) <= min(highs):
-            return min(said, key=_width)
-        if max(lows) - min(highs) <= _NEAR:
-            return replace(said[0], value=(min(lows), max(highs)), end=last.end)
-    return said[0]
-
-
-def _width(proposal: Proposal) -> int:
-    return proposal.value[1] - proposal.value[0] if isinstance(proposal.value, tuple) else 0
 
 
 def _proposal(

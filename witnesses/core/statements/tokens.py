@@ -33,13 +33,19 @@ _PIECES = re.compile(
     | (?P<dash>    (?<=[\d'’"”])\s?[-–—/]\s?(?=\d) )
     | (?P<bracket> \( )
     | (?P<comma>   [,)…|•–—] | \.{2,} | \s[-/]+\s )
-    | (?P<stop>    (?<!\b(?i:ft))(?<!\b(?i:yrs))(?<!\b(?i:aprox))(?<!\b(?i:approx))\. | [;!?\n] )
+    | (?P<stop>    (?<!\b(?i:ft))(?<!\b(?i:yrs))(?<!\b(?i:aprox))(?<!\b(?i:approx))\. | [;!\n] )
+    | (?P<question> \? )
     | (?P<label>   [:=] )
     | (?P<and>     [&+] )
     """,
     re.VERBOSE,
 )
-_ROLES_OF_PIECES = {"word": ["unknown"], "label": ["label", "be"], "bracket": ["bracket", "comma"]}
+_ROLES_OF_PIECES = {
+    "question": ["question", "stop"],
+    "word": ["unknown"],
+    "label": ["label", "be"],
+    "bracket": ["bracket", "comma"],
+}
 
 
 @dataclass(eq=False)
@@ -179,11 +185,12 @@ def _choose_role(token: Token) -> None:
         token.roles = {"correction": ""}
     if token.has("correction", "retraction"):
         token.roles = token.roles | {"correction": "", "comma": ""}
-    if not token.has("adjective"):
-        return
-    # "Ojos chicos" are small, "medio gordo" is a little fat, and "un chico" is a boy.
+    if token.has("label") and not token.previous.has("part", "feature", "mark", "cue", "thing"):
+        token.roles = {"comma": ""}  # "Hair: short" has a subject, and "Notes: short" has none.
+    # "Un chico" and "un tipo" are people, but not in "ojos chicos" or "barba tipo candado".
     follows_noun = token.before("adjective", "and", *PADDING).has("part", "thing")
-    if token.has("person") and follows_noun:
-        del token.roles["person"]
-    elif token.has(*PADDING) and token.next.has("adjective", "feature", "mark", "thing"):
-        del token.roles["adjective"]
+    if token.has("adjective", "sort") and follows_noun:
+        token.roles.pop("person", None)
+    # "Medio gordo" is a little fat.
+    if token.has(*PADDING) and token.next.has("adjective", "feature", "mark", "thing"):
+        token.roles.pop("adjective", None)

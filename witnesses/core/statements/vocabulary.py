@@ -89,7 +89,9 @@ class Lexicon:
         return word in self._words or bool(self.meaning([word]))
 
     def intended(self, word: str) -> str:
-        """The word that an unknown one is a slip for, or else ""."""
+        """The word that an unknown one is a slip for, or its "-ish" form, or else ""."""
+        if word.endswith("ish") and (stem := self._by_sound.get(as_heard(word[:-3], "en"))):
+            return stem
         for form in (word, *_singulars(word)):
             heard = as_heard(form, self._language)
             if found := self._by_sound.get(heard) or self._by_mistyping.get(form):

@@ -7,7 +7,8 @@ from django.core.management.base import CommandParser
 from ledger.refusals import Invalid
 from mugshots.importing.delimited import encoding_of
 from web.commands import MugbookCommand
-from witnesses.core.statements.reader import Proposal, read_statement, summary
+from witnesses.core.statements.proposals import Proposal, summary
+from witnesses.core.statements.reader import read_statement
 from witnesses.core.statements.vocabulary import Vocabulary, default_terms
 from witnesses.limits import LONG_TEXT
 
