@@ -7,6 +7,7 @@ With no folder it draws portraits for a simulated study, which has a roster and 
 
 import argparse
 import json
+import os
 from collections.abc import Sequence
 from dataclasses import replace
 from io import BytesIO
@@ -151,6 +152,7 @@ def main() -> None:
         study = replace(study, scales=with_phrases(study.scales, options.phrases))
     if options.train:
         study = replace(study, test=study.train, train=study.train[:0])
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "config.settings")
     model, kept = encoder.configured(), options.embeddings
     vectors = np.load(kept) if kept and kept.exists() else np.array([*map(model.embed, files)])
     if kept:

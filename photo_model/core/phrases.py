@@ -15,14 +15,17 @@ from mugshots.core.scale import HIGHEST, LOWEST, Scale
 from photo_model.core.axes import principal_axes
 from retrieval.core.encoding import MIDDLE
 
-TEMPLATES = ("a close-up photo of the face of {}.", "the face of {}.")
+TEMPLATES = (
+    "a close-up photo of the face of {}.",
+    "this is a close-up photo of the head and face of {}.",
+)
 # Directions that hold less than this share of the patch features' variance are smoothed away.
 _SMOOTHING = 0.0012
 # Scale points for each standard deviation of a score that the model sees perfectly.
 _STEEPEST = 1.1
 # Scores with this standard deviation, in cosines, get half of that. What the model cannot see
 # hardly varies from photo to photo, so the slope falls away steeply below it.
-_HALF_SPREAD = 0.013
+_HALF_SPREAD = 0.012
 _FALL = 2.5
 
 EmbedTexts = Callable[[Sequence[str]], NDArray[np.float32]]

@@ -3,7 +3,7 @@ import tracemalloc
 import numpy as np
 import pytest
 
-from photo_model.core import regression
+from photo_model.core import gaussian_process
 from photo_model.core.active_learning import most_instructive
 from photo_model.core.regression import fit_regression
 from retrieval.core.matrix import from_code
@@ -16,17 +16,19 @@ def fitted(embeddings, values, **terms):
 
 
 @pytest.mark.parametrize("length", [5, 90])
-def test_a_held_out_prediction_is_that_of_a_ridge_fit_without_the_photo(monkeypatch, length):
-    monkeypatch.setattr(regression, "_PENALTIES", np.array([2.0]))
-    monkeypatch.setattr(regression, "_TILT", 1)
+def test_a_held_out_error_is_that_of_a_ridge_fit_without_the_photo(monkeypatch, length):
+    monkeypatch.setattr(gaussian_process, "_LOG_PENALTIES", np.log([2.0]))
+    monkeypatch.setattr(gaussian_process, "_LOG_NOISES", np.log([0.5]))
     rng = np.random.default_rng(0)
-    x, y, trust = rng.normal(size=(30, length)), rng.normal(size=(30, 2)), rng.uniform(1, 3, 30)
-    _, _, held_out = regression._ridge(x, y, np.ones(y.shape, dtype=bool), trust)
-    design, penalty = np.column_stack([np.ones(30), x]), np.diag([0] + [2.0] * length)
+    x, trust = rng.normal(size=(30, length)), rng.uniform(1, 3, 30)
+    z, y = rng.normal(size=(2, 30, 1))
+    errors = gaussian_process.fit_correction(x, z, y, trust).errors
+    design = np.column_stack([np.ones(30), z, x])
+    penalty = np.diag([*0.5 / gaussian_process._SPREADS**2] + [2.0] * length)
     for row in range(30):
         weighted = design.T * trust * (np.arange(30) != row)
         weights = np.linalg.solve(weighted @ design + penalty, weighted @ y)
-        assert held_out[row] == pytest.approx(design[row] @ weights, abs=1e-5)
+        assert errors[row] == pytest.approx(y[row] - design[row] @ weights, abs=1e-5)
 
 
 def test_a_photos_own_coding_does_not_move_its_prediction():
@@ -53,11 +55,11 @@ def test_a_feature_that_is_not_in_the_picture_gets_no_prediction():
 def test_features_coded_on_few_photos_are_fitted_on_those_alone():
     world = Pictured(photos=1000)
     values = world.view()
-    values[100:, 1], values[20:, 2] = 0, 0
+    values[100:, 1], values[3:, 2] = 0, 0
     fit = fitted(world.embeddings, values)
     slope = np.polyfit(world.faces[100:, 1], from_code(fit.held_out[100:, 1]), 1)[0]
     assert slope > 0.6
-    assert fit.agreement.count[:3].tolist() == [1000, 100, 20]
+    assert fit.agreement.count[:3].tolist() == [1000, 100, 3]
     assert not fit.held_out[:, 2].any()
 
 
