@@ -27,6 +27,7 @@ from demo.portraits import draw_portrait
 from photo_model import encoder
 from photo_model.core.active_learning import most_instructive
 from retrieval.core.model import Model
+from retrieval.core.records import Photos
 from studies.core.evaluation import Pictures, gallery_with_photos, ranks_of
 
 DRAWS = 5
@@ -75,21 +76,33 @@ def ranks(
     return ranks_of(gallery, study, study.test)
 
 
-def table(study: Study, pictures: Pictures, *, whole: bool) -> dict[str, Any]:
+def coded_and_not(study: Study, pictures: Pictures, order: NDArray[np.int64]) -> list[float]:
+    """Each half of the photos is coded in turn, so that every target is ranked both ways."""
+    halves = np.array_split(order, 2)
+    first, second = (ranks(study, pictures, half) for half in halves)
+    in_first = np.isin(study.test.target, halves[0])
+    return [np.where(side, first, second).mean() for side in (in_first, ~in_first)]
+
+
+def summary(study: Study, draws: Sequence[NDArray[np.float64]]) -> dict[str, Any]:
     """The factor is the paper's mean rank, with every photo coded, over ours."""
-    paper, everyone = paper_ranks(study).mean(), np.arange(len(study.photo_names))
+    paper, found = paper_ranks(study).mean(), np.array(draws)
+    factors = paper / found.mean(axis=1)
+    return {
+        "mean_rank": round(found.mean(), 1),
+        "factor": round(paper / found.mean(), 2),
+        "range": [round(factors.min(), 2), round(factors.max(), 2)],
+        f"within_{FIRST_PHOTOS}": round((found <= FIRST_PHOTOS).mean(), 3),
+    }
+
+
+def table(study: Study, pictures: Pictures, *, whole: bool) -> dict[str, Any]:
+    everyone = np.arange(len(study.photo_names))
 
     def row(*draws: Sequence[int] | NDArray, train: int | None = 0) -> dict[str, Any]:
-        found = np.array([ranks(study, pictures, coded, train) for coded in draws])
-        factors = paper / found.mean(axis=1)
-        return {
-            "mean_rank": round(found.mean(), 1),
-            "factor": round(paper / found.mean(), 2),
-            "range": [round(factors.min(), 2), round(factors.max(), 2)],
-            f"within_{FIRST_PHOTOS}": round((found <= FIRST_PHOTOS).mean(), 3),
-        }
+        return summary(study, [ranks(study, pictures, coded, train) for coded in draws])
 
-    rows = {"paper": round(paper, 1), "none coded": row([])}
+    rows: dict[str, Any] = {"paper": round(paper_ranks(study).mean(), 1), "none coded": row([])}
     if whole:
         orders = [np.random.default_rng(seed).permutation(everyone) for seed in range(DRAWS)]
         vectors = np.array(list(pictures.embeddings.values()))
@@ -97,12 +110,8 @@ def table(study: Study, pictures: Pictures, *, whole: bool) -> dict[str, Any]:
         for count in (25, 100):
             rows[f"{count} coded"] = row(*(order[:count] for order in orders))
             rows[f"{count} coded, as advised"] = row(lessons[:count])
-        halves = np.array_split(orders[0], 2)
-        first, second = (ranks(study, pictures, half) for half in halves)
-        in_first = np.isin(study.test.target, halves[0])
-        rows["half coded: a target when coded, and when not"] = [
-            np.where(side, first, second).mean().round(1) for side in (in_first, ~in_first)
-        ]
+        both = np.mean([coded_and_not(study, pictures, order) for order in orders[:3]], axis=0)
+        rows["half coded: a target when coded, and when not"] = both.round(1).tolist()
     rows["all coded"] = row(everyone)
     if len(study.train):
         rows["all coded, all training searches"] = row(everyone, train=None)
@@ -159,7 +168,15 @@ def main() -> None:
         np.save(kept, vectors)
     pictures = Pictures(dict(enumerate(vectors)), model.embed_texts)
     figures = {"every feature": table(study, pictures, whole=True)}
-    if options.folder and set(BODILY) <= {scale.key for scale in study.scales}:
+    if not options.folder:
+        uncoded, roster = take(study.codings, slice(0)), study.evidence(0).roster
+        alone = gallery_of(Model.euclidean(len(study.scales)), study.photos, uncoded, None, roster)
+        no_roster = replace(study, photos=Photos.anonymous(DRAWN_PHOTOS))
+        figures["none coded"] = {
+            "roster alone": summary(study, [ranks_of(alone, study, study.test)]),
+            "phrases alone": summary(study, [ranks(no_roster, pictures, [])]),
+        }
+    elif set(BODILY) <= {scale.key for scale in study.scales}:
         bodily = only(study, BODILY)
         figures["bodily features"] = table(bodily, pictures, whole=False)
         figures["groups"] = groups(study, pictures)

@@ -21,14 +21,14 @@ def shown(dept):
 def test_the_page_says_what_to_do_until_there_is_a_model(db):
     assert "switched off" in shown(DepartmentDriver())["status"]["about"]
     photo_dept = PhotoDepartment()
-    assert "`photos` extra" in shown(photo_dept)["status"]["about"]
+    assert "should start" in shown(photo_dept)["status"]["about"]
     work.report_problem(photo_dept.department, "The image model could not be loaded.")
     assert "could not be loaded" in shown(photo_dept)["status"]["about"]
-    photo_dept.enrol(5)
+    photo_dept.enrol(5, coded=False)
     photo_dept.work()
     status = shown(photo_dept)["status"]
     assert [row["value"] for row in status["rows"]] == [5, 0]
-    assert "up to date" in status["about"]
+    assert "has read 5 of 5" in status["about"]
 
 
 def test_worse_agreement_for_one_group_shows_and_a_small_group_does_not(db):

@@ -37,7 +37,7 @@ _LEAST_PRIOR_TRUST, _MOST_PRIOR_TRUST = 0.12, 0.6
 _TRUST_SPREAD = 0.3
 _TRUST_RANGE = 0.05, 0.95
 # Most of what is true of a feature is peculiar to it, so the trust is a multiple of what is shared.
-_TRUE_PER_SHARED = 2.0
+_TRUE_PER_SHARED = 3.0
 # Below 1, an inaccurate witness, whose costs are all high, would favour every uncoded photo.
 _LEAST_WEIGHT, _MOST_WEIGHT = 1.0, 2.0
 # All photos share one set of curves, so this share of them must have a prediction to blend any.

@@ -4,6 +4,7 @@ import csv
 import re
 import shutil
 from collections.abc import Container, Iterable, Sequence
+from contextlib import suppress
 from itertools import chain, zip_longest
 from operator import attrgetter
 from pathlib import Path
@@ -27,7 +28,7 @@ PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png")
 
 _FILES = ("features.csv", "codings.csv", "searches.csv")
 _FEATURE_COLUMNS = ("key", "label", "low", "high")
-_OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable", "salient")
+_OPTIONAL_FEATURE_COLUMNS = ("question", "group", "changeable", "salient", "usual_level")
 _PHRASE_COLUMNS = ("key", "low", "high")
 _CODING_COLUMNS = ("photo", "rater")
 _SEARCH_COLUMNS = ("search", "target", "split")
@@ -111,10 +112,22 @@ def _yes(table: NamedColumns, column: str, cell: str) -> bool:
     return answer
 
 
+def _usual_level(table: NamedColumns, cell: str) -> float | None:
+    if not cell:
+        return None
+    with suppress(ValueError):
+        if LOWEST <= (level := float(cell.replace(",", "."))) <= HIGHEST:
+            return level
+    table.refuse(
+        f"{quoted(cell)} is not on the scale. Use a number from {LOWEST} to {HIGHEST}.",
+        "usual_level",
+    )
+
+
 def _read_scales(path: Path) -> tuple[Scale, ...]:
     table = NamedColumns(path, _FEATURE_COLUMNS, _OPTIONAL_FEATURE_COLUMNS)
     scales: dict[str, Scale] = {}
-    for key, label, low, high, question, group, changeable, salient in table:
+    for key, label, low, high, question, group, changeable, salient, usual in table:
         key = _text(table, "key", key)
         if key.casefold() in scales:
             table.refuse(f"{quoted(key)} appears twice. Give each feature its own key.", "key")
@@ -131,6 +144,7 @@ def _read_scales(path: Path) -> tuple[Scale, ...]:
             group=_text(table, "group", group, needed=False),
             changeable=_yes(table, "changeable", changeable),
             salient=_yes(table, "salient", salient),
+            usual_level=_usual_level(table, usual),
         )
     if not scales:
         raise BadFile("features.csv lists no features. Add a row per feature.")
@@ -143,13 +157,7 @@ def _with_defaults(scale: Scale, keys: Container[str]) -> Scale:
     if known is None:
         return scale
     senseless = tuple(each for each in known.senseless_when if each.feature in keys)
-    return scale.model_copy(
-        update={
-            "points": known.points,
-            "usual_level": known.usual_level,
-            "senseless_when": senseless,
-        }
-    )
+    return scale.model_copy(update={"points": known.points, "senseless_when": senseless})
 
 
 def with_phrases(scales: Sequence[Scale], path: Path) -> tuple[Scale, ...]:
@@ -257,9 +265,8 @@ def write_study(study: Study, path: Path) -> None:
     names, codings = study.photo_names, study.codings
     raters = dict(enumerate(study.rater_names)) | {UNKNOWN_RATER: ""}
     columns = _FEATURE_COLUMNS + _OPTIONAL_FEATURE_COLUMNS
-    said = {True: "yes", False: "no"}
     scales = map(attrgetter(*columns), study.scales)
-    _write_csv(path / "features.csv", columns, ([said.get(c, c) for c in row] for row in scales))
+    _write_csv(path / "features.csv", columns, (map(_cell, row) for row in scales))
     phrases = [
         (scale.key, *pair)
         for scale in study.scales
@@ -295,10 +302,16 @@ def write_study(study: Study, path: Path) -> None:
         shutil.copyfile(file, path / "photos" / (name + file.suffix))
 
 
+def _cell(value: str | float | None) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return "" if value is None else str(value)
+
+
 def _cells(values: NDArray[np.uint8]) -> Iterable[str]:
     return map(_CELL_OF_LEVEL.__getitem__, values.tobytes())
 
 
-def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
+def _write_csv(path: Path, header: Sequence[str], rows: Iterable[Iterable[str]]) -> None:
     with path.open("w", encoding="utf-8", newline="") as file:
         csv.writer(file, lineterminator="\n").writerows(chain([header], rows))
