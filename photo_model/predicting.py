@@ -40,9 +40,8 @@ def predict(act: Act, predictor: Predictor, regression: Regression, *, until: fl
             continue
         fresh = regression.predict(embedding.vectors(row.vector for row in rows))
         stored = dict(Prediction.objects.filter(photo__in=photos).values_list("photo", "codes"))
-        # Weights that learned a photo's coding must not predict it, or that would count twice.
         codes = {
-            row.photo_id: bytes(row.held_out if row.coded and row.held_out is not None else new)
+            row.photo_id: _codes(row.held_out, new.tobytes(), coded=row.coded)
             for row, new in zip(rows, fresh, strict=True)
         }
         changed = {id: new for id, new in codes.items() if _differ(new, stored.get(id, b""))}
@@ -71,6 +70,14 @@ def offer_to_ranker(act: Act, predictor: Predictor, work: PhotoWork) -> None:
         stored = operations.extend_ranker(act, ranker=ranker, model=sighted, predictor=predictor)
         ranker = act.find(ModelVersion, stored).name
     PhotoWork.objects.filter(department=department).update(offered_to=ranker)
+
+
+def _codes(held_out: bytes | memoryview | None, fresh: bytes, *, coded: bool) -> bytes:
+    """Weights that learned a photo's coding must not predict it, or that would count twice.
+
+    `held_out` is empty for a photo that was reframed since the fit.
+    """
+    return fresh if held_out is None or not (held_out or coded) else bytes(held_out)
 
 
 def _differ(first: bytes, second: bytes | memoryview) -> bool:

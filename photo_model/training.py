@@ -1,15 +1,18 @@
 """When to fit a department's photo model again, and on what."""
 
 from collections.abc import Sequence
-from dataclasses import fields
+from dataclasses import fields, replace
 from hashlib import sha256
 from io import BytesIO
 from uuid import UUID
 
 import numpy as np
+from django.db.models import QuerySet
 
 from accounts.acts import Act
 from accounts.models import Department
+from analytics.core.evidence import Searches
+from analytics.evidence import load_evidence, load_gallery
 from ledger.postgres import snapshot
 from mugshots.core import packing
 from mugshots.core.scale import Scale
@@ -21,9 +24,16 @@ from mugshots.queries import current_catalogue
 from photo_model import embedding, fairness, operations
 from photo_model.core.fairness import gaps
 from photo_model.core.phrases import TEMPLATES, Phrases
-from photo_model.core.regression import BACKGROUND, MOST_PHOTOS, Regression, fit_regression
+from photo_model.core.regression import (
+    BACKGROUND,
+    MOST_PHOTOS,
+    MOST_SEARCHES,
+    Regression,
+    fit_regression,
+)
 from photo_model.encoder import Encoder
 from retrieval.core.records import UNKNOWN_RATER, Codings
+from witnesses.models import WitnessSession
 
 # A fit is due once this share of its photos is newly coded. Each fit may add an event for every
 # photo, so a large gallery waits longer.
@@ -66,17 +76,27 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
         )
         keys, scales = catalogue.keys, _scales(catalogue)
         sample, read = _sample(department, encoder.version), usable.count()
-        if not (read and _due(work, encoder.version, scales, sample, read)):
+        known = WitnessSession.objects.filter(department=department, trains=True).exclude(
+            target=None
+        )
+        searches = known.count()
+        if not (read and _due(work, encoder.version, scales, sample, read, searches)):
             return
+        targets, described = _described(department, catalogue, usable) if searches else ([], None)
         # Ids are random, so the lowest are a fair sample.
         background = usable.order_by("pk").values_list("pk", flat=True)[:BACKGROUND]
-        coded, photos = list(sample), list(dict.fromkeys([*sample, *background]))
+        coded, photos = list(sample), list(dict.fromkeys([*sample, *targets, *background]))
         stored = dict(Embedding.objects.filter(photo__in=photos).values_list("photo", "vector"))
         codings, people = codings_of(coded, len(keys)), fairness.people_in(coded)
     vectors = embedding.vectors(stored[photo] for photo in photos)
-    fit = fit_regression(vectors, codings, Phrases.of(scales, encoder.embed_texts))
+    if described is not None:
+        row = {photo: index for index, photo in enumerate(photos)}
+        described = replace(described, target=np.array([row[each] for each in targets], np.int64))
+    fit = fit_regression(vectors, codings, Phrases.of(scales, encoder.embed_texts), described)
     found, weights = fit.agreement, BytesIO()
-    np.savez(weights, wording=_wording(scales), read=read, **vars(fit.regression))
+    np.savez(
+        weights, wording=_wording(scales), read=read, searches=searches, **vars(fit.regression)
+    )
     agreement = {
         key: FeatureAgreement(
             photos=found.count[slot],
@@ -100,6 +120,17 @@ def fit_if_due(act: Act, encoder: Encoder, work: PhotoWork) -> None:
     rows.filter(encoder=encoder.version, vector=None, faceless=False).update(encoder="")
     rows.filter(lesson__isnull=False).update(lesson=None)
     work.refresh_from_db()
+
+
+def _described(
+    department: Department, catalogue: Catalogue, usable: QuerySet[Embedding]
+) -> tuple[list[UUID], Searches]:
+    """The latest searches for a known person whose photo has been read, and each one's photo."""
+    evidence = load_evidence(department, catalogue, load_gallery(department, len(catalogue.keys)))
+    keys = evidence.photos.key[evidence.searches.target]
+    photo = dict(usable.filter(photo__position__in=keys).values_list("photo__position", "pk"))
+    kept = np.flatnonzero(np.isin(keys, list(photo)))[-MOST_SEARCHES:]
+    return [photo[key] for key in keys[kept]], evidence.searches[kept]
 
 
 def _scales(catalogue: Catalogue) -> list[Scale]:
@@ -142,7 +173,12 @@ def _sample(department: Department, encoder: str) -> dict[UUID, int]:
 
 
 def _due(
-    work: PhotoWork, encoder: str, scales: Sequence[Scale], sample: dict[UUID, int], read: int
+    work: PhotoWork,
+    encoder: str,
+    scales: Sequence[Scale],
+    sample: dict[UUID, int],
+    read: int,
+    searches: int,
 ) -> bool:
     predictor = newest_predictor(work.department_id)
     if predictor is None:
@@ -154,7 +190,9 @@ def _due(
             return True
         if read >= last["read"] * (_GROWTH if last["read"] < BACKGROUND else _GROWTH_IF_PLENTY):
             return True
+        searched = int(last["searches"])
     recent = sum(position > predictor.position for position in sample.values())
-    fresh = max(recent, abs(len(sample) - predictor.photos))
+    fresh = max(recent, abs(len(sample) - predictor.photos)) + abs(searches - searched)
     share = _FRESH_SHARE_IF_LARGE if read > MOST_PHOTOS else _FRESH_SHARE
-    return fresh >= max(predictor.photos * share, min(read // _PHOTOS_A_CODING, _MOST_AWAITED), 1)
+    least = min(max(read // _PHOTOS_A_CODING, 1), _MOST_AWAITED)
+    return fresh >= max((predictor.photos + searched) * share, least)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.stats import chi2
 
-from analytics.core.evidence import Evidence, full_descriptions
+from analytics.core.evidence import Evidence, Searches, full_descriptions
 from analytics.core.fitting.predictions import Calibration
 from analytics.core.fitting.raters import fit_raters
 from analytics.core.fitting.shrinkage import ratio
@@ -23,13 +23,18 @@ from retrieval.core.encoding import pool
 from retrieval.core.matrix import from_code, to_code
 from retrieval.core.records import Codings
 
-# A fit uses at most so many coded photos, and so many more that stand for the whole gallery.
+# A fit uses at most so many coded photos, searches, and photos that stand for the whole gallery.
 MOST_PHOTOS = 20_000
+MOST_SEARCHES = 3_000
 BACKGROUND = 2_000
 # Phrases that are worth fewer scale points than this for each standard deviation see nothing.
 _LEAST_SLOPE = 0.15
 # The share of a coding's error that more codings of the same photo would remove.
 _CODER_NOISE = 0.75
+# A description from memory counts as this much of a coding.
+_WITNESS_WEIGHT = 0.7
+# Witnesses' lean from the coders is pulled towards none, as if by so many searches.
+_PRIOR_SEARCHES = 10
 # Features are fitted together if each was coded on this share of the same photos.
 _OVERLAP = 0.8
 # An attentive coding is flagged about this often, were its errors normal and independent.
@@ -65,17 +70,22 @@ class Fit:
 
 
 def fit_regression(
-    embeddings: NDArray[np.float16], codings: Codings, phrases: Phrases | None = None
+    embeddings: NDArray[np.float16],
+    codings: Codings,
+    phrases: Phrases | None = None,
+    described: Searches | None = None,
 ) -> Fit:
     """Any of the photos may have codings, but no two coded photos are of one person.
 
-    The model sees a feature if its phrases do, as far as codings bear them out, or if held-out
-    codings follow its predictions by more than chance.
+    `described` are searches for some of the photos, and teach as further codings do. The model
+    sees a feature if its phrases do, as far as people bear them out, or if held-out codings follow
+    its predictions by more than chance.
     """
     phrases = phrases or Phrases.none(codings.values.shape[1])
     no_searches = full_descriptions(codings.photo[:0], codings.values[:0])
     raters = fit_raters(codings, no_searches)
-    coded, weight = pool(codings.photo, *raters.correct(codings), len(embeddings))
+    coded, count = pool(codings.photo, *raters.correct(codings), len(embeddings))
+    level, weight = _with_witnesses(coded, count, described or no_searches)
     seen = weight > 0
     x, centre, scale = standardised(embeddings)
     typical = fixed_sample(len(x), 2 * BACKGROUND)
@@ -87,7 +97,7 @@ def fit_regression(
         rows = seen[:, group].any(axis=1)
         cells = np.ix_(rows, group)
         expected, known = held_out[cells], seen[cells]
-        gaps = coded[cells] - expected
+        gaps = level[cells] - expected
         gaps = np.where(known, gaps, (gaps * known).sum(axis=0) / known.sum(axis=0))
         trust = 1 / (1 - _CODER_NOISE + _CODER_NOISE / weight[cells].max(axis=1))
         correction = fit_correction(x[rows], z[cells], gaps, trust)
@@ -97,7 +107,7 @@ def fit_regression(
         held_out[:, group] = intercept[group] + x @ weights[:, group]
         held_out[cells] = expected + gaps - correction.errors
 
-    found = Calibration.of(held_out, coded, seen)
+    found = Calibration.of(held_out, coded, count > 0)
     visible = ((slope >= _LEAST_SLOPE) | found.beyond_chance) & (found.earned > 0) & ~phrases.off
     weights /= scale[:, None]
     regression = Regression(
@@ -115,13 +125,30 @@ def predict_gallery(
     """Codes for a study's photos, shape (P, F), none of them fitted on the photo's own coding."""
     pictured = np.array(sorted(embeddings))
     taught = np.intersect1d(usable(evidence).codings.photo, pictured)[-MOST_PHOTOS:]
-    rows = np.union1d(taught, pictured[fixed_sample(len(pictured), BACKGROUND)])
-    vectors = np.array([embeddings[row] for row in rows])
-    fit = fit_regression(vectors, of_photos(evidence.codings, rows), phrases)
+    described = evidence.searches[np.isin(evidence.searches.target, pictured)][-MOST_SEARCHES:]
+    background = pictured[fixed_sample(len(pictured), BACKGROUND)]
+    rows = np.unique(np.concatenate([taught, described.target, background]))
+    fit = fit_regression(
+        np.array([embeddings[row] for row in rows]),
+        of_photos(evidence.codings, rows),
+        phrases,
+        replace(described, target=np.searchsorted(rows, described.target)),
+    )
     predicted = np.zeros((len(evidence.photos.key), evidence.features), dtype=np.uint8)
     predicted[list(embeddings)] = fit.regression.predict(np.array(list(embeddings.values())))
     predicted[rows] = fit.held_out
     return predicted, fit
+
+
+def _with_witnesses(
+    coded: NDArray[np.floating], count: NDArray[np.floating], searches: Searches
+) -> tuple[NDArray[np.float64], NDArray[np.floating]]:
+    """The mean of codings and answers, on the coders' scale, and its weight: both (N, F)."""
+    weights = (searches.answers != BLANK) * _WITNESS_WEIGHT
+    said, heard = pool(searches.target, searches.answers, weights, len(coded))
+    both = (count > 0) & (heard > 0)
+    lean = ((said - coded) * both).sum(axis=0) / (both.sum(axis=0) + _PRIOR_SEARCHES)
+    return ratio(coded * count + (said - lean) * heard, count + heard), count + heard
 
 
 def _groups(seen: NDArray[np.bool_]) -> Iterator[NDArray[np.int64]]:

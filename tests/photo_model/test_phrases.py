@@ -108,6 +108,21 @@ def test_the_live_path_agrees_with_evaluate(db, tmp_path, coded):
     assert np.mean(live) == pytest.approx(expected["mean_rank"], abs=0.2)
 
 
+def test_drills_teach_the_model_with_no_coding_as_they_do_in_evaluate(db, tmp_path):
+    study = study_in(tmp_path, phrases=["f0,a dark band 1,a bright band 1"], searches=20)
+    study = replace(study, train=study.test, train_names=study.test_names)
+    department = load_study(study, slug="study", at=timezone.now())
+    department.photo_model = True
+    department.save()
+    work_for(department, Pixels(), seconds=60)
+    run_searches(Act.by_system(department), study, split="train")
+    PhotoWork.objects.update(finished=0)
+    work_for(department, Pixels(), seconds=60)
+    live = [bytes(each.codes)[0] for each in Prediction.objects.order_by("key")]
+    assert np.corrcoef(live, FACES[:, 0])[0, 1] > 0.6
+    assert live == pytest.approx(predictions(study, 0)[:, 0].tolist(), abs=7)
+
+
 def reword(photo_dept, key, **changes):
     entries = current_catalogue(photo_dept.department.id).entries
     changed = entries | {key: entries[key].model_copy(update=changes)}

@@ -136,7 +136,10 @@ class PredictedSample:
         # Where the model sees nothing, an uncoded photo costs what an average face would.
         usual = model.learned.answer_model.mean if model.learned else self.weights.centre
         costs = model.cost_table[0, np.arange(model.features), :, to_code(usual)] * model.unit
-        offset = costs * (self.weights.earned == 0)[:, None]
+        # Were codings all noise, the least trust in them would still add this to a target's cost.
+        # Uncoded photos pay it too, so that being coded is no handicap.
+        noise = _LEAST_PRIOR_TRUST**2 * (len(self.codings.photo) > 0)
+        offset = np.where(self.weights.earned[:, None] == 0, costs, noise)
         return replace(model, predictions=rounded(replace(self.weights, offset=offset)))
 
     def _trust(self) -> CodingTrust:
