@@ -13,7 +13,7 @@ import faiss
 import numpy as np
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
-from benchmarks.scan_gallery import FILTERS, SAID, SimulatedDepartment
+from benchmarks.scan_gallery import FILTERS, ROSTER, SAID, SimulatedDepartment
 from benchmarks.scan_sql import sql_seconds
 from retrieval.core.gallery import Gallery, warm_up
 from retrieval.core.records import Filters
@@ -46,7 +46,7 @@ def median_times(
     unpadded = faiss.IndexScalarQuantizer(features, faiss.ScalarQuantizer.QT_8bit_direct)
     unpadded.add(values.astype(np.float32))
 
-    uncoded = department.load_uncoded()
+    coded, uncoded = department.load(department.model, ROSTER), department.load_uncoded()
 
     times = defaultdict(list)
     for _ in range(ROUNDS):
@@ -63,9 +63,11 @@ def median_times(
             "faiss_8bit_unpadded": partial(unpadded.search, vector, TOP),
             "search_22_answered": partial(gallery.search, department.query(22, rng), TOP),
             "search_uncoded": partial(uncoded.search, replace(full, said=SAID), TOP),
+            "search_with_roster": partial(coded.search, replace(full, said=SAID), TOP),
             "coverage": partial(gallery.coverage, Filters()),
             "coverage_filtered": partial(gallery.coverage, FILTERS),
             "search_uncoded_22_answered": partial(uncoded.search, replace(short, said=SAID), TOP),
+            "search_with_roster_22_answered": partial(coded.search, replace(short, said=SAID), TOP),
             "put_one": partial(gallery.put, *department.chunk(int(rng.integers(count)), 1)),
         }
         for name, job in jobs.items():
@@ -87,9 +89,10 @@ def measure(photos: int, *, sql: bool) -> dict[str, float]:
         "vs_faiss_flat": times["faiss_flat"] / times["search"],
         "vs_faiss_8bit_half_answered": times["faiss_8bit"] / times["search_half_answered"],
         "vs_plain_read": times["plain_read"] / times["search"],
-        "uncoded_vs_coded": times["search_uncoded"] / times["search"],
+        "uncoded_vs_coded": times["search_uncoded"] / times["search_with_roster"],
+        "uncoded_vs_coded_without_roster": times["search_uncoded"] / times["search"],
         "uncoded_vs_coded_22_answered": (
-            times["search_uncoded_22_answered"] / times["search_22_answered"]
+            times["search_uncoded_22_answered"] / times["search_with_roster_22_answered"]
         ),
         "next_question_in_scans": times["next_question"] / times["search"],
         "load_s": load,
@@ -115,7 +118,7 @@ def main() -> None:
     if options.json:
         print(json.dumps(figures))
     else:
-        print("\n".join(f"{name:32}{value:10.2f}" for name, value in figures.items()))
+        print("\n".join(f"{name:36}{value:10.2f}" for name, value in figures.items()))
 
 
 if __name__ == "__main__":

@@ -23,6 +23,7 @@ FILTERS = Filters(
     sex=SexCode.MALE, born=(INCIDENT - 50 * YEAR, INCIDENT - 20 * YEAR), height_cm=(165, 195)
 )
 SAID = Said(SexCode.MALE, (25, 29), (178, 183), (("tattoo", "neck"),))
+ROSTER = Roster(tuple(scale.key for scale in SCALES))
 CHUNK = 50_000
 
 
@@ -65,8 +66,8 @@ class SimulatedDepartment:
             Codings(codings.photo[rows] - start, codings.rater[rows], codings.values[rows]),
         )
 
-    def load(self, model: Model) -> Gallery:
-        gallery = Gallery(model)
+    def load(self, model: Model, roster: Roster | None = None) -> Gallery:
+        gallery = Gallery(model, roster)
         for start in range(0, len(self.photos.key), CHUNK):
             gallery.put(*self.chunk(start, CHUNK))
         return gallery
@@ -78,7 +79,7 @@ class SimulatedDepartment:
             np.full(features, 3.0), np.ones(features), weight=1.0, offset=np.zeros((features, 5))
         )
         model = replace(Model.euclidean(features), predictions=weights)
-        gallery = Gallery(model, Roster(tuple(scale.key for scale in SCALES)))
+        gallery = Gallery(model, ROSTER)
         for start in range(0, len(self.photos.key), CHUNK):
             photos, codings = self.chunk(start, CHUNK)
             gallery.put(photos, take(codings, slice(0)), to_code(codings.values.astype(np.float32)))

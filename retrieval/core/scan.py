@@ -72,12 +72,35 @@ def _aligned_tile() -> NDArray[np.uint16]:
     return memory[start : start + TILE]
 
 
+@njit(nogil=True)
+def _look_up(
+    tile: NDArray[np.uint8],
+    columns: NDArray[np.int64],
+    tables: NDArray[np.float32],
+    out: NDArray[np.float32],
+) -> None:
+    """Four columns at a time where it can, which takes two thirds as long as one by one."""
+    grouped = len(columns) - len(columns) % 4
+    for at in range(0, grouped, 4):
+        a, b = tile[columns[at]], tile[columns[at + 1]]
+        c, d = tile[columns[at + 2]], tile[columns[at + 3]]
+        of_a, of_b, of_c, of_d = tables[at], tables[at + 1], tables[at + 2], tables[at + 3]
+        for row in range(len(out)):
+            out[row] += (of_a[a[row]] + of_b[b[row]]) + (of_c[c[row]] + of_d[d[row]])
+    for at in range(grouped, len(columns)):
+        a, of_a = tile[columns[at]], tables[at]
+        for row in range(len(out)):
+            out[row] += of_a[a[row]]
+
+
 @njit(cache=True, nogil=True)
 def _scan_segment(
     segment: NDArray[np.uint8],
     features: NDArray[np.int64],
     terms: NDArray[np.uint16],
-    rescaling: Rescaling,
+    uncoded: NDArray[np.bool_],
+    weight: np.float32,
+    offset: np.float32,
     recorded: NDArray[np.uint8],
     columns: NDArray[np.int64],
     tables: NDArray[np.float32],
@@ -117,12 +140,10 @@ def _scan_segment(
                 total = np.float32(np.int32(upper + np.uint16(wrapped[photo] - upper)))
                 out[photo] = out[photo] + total if batch else total
                 wrapped[photo] = high[photo] = 0
-        if len(rescaling.rows):
-            rescale_uncoded(out, rescaling.rows[tile * TILE :], rescaling.weight, rescaling.offset)
-        for index in range(len(columns)):
-            codes, table = recorded[tile, columns[index]], tables[index]
-            for photo in range(len(out)):
-                out[photo] += table[codes[photo]]
+        if len(uncoded):
+            rescale_uncoded(out, uncoded[tile * TILE :], weight, offset)
+        if len(columns):
+            _look_up(recorded[tile], columns, tables, out)
         find_minima(out, minima[tile * TILE // BLOCK :])
 
 
@@ -151,7 +172,10 @@ def scan(
             segment,
             columns,
             padded,
-            rescaling._replace(rows=rescaling.rows[rows]),
+            # One by one, since Numba is slow to work out the type of a named tuple.
+            rescaling.rows[rows],
+            rescaling.weight,
+            rescaling.offset,
             lookups.matrix.segments[number] if lookups.matrix else _NO_SEGMENT,
             lookups.columns,
             lookups.tables,
