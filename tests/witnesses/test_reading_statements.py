@@ -57,6 +57,12 @@ def test_each_proposal_points_to_the_words_that_it_came_from():
         ("a thick beard, very tall, a bit chubby", {"beard": 5, "height": 5, "build": 4}),
         ("a short beard and wire-rimmed glasses", {"beard": 4, "glasses": 3}),
         ("white, black, Hispanic", {}),
+        (
+            "brown hair cut short, clean shaven",
+            {"hair_shade": 3, "hair_length": 2, "beard": 1, "moustache": 1},
+        ),
+        ("they were tall", {"height": 4}),
+        ("El testigo dice que tenía bigote", {"moustache": 4}),
         ("white skin", {"skin_tone": 2}),
         ("el pelo lo tenía largo y lacio", {"hair_length": 4, "hair_curl": 1}),
         ("ojos chicos, nariz ancha", {"eye_size": 2, "nose_width": 4}),
@@ -83,6 +89,7 @@ def test_a_word_describes_what_it_is_said_of(statement, expected):
         ("not tall", {}),
         ("not bald", {"crown_baldness": 1}),
         ("no goatee, no long beard", {}),
+        ("far from skinny", {}),
         ("never grew a beard", {}),
         ("not fat, not thin", {"build": 3}),
         ("sin barba ni bigote", {"beard": 1, "moustache": 1}),
@@ -167,6 +174,9 @@ def test_a_reports_shorthand_is_read():
         "camisa de cuello ancho y lentes de sol",
         "Yo mido 1.60 y mi hermana es rubia.",
         "La barda mide 1.80.",
+        "Saltó una barda de dos metros.",
+        "The lady behind the counter was blonde.",
+        "El policía que llegó era alto.",
     ],
 )
 def test_clothes_cars_distances_and_other_people_are_not_the_person(statement):

@@ -18,7 +18,17 @@ _DESCRIBING: tuple[str, ...] = (
     "unit",
     "dash",
 )
-_DESCRIBING += ("person", "pronoun", "unsure", "not", "adjective", "origin", "feature", "part")
+_DESCRIBING += (
+    "person",
+    "pronoun",
+    "says",
+    "unsure",
+    "not",
+    "adjective",
+    "origin",
+    "feature",
+    "part",
+)
 
 
 def with_measures(tokens: list[Token]) -> list[Token]:
@@ -72,8 +82,12 @@ def _is_about_someone(first: Token, fact: str, quantity: Quantity) -> bool:
     # "Tenía treinta" and "a man of thirty", but not "he had thirty".
     is_linked = first.language == "es" and before.has("have", "of", "owner")
     is_linked |= before.has("of") and before.previous.has("person", "cue")
+    if first.language == "es" and fact == "age":
+        is_linked |= first.previous.has("about") and first.previous.text in ("de", "como")
+    elif before.has("of") and before.previous.has("thing"):
+        return False  # "Una barda de dos metros."
     if quantity.form == "unit":
-        return before.has(*_DESCRIBING, "thing") or is_linked or first.previous.has("about")
+        return before.has(*_DESCRIBING) or is_linked or first.previous.has("about")
     in_a_description = before.has(*_DESCRIBING) or (is_linked and not before.has("owner"))
     return in_a_description and _can_stand_bare(first, fact, quantity)
 

@@ -96,7 +96,11 @@ def _subject_of_verb(nearest: Token, verb: Token) -> Token:
 def _last_part(pronoun: Token) -> tuple[str, Token | None]:
     """What "it" stands for. In "it was dark" there is nothing."""
     noun = next((each for each in pronoun.earlier() if each.has(*NOUNS)), None)
-    return (_part_named(noun), noun) if noun and noun.has("part") else (OTHER, None)
+    if noun and noun.has("part"):
+        return _part_named(noun), noun
+    # "They" is also one person whose sex is not known.
+    is_person = pronoun.has("they") and not (noun and noun.has("thing", "bystander", "mark"))
+    return (PERSON if is_person else OTHER), None
 
 
 def _part_named(noun: Token) -> str:

@@ -107,11 +107,18 @@ def _own_adjectives(noun: Token) -> list[Token]:
 
 def _is_described_next(someone: Token) -> bool:
     """So in "the clerk was tall", but not in "he hit the clerk, tall, thin" or "I was scared"."""
-    if someone.has("self", "owner"):
+    if someone.has("owner"):
+        return someone.after("adjective", *PADDING).has("part", "feature")
+    if someone.has("self"):
         first = someone.after("self", "not", "be", "have", "article", "owner", "of", *PADDING)
         return first.has("part", "person", "origin", *LOOKS)
     if not someone.next.has("comma"):
-        return someone.after(*PADDING).has("be", "have", "of", "cue", *LOOKS)
+        # A sentence's subject may be far from its verb: "the officer who came later was tall".
+        far = (
+            ("verb", "unknown", "at", "owner", "thing") if someone.introducer().has("stop") else ()
+        )
+        first = someone.after(*far, *PADDING)
+        return first.has("be", "have", "of", *LOOKS) or first.roles.get("cue") == "height"
     # "The clerk, a short woman", "the clerk, who is short" and "The clerk, she's short".
     aside = someone.next.next
     is_resumed = aside.has("pronoun") and someone.introducer().has("stop", "bystander")
@@ -131,7 +138,7 @@ def _said_after(someone: Token) -> list[Token]:
 
 
 def _moves_on(someone: Token, said: Sequence[Token], token: Token) -> bool:
-    if token.has("stop", "but", "see"):
+    if token.has("stop", "but", "see", "says"):
         return True
     if token.has("pronoun", "sex"):
         return not (len(said) == 1 and said[0].has("comma"))

@@ -125,6 +125,8 @@ def _marked(mark: Token, vocabulary: Vocabulary) -> Iterator[Proposal]:
     kind, denial = mark.roles["mark"], denial_of(mark)
     senses = vocabulary.for_marks | mark.answers
     for place, word in places_of(mark).items():
+        if denial and place and word.after("comma").has("but"):
+            continue  # "None on his face, but one on his neck."
         if denial:
             # "No tattoos" denies them in every place.
             denied = (senses[each] for each in senses if each.startswith(f"{kind}:{place}"))

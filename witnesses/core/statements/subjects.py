@@ -121,7 +121,11 @@ def _part_or_person(adjective: Token, behind: Subject) -> Subject:
         # In "short hair, white, thirties", it is a word for race.
         is_origin = adjective.has("origin") and adjective.language == "en" and behind.apart
         return Subject(OTHER) if is_origin and not _goes_on_with_hair(adjective) else behind
-    if behind.part != "hair" or _is_settled(adjective, behind):
+    if behind.part != "hair":
+        # "Cara flaca, huesuda" may be saying one thing twice.
+        is_next = adjective.language == "es" and adjective.previous.has("comma")
+        return Subject(OTHER if is_next and _is_settled(adjective, behind) else PERSON)
+    if _is_settled(adjective, behind):
         return Subject(PERSON)
     return behind if _goes_on_with_hair(adjective) else Subject(OTHER)
 

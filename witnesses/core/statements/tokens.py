@@ -115,7 +115,7 @@ def tokens_of(statement: str, vocabulary: Vocabulary) -> list[Token]:
         roles = _roles(meaning) if meaning else _roles_of_unlisted(piece)
         token = Token(piece.start(), pieces[at + length - 1].end(), roles, language, words[at])
         token.answers = meaning.answers if meaning else {}
-        if length > 1 and token.has("adjective"):
+        if length > 1 and token.has("adjective") and PERSON not in token.answers:
             token.answers = _of_parts(words[at + length - 1], language, vocabulary) | token.answers
         for owner in _OWNERS.keys() & words[at : at + length]:
             token.roles["sex"] = _OWNERS[owner]
@@ -156,7 +156,7 @@ def _longest_phrase(
 
 
 def _of_parts(word: str, language: Language, vocabulary: Vocabulary) -> dict[str, dict[str, int]]:
-    """So that "strawberry blond" suits eyebrows, as "blond" does."""
+    """So that "dark brown" suits whatever "brown" does."""
     meaning = vocabulary.lexicons[language].meaning([word]) or Meaning()
     return {part: each for part, each in meaning.answers.items() if part not in ("", PERSON)}
 
