@@ -132,6 +132,7 @@ def _choose(session: WitnessSession) -> QuestionAskedWithProgress | None:
         fixed=session.in_fixed_order,
         seed=session.seed,
         stood_out=search.stood_out or (),
+        woman=search.said.sex == "F",
         facts=OPENING_FACTS if search.confirmation else 0,
     )
     turns = [
