@@ -94,8 +94,8 @@ def fit_regression(
     held_out = intercept + slope * z
 
     for group in _groups(seen):
-        rows = seen[:, group].any(axis=1)
-        cells = np.ix_(rows, group)
+        rows = np.flatnonzero(seen[:, group].any(axis=1))
+        cells = rows[:, None], group
         expected, known = held_out[cells], seen[cells]
         gaps = level[cells] - expected
         gaps = np.where(known, gaps, (gaps * known).sum(axis=0) / known.sum(axis=0))

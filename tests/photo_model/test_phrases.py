@@ -1,15 +1,19 @@
 """Searching on the catalogue's phrases, with few codings or none."""
 
+import json
 from dataclasses import replace
 
 import numpy as np
 import pytest
+from django.urls import reverse
 from django.utils import timezone
 
 from accounts.acts import Act
 from analytics.core.named_columns import BadFile
 from analytics.core.rows import take
 from analytics.core.studies.folder import read_study
+from analytics.models import NightlyRun
+from analytics.operations.nightly import run_nightly
 from mugshots.events.photos import Framing
 from mugshots.operations import catalogue, photos
 from mugshots.predictions import queries
@@ -144,6 +148,21 @@ def test_the_newest_photos_are_ranked_before_the_rest_are_read(uncoded):
     assert search(uncoded).predictions == "photos-1"
     assert order(uncoded, look(5, 1, 5, 1))[0] == uncoded.newest.id
     assert queries.most_instructive(uncoded.department).count() == Prediction.objects.count() < 40
+
+
+def test_a_nightly_run_with_no_coding_keeps_the_ranker_and_its_page_opens(uncoded):
+    uncoded.work()
+    assert run_nightly(uncoded.system).status == NightlyRun.Status.COMPLETED
+    assert order(uncoded, look(5, 1, 5, 1))[0] == uncoded.newest.id
+    page = uncoded.browser("analyst").get(reverse("admin:retrieval_modelversion_changelist"))
+    assert "learned-1" in page.content.decode()
+
+
+@pytest.mark.parametrize("coded", [1, 2, 5])
+def test_the_very_first_codings_break_no_option_of_evaluate(tmp_path, coded):
+    study = study_in(tmp_path, coded=coded, searches=10)
+    result = evaluate(study, select=2, questions=2, pictures=pictures_of(study))
+    assert json.loads(json.dumps(result, allow_nan=False))["searches"] == coded
 
 
 def test_a_reworded_or_switched_off_phrase_takes_effect_by_itself(uncoded):

@@ -123,7 +123,7 @@ class PredictedSample:
     def to_blend(self, evidence: Evidence) -> Predicted:
         """The evidence's predictions, if there are enough that count to blend with codings."""
         codes, aided = evidence.predicted, self.weights.seen(self.predicted).any(axis=1)
-        if codes is None or aided.sum() < max(_BLENDED_SHARE * len(aided), 1):
+        if codes is None or aided.sum() < max(_BLENDED_SHARE * len(self.predicted), 1):
             return None
         return lambda rows: self.weights.deviation(codes[rows])
 
@@ -219,7 +219,7 @@ def _shared_variance(gaps: NDArray[np.float64], seen: NDArray[np.bool_]) -> floa
     chance = ratio(np.ones_like(pairs), pairs - 1)
     excess = (ratio(gaps.T @ gaps, pairs) ** 2 - chance) * (chance > 0)
     margin = 2 * np.sqrt(4 * (chance**2).sum())
-    return max(float(excess.sum() - margin) / max(np.count_nonzero(seen.any(axis=0)), 1), 0)
+    return max(float(excess.sum() - margin) / max(int(seen.any(axis=0).sum()), 1), 0)
 
 
 def _visible_shares(counts: NDArray[np.int64]) -> NDArray[np.float64]:

@@ -295,8 +295,8 @@ def write_study(study: Study, path: Path) -> None:
             for name, target, answers in zip(titles, searches.target, searches.answers, strict=True)
         ),
     )
-    for name, columns, rows in roster_files.tables(study):
-        _write_csv(path / name, columns, rows)
+    for name, header, rows in roster_files.tables(study):
+        _write_csv(path / name, header, rows)
     for name, file in study.photo_files.items():
         (path / "photos").mkdir(exist_ok=True)
         shutil.copyfile(file, path / "photos" / (name + file.suffix))

@@ -58,7 +58,7 @@ class Command(MugbookCommand):
         interview, asked = result.get("interview"), options["questions"]
         scores["interview" if asked == "auto" else f"{asked} questions"] = interview
         lines = [
-            f"{result['photos']:,} photos, {result['searches']:,} test searches",
+            f"{result['photos']:,} photos, {len(study.test):,} test searches",
             f"{'':24}{'mean rank':>10}{'median':>9}{'top 10':>9}",
             *(
                 f"{name:24}{s['mean_rank']:10.2f}{s['median_rank']:9.2f}{s['top10']:9.1%}"
@@ -73,7 +73,7 @@ class Command(MugbookCommand):
             )
         if result["unscored"]:
             who = "only learned_with_photos scores them" if pictures else "they are not scored"
-            lines.append(f"{result['unscored']:,} more searches have an uncoded target: {who}.")
+            lines.append(f"{result['unscored']:,} of them have an uncoded target: {who}.")
         self.report(result, "\n".join(lines))
 
     def _embed(self, study: Study) -> Pictures:
