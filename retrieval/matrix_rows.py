@@ -14,7 +14,7 @@ from ledger.postgres import query
 from ledger.registry import Record
 from mugshots.core import packing
 from mugshots.core.limits import ADULT_AGE
-from mugshots.core.looks import LOOKS
+from mugshots.core.looks import LOOKS, NUMBERS
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.core.photo_kinds import PhotoKind
 from retrieval.core.records import (
@@ -87,6 +87,11 @@ def _place_in(words: Sequence[str], value: str) -> str:
     return f"array_position(ARRAY{list(words)}::text[], {value}::text)"
 
 
+def _number_of(field: str) -> str:
+    spelling = _place_in(list(NUMBERS[field]), f"lower(booking.{field})")
+    return f"(ARRAY{list(NUMBERS[field].values())})[{spelling}]"
+
+
 _PLACED_MARKS = f"""(
     SELECT bit_or(1 << (
         ({_place_in(KINDS, "(mark ->> 'kind')")} - 1) * {len(PLACES)}
@@ -97,10 +102,7 @@ _LOOKS = " || ".join(
     [
         f"int4send(coalesce({_PLACED_MARKS}, 0))",
         "int2send(coalesce(booking.weight_kg, 0)::int2)",
-        *(
-            f"int2send(coalesce({_place_in(words, f'booking.{field}')}, 0)::int2)"
-            for field, words in LOOKS.items()
-        ),
+        *(f"int2send(coalesce({_number_of(field)}, 0)::int2)" for field in LOOKS),
     ]
 )
 _LOOKS_LAYOUT = np.dtype([("placed", ">i4"), ("weight", ">i2"), ("words", ">i2", len(LOOKS))])

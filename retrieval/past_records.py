@@ -3,10 +3,12 @@
 from dataclasses import dataclass
 from datetime import date
 from typing import Any
+from uuid import UUID
 
+from ledger.registry import Event
 from mugshots.core.looks import LOOKS
-from mugshots.events.records import BookingDetails, OffenderDetails
-from mugshots.history.versions import Change, changes_to
+from mugshots.events.records import BookingDetails, MergeUndone, OffenderDetails, OffenderMerged
+from mugshots.history.versions import changes_to
 from mugshots.models import Offender, Photo
 from retrieval.core.records import UNKNOWN_DATE
 from retrieval.core.roster_entries import RosterEntry
@@ -52,34 +54,37 @@ class PastRecord:
 
 def records_at(photo: Photo, result: Result) -> list[PastRecord]:
     """The photo's own booking, and then the person's others that may still be shown."""
-    filed = Offender.with_sealed.filter(department=photo.department_id)
-    key = dict(zip(result.photos, result.people, strict=True)).get(photo.position)
-    holder = filed.filter(position=key).first() or photo.booking.offender
-    others = searchable(photo.department).filter(position__lte=result.position)
-    if holder.merged_into:
-        others = others.filter(booking__filed_under=holder.id)
-    else:
-        others = others.filter(booking__offender=holder)
+    department = photo.department
+    key = dict(zip(result.photos, result.people, strict=True)).get(photo.position, 0)
+    holder = Offender.with_sealed.filter(department=department, position=key).first()
+    holder = holder or photo.booking.offender
+    others = searchable(department).filter(
+        booking__offender=holder.holder_id, position__lte=result.position
+    )
     photos = [photo, *others.exclude(booking=photo.booking_id).select_related("booking")]
-    streams = {holder.id, *(id for p in photos for id in (p.booking_id, p.booking.filed_under))}
-    changes = changes_to(photo.department_id, streams)
+    streams = {*holder.all_records().values_list("id", flat=True), photo.booking.filed_under}
+    changes = changes_to(department.id, streams | {each.booking_id for each in photos})
 
-    def person(of: Photo) -> OffenderDetails:
-        """After a merge, what only the booking's first record knew still holds."""
-        own, held = (_details(changes[id], result) for id in (of.booking.filed_under, holder.id))
-        return OffenderDetails(**own | {name: value for name, value in held.items() if value})
+    def then(stream: UUID) -> list[Event]:
+        return [change.event for change in changes[stream] if change.position <= result.position]
+
+    def holder_then(record: UUID) -> UUID:
+        merges = [each for each in then(record) if isinstance(each, OffenderMerged | MergeUndone)]
+        last = merges[-1] if merges else None
+        return holder_then(last.into) if isinstance(last, OffenderMerged) else record
+
+    def past(of: Photo) -> PastRecord:
+        # After a merge, what only the booking's first record knew still holds.
+        own, held = _details(then(of.booking.filed_under)), _details(then(holder.id))
+        person = OffenderDetails(**own | {name: value for name, value in held.items() if value})
+        booking = {"booking_number": ""} | _details(then(of.booking_id))
+        return PastRecord(person, BookingDetails.model_validate(booking), of.taken_on)
 
     return [
-        PastRecord(
-            person(each),
-            BookingDetails(**{"booking_number": ""} | _details(changes[each.booking_id], result)),
-            each.taken_on,
-        )
-        for each in photos
+        past(p) for p in photos if p is photo or holder_then(p.booking.filed_under) == holder.id
     ]
 
 
-def _details(changes: list[Change], result: Result) -> dict[str, Any]:
-    then = [change.event for change in changes if change.position <= result.position]
-    held = [event.details for event in then if hasattr(event, "details")]
+def _details(events: list[Event]) -> dict[str, Any]:
+    held = [event.details for event in events if hasattr(event, "details")]
     return dict(vars(held[-1])) if held else {}

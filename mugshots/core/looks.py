@@ -47,12 +47,25 @@ _NAMES = {
     "WHI": "white",
     "YEL": "yellow",
 }
+_ALSO = {"BLN": ("blonde",), "GRY": ("gray",), "RED": ("auburn",)}
 
 
 def in_words(word: str) -> str:
     return _NAMES.get(word, word)
 
 
+def _spellings(words: tuple[str, ...]) -> dict[str, int]:
+    return {
+        spelling: place
+        for place, word in enumerate(words, start=1)
+        for spelling in (word.lower(), in_words(word), *_ALSO.get(word, ()))
+    }
+
+
+# Each word's place from 1, by its spellings in lower case. Staff type hair and eyes as they like.
+NUMBERS = {field: _spellings(words) for field, words in LOOKS.items()}
+
+
 def number(field: str, word: str) -> int:
-    """The word's place from 1, or 0 if it is blank or unfamiliar."""
-    return LOOKS[field].index(word) + 1 if word in LOOKS[field] else 0
+    """0 if the word is blank or unfamiliar."""
+    return NUMBERS[field].get(word.lower(), 0)

@@ -14,6 +14,7 @@ _SIEVE = 1_000_003
 _FEW_KEYS = 8
 # Sets of filters whose counts are remembered.
 _COUNTS_KEPT = 1000
+_FACT_NAMES = eligibility.FACTS.names or ()
 
 
 @dataclass(frozen=True)
@@ -98,7 +99,7 @@ class People:
         self.luck[rows] = np.log((shuffled(photos.key, 0) + 1.0) / 2.0**64)
         self._placed_marks[rows] = photos.placed_marks
         for name, values in {**vars(photos), "ranked": ranked}.items():
-            if name in eligibility.FACTS.fields:
+            if name in _FACT_NAMES:
                 self._facts[name][rows] = values
         affected = np.concatenate([affected, added])
         self._link(affected)
@@ -108,7 +109,7 @@ class People:
     def particulars(self, rows: NDArray[np.int64]) -> NDArray[np.uint8]:
         """Given every row of the people concerned."""
         facts = self._facts[rows]
-        named = {name: facts[name] for name in eligibility.FACTS.fields}
+        named = {name: facts[name] for name in _FACT_NAMES}
         return particulars.columns(named, self._placed_marks[rows], self.person[rows])
 
     def _count(self, rows: NDArray[np.int64], sign: int) -> None:

@@ -13,12 +13,17 @@ UPDATE retrieval_matrixrow matrix SET looks =
         )) FROM jsonb_array_elements(booking.marks) mark
     ), 0))
     || int2send(coalesce(booking.weight_kg, 0)::int2)
-    || int2send(coalesce(array_position(
-        '{BLD,BLK,BLN,BLU,BRO,GRN,GRY,ONG,PLE,PNK,RED,SDY,WHI}'::text[], booking.hair::text
-    ), 0)::int2)
-    || int2send(coalesce(array_position(
-        '{BLK,BLU,BRO,GRN,GRY,HAZ,MAR,MUL,PNK}'::text[], booking.eyes::text
-    ), 0)::int2)
+    || int2send(coalesce(('{
+        "bld":1, "bald":1, "blk":2, "black":2, "bln":3, "blond":3, "blonde":3, "blu":4,
+        "blue":4, "bro":5, "brown":5, "grn":6, "green":6, "gry":7, "grey":7, "gray":7, "ong":8,
+        "orange":8, "ple":9, "purple":9, "pnk":10, "pink":10, "red":11, "auburn":11, "sdy":12,
+        "sandy":12, "whi":13, "white":13
+    }'::jsonb ->> lower(booking.hair))::int2, 0)::int2)
+    || int2send(coalesce(('{
+        "blk":1, "black":1, "blu":2, "blue":2, "bro":3, "brown":3, "grn":4, "green":4, "gry":5,
+        "grey":5, "gray":5, "haz":6, "hazel":6, "mar":7, "maroon":7, "mul":8, "multicoloured":8,
+        "pnk":9, "pink":9
+    }'::jsonb ->> lower(booking.eyes))::int2, 0)::int2)
     || int8send(0)
 FROM mugshots_photo photo JOIN mugshots_booking booking ON booking.id = photo.booking_id
 WHERE photo.id = matrix.photo_id

@@ -4,11 +4,12 @@ from datetime import date
 from importlib import import_module
 
 from django.db import connection
+from django.urls import reverse
 
 from mugshots.core.scale import Scale
 from mugshots.events.records import BookingDetails, Mark, OffenderDetails
 from mugshots.history.versions import details_of
-from mugshots.operations import offenders
+from mugshots.operations import merges, offenders
 from mugshots.queries import current_catalogue
 from orders.operations import expungement, sealing
 from retrieval import explanations, operations, searches
@@ -18,6 +19,7 @@ from retrieval.particulars import Particulars, SeenMark
 from retrieval.searches import Description
 from tests.retrieval.test_searches import photos_in
 from tests.support.drivers import INCIDENT, DepartmentDriver
+from witnesses.operations import opening, viewing
 
 TATTOO = [Mark(kind="tattoo", place="neck")]
 INKED = Particulars(marks=(SeenMark(kind="tattoo", place="neck"),))
@@ -36,7 +38,7 @@ def correct(dept, photo, **changes):
 def test_uncoded_people_are_ranked_and_explained_by_the_roster_as_it_stood(db):
     keys = "build", "hair_shade", "glasses"
     dept = DepartmentDriver(scales=[Scale(key=key, label=key, low="1", high="5") for key in keys])
-    facts = {"height_cm": 181, "weight_kg": 110, "hair": "BLK", "glasses": "yes", "marks": TATTOO}
+    facts = {"height_cm": 181, "weight_kg": 110, "hair": "black", "glasses": "yes", "marks": TATTOO}
     like = dept.book(sex="M", age=25, booked_on=date(2022, 6, 1), **facts)
     unlike = dept.book(sex="F", birth_year=1960, height_cm=155, weight_kg=45, hair="BLN")
     unknown = dept.book()
@@ -87,7 +89,7 @@ def test_rules_18_and_19_a_sealed_or_expunged_bookings_mark_lifts_no_one(dept):
 
 
 def test_the_migration_fills_old_matrix_rows_as_a_replay_would(dept):
-    dept.book(weight_kg=80, hair="WHI", eyes="HAZ", marks=[*TATTOO, Mark(kind="scar")])
+    dept.book(weight_kg=80, hair="Gray", eyes="HAZ", marks=[*TATTOO, Mark(kind="scar")])
     dept.book(hair="Salt and pepper")
     rows = MatrixRow.objects.order_by("key").values_list("looks", flat=True)
     projected = list(rows.all())
@@ -96,3 +98,24 @@ def test_the_migration_fills_old_matrix_rows_as_a_replay_would(dept):
         cursor.execute(import_module("retrieval.migrations.0002_roster_evidence").FILL_LOOKS)
     assert list(rows.all()) == projected
     assert [any(each) for each in projected] == [True, False]
+
+
+def test_a_merge_made_since_a_search_brings_nothing_into_its_explanation(dept):
+    plain, inked = dept.book(booked_on=INCIDENT), dept.book(marks=TATTOO)
+    description = described(dept, INKED)
+    before = searches.rank(description, count=2)
+    merges.merge(dept.system, offender=inked.booking.offender_id, into=plain.booking.offender_id)
+    after = searches.rank(description, count=2)
+    recorded = [explanations.explain(description, r, plain)[0].recorded for r in (before, after)]
+    assert recorded == ["", "a tattoo on the neck"]
+
+
+def test_a_witness_who_gives_only_particulars_sees_a_ranking_that_the_page_explains(dept):
+    inked, _ = dept.book(sex="M", marks=TATTOO), dept.book()
+    viewer = dept.start_session()
+    viewer.begin()
+    opening.confirm_description(viewer.act, answers={}, particulars=INKED)
+    viewing.start_viewing(viewer.act)
+    first = viewer.finish().session.showings.get(rank=1)
+    page = dept.browser("investigator").get(reverse("why-ranked", args=[first.id]))
+    assert (first.photo, page.text.count("a tattoo on the neck")) == (inked.id, 2)
