@@ -60,6 +60,8 @@ def restore(path: Path, *, at: datetime) -> Manifest:
         settings.LEDGER_CHECKPOINTS = _extract(path, "checkpoints", Path(folder))
         _load_tables(path, manifest)
         call_command("migrate", verbosity=0)
+        with connection.cursor() as cursor:
+            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         verify()
         for name, file in archive.under(path, "files"):
             default_storage.save(name, File(file))
@@ -118,8 +120,9 @@ def _load_tables(path: Path, manifest: Manifest) -> None:
             statement = copy_statement(table, manifest.columns[table], "FROM STDIN")
             with gzip.open(file) as rows, cursor.copy(statement) as copy:
                 shutil.copyfileobj(rows, copy)
-        # Migrations cannot alter a table whose foreign keys still wait to be checked.
-        cursor.execute("ANALYZE; SET CONSTRAINTS ALL IMMEDIATE; SET CONSTRAINTS ALL DEFERRED")
+        # Migrations cannot alter a table whose foreign keys still wait to be checked, so
+        # the checks stay immediate until the last migration has run.
+        cursor.execute("ANALYZE; SET CONSTRAINTS ALL IMMEDIATE")
         loaded = [model for model in apps.get_models() if model._meta.db_table in manifest.columns]
         for statement in connection.ops.sequence_reset_sql(no_style(), loaded):
             cursor.execute(statement)
