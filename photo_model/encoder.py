@@ -60,6 +60,10 @@ class Encoder:
                     np.save(file, vector)
         return np.array([vectors[text] for text in lowered])
 
+    def unload_text_tower(self) -> None:
+        """Loading it takes seconds, so it stays for the next new text until this is called."""
+        self._network.unload_text_tower()
+
     def shows_face(self, embedding: NDArray[np.float16]) -> bool:
         return faces.shows_face(embedding, *self._face_vectors)
 

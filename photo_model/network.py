@@ -23,6 +23,7 @@ _TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 class Network:
     def __init__(self, folder: Path, *, threads: int) -> None:
         self._folder, self._threads = folder, threads
+        self._texts: tuple[Any, onnxruntime.InferenceSession] | None = None
         with self._opened() as (config, weights):
             graph = image_graph(image_tower(config, _reader(weights)))
             self._images = self._session(graph)
@@ -33,15 +34,22 @@ class Network:
         return np.ravel(self._images.run(None, {INPUT: pixels})[0])
 
     def embed_texts(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
-        """The text tower is loaded for this call alone, and only these texts' tokens are read."""
+        """Only these texts' rows of the token table are read, since it is half of the model."""
         with self._opened() as (config, weights):
-            session = self._session(text_graph(text_tower(config, _reader(weights))))
+            if self._texts is None:
+                graph = text_graph(text_tower(config, _reader(weights)))
+                self._texts = _tokenizer(self._folder / TOKENIZER), self._session(graph)
+            tokenizer, session = self._texts
             length, table = session.get_inputs()[0].shape[1], weights.get_slice(_TOKEN_TABLE)
             vectors = []
-            for ids in _tokens(self._folder / TOKENIZER, texts, length):
+            for text in texts:
+                ids = _of_length(tokenizer.encode(text).ids, length)
                 rows = np.concatenate([table[id : id + 1] for id in ids], dtype=np.float32)
                 vectors.append(np.ravel(session.run(None, {INPUT: rows[None]})[0]))
             return vectors
+
+    def unload_text_tower(self) -> None:
+        self._texts = None
 
     @contextmanager
     def _opened(self) -> Iterator[tuple[dict[str, Any], Any]]:
@@ -68,13 +76,13 @@ def _reader(weights: Any) -> Read:
     return lambda name: weights.get_tensor(name).astype(np.float32, copy=False)
 
 
-def _tokens(file: Path, texts: Sequence[str], length: int) -> Iterator[list[int]]:
-    """The model was trained on texts of exactly one length, and reads its answer off the last."""
+def _tokenizer(file: Path) -> Any:
     tokenizer = Tokenizer.from_file(str(file))
     # Version 1 of the library has this step. Installing Transformers brings back an earlier one.
-    if hasattr(tokenizer, "compile"):
-        tokenizer = tokenizer.compile()
-    for text in texts:
-        *ids, last = tokenizer.encode(text).ids
-        kept = ids[: length - 1]
-        yield kept + [last] * (length - len(kept))
+    return tokenizer.compile() if hasattr(tokenizer, "compile") else tokenizer
+
+
+def _of_length(ids: list[int], length: int) -> list[int]:
+    """The model was trained on texts of exactly one length, and reads its answer off the last."""
+    kept = ids[:-1][: length - 1]
+    return kept + ids[-1:] * (length - len(kept))

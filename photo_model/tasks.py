@@ -24,6 +24,7 @@ def start_due_work() -> None:
         try:
             model = encoder.configured(partial(work.report_download, departments))
             work.work_for(department, model, seconds=settings.BEAT_SECONDS / len(departments))
+            model.unload_text_tower()
         except Exception as error:
             log.exception("The photo model of %s failed", department.slug)
             work.report_problem(department, _in_words(error))

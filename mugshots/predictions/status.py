@@ -59,7 +59,7 @@ def _reading(work: PhotoWork) -> PhotoModelStatus:
     if done < total:
         sentences.append("It takes the newest first, and searches use them as it goes.")
     if faceless:
-        sentences.append(f"It found no face in {faceless:,}, and predicts nothing from those.")
+        sentences.append(f"It found no face in {faceless:,} of them, and so made no prediction.")
     if unreadable:
         sentences.append(f"The file is missing or damaged for {unreadable:,}.")
     stage: Literal["ready", "reading"] = "ready" if work.finished else "reading"

@@ -78,6 +78,16 @@ def test_only_a_new_phrase_needs_the_text_tower_even_after_a_restart(tiny, tmp_p
         restarted.embed_texts(["fair"])
 
 
+def test_the_text_tower_is_loaded_once_for_a_run_of_new_phrases(tiny, tmp_path):
+    encoder = Encoder(tiny, threads=1)
+    pale = encoder.embed_texts(["pale"])
+    (tmp_path / "tiny/tokenizer.json").write_text("{")
+    assert not np.array_equal(encoder.embed_texts(["dark"]), pale)
+    encoder.unload_text_tower()
+    with pytest.raises(Unavailable, match="could not be loaded"):
+        encoder.embed_texts(["fair"])
+
+
 def test_a_phrase_that_cannot_be_kept_is_still_read(tiny, tmp_path):
     (tmp_path / "assets").write_text("A file, where a folder is needed.")
     assert Encoder(tiny, threads=1).embed_texts(["pale"]).shape == (1, tiny_models.WIDTH)
