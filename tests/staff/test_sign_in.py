@@ -1,7 +1,6 @@
 """Rule 23, on every way in."""
 
 import re
-import time
 from datetime import timedelta
 
 import pytest
@@ -133,9 +132,9 @@ def test_rule_23_five_failures_by_any_way_in_lock_the_account_until_it_is_unlock
 
 
 def test_rule_23_thirty_idle_minutes_end_a_sign_in_and_activity_extends_it(officer, monkeypatch):
-    start = time.time()
+    start = timezone.now()
     for minutes, expected in ((29, True), (58, True), (89, False)):
-        monkeypatch.setattr(time, "time", lambda minutes=minutes: start + minutes * 60)
+        monkeypatch.setattr(timezone, "now", lambda m=minutes: start + timedelta(minutes=m))
         assert signed_in(officer.browser) == expected
 
 
