@@ -26,6 +26,7 @@ from hosting.local.home import write_secret
 from hosting.recovery import archive
 from hosting.recovery.backup import APPS, Manifest, copy_statement
 from ledger.models import Chain
+from ledger.postgres import query
 from ledger.refusals import Conflict, Invalid
 from ledger.verification import verify
 from mugshots.journal import Action, read
@@ -60,6 +61,7 @@ def restore(path: Path, *, at: datetime) -> Manifest:
         settings.LEDGER_CHECKPOINTS = _extract(path, "checkpoints", Path(folder))
         _load_tables(path, manifest)
         call_command("migrate", verbosity=0)
+        query("SET CONSTRAINTS ALL DEFERRED")
         with connection.cursor() as cursor:
             cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         verify()

@@ -153,7 +153,8 @@ def test_the_name_is_blacked_out_of_reasons_that_were_typed_on_other_records(dep
     photos.withdraw_photo(act, photo=other.id, reason=said)
     offenders.retain_booking(act, booking=other.booking_id, years=1, reason=said)
     hold(act, subject=other.booking_id, reference="H-1", reason=said)
-    order(dept, "expunge")
+    named = Offender.objects.get(surname=NAME).id
+    expunge(act, subject=named, reference="E-1", despite_hold="Ordered")
     assert traces(dept) == []
     assert Order.objects.get(kind="held").details["reason"] == (
         "This is ██████████ (██████), and will go."
