@@ -59,7 +59,7 @@ def main() -> None:
     parser.add_argument("folder", nargs="?", type=Path, metavar="STUDY_DIR")
     parser.add_argument("--photos", type=int, default=1000)
     parser.add_argument("--searches", type=int, default=1000)
-    parser.add_argument("--seeds", type=int, nargs="+", default=[1, 2, 3])
+    parser.add_argument("--seeds", type=int, nargs="+", default=range(1, 7))
     parser.add_argument("--train", type=int, help="training searches; 0 is a new department")
     parser.add_argument("--statement", action="store_true", help="begin from a typical statement")
     given = parser.parse_args()
