@@ -8,9 +8,9 @@ from importlib import import_module
 from pathlib import Path
 from typing import IO
 
-import huggingface_hub as hub
 import numpy as np
 from django.conf import settings
+from huggingface_hub import constants
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
@@ -73,7 +73,7 @@ class Encoder:
 
     def _file_of(self, text: str) -> Path:
         name = sha256(text.encode()).hexdigest()
-        return Path(hub.constants.HF_ASSETS_CACHE, "mugbook", self.version, f"{name}.npy")
+        return Path(constants.HF_ASSETS_CACHE, "mugbook", self.version, f"{name}.npy")
 
 
 _loaded: dict[tuple[str, int], Encoder] = {}

@@ -12,6 +12,7 @@ from typing import Any
 
 import huggingface_hub as hub
 from django.conf import settings
+from huggingface_hub import constants
 from tqdm import tqdm
 
 from ledger.disk import is_disk_full
@@ -102,7 +103,7 @@ def _explaining_download(source: str) -> Iterator[None]:
     except Exception as error:
         if is_disk_full(error):
             raise Unavailable(
-                f"The disk that holds {hub.constants.HF_HUB_CACHE} is too full for the photo "
+                f"The disk that holds {constants.HF_HUB_CACHE} is too full for the photo "
                 "model. Free 3 GB there, and the download will start again."
             ) from error
         place = folder_to_fill() if source == DEFAULT_MODEL else "a folder"

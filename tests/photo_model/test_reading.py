@@ -97,7 +97,7 @@ def test_a_full_disk_is_named_and_the_work_resumes(db, sighted_model, monkeypatc
 
 
 def test_the_worker_holds_no_model_library_until_a_department_switches_on(
-    sighted_model, start_processes, monkeypatch, tmp_path
+    sighted_model, start_processes, monkeypatch, tmp_path, settings
 ):
     monkeypatch.setenv("MUGBOOK_PHOTO_MODEL", str(sighted_model))
     monkeypatch.setenv("HF_ASSETS_CACHE", str(tmp_path / "assets"))
@@ -115,4 +115,5 @@ def test_the_worker_holds_no_model_library_until_a_department_switches_on(
         broker.send("photos.start_due_work")
         wait_for(lambda: status(photo_dept).stage in ("ready", "problem"), seconds=300)
         assert "onnxruntime" in libraries.read_text()
+    assert status(photo_dept).stage == "ready", (settings.HOME / "logs/photos.log").read_text()
     assert Embedding.objects.get().vector
