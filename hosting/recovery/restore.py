@@ -62,8 +62,6 @@ def restore(path: Path, *, at: datetime) -> Manifest:
         _load_tables(path, manifest)
         call_command("migrate", verbosity=0)
         query("SET CONSTRAINTS ALL DEFERRED")
-        with connection.cursor() as cursor:
-            cursor.execute("SET CONSTRAINTS ALL DEFERRED")
         verify()
         for name, file in archive.under(path, "files"):
             default_storage.save(name, File(file))
