@@ -126,7 +126,7 @@ def clues(
         found.append(Clue(topic, (), feature, column, misfit, _BYTES == BLANK, worth, typical))
 
     if said.sex:
-        add("sex", SEX, (said.sex != _BYTES) * 1.0, -_log_odds(errors.wrong_sex), None)
+        add("sex", SEX, np.where(said.sex == _BYTES, 0.0, 1.0), -_log_odds(errors.wrong_sex), None)
     for key, column, given in (("age", BORN, said.age), ("height", HEIGHT, said.height_cm)):
         span = given or (answer(key) and SPANS[key][answer(key) - LOWEST])
         if not span or (column == BORN and query.incident == UNKNOWN_DATE):
