@@ -76,7 +76,8 @@ def test_the_timeline_and_the_pack_say_what_was_done(live_server, device):
     dept, address = DepartmentDriver(), live_server.url
     gunman = dept.book(GUNMAN, surname="Gunn", given_names="Al")
     driver = dept.book(DRIVER, surname="Wheeler", given_names="Bo")
-    bystander = dept.book(surname="Quillfeather", given_names="Cy")
+    # A juvenile, and so shown to no witness.
+    bystander = dept.book(surname="Quillfeather", given_names="Cy", age=16)
     for face in [LIKE_GUNMAN] * 6 + [LIKE_DRIVER] * 18:
         dept.book(face)
     desk, chief, witness = (device(*PHONE) for _ in range(3))

@@ -146,7 +146,7 @@ def test_a_redacted_pack_reads_truly_from_any_of_its_pages(scenario):
     for said in (
         "So are further words",
         "Witness 2 was added as a witness.",
-        "1 without a coding was left out.",
+        "The description was compared with",
         "Suspect Culprit (found later: excluded)",
     ):
         assert said in report
