@@ -21,8 +21,8 @@ def mugbook(tmp_path):
     return Installation(tmp_path / ("a long name " * 9))
 
 
-def test_live_searches_agree_with_evaluate_before_and_after_the_nightly_run(mugbook, tmp_path):
-    study, where = tmp_path / "study", ("--department", "study")
+def test_live_searches_agree_with_evaluate_before_and_after_training(mugbook, tmp_path):
+    study = tmp_path / "study"
     mugbook.json(
         "simulate", study, "--photos", 400, "--train", 100, "--test", 40, "--second-codings", 0.2
     )
@@ -33,15 +33,19 @@ def test_live_searches_agree_with_evaluate_before_and_after_the_nightly_run(mugb
         < offline["selection"]["random_mean"]["mean_rank"]
     )
 
-    def live():
+    def live(department, *, trained):
+        where = ("--department", department)
+        mugbook.json("load_study", study, *where)
+        if trained:
+            mugbook.json("run_study", study, *where, "--split", "train")
+        # With no search yet, the nightly run learns from the second codings.
+        assert mugbook.json("nightly", *where)["ranker"] == "learned-1"
         found = mugbook.json("run_study", study, *where)
         return {name: found[name] for name in SCORE}
 
-    mugbook.json("load_study", study, *where)
-    assert live() == offline["rankers"]["euclidean"]
-    mugbook.json("run_study", study, *where, "--split", "train")
-    assert mugbook.json("nightly", *where)["ranker"] == "learned-1"
-    assert live() == offline["rankers"]["learned"] != offline["rankers"]["euclidean"]
+    untrained = mugbook.json("evaluate", study, "--train", 0)["rankers"]
+    assert live("new", trained=False) == untrained["learned"] != untrained["euclidean"]
+    assert live("old", trained=True) == offline["rankers"]["learned"] != untrained["learned"]
     assert mugbook.json("verify_ledger")["ok"]
     assert mugbook.json("replay_ledger", "--check") == {"differences": {}}
     assert mugbook.processes() == {}
