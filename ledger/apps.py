@@ -9,5 +9,6 @@ class LedgerApp(AppConfig):
     name = "ledger"
 
     def ready(self) -> None:
+        registry.load_events(app.name for app in self.apps.get_app_configs())
         registry.load_projections(settings.PROJECTIONS)
         post_migrate.connect(privileges.grant, sender=self)

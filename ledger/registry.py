@@ -6,7 +6,9 @@ from dataclasses import dataclass
 from datetime import datetime
 from functools import wraps
 from importlib import import_module
+from importlib.util import find_spec
 from itertools import groupby
+from pkgutil import iter_modules
 from typing import Any, ClassVar, Generic, TypeVar
 from uuid import UUID
 
@@ -84,6 +86,14 @@ def projects(*types: type[Event]) -> Callable[[One], One]:
         return handler
 
     return register
+
+
+def load_events(apps: Iterable[str]) -> None:
+    """Every process must be able to read every event, including those that have no handler."""
+    for app in apps:
+        if find_spec(name := f"{app}.events"):
+            for module in iter_modules(getattr(import_module(name), "__path__", []), f"{name}."):
+                import_module(module.name)
 
 
 def load_projections(modules: Sequence[str]) -> None:

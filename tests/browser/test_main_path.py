@@ -60,6 +60,7 @@ def test_from_logging_a_case_to_seeing_its_outcome(demo, device):
     page.locator(".scale [aria-current]").click()
     expect(page.get_by_text("Question 2", exact=True)).to_be_visible()
     follow(page, "Check my answers")
+    heading(page, "Check your answers")
     hashes = show_photos(page)
     page.reload()
     assert photo_hashes(page) == hashes

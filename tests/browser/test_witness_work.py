@@ -146,6 +146,7 @@ def test_stopping_and_changing_answers_ask_first(live_server, device, viewer, sc
     press(page, "Change my answers")
     press(page, "Yes, change my answers")
     follow(page, "Check my answers")
+    heading(page, "Check your answers")
     press(page, "Show me the photos")
     heading(page, "Is the person you saw")
     assert {showing.photo for showing in viewer.on_page} == faces

@@ -9,6 +9,8 @@ event type or schema fails the first test, add a file:
 import gzip
 import json
 import os
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -51,6 +53,18 @@ def test_every_event_type_and_schema_has_a_stored_sample(db):
         if row["model"] == "ledger.envelope" and row["pk"] in with_payload
     ]
     assert {(each["type"], each["schema"]) for each in envelopes} == set(TYPES)
+
+
+def test_a_process_that_serves_no_page_knows_every_event():
+    script = "import django; django.setup(); from ledger.registry import TYPES; print(*TYPES)"
+    known = subprocess.check_output([sys.executable, "-c", script], text=True)
+    stored = {
+        (row["fields"]["type"], row["fields"]["schema"])
+        for path in FOLDER.iterdir()
+        for row in read(path)["ledger"]
+        if row["model"] == "ledger.envelope"
+    }
+    assert [kind for kind in stored if str(kind) not in known] == []
 
 
 @pytest.mark.parametrize("path", sorted(FOLDER.iterdir()), ids=lambda path: path.name)
