@@ -8,8 +8,6 @@ from pathlib import Path
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from witnesses.operations import credentials
-
 
 def press(page, name):
     page.get_by_role("button", name=name, exact=True).click()
@@ -25,9 +23,8 @@ def fill(page, answers):
 
 
 def enter(page, address, viewer):
-    code = credentials.issue_code(viewer.dept.act("investigator"), session=viewer.id)
     page.goto(f"{address}/witness/")
-    page.locator("[name=code]").fill(code.text)
+    page.locator("[name=code]").fill(viewer.new_code())
     page.locator("main button").click()
     expect(page.locator("[name=code]")).to_have_count(0)
 

@@ -13,9 +13,9 @@ import requests
 
 from hosting.local.programs import programs_folder
 from hosting.local.servers import local_servers
+from tests.support.authenticator import first_sign_in
 from tests.support.drivers import CONDITIONS, picture
 from tests.support.installation import ROOT, Installation, wait_for
-from tests.support.sign_in import first_sign_in
 
 HOST = "localhost"
 

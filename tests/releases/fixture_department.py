@@ -26,8 +26,8 @@ from retrieval.operations import promote_model
 from tests.core.ranking_cases import model_of
 from tests.support import scripted
 from tests.support import station as stations
+from tests.support.authenticator import Authenticator
 from tests.support.importing import Importer, zipped
-from tests.support.sign_in import Authenticator
 from tests.support.station import PASSWORD, Sitting, Station, look, redact_all
 from tests.support.studio import fitted_studio
 from tests.support.world import build_world

@@ -19,8 +19,8 @@ import requests
 from hosting.local.programs import programs_folder
 from hosting.local.servers import local_servers
 from tests.releases.comparing import rows_by_key
+from tests.support.authenticator import Authenticator
 from tests.support.installation import ROOT, Installation
-from tests.support.sign_in import Authenticator
 
 COPY = re.compile(r"^COPY public\.(\w+) \((.*?)\) FROM stdin;\n(.*?)^\\\.$", re.M | re.S)
 

@@ -11,8 +11,9 @@ from accounts.events import UserDetails
 from accounts.models import ApiToken, SecondFactor, User
 from ledger.refusals import Invalid
 from tests.support.addresses import body
+from tests.support.authenticator import Authenticator
 from tests.support.drivers import PASSWORD, DepartmentDriver
-from tests.support.sign_in import Authenticator, enrol
+from tests.support.sign_in import enrol
 
 NEW = "another long password"
 CHANGE = {"old_password": PASSWORD, "new_password1": NEW, "new_password2": NEW}

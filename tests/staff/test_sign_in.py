@@ -16,9 +16,9 @@ from accounts.operations import tokens
 from hosting.http import limits
 from ledger.models import Payload
 from tests.support.addresses import body
+from tests.support.authenticator import Authenticator
 from tests.support.drivers import PASSWORD, look
 from tests.support.identity_provider import STRANGERS_KEY, identity_provider
-from tests.support.sign_in import Authenticator
 
 
 class Officer:

@@ -235,6 +235,9 @@ class WitnessDriver:
     def step(self):
         return steps.current_step(self.act)
 
+    def new_code(self):
+        return credentials.issue_code(self.dept.act("investigator"), session=self.id).text
+
     @property
     def on_page(self):
         return list(self.session.showings.filter(page__verdict="").order_by("place"))

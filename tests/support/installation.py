@@ -14,7 +14,7 @@ from urllib.request import ProxyHandler, Request, build_opener
 
 import requests
 
-from tests.support.sign_in import first_sign_in
+from tests.support.authenticator import first_sign_in
 
 ROOT = Path(__file__).parents[2]
 INHERITED = ("DATABASE_", "REDIS_", "DJANGO_", "MUGBOOK_", "PYTHONPATH")

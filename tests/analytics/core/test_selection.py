@@ -1,5 +1,4 @@
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -23,8 +22,6 @@ from tests.analytics.core.evidence_cases import (
     untidy_evidence,
     with_searches,
 )
-
-IMPRESSIONS = Path(__file__).parents[3] / "shared/data/impressions"
 
 
 def ranker_of(evidence, rivals=None):
@@ -176,9 +173,8 @@ def test_scoring_needs_a_test_search():
         score_methods(evidence, evidence.searches[:0], 1)
 
 
-@pytest.mark.skipif(not IMPRESSIONS.is_dir(), reason="the impressions study is not present")
-def test_on_real_ratings_the_models_ten_beat_all_fifteen():
-    study = read_study(IMPRESSIONS)
+def test_on_real_ratings_the_models_ten_beat_all_fifteen(shared_data):
+    study = read_study(shared_data / "impressions")
     every = score_methods(study.evidence(0), study.test, 15)["model"]
     assert every == approx({"mean_rank": 110.44, "median_rank": 58.75, "top10": 0.167}, abs=0.005)
     assert score_methods(study.evidence(), study.test, 10)["model"]["mean_rank"] < 100
