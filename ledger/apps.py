@@ -1,4 +1,4 @@
-from django.apps import AppConfig
+from django.apps import AppConfig, apps
 from django.conf import settings
 from django.db.models.signals import post_migrate
 
@@ -9,6 +9,6 @@ class LedgerApp(AppConfig):
     name = "ledger"
 
     def ready(self) -> None:
-        registry.load_events(app.name for app in self.apps.get_app_configs())
+        registry.load_events(app.name for app in apps.get_app_configs())
         registry.load_projections(settings.PROJECTIONS)
         post_migrate.connect(privileges.grant, sender=self)
