@@ -4,19 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.walk import check, fill, follow, press
-from tests.support.drivers import DepartmentDriver
-from tests.support.scenarios import CaseScenario, place_of
+from tests.support.scenarios import place_of
 from tests.support.sign_in import sign_in_device
 from tests.witnesses.test_suspect_photos import share_of_skin, snapshot
 from witnesses.models import Suspect
 from witnesses.operations import cases
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture
-def scenario(live_server):
-    return CaseScenario(DepartmentDriver())
 
 
 @pytest.fixture

@@ -18,17 +18,10 @@ from tests.browser.walk import (
     photos_loaded,
     press,
 )
-from tests.support.drivers import DepartmentDriver
-from tests.support.scenarios import CaseScenario
 from tests.support.sign_in import sign_in_device
 from witnesses.operations import cases
 
 pytestmark = pytest.mark.browser
-
-
-@pytest.fixture
-def scenario(live_server):
-    return CaseScenario(DepartmentDriver())
 
 
 @pytest.fixture

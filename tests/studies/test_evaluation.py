@@ -1,6 +1,5 @@
 import json
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 import pytest
@@ -12,8 +11,6 @@ from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study
 from retrieval.core.records import Photos
 from studies.core.evaluation import evaluate
-
-IMPRESSIONS = Path(__file__).parents[2] / "../shared/data/impressions"
 
 
 @pytest.fixture(scope="module")
@@ -29,9 +26,8 @@ def test_a_score_is_mean_median_and_share_in_the_top_ten():
     }
 
 
-@pytest.mark.skipif(not IMPRESSIONS.exists(), reason="the impressions study is not on this machine")
-def test_the_impressions_study_gives_its_published_figures_and_a_clear_gain():
-    rankers = evaluate(read_study(IMPRESSIONS))["rankers"]
+def test_the_impressions_study_gives_its_published_figures_and_a_clear_gain(shared_data):
+    rankers = evaluate(read_study(shared_data / "impressions"))["rankers"]
     expected = {"mean_rank": 110.44, "median_rank": 58.75, "top10": 0.167}
     assert rankers["euclidean"] == approx(expected, abs=0.005)
     assert rankers["matches"]["mean_rank"] == approx(209.67, abs=0.005)

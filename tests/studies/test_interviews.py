@@ -10,7 +10,6 @@ from retrieval.core.model import Model
 from retrieval.core.records import Said, SexCode
 from studies.core.evaluation import evaluate
 from studies.core.interviews import interview, plan_for
-from tests.studies.test_evaluation import IMPRESSIONS
 
 
 @pytest.fixture(scope="module")
@@ -50,9 +49,8 @@ def test_a_new_departments_interview_usually_ends_by_eighteen_and_always_by_thir
     assert found["most_questions"] <= 30
 
 
-@pytest.mark.skipif(not IMPRESSIONS.exists(), reason="the impressions study is not on this machine")
-def test_on_impressions_eight_questions_beat_the_papers_fifteen():
-    study = read_study(IMPRESSIONS)
+def test_on_impressions_eight_questions_beat_the_papers_fifteen(shared_data):
+    study = read_study(shared_data / "impressions")
     result = evaluate(replace(study, test=study.train[:200]), questions="auto")
     assert result["interview"]["median_questions"] <= 8
     assert result["interview"]["mean_rank"] * 1.4 < result["rankers"]["euclidean"]["mean_rank"]
