@@ -15,6 +15,7 @@ urlpatterns = [
     path("api/v1/", include("config.api")),
     path("", include("witnesses.urls")),
     path("", home, name="home"),
+    path("", include("people.urls")),
     path("", include("staff.urls")),
     path("try/", try_as_witness, name="try"),
     path("metrics", monitoring.metrics, name="metrics"),
