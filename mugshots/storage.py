@@ -6,6 +6,7 @@ leaves its marker behind, and `sweep` finishes the job.
 """
 
 import fcntl
+import hashlib
 import time
 from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
@@ -24,12 +25,24 @@ from django.db import transaction
 from accounts.models import Department
 from ledger.files import write_durably
 from ledger.models import Chain
+from ledger.refusals import Conflict
 from mugshots.images import Image
 
 SECONDS_BETWEEN_SWEEPS = 24 * 3600
 # Past this many hashes, PostgreSQL would compare each with every row. Reading all is quicker.
 MOST_LOOKED_UP = 200
 Keep = Callable[[Image], None]
+
+
+class DamagedPhoto(Conflict, FileNotFoundError):
+    """The store answered, and holds no file with this hash. A store that is down raises its own."""
+
+    code = "damaged_photo"
+
+    def __init__(self, name: str, *, missing: bool) -> None:
+        fault = "is missing" if missing else "has been altered"
+        super().__init__(f"A photo's file {fault}. An administrator must restore it from a backup.")
+        self.name, self.missing = name, missing
 
 
 class DurableFolder(FileSystemStorage):
@@ -48,8 +61,15 @@ def name_of(department: UUID, sha256: str) -> str:
 
 
 def read(department: UUID, sha256: str) -> bytes:
-    with default_storage.open(name_of(department, sha256)) as file:
-        return bytes(file.read())
+    name = name_of(department, sha256)
+    try:
+        with default_storage.open(name) as file:
+            content = bytes(file.read())
+    except FileNotFoundError:
+        raise DamagedPhoto(name, missing=True) from None
+    if hashlib.sha256(content).hexdigest() != sha256:
+        raise DamagedPhoto(name, missing=False)
+    return content
 
 
 def destroy(department: UUID, hashes: Iterable[str]) -> None:
