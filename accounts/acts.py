@@ -13,6 +13,7 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.module_loading import import_string
 
+from accounts import customs
 from accounts.models import Department, DepartmentRecord, Receipt, User
 from accounts.roles import Right
 from ledger import store
@@ -138,7 +139,7 @@ def _guarded(
                 act.require(right)
             keyed = act.idempotency
             try:
-                with frame(act.department.id):
+                with frame(act.department.id), customs.override(act.department.customs):
                     record = act.done_before() or function(act, *args, **kwargs)
                     if keyed:
                         act.keep_answer(keyed.key, record)

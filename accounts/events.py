@@ -45,6 +45,26 @@ class PolicyChanged(Event, name="accounts.policy_changed"):
         return f"Settings were changed: {', '.join(changes)}."
 
 
+class CustomsChoice(Value):
+    """One that is left empty follows the time zone."""
+
+    units: str = ""
+    date_order: str = ""
+    paper_size: str = ""
+
+
+class CustomsChanged(Event, name="accounts.customs_changed"):
+    customs: CustomsChoice
+    changed: tuple[str, ...]
+
+    def sentence(self) -> str:
+        changes = (
+            f"{in_words((name,))} to {getattr(self.customs, name) or 'follow the time zone'}"
+            for name in self.changed
+        )
+        return f"Settings were changed: {', '.join(changes)}."
+
+
 class UserDetails(Value):
     username: str
     roles: list[str]

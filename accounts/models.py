@@ -13,6 +13,7 @@ from django.db import models
 from django.db.models.functions import Upper
 from django.utils.crypto import salted_hmac
 
+from accounts.customs import Customs, DateOrder, PaperSize, Units, usual_in
 from accounts.roles import RIGHTS, Right, Role
 from ledger.models import Projection
 from ledger.registry import Record
@@ -32,6 +33,10 @@ def time_zones() -> list[tuple[str, str]]:
     return [(name, name) for name in sorted(available_timezones())]
 
 
+def _or_by_zone(kind: type[models.TextChoices]) -> list[tuple[str, Any]]:
+    return [("", "As is usual in the time zone"), *kind.choices]
+
+
 class Department(Projection):
     """Its id is also the id of its chain."""
 
@@ -48,6 +53,9 @@ class Department(Projection):
     demo = models.BooleanField("demonstration")
     name = models.CharField(max_length=200)
     time_zone = models.CharField(max_length=64, choices=time_zones)
+    units = models.CharField(max_length=16, choices=_or_by_zone(Units), blank=True)
+    date_order = models.CharField(max_length=16, choices=_or_by_zone(DateOrder), blank=True)
+    paper_size = models.CharField(max_length=16, choices=_or_by_zone(PaperSize), blank=True)
     viewing_cap = models.PositiveSmallIntegerField(
         validators=between(1, 500),
         help_text="The most photos that one witness sees. Accuracy falls after 100 to 200.",
@@ -100,6 +108,15 @@ class Department(Projection):
     @property
     def zone(self) -> ZoneInfo:
         return ZoneInfo(self.time_zone)
+
+    @property
+    def customs(self) -> Customs:
+        usual = usual_in(self.time_zone)
+        return Customs(
+            self.units or usual.units,
+            self.date_order or usual.date_order,
+            self.paper_size or usual.paper_size,
+        )
 
     def day_of(self, moment: datetime) -> date:
         return moment.astimezone(self.zone).date()

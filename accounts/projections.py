@@ -20,6 +20,11 @@ def policy_changed(record: Record[events.PolicyChanged]) -> None:
     Department.objects.filter(id=record.chain).update(**record.event.policy.model_dump())
 
 
+@projects(events.CustomsChanged)
+def customs_changed(record: Record[events.CustomsChanged]) -> None:
+    Department.objects.filter(id=record.chain).update(**record.event.customs.model_dump())
+
+
 @projects(events.UserAdded)
 def user_added(record: Record[events.UserAdded]) -> None:
     User.objects.create(**User.origin(record), **record.event.details.model_dump())

@@ -2,19 +2,25 @@ from collections.abc import Callable
 
 from django.contrib.auth import logout
 from django.http import HttpRequest, HttpResponse
-from django.utils import timezone
+from django.utils import timezone, translation
 
+from accounts import customs
 from accounts.models import User
 
 Handler = Callable[[HttpRequest], HttpResponse]
 
 
 def department_time(get_response: Handler) -> Handler:
-    """Staff read and type times in their department's zone."""
+    """Staff read and type times, dates and measures as their department does."""
 
     def middleware(request: HttpRequest) -> HttpResponse:
-        user = request.user
-        with timezone.override(user.department.zone if isinstance(user, User) else None):
+        department = request.user.department if isinstance(request.user, User) else None
+        usual = department.customs if department else customs.Customs()
+        with (
+            timezone.override(department.zone if department else None),
+            customs.override(usual),
+            translation.override(usual.language),
+        ):
             return get_response(request)
 
     return middleware

@@ -9,9 +9,10 @@ from rest_framework.request import Request
 from rest_framework.response import Response
 
 from accounts import operations
-from accounts.events import Policy, UserDetails
+from accounts.events import CustomsChoice, Policy, UserDetails
 from accounts.models import USERNAME_LENGTH, Access, Department, User
 from accounts.operations import sign_ins
+from accounts.operations.settings import change_settings
 from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.queries import events
@@ -32,7 +33,11 @@ class DepartmentSerializer(RecordSerializer):
 
     class Meta:
         model = Department
-        fields = ("id", "version", "expected_version", "slug", *Policy.model_fields)
+        fields = (
+            *("id", "version", "expected_version", "slug"),
+            *Policy.model_fields,
+            *CustomsChoice.model_fields,
+        )
         read_only_fields = ("slug",)
 
 
@@ -48,8 +53,12 @@ class DepartmentViewSet(UpdateViewSet):
         return records.filter(id=self.act.department.id)
 
     def change(self, record: Department, data: Any, expected_version: int) -> UUID:
-        policy = details_of(Policy, data, record)
-        return operations.change_policy(self.act, policy=policy, expected_version=expected_version)
+        return change_settings(
+            self.act,
+            policy=details_of(Policy, data, record),
+            customs=details_of(CustomsChoice, data, record),
+            expected_version=expected_version,
+        )
 
 
 class UserSerializer(RecordSerializer):

@@ -7,6 +7,7 @@ from rest_framework.exceptions import AuthenticationFailed
 from rest_framework.permissions import SAFE_METHODS, BasePermission
 from rest_framework.request import Request
 
+from accounts import customs
 from accounts.models import User
 from accounts.operations import tokens
 from ledger.refusals import Forbidden
@@ -33,7 +34,10 @@ class BearerAuthentication(BaseAuthentication):
 class TokenAuthentication(BearerAuthentication):
     def holder(self, token: str) -> tuple[Any, Any] | None:
         found = tokens.live_token(token, at=timezone.now())
-        return (found.user, found) if found else None
+        if found is None:
+            return None
+        customs.activate(found.user.department.customs)
+        return found.user, found
 
 
 class TokenScheme(OpenApiAuthenticationExtension):

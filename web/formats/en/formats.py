@@ -1,6 +1,8 @@
-"""Months are spelt out, so that no date in a record can be read two ways."""
+"""For a department whose date order is not known."""
 
-DATE_FORMAT = SHORT_DATE_FORMAT = "j M Y"
-DATETIME_FORMAT = SHORT_DATETIME_FORMAT = "j M Y, H:i:s"
+from accounts.customs import DATE_FORMATS
+
+DATE_FORMAT = SHORT_DATE_FORMAT = DATE_FORMATS[""]
+DATETIME_FORMAT = SHORT_DATETIME_FORMAT = f"{DATE_FORMAT}, H:i:s"
 TIME_FORMAT = "H:i"
 DATE_INPUT_FORMATS = ["%Y-%m-%d", "%d %b %Y", "%d %B %Y", "%b %d, %Y", "%B %d, %Y"]
