@@ -107,6 +107,7 @@ class Decision(models.TextChoices):
     PENDING = "pending", "Waiting for a supervisor"
     GRANTED = "granted"
     REFUSED = "refused"
+    LAPSED = "lapsed", "Lapsed, because its lineup changed"
 
 
 class Choice(models.TextChoices):

@@ -86,10 +86,21 @@ def _erase_copies(act: Act, scope: OrderScope, reference: str) -> None:
         _forget_hashes(act, [suspect.id], copied, reference)
         gone |= {file for file in copied if not gallery.filter(files__contains=[file]).exists()}
     lineups = Lineup.objects.filter(department=scope.department)
+    gone |= _forget_changed_copies(lineups, gone)
     shown = Showing.objects.filter(department=scope.department, sha256__in=gone)
     streams = shown.values("session").union(lineups.values("id"), lineups.values("session"))
     _forget_hashes(act, streams, gone, reference)
     storage.destroy(scope.department, gone - scope.files)
+
+
+def _forget_changed_copies(lineups: QuerySet[Lineup], originals: set[str]) -> set[str]:
+    """The cropped, covered and grey copies that lineups made of these files go with them."""
+    doomed = set[str]()
+    for lineup in lineups.exclude(files=[]):
+        if own := {copy for copy, source in lineup.copies.items() if {copy, source} & originals}:
+            lineups.filter(id=lineup.id).update(files=sorted(set(lineup.files) - own))
+            doomed |= own
+    return doomed
 
 
 def _forget_hashes(act: Act, streams: Any, files: set[str], reference: str) -> None:

@@ -3,11 +3,12 @@ from django.db import models
 from django.urls import reverse
 
 from accounts.models import Department, DepartmentRecord
+from witnesses.events.lineup_changes import Cover, changes_in_words
 from witnesses.events.lineups import Loss, losses_in_words
 from witnesses.events.viewings import Shown
 from witnesses.limits import PARAGRAPH
 from witnesses.models.cases import Case, Witness
-from witnesses.models.sessions import WitnessSession
+from witnesses.models.sessions import Showing, WitnessSession
 from witnesses.models.suspects import Suspect
 from witnesses.terms import Choice, Verdict
 
@@ -26,6 +27,13 @@ class Lineup(DepartmentRecord):
     # People whom the investigator swapped out, and who are offered last from then on.
     passed_over = ArrayField(models.UUIDField(), default=list)
     discarded = models.BooleanField(default=False)
+    # How the suspect's photo is cut from its original. Null is as it is framed in the records.
+    framing = models.JSONField(null=True)
+    # What is done to all the photos alike.
+    grey = models.BooleanField(default=False)
+    covers = models.JSONField(default=list)
+    # The hashes of the changed copies, which are made and stored when the order is drawn.
+    files = ArrayField(models.TextField(), default=list)
 
     session = models.OneToOneField(WitnessSession, models.PROTECT, null=True, related_name="lineup")
     order = models.JSONField(default=list)
@@ -78,12 +86,32 @@ class Lineup(DepartmentRecord):
 
     @property
     def members(self) -> list[Shown]:
-        """The suspect, then the fillers."""
+        """The suspect, then the fillers, each with their photo before any change."""
         return [Shown(**each) for each in (self.suspect_photo, *self.fillers)]
 
     @property
     def drawn(self) -> list[Shown]:
+        """In the witness's order, each with their photo as it is shown."""
         return [Shown(**each) for each in self.order]
+
+    @property
+    def spots(self) -> tuple[Cover, ...]:
+        return tuple(Cover(**each) for each in self.covers)
+
+    @property
+    def changes_in_words(self) -> list[str]:
+        cropped = ["The suspect's photo was cropped."] * bool(self.framing)
+        return cropped + changes_in_words(self.grey, len(self.covers))
+
+    def original_of(self, shown: Shown | Showing) -> str:
+        """The hash of that member's photo before any change, or "" if it was expunged."""
+        return next(each.sha256 for each in self.members if each.photo == shown.photo)
+
+    @property
+    def copies(self) -> dict[str, str]:
+        """By the hash of each changed copy, that of the photo from which it was made."""
+        made = {each.sha256: self.original_of(each) for each in self.drawn if each.sha256}
+        return {copy: original for copy, original in made.items() if copy != original}
 
     def choice_made(self) -> Choice:
         """By the answers so far. Only a witness who ruled out every photo has rejected it."""

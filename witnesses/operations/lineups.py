@@ -1,6 +1,5 @@
 """Staff build a lineup and start it. What the witness does in it is in picks.py."""
 
-import secrets
 from uuid import UUID
 
 from accounts.acts import Act, operation, slow_operation
@@ -13,7 +12,6 @@ from witnesses.events.lineups import (
     FillerSwapped,
     LineupBuilt,
     LineupDiscarded,
-    LineupDrawn,
     LineupPrinted,
 )
 from witnesses.events.sessions import Conditions
@@ -21,6 +19,7 @@ from witnesses.events.viewings import Shown
 from witnesses.limits import checked_text
 from witnesses.models import Lineup, Suspect, Witness
 from witnesses.operations import overrides, start_obstacles
+from witnesses.operations.drawing import draw
 from witnesses.operations.sessions import open_session, record_conditions
 from witnesses.queries import fillers
 from witnesses.queries.access import find
@@ -128,17 +127,8 @@ def start_lineup(act: Act, *, lineup: UUID, conditions: Conditions, on_paper: bo
     row = find(act, Lineup, lineup)
     refuse(start_obstacles.presenting_obstacles(row))
     session = open_session(act, row.witness, row.suspect.perpetrator, Kind.LINEUP)
-    if repeats_suspect(row):
-        overrides.use(act, session, row.witness_id, Waiver.REPEAT, row.suspect_id)
-    if fillers.differences(row):
-        overrides.use(act, session, row.witness_id, Waiver.UNLIKE, row.suspect_id)
     record_conditions(act, session=session, conditions=conditions)
-    order = tuple(secrets.SystemRandom().sample(row.members, len(row.members)))
-    fairness = fillers.fairness(row)
-    act.append(
-        session,
-        LineupDrawn(lineup=lineup, order=order, on_paper=on_paper, fairness=fairness),
-    )
+    order = draw(act, row, session, on_paper=on_paper)
     if on_paper:
         act.append(session, LineupPrinted(photos=order, instructions_version=instructions.VERSION))
     return session

@@ -2,9 +2,12 @@ from ledger.queries import history
 from ledger.registry import Record, projects
 from witnesses.events import lineups as events
 from witnesses.events.adjudications import Adjudicated
+from witnesses.events.lineup_changes import LineupPhotosChanged, SuspectPhotoChosen
+from witnesses.events.overrides import LineupOverrideRequested, OverrideLapsed
 from witnesses.events.viewings import ConfidenceStated
-from witnesses.models import Lineup, Showing, Witness, WitnessSession
-from witnesses.terms import Choice, Finding, Stage, Verdict
+from witnesses.models import Lineup, Override, Showing, Witness, WitnessSession
+from witnesses.projections.cases import override_requested
+from witnesses.terms import Choice, Decision, Finding, Stage, Verdict
 
 
 @projects(events.LineupBuilt)
@@ -27,6 +30,30 @@ def filler_swapped(record: Record[events.FillerSwapped]) -> None:
     lineup.save(update_fields=["fillers", "passed_over"])
 
 
+@projects(SuspectPhotoChosen)
+def suspect_photo_chosen(record: Record[SuspectPhotoChosen]) -> None:
+    chosen = record.event.model_dump(mode="json")
+    Lineup.objects.filter(id=record.stream).update(
+        suspect_photo=chosen["photo"], framing=chosen["framing"]
+    )
+
+
+@projects(LineupPhotosChanged)
+def lineup_photos_changed(record: Record[LineupPhotosChanged]) -> None:
+    Lineup.objects.filter(id=record.stream).update(**record.event.model_dump(mode="json"))
+
+
+@projects(LineupOverrideRequested)
+def lineup_override_requested(record: Record[LineupOverrideRequested]) -> None:
+    override_requested(record)
+    Override.objects.filter(id=record.stream).update(lineup=record.event.lineup)
+
+
+@projects(OverrideLapsed)
+def override_lapsed(record: Record[OverrideLapsed]) -> None:
+    Override.objects.filter(id=record.stream).update(decision=Decision.LAPSED)
+
+
 @projects(events.LineupDiscarded)
 def lineup_discarded(record: Record[events.LineupDiscarded]) -> None:
     Lineup.objects.filter(id=record.stream).update(discarded=True)
@@ -36,6 +63,8 @@ def lineup_discarded(record: Record[events.LineupDiscarded]) -> None:
 def lineup_drawn(record: Record[events.LineupDrawn]) -> None:
     columns = record.event.model_dump(mode="json")
     Lineup.objects.filter(id=columns.pop("lineup")).update(session=record.stream, **columns)
+    drawn = Lineup.objects.filter(session=record.stream)
+    drawn.update(files=sorted(drawn.get().copies))
 
 
 @projects(events.LineupPrinted)

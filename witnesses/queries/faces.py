@@ -13,7 +13,7 @@ from mugshots.models import Offender, Photo
 from mugshots.queries import holders, removals
 from retrieval.queries import showable
 from witnesses.events.viewings import Shown
-from witnesses.models import Case, Override, Showing, Suspect, WitnessSession
+from witnesses.models import Case, Lineup, Override, Showing, Suspect, WitnessSession
 from witnesses.terms import Verdict
 
 
@@ -35,7 +35,7 @@ class Face:
     name: str = ""
     # Why a placeholder stands here, with the order's reference.
     withheld: str = ""
-    # For a case's own photo, the hashes of those of its versions that are still held.
+    # For a case's own photo, the hashes of its versions and changed copies that are still held.
     files: tuple[str, ...] | None = None
 
     def as_shown(self, sha256: str) -> "Face":
@@ -84,7 +84,9 @@ def suspect_faces(case: Case, *, unseal: bool = False) -> list[tuple[Suspect, Fa
 def _unbooked(suspect: Suspect) -> Face:
     if not suspect.shown_sha256:
         return Face(withheld="Expunged")
-    return Face(name=suspect.name, files=tuple(suspect.files))
+    made = (each.copies for each in Lineup.objects.filter(suspect=suspect).exclude(files=[]))
+    copies = [copy for each in made for copy, original in each.items() if original in suspect.files]
+    return Face(name=suspect.name, files=(*suspect.files, *copies))
 
 
 def faces_shown(department: UUID, shown: Sequence[Shown | Showing]) -> list[Face]:

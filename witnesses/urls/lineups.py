@@ -1,6 +1,6 @@
 from django.urls import path
 
-from witnesses.views import lineups, overrides, suspects
+from witnesses.views import cases, lineups, overrides, suspects
 
 urlpatterns = [
     path("cases/<uuid:id>/suspects/new/", suspects.name_suspect, name="name-suspect"),
@@ -14,6 +14,7 @@ urlpatterns = [
     path("suspects/<uuid:id>/replace/", suspects.replace_photo, name="replace-suspect-photo"),
     path("suspects/<uuid:id>/rate/", suspects.rate, name="rate-suspect"),
     path("suspects/<uuid:id>/clear/", suspects.clear, name="clear-suspect"),
+    path("lineups/new/", cases.case_list, name="new-lineup"),
     path("lineups/<uuid:id>/", lineups.lineup_page, name="lineup"),
     path("lineups/<uuid:id>/members/<int:number>/", lineups.member_image, name="member-image"),
     path("lineups/<uuid:id>/swap/<int:number>/", lineups.swap, name="swap-filler"),
