@@ -85,7 +85,9 @@ class SimulatedWitness:
         if not row.is_lineup:
             who = "A woman" if self.crowd.simulation.female[self.person] else "A man"
             descriptions.give_statement(self._after(60), text=f"{who}. (A simulated description.)")
-        descriptions.acknowledge_instructions(self._after(40), version=instructions.VERSION)
+        act = self._after(40)
+        version = instructions.current_version(act.department.id)
+        descriptions.acknowledge_instructions(act, version=version)
         if not row.is_lineup:
             recalled, bodies = self._recall(), self.crowd.simulation.bodies
             said = tell(bodies, self.person, recalled, np.random.default_rng(self.person))

@@ -7,10 +7,12 @@ from django.db.models import F, Func, IntegerField, Value
 from django.db.models.functions import Length
 from django.db.models.lookups import GreaterThan
 
+from accounts import customs
 from accounts.models import Department
 from mugshots.core.scale import BLANK
 from mugshots.models import Catalogue
 from mugshots.predictions.models import Prediction
+from retrieval.particulars import span
 from retrieval.queries import searchable
 from witnesses.core.statements.reader import Proposal, read_statement
 from witnesses.queries.vocabulary import vocabulary_of
@@ -61,9 +63,10 @@ def _meaning(catalogue: Catalogue, proposal: Proposal) -> str:
         case "answer", int(level):
             entry = catalogue.entries[proposal.key]
             return f"{entry.label}: {entry.point_label(level)}"
-        case fact, (low, high):
-            span = str(low) if low == high else f"{low} to {high}"
-            return f"Age: {span} years" if fact == "age" else f"Height: {span} cm"
+        case "age", (low, high):
+            return f"Age: {span((low, high))} years"
+        case _, (low, high):
+            return f"Height: {customs.current().heights((low, high))}"
         case "sex", sex:
             return f"Sex: {'male' if sex == 'M' else 'female'}"
     return f"Mark: {proposal.key} {proposal.value and f'({proposal.value})'}".strip()

@@ -6,18 +6,19 @@ Earlier versions stay, since a program may go on showing and acknowledging the o
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any
+from uuid import UUID
 
 from django.utils import translation
 from django.utils.translation import gettext_lazy as _
 from django.utils.translation import pgettext
 
 from mugshots.events.catalogue import CatalogueEntry
-from witnesses.models import WitnessSession
+from witnesses import instruction_versions
+from witnesses.models import WitnessSession, Wording
 from witnesses.terms import Kind
 
 VERSION = 2
-VERSIONS = range(1, VERSION + 1)
-_PHOTOS = (
+BEFORE_PHOTOS = (
     _("The person you saw may or may not be in the photos."),
     _("You do not have to pick anyone."),
     _("The investigation will go on whether or not you pick someone."),
@@ -30,18 +31,38 @@ _UNSURE = (_("If you are not sure, choose “I cannot say”. Please do not gues
 _ONCE = (_("You will see the photos one at a time. Each comes only once, and you cannot go back."),)
 _ALONE = (_("Tell us only what you remember yourself, not what others have told you."),)
 _TEXT: dict[str, tuple[object, ...]] = {
-    Kind.LINEUP: _PHOTOS + _ORDER + _UNSURE,
+    Kind.LINEUP: BEFORE_PHOTOS + _ORDER + _UNSURE,
     Kind.DESCRIPTION: _ALONE + _QUESTIONS,
 }
 
 
-def for_session(session: WitnessSession, version: int = VERSION) -> tuple[str, ...]:
-    lines = _TEXT.get(session.kind, _PHOTOS + _QUESTIONS)
-    if version >= 2:
+def wording_in_use(department: UUID) -> Wording | None:
+    return Wording.objects.filter(department=department).order_by("number").last()
+
+
+def current_version(department: UUID) -> int:
+    wording = wording_in_use(department)
+    return instruction_versions.joined(wording.number if wording else 0, VERSION)
+
+
+def may_acknowledge(department: UUID, version: int) -> bool:
+    """Any of Mugbook's versions will do, but only with the department's present wording."""
+    wording, standard = instruction_versions.parts(version)
+    in_use, latest = instruction_versions.parts(current_version(department))
+    return wording == in_use and 1 <= standard <= latest
+
+
+def for_session(session: WitnessSession, version: int) -> tuple[str, ...]:
+    wording, standard = instruction_versions.parts(version)
+    lines = _TEXT.get(session.kind, BEFORE_PHOTOS + _QUESTIONS)
+    if standard >= 2:
         if session.by_filters and session.kind == Kind.VIEWING:
-            lines = _PHOTOS + _UNSURE
+            lines = BEFORE_PHOTOS + _UNSURE
         elif session.is_lineup and session.lineup.is_sequential:
             lines = _ONCE + lines
+    if wording and session.kind != Kind.DESCRIPTION:
+        own = Wording.objects.get(department=session.department_id, number=wording)
+        lines += tuple(own.lines(lineup=session.is_lineup, language=session.language))
     with translation.override(session.language):
         return tuple(map(str, lines))
 

@@ -130,12 +130,12 @@ def _step(act: Act, session: WitnessSession) -> Step:
         case Stage.STATEMENT:
             return _before_describing(act, session)
         case Stage.INSTRUCTIONS:
-            text = list(instructions.for_session(session))
+            version = instructions.current_version(session.department_id)
             return Step(
                 "instructions",
                 session.id,
-                instructions=text,
-                instructions_version=instructions.VERSION,
+                instructions=list(instructions.for_session(session, version)),
+                instructions_version=version,
             )
         case Stage.QUESTIONS:
             return _questions(session)

@@ -7,7 +7,6 @@ from typing import Any
 
 from django import forms
 from django.db.models import Q
-from django.utils.formats import date_format
 
 from accounts.acts import Act
 from accounts.models import Department
@@ -53,7 +52,7 @@ class DashboardFilters:
 
     def when(self, moment: datetime) -> str:
         """To the second, which tells two nightly runs apart."""
-        return date_format(moment.astimezone(self.department.zone), r"j M Y \a\t H:i:s")
+        return self.department.customs.moment(moment.astimezone(self.department.zone))
 
 
 def _day(label: str) -> forms.DateField:

@@ -7,6 +7,7 @@ from typing import TypeVar
 
 from django.db.models import QuerySet
 
+from accounts import customs
 from analytics.core.figures import MIN_OBSERVATIONS, Figure, rate
 from analytics.dashboards.filters import DashboardFilters
 from analytics.models import ViewingFact
@@ -44,7 +45,7 @@ def by_period(daily: Mapping[date, Counter[T]], *, known: int) -> dict[str, Coun
     days = [first + timedelta(days=n) for n in range((max(daily) - first).days + 1)]
     most = min(max(known // MIN_OBSERVATIONS, FEWEST_PERIODS), MOST_PERIODS)
     if len(days) <= most * 7:
-        names = [f"{day - timedelta(days=day.weekday()):%-d %b %Y}" for day in days]
+        names = [customs.current().day(day - timedelta(days=day.weekday())) for day in days]
     elif len(days) <= most * 30:
         names = [f"{day:%b %Y}" for day in days]
     elif len(days) <= most * 91:

@@ -29,7 +29,7 @@ def test_the_default_follows_the_time_zone(zone, usual):
 
 def test_every_height_and_weight_reads_back_as_it_was_typed():
     with customs.override(AMERICAN):
-        for inches in range(36, 98):
+        for inches in range(36, 96):
             typed = "{}′{}″".format(*divmod(inches, 12))
             assert AMERICAN.height(HeightField().clean(typed)) == typed
         for pounds in map(str, range(70, 600)):

@@ -1,3 +1,3 @@
-from witnesses.admin import cases, sessions
+from witnesses.admin import cases, sessions, wording
 
-__all__ = ["cases", "sessions"]
+__all__ = ["cases", "sessions", "wording"]

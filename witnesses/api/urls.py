@@ -1,6 +1,6 @@
 from rest_framework.routers import SimpleRouter
 
-from witnesses.api import cases, lineups, sessions, suspects, witness
+from witnesses.api import cases, lineups, sessions, suspects, witness, wording
 
 router = SimpleRouter(use_regex_path=False)
 router.register("witness", witness.WitnessStepViewSet, "api-witness")
@@ -10,4 +10,5 @@ router.register("sessions", sessions.SessionViewSet, "api-session")
 router.register("suspects", suspects.SuspectViewSet, "api-suspect")
 router.register("lineups", lineups.LineupViewSet, "api-lineup")
 router.register("overrides", lineups.OverrideViewSet, "api-override")
+router.register("wordings", wording.WordingViewSet, "api-wording")
 urlpatterns = router.urls

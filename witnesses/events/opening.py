@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from accounts import customs
 from ledger.registry import Event, Value
 from ledger.validation import in_words
 from retrieval.particulars import Particulars, SeenMark, span
@@ -30,7 +31,9 @@ class ProposalDecision(Value):
 
 def fact_in_words(fact: Fact, key: str, value: FactValue) -> str:
     if isinstance(value, tuple):
-        return f"aged {span(value)}" if fact == "age" else f"{span(value)} cm tall"
+        return (
+            f"aged {span(value)}" if fact == "age" else f"{customs.current().heights(value)} tall"
+        )
     if isinstance(value, int):
         return f"{in_words((key,))} {value}"
     if fact == "mark":

@@ -6,9 +6,9 @@ from typing import Any
 
 from django import forms
 from django.utils.text import capfirst
-from django.utils.translation import get_language
 from django.utils.translation import gettext_lazy as _
 
+from accounts import customs
 from mugshots.core.marks import KINDS, PLACES
 from retrieval.particulars import AGES, Particulars, SeenMark
 from web.forms import OperationForm
@@ -16,9 +16,8 @@ from witnesses.forms.fields import ScaleSelect
 from witnesses.instructions import Question
 from witnesses.queries.opening import Quoted
 
-CM_PER_INCH = 2.54
 # From 4 ft 6 in to 7 ft, by the inch.
-HEIGHTS = [round(inches * CM_PER_INCH) for inches in range(54, 85)]
+HEIGHTS = [round(inches * customs.INCH) for inches in range(54, 85)]
 SEXES = {"M": _("Male"), "F": _("Female")}
 _NO_ANSWER = ("", _("Leave this out"))
 _KINDS = {"scar": _("Scar"), "mark": _("Birthmark or other mark"), "tattoo": _("Tattoo")}
@@ -38,11 +37,10 @@ _PLACES = {
 
 
 def height_in_words(ends: tuple[int, int]) -> str:
-    """In both systems, with feet first in English."""
-    inches = dict.fromkeys(round(cm / CM_PER_INCH) for cm in ends)
-    feet = " – ".join("{}′{}″".format(*divmod(each, 12)) for each in inches)
+    """In both systems, with the department's first."""
+    feet = " – ".join(dict.fromkeys(map(customs.feet_and_inches, ends)))
     metres = " – ".join(f"{cm / 100:.2f}" for cm in dict.fromkeys(ends)) + " m"
-    return f"{feet} ({metres})" if get_language().startswith("en") else f"{metres} ({feet})"
+    return f"{feet} ({metres})" if customs.current().imperial else f"{metres} ({feet})"
 
 
 def mark_in_words(mark: SeenMark) -> str:

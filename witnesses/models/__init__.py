@@ -3,6 +3,7 @@ from witnesses.models.lineups import Lineup
 from witnesses.models.overrides import Override
 from witnesses.models.sessions import EXPOSURE, Credential, Page, Search, Showing, WitnessSession
 from witnesses.models.suspects import Suspect
+from witnesses.models.wording import Wording
 
 __all__ = [
     "EXPOSURE",
@@ -17,4 +18,5 @@ __all__ = [
     "Suspect",
     "Witness",
     "WitnessSession",
+    "Wording",
 ]

@@ -68,7 +68,8 @@ def give_statement(act: Act, *, text: str) -> UUID:
 def acknowledge_instructions(act: Act, *, version: int, language: str | None = None) -> UUID:
     """`language` is the one that they were read in, should another tab have changed it."""
     session = session_at(act, Stage.INSTRUCTIONS)
-    if version not in instructions.VERSIONS or language not in (None, session.language):
+    current = instructions.may_acknowledge(session.department_id, version)
+    if not current or language not in (None, session.language):
         raise Conflict(_("The instructions have changed. Please read them again."))
     text = instructions.for_session(session, version)
     act.append(

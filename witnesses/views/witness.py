@@ -13,6 +13,7 @@ from django.utils import timezone, translation
 from django.utils.translation import gettext_noop
 from django.views.decorators.http import require_GET, require_POST
 
+from accounts import customs
 from accounts.acts import Act
 from ledger.refusals import Refusal
 from mugshots.views import image_response
@@ -78,7 +79,7 @@ def as_witness(view: View) -> View:
                 context = {"form": forms.CodeForm(), "lapsed": True, "unsaved": typed_in(request)}
                 return render(request, "witness/enter.html", context, status=403)
         act.idempotency = idempotency_of(request, session)
-        with translation.override(act.language):
+        with translation.override(act.language), customs.override(act.department.customs):
             response = view(request, act, **kwargs)
         if request.COOKIES.get(LANGUAGE_COOKIE) != act.language:
             response.set_cookie(

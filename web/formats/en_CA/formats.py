@@ -4,5 +4,5 @@ from accounts.customs import DATE_FORMATS
 from web.formats.en import formats
 
 DATE_FORMAT = SHORT_DATE_FORMAT = DATE_FORMATS["ymd"]
-DATETIME_FORMAT = SHORT_DATETIME_FORMAT = f"{DATE_FORMAT}, H:i:s"
+DATETIME_FORMAT, SHORT_DATETIME_FORMAT = f"{DATE_FORMAT}, H:i:s", f"{DATE_FORMAT}, H:i"
 DATE_INPUT_FORMATS = [*formats.DATE_INPUT_FORMATS, "%Y/%m/%d"]
