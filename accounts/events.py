@@ -106,7 +106,11 @@ class Accessed(Event, name="accounts.accessed"):
     note: str
 
     def sentence(self) -> str:
-        said = {"read": "A person's record was read", "searched": "People were listed or searched"}
+        said = {
+            "read": "A person's record was read",
+            "searched": "People were listed or searched",
+            "opened": "A case was opened",
+        }
         return f"{said.get(self.what, 'An export was made')}{f': {self.note}' * bool(self.note)}."
 
 

@@ -206,6 +206,7 @@ class Access(DepartmentRecord):
     class What(models.TextChoices):
         READ = "read", "Read a person's record"
         SEARCHED = "searched", "Listed or searched people"
+        OPENED = "opened", "Opened a case"
         EXPORTED = "exported", "Exported"
 
     user = models.ForeignKey(User, models.PROTECT, null=True, related_name="+")

@@ -4,7 +4,7 @@ import json
 import re
 import subprocess
 import sys
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from datetime import datetime
 from pathlib import Path
 from tempfile import TemporaryFile
@@ -42,15 +42,19 @@ _FONTS = {
 
 
 def render(
-    template: str, report: Mapping[str, Any], images: Mapping[str, bytes], at: datetime
+    templates: str | Sequence[str],
+    report: Mapping[str, Any],
+    images: Mapping[str, bytes],
+    at: datetime,
 ) -> bytes:
-    """`template` is a Typst file in a templates folder. It is set after `prelude.typ`.
+    """`templates` are Typst files in a templates folder. They are set after `prelude.typ`.
 
     A symbol that no font has, such as an emoji, is printed as its code: [U+1F600].
     """
+    names = [templates] if isinstance(templates, str) else templates
     source = "\n".join(
         Path(get_template(name).origin.name).read_text("utf-8")  # type: ignore[attr-defined]
-        for name in ("prelude.typ", template)
+        for name in ("prelude.typ", *names)
     )
     result = _compile(source, report, images, at)
     if missing := _without_glyphs(result):
@@ -59,7 +63,7 @@ def render(
         result = _compile(source, _translated(report, codes), images, at)
     if not result.startswith(b"%PDF"):
         # Typst's message may quote the report, and logs hold no names.
-        raise RuntimeError(f"Typst could not set {template}.")
+        raise RuntimeError(f"Typst could not set {names[-1]}.")
     return result
 
 

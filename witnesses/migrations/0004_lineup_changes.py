@@ -6,40 +6,55 @@ from django.db import migrations, models
 
 
 class Migration(migrations.Migration):
-
     dependencies = [
-        ('witnesses', '0003_proposals_and_particulars'),
+        ("witnesses", "0003_proposals_and_particulars"),
     ]
 
     operations = [
         migrations.AddField(
-            model_name='lineup',
-            name='covers',
+            model_name="lineup",
+            name="covers",
             field=models.JSONField(default=list),
         ),
         migrations.AddField(
-            model_name='lineup',
-            name='files',
-            field=django.contrib.postgres.fields.ArrayField(base_field=models.TextField(), default=list, size=None),
+            model_name="lineup",
+            name="files",
+            field=django.contrib.postgres.fields.ArrayField(
+                base_field=models.TextField(), default=list, size=None
+            ),
         ),
         migrations.AddField(
-            model_name='lineup',
-            name='framing',
+            model_name="lineup",
+            name="framing",
             field=models.JSONField(null=True),
         ),
         migrations.AddField(
-            model_name='lineup',
-            name='grey',
+            model_name="lineup",
+            name="grey",
             field=models.BooleanField(default=False),
         ),
         migrations.AddField(
-            model_name='override',
-            name='lineup',
-            field=models.ForeignKey(null=True, on_delete=django.db.models.deletion.PROTECT, related_name='overrides', to='witnesses.lineup'),
+            model_name="override",
+            name="lineup",
+            field=models.ForeignKey(
+                null=True,
+                on_delete=django.db.models.deletion.PROTECT,
+                related_name="overrides",
+                to="witnesses.lineup",
+            ),
         ),
         migrations.AlterField(
-            model_name='override',
-            name='decision',
-            field=models.CharField(choices=[('pending', 'Waiting for a supervisor'), ('granted', 'Granted'), ('refused', 'Refused'), ('lapsed', 'Lapsed, because its lineup changed')], default='pending', max_length=16),
+            model_name="override",
+            name="decision",
+            field=models.CharField(
+                choices=[
+                    ("pending", "Waiting for a supervisor"),
+                    ("granted", "Granted"),
+                    ("refused", "Refused"),
+                    ("lapsed", "Lapsed, because its lineup changed"),
+                ],
+                default="pending",
+                max_length=16,
+            ),
         ),
     ]

@@ -7,7 +7,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
     dependencies = [
         ("accounts", "0004_customs"),
-        ("witnesses", "0003_proposals_and_particulars"),
+        ("witnesses", "0004_lineup_changes"),
     ]
 
     operations = [
