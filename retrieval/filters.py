@@ -1,8 +1,10 @@
 """An investigator's filters, and their translation into the ranking code's terms."""
 
+from collections.abc import Callable
 from datetime import date, timedelta
-from typing import Self
+from typing import Any, Self
 
+from accounts import customs
 from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import marks
@@ -10,7 +12,7 @@ from mugshots.events.records import Mark
 from retrieval.core.records import UNKNOWN_DATE, Filters, SexCode
 
 LABELS = {
-    "sex": "SexCode",
+    "sex": "Sex",
     "born": "Age at the incident",
     "height_cm": "Height",
     "booked": "Booking date",
@@ -56,11 +58,12 @@ class SearchFilters(Value):
         )
 
     def in_words(self) -> str:
+        usual = customs.current()
         parts = [
             {"M": "male", "F": "female"}.get(self.sex, ""),
-            _span("aged", self.age_from, self.age_to),
-            _span("height in cm", self.height_from, self.height_to),
-            _span("booked", self.booked_from, self.booked_to),
+            _span("aged", str, self.age_from, self.age_to),
+            _span("height", usual.height, self.height_from, self.height_to),
+            _span("booked", usual.day, self.booked_from, self.booked_to),
             *(f"a {m.kind} on the {m.place}" if m.place else f"a {m.kind}" for m in self.marks),
         ]
         return "; ".join(filter(None, parts)) or "none"
@@ -79,6 +82,7 @@ def years_before(day: date, years: int) -> date:
     )
 
 
-def _span(name: str, low: object, high: object) -> str:
-    ends = [f"{word} {end}" for word, end in (("from", low), ("to", high)) if end is not None]
+def _span(name: str, shown: Callable[[Any], str], low: object, high: object) -> str:
+    given = (("from", low), ("to", high))
+    ends = [f"{word} {shown(end)}" for word, end in given if end is not None]
     return " ".join([name, *ends]) if ends else ""

@@ -45,7 +45,10 @@ class RankerForm(TuningForm, ReasonForm):
         self.fields["name"].choices = [
             *BUILT_IN.items(),
             *(
-                (name, f"{name}, learned on {act.department.day_of(at):%-d %b %Y}")
+                (
+                    name,
+                    f"{name}, learned on {act.department.customs.day(act.department.day_of(at))}",
+                )
                 for name, at in stored.values_list("name", "created_at")
             ),
         ]

@@ -2,6 +2,7 @@
 
 from typing import Literal, Self
 
+from accounts import customs
 from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import marks
@@ -53,7 +54,7 @@ class Particulars(Value):
         parts = [
             {"M": "male", "F": "female"}.get(self.sex, ""),
             self.age and f"aged {span(self.age)}",
-            self.height_cm and f"{span(self.height_cm)} cm tall",
+            self.height_cm and f"{customs.current().heights(self.height_cm)} tall",
             *map(str, self.marks),
         ]
         return "; ".join(filter(None, parts))

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
+from accounts import customs
 from mugshots.core import looks
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.events.records import label
@@ -18,9 +19,9 @@ _SEXES = {"M": "male", "F": "female"}
 
 def of_scale(roster: Roster, key: str, photos: Photos, record: PastRecord) -> str:
     """What bore on one scale. `record` is that of the first of the photos."""
-    booking = record.booking
+    booking, usual = record.booking, customs.current()
     return "; ".join(
-        f"{booking.weight_kg} kg at {booking.height_cm} cm"
+        f"{usual.weight(booking.weight_kg)} at {usual.height(booking.height_cm)}"
         if source.field == "weight"
         else f"{label(source.field)}: {looks.in_words(getattr(booking, source.field))}"
         for source in roster.errors.sources
@@ -37,7 +38,7 @@ def of_clue(clue: Clue, records: Sequence[PastRecord], incident: date) -> str:
         return "" if UNKNOWN_DATE in own.born else f"{span((youngest, oldest))} at the incident"
     if clue.topic == "height":
         height = own.height_cm or max(each.booking.height_cm or 0 for each in records)
-        return f"{height} cm" if height else ""
+        return customs.current().height(height)
     marks = (mark for each in records for mark in each.entry.marks if mark[0] == clue.topic)
     found = "; ".join(str(SeenMark(kind=kind, place=place)) for kind, place in dict.fromkeys(marks))
     return found or ("none, on a complete list" if own.marks_checked else "")
@@ -50,7 +51,7 @@ def as_said(clue: Clue, said: Particulars) -> tuple[CatalogueEntry, str]:
     elif clue.topic == "age" and said.age:
         key, title, words = "age", "Age in years", span(said.age)
     elif clue.topic == "height" and said.height_cm:
-        key, title, words = "height_cm", "Height in cm", span(said.height_cm)
+        key, title, words = "height_cm", "Height", customs.current().heights(said.height_cm)
     else:
         key, title = "marks", clue.topic.capitalize()
         words = str(SeenMark(kind=clue.topic, place="".join(clue.places)))
