@@ -8,6 +8,7 @@ from uuid import UUID
 
 from django.utils import translation
 
+from accounts import customs
 from accounts.acts import Act
 from accounts.models import DepartmentRecord
 from ledger.models import Envelope
@@ -101,7 +102,7 @@ class CaseFile:
         if moment is None:
             return ""
         local = moment.astimezone(self.act.department.zone)
-        return f"{local.day} {local:%b %Y, %H:%M:%S}"
+        return customs.current().moment(local)
 
 
 def _linked(rows: list[Any]) -> dict[UUID, Any]:

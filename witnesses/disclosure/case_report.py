@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from accounts import customs
 from accounts.queries import history_entries
 from witnesses.disclosure.case_file import CaseFile, Facts, found_later, language_name
 from witnesses.disclosure.redaction import MARK, Redaction
@@ -16,7 +17,7 @@ def case_report(file: CaseFile) -> dict[str, Any]:
     clock = f", {case.occurred_time:%H:%M}" if case.occurred_time else ""
     about = {
         "Offence": case.offence,
-        "Incident": f"{case.occurred_on.day} {case.occurred_on:%b %Y}{clock}",
+        "Incident": f"{customs.current().day(case.occurred_on)}{clock}",
         "Place": case.place,
         "Summary": case.summary,
         "Status": case.get_status_display(),

@@ -4,6 +4,7 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from accounts import customs
 from mugshots.events.catalogue import CatalogueEntry
 from retrieval import explanations
 from retrieval.filters import SearchFilters
@@ -126,7 +127,7 @@ def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str
             if result.predictions
             else "Not used",
             "Feature set": str(session.feature_set or "The catalogue’s order"),
-            "Incident date used": f"{session.incident.day} {session.incident:%b %Y}",
+            "Incident date used": customs.current().day(session.incident),
             "Filters": SearchFilters(**search.filters or {}).in_words().capitalize(),
             "People searched": f"{covered.remaining:,} of {covered.people:,}.{uncoded}{seen}",
             "Gallery as at": f"Ledger position {result.position:,}",

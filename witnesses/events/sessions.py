@@ -3,6 +3,7 @@ from uuid import UUID
 
 from django.utils.translation import get_language_info
 
+from accounts import customs
 from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
 from ledger.validation import in_words
@@ -198,7 +199,7 @@ class IncidentCorrected(Event, name="witnesses.incident_corrected"):
     hours_since_incident: int | None
 
     def sentence(self) -> str:
-        day = f"{self.incident.day} {self.incident:%b %Y}"
+        day = customs.current().day(self.incident)
         return f"Before any photo, the session took up the corrected time of the incident ({day})."
 
 

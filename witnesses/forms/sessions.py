@@ -4,11 +4,12 @@ from django import forms
 
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.events.records import Mark
+from mugshots.measure_fields import HeightField
 from retrieval.filters import SearchFilters
 from web.forms import OperationForm
 from witnesses.events.sessions import Conditions
 from witnesses.forms.fields import PerpetratorForm, date_input, paragraph, yes_or_no
-from witnesses.limits import AGE, HEIGHT_CM, LONG_TEXT, PARAGRAPH, SHORT_TEXT
+from witnesses.limits import AGE, LONG_TEXT, PARAGRAPH, SHORT_TEXT
 from witnesses.operations.drills import ABSENT_EVERY, MAX_DELAY_SECONDS
 from witnesses.terms import Familiarity
 
@@ -73,8 +74,8 @@ class FiltersForm(OperationForm):
     sex = forms.ChoiceField(choices=[("", "Any"), ("M", "Male"), ("F", "Female")], required=False)
     age_from = forms.IntegerField(label="Age at the incident, from", required=False, **AGE)
     age_to = forms.IntegerField(label="Age, to", required=False, **AGE)
-    height_from = forms.IntegerField(label="Height in cm, from", required=False, **HEIGHT_CM)
-    height_to = forms.IntegerField(label="Height, to", required=False, **HEIGHT_CM)
+    height_from = HeightField(label="Height, from", end="from")
+    height_to = HeightField(label="Height, to", end="to")
     booked_from = forms.DateField(widget=date_input(), required=False)
     booked_to = forms.DateField(widget=date_input(), required=False)
     marks = forms.MultipleChoiceField(

@@ -17,7 +17,9 @@ from ledger.postgres import snapshot
 from ledger.queries import history
 from ledger.refusals import Conflict, Invalid
 from mugshots import storage
-from witnesses.disclosure import archive, pdf
+from mugshots.images import placeholder
+from web import pdf
+from witnesses.disclosure import archive
 from witnesses.disclosure.case_file import CaseFile
 from witnesses.disclosure.case_report import case_report
 from witnesses.disclosure.redaction import Redaction, words_last_hidden
@@ -77,7 +79,9 @@ def export_pack(
     images = {sha256: storage.read(act.department.id, sha256) for sha256 in shown}
     lines = (archive.event_line(e, withhold=e.position in withheld) for e in envelopes)
     files = {
-        archive.REPORT: pdf.render(report, images, act.at),
+        archive.REPORT: pdf.render(
+            "witnesses/report.typ", report, {**images, "": placeholder()}, act.at
+        ),
         archive.EVENTS: "".join(lines).encode(),
         **{f"photos/{sha256}.jpg": content for sha256, content in images.items()},
     }

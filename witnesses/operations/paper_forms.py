@@ -6,6 +6,7 @@ from datetime import datetime, time, timedelta
 from typing import Any
 from uuid import UUID
 
+from accounts import customs
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Invalid
@@ -93,7 +94,7 @@ def _check_times(
         if moment and not session.created_at - SLOW_CLOCK <= moment <= act.at:
             printed = session.created_at.astimezone(act.department.zone)
             raise Invalid(
-                f"This must be between printing ({printed.day} {printed:%b %Y, %H:%M}) and now.",
+                f"This must be between printing ({customs.current().moment(printed)}) and now.",
                 field=field,
             )
     if instructed_at and answered_at and answered_at < instructed_at:

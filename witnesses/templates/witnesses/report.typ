@@ -1,13 +1,5 @@
-// Standard input holds the photos, and then the report, which gives the span of each.
-#let input = read("/stdin", encoding: none)
-#let report = json(input.slice(int(sys.inputs.start)))
-#let navy = rgb("#14304f")
-#let quiet = rgb("#526070")
-#let rule = 0.4pt + rgb("#c3ccd8")
-
 #set document(title: "Disclosure pack: " + report.title)
-#set text(font: ("Libertinus Serif", "DejaVu Sans Mono"), size: 10.5pt, hyphenate: false)
-#set page(paper: "a4", margin: (x: 2cm, y: 2.1cm), footer: context {
+#set page(margin: (x: 2cm, y: 2.1cm), footer: context {
   set text(8.5pt, fill: quiet)
   [#report.title · Disclosure pack #h(1fr) Page #counter(page).display("1 of 1", both: true)]
 })
@@ -15,8 +7,6 @@
 #show heading.where(level: 1): set text(16pt)
 #show heading: set block(above: 1.4em, below: 0.7em)
 #set table(stroke: (x, y) => (bottom: rule), inset: (left: 0pt, right: 8pt, y: 4pt))
-// A long unbroken string would run off the page, and so out of the record.
-#show regex("\S{30,}"): it => it.text.clusters().chunks(8).map(part => box(part.join())).join()
 
 #let small(body) = text(9pt, fill: quiet, body)
 #let facts(rows) = table(
@@ -33,7 +23,7 @@
     (paint: navy, thickness: 3pt, dash: if each.picked { none } else { "dashed" })
   }
   set par(spacing: 0.6em, leading: 0.4em)
-  box(stroke: frame, outset: if each.mark == "" { 0pt } else { 2.5pt }, image(input.slice(..report.images.at(each.image)), width: 100%, alt: "Photo " + str(each.place)))
+  box(stroke: frame, outset: if each.mark == "" { 0pt } else { 2.5pt }, picture(each.image, width: 100%, alt: "Photo " + str(each.place)))
   set text(9pt)
   par[*#each.place* #h(0.3em) #small(each.role) #h(1fr) #text(6.5pt, font: "DejaVu Sans Mono", fill: quiet, each.hash)]
   if each.mark != "" { par(text(fill: navy, weight: "bold", each.mark)) }
