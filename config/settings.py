@@ -101,6 +101,10 @@ DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 PHOTO_MODEL = env.str("MUGBOOK_PHOTO_MODEL", "")
 PHOTO_THREADS = env.int("MUGBOOK_PHOTO_THREADS", 0)
 
+# Each department's watched folder is FEED_ROOT/SLUG.
+FEED_ROOT = Path(env.str("MUGBOOK_FEED_ROOT", "") or HOME / "feed").expanduser().absolute()
+FEED_QUIET_SECONDS = env.float("MUGBOOK_FEED_QUIET_SECONDS", 50)
+
 LEDGER_SIGNING_KEY = env.str("MUGBOOK_SIGNING_KEY", "") or read_secret(HOME, "signing")
 LEDGER_CHECKPOINTS = HOME / "checkpoints"
 
@@ -122,6 +126,7 @@ PROJECTIONS = [
     "witnesses.projections.sessions",
     "witnesses.projections.opening",
     "witnesses.projections.suspects",
+    "witnesses.projections.wording",
     "analytics.projections",
 ]
 # What a higher app must record because of a lower app's events, in the same transaction.
