@@ -6,6 +6,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retrieval.core.compiling import compiled
 from retrieval.core.prefetch import prefetch
 
 # Photos that share one entry of `Costs.minima`.
@@ -18,7 +19,7 @@ def _sortable(bits: np.int32) -> np.int32:
     return np.int32(bits ^ ((bits >> 31) & 0x7FFFFFFF))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def find_minima(costs: NDArray[np.float32], minima: NDArray[np.float32]) -> None:
     # The compiler vectorises a minimum of integers, but not one of floats.
     bits, least_bits = costs.view(np.int32), minima.view(np.int32)
@@ -29,7 +30,7 @@ def find_minima(costs: NDArray[np.float32], minima: NDArray[np.float32]) -> None
         least_bits[block] = _sortable(least)
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _rows_up_to(
     threshold: float, costs: NDArray[np.float32], minima: NDArray[np.float32]
 ) -> NDArray[np.int64]:

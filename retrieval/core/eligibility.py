@@ -8,6 +8,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retrieval.core.compiling import compiled
 from retrieval.core.prefetch import prefetch
 from retrieval.core.records import MARKS_RECORDED, UNKNOWN_DATE, UNKNOWN_HEIGHT, Filters, SexCode
 
@@ -95,7 +96,7 @@ def _is_shown(
     return passes
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def shown_among(
     rows: NDArray[np.int64],
     facts: NDArray[np.void],
@@ -115,7 +116,7 @@ def shown_among(
     return rows[kept]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def passes_by_person(facts: NDArray[np.void], limits: NDArray[np.int64]) -> NDArray[np.uint8]:
     """At each person's head row: a bit for each filter passed, PASSES_ALL and COUNTED."""
     bits = np.zeros(len(facts), dtype=np.uint8)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 from numpy.typing import NDArray
 
 from mugshots.core.scale import BLANK
+from retrieval.core.compiling import compiled
 from retrieval.core.encoding import MIDDLE, AnswerModel, CodingModel
 from retrieval.core.matrix import CODES, from_code
 
@@ -76,7 +76,7 @@ class Blend:
         return Blend(self.coding_model.widened(added), self.answer_model.widened(added))
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def rescale_uncoded(
     costs: NDArray[np.float32], uncoded: NDArray[np.bool_], weight: np.float32, offset: np.float32
 ) -> None:

@@ -15,6 +15,7 @@ import numpy as np
 from numba import njit
 from numpy.typing import NDArray
 
+from retrieval.core.compiling import compiled
 from retrieval.core.costs import BLOCK, Costs, find_minima
 from retrieval.core.matrix import CODES, SEGMENT, TILE, CodeMatrix
 from retrieval.core.predictions import rescale_uncoded
@@ -93,7 +94,7 @@ def _look_up(
             out[row] += of_a[a[row]]
 
 
-@njit(cache=True, nogil=True)
+@compiled
 def _scan_segment(
     segment: NDArray[np.uint8],
     features: NDArray[np.int64],
