@@ -249,6 +249,7 @@ _every_beat = {"schedule": BEAT_SECONDS, "options": {"expires": BEAT_SECONDS}}
 CELERY_BEAT_SCHEDULE = {
     "nightly runs": {"task": "analytics.start_due_runs", **_every_beat},
     "verification": {"task": "ledger.verify", "schedule": crontab(hour=4, minute=0)},
+    "photo files": {"task": "hosting.verify_photos", "schedule": crontab(hour=4, minute=30)},
     "imports": {"task": "mugshots.tend_imports", **_every_beat},
     "legal holds": {"task": "mugshots.end_holds", "schedule": 3600},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},

@@ -7,6 +7,7 @@ from accounts.models import User
 from accounts.roles import Right
 from analytics.queries import failed_run
 from ledger import checkpoints
+from mugshots import damage_notes
 
 
 def alerts(request: HttpRequest) -> dict[str, Any]:
@@ -17,5 +18,6 @@ def alerts(request: HttpRequest) -> dict[str, Any]:
         return {
             "failed_run": SimpleLazyObject(lambda: failed_run(user.department)),
             "ledger_broken": verdict and not verdict.ok,
+            "files_damaged": damage_notes.any_noted(user.department_id),
         }
     return {}

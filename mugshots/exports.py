@@ -28,6 +28,7 @@ from mugshots.models import Booking, Coding, Photo
 from mugshots.queries import without_sealed
 
 PAGE = 2000
+LEFT_OUT = "LEFT-OUT.txt"
 EVENTS_FORMAT = "mugbook gallery events 1"
 # Orders, imports and the review list are about one department's own affairs, and stay there.
 GALLERY_EVENTS = (
@@ -106,7 +107,7 @@ def _codings(act: Act) -> Iterator[list[object]]:
 
 def _photos(act: Act) -> Iterator[bytes]:
     """Originals, named by their hashes as the bookings' photo columns name them."""
-    pipe, written = _Pipe(), set()
+    pipe, written, damaged = _Pipe(), set(), []
     photos = Photo.objects.filter(department=act.department).exclude(original_sha256="")
     with zipfile.ZipFile(pipe, "w") as archive:
         for photo in _pages(photos):
@@ -114,9 +115,16 @@ def _photos(act: Act) -> Iterator[bytes]:
             # A page of photos takes minutes to send, and one may be sealed meanwhile.
             if sha256 not in written and photos.filter(id=photo.id).exists():
                 written.add(sha256)
-                content = storage.read(act.department.id, sha256)
+                try:
+                    content = storage.read(act.department.id, sha256)
+                except storage.DamagedPhoto:
+                    damaged.append(f"{sha256} ({photo})")
+                    continue
                 archive.writestr(f"{sha256}.{images.extension(content)}", content)
                 yield pipe.drain()
+        if damaged:
+            heading = "These photos are left out, because their files are missing or altered:"
+            archive.writestr(LEFT_OUT, "\n".join([heading, *damaged, ""]))
     yield pipe.drain()
 
 

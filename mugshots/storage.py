@@ -5,6 +5,7 @@ writer therefore works inside `writing`, which removes its own strays. A writer 
 leaves its marker behind, and `sweep` finishes the job.
 """
 
+import errno
 import fcntl
 import hashlib
 import time
@@ -21,16 +22,20 @@ from django.core.files.base import ContentFile
 from django.core.files.storage import FileSystemStorage, default_storage
 from django.db import Error as DatabaseError
 from django.db import transaction
+from django.db.models import Q
 
 from accounts.models import Department
 from ledger.files import write_durably
 from ledger.models import Chain
 from ledger.refusals import Conflict
+from mugshots import damage_notes
 from mugshots.images import Image
 
 SECONDS_BETWEEN_SWEEPS = 24 * 3600
 # Past this many hashes, PostgreSQL would compare each with every row. Reading all is quicker.
 MOST_LOOKED_UP = 200
+# A file that fails so is as good as missing.
+UNREADABLE = (errno.EACCES, errno.EIO, errno.EISDIR, errno.ENOTDIR)
 Keep = Callable[[Image], None]
 
 
@@ -65,16 +70,28 @@ def read(department: UUID, sha256: str) -> bytes:
     try:
         with default_storage.open(name) as file:
             content = bytes(file.read())
-    except FileNotFoundError:
-        raise DamagedPhoto(name, missing=True) from None
-    if hashlib.sha256(content).hexdigest() != sha256:
-        raise DamagedPhoto(name, missing=False)
+    except OSError as error:
+        if not (isinstance(error, FileNotFoundError) or error.errno in UNREADABLE):
+            raise
+        content = None
+    if content is None or hashlib.sha256(content).hexdigest() != sha256:
+        damage_notes.note(department, sha256)
+        raise DamagedPhoto(name, missing=content is None)
     return content
+
+
+def is_sound(department: UUID, sha256: str) -> bool:
+    """A study's photo that came without an image has no hash, and no file to be damaged."""
+    try:
+        return not sha256 or bool(read(department, sha256))
+    except DamagedPhoto:
+        return False
 
 
 def destroy(department: UUID, hashes: Iterable[str]) -> None:
     for sha256 in hashes:
         default_storage.delete(name_of(department, sha256))
+        damage_notes.forget(department, sha256)
 
 
 def keep(department: UUID, image: Image) -> None:
@@ -119,8 +136,8 @@ def sweep(department: UUID) -> None:
     with suppress(BlockingIOError):
         with _alone(department):
             markers = _markers(department)
-        needed = _needed(department)
-        strays = [name for name in _stored(department) if Path(name).name not in needed]
+        named = needed(department)
+        strays = [name for name in _stored(department) if Path(name).name not in named]
         _remove_strays(department, strays)
         for marker in markers:
             marker.unlink(missing_ok=True)
@@ -161,20 +178,25 @@ def _remove_strays(department: UUID, names: Collection[str]) -> None:
 
 
 def _strays(department: UUID, names: Collection[str]) -> list[str]:
-    hashes = [Path(name).name for name in names]
-    wanted = {"files__overlap": hashes} if len(hashes) <= MOST_LOOKED_UP else {}
-    needed = _needed(department, **wanted)
-    return [name for name in names if Path(name).name not in needed]
+    named = needed(department, among=[Path(name).name for name in names])
+    return [name for name in names if Path(name).name not in named]
 
 
-def _needed(department: UUID, **wanted: object) -> set[str]:
+def needed(department: UUID, among: Collection[str] | None = None) -> set[str]:
     """Whatever kind of record keeps images lists all that it needs in a `files` column."""
-    needed = set[str]()
+    hashes = set[str]()
     for model in apps.get_models():
         if hasattr(model, "files"):
-            rows = model._base_manager.filter(department=department, **wanted)
-            needed.update(chain.from_iterable(rows.values_list("files", flat=True).iterator()))
-    return needed
+            rows = model._base_manager.filter(holding(among), department=department)
+            hashes.update(chain.from_iterable(rows.values_list("files", flat=True).iterator()))
+    return hashes
+
+
+def holding(hashes: Collection[str] | None) -> Q:
+    """The records that name any of these files, and perhaps others."""
+    if hashes is None or len(hashes) > MOST_LOOKED_UP:
+        return Q()
+    return Q(files__overlap=list(hashes))
 
 
 def _stored(department: UUID) -> Iterator[str]:

@@ -1,3 +1,4 @@
+from contextlib import suppress
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -10,8 +11,11 @@ from web.requests import needs
 
 
 def image_response(department: UUID, sha256: str) -> HttpResponse:
-    """The caller has checked permission. An empty hash gives the placeholder."""
-    content = storage.read(department, sha256) if sha256 else images.placeholder()
+    """The caller has checked permission. An empty hash or a damaged file gives the placeholder."""
+    content = images.placeholder()
+    if sha256:
+        with suppress(storage.DamagedPhoto):
+            content = storage.read(department, sha256)
     return HttpResponse(content, content_type="image/jpeg")
 
 

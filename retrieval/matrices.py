@@ -9,10 +9,12 @@ import threading
 import time
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
+from contextlib import contextmanager, suppress
+from dataclasses import asdict, dataclass, replace
+from typing import Any
 from uuid import UUID
 
+from django.db import Error as DatabaseError
 from django.db import connection
 
 from accounts.models import Department
@@ -75,6 +77,15 @@ class LiveMatrix:
         return basis(head) != basis(self.built_for)
 
 
+@dataclass(frozen=True)
+class Failure:
+    # The exception's type. Its text could quote a record.
+    error: str
+    at: float
+    recovered: bool = False
+
+
+_failures: dict[UUID, Failure] = {}
 _matrices: dict[UUID, LiveMatrix] = {}
 _locks: defaultdict[UUID, threading.Lock] = defaultdict(threading.Lock)
 # Held while a replacement is built.
@@ -90,17 +101,28 @@ def current(department: UUID, *, patient: bool = False) -> Iterator[LiveMatrix]:
     """
     with _locks[department]:
         matrix = _matrices.get(department)
-        if matrix is None or not _catch_up(department, matrix, patient):
+        try:
+            usable = matrix is not None and _catch_up(department, matrix, patient)
+        except DatabaseError:
+            raise
+        except Exception as error:
+            # It may be half changed, and fail in the same way for good.
+            _note_failure(department, error)
+            usable = False
+        if matrix is None or not usable:
             matrix = None
             _matrices.pop(department, None)
             matrix = _matrices[department] = _build(department)
         yield matrix
 
 
-def held(department: UUID) -> tuple[int, str] | None:
-    """The position and model of this process's matrix as it stands, without catching up."""
-    matrix = _matrices.get(department)
-    return (matrix.position, matrix.model) if matrix else None
+def held(department: UUID) -> dict[str, Any]:
+    """This process's matrix as it stands, without catching up, and its last failure to do so."""
+    matrix, failure = _matrices.get(department), _failures.get(department)
+    return {
+        "matrix": matrix and (matrix.position, matrix.model),
+        "failure": failure and asdict(failure),
+    }
 
 
 def keep_current() -> None:
@@ -117,15 +139,17 @@ def refresh(department: UUID) -> None:
             replacement = _build(department)
             with _locks[department]:
                 _matrices[department] = replacement
+        if failure := _failures.get(department):
+            _failures[department] = replace(failure, recovered=True)
 
 
 def refresh_all() -> None:
     """One department's trouble neither ends the thread nor holds up the others."""
     departments: list[UUID] = []
-    with _surviving():
+    with _surviving(*_matrices):
         departments = list(Department.objects.values_list("id", flat=True))
     for department in departments:
-        with _surviving():
+        with _surviving(department):
             refresh(department)
 
 
@@ -138,19 +162,26 @@ def _keep_current() -> None:
 
 
 @contextmanager
-def _surviving() -> Iterator[None]:
+def _surviving(*departments: UUID) -> Iterator[None]:
     try:
         yield
     except Exception as error:
         log.warning("Matrices cannot catch up: %s", type(error).__name__)
-        connection.close()
+        for department in departments:
+            _note_failure(department, error)
+        with suppress(DatabaseError):
+            connection.close()
+
+
+def _note_failure(department: UUID, error: Exception) -> None:
+    _failures[department] = Failure(type(error).__name__, time.time())
 
 
 def _refresh_soon(department: UUID) -> None:
     """A web process that ranks for itself has no `keep_current` to do it."""
 
     def work() -> None:
-        with _surviving():
+        with _surviving(department):
             refresh(department)
         connection.close()
 

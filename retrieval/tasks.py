@@ -16,7 +16,7 @@ def ping() -> bool:
 
 
 @answers("retrieval.held")
-def held(department: str) -> tuple[int, str] | None:
+def held(department: str) -> dict[str, Any]:
     return matrices.held(UUID(department))
 
 

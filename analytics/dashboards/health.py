@@ -1,7 +1,8 @@
 """Whether the machinery behind the figures is running."""
 
 from collections import Counter, defaultdict
-from datetime import timedelta
+from datetime import UTC, datetime, timedelta
+from typing import Any
 
 from django.db.models import Q
 from django.db.models.functions import TruncDate
@@ -10,6 +11,7 @@ from django.urls import reverse
 
 from accounts.roles import Right
 from analytics import queries
+from analytics.dashboards import photo_files
 from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
 from analytics.models import NightlyRun
@@ -17,6 +19,7 @@ from analytics.sql_aggregates import counts
 from ledger import checkpoints
 from ledger.models import Chain, Envelope
 from messaging import broker
+from retrieval import matrices
 from retrieval.models import MatrixRow
 from retrieval.queries import ranking_state
 from witnesses.models import Override
@@ -35,16 +38,19 @@ SHORT_NAMES = {
 
 def panels(scope: DashboardFilters) -> list[Panel]:
     start = Link("Run now", reverse("start-run"))
+    files, damaged = photo_files.report(scope)
     rows = [
         _last_run(scope),
         _matrix(scope),
         _backlog(scope),
         _checkpoint(scope),
         _verification(scope),
+        files,
     ]
     actions = [start] if scope.act.can(Right.TUNE) else []
     return [
         headlines("status", "Right now", rows, actions=actions),
+        *damaged,
         _overrides(scope),
         _runs(scope),
     ]
@@ -71,13 +77,30 @@ def _matrix(scope: DashboardFilters) -> list[Cell]:
         held = broker.call("retrieval.held", str(department.id), seconds=1)
     except (broker.BrokerDown, broker.WorkerSilent):
         return [name, "No worker", "None answered, so the web server is ranking searches itself."]
-    if held is None:
+    failures = [each["failure"] for each in (held, matrices.held(department.id)) if each["failure"]]
+    if failing := [failure for failure in failures if not failure["recovered"]]:
+        return [
+            name,
+            "Failing",
+            f"Loading the gallery {_failed(scope, failing[0])}. It is being tried again. "
+            "Until it succeeds, searches may use an older ranker.",
+        ]
+    if held["matrix"] is None:
         return [name, "Loading", "The worker that answered has yet to load this gallery."]
-    position, model = held
+    position, model = held["matrix"]
     behind = MatrixRow.objects.filter(department=department, changed__gt=position).count()
     rebuilding = f" It still holds {model}." * (model != ranking_state(department.id).model)
     meaning = "Photos changed since a worker last looked. It catches up before it answers a search."
-    return [name, behind, meaning + rebuilding]
+    recent = [
+        each for each in failures if scope.act.at.timestamp() - each["at"] < LATE.total_seconds()
+    ]
+    recovered = f" Loading {_failed(scope, recent[0])}, and has recovered." if recent else ""
+    return [name, behind, meaning + rebuilding + recovered]
+
+
+def _failed(scope: DashboardFilters, failure: dict[str, Any]) -> str:
+    when = scope.when(datetime.fromtimestamp(failure["at"], UTC))
+    return f"failed with {failure['error']} on {when}"
 
 
 def _backlog(scope: DashboardFilters) -> list[Cell]:

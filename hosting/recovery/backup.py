@@ -26,6 +26,7 @@ LEFT_OUT = {
     *("accounts_apitoken", "accounts_guesses", "witnesses_credential"),
     # Embeddings never leave the server. The photo worker makes them again.
     *("mugshots_embedding", "mugshots_photowork"),
+    *("retrieval_photomeasures", "retrieval_probevectors"),
 }
 
 

@@ -12,9 +12,10 @@ from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.models import Chain
 from ledger.refusals import Conflict, Invalid
+from mugshots import storage
 from mugshots.models import Photo
 from retrieval.particulars import Particulars
-from retrieval.queries import searchable
+from retrieval.queries import searchable, showable
 from witnesses.events.opening import DescriptionConfirmed
 from witnesses.events.sessions import DrillStarted, TargetShown
 from witnesses.events.viewings import SearchRun, StudyDrillScored
@@ -69,6 +70,10 @@ def show_target(act: Act) -> UUID:
     session = session_at(act, Stage.STATEMENT)
     if not session.is_drill or session.target_shown_at:
         raise Conflict(_("The face is shown only once."))
+    assert session.target_photo
+    shown = showable(act.department, [session.target_photo]).get(session.target_photo, "")
+    if not storage.is_sound(act.department.id, shown):
+        raise Conflict(_("That photo is no longer available. Please tell the officer."))
     return act.append(session.id, TargetShown())
 
 

@@ -21,7 +21,7 @@ from witnesses.operations.session_guards import session_at
 from witnesses.operations.viewing import next_page, show_lineup_page, viewing_outcome
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries import sessions as queries
-from witnesses.queries.faces import displayable
+from witnesses.queries.open_page import available_places
 from witnesses.terms import Ending, Stage, Then, Verdict
 
 ByPlace = dict[int, hot_path.OnView]
@@ -140,8 +140,9 @@ def _check_places(
 
 
 def _available(act: Act, showings: ByPlace, places: Collection[int]) -> set[int]:
-    visible = displayable(act.department, [showings[place].photo for place in places])
-    return {place for place in places if showings[place].photo in visible}
+    assert act.witness_session
+    chosen = [showings[place] for place in places]
+    return available_places(act.department, act.witness_session, chosen)
 
 
 def _check_available(act: Act, showings: ByPlace, chosen: Collection[int]) -> None:
