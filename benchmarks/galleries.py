@@ -8,7 +8,7 @@ import psycopg
 from accounts.acts import Act
 from analytics.core.simulator import simulate
 from mugshots import storage
-from mugshots.events.records import BookingDetails, OffenderDetails
+from mugshots.events.records import BookingDetails, Mark, OffenderDetails
 from mugshots.models import Photo
 from mugshots.operations.enrolment import Enrolment, enrol
 from studies.operations import codings_by_photo
@@ -20,6 +20,11 @@ IMAGES = 200
 _SYLLABLES = [
     consonant + "aeiou"[index % 5] for index, consonant in enumerate("bcdfghklmnprstvwxyzq")
 ]
+# A few names, charges and marks are very common, as in a real gallery, and the rest are rare.
+_SURNAMES = ("Smith", "Garcia", "Johnson", "Clark", "O'Brien", "Nguyen")
+_GIVEN = ("James", "Michael", "Jose", "Robert", "Maria", "David", "Anthony", "Luis", "Kevin", "Ann")
+_CHARGES = ("THEFT", "ASSAULT", "DUI", "ROBBERY", "BURGLARY", "POSSESSION OF COCAINE", "TRESPASS")
+_TATTOOS = ("a cross", "a rose", "a skull", "spider web", "three dots", "praying hands")
 
 
 def grow(act: Act, photos: int) -> None:
@@ -48,14 +53,26 @@ def settle(owner_url: str) -> None:
 
 def _record(number: int, random: Random) -> tuple[OffenderDetails, BookingDetails]:
     booked_on = date(2024, 12, 1) - timedelta(days=random.randrange(7000))
+
+    def name(common: tuple[str, ...], share: float, syllables: int) -> str:
+        rare = "".join(random.choices(_SYLLABLES, k=syllables)).capitalize()
+        return random.choice(common) if random.random() < share else rare
+
+    tattoo = Mark(
+        kind="tattoo", place=random.choice(("arm", "neck")), description=random.choice(_TATTOOS)
+    )
     offender = OffenderDetails(
         person_id=f"P{number}",
-        surname="".join(random.choices(_SYLLABLES, k=4)).capitalize(),
-        given_names="Simulated",
+        surname=name(_SURNAMES, 0.06, 4),
+        given_names=name(_GIVEN, 0.3, 3),
         birth_date=booked_on - timedelta(days=random.randrange(19 * 366, 60 * 365)),
         sex="F" if random.random() < 0.15 else "M",
     )
     booking = BookingDetails(
-        booking_number=f"B{number}", booked_on=booked_on, height_cm=random.randint(150, 200)
+        booking_number=f"B{number}",
+        booked_on=booked_on,
+        height_cm=random.randint(150, 200),
+        charges="; ".join(random.sample(_CHARGES, random.randint(1, 2))),
+        marks=[tattoo] * (random.random() < 0.3),
     )
     return offender, booking
