@@ -1,6 +1,5 @@
 """Django's authentication backend: the password, and who a signed-in browser is."""
 
-import logging
 from typing import Any
 
 from django.contrib.auth.backends import BaseBackend
@@ -8,9 +7,8 @@ from django.contrib.auth.hashers import make_password
 from django.utils import timezone
 
 from accounts.models import User
-from accounts.operations.sign_ins import may_sign_in, record_failure
-
-log = logging.getLogger(__name__)
+from accounts.operations.failures import log_failure
+from accounts.operations.sign_ins import may_sign_in, record_failure, turned_away
 
 
 class StaffBackend(BaseBackend):
@@ -22,12 +20,12 @@ class StaffBackend(BaseBackend):
         if user is None:
             # As slow as for a real account. The name is not logged: it may be a password.
             make_password(password)
-            log.warning("A sign-in named no account")
+            log_failure(None, "No account has the username that was typed.", at=timezone.now())
             return None
         if not user.check_password(password):
             record_failure(user, wrong="password", at=timezone.now())
             return None
-        return user if may_sign_in(user) and not user.locked else None
+        return None if turned_away(user, at=timezone.now()) else user
 
     def get_user(self, user_id: Any) -> User | None:
         user = User.objects.select_related("department").filter(id=user_id).first()

@@ -1,4 +1,4 @@
-"""One set of settings for every use. The environment variables are listed in docs/operations.md."""
+"""One set of settings for every use. The environment variables are listed in docs/deployment.md."""
 
 from pathlib import Path
 
@@ -111,6 +111,7 @@ LEDGER_CHECKPOINTS = HOME / "checkpoints"
 # The handlers of an event run in this order, so that each can read the tables written before it.
 PROJECTIONS = [
     "accounts.projections",
+    "accounts.sign_on.projections",
     "mugshots.predictions.projections",
     "mugshots.projections.catalogue",
     "mugshots.projections.codings",
@@ -155,6 +156,7 @@ if issuer := env.str("MUGBOOK_OIDC_ISSUER", ""):
         "client_id": env.str("MUGBOOK_OIDC_CLIENT_ID"),
         "client_secret": env.str("MUGBOOK_OIDC_CLIENT_SECRET"),
     }
+OIDC_TWO_FACTOR_ACRS = env.list("MUGBOOK_OIDC_TWO_FACTOR_ACRS", default=[])
 # Whether the last address in X-Forwarded-For can be believed.
 BEHIND_PROXY = False
 LOGIN_URL = "sign-in"

@@ -8,6 +8,7 @@ urlpatterns = [
     path("sign-in/code/", sign_in.code, name="second-factor"),
     path("sign-in/oidc/", single_sign_on.start, name="oidc"),
     path("sign-in/oidc/return/", single_sign_on.finish, name="oidc-return"),
+    path("sign-in/oidc/link/", single_sign_on.link, name="oidc-link"),
     path("sign-out/", LogoutView.as_view(), name="sign-out"),
     path("password/", account.change_password, name="change-password"),
     path("recovery-codes/", recovery_codes.page, name="recovery-codes"),

@@ -9,7 +9,10 @@ from django.db import transaction
 from accounts import events, second_factor
 from accounts.acts import Act, operation
 from accounts.models import ApiToken, SecondFactor, User
+from accounts.operations import sign_on
+from accounts.operations.failures import log_failure
 from accounts.roles import Right
+from accounts.sign_on.claims import Identity
 from ledger import store
 from ledger.refusals import Conflict, Invalid
 
@@ -18,19 +21,28 @@ REFUSED = (
     "The details are wrong, or the account is locked. "
     "After several failures, an administrator must unlock it."
 )
+LOCKED = "The account is locked after too many wrong tries."
 
 
 def may_sign_in(user: User) -> bool:
-    """Demo accounts work only while the installation runs as a demo."""
-    department = user.department
-    return (
-        user.is_active
-        and not department.awaiting_journal
-        and (settings.DEMO or not department.demo)
-    )
+    return not _why_closed(user)
 
 
-def needs_second_factor(user: User) -> bool:
+def turned_away(user: User, *, at: datetime) -> bool:
+    """Whether the account itself refuses a sound first factor. The reason is logged."""
+    if reason := _why_closed(user) or (LOCKED if user.locked else ""):
+        log_failure(user, reason, at=at)
+    return bool(reason)
+
+
+def obstacle(user: User, identity: Identity | None, *, at: datetime) -> str:
+    """`identity` is whom single sign-on vouched for, or None after a password."""
+    return sign_on.obstacle(user, identity, enrolled=is_enrolled(user), at=at)
+
+
+def needs_second_factor(user: User, identity: Identity | None = None) -> bool:
+    if identity and sign_on.stands_for_second_factor(user, identity, enrolled=is_enrolled(user)):
+        return False
     return not user.department.demo
 
 
@@ -41,6 +53,7 @@ def is_enrolled(user: User) -> bool:
 @transaction.atomic
 def record_failure(user: User, *, wrong: str, at: datetime) -> None:
     _lock(user)
+    log_failure(user, LOCKED if user.locked else f"The {wrong} was wrong.", at=at)
     if not user.locked:
         locks = user.failed_sign_ins + 1 >= user.department.lockout_after
         failed = events.SignInFailed(user=user.id, wrong=wrong, locks=locks)
@@ -67,15 +80,18 @@ def confirm_password(user: User, password: str, *, at: datetime) -> None:
         )
 
 
-def admit(user: User, *, first: str, code: str, at: datetime) -> None:
+def admit(
+    user: User, *, first: str, code: str, at: datetime, identity: Identity | None = None
+) -> None:
     """Complete a sign-in whose first factor has passed. Only this forgives earlier failures."""
     with transaction.atomic():
-        _lock(user)
-        if user.locked:
-            raise Invalid(REFUSED)
-        second = _use_code(user, code, at) if needs_second_factor(user) else ""
+        _lock_and_check(user, identity, at)
+        if needs_second_factor(user, identity):
+            second = _use_code(user, code, at)
+        else:
+            second = "the provider's second factor" if identity and identity.second_factor else ""
         if second is not None:
-            _signed_in(user, " and ".join(filter(None, [first, second])), at)
+            _signed_in(user, identity, " and ".join(filter(None, [first, second])), at)
             return
         record_failure(user, wrong="second factor", at=at)
     # Outside the transaction, which must keep the failure.
@@ -83,10 +99,18 @@ def admit(user: User, *, first: str, code: str, at: datetime) -> None:
 
 
 @transaction.atomic
-def enrol(user: User, *, first: str, secret: str, code: str, at: datetime) -> list[str]:
+def enrol(
+    user: User,
+    *,
+    first: str,
+    secret: str,
+    code: str,
+    at: datetime,
+    identity: Identity | None = None,
+) -> list[str]:
     """Complete a first sign-in by proving that the app has the secret. Returns recovery codes."""
-    _lock(user)
-    if user.locked or is_enrolled(user):
+    _lock_and_check(user, identity, at)
+    if is_enrolled(user):
         raise Conflict("This account cannot be set up now. Sign in again.")
     step = second_factor.step_of(code, secret, at=at)
     if step is None:
@@ -95,7 +119,7 @@ def enrol(user: User, *, first: str, secret: str, code: str, at: datetime) -> li
     digests = list(map(second_factor.recovery_digest, codes))
     SecondFactor.objects.create(user=user, secret=secret, last_step=step, recovery_codes=digests)
     Act(user.department, user, at).append(user.id, events.SecondFactorEnrolled())
-    _signed_in(user, f"{first} and a new authenticator app", at)
+    _signed_in(user, identity, f"{first} and a new authenticator app", at)
     return codes
 
 
@@ -127,6 +151,23 @@ def reset_second_factor(act: Act, *, user: UUID) -> UUID:
     return act.append(user, events.SecondFactorReset())
 
 
+def _why_closed(user: User) -> str:
+    if not user.is_active:
+        return "The account is disabled."
+    if user.department.awaiting_journal:
+        return "Sign-in is closed after a restore, until `mugbook reopen` is run."
+    if user.department.demo and not settings.DEMO:
+        return "A demonstration's accounts work only under `mugbook demo`."
+    return ""
+
+
+def _lock_and_check(user: User, identity: Identity | None, at: datetime) -> None:
+    """Once more, since the account may have changed while its user looked for their phone."""
+    _lock(user)
+    if reason := REFUSED if user.locked else obstacle(user, identity, at=at):
+        raise Invalid(reason)
+
+
 def _lock(user: User) -> None:
     """Guesses sent side by side are counted one after another."""
     store.lock(user.department_id)
@@ -149,6 +190,9 @@ def _use_code(user: User, code: str, at: datetime) -> str | None:
     return used
 
 
-def _signed_in(user: User, how: str, at: datetime) -> None:
+def _signed_in(user: User, identity: Identity | None, how: str, at: datetime) -> None:
+    act = Act(user.department, user, at)
+    if identity:
+        sign_on.link(act, identity)
     signed_in = events.SignedIn(user=user.id, how=how, notice=settings.USE_NOTICE)
-    Act(user.department, user, at).append(user.sign_in_stream, signed_in)
+    act.append(user.sign_in_stream, signed_in)

@@ -25,6 +25,7 @@ GUESS_SECONDS = 300
 GUESSABLE = {
     "sign-in": "staff",
     "second-factor": "staff",
+    "oidc-link": "staff",
     "api-token": "staff",
     "witness": "witness",
     "api-witness-token": "witness",

@@ -1,3 +1,3 @@
-from staff.admin import accesses, departments, events, features, users
+from staff.admin import accesses, departments, events, features, sign_on, users
 
-__all__ = ["accesses", "departments", "events", "features", "users"]
+__all__ = ["accesses", "departments", "events", "features", "sign_on", "users"]

@@ -11,8 +11,10 @@ from accounts.events import UserDetails
 from accounts.models import User
 from accounts.operations import sign_ins
 from accounts.roles import Right, Role
+from accounts.sign_on.queries import links_in_force
 from web.admin.base import AdminAction, LedgerAdmin
 from web.admin.forms import LedgerForm
+from web.admin.links import url_of
 from web.forms import NewPasswordForm
 
 
@@ -59,13 +61,18 @@ class UserAdmin(LedgerAdmin):
             lambda act, user, form: sign_ins.reset_second_factor(act, user=user.id),
             applies=sign_ins.is_enrolled,
             explanation="For a lost phone. Make sure of who is asking: whoever next signs in "
-            "with this password sets up the new one. This ends the user's sign-ins and API tokens.",
+            "to this account sets up the new one. This ends the user's sign-ins and API tokens.",
             done="The second factor was reset. The user's sign-ins and API tokens have ended.",
         ),
     )
 
     def streams(self, record: User) -> list[UUID]:
-        return [record.id, record.sign_in_stream]
+        links = record.sign_on_links.values_list("id", flat=True)
+        return [record.id, record.sign_in_stream, *links]
+
+    def shortcuts(self, act: Act, record: User) -> dict[str, str]:
+        link = links_in_force().filter(user=record).first()
+        return {"Single sign-on link": url_of(link)} if link else {}
 
     def get_fields(self, request: HttpRequest, obj: User | None = None) -> list[Any]:
         return ["username", "full_name", "email", "roles", "is_active" if obj else "password"]

@@ -52,7 +52,8 @@ class TokenView(APIView):
             raise AuthenticationFailed(sign_ins.REFUSED)
         if sign_ins.needs_second_factor(user) and not (data["code"] and sign_ins.is_enrolled(user)):
             raise AuthenticationFailed(
-                "Send `code` from your authenticator app. Set one up by signing in with a browser."
+                "Send `code` from your authenticator app. If you have none, sign in with a "
+                "browser, and make a token under “Your API tokens”."
             )
         try:
             sign_ins.admit(user, first="a password", code=data["code"], at=now)

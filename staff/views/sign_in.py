@@ -15,7 +15,9 @@ from accounts import second_factor
 from accounts.backend import StaffBackend
 from accounts.models import Department, User
 from accounts.operations import sign_ins
-from ledger.refusals import Refusal
+from accounts.operations.failures import log_failure
+from accounts.sign_on.claims import Identity
+from ledger.refusals import Forbidden, Refusal
 from staff.views import recovery_codes
 from staff.views.forms import PasswordForm, SecondFactorForm
 from web.requests import posted
@@ -26,11 +28,8 @@ PENDING_SECONDS = 600
 
 def password(request: HttpRequest) -> HttpResponse:
     form = PasswordForm(posted(request))
-    if form.is_valid():
-        if user := authenticate(request, **form.cleaned_data):
-            assert isinstance(user, User)
-            return first_factor_passed(request, user, "a password", request.GET.get("next", ""))
-        form.add_error(None, sign_ins.REFUSED)
+    if user := account_of(request, form):
+        return first_factor_passed(request, user, request.GET.get("next", ""))
     context = {
         "form": form,
         "notice": settings.USE_NOTICE,
@@ -40,18 +39,36 @@ def password(request: HttpRequest) -> HttpResponse:
     return render(request, "staff/sign_in.html", context)
 
 
-def first_factor_passed(request: HttpRequest, user: User, first: str, wanted: str) -> HttpResponse:
+def account_of(request: HttpRequest, form: PasswordForm) -> User | None:
+    """None unless the form holds an account's password. It then says what is wrong."""
+    if form.is_valid():
+        if isinstance(user := authenticate(request, **form.cleaned_data), User):
+            return user
+        form.add_error(None, sign_ins.REFUSED)
+    return None
+
+
+def first_factor_passed(
+    request: HttpRequest, user: User, wanted: str, identity: Identity | None = None
+) -> HttpResponse:
     onward = wanted if url_has_allowed_host_and_scheme(wanted, allowed_hosts=None) else ""
+    first, now = "single sign-on" if identity else "a password", timezone.now()
+    if sign_ins.turned_away(user, at=now):
+        raise Forbidden("This account cannot sign in now. Ask an administrator.")
+    if reason := sign_ins.obstacle(user, identity, at=now):
+        log_failure(user, reason, at=now)
+        raise Forbidden(reason)
     request.session.flush()
-    if not sign_ins.needs_second_factor(user):
-        sign_ins.admit(user, first=first, code="", at=timezone.now())
+    if not sign_ins.needs_second_factor(user, identity):
+        sign_ins.admit(user, first=first, code="", at=now, identity=identity)
         return _finish(request, user, redirect(onward if onward.startswith("/") else "home"))
     request.session[PENDING] = {
         "user": str(user.id),
         "hash": user.get_session_auth_hash(),
         "first": first,
+        "identity": identity and identity.model_dump(),
         "onward": onward if onward.startswith("/") else "/",
-        "until": timezone.now().timestamp() + PENDING_SECONDS,
+        "until": now.timestamp() + PENDING_SECONDS,
         "secret": None if sign_ins.is_enrolled(user) else second_factor.new_secret(),
     }
     return redirect("second-factor")
@@ -77,6 +94,7 @@ def _code(request: HttpRequest) -> HttpResponse:
     if form.is_valid():
         given: dict[str, Any] = {
             "first": pending["first"],
+            "identity": (identity := pending.get("identity")) and Identity(**identity),
             "code": form.cleaned_data["code"],
             "at": now,
         }
@@ -88,6 +106,8 @@ def _code(request: HttpRequest) -> HttpResponse:
             recovery_codes.hold(request, codes, onward=pending["onward"])
             return _finish(request, user, recovery_codes.show_new(request, status=201))
         except Refusal as refusal:
+            if secret:
+                log_failure(user, f"Setting up an authenticator app failed. {refusal}", at=now)
             form.add_error("code", str(refusal))
     setup = secret and {
         "key": second_factor.for_typing(secret),

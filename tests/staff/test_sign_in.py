@@ -1,6 +1,5 @@
 """Rule 23, on every way in."""
 
-import re
 from datetime import timedelta
 
 import pytest
@@ -16,43 +15,8 @@ from accounts.operations import tokens
 from hosting.http import limits
 from ledger.models import Payload
 from tests.support.addresses import body
-from tests.support.authenticator import Authenticator
 from tests.support.drivers import PASSWORD, look
-from tests.support.identity_provider import STRANGERS_KEY, identity_provider
-
-
-class Officer:
-    """Someone who has been through their first sign-in."""
-
-    def __init__(self, dept, role="investigator"):
-        self.user, client = dept.user(role), Client()
-        page = body(self.give_password(client))
-        self.app = Authenticator.from_page(page)
-        self.key = re.search(r'class="secret">([^<]+)', page)[1]
-        self.first_code = self.app.code()
-        shown = body(client.post("/sign-in/code/", {"code": self.first_code}))
-        self.recovery_codes = re.findall(r"<li>([0-9a-f-]{14})</li>", shown)
-        self.browser = client
-
-    def give_password(self, client, password=PASSWORD, address="/sign-in/"):
-        return client.post(
-            address, {"username": self.user.username, "password": password}, follow=True
-        )
-
-    def signs_in(self, code, password=PASSWORD):
-        client = Client()
-        self.give_password(client, password)
-        client.post("/sign-in/code/", {"code": code})
-        return signed_in(client)
-
-    def ask_for_token(self, **more):
-        return APIClient().post(
-            "/api/v1/token/", {"username": self.user.username, "password": PASSWORD, **more}
-        )
-
-
-def signed_in(client):
-    return client.get("/password/").status_code == 200
+from tests.support.officers import Officer, signed_in
 
 
 @pytest.fixture
@@ -209,36 +173,6 @@ def test_a_runaway_script_and_a_strangers_upload_are_refused(dept, monkeypatch, 
     monkeypatch.setattr(limits, "CALLS_A_MINUTE", 3)
     api = dept.api("coder")
     assert 429 in [api.get("/api/v1/catalogues/").status_code for _ in range(8)]
-
-
-@pytest.mark.parametrize(
-    "flaw",
-    [
-        {},
-        {"email_verified": False},
-        {"email": "other@example.org"},
-        {"nonce": "old"},
-        {"aud": "another"},
-        {"exp": 1},
-        {"iss": "http://127.0.0.1"},
-        {"key": STRANGERS_KEY},
-    ],
-    ids=lambda flaw: next(iter(flaw), "sound"),
-)
-def test_single_sign_on_stands_in_for_the_password_but_not_the_second_factor(
-    officer, settings, client, flaw
-):
-    User.objects.filter(id=officer.user.id).update(email="officer@example.org")
-    with identity_provider() as provider:
-        metadata = f"{provider.issuer}/.well-known/openid-configuration"
-        settings.OIDC = {"server_metadata_url": metadata, "client_id": "a", "client_secret": "b"}
-        claims = {"email": "Officer@example.org"} | flaw
-        back = provider.approve(client.get("/sign-in/oidc/")["Location"], **claims)
-        assert Client().get(back).status_code == 403
-        assert client.get(back).status_code == (403 if flaw else 302)
-    assert not signed_in(client)
-    client.post("/sign-in/code/", {"code": officer.recovery_codes[0]})
-    assert signed_in(client) == (not flaw)
 
 
 def test_rule_22_a_supervisor_sees_who_looked_at_a_person_and_for_which_case(dept):
