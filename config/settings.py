@@ -121,6 +121,7 @@ PROJECTIONS = [
     "mugshots.projections.photos",
     "mugshots.projections.coverage",
     "mugshots.projections.erasure",
+    "mugshots.projections.search",
     "retrieval.projections",
     "witnesses.projections.cases",
     "witnesses.projections.lineups",

@@ -89,6 +89,10 @@ class NameMatcher:
                 yield found.span()
 
 
+def full_name(surname: str, given_names: str) -> str:
+    return ", ".join(filter(None, [surname, given_names]))
+
+
 def plain(text: str) -> str:
     """Its letters and digits alone, in small letters and without accents."""
     return text.translate(_PLAIN_CHARACTERS)

@@ -1,10 +1,13 @@
 from collections.abc import Iterable
 from dataclasses import replace
 from datetime import date
+from typing import Any
 from uuid import UUID
 
+from accounts import customs
 from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
+from mugshots.core.names import full_name
 from mugshots.core.strangers import Facts
 
 _BOOKING_FACTS = {"age", "booked_on", "height_cm"}
@@ -12,8 +15,8 @@ _LABELS = {
     "person_id": "person ID",
     "birth_year": "year of birth",
     "booked_on": "booking date",
-    "height_cm": "height (cm)",
-    "weight_kg": "weight (kg)",
+    "height_cm": "height",
+    "weight_kg": "weight",
     "marks_checked": "list of marks complete",
 }
 
@@ -106,6 +109,9 @@ class BookingDetails(BookingBasics):
     complexion: str = ""
     facial_hair: str = ""
     glasses: str = ""
+    # The weight as it was given, if that was in pounds. Whole kilograms cannot give it back.
+    weight_lb: int | None = None
+    aliases: list[str] = []
 
 
 class BookingRecorded(Event, name="mugshots.booking_recorded"):
@@ -138,7 +144,7 @@ class PersonStated(Event, name="mugshots.person_stated"):
     presumed: bool = False
 
     def sentence(self) -> str:
-        name = ", ".join(filter(None, [self.person.surname, self.person.given_names]))
+        name = full_name(self.person.surname, self.person.given_names)
         return f"The booking's details of the person were noted{name and f', as “{name}”'}."
 
 
@@ -229,24 +235,33 @@ def label(field: str) -> str:
     return _LABELS.get(field, field.replace("_", " "))
 
 
-def quoted(value: object) -> str:
+def quoted(field: str, value: Any, pounds: int | None = None) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
-    text = "; ".join(map(str, value)) if isinstance(value, list) else value
-    return f"“{text}”" if text else "blank"
+    if field == "height_cm":
+        value = customs.current().height(value)
+    elif field == "weight_kg":
+        value = customs.current().weight(value, pounds)
+    elif isinstance(value, date):
+        value = customs.current().day(value)
+    elif isinstance(value, list):
+        value = "; ".join(map(str, value))
+    return f"“{value}”" if value else "blank"
 
 
 def _changes(fields: Iterable[str], before: Value | None, after: Value) -> str:
+    def value(details: Value, field: str) -> str:
+        return quoted(field, getattr(details, field), vars(details).get("weight_lb"))
+
     def change(field: str) -> str:
         if field == "flags":
             return "the import's flags"
-        old = f" from {quoted(getattr(before, field))}" if before else ""
-        return f"{label(field)}{old} to {quoted(getattr(after, field))}"
+        if before and value(before, field) == value(after, field):
+            # As it is once the value in between has been expunged.
+            return ""
+        old = f" from {value(before, field)}" if before else ""
+        return f"{label(field)}{old} to {value(after, field)}"
 
-    said = "; ".join(change(f) for f in fields if f == "flags" or not _same(f, before, after))
+    named = dict.fromkeys("weight_kg" if field == "weight_lb" else field for field in fields)
+    said = "; ".join(filter(None, map(change, named)))
     return said and f": {said}"
-
-
-def _same(field: str, before: Value | None, after: Value) -> bool:
-    """As it is once the value in between has been expunged."""
-    return before is not None and getattr(before, field) == getattr(after, field)

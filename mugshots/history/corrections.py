@@ -42,6 +42,13 @@ class Corrections:
         old = (getattr(d, field, "") for at, d in self.known if at < correction.position)
         return correction.value if not said or _plain(said) in map(_plain, old) else said
 
+    def extended(self, field: str, held: list[str], said: list[str]) -> list[str]:
+        """For a list that staff have edited: the source adds to it what they never saw."""
+        if field not in self.last:
+            return list(said)
+        seen = {_plain(item) for _, details in self.known for item in getattr(details, field, ())}
+        return [*held, *(item for item in said if _plain(item) not in seen)]
+
     def stands(self, field: str, value: Any) -> bool:
         return field in self.last and self.last[field].value == value
 

@@ -12,6 +12,7 @@ from ledger.models import Envelope, Payload, restated
 from ledger.registry import TYPES, Event, Value
 from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core import keys
+from mugshots.core.aliases import either_way
 from mugshots.core.names import NameMatcher
 from mugshots.events.records import (
     RECORD_CHANGES,
@@ -58,10 +59,17 @@ class Versions:
     def booking_numbers(self) -> set[str]:
         return {each.booking_number for each in self.bookings}
 
+    @property
+    def aliases(self) -> set[str]:
+        """A booking of an earlier schema has none."""
+        return {alias for each in self.bookings for alias in vars(each).get("aliases", ())}
+
     def matcher(self, *, given_names: bool = True) -> NameMatcher:
         names = [surname or given for surname, given in self.names]
         names += [given for _, given in self.names if given_names]
-        return NameMatcher(names=names, phrases=self.person_ids | self.booking_numbers)
+        # An alias counts only whole: the parts of "Big Red" say nothing of anyone.
+        aliases = {form for alias in self.aliases for form in either_way(alias)}
+        return NameMatcher(names=names, phrases=self.person_ids | self.booking_numbers | aliases)
 
 
 def changes_to(department: UUID, records: Collection[UUID]) -> dict[UUID, list[Change]]:
@@ -79,7 +87,7 @@ def changes_to(department: UUID, records: Collection[UUID]) -> dict[UUID, list[C
 
 
 def ever_recorded(department: UUID, records: Collection[UUID]) -> Versions:
-    """For a booking, `people` has what its own rows said of the person, aliases included."""
+    """For a booking, `people` has what its own rows said of the person."""
     return Versions.of(changes_to(department, records).values())
 
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Any, TypeVar
 
-from mugshots.core import keys, limits
+from mugshots.core import aliases, keys, limits
 from mugshots.core.marks import MAX_MARKS
 from mugshots.core.strangers import is_stranger
 from mugshots.events.records import BookingDetails, Mark, OffenderDetails
@@ -21,6 +21,8 @@ _LONGEST = {"booking_number": limits.BOOKING_NUMBER_LENGTH, "person_id": limits.
 # The columns in which two people under one booking number would differ.
 _WHO = ("given_names", "name", "surname", "sex", "birth_year", "age", "race", "height")
 _MOST_COMPARED = 50
+# Programs write nan, NaN and NaT for an empty cell.
+_NICKNAMES = ("Nan", "NAN", "Nat", "NAT")
 _YEAR = re.compile(r"(\d{1,4})(?:[.,]0+)?")
 _WHOLE_FEET = re.compile(r"[4-7](?:[.,]0+)?")
 _ROUNDED = re.compile(r"\d(?:[.,]\d+)?e\+\d+", re.IGNORECASE)
@@ -54,7 +56,8 @@ class ParsedBooking:
     @property
     def facts(self) -> dict[str, Any]:
         """Null where unknown."""
-        said = self.booking.model_dump() | self.person.model_dump() | {"flags": self.flags}
+        said = self.booking.model_dump(exclude={"weight_lb"}) | self.person.model_dump()
+        said["flags"] = self.flags
         return {name: None if value == "" else value for name, value in said.items()}
 
 
@@ -102,12 +105,14 @@ class _Reader:
             sex=self.code("sex", keep=0),
             race=self.code("race", keep=limits.RACE_LENGTH),
         )
+        kilograms, pounds = self.read("weight", self.weight) or (None, None)
         booking = BookingDetails(
             booking_number=number,
             booked_on=booked_on,
             age=self.age(born, booked),
             height_cm=self.height(),
-            weight_kg=self.read("weight", lambda t: measures.weight(t, self.layout.weight_unit)),
+            weight_kg=kilograms,
+            weight_lb=pounds,
             hair=self.code("hair", keep=limits.COLOUR_LENGTH),
             eyes=self.code("eyes", keep=limits.COLOUR_LENGTH),
             charges=self.cut("charges", "\n".join(self.charges()), limits.CHARGES_LENGTH),
@@ -117,6 +122,7 @@ class _Reader:
             complexion=self.code("complexion", keep=0),
             facial_hair=self.code("facial_hair", keep=0),
             glasses=self.code("glasses", keep=0),
+            aliases=self.aliases(),
         )
         return ParsedBooking(self.rows, person, booking, self.flags)
 
@@ -237,6 +243,24 @@ class _Reader:
         places = self.layout.places.get("height")
         in_cm = bool(feet and places and "cm" in self.layout.headers[places[0]].lower())
         return self.read("height", lambda t: measures.height(t, in_cm)[0], text)
+
+    def weight(self, text: str) -> tuple[int, int | None]:
+        """Kilograms, and pounds if it was given in them."""
+        value, unit = measures.mass(text)
+        in_pounds = (unit or self.layout.weight_unit) == "lb"
+        return measures.weight(text, self.layout.weight_unit), round(value) if in_pounds else None
+
+    def aliases(self) -> list[str]:
+        if not (cells := self.values("aliases")):
+            return []
+        found = [
+            self.cut("aliases", alias, limits.NAME_LENGTH)
+            for alias in aliases.listed_in(cells)
+            if alias in _NICKNAMES or not codes.says_nothing(alias)
+        ]
+        if len(found) > aliases.MOST:
+            self.flags.append(f"{LABELS['aliases']}: only the first {aliases.MOST} were kept.")
+        return found[: aliases.MOST]
 
     def charges(self) -> list[str]:
         cells = (cell.replace("\r\n", "\n").replace("\r", "\n") for cell in self.values("charges"))

@@ -56,6 +56,16 @@ _FIELDS = {
         _each("name|", "last first|last first middle|last first mi"),
         "inmate|defendant|arrestee|2.018",
     ),
+    "aliases": (
+        "Aliases",
+        _each("|known|other", "aka|akas|alias|aliases", "|name|names|list"),
+        _each("aka|alias|aliases", "|or|and", "aka|alias|nickname|nicknames|moniker|monikers"),
+        _each("aka|alias", "last|first|last name|first name|surname|full name"),
+        _each("other|former|previous|prior|maiden|alternate|alternative|assumed", "name|names"),
+        "also known as|known as|goes by|other names used|nickname|nicknames|moniker|monikers",
+        # "Street name" is part of an address.
+        "street names|gang name|gang moniker|apodo|2.019",
+    ),
     "birth_date": ("Date of birth", "dob|birthday|born|birth|birth dt|date birth|bdate|2.022"),
     "birth_year": ("Year of birth", "yob|year born|birth yr|dob year"),
     "age": (
@@ -131,7 +141,7 @@ _FIELDS = {
 }
 LABELS = {field: label for field, (label, *_) in _FIELDS.items()}
 # These gather every column that is given to them.
-MANY = ("charges", "marks", "photo", "profile_photo", "mark_photo", "other_photo")
+MANY = ("aliases", "charges", "marks", "photo", "profile_photo", "mark_photo", "other_photo")
 
 
 def _ranked() -> dict[str, tuple[int, str]]:

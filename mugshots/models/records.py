@@ -6,10 +6,12 @@ from uuid import UUID
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
+from accounts import customs
 from accounts.models import DepartmentRecord, between
 from ledger.models import Projection
 from mugshots.core import limits
 from mugshots.core.looks import LOOKS, in_words
+from mugshots.core.names import full_name
 
 M = TypeVar("M", bound=models.Model)
 
@@ -76,8 +78,10 @@ class Offender(Sealable):
         "recorded race",
         max_length=limits.RACE_LENGTH,
         blank=True,
-        help_text="Never used in a search.",
+        help_text="It never ranks a search, nor filters a witness’s viewing.",
     )
+    # Every other name that its history gives, oldest first.
+    former_names = ArrayField(models.TextField(), db_default=[], editable=False)
     merged_into = models.UUIDField(null=True, editable=False)
     # Registered again by hand, and so not sealed although every booking may be.
     reopened = models.BooleanField(db_default=False, editable=False)
@@ -125,7 +129,7 @@ class Offender(Sealable):
 
     @property
     def name(self) -> str:
-        return ", ".join(filter(None, [self.surname, self.given_names])) or "Name not recorded"
+        return full_name(self.surname, self.given_names) or "Name not recorded"
 
 
 class Booking(Sealable):
@@ -139,7 +143,10 @@ class Booking(Sealable):
         "stated age", null=True, blank=True, validators=between(limits.YOUNGEST, limits.OLDEST)
     )
     height_cm = models.PositiveSmallIntegerField(
-        "height (cm)", null=True, blank=True, validators=between(50, 250)
+        "height (cm)",
+        null=True,
+        blank=True,
+        validators=between(limits.SHORTEST_CM, limits.TALLEST_CM),
     )
     weight_kg = models.PositiveSmallIntegerField(
         "weight (kg)",
@@ -147,12 +154,19 @@ class Booking(Sealable):
         blank=True,
         validators=between(limits.LIGHTEST_KG, limits.HEAVIEST_KG),
     )
+    weight_lb = models.PositiveSmallIntegerField(
+        "weight (lb)", null=True, blank=True, help_text="If it was given in pounds."
+    )
     hair = models.CharField(max_length=limits.COLOUR_LENGTH, blank=True)
     eyes = models.CharField(max_length=limits.COLOUR_LENGTH, blank=True)
     build = _look("build")
     complexion = _look("complexion")
     facial_hair = _look("facial_hair")
     glasses = _look("glasses")
+    # Kept with the booking at which they were given, so that they are sealed and erased with it.
+    aliases = ArrayField(
+        models.CharField(max_length=limits.NAME_LENGTH), blank=True, default=list, db_default=[]
+    )
     charges = models.TextField(max_length=limits.CHARGES_LENGTH, blank=True)
     marks = models.JSONField("scars, marks and tattoos", blank=True)
     mark_bits = models.IntegerField()
@@ -186,6 +200,14 @@ class Booking(Sealable):
 
     def __str__(self) -> str:
         return f"Booking {self.booking_number}"
+
+    @property
+    def height(self) -> str:
+        return customs.current().height(self.height_cm)
+
+    @property
+    def weight(self) -> str:
+        return customs.current().weight(self.weight_kg, self.weight_lb)
 
 
 class FormerKey(Projection):

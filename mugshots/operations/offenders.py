@@ -4,10 +4,11 @@ from uuid import UUID
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid, NotFound
-from ledger.validation import changed_fields, check_fields
+from ledger.validation import NOT_TEXT, changed_fields, check_fields, is_text
 from mugshots import journal
-from mugshots.core import keys
+from mugshots.core import aliases, keys
 from mugshots.core.births import booked_before_birth
+from mugshots.core.limits import NAME_LENGTH
 from mugshots.core.marks import KINDS, MAX_MARKS, PLACES
 from mugshots.core.strangers import is_stranger
 from mugshots.events.records import (
@@ -67,6 +68,7 @@ def correct_offender(
 
 @operation(Right.EDIT_OFFENDERS)
 def record_booking(act: Act, *, offender: UUID, details: BookingDetails) -> UUID:
+    details = _with_tidy_aliases(details)
     _check_booking(act, act.find(Offender, offender), details, None)
     if journal.barred(act.department.id).sealing(details.booking_number):
         raise Conflict(
@@ -81,7 +83,7 @@ def record_booking(act: Act, *, offender: UUID, details: BookingDetails) -> UUID
 def correct_booking(
     act: Act, *, booking: UUID, details: BookingDetails, expected_version: int | None = None
 ) -> UUID:
-    row = act.find(Booking, booking)
+    row, details = act.find(Booking, booking), _with_tidy_aliases(details)
     _check_booking(act, row.offender, details, booking)
     # Saving a flagged booking says that someone has checked it.
     if changed := changed_fields(row, details.model_dump() | {"flags": []}):
@@ -114,6 +116,19 @@ def _without_stand_in(details: OffenderDetails) -> OffenderDetails:
     if person_id_in(details.person_id.strip()):
         return details
     return details.model_copy(update={"person_id": ""})
+
+
+def _with_tidy_aliases(details: BookingDetails) -> BookingDetails:
+    return details.model_copy(update={"aliases": aliases.listed_in(details.aliases)})
+
+
+def check_aliases(given: list[str]) -> None:
+    if len(given) > aliases.MOST:
+        raise Invalid(f"A booking lists at most {aliases.MOST} aliases.", field="aliases")
+    if any(len(alias) > NAME_LENGTH for alias in given):
+        raise Invalid(f"An alias has at most {NAME_LENGTH} characters.", field="aliases")
+    if not all(map(is_text, given)):
+        raise Invalid(f"An alias holds {NOT_TEXT}.", field="aliases")
 
 
 def _is_someone_else(act: Act, details: OffenderDetails, record: Offender) -> bool:
@@ -151,6 +166,7 @@ def _check_offender(act: Act, details: OffenderDetails, own: Offender | None) ->
 
 
 def _check_booking(act: Act, offender: Offender, details: BookingDetails, own: UUID | None) -> None:
+    check_aliases(details.aliases)
     check_fields(Booking, details.model_dump())
     if not number_in(details.booking_number.strip()):
         raise Invalid("Enter the booking's own number, and no stand-in.", field="booking_number")

@@ -105,9 +105,10 @@ def bookings_recorded(records: Sequence[Record[events.BookingRecorded]]) -> None
         row["person_as_read"] = (
             event.person.model_dump_json() if isinstance(event, events.BookingImported) else ""
         )
-        # Most have neither, and ready-made text is far cheaper to send.
+        # Most have none, and ready-made text is far cheaper to send.
         row["marks"] = Jsonb(row["marks"]) if row["marks"] else "[]"
         row["flags"] = row["flags"] or "{}"
+        row["aliases"] = row.get("aliases") or "{}"
         rows.append(row)
     ageless = {row["offender_id"] for row in rows if not row["age"]}
     undated = {each.id for each in fetch_values(Offender, "id", ageless, ["id"], _NO_BIRTH)}

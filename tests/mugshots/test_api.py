@@ -33,7 +33,7 @@ def test_a_gallery_is_built_and_corrected_through_the_api(api):
     stale = api.patch(f"/api/v1/bookings/{booking['id']}/", {"age": 30, "expected_version": 1})
     assert (stale.status_code, stale.data["code"]) == (409, "stale")
     history = api.get(f"/api/v1/offenders/{offender['id']}/history/").data
-    assert history[-1]["sentence"] == "Booking 1 was corrected: height (cm) from blank to “170”."
+    assert history[-1]["sentence"] == "Booking 1 was corrected: height from blank to “170 cm”."
 
 
 @pytest.mark.parametrize(

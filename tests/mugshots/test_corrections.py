@@ -68,7 +68,7 @@ def test_only_a_value_that_changed_in_the_source_replaces_one_and_the_preview_li
     changed = roster(ROW.replace("170", "190").replace("Jonhson", "Johnston"))
     page = previewed(dept, changed)
     assert "surname was set to “Johnson” by hand, and would become “Johnston”" in page
-    assert "height (cm) was set to “185” by hand, and would become “190”" in page
+    assert "height was set to “185 cm” by hand, and would become “190 cm”" in page
     assert page.count("by hand, and would") == 2
     assert load(changed) == {"updated": 1}
     assert (person("1207").name, booking("1207").height_cm) == ("Johnston, Alan", 190)
@@ -135,7 +135,7 @@ def test_a_history_shows_old_and_new_values_until_they_are_expunged(dept, load):
     browser = dept.browser("everything")
     page = body(browser.get(f"/admin/mugshots/offender/{own.id}/history/"))
     assert "surname from “Jonhson” to “Johnson”" in page
-    assert "height (cm) from “170” to blank" in page
+    assert "height from “170 cm” to blank" in page
     expungement.expunge(dept.system, subject=own.id, reference="5")
     assert "Jonhson" not in body(browser.get("/api/v1/events/"))
 

@@ -46,6 +46,8 @@ class StoredBooking(NamedTuple):
     complexion: str
     facial_hair: str
     glasses: str
+    weight_lb: int | None
+    aliases: list[str]
 
     @property
     def details(self) -> BookingDetails:
@@ -143,7 +145,7 @@ class KnownRecords:
                     yield Facts(age=each.age, booked_on=each.booked_on)
 
     def former_facts(self, person: KnownPerson, booking: UUID | None) -> Iterator[Facts]:
-        """Aliases, and the values that corrections replaced."""
+        """Former names, and the values that corrections replaced."""
         ids = [id for one in self.merged[person.holder] for id in (one.id, *one.bookings)]
         changes = self.changes(*ids)
         yield from map(OffenderDetails.facts, Versions.of(changes.values()).people)

@@ -12,7 +12,7 @@ from ledger.store import Entry
 from ledger.typed_text import with_texts
 from mugshots import journal
 from mugshots.bulk_sql.duplicates import Pair
-from mugshots.core import keys
+from mugshots.core import aliases, keys
 from mugshots.events.records import (
     BookingAmendedWithLooks,
     BookingDetails,
@@ -52,7 +52,8 @@ class Replacement:
     new: Any
 
     def __str__(self) -> str:
-        values = f"{quoted(self.corrected)} by hand, and would become {quoted(self.new)}"
+        old, new = (quoted(self.field, value) for value in (self.corrected, self.new))
+        values = f"{old} by hand, and would become {new}"
         return f"Booking {self.booking_number}: {label(self.field)} was set to {values}."
 
 
@@ -199,11 +200,20 @@ class ImportPlan:
         held = vars(before)
         news = {n: v for n, v in vars(reading.booking).items() if v and v != held[n]}
         news.pop("booking_number", None)
+        if not before.weight_lb:
+            # The same weight in other units is nothing new.
+            news.pop("weight_lb", None)
         if not news:
             return before, []
         corrections = Corrections.to_booking(self.held.changes(known.id)[known.id])
         values = {name: corrections.resolve(name, value) for name, value in news.items()}
-        return before.model_copy(update=values), _replaced(reading, corrections, held, values)
+        if "aliases" in news:
+            values["aliases"] = corrections.extended("aliases", before.aliases, news["aliases"])
+            del values["aliases"][aliases.MOST :]
+        single = {name: values[name] for name in values if name not in ("aliases", "weight_lb")}
+        if values.get("weight_kg", before.weight_kg) != before.weight_kg:
+            values["weight_lb"] = reading.booking.weight_lb
+        return before.model_copy(update=values), _replaced(reading, corrections, held, single)
 
     def _if_new(
         self, known: StoredBooking, person: KnownPerson, said: OffenderDetails
