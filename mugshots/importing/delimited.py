@@ -23,8 +23,8 @@ _OTHER_FORMATS = {
         "The file is an HTML page, whatever its name. Open it in a spreadsheet and save it as CSV."
     ),
     r"<\?xml|<!|<[\w:.-]+(?:\s+[\w:.-]+\s*=|/?>\s*<)": (
-        "The file is XML. XML transactions and XML tables are not read. "
-        "Send ANSI/NIST in its traditional encoding, or a table as CSV or .xlsx."
+        "The file is XML, but not an ANSI/NIST transaction. XML tables are not read. "
+        "Send a table as CSV or .xlsx."
     ),
     r"\[\s*\{|\{\s*\"": "The file is JSON, which is not read. Send a table as CSV or .xlsx.",
     r"%PDF-|\{\\rtf": NOT_A_TABLE,

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Literal
 
+from accounts.customs import INCH, POUND
 from ledger.refusals import Invalid
 from mugshots.core.limits import HEAVIEST_KG, LIGHTEST_KG
 
 WeightUnit = Literal["kg", "lb"]
-INCH, POUND = 2.54, 0.45359237
 _NUMBER = r"(\d+(?:[.,]\d+)?(?:e\+0?\d)?)"
 _QUOTES = str.maketrans("’‘′´`”“″–", "'''''\"\"\"-")
 _INCHES = r"""(?:"|''|in|ins|inch|inches)"""

@@ -149,15 +149,15 @@ def open_roster(path: Path, encoding: str = "", limit: int | None = None) -> Ite
         transactions = nist.read_transactions(files)
         if len(transactions.problems) == len(files):
             raise Invalid(
-                "The folder or ZIP holds no ANSI/NIST transaction in the traditional encoding. "
-                "XML transactions are not read, and a table must be sent unzipped."
+                "The folder or ZIP holds no ANSI/NIST transaction that can be read, and a table "
+                f"must be sent unzipped. {transactions.problems.get(1, '')}".strip()
             )
         yield Roster(transactions.table, transactions)
 
 
 def _start(path: Path) -> bytes:
     with path.open("rb") as file:
-        return file.read(16)
+        return file.read(nist.START_BYTES)
 
 
 def _is_plain_zip(path: Path) -> bool:

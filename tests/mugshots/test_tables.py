@@ -45,15 +45,16 @@ XML = (REPORTED / "markup-file-a.xml").read_bytes()
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (XML, "XML transactions .* not read"),
-        (XML.decode().encode("utf-16"), "XML transactions .* not read"),
-        (XML.split(b"\n", 1)[1], "XML transactions .* not read"),
-        (zipped({"a.xml": XML}), "XML transactions .* not read"),
-        (zipped({"a.xml": XML, "b.xml": XML}), "XML transactions .* not read"),
+        (XML, "XML transaction is empty"),
+        (XML.decode().encode("utf-16"), "XML transaction is empty"),
+        (XML.split(b"\n", 1)[1], "XML transaction is empty"),
+        (zipped({"a.xml": XML}), "XML transaction is empty"),
+        (zipped({"a.xml": XML, "b.xml": XML}), "XML transaction is empty"),
+        (b"<?xml version='1.0'?><bookings/>", "XML tables are not read"),
         (b"<table><tr><td>Booking</td></tr></table>", "HTML page"),
         (b'[{"booking": 1}]', "JSON"),
     ],
-    ids=["xml", "utf-16", "undeclared", "zipped", "two-zipped", "html", "json"],
+    ids=["xml", "utf-16", "undeclared", "zipped", "two-zipped", "other-xml", "html", "json"],
 )
 def test_markup_is_refused_as_what_it_is(tmp_path, content, cause):
     (tmp_path / "a.xls").write_bytes(content)
