@@ -16,6 +16,7 @@ def publish(dept, **text):
 
 
 def reading(dept):
+    dept.book()
     viewer = dept.start_session()
     descriptions.give_statement(viewer.act, text="Tall.")
     return viewer
