@@ -128,5 +128,6 @@ class Cause(models.TextChoices):
     WITHDRAWN = "withdrawn", "was withdrawn"
     RELABELLED = "relabelled", "was relabelled as no front view of a face"
     JUVENILE = "juvenile", "was barred by the rule on juveniles"
+    DAMAGED = "damaged", "could not be shown, as its file was missing or altered"
     MOVED = "moved", "was filed under another person"
     SAME_PERSON = "same_person", "proved to show the same person as another"

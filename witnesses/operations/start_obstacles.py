@@ -10,6 +10,7 @@ from retrieval.queries import searchable
 from witnesses.models import Lineup, Perpetrator, Suspect, Witness, hot_path
 from witnesses.operations import overrides
 from witnesses.queries import fillers, lineup_members
+from witnesses.queries.damaged_photos import damaged_places
 from witnesses.queries.faces import displayable, suspect_faces
 from witnesses.queries.obstacles import (
     Obstacle,
@@ -158,6 +159,15 @@ def presenting_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
             "Discard this lineup and build another.",
             discard,
         )
+        return
+    if damaged := damaged_places(lineup.department_id, lineup.members):
+        for number in (place - 1 for place in damaged):
+            whose = f"filler {number}" if number else "the suspect"
+            yield Obstacle(
+                f"The photo of {whose} cannot be shown, because its file is missing or altered. "
+                "An administrator can restore it from a backup.",
+                _swap(lineup, number) if number else discard,
+            )
         return
     yield from _if_unrated(brief)
     unfit = fillers.unfit(lineup)

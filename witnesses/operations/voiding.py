@@ -42,7 +42,7 @@ def void_if_broken(act: Act, lineup: Lineup) -> bool:
     if lineup.is_void:
         return True
     if lost := lineup_members.losses(lineup, lineup.drawn):
-        _void(act, lineup, lost)
+        void(act, lineup, lost)
     return bool(lost)
 
 
@@ -66,14 +66,14 @@ def _review_ended(act: Act, lineup: Lineup) -> None:
     assert lineup.session and lineup.session.closed_at
     doubled = lineup_members.duplicates(lineup)
     if doubled and not lineup.is_void and lineup.session.photos_seen:
-        _void(act, lineup, doubled)
+        void(act, lineup, doubled)
     elif lineup.voided_afterwards and not doubled:
         blamed = [lineup.drawn[loss.place - 1] for loss in lineup.lost]
         if len(lineup_members.filed_under(blamed)) == len(blamed):
             _as_mugbook(act).append(lineup.session.id, LineupReinstated())
 
 
-def _void(act: Act, lineup: Lineup, lost: Sequence[Loss]) -> None:
+def void(act: Act, lineup: Lineup, lost: Sequence[Loss]) -> None:
     assert lineup.session
     voided = LineupVoided(losses=tuple(lost), afterwards=lineup.session.is_closed)
     _as_mugbook(act).append(lineup.session.id, voided)

@@ -106,7 +106,9 @@ def lineup_voided(record: Record[events.LineupVoided]) -> None:
         losses=[loss.model_dump(mode="json") for loss in record.event.losses],
     )
     undecided = WitnessSession.objects.filter(
-        id=record.stream, lineup__on_paper=False, stage__in=[Stage.INSTRUCTIONS, Stage.VIEWING]
+        id=record.stream,
+        lineup__on_paper=False,
+        stage__in=[Stage.INSTRUCTIONS, Stage.QUESTIONS, Stage.VIEWING],
     )
     undecided.update(stage=Stage.ABANDONED, closed_at=record.at)
 

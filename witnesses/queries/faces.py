@@ -14,6 +14,7 @@ from mugshots.queries import holders, removals
 from retrieval.queries import showable
 from witnesses.events.viewings import Shown
 from witnesses.models import Case, Lineup, Override, Showing, Suspect, WitnessSession
+from witnesses.queries.damaged_photos import NOT_SERVED, not_served
 from witnesses.terms import Verdict
 
 
@@ -92,7 +93,11 @@ def _unbooked(suspect: Suspect) -> Face:
 def faces_shown(department: UUID, shown: Sequence[Shown | Showing]) -> list[Face]:
     """In the same order, each for the very image that was shown."""
     known = faces(department, [each.photo for each in shown])
-    return [known[each.photo].as_shown(each.sha256) for each in shown]
+    unseen = not_served(department, shown)
+    return [
+        Face(withheld=NOT_SERVED) if each in unseen else known[each.photo].as_shown(each.sha256)
+        for each in shown
+    ]
 
 
 def image_of(department: UUID, shown: Shown | Showing) -> str:
