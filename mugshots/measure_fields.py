@@ -13,6 +13,8 @@ from mugshots.importing import measures
 
 class _Measure(forms.Field):
     example: int
+    # What was shown, and the value behind it. Left as it is, it must not be rounded a second time.
+    stored: tuple[str, int | None] = ("", None)
 
     def __init__(self, *, end: Literal["from", "to", ""] = "", **kwargs: Any) -> None:
         """An `end` of a range reaches to every stored value that reads the same."""
@@ -32,6 +34,8 @@ class _Measure(forms.Field):
     def to_python(self, value: Any) -> int | None:
         if not (text := str(value or "").strip()):
             return None
+        if text == self.stored[0]:
+            return self.stored[1]
         with suppress(ValueError):
             if len(text) <= 30:
                 return self.read(text)

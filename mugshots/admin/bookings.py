@@ -13,8 +13,10 @@ from accounts.roles import Right
 from mugshots import queries
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
+from mugshots.alias_field import AliasesField
 from mugshots.core.marks import mark_line, split_mark_line
 from mugshots.events.records import BookingDetails
+from mugshots.measure_fields import HeightField, WeightField
 from mugshots.models import Booking
 from mugshots.operations import offenders
 from web.admin.base import AdminAction
@@ -22,6 +24,9 @@ from web.admin.forms import LedgerForm
 from web.admin.links import url_of
 from web.forms import ReasonForm
 from web.requests import act_of
+
+# For someone who may not edit them.
+READ_AS = {"marks": "listed_marks", "height_cm": "height", "weight_kg": "weight"}
 
 
 def marks_as_text(marks: list[dict[str, str]]) -> str:
@@ -41,6 +46,9 @@ class MarksField(forms.CharField):
 
 
 class BookingForm(LedgerForm):
+    aliases = AliasesField()
+    height_cm = HeightField(label="Height")
+    weight_kg = WeightField(label="Weight")
     marks = MarksField(
         label="Scars, marks and tattoos",
         required=False,
@@ -48,6 +56,21 @@ class BookingForm(LedgerForm):
         widget=forms.Textarea({"rows": 3, "class": "vLargeTextField"}),
         help_text="One a line, as kind, place, description. For example: tattoo, neck, a swallow",
     )
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        shown = {"height_cm": self.instance.height, "weight_kg": self.instance.weight}
+        for name in shown.keys() & self.fields.keys():
+            self.initial[name] = shown[name]
+            self.fields[name].stored = shown[name], getattr(self.instance, name)  # type: ignore[attr-defined]
+
+    def clean(self) -> dict[str, Any]:
+        typed = self.data.get("weight_kg", "").strip()
+        if typed == self.instance.weight:
+            self.cleaned_data["weight_lb"] = self.instance.weight_lb
+        elif self.cleaned_data.get("weight_kg"):
+            self.cleaned_data["weight_lb"] = WeightField.pounds(typed)
+        return self.cleaned_data
 
 
 class ReviewFilter(admin.SimpleListFilter):
@@ -83,9 +106,9 @@ class BookingAdmin(GalleryAdmin):
     list_display_links = ("photo", "booking_number")
     list_filter = (ReviewFilter, "booked_on")
     search_fields = ("number_key",)
-    search_help_text = "A booking number, a person ID, or the start of a name."
+    search_help_text = "A booking number, a person ID, any name or alias, or a birth date."
     raw_id_fields = ("offender",)
-    readonly_fields = ("person", "photos", "listed_marks", "to_check")
+    readonly_fields = ("person", "photos", "to_check", *READ_AS.values())
     steps = (
         AdminAction(
             "retain",
@@ -116,9 +139,9 @@ class BookingAdmin(GalleryAdmin):
         return format_html_join("", "{}<br>", ((flag,) for flag in [*booking.flags, *age]))
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
-        names = list(BookingDetails.model_fields)
+        names = [name for name in BookingDetails.model_fields if name != "weight_lb"]
         if obj and not self.has_change_permission(request):
-            names[names.index("marks")] = "listed_marks"
+            names = [READ_AS.get(name, name) for name in names]
         flagged = ["to_check"] * bool(obj and self.to_check(obj))
         return [*flagged, *(["person", "photos"] if obj else ["offender"]), *names]
 

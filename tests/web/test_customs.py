@@ -84,3 +84,27 @@ def test_dates_are_shown_and_typed_in_the_departments_order(zone, shown, typed_m
     admin.post(f"/admin/mugshots/booking/{booking.id}/change/", form)
     booking.refresh_from_db()
     assert booking.booked_on == (typed_means or date(2020, 3, 4))
+
+
+@pytest.mark.django_db
+def test_a_booking_is_edited_in_feet_and_pounds_and_what_is_left_alone_stays_exact():
+    dept = DepartmentDriver(time_zone="America/Chicago")
+    booking = dept.book(height_cm=181, weight_kg=80).booking
+    admin, address = dept.browser("administrator"), f"/admin/mugshots/booking/{booking.id}/"
+
+    def saved(height, weight):
+        form = {"booking_number": booking.booking_number, "height_cm": height, "weight_kg": weight}
+        assert admin.post(f"{address}change/", form).status_code == 302
+        booking.refresh_from_db()
+        return booking.height_cm, booking.weight_kg, booking.weight
+
+    page = admin.get(f"{address}change/").text
+    assert 'value="5′11″"' in page and 'value="176 lb"' in page
+    assert saved("5′11″", "176 lb") == (181, 80, "176 lb")
+    assert booking.weight_lb is None
+    assert saved("6'1", "171") == (185, 78, "171 lb")
+    assert saved("6′1″", "171 lb") == (185, 78, "171 lb")
+    assert saved("170 cm", "") == (170, None, "")
+    history = dept.api("administrator").get(f"/api/v1/bookings/{booking.id}/history/").text
+    assert "171 lb" in history and "6′1″" in history and " cm" not in history
+    assert "5′7″" in dept.browser("investigator").get(f"{address}change/").text
