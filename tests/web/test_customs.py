@@ -96,7 +96,8 @@ def test_a_booking_is_edited_in_feet_and_pounds_and_what_is_left_alone_stays_exa
         form = {"booking_number": booking.booking_number, "height_cm": height, "weight_kg": weight}
         assert admin.post(f"{address}change/", form).status_code == 302
         booking.refresh_from_db()
-        return booking.height_cm, booking.weight_kg, booking.weight
+        with customs.override(AMERICAN):
+            return booking.height_cm, booking.weight_kg, booking.weight
 
     page = admin.get(f"{address}change/").text
     assert 'value="5′11″"' in page and 'value="176 lb"' in page
