@@ -71,6 +71,7 @@ def _bookings(act: Act) -> Iterator[list[object]]:
         *("booking_number", "person_id", *_PERSON, *_BOOKING, "marks", "marks_checked"),
         *PHOTO_COLUMNS.values(),
         *_LOOKS,
+        "aliases",
     ]
     photos = Photo.objects.filter(booking=OuterRef("pk"), withdrawn=False).exclude(
         original_sha256=""
@@ -80,7 +81,7 @@ def _bookings(act: Act) -> Iterator[list[object]]:
     plain = (*(f"offender__{name}" for name in _PERSON), *_BOOKING)
     others = ("booking_number", "offender", "offender__person_id", "marks", "marks_checked")
     bookings = Booking.objects.filter(department=act.department).annotate(**files)
-    columns = (*plain, *others, *files, *_LOOKS, "position")
+    columns = (*plain, *others, *files, *_LOOKS, "aliases", "position")
     for booking in _pages(bookings.values_list(*columns, named=True)):
         yield [
             booking.booking_number,
@@ -90,6 +91,7 @@ def _bookings(act: Act) -> Iterator[list[object]]:
             "yes" if booking.marks_checked else "",
             *("; ".join(getattr(booking, column)) for column in files),
             *(getattr(booking, name) for name in _LOOKS),
+            "; ".join(booking.aliases),
         ]
 
 
