@@ -1,8 +1,10 @@
 """A large matrix goes on answering while its replacement is built."""
 
 import threading
+from unittest.mock import patch
 
 import pytest
+from django.urls import reverse
 
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.operations import catalogue
@@ -87,3 +89,25 @@ def test_an_error_in_one_department_stops_neither_the_others_nor_the_next_round(
         matrices.refresh_all()
         loaded.append(len(departments & set(matrices._matrices)))
     assert loaded == [1, 2]
+
+
+def test_health_shows_that_a_new_matrix_cannot_be_built_and_then_that_it_was(dept, monkeypatch):
+    def health():
+        page = dept.browser("administrator").get(reverse("dashboard-health")).text
+        return "Failing" in page, "failed with MemoryError" in page, "has recovered" in page
+
+    monkeypatch.setattr(matrices.connection, "close", lambda: None)
+    monkeypatch.setattr("messaging.broker.call", lambda *_, **__: matrices.held(dept.department.id))
+    with patch.object(matrices, "_build", side_effect=MemoryError):
+        matrices.refresh_all()
+        assert health() == (True, True, False)
+    matrices.refresh_all()
+    assert health() == (False, True, True)
+
+
+def test_a_matrix_that_fails_while_catching_up_is_built_afresh(dept):
+    with matrices.current(dept.department.id) as broken:
+        broken.gallery.put = None
+    dept.fill(1)
+    with matrices.current(dept.department.id) as matrix:
+        assert (matrix is broken, matrix.photos) == (False, 1)
