@@ -1,5 +1,6 @@
 """Signed chain heads, kept outside the database, which expose a rewritten or shortened chain."""
 
+from collections.abc import Iterator
 from datetime import datetime
 from pathlib import Path
 from uuid import UUID
@@ -48,6 +49,19 @@ def signing_key() -> Ed25519PrivateKey:
     return Ed25519PrivateKey.from_private_bytes(bytes.fromhex(settings.LEDGER_SIGNING_KEY))
 
 
+def has_key() -> bool:
+    try:
+        signing_key()
+    except ValueError:
+        return False
+    return True
+
+
+def key_fits() -> bool:
+    """Whether it signed any of the checkpoints that there are."""
+    return not any(_paths()) or any(map(_read, _paths()))
+
+
 def sign(head: Chain, *, at: datetime) -> Checkpoint:
     """Sign and store a committed head. A position signed once is never signed again."""
     path = Path(settings.LEDGER_CHECKPOINTS, str(head.id), f"{head.position}.json")
@@ -65,7 +79,7 @@ def sign_all(*, at: datetime) -> list[Checkpoint]:
 def stored() -> dict[UUID, dict[int, Checkpoint | None]]:
     """Every checkpoint by chain and position. None stands for one that is unreadable or forged."""
     found: dict[UUID, dict[int, Checkpoint | None]] = {}
-    for path in Path(settings.LEDGER_CHECKPOINTS).glob("????????-*/[0-9]*.json"):
+    for path in _paths():
         found.setdefault(UUID(path.parent.name), {})[int(path.stem)] = _read(path)
     return found
 
@@ -83,6 +97,10 @@ def note_verdict(verdict: Verification) -> None:
 def last_verdict() -> Verification | None:
     path = Path(settings.LEDGER_CHECKPOINTS, "verdict.json")
     return Verification.model_validate_json(path.read_bytes()) if path.exists() else None
+
+
+def _paths() -> Iterator[Path]:
+    return Path(settings.LEDGER_CHECKPOINTS).glob("????????-*/[0-9]*.json")
 
 
 def _read(path: Path) -> Checkpoint | None:

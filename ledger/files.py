@@ -10,7 +10,7 @@ from typing import IO
 def durable(path: Path) -> Iterator[IO[bytes]]:
     """The file is whole and on disk, or as it was before. Only its owner can read it."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    descriptor, draft = tempfile.mkstemp(dir=path.parent)
+    descriptor, draft = tempfile.mkstemp(".partial", f".{path.name[:50]}.", path.parent)
     try:
         with os.fdopen(descriptor, "wb") as file:
             yield file

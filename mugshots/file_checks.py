@@ -25,6 +25,10 @@ class Damage:
         return f"{self.file} ({whose}) is {self.problem}"
 
 
+def in_words(damaged: Collection[Damage]) -> str:
+    return "\n  ".join([f"Damaged photo files: {len(damaged):,}.", *map(str, damaged)])
+
+
 def check_all(sound: Callable[[str, bytes], None] | None = None) -> list[Damage]:
     """Read every department's files. `sound` is given the name and content of each good one."""
     found = []

@@ -10,6 +10,9 @@ from dataclasses import dataclass
 from pathlib import Path
 
 STOP_SECONDS = 8
+# It joins a child's process group, and ends the group when its input closes, as that does even
+# if this process is killed. So nothing is orphaned, and no process id has to be remembered.
+_GUARD = ["/bin/sh", "-c", "read _; kill -s KILL 0"]
 
 
 @dataclass
@@ -18,6 +21,7 @@ class Process:
     module_and_arguments: Sequence[str]
     inherits: Sequence[int] = ()
     popen: subprocess.Popen[bytes] | None = None
+    guard: subprocess.Popen[bytes] | None = None
 
     def start(self, home: Path) -> None:
         with (home / f"logs/{self.name}.log").open("ab") as log:
@@ -28,7 +32,11 @@ class Process:
                 stdout=log,
                 stderr=log,
                 pass_fds=self.inherits,
-                start_new_session=True,
+                # Ctrl-C must reach this process alone, so that it can stop things in order.
+                process_group=0,
+            )
+            self.guard = subprocess.Popen(
+                _GUARD, stdin=subprocess.PIPE, stdout=log, stderr=log, process_group=self.popen.pid
             )
 
     def take_over(self) -> None:
@@ -42,7 +50,11 @@ class Process:
 
     @property
     def running(self) -> bool:
-        return self.popen is not None and self.popen.poll() is None
+        if not (self.popen and self.guard):
+            return False
+        # Left unreaped, a dead guard still keeps the group's id from going to a stranger.
+        unguarded = os.waitid(os.P_PID, self.guard.pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)
+        return self.popen.poll() is None and not unguarded
 
     def ask_to_stop(self) -> None:
         if self.popen:
@@ -50,12 +62,13 @@ class Process:
 
     def reap(self) -> None:
         """Wait for the process, then end whatever is left of its group."""
-        if self.popen:
+        if self.popen and self.guard:
             with suppress(subprocess.TimeoutExpired):
                 self.popen.wait(STOP_SECONDS)
-            with suppress(ProcessLookupError, PermissionError):
-                os.killpg(self.popen.pid, signal.SIGKILL)
+            os.killpg(self.popen.pid, signal.SIGKILL)
             self.popen.wait()
+            self.guard.communicate()
+            self.guard = None
 
 
 def web(address: str, inherits: Sequence[int] = ()) -> Process:

@@ -2,23 +2,34 @@
 
 import fcntl
 import os
-import pwd
 import shutil
 import signal
-import socket
 import subprocess
-import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Collection, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from tempfile import TemporaryFile
+from typing import IO
 
 import psycopg
 from psycopg import sql
 
-from hosting.local.home import LocalError, is_root, locked, prepare_home, read_secret
-from hosting.local.programs import programs_folder
+from hosting.local import daemons
+from hosting.local.daemons import OWN_FOLDER
+from hosting.local.home import (
+    KEYS,
+    NEW_PASSWORDS,
+    PASSWORDS,
+    LocalError,
+    locked,
+    new_secret,
+    prepare_home,
+    provide_secrets,
+    read_secret,
+    secrets_in_use,
+    write_secret,
+)
 
 OWNER_ROLE = "mugbook_owner"
 APP_ROLE = "mugbook_app"
@@ -34,18 +45,31 @@ POSTGRES_SETTINGS = {
     "log_min_error_statement": "panic",
     "log_error_verbosity": "terse",
 }
+POSTGRES, VALKEY = "postgres", "valkey-server"
+_SOCKETS = {POSTGRES: ".s.PGSQL.5432", VALKEY: "valkey.sock"}
+# Seconds. A server opens its socket at once, and may then need minutes to recover from a crash.
+SOCKET_PATIENCE, PATIENCE = 10, 120
 
 
 class Servers:
     """The two servers of one home folder, and the URLs that reach them."""
 
-    def __init__(self, home: Path, *, database: bool, broker: bool) -> None:
+    def __init__(self, home: Path, descriptor: int, *, database: bool, broker: bool) -> None:
+        """`descriptor` is the open home folder. The URLs work for as long as it stays open."""
         self.home = home
-        self._database = database
-        self._broker = broker
-        self._data = home / "postgres"
+        # A socket's path must stay under 107 bytes, which the home's own may not allow. And this
+        # one leads to the same folder even if that is moved.
+        self._root = Path("/proc/self").resolve() / f"fd/{descriptor}"
+        self._data, self._sockets = self._root / "postgres", self._root / "run/sockets"
+        self._folders = {POSTGRES: self._data, VALKEY: self._sockets}
+        self._wanted = [POSTGRES] * database + [VALKEY] * broker
+        self._passwords = {name: read_secret(home, name) for name in PASSWORDS}
         self._children: list[subprocess.Popen[bytes]] = []
-        self._sockets = self._socket_folder()
+        # Earlier releases kept a link here, to a folder that a copy of the home would share.
+        if self._sockets.is_symlink():
+            self._sockets.unlink()
+        self._sockets.mkdir(mode=0o700, exist_ok=True)
+        daemons.hand_over(self._sockets)
 
     @property
     def owner(self) -> str:
@@ -59,62 +83,134 @@ class Servers:
 
     @property
     def redis(self) -> str:
-        return f"redis+socket://:{read_secret(self.home, 'broker')}@{self._sockets}/valkey.sock"
+        return f"redis+socket://:{self._passwords['broker']}@{self._address(VALKEY)}"
 
     def start(self) -> None:
-        """Start whichever server does not answer."""
-        self._children = [child for child in self._children if child.poll() is None]
-        if self._database and not _answers(self._sockets / ".s.PGSQL.5432"):
-            self._start_postgres()
-        if self._broker and not _answers(self._sockets / "valkey.sock"):
-            self._start_valkey()
+        """Start whichever server is not running, and wait until it serves."""
+        if POSTGRES in self._wanted and not self._data.exists():
+            self._create_cluster()
+        for program in self._wanted:
+            self._await(program)
+        if POSTGRES in self._wanted:
+            self._create_database()
 
-    def revive(self) -> None:
-        with locked(self.home / "run/servers.lock"):
-            self.start()
+    def revive(self) -> list[str]:
+        """Start whichever server has died, without waiting for it. Returns their names."""
+        self._children = [child for child in self._children if child.poll() is None]
+        with locked(self._root / "run/servers.lock"):
+            return [program for program in self._wanted if self._launch(program)]
 
     def stop(self) -> None:
-        for address, pid_file in (
-            (self._sockets / "valkey.sock", self._sockets / "valkey.pid"),
-            (self._sockets / ".s.PGSQL.5432", self._data / "postmaster.pid"),
-        ):
-            # A pid file alone may be stale, and name some other program's process.
-            if _answers(address):
-                os.kill(int(pid_file.read_text().split()[0]), signal.SIGINT)
-                _wait_for(lambda file=pid_file: not file.exists())  # type: ignore[misc]
+        for program, folder in self._folders.items():
+            pid = daemons.listener(self._address(program))
+            if pid and daemons.in_use(folder):
+                os.kill(pid, signal.SIGINT)
+                daemons.wait_until_free(folder, PATIENCE)
         for child in self._children:
+            # It still runs if its socket was deleted.
+            child.send_signal(signal.SIGINT)
             child.wait()
-        shutil.rmtree(self._sockets, ignore_errors=True)
+
+    def replace_passwords(self) -> None:
+        """For stopped servers. PostgreSQL asks for no password in its single-user mode."""
+        new = {name: new_secret() for name in PASSWORDS}
+        statements = (
+            f"ALTER ROLE {OWNER_ROLE} PASSWORD '{new['database-owner']}'\n"
+            f"ALTER ROLE {APP_ROLE} PASSWORD '{new['database-app']}'\n"
+        )
+        if self._data.exists():
+            with daemons.claimed(self._data) as claim:
+                if claim is None:
+                    raise self._silent(POSTGRES)
+                arguments = ["--single", *self._postgres_arguments(), "postgres"]
+                if self._spawn(POSTGRES, arguments, self._data, [claim], statements).wait():
+                    raise self._failure(POSTGRES)
+        for name, password in new.items():
+            write_secret(self.home, name, password)
+
+    def _address(self, program: str) -> Path:
+        return self._sockets / _SOCKETS[program]
 
     def _database_url(self, role: str, secret: str, database: str) -> str:
-        password = read_secret(self.home, secret)
+        password = self._passwords[secret]
         return f"postgresql://{role}:{password}@/{database}?host={self._sockets}&port=5432"
 
-    def _socket_folder(self) -> Path:
-        """A socket's path must stay under 107 bytes, which a home folder may not allow."""
-        link = self.home / "run/sockets"
-        folder = link.resolve()
-        if folder.is_dir() and folder.stat().st_uid == _account().get("user", os.geteuid()):
-            return folder
-        folder = Path(tempfile.mkdtemp(prefix="mugbook-", dir="/tmp")).resolve()
-        _hand_over(folder)
-        link.unlink(missing_ok=True)
-        link.symlink_to(folder)
-        return folder
+    def _await(self, program: str) -> None:
+        """A killed command may have left it running, starting or stopping."""
+        began, launched = time.monotonic(), False
+        while True:
+            if launched and not daemons.in_use(self._folders[program]):
+                raise self._failure(program)
+            launched = launched or self._launch(program)
+            listens = daemons.listener(self._address(program)) is not None
+            if listens and (program == VALKEY or self._accepts()):
+                return
+            if time.monotonic() - began > (PATIENCE if listens or launched else SOCKET_PATIENCE):
+                raise self._silent(program)
+            time.sleep(0.02)
 
-    def _start_postgres(self) -> None:
-        if not self._data.exists():
-            self._create_cluster()
-        options = POSTGRES_SETTINGS | {"unix_socket_directories": str(self._sockets)}
-        arguments = [f"--{name}={value}" for name, value in options.items()]
-        process = self._spawn("postgres", ["-D", _seen_by_server(self._data), *arguments])
-        maintenance = self._database_url(OWNER_ROLE, "database-owner", "postgres")
-        self._await(process, "postgres", lambda: _accepts(maintenance))
-        with psycopg.connect(maintenance, autocommit=True) as connection:
+    def _launch(self, program: str) -> bool:
+        """False if any process of it is still alive."""
+        with daemons.claimed(self._folders[program]) as claim:
+            if claim is None:
+                return False
+            if daemons.listener(self._address(program)) is not None:
+                raise LocalError(f"{self.home} is linked to the files of a running installation.")
+            (self._launch_postgres if program == POSTGRES else self._launch_valkey)(claim)
+        return True
+
+    def _launch_postgres(self, claim: int) -> None:
+        with daemons.opened(self._sockets) as sockets:
+            address = f"--unix_socket_directories=/proc/self/fd/{sockets}"
+            arguments = [*self._postgres_arguments(), address]
+            self._spawn(POSTGRES, arguments, self._data, [claim, sockets])
+
+    def _postgres_arguments(self) -> list[str]:
+        """Also clears the way: PostgreSQL would not start while a stale id is any process's."""
+        pid_file = self._data / "postmaster.pid"
+        with suppress(OSError, ValueError, IndexError):
+            pid = int(pid_file.read_text().split()[0])
+            in_folder = Path(f"/proc/{pid}/cwd").samefile(self._data)
+            if in_folder and Path(f"/proc/{pid}/comm").read_text().strip() == POSTGRES:
+                raise LocalError(
+                    f"PostgreSQL already runs in {self.home}, as process {pid}, and this version "
+                    "of Mugbook did not start it. Stop it, or whatever started it, first."
+                )
+        pid_file.unlink(missing_ok=True)
+        Path(f"{self._address(POSTGRES)}.lock").unlink(missing_ok=True)
+        daemons.hand_over(self._data)
+        return ["-D", OWN_FOLDER, *(f"--{key}={each}" for key, each in POSTGRES_SETTINGS.items())]
+
+    def _launch_valkey(self, claim: int) -> None:
+        # Nothing is saved to disk: the broker holds nothing that PostgreSQL cannot rebuild.
+        settings = (
+            f'port 0\nsave ""\nunixsocket {_SOCKETS[VALKEY]}\nunixsocketperm 700\n'
+            f"pidfile valkey.pid\nrequirepass {self._passwords['broker']}\n"
+        )
+        self._spawn(VALKEY, ["-"], self._sockets, [claim], settings)
+
+    def _accepts(self) -> bool:
+        try:
+            self._maintenance().close()
+        except psycopg.OperationalError as error:
+            if "password authentication failed" in str(error):
+                raise LocalError(
+                    f"{self.home}/secrets/database-owner is not this database's password. "
+                    f"{NEW_PASSWORDS}"
+                ) from error
+            return False
+        return True
+
+    def _maintenance(self) -> psycopg.Connection:
+        url = self._database_url(OWNER_ROLE, "database-owner", "postgres")
+        return psycopg.connect(url, autocommit=True)
+
+    def _create_database(self) -> None:
+        with self._maintenance() as connection:
             if not connection.execute("SELECT FROM pg_roles WHERE rolname=%s", [APP_ROLE]).rowcount:
                 connection.execute(
                     sql.SQL("CREATE ROLE {} LOGIN PASSWORD {}").format(
-                        sql.Identifier(APP_ROLE), read_secret(self.home, "database-app")
+                        sql.Identifier(APP_ROLE), self._passwords["database-app"]
                     )
                 )
             if not connection.execute("SELECT FROM pg_database WHERE datname='mugbook'").rowcount:
@@ -122,119 +218,97 @@ class Servers:
 
     def _create_cluster(self) -> None:
         # Built aside and renamed, so that an interrupted first start leaves no half cluster.
-        draft = self.home / "postgres.new"
-        shutil.rmtree(draft, ignore_errors=True)
+        draft = self._root / "postgres.new"
+        if draft.exists():
+            daemons.wait_until_free(draft, PATIENCE)
+            shutil.rmtree(draft)
         draft.mkdir(mode=0o700)
-        password = self._sockets / "password"
-        password.write_text(read_secret(self.home, "database-owner"))
-        _hand_over(draft)
-        _hand_over(password)
-        arguments = [
-            *("-D", _seen_by_server(draft), "-U", OWNER_ROLE, f"--pwfile={password}"),
-            *("--auth=scram-sha-256", "--encoding=UTF8", "--data-checksums", "--locale=C"),
-            *("--locale-provider=builtin", "--builtin-locale=C.UTF-8"),
-        ]
-        failed = self._spawn("initdb", arguments, folder=draft).wait()
-        password.unlink()
-        if failed:
-            raise self._failure("initdb")
+        daemons.hand_over(draft)
+        with daemons.claimed(draft) as claim, TemporaryFile("w", dir=self._root) as password:
+            assert claim is not None
+            print(self._passwords["database-owner"], file=password, flush=True)
+            readable = f"/proc/self/fd/{password.fileno()}"
+            daemons.hand_over(Path(readable))
+            arguments = [
+                *("-D", OWN_FOLDER, "-U", OWNER_ROLE, f"--pwfile={readable}"),
+                *("--auth=scram-sha-256", "--encoding=UTF8", "--data-checksums", "--locale=C"),
+                *("--locale-provider=builtin", "--builtin-locale=C.UTF-8"),
+            ]
+            if self._spawn("initdb", arguments, draft, [claim, password.fileno()]).wait():
+                raise self._failure("initdb")
         draft.rename(self._data)
 
-    def _start_valkey(self) -> None:
-        # Nothing is saved to disk: the broker holds nothing that PostgreSQL cannot rebuild.
-        (self._sockets / "valkey.conf").write_text(
-            f'port 0\nsave ""\nunixsocket {self._sockets}/valkey.sock\nunixsocketperm 700\n'
-            f"pidfile {self._sockets}/valkey.pid\n"
-            f"requirepass {read_secret(self.home, 'broker')}\n"
-        )
-        _hand_over(self._sockets / "valkey.conf")
-        process = self._spawn("valkey-server", ["valkey.conf"], folder=self._sockets)
-        self._await(process, "valkey-server", lambda: _answers(self._sockets / "valkey.sock"))
-
     def _spawn(
-        self, program: str, arguments: list[str], folder: Path | None = None
+        self, program: str, arguments: list[str], folder: Path, inherits: list[int], text: str = ""
     ) -> subprocess.Popen[bytes]:
-        with (self.home / f"logs/{program}.log").open("ab") as log:
-            process = subprocess.Popen(
-                [programs_folder() / program, *arguments],
-                cwd=folder or self._data,
-                env={"PATH": os.defpath, "LC_ALL": "C"},
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                # Ctrl-C must reach the command first, so that it can stop things in order.
-                start_new_session=True,
-                **_account(),
-            )
+        logs = self._root / "logs"
+        process = daemons.spawn(
+            program, arguments, folder=folder, logs=logs, inherits=inherits, secret_input=text
+        )
         self._children.append(process)
         return process
-
-    def _await(
-        self, process: subprocess.Popen[bytes], program: str, ready: Callable[[], bool]
-    ) -> None:
-        if not _wait_for(lambda: process.poll() is not None or ready()) or process.poll():
-            raise self._failure(program)
 
     def _failure(self, program: str) -> LocalError:
         return LocalError(f"{program} did not start. See {self.home}/logs/{program}.log.")
 
+    def _silent(self, program: str) -> LocalError:
+        return LocalError(
+            f"{program} is running in {self._folders[program].resolve()}, but does not answer in "
+            f"{self.home}/run/sockets. Stop whatever started it first."
+        )
+
 
 @contextmanager
-def local_servers(home: Path, *, database: bool = True, broker: bool = True) -> Iterator[Servers]:
-    """Use the installation's servers. The first user starts them and the last one stops them."""
+def local_servers(
+    home: Path, *, database: bool = True, broker: bool = True, keys: Collection[str] = KEYS.keys()
+) -> Iterator[Servers]:
+    """Use the installation's servers. The first user starts them and the last one stops them.
+
+    `keys` are the ones that must be in the home folder, beside the passwords.
+    """
     prepare_home(home)
-    with (home / "run/users.lock").open("a") as users:
-        servers = None
+    provide_secrets(home, [*keys, *PASSWORDS], in_use=secrets_in_use(home))
+    with _shared(home, database=database, broker=broker) as (servers, turn, users):
         try:
-            with locked(home / "run/servers.lock"):
-                fcntl.flock(users, fcntl.LOCK_SH)
-                servers = Servers(home, database=database, broker=broker)
-                servers.start()
+            fcntl.flock(users, fcntl.LOCK_SH)
+            servers.start()
+            fcntl.flock(turn, fcntl.LOCK_UN)
             yield servers
         finally:
-            with locked(home / "run/servers.lock"), suppress(BlockingIOError):
-                fcntl.flock(users, fcntl.LOCK_UN)
-                fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
-                if servers:
-                    servers.stop()
-                fcntl.flock(users, fcntl.LOCK_UN)
+            fcntl.flock(turn, fcntl.LOCK_EX)
+            if _alone(users):
+                servers.stop()
 
 
-def _account() -> dict[str, Any]:
-    """Popen's arguments for dropping root, which PostgreSQL refuses to run as."""
-    if not is_root():
-        return {}
-    nobody = pwd.getpwnam("nobody")
-    return {"user": nobody.pw_uid, "group": nobody.pw_gid, "extra_groups": []}
+def replace_passwords(home: Path) -> None:
+    prepare_home(home)
+    with _shared(home, database=True, broker=True) as (servers, _, users):
+        if not _alone(users):
+            raise LocalError(f"Mugbook is running from {home}. Stop it first.")
+        servers.stop()
+        servers.replace_passwords()
 
 
-def _hand_over(path: Path) -> None:
-    if account := _account():
-        os.chown(path, account["user"], account["group"])
+@contextmanager
+def _shared(home: Path, **wanted: bool) -> Iterator[tuple[Servers, IO[str], IO[str]]]:
+    """The servers, the lock to start or stop them, already held, and the lock of their users."""
+    with (
+        daemons.opened(home) as descriptor,
+        (home / "run/servers.lock").open("a") as turn,
+        (home / "run/users.lock").open("a") as users,
+    ):
+        fcntl.flock(turn, fcntl.LOCK_EX)
+        try:
+            yield Servers(home, descriptor, **wanted), turn, users
+        finally:
+            # Closing would not release them while a forked child lives.
+            fcntl.flock(users, fcntl.LOCK_UN)
+            fcntl.flock(turn, fcntl.LOCK_UN)
 
 
-def _seen_by_server(folder: Path) -> str:
-    """The server starts inside `folder`, but once it drops root it cannot walk down to it."""
-    return "/proc/self/cwd" if is_root() and Path("/proc/self").exists() else str(folder)
-
-
-def _answers(address: Path) -> bool:
-    with socket.socket(socket.AF_UNIX) as probe:
-        return probe.connect_ex(str(address)) == 0
-
-
-def _accepts(url: str) -> bool:
+def _alone(users: IO[str]) -> bool:
     try:
-        psycopg.connect(url).close()
-    except psycopg.OperationalError:
+        fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
         return False
-    return True
-
-
-def _wait_for(condition: Callable[[], bool], seconds: float = 120) -> bool:
-    deadline = time.monotonic() + seconds
-    while not condition():
-        if time.monotonic() > deadline:
-            return False
-        time.sleep(0.02)
     return True

@@ -1,7 +1,7 @@
 """Copying a running installation as it stood at one instant."""
 
 import gzip
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
@@ -9,16 +9,17 @@ from tempfile import TemporaryFile
 
 from django.apps import apps
 from django.conf import settings
-from django.core.files.storage import default_storage
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
+from hosting.local.home import read_secret
 from hosting.recovery import archive
 from ledger import checkpoints
 from ledger.models import Chain
 from ledger.postgres import snapshot
 from ledger.registry import Value
 from mugshots import journal
+from mugshots.file_checks import Damage, check_all
 
 APPS = ("ledger", "accounts", "mugshots", "retrieval", "witnesses", "analytics")
 LEFT_OUT = {
@@ -37,16 +38,21 @@ class Manifest(Value):
     events: int
 
 
-def back_up(path: Path, *, at: datetime) -> Manifest:
+def back_up(
+    path: Path, *, at: datetime, recipients: Sequence[str] = ()
+) -> tuple[Manifest, list[Damage]]:
+    """A damaged photo file is left out and returned, since the rest must still be backed up."""
     # Checkpoints before the snapshot and files after it: none is then ahead of it or missing.
     checkpoints.sign_all(at=at)
     signed = list(_in_folder(settings.LEDGER_CHECKPOINTS))
-    with archive.writing(path) as add:
+    with archive.writing(path, recipients) as add:
         with snapshot():
             manifest = _manifest(at)
             add("about/manifest.json", manifest.model_dump_json().encode())
             add("keys/django", settings.SECRET_KEY.encode())
             add("keys/signing", settings.LEDGER_SIGNING_KEY.encode())
+            if demo := read_secret(settings.HOME, "demo"):
+                add("keys/demo", demo.encode())
             for folder, files in (
                 ("checkpoints", signed),
                 ("journal", _in_folder(journal.home())),
@@ -54,12 +60,9 @@ def back_up(path: Path, *, at: datetime) -> Manifest:
                 for name, content in files:
                     add(f"{folder}/{name}", content)
             for table, columns in manifest.columns.items():
-                _add_table(add, table, columns, scratch=path.parent)
-        for name in _stored(""):
-            # A file that has just been expunged is rightly absent.
-            with suppress(FileNotFoundError), default_storage.open(name) as file:
-                add(f"files/{name}", file)
-    return manifest
+                _add_table(add, table, columns)
+        damaged = check_all(lambda name, content: add(f"files/{name}", content))
+    return manifest, damaged
 
 
 def copy_statement(table: str, columns: list[str], direction: str) -> str:
@@ -85,8 +88,8 @@ def _manifest(at: datetime) -> Manifest:
     )
 
 
-def _add_table(add: archive.Add, table: str, columns: list[str], scratch: Path) -> None:
-    with TemporaryFile(dir=scratch) as spool:
+def _add_table(add: archive.Add, table: str, columns: list[str]) -> None:
+    with TemporaryFile() as spool:
         with (
             gzip.open(spool, "wb", compresslevel=1) as packed,
             connection.cursor() as cursor,
@@ -100,11 +103,3 @@ def _in_folder(folder: Path) -> Iterator[tuple[str, bytes]]:
     for path in sorted(folder.rglob("*")):
         with suppress(IsADirectoryError, FileNotFoundError):
             yield str(path.relative_to(folder)), path.read_bytes()
-
-
-def _stored(folder: str) -> Iterator[str]:
-    with suppress(FileNotFoundError):
-        folders, files = default_storage.listdir(folder)
-        yield from (folder + name for name in files)
-        for name in folders:
-            yield from _stored(f"{folder}{name}/")

@@ -11,7 +11,7 @@ from typing import get_args
 
 from django.apps import apps
 from django.conf import settings
-from django.core.files import File
+from django.core.files.base import ContentFile
 from django.core.files.storage import default_storage
 from django.core.management import call_command
 from django.core.management.color import no_style
@@ -22,8 +22,8 @@ from django.utils import timezone
 from accounts.acts import Act
 from accounts.events import Reopened, Restored
 from accounts.models import Department, User
-from hosting.local.home import write_secret
-from hosting.recovery import archive
+from hosting.local.home import KEYS, write_secret
+from hosting.recovery.archive import Backup
 from hosting.recovery.backup import APPS, Manifest, copy_statement
 from ledger.models import Chain
 from ledger.postgres import query
@@ -32,44 +32,41 @@ from ledger.verification import verify
 from mugshots.journal import Action, read
 from orders.operations.journal import reapply
 
-KEYS = {
-    "django": ("MUGBOOK_SECRET_KEY", "SECRET_KEY"),
-    "signing": ("MUGBOOK_SIGNING_KEY", "LEDGER_SIGNING_KEY"),
-}
+SETTINGS = {"django": "SECRET_KEY", "signing": "LEDGER_SIGNING_KEY"}
 NO_JOURNAL = (
     "Sign-in stays closed until `mugbook reopen --journal DIR` applies later orders again, "
     "or `mugbook reopen --no-journal ADMINISTRATOR` attests that there is no journal."
 )
 
 
-def restore(path: Path, *, at: datetime) -> Manifest:
+def restore(backup: Backup, *, at: datetime) -> Manifest:
     """Runs as the database's owner. Sign-in is closed afterwards, until `reopen`."""
     if Chain._meta.db_table in connection.introspection.table_names() and Chain.objects.exists():
         raise Conflict("This installation is not empty. Restore into a new one.")
-    archive.check(path)
-    (manifest,) = (Manifest.model_validate_json(f.read()) for _, f in archive.under(path, "about"))
-    keys = {name: file.read().decode() for name, file in archive.under(path, "keys")}
-    for name, (variable, setting) in KEYS.items():
+    backup.check()
+    (manifest,) = (Manifest.model_validate_json(f.read()) for _, f in backup.under("about"))
+    keys = {name: file.read().decode() for name, file in backup.under("keys")}
+    for name, variable in KEYS.items():
         if os.environ.get(variable, keys[name]) != keys[name]:
-            raise Conflict(
-                f"Set {variable} to the backup's own key first: tar -xOf {path} keys/{name}"
-            )
-        setattr(settings, setting, keys[name])
+            opened = f"age -d -i {backup.identity} {backup.path} | tar -xO"
+            read_key = opened if backup.identity else f"tar -xOf {backup.path}"
+            raise Conflict(f"Set {variable} to the backup's own key first: {read_key} keys/{name}")
+        setattr(settings, SETTINGS[name], keys[name])
     _migrate_to(manifest)
     kept = settings.LEDGER_CHECKPOINTS
-    with TemporaryDirectory(dir=settings.HOME / "run") as folder, transaction.atomic():
-        settings.LEDGER_CHECKPOINTS = _extract(path, "checkpoints", Path(folder))
-        _load_tables(path, manifest)
+    with TemporaryDirectory() as folder, transaction.atomic():
+        settings.LEDGER_CHECKPOINTS = _extract(backup, "checkpoints", Path(folder))
+        _load_tables(backup, manifest)
         call_command("migrate", verbosity=0)
         query("SET CONSTRAINTS ALL DEFERRED")
         verify()
-        for name, file in archive.under(path, "files"):
-            default_storage.save(name, File(file))
+        for name, file in backup.under("files"):
+            default_storage.save(name, ContentFile(file.read()))
         for department in Department.objects.all():
             Act(department, None, at).append(
                 department.id, Restored(backup_taken_at=manifest.taken_at)
             )
-        _adopt(path, keys, Path(folder), kept)
+        _adopt(backup, keys, Path(folder), kept)
     settings.LEDGER_CHECKPOINTS = kept
     return manifest
 
@@ -114,9 +111,9 @@ def _migrate_to(manifest: Manifest) -> None:
         call_command("migrate", app, latest.get(app, "zero"), verbosity=0)
 
 
-def _load_tables(path: Path, manifest: Manifest) -> None:
+def _load_tables(backup: Backup, manifest: Manifest) -> None:
     with connection.cursor() as cursor:
-        for table, file in archive.under(path, "tables"):
+        for table, file in backup.under("tables"):
             statement = copy_statement(table, manifest.columns[table], "FROM STDIN")
             with gzip.open(file) as rows, cursor.copy(statement) as copy:
                 shutil.copyfileobj(rows, copy)
@@ -128,21 +125,21 @@ def _load_tables(path: Path, manifest: Manifest) -> None:
             cursor.execute(statement)
 
 
-def _extract(path: Path, folder: str, into: Path) -> Path:
+def _extract(backup: Backup, folder: str, into: Path) -> Path:
     """Files that are there already stay: they are newer than the backup."""
-    for name, file in archive.under(path, folder):
+    for name, file in backup.under(folder):
         if not (into / name).exists():
             (into / name).parent.mkdir(parents=True, exist_ok=True)
             (into / name).write_bytes(file.read())
     return into
 
 
-def _adopt(path: Path, keys: dict[str, str], checkpoints: Path, kept: Path) -> None:
-    for name, (variable, _) in KEYS.items():
-        if variable not in os.environ:
-            write_secret(settings.HOME, name, keys[name])
+def _adopt(backup: Backup, keys: dict[str, str], checkpoints: Path, kept: Path) -> None:
+    for name, key in keys.items():
+        if name not in KEYS or KEYS[name] not in os.environ:
+            write_secret(settings.HOME, name, key)
     # Checkpoints of what was lost would show every restored chain as shortened.
     if any(kept.iterdir()):
         kept.rename(kept.with_name(f"checkpoints-before-restore-{timezone.now():%Y%m%dT%H%M%S}"))
     shutil.copytree(checkpoints, kept, dirs_exist_ok=True)
-    _extract(path, "journal", settings.HOME / "journal")
+    _extract(backup, "journal", settings.HOME / "journal")

@@ -2,6 +2,7 @@ import signal
 import socket
 import threading
 from http.client import HTTPConnection
+from os.path import samestat
 from typing import Any
 
 from django.conf import settings
@@ -32,6 +33,7 @@ class Command(MugbookCommand):
         return ["There is no department yet. In another terminal: mugbook create_department SLUG"]
 
     def handle(self, *, port: int, **_: Any) -> None:
+        home = settings.HOME.stat()
         with _bound(port) as listener:
             notes, port = self.prepare(), listener.getsockname()[1]
             connection.close()
@@ -47,6 +49,7 @@ class Command(MugbookCommand):
             ]
             with processes.running(settings.HOME, children):
                 while not stop.wait(0.2) and not _healthy(port):
+                    self._revive([])
                     if dead := [child.name for child in children if not child.running]:
                         raise CommandError(
                             f"{dead[0]} did not start. See {settings.HOME}/logs/{dead[0]}.log."
@@ -57,19 +60,25 @@ class Command(MugbookCommand):
                     self.report({"address": address, "notes": notes}, "\n".join(lines))
                     self.stdout.flush()
                 while not stop.wait(1):
+                    if not (settings.HOME.exists() and samestat(home, settings.HOME.stat())):
+                        raise CommandError(
+                            f"{settings.HOME} was moved or deleted, so Mugbook has stopped."
+                        )
                     self._revive(children)
 
     def _revive(self, children: list[processes.Process]) -> None:
-        if cli.servers:
-            try:
-                cli.servers.revive()
-            except LocalError as error:
-                self.stderr.write(str(error))
-        for child in children:
-            if not child.running:
-                self.stderr.write(f"{child.name} stopped, and is being restarted.")
+        dead = [child for child in children if not child.running]
+        names = [child.name for child in dead]
+        try:
+            for child in dead:
+                child.ask_to_stop()
                 child.reap()
                 child.start(settings.HOME)
+            names += cli.servers.revive() if cli.servers else []
+        except (LocalError, OSError) as error:
+            self.stderr.write(str(error))
+        for name in names:
+            self.stderr.write(f"{name} stopped, and is being restarted.")
 
 
 def _bound(port: int) -> socket.socket:

@@ -5,11 +5,12 @@ from django.core.management.base import CommandError, CommandParser
 
 from ledger.checkpoints import CheckpointExport
 from ledger.verification import Broken, verify_and_note
+from mugshots import file_checks
 from web.commands import MugbookCommand
 
 
 class Command(MugbookCommand):
-    help = "Check every chain against its hashes and its signed checkpoints."
+    help = "Check every chain against its hashes and signed checkpoints, and every photo's file."
 
     def add_arguments(self, parser: CommandParser) -> None:
         parser.add_argument(
@@ -35,4 +36,10 @@ class Command(MugbookCommand):
         except Broken as broken:
             self.report({"ok": False, **vars(broken)}, "")
             raise CommandError(str(broken)) from broken
-        self.report({"ok": True, "events": events}, f"All {events:,} events verify.")
+        if damaged := file_checks.check_all():
+            files = list(map(vars, damaged))
+            self.report({"ok": False, "events": events, "damaged_files": files}, "")
+            raise CommandError(f"All {events:,} events verify. {file_checks.in_words(damaged)}")
+        self.report(
+            {"ok": True, "events": events}, f"All {events:,} events verify, and every photo's file."
+        )
