@@ -9,6 +9,7 @@ from accounts.acts import Act, operation, slow_operation
 from ledger.refusals import Conflict, Invalid
 from ledger.registry import Event
 from ledger.store import Entry
+from mugshots import storage
 from retrieval import searches
 from retrieval.queries import candidates
 from retrieval.results import Result
@@ -16,10 +17,15 @@ from witnesses.events.sessions import DescriptionCompleted
 from witnesses.events.viewings import OutcomeRecorded, PageReopened, PageShown, SearchRun, Shown
 from witnesses.models import WitnessSession
 from witnesses.operations import overrides
+from witnesses.operations.damaged_photos import void_if_damaged
 from witnesses.operations.session_guards import session_at
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries import sessions as queries
 from witnesses.terms import Ending, Kind, Outcome, Stage, Verdict, Waiver
+
+# With more damaged files than this for one page, the storage has failed. The viewing then waits
+# for it, so that the witness's one look is not spent on the people who are left.
+MOST_PASSED_OVER = 6
 
 
 @slow_operation(None)
@@ -69,9 +75,9 @@ def _start_viewing(act: Act, session: WitnessSession, search: SearchRun) -> UUID
 def show_lineup_page(act: Act, session: WitnessSession) -> bool:
     """All the photos, or in a sequential lineup the next one. False if there is none to show."""
     lineup = session.lineup
-    if void_if_broken(act, lineup):
-        return False
     left = lineup.drawn[session.showings.count() :]
+    if void_if_broken(act, lineup) or (left and void_if_damaged(act, lineup)):
+        return False
     if photos := left[:1] if lineup.is_sequential else left:
         number = session.pages.count() + 1
         act.append(session.id, PageShown(number=number, photos=tuple(photos)))
@@ -83,15 +89,21 @@ def next_page(act: Act, session: WitnessSession, result: Result, number: int) ->
     room = min(session.page_size, session.photos_left)
     seen = queries.already_seen(session) | queries.absent_target(session)
     photos: list[Shown] = []
-    passed = queries.ranks_passed(session)
+    passed, damaged = queries.ranks_passed(session), 0
     # Nearly always one round: only a photo withdrawn since the search makes another.
     while len(photos) < room and (keys := result.photos[passed : passed + room - len(photos)]):
         for place, offender, photo, sha256 in candidates(act.department, keys):
-            if offender not in seen:
+            if offender in seen:
+                continue
+            if storage.is_sound(act.department.id, sha256):
                 seen.add(offender)
                 rank = passed + place
                 photos.append(Shown(offender=offender, photo=photo, sha256=sha256, rank=rank))
+            else:
+                damaged += 1
         passed += len(keys)
+    if damaged > MOST_PASSED_OVER or (damaged and not (photos or session.photos_seen)):
+        raise Conflict(_("The photos cannot be shown now. Please tell the officer."))
     if not photos:
         return viewing_outcome(session, Ending.EXHAUSTED if room else Ending.CAP)
     secrets.SystemRandom().shuffle(photos)
