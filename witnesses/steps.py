@@ -13,14 +13,16 @@ from django.utils.translation import gettext as _
 
 from accounts.acts import Act
 from ledger.refusals import NotFound
+from mugshots import images, storage
 from retrieval.particulars import Particulars
 from retrieval.queries import showable
 from witnesses import instructions
 from witnesses.instructions import Question, part_wording, worded
 from witnesses.models import EXPOSURE, WitnessSession, hot_path
+from witnesses.operations.damaged_photos import record_placeholder
 from witnesses.operations.descriptions import ask_next_question
 from witnesses.operations.session_guards import own_session
-from witnesses.queries.faces import displayable
+from witnesses.queries.open_page import available_places
 from witnesses.queries.opening import Quoted, features_shown, parts_offered, proposals_of, step_due
 from witnesses.queries.sessions import page_left_unanswered
 from witnesses.terms import IN_OPENING, Kind, Opening, Stage, Verdict, Why
@@ -158,6 +160,16 @@ def saved_ticks(act: Act) -> list[int]:
     return _viewing(act, session).similar if session.stage == Stage.VIEWING else []
 
 
+def image(act: Act, id: UUID) -> bytes:
+    """The very JPEG that the record names, or else the placeholder."""
+    if sha256 := image_hash(act, id):
+        try:
+            return storage.read(act.department.id, sha256)
+        except storage.DamagedPhoto:
+            record_placeholder(act, image=id)
+    return images.placeholder()
+
+
 def image_hash(act: Act, image: UUID) -> str:
     """Of a photo on the open page, or of a drill's target. Empty if it was withdrawn since."""
     session = own_session(act)
@@ -166,7 +178,7 @@ def image_hash(act: Act, image: UUID) -> str:
     showing = next((each for each in hot_path.on_view(session.id) if each.showing == image), None)
     if showing is None or session.stage != Stage.VIEWING:
         raise NotFound(_("That photo is not on the open page."))
-    return showing.sha256 if displayable(act.department, [showing.photo]) else ""
+    return showing.sha256 if available_places(act.department, session.id, [showing]) else ""
 
 
 def _target_on_view(act: Act, session: WitnessSession) -> bool:
@@ -225,14 +237,14 @@ def _worded(session: WitnessSession, key: str, turn: dict[str, Any] | None = Non
 
 def _viewing(act: Act, session: WitnessSession) -> Step:
     showings = hot_path.on_view(session.id)
-    visible = displayable(act.department, [showing.photo for showing in showings])
+    visible = available_places(act.department, session.id, showings)
     return Step(
         "viewing",
         session.id,
         statements=[statement["text"] for statement in session.statements],
         page=showings[0].page,
         photos=[
-            Place(each.place, each.showing, each.photo in visible, each.verdict == Verdict.SIMILAR)
+            Place(each.place, each.showing, each.place in visible, each.verdict == Verdict.SIMILAR)
             for each in showings
         ],
         may_revise=not (session.is_lineup or session.by_filters) and session.photos_left > 0,

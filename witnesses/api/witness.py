@@ -18,7 +18,6 @@ from rest_framework.serializers import BaseSerializer
 
 from accounts.acts import Act
 from mugshots.api.views import JPEG
-from mugshots.views import image_response
 from web.api.access import BearerAuthentication, TokenScheme
 from web.api.base import valid
 from web.requests import idempotency_of
@@ -107,7 +106,7 @@ class WitnessStepViewSet(viewsets.ViewSet):
     @action(detail=False, url_path="images/<uuid:id>")
     def image(self, request: Request, id: UUID) -> HttpResponse:
         """A photo on the open page. In a drill, the session's own id gives the target."""
-        return image_response(self.act.department.id, steps.image_hash(self.act, id))
+        return HttpResponse(steps.image(self.act, id), content_type="image/jpeg")
 
     @_step(None)
     def target(self) -> UUID:

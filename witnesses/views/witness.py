@@ -16,7 +16,6 @@ from django.views.decorators.http import require_GET, require_POST
 from accounts import customs
 from accounts.acts import Act
 from ledger.refusals import Refusal
-from mugshots.views import image_response
 from web.forms import OperationForm
 from web.requests import idempotency_of, posted
 from witnesses import steps
@@ -115,7 +114,7 @@ def look_closer(request: HttpRequest, act: Act) -> HttpResponse:
 @require_GET
 @as_witness
 def image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    return image_response(act.department.id, steps.image_hash(act, id))
+    return HttpResponse(steps.image(act, id), content_type="image/jpeg")
 
 
 def _answer(act: Act, *, feature: str, value: int | None, certain: bool) -> UUID:
