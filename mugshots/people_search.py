@@ -1,4 +1,4 @@
-"""Looking people up by what staff type. Every lookup is an index probe."""
+"""Looking records up for the lists of the admin and the API, and by number."""
 
 import re
 from collections.abc import Iterable
@@ -10,13 +10,12 @@ from django.db.models import F, Lookup, Q, QuerySet, Value
 from django.db.models.functions import Coalesce
 
 from accounts.acts import Act
+from accounts.models import Department
 from ledger.refusals import Invalid
 from mugshots.core import keys
-from mugshots.importing.person_names import split_name
 from mugshots.models import Booking, Offender
+from mugshots.search.finding import MOST, Search
 
-# For each way of reading a name.
-MOST = 500
 # As an offender is called wherever a name must not stand.
 _REFERENCE = re.compile(r"(?:offender\s*)?([0-9a-f]{8})", re.IGNORECASE)
 
@@ -37,19 +36,18 @@ class Matches:
 
 
 def matches(department: UUID, text: str) -> Matches:
-    """By person ID, reference, booking number, or the start of a name written either way round."""
-    first, _, rest = text.strip().partition(" ")
-    forms = [split_name(text)] if "," in text else [(text, ""), (first, rest), split_name(text)]
-    ways = _identified(text)
-    ways += [Q(name_key__startswith=key) for key in {keys.name(*form) for form in forms} if key]
+    """A list is not in order of likeness, so it holds the looser matches only if there is no other.
+
+    Juveniles are found whatever the setting, since their records too must be corrected and sealed.
+    """
     own = Offender.objects.filter(department=department)
     holders = own.values_list(Coalesce("merged_into", "id"), flat=True)
-    found = [list(holders.filter(way)[: MOST + 1]) for way in ways]
-    return Matches(
-        people=[id for some in found for id in some],
-        booked=dict(_numbered(department, text).values_list("id", "offender")),
-        incomplete=any(len(some) > MOST for some in found),
-    )
+    identified = [id for way in _identified(text) for id in holders.filter(way)]
+    booked = dict(_numbered(department, text).values_list("id", "offender"))
+    if identified or booked:
+        return Matches(identified, booked, incomplete=False)
+    search = Search(Act.by_system(Department.objects.get(id=department)), text, juveniles=True)
+    return Matches(search.as_written() or search.first(MOST), {}, search.incomplete)
 
 
 def numbered(department: UUID, text: str) -> list[UUID]:

@@ -34,7 +34,7 @@ JPEG = {(200, "image/jpeg"): OpenApiTypes.BINARY}
 
 class PeopleSearch(SearchFilter):
     search_description = (
-        "The start of a name, a person ID or a booking number. If more than "
+        "A name or its start, or anything else that `people/?q=` takes. If more than "
         f"{people_search.MOST} names match, not all are listed, and the reply has the header "
         "`Search-Incomplete: true`."
     )

@@ -5,3 +5,4 @@ from mugshots.models.imports import Import, SavedMapping
 from mugshots.models.orders import Order, Tombstone
 from mugshots.models.photos import Photo
 from mugshots.models.records import Booking, Duplicate, FormerKey, Offender, Sealable, Sex
+from mugshots.models.search import SearchEntry, SearchWord

@@ -13,6 +13,7 @@ from mugshots.bulk_sql.lookups import fetch_values
 from mugshots.core import keys, marks
 from mugshots.events import records as events
 from mugshots.models import Booking, Duplicate, FormerKey, Offender
+from mugshots.search import index
 
 _NO_BIRTH = Q(birth_date=None, birth_year=None)
 
@@ -64,6 +65,8 @@ def offender_merged_or_parted(record: Record[Any]) -> None:
     row.update(merged_into=into)
     reseal({record.stream, holder, into or holder})
     _note_unknown_ages(Q(offender=into or record.stream))
+    # Here, because only this handler knows whom the record has left.
+    index.refresh(record.chain, {record.stream, holder, into or holder})
     pairs = Duplicate.objects.filter(Q(first=record.stream) | Q(second=record.stream))
     pairs.update(merged=Exact(_holder_of("first"), _holder_of("second")))
 

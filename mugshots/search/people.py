@@ -161,10 +161,11 @@ def read_people(department: UUID, ids: Collection[UUID]) -> dict[UUID, Person]:
     """
     found: dict[UUID, Person] = {}
     for holder, own, young, *values in query(_RECORDS, list(set(ids))) if ids else ():
-        if holder in found:
-            found[holder].merged.append(PersonRecord(*values))
-        elif own == department:
-            found[holder] = Person(PersonRecord(*values), [], [], young)
+        record = PersonRecord(*values)
+        if record.id == holder and own == department:
+            found[holder] = Person(record, [], [], young)
+        elif holder in found:
+            found[holder].merged.append(record)
     for holder, *values in query(_BOOKINGS, list(found)) if found else ():
         found[holder].bookings.append(PersonBooking(*values))
     return found

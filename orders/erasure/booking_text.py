@@ -17,6 +17,7 @@ from mugshots.core import names
 from mugshots.core.names import NameMatcher
 from mugshots.events.records import BookingCorrected, BookingRecorded
 from mugshots.models import Booking
+from mugshots.search import index
 from orders.scope import OrderScope
 
 _TYPES = (BookingRecorded.event_type, BookingCorrected.event_type)
@@ -26,7 +27,7 @@ _FREE_TEXT = re.compile(r"(?:details\.|before\.)?(?:charges|flags\.\d+|marks\.\d
 
 def erase(act: Act, scope: OrderScope, reference: str) -> None:
     gone = scope.identity.names - scope.staying_names
-    whole = NameMatcher(phrases=_whole_names(gone))
+    whole = NameMatcher(phrases=whole_names(gone))
     found = records_holding(scope.department, _TYPES, whole.may_be_in)
     _black_out(act, [envelope for envelope, _ in found], whole, reference)
 
@@ -36,7 +37,7 @@ def erase(act: Act, scope: OrderScope, reference: str) -> None:
     _black_out(act, own, matcher, reference)
 
 
-def _whole_names(people: Iterable[tuple[str, str]]) -> list[str]:
+def whole_names(people: Iterable[tuple[str, str]]) -> list[str]:
     """Either way round, with and without middle names and second surnames."""
     return [
         f"{one} {other}"
@@ -63,6 +64,8 @@ def _black_out(act: Act, events: Iterable[Envelope], matcher: NameMatcher, order
             if (after := with_texts(before, blacked)) != before:
                 payloads[envelope] = after
     redaction.restate(act.stamp, payloads, order=order)
-    for booking in {envelope.stream for envelope in payloads}:
+    changed = {envelope.stream for envelope in payloads}
+    for booking in changed:
         row = Booking.with_sealed.filter(id=booking)
         row.update(**with_texts(row.values(*_COLUMNS).get(), blacked))
+    index.refresh_bookings(act.department.id, changed)

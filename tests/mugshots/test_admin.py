@@ -7,10 +7,10 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from accounts.models import User
 from ledger import replay
 from ledger.models import Envelope
-from mugshots import people_search
 from mugshots.admin.base import GalleryAdmin
 from mugshots.models import Booking, Coding, Feature, Offender, Photo
 from mugshots.queries import current_catalogue
+from mugshots.search import finding
 from tests.support.addresses import body
 from tests.support.drivers import PASSWORD, look, picture
 from web.admin.keyset import CappedPaginator
@@ -201,7 +201,7 @@ def test_a_rows_link_leads_back_to_the_filtered_list(dept, admin):
 
 
 def test_a_search_that_matches_too_many_says_so(dept, admin, monkeypatch):
-    monkeypatch.setattr(people_search, "MOST", 1)
+    monkeypatch.setattr(finding, "MOST", 1)
     dept.book(surname="Smith"), dept.book(surname="Smyth")
     api = dept.api("supervisor")
     for typed, incomplete in (("sm", True), ("smi", False)):

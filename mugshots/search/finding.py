@@ -1,0 +1,170 @@
+"""One search for people: candidates from the index, best first, and why each was found."""
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from datetime import date
+from functools import cache
+from itertools import islice
+from uuid import UUID
+
+from accounts.acts import Act
+from accounts.roles import Right
+from mugshots.core.search_terms import TEXT
+from mugshots.models import Booking, Offender
+from mugshots.search import readings
+from mugshots.search.filters import PeopleFilters
+from mugshots.search.index import Entries
+from mugshots.search.people import Person, people_with_ids
+from mugshots.search.readings import Option, Reading
+from mugshots.search.terms import facts_of, filter_terms
+from mugshots.search.vocabulary import Likeness
+
+# No search goes through more people than this, however many match.
+MOST = 500
+# For each filter that someone passes only because the value is not recorded.
+_UNKNOWN = 0.01
+# The index is asked for matches up to each of these costs in turn, until there are enough.
+_STEPS = (0, *(whole + 0.99 for whole in range(readings.MISSPELT + 1)))
+_CHECKED_AT_ONCE = 60
+_LONGEST_QUOTED = 160
+
+
+@dataclass(frozen=True)
+class Reason:
+    label: str
+    value: str
+    # How the value stands to what was typed, unless it is the same.
+    likeness: str = ""
+
+    def __str__(self) -> str:
+        return f"{self.label}: {self.value}{f' ({self.likeness})' if self.likeness else ''}"
+
+
+class Search:
+    """It obeys sealing and the juvenile setting. The caller logs it."""
+
+    def __init__(
+        self,
+        act: Act,
+        text: str = "",
+        filters: PeopleFilters | None = None,
+        *,
+        juveniles: bool = False,
+    ) -> None:
+        """`juveniles` finds them whatever the setting, for those who keep their records."""
+        act.require(Right.READ_OFFENDERS)
+        self._act, self._filters = act, filters or PeopleFilters()
+        self._juveniles = juveniles or act.department.include_juveniles
+        self._worded = bool(text.strip())
+        # More people may match than can be listed. It is settled once the last has been asked for.
+        self.incomplete = False
+        self._readings: list[Reading] = []
+        if self._worded:
+            typed = readings.Text(act.department, text, act.today)
+            self._readings, self.incomplete = typed.readings(), typed.incomplete
+        self._filtering = Reading(
+            [
+                [*(Option(term, 0) for term in known), *(Option(t, _UNKNOWN) for t in unknown)]
+                for known, unknown in filter_terms(self._filters, act.today)
+            ]
+        )
+        self._matched: dict[UUID, Sequence[Option]] = {}
+        self._people: dict[UUID, Person] = {}
+
+    def first(self, count: int) -> list[UUID]:
+        """Offenders' ids, best first. A larger count gives the same list and more."""
+        return list(islice(self._passing(self._candidates(self._readings)), count))
+
+    def as_written(self) -> list[UUID]:
+        """Only by a name, its start, a birth or a number, and with no allowance for a slip."""
+
+        def literal(option: Option) -> bool:
+            return option.likeness in (Likeness.SAME, Likeness.START) and option.term[0] != TEXT
+
+        strict = [
+            replace(each, clauses=[list(filter(literal, clause)) for clause in each.clauses])
+            for each in self._readings
+            if not each.cost
+        ]
+        return list(self._passing(self._candidates(strict)))
+
+    def among(self, people: Sequence[UUID], count: int | None = None) -> list[UUID]:
+        """Those of these who match, in the same order."""
+        entries = self._entries(self._readings, _STEPS[-1])
+        found = entries.of(people) if entries and people else {}
+        self._ranked(found, self._readings)
+        return list(islice(self._passing(id for id in people if id in found), count))
+
+    def people(self, ids: Sequence[UUID]) -> list[Person]:
+        """In the same order, without anyone who has been sealed meanwhile."""
+        missing = [id for id in ids if id not in self._people]
+        self._people |= people_with_ids(self._act.department, missing, juveniles=self._juveniles)
+        return [self._people[id] for id in ids if id in self._people]
+
+    def reasons(self, person: Person) -> list[Reason]:
+        """The fewest facts of a person's record that account for the typed words."""
+        left = {option.term: option for option in self._matched.get(person.id, ())}
+        facts, found = list(facts_of(person)) if left else [], []
+        while facts and (best := max(facts, key=lambda fact: len(left.keys() & fact.terms))):
+            if not (met := [left.pop(term) for term in list(left) if term in best.terms]):
+                break
+            value = best.value
+            if isinstance(value, date):
+                value = self._act.department.customs.day(value)
+            elif len(value) > _LONGEST_QUOTED:
+                value = f"{value[:_LONGEST_QUOTED]}…"
+            how = (f"{option.likeness.value} “{option.typed}”" for option in met if option.typed)
+            found.append(Reason(best.label, value, ", ".join(how)))
+        return found
+
+    def _entries(self, ways: Sequence[Reading], cost: float) -> Entries | None:
+        open_ways = [clauses for each in ways if (clauses := each.up_to(cost))]
+        if self._worded and not open_ways:
+            return None
+        filters = self._filtering.up_to(cost) or []
+        return Entries(self._act.department.id, self._juveniles, open_ways, filters)
+
+    def _candidates(self, ways: Sequence[Reading]) -> Iterator[UUID]:
+        """Each step finds those of the steps before it too, so that no closer match is missed."""
+        seen: set[UUID] = set()
+        asked = None
+        for cost in _STEPS:
+            entries = self._entries(ways, cost)
+            if not entries or entries == asked:
+                continue
+            asked, found = entries, entries.some(MOST + 1)
+            self.incomplete |= len(found) > MOST
+            new = self._ranked({id: found[id] for id in found if id not in seen}, ways)
+            yield from new[: MOST - len(seen)]
+            seen.update(new)
+            if len(found) > MOST:
+                return
+
+    def _ranked(self, found: Mapping[UUID, tuple[int, str]], ways: Sequence[Reading]) -> list[UUID]:
+        """The cheapest first, and of equals the newest."""
+
+        @cache
+        def match(terms: str) -> tuple[float, list[Option]]:
+            held = set(terms.split())
+            met = [(each.cost, options) for each in ways if (options := each.met_by(held))]
+            costed = ((cost + sum(o.cost for o in options), options) for cost, options in met)
+            cost, options = min(costed, key=lambda each: each[0], default=(0, []))
+            return cost + sum(each.cost for each in self._filtering.met_by(held) or ()), options
+
+        self._matched |= {id: match(terms)[1] for id, (_, terms) in found.items()}
+        return sorted(found, key=lambda id: (match(found[id][1])[0], -found[id][0]))
+
+    def _passing(self, candidates: Iterable[UUID]) -> Iterator[UUID]:
+        """The index knows a range only by its bands, and not which booking a value is from."""
+        candidates, today = iter(candidates), self._act.today
+        if not self._filters:
+            yield from candidates
+        while chunk := list(islice(candidates, _CHECKED_AT_ONCE)):
+            people = self.people(chunk)
+            bookings = [booking.id for person in people for booking in person.bookings]
+            booked = Booking.objects.filter(self._filters.bookings(today), id__in=bookings)
+            others = [person.id for person in people if not person.bookings]
+            unbooked = Offender.objects.filter(self._filters.offenders(today), id__in=others)
+            passed = {*booked.values_list("offender", flat=True)}
+            passed.update(unbooked.values_list("id", flat=True))
+            yield from (id for id in chunk if id in passed)
