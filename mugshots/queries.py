@@ -1,10 +1,19 @@
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import date, datetime, time
 from typing import Any
 from uuid import UUID, uuid5
 
-from django.db.models import Exists, ExpressionWrapper, Model, OuterRef, Q, QuerySet, TextField
+from django.db.models import (
+    Exists,
+    ExpressionWrapper,
+    Model,
+    OuterRef,
+    Q,
+    QuerySet,
+    Subquery,
+    TextField,
+)
 from django.db.models.functions import Coalesce
 from django.db.models.lookups import In
 
@@ -60,16 +69,16 @@ def codings_open_to(act: Act, codings: QuerySet[Coding]) -> QuerySet[Coding]:
 
 def streams_under(record: Model) -> list[UUID]:
     """The record's own stream, then those of everything filed under it."""
-    own = [record.pk]
-    below: Iterable[Model] = ()
+    below: list[QuerySet] = []
     if isinstance(record, Offender):
-        own += Offender.objects.filter(merged_into=record.id).values_list("id", flat=True)
-        below = record.bookings.all()
+        photos = Photo.objects.filter(booking__offender=record)
+        below += [Offender.objects.filter(merged_into=record.id), record.bookings.all(), photos]
     elif isinstance(record, Booking):
-        below = record.photos.all()
-    elif isinstance(record, Photo):
-        own += record.codings.values_list("id", flat=True)
-    return own + [stream for child in below for stream in streams_under(child)]
+        below.append(photos := record.photos.all())
+    else:
+        photos = Photo.with_sealed.filter(id=record.pk)
+    below.append(Coding.objects.filter(photo__in=photos))
+    return [record.pk, *(id for some in below for id in some.values_list("id", flat=True))]
 
 
 def holders(department: UUID, offenders: Collection[UUID]) -> dict[UUID, UUID]:
@@ -111,13 +120,13 @@ class Removal:
 def removals(department: UUID, ids: Collection[UUID]) -> dict[UUID, Removal]:
     """Which of these photos, bookings or offenders are sealed or expunged, and by what order."""
     wanted = Q(department=department, id__in=ids)
+    own = Booking.with_sealed.filter(offender=Coalesce(OuterRef("merged_into"), OuterRef("id")))
+    last_order = Subquery(own.order_by("-position").values("seal_order")[:1])
     sealed = [
+        *Offender.with_sealed.filter(wanted, sealed=True).values_list("id", last_order),
         *Photo.with_sealed.filter(wanted, sealed=True).values_list("id", "booking__seal_order"),
         *Booking.with_sealed.filter(wanted, sealed=True).values_list("id", "seal_order"),
     ]
-    for person in Offender.with_sealed.filter(wanted, sealed=True):
-        bookings = Booking.with_sealed.filter(offender=person.holder_id)
-        sealed.append((person.id, bookings.latest("position").seal_order))
     expunged = Tombstone.objects.filter(wanted).values_list("id", "order__reference")
     return {id: Removal(False, order) for id, order in sealed} | {
         id: Removal(True, order) for id, order in expunged

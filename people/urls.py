@@ -1,3 +1,8 @@
-from django.urls import URLPattern
+from django.urls import path
 
-urlpatterns: list[URLPattern] = []
+from people.views import person
+
+urlpatterns = [
+    path("people/<uuid:id>/", person.person_page, name="person"),
+    path("people/<uuid:id>/bulletin/", person.bulletin, name="bulletin"),
+]

@@ -83,7 +83,7 @@ def _panel(
     ).distinct()
 
     def reference(person: Offender) -> Link | str:
-        address = reverse("admin:mugshots_offender_change", args=[person.id])
+        address = reverse("person", args=[person.id])
         return Link(str(person), address) if scope.act.can(Right.READ_OFFENDERS) else str(person)
 
     return Panel(

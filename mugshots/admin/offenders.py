@@ -7,17 +7,16 @@ from django.contrib import admin
 from django.db.models import OuterRef, QuerySet
 from django.http import HttpRequest
 from django.urls import reverse
-from django.utils.formats import localize
 from django.utils.html import format_html, format_html_join
 
 from accounts.acts import Act
 from accounts.roles import Right
-from mugshots import people_search, queries
+from mugshots import people_search
 from mugshots.admin import thumbnails
 from mugshots.admin.base import GalleryAdmin, matches, order_shortcut
 from mugshots.admin.cards import card_of
 from mugshots.events.records import OffenderDetails
-from mugshots.models import Booking, Offender, Photo
+from mugshots.models import Booking, Offender
 from mugshots.operations import merges, offenders
 from web.admin.base import AdminAction
 from web.admin.forms import LedgerForm
@@ -53,10 +52,9 @@ class OffenderAdmin(GalleryAdmin):
     list_filter = ("sex",)
     search_fields = ("name_key",)
     search_help_text = (
-        "The start of a name, surname first or last; a person ID; a booking number; "
-        "or a reference such as Offender 1A2B3C4D."
+        "Any name or alias, a birth date, a number, or a reference such as Offender 1A2B3C4D."
     )
-    readonly_fields = ("photos", "booking_list", "merged_records")
+    readonly_fields = ("merged_records",)
     steps = (
         AdminAction(
             "merge",
@@ -122,20 +120,12 @@ class OffenderAdmin(GalleryAdmin):
     def latest_photo(self, offender: Any) -> str:
         return thumbnails.listed(offender.newest_photo)
 
-    def photos(self, offender: Offender) -> str:
-        photos = Photo.objects.filter(booking__offender=offender).order_by("position")
-        return thumbnails.strip(photos) or "None"
-
-    @admin.display(description="Bookings")
-    def booking_list(self, offender: Offender) -> str:
-        bookings = queries.own_bookings(offender).order_by("booked_on")
-        rows = ((link_to(b), localize(b.booked_on) or "date unknown") for b in bookings)
-        return format_html_join("", "{} ({})<br>", rows) or "None"
-
     def shortcuts(self, act: Act, record: Offender) -> dict[str, str]:
         address = f"{reverse('admin:mugshots_booking_add')}?offender={record.id}"
         adding = {"Add a booking": address} if act.can(Right.EDIT_OFFENDERS) else {}
-        return adding | order_shortcut(act, record.id)
+        bookings = reverse("admin:mugshots_booking_changelist", query={"q": record.id.hex[:8]})
+        reading = {"Open their page": reverse("person", args=[record.id]), "Bookings": bookings}
+        return reading | adding | order_shortcut(act, record.id)
 
     def add(self, act: Act, form: LedgerForm) -> UUID:
         return offenders.register_offender(act, details=form.details(OffenderDetails))

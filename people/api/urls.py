@@ -1,3 +1,7 @@
-from django.urls import URLPattern
+from rest_framework.routers import SimpleRouter
 
-urlpatterns: list[URLPattern] = []
+from people.api import cases
+
+router = SimpleRouter(use_regex_path=False)
+router.register("people", cases.PersonCasesViewSet, "api-person")
+urlpatterns = router.urls

@@ -1,3 +1,4 @@
+from datetime import date, timedelta
 from typing import Any
 
 from django.conf import settings
@@ -13,7 +14,9 @@ from staff.catalogue_offer import offer_to
 from staff.first_day import checklist_for
 from staff.operations import catalogue, first_day
 from web.requests import act_of, needs
-from witnesses.queries import desk
+from witnesses.queries import desk, supervision
+
+DAY, FIRST_DAY = timedelta(days=1), date(2000, 1, 1)
 
 
 def home(request: HttpRequest) -> HttpResponse:
@@ -26,7 +29,26 @@ def home(request: HttpRequest) -> HttpResponse:
     if act.can(Right.WORK_CASES):
         context["tasks"] = list(desk.waiting_on(act))
         context["cases"] = desk.find_cases(act)[:10]
+    if act.can(Right.OVERRIDE):
+        context |= _supervision(act, request.GET.get("day", ""))
     return render(request, "staff/home.html", context)
+
+
+def _supervision(act: Act, wanted: str) -> dict[str, Any]:
+    """Earlier days can be asked for, since on a Monday yesterday is not the last working day."""
+    yesterday = act.today - DAY
+    try:
+        day = max(FIRST_DAY, min(date.fromisoformat(wanted), yesterday))
+    except ValueError:
+        day = yesterday
+    return {
+        "day": day,
+        "earlier_day": day - DAY,
+        "later_day": day + DAY if day < yesterday else None,
+        "results": supervision.results_of(act, day),
+        "backlogs": supervision.backlogs(act),
+        "backlog_columns": supervision.COLUMNS,
+    }
 
 
 @needs(Right.MANAGE_DEPARTMENT)

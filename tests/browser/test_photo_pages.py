@@ -28,6 +28,6 @@ def test_a_supervisor_labels_a_photo_and_moves_it_seeing_both_people(live_server
     page.get_by_label("Booking number").press("Enter")
     expect(page.locator(".person-card")).to_contain_text(["Ashdown", "Birchall"])
     page.get_by_role("button", name="Move to another booking").click()
-    page.goto(f"{live_server}/admin/mugshots/offender/{second.booking.offender_id}/change/")
+    page.goto(f"{live_server}/people/{second.booking.offender_id}/")
     expect(page.get_by_role("link", name="Profile or side view")).to_be_visible()
     assert Photo.objects.get(kind="profile").booking_id == second.booking_id

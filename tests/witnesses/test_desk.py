@@ -219,7 +219,7 @@ def test_cases_are_found_by_any_word_and_the_desk_lists_only_what_waits_on_me(sc
         [c.offence for c in desk.find_cases(other, text=t)] for t in ("mill ARSON", "wren", "%")
     ]
     assert found == [["Arson"], ["Robbery"], []]
-    assert not desk.find_cases(other, mine=True)
+    assert not desk.find_cases(other, officer=other.user)
     scenario.lineup()
     overrides.request_override(scenario.act, witness=scenario.witness, kind="viewing", reason="Why")
     waiting = [
@@ -307,7 +307,7 @@ def test_rule_22_searching_reading_and_exporting_are_logged_with_who_and_for_whi
     viewer = scenario.viewing()
     viewer.finish(picked=place_of(viewer, scenario.culprit))
     staff, showing = dept.browser("investigator"), viewer.session.showings.get(verdict="picked")
-    record = f"/admin/mugshots/offender/{person}/change/?case={scenario.id}"
+    record = f"/people/{person}/?case={scenario.id}"
     assert record in body(staff.get(f"/cases/{scenario.id}/"))
     staff.get(record)
     staff.get(f"/api/v1/sessions/{viewer.id}/why/{showing.id}/")

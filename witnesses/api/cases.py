@@ -17,15 +17,24 @@ from web.api.base import (
     UpdateViewSet,
     by_id,
     details_of,
+    valid,
 )
 from witnesses.api.base import CaseworkViewSet, post_action
+from witnesses.api.link_serializers import (
+    BriefCaseSerializer,
+    CarrySerializer,
+    LinkSerializer,
+    SuspectElsewhereSerializer,
+)
 from witnesses.api.packs import Exporting
 from witnesses.api.redactions import Redacting
 from witnesses.api.showing_serializers import LeadSerializer
 from witnesses.events.cases import CaseDetails, WitnessDetails
 from witnesses.models import Case, Perpetrator, Witness
-from witnesses.operations import cases
-from witnesses.queries import access, leads
+from witnesses.operations import cases, links
+from witnesses.queries import access, involvement, leads
+from witnesses.queries.faces import suspect_faces
+from witnesses.queries.links import linked_cases, records_of
 
 
 class PerpetratorSerializer(Strict, serializers.ModelSerializer):
@@ -107,6 +116,28 @@ class CaseViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet, Exporting, Reda
         found = leads.leads(self.get_object().sessions.all())
         return Response(LeadSerializer(found, many=True).data)
 
+    @post_action(LinkSerializer)
+    def link(self, pk: UUID, data: Any) -> UUID:
+        return links.link_cases(self.act, case=pk, **data)
+
+    @post_action(LinkSerializer)
+    def unlink(self, pk: UUID, data: Any) -> UUID:
+        return links.unlink_cases(self.act, case=pk, **data)
+
+    @extend_schema(responses=BriefCaseSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def linked(self, request: Request, pk: UUID) -> Response:
+        return Response(BriefCaseSerializer(linked_cases(self.act, pk), many=True).data)
+
+    @extend_schema(responses=SuspectElsewhereSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def elsewhere(self, request: Request, pk: UUID) -> Response:
+        """Those of its suspects who are a suspect or a lead in another case."""
+        case = self.get_object()
+        found = involvement.elsewhere(self.act, case, suspect_faces(case))
+        rows = [{"suspect": id, "cases": each} for id, each in found.items() if each]
+        return Response(SuspectElsewhereSerializer(rows, many=True).data)
+
 
 def _staffing(data: Any) -> dict[str, Any]:
     return {name: data[name] for name in ("officers", "restricted") if name in data}
@@ -127,3 +158,17 @@ class WitnessViewSet(CaseworkViewSet, CreateViewSet, UpdateViewSet):
         return cases.correct_witness(
             self.act, witness=record.id, details=details, expected_version=expected_version
         )
+
+    @extend_schema(request=CarrySerializer, responses={201: WitnessSerializer})
+    @action(detail=True, methods=["post"])
+    def carry(self, request: Request, pk: UUID) -> Response:
+        """Into a linked case. It answers with their record there."""
+        data = valid(CarrySerializer, request)
+        return self.show(links.carry_witness(self.act, witness=pk, **data), 201)
+
+    @extend_schema(responses=WitnessSerializer(many=True))
+    @action(detail=True, pagination_class=None, filter_backends=[])
+    def records(self, request: Request, pk: UUID) -> Response:
+        """The same person's record in each of their cases, this one included."""
+        own = self.get_queryset().filter(id__in=records_of(pk)).order_by("position")
+        return Response(self.get_serializer(own, many=True).data)

@@ -17,6 +17,7 @@ from ledger.typed_text import retyped
 from witnesses.disclosure.redaction import Redaction
 from witnesses.models import Case, Perpetrator, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.adjudications import latest_finding
+from witnesses.queries.exposures import exposure_rows
 from witnesses.queries.faces import Face, faces, suspect_faces
 from witnesses.queries.opening import Quoted
 from witnesses.queries.timeline import Narrator
@@ -84,6 +85,13 @@ class CaseFile:
             return proposal.words
         typed = self._statements[session.id][proposal.statement]["text"]
         return self.redaction.excerpt(typed, proposal.start, proposal.end)
+
+    def exposures(self, witness: Witness) -> Facts:
+        """What they were shown in their other cases."""
+        hide = self.redaction.whole if self.redaction else str
+        return exposure_rows(
+            self.act, witness, self.suspects, self.when, unseal=bool(self.order), hide=hide
+        )
 
     def face_in(self, showing: Showing) -> Face:
         return self.faces[showing.photo].as_shown(showing.sha256)

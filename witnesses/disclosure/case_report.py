@@ -35,6 +35,11 @@ def case_report(file: CaseFile) -> dict[str, Any]:
         "demonstration": file.act.department.demo,
         "facts": file.facts(about | export) + _redactions(file),
         "witnesses": [[w.name, w.contact, language_name(w.language)] for w in file.witnesses],
+        "exposures": [
+            {"witness": each.name, "rows": rows}
+            for each in file.witnesses
+            if (rows := file.exposures(each))
+        ],
         "suspects": [
             [
                 (face.name or face.withheld) + " (since cleared)" * suspect.cleared,

@@ -14,6 +14,7 @@ from mugshots.core import names
 from witnesses.events.cases import WitnessDetails
 from witnesses.events.redactions import PackWordsHidden
 from witnesses.models import Case
+from witnesses.queries.links import records_in
 from witnesses.queries.redactions import checked_words
 from witnesses.queries.typed_text import Passage, passages
 
@@ -60,7 +61,9 @@ class Redaction:
     @classmethod
     def of(cls, case: Case, words: Collection[str] | None) -> "Redaction":
         """With None for `words`, those of the case's last redacted pack."""
-        witnesses = history(case.department_id, list(case.witnesses.values_list("id", flat=True)))
+        # A witness carried in may have had another name or address in the other case.
+        streams = list(records_in(case.id).values_list("id", flat=True))
+        witnesses = history(case.department_id, streams)
         events = (record.event for each in witnesses if (record := each.record()))
         details = [part for e in events for _, part in e if isinstance(part, WitnessDetails)]
         further = words_last_hidden(case) if words is None else checked_words(words, "hide")
@@ -98,6 +101,10 @@ class Redaction:
     @cached_property
     def _outgoing(self) -> dict[str, Outgoing]:
         return {each.text: self._hidden(each.text) for each in self._typed}
+
+    def whole(self, text: str) -> str:
+        """For text that was typed in another case."""
+        return str(self._hidden(text))
 
     def excerpt(self, text: str, start: int, end: int) -> str:
         """Part of a typed text, without whatever the whole of it loses there."""

@@ -16,6 +16,7 @@ from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
 from witnesses.instructions import worded
 from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
 from witnesses.queries import session_wording
+from witnesses.queries.case_witnesses import found_elsewhere
 from witnesses.queries.proposal_wording import opening_facts, proposal_rows
 from witnesses.terms import Stage, Verdict, Why
 
@@ -82,6 +83,9 @@ def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> F
     for found in file.own(session, Adjudicated):
         said = file.narrator.sentence(found, brief=True)
         facts.append(("Found later", f"{file.when(found.at)}. {said}"))
+    # A lineup's suspect has this beside their name.
+    if not session.is_lineup and (other := found_elsewhere(session, unseal=bool(file.order))):
+        facts.append(("Found after another session", f"{other[0].upper()}{other[1:]}."))
     return facts
 
 

@@ -1,4 +1,4 @@
-from witnesses.models.cases import Case, Perpetrator, Witness
+from witnesses.models.cases import Case, CaseLink, Perpetrator, Witness
 from witnesses.models.lineups import Lineup
 from witnesses.models.overrides import Override
 from witnesses.models.sessions import EXPOSURE, Credential, Page, Search, Showing, WitnessSession
@@ -8,6 +8,7 @@ from witnesses.models.wording import Wording
 __all__ = [
     "EXPOSURE",
     "Case",
+    "CaseLink",
     "Credential",
     "Lineup",
     "Override",

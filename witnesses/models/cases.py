@@ -1,6 +1,3 @@
-from functools import cached_property
-from uuid import UUID
-
 from django.conf import settings
 from django.contrib.postgres.fields import ArrayField
 from django.db import models
@@ -8,8 +5,9 @@ from django.urls import reverse
 
 from accounts.models import DepartmentRecord, User
 from ledger.redaction import BLOCK
+from witnesses.events.cases import WitnessDetails
 from witnesses.limits import LONG_TEXT, SHORT_TEXT
-from witnesses.terms import Finding, Status
+from witnesses.terms import Status
 
 
 class Case(DepartmentRecord):
@@ -63,15 +61,24 @@ class Perpetrator(DepartmentRecord):
     def title(self) -> str:
         return f"{self} ({self.label})" if self.label else str(self)
 
-    @cached_property
-    def findings(self) -> list[tuple[str, UUID | None, bool]]:
-        """Each confirmation or exclusion, whom it is about, and whether it is independent."""
-        decided = self.sessions.filter(finding__in=(Finding.EXCLUDED, Finding.CONFIRMED))
-        return list(decided.values_list("finding", "finding_about", "independent"))
+
+class CaseLink(DepartmentRecord):
+    """Two cases that may have the same perpetrator. It reads the same from either."""
+
+    first = models.ForeignKey(Case, models.PROTECT, related_name="+")
+    second = models.ForeignKey(Case, models.PROTECT, related_name="+")
+    removed = models.BooleanField(default=False)
+
+    def __str__(self) -> str:
+        return f"Link {self.id.hex[:8].upper()}"
 
 
 class Witness(DepartmentRecord):
+    """One person's record in one case."""
+
     case = models.ForeignKey(Case, models.PROTECT, related_name="witnesses")
+    # The same in all of one person's records: the id of one of them.
+    individual = models.UUIDField(db_index=True, editable=False)
     name = models.CharField(max_length=SHORT_TEXT)
     contact = models.CharField("contact details", max_length=500, blank=True)
     language = models.CharField(max_length=8, choices=settings.LANGUAGES, default="en")
@@ -81,6 +88,10 @@ class Witness(DepartmentRecord):
 
     def __str__(self) -> str:
         return f"Witness {self.id.hex[:8].upper()}"
+
+    @property
+    def details(self) -> WitnessDetails:
+        return WitnessDetails(**{name: getattr(self, name) for name in WitnessDetails.model_fields})
 
     @property
     def has_open_session(self) -> bool:

@@ -240,6 +240,14 @@ class Showing(DepartmentRecord):
     # PICKED, SIMILAR or empty.
     verdict = models.CharField(max_length=16, choices=Verdict, blank=True)
 
+    class Meta(DepartmentRecord.Meta):
+        indexes = [
+            *DepartmentRecord.Meta.indexes,
+            models.Index(
+                fields=["photo"], condition=models.Q(verdict="picked"), name="picks_by_photo"
+            ),
+        ]
+
 
 class Credential(models.Model):
     """A one-time code, or the token that it became. No projection: events hold no secrets."""

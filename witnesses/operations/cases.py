@@ -25,6 +25,7 @@ from witnesses.events.sessions import ConditionsRecorded, IncidentCorrected, Lan
 from witnesses.limits import checked_text
 from witnesses.models import Case, Perpetrator, Witness
 from witnesses.queries.access import find
+from witnesses.queries.links import records_of
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse, resume_or_abandon
 from witnesses.queries.session_wording import hours_since
 from witnesses.terms import CLOSED
@@ -150,10 +151,32 @@ def correct_witness(
     row = find(act, Witness, witness)
     check_fields(Witness, details.model_dump())
     if changed := changed_fields(row, details.model_dump()):
-        corrected = WitnessCorrected(details=details, changed=changed)
-        act.append(witness, corrected, expected_version)
+        followers = list(_corrections_elsewhere(row, details, changed))
+        act.append(witness, WitnessCorrected(details=details, changed=changed), expected_version)
         follow_correction(act, row, changed)
+        for other, corrected in followers:
+            act.append(other.id, corrected)
+            follow_correction(act, other, corrected.changed)
     return witness
+
+
+def _corrections_elsewhere(
+    row: Witness, details: WitnessDetails, changed: Collection[str]
+) -> Iterator[tuple[Witness, WitnessCorrected]]:
+    """For the same person's other records, wherever they had the same value as this one.
+
+    What is typed in a restricted case stays there: it may be a new address that is kept secret.
+    """
+    others = (
+        [] if row.case.restricted else records_of(row.id).exclude(id=row.id).order_by("position")
+    )
+    for other in others:
+        if shared := tuple(name for name in changed if getattr(other, name) == getattr(row, name)):
+            new = {name: getattr(details, name) for name in shared}
+            yield (
+                other,
+                WitnessCorrected(details=other.details.model_copy(update=new), changed=shared),
+            )
 
 
 def _check_case(act: Act, details: CaseDetails, own: UUID | None) -> None:

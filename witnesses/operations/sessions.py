@@ -31,6 +31,7 @@ from witnesses.operations import overrides
 from witnesses.operations.cases import perpetrator_in
 from witnesses.operations.start_obstacles import session_obstacles, viewing_obstacles
 from witnesses.queries.access import find, staff_session
+from witnesses.queries.links import records_of
 from witnesses.queries.obstacles import Obstacle, about_session, refuse
 from witnesses.queries.session_wording import hours_since
 from witnesses.queries.sessions import already_seen, photos_viewed, shown_to
@@ -87,9 +88,8 @@ def open_session(
     """The start of every session in a case. Call it inside an operation."""
     refuse(session_obstacles(witness))
     # What an officer took down after photos shown elsewhere taints all that follows, too.
-    tainted = (
-        shown_to(witness.id).exists() or witness.sessions.filter(paper__after_photos=True).exists()
-    )
+    own = WitnessSession.objects.filter(witness__in=records_of(witness.id))
+    tainted = shown_to(witness.id).exists() or own.filter(paper__after_photos=True).exists()
     terms = terms_now(
         act,
         incident=witness.case.occurred_on,

@@ -1,9 +1,10 @@
 from typing import Any
-from uuid import uuid5
+from uuid import UUID, uuid5
 
 from ledger.registry import Record, projects
 from witnesses.events import cases as events
-from witnesses.models import Case, Override, Perpetrator, Witness
+from witnesses.events.links import CasesLinked, CasesUnlinked, WitnessCarried, WitnessRecognised
+from witnesses.models import Case, CaseLink, Override, Perpetrator, Witness
 from witnesses.terms import Decision, Status
 
 
@@ -25,10 +26,34 @@ def case_corrected(record: Record[events.CaseCorrected]) -> None:
     Case.objects.filter(id=record.stream).update(**dict(record.event.details))
 
 
-@projects(events.WitnessAdded)
-def witness_added(record: Record[events.WitnessAdded]) -> None:
+@projects(CasesLinked)
+def cases_linked(record: Record[CasesLinked]) -> None:
     event = record.event
-    Witness.objects.create(**Witness.origin(record), case_id=event.case, **dict(event.details))
+    CaseLink.objects.create(**CaseLink.origin(record), first_id=event.first, second_id=event.second)
+
+
+@projects(CasesUnlinked)
+def cases_unlinked(record: Record[CasesUnlinked]) -> None:
+    CaseLink.objects.filter(id=record.stream).update(removed=True)
+
+
+@projects(events.WitnessAdded, WitnessCarried)
+def witness_added(record: Record[events.WitnessAdded | WitnessCarried]) -> None:
+    event = record.event
+    Witness.objects.create(
+        **Witness.origin(record),
+        **dict(event.details),
+        case_id=event.case,
+        individual=_individual(event.source)
+        if isinstance(event, WitnessCarried)
+        else record.stream,
+    )
+
+
+@projects(WitnessRecognised)
+def witness_recognised(record: Record[WitnessRecognised]) -> None:
+    own = Witness.objects.filter(individual=_individual(record.stream))
+    own.update(individual=_individual(record.event.source))
 
 
 @projects(events.WitnessCorrected)
@@ -85,6 +110,10 @@ def override_decided(record: Record[events.OverrideDecided]) -> None:
 @projects(events.OverrideUsed)
 def override_used(record: Record[events.OverrideUsed]) -> None:
     Override.objects.filter(id=record.stream).update(session=record.event.session)
+
+
+def _individual(witness: UUID) -> UUID:
+    return Witness.objects.get(id=witness).individual
 
 
 def _label_perpetrator(record: Record[Any], number: int, label: str) -> None:

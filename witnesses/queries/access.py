@@ -10,7 +10,16 @@ from accounts.models import DepartmentRecord
 from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.refusals import NotFound
-from witnesses.models import Case, Lineup, Override, Showing, Suspect, Witness, WitnessSession
+from witnesses.models import (
+    Case,
+    CaseLink,
+    Lineup,
+    Override,
+    Showing,
+    Suspect,
+    Witness,
+    WitnessSession,
+)
 from witnesses.terms import CLOSED, Kind
 
 R = TypeVar("R", bound=DepartmentRecord)
@@ -66,5 +75,6 @@ def without_hidden(act: Act, events: QuerySet[Envelope]) -> QuerySet[Envelope]:
     """Without those of a restricted case, or of a session that is under way."""
     hidden = hidden_cases(act).values("id")
     below = (model.objects.filter(case__in=hidden).values("id") for model in STREAMED)
-    streams = sessions_under_way(act).values("id").union(hidden, *below, all=True)
+    links = CaseLink.objects.filter(Q(first__in=hidden) | Q(second__in=hidden)).values("id")
+    streams = sessions_under_way(act).values("id").union(hidden, links, *below, all=True)
     return events.exclude(stream__in=[row["id"] for row in streams])

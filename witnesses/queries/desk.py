@@ -8,6 +8,7 @@ from django.db.models import Q, QuerySet
 from django.urls import reverse
 
 from accounts.acts import Act
+from accounts.models import User
 from accounts.roles import Right
 from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
 from witnesses.queries.access import every
@@ -27,7 +28,34 @@ class Task:
     address: str
 
 
-def find_cases(act: Act, *, text: str = "", status: str = "", mine: bool = False) -> QuerySet[Case]:
+@dataclass(frozen=True)
+class Unfinished:
+    """The work that some cases still need."""
+
+    cases: QuerySet[Case]
+
+    @property
+    def unheard(self) -> QuerySet[Witness]:
+        return Witness.objects.filter(case__in=self.cases, sessions=None)
+
+    @property
+    def sessions(self) -> QuerySet[WitnessSession]:
+        return WitnessSession.objects.filter(case__in=self.cases).exclude(stage__in=CLOSED)
+
+    @property
+    def drafts(self) -> QuerySet[Lineup]:
+        return Lineup.objects.filter(case__in=self.cases, session=None, discarded=False)
+
+    @property
+    def unadjudicated(self) -> QuerySet[WitnessSession]:
+        ended = WitnessSession.objects.filter(case__in=self.cases, stage__in=CLOSED, finding="")
+        decided = ended.filter(Q(picked__isnull=False) | Q(lineup__outcome__gt=""))
+        return decided.exclude(lineup__outcome=Choice.VOID)
+
+
+def find_cases(
+    act: Act, *, text: str = "", status: str = "", officer: User | None = None
+) -> QuerySet[Case]:
     found = every(act, Case).order_by("-position")
     for word in text.replace("\0", "").split()[:10]:
         named = Witness.objects.filter(department=act.department, name__icontains=word)
@@ -37,7 +65,7 @@ def find_cases(act: Act, *, text: str = "", status: str = "", mine: bool = False
         found = found.filter(Q(*columns, Q(id__in=named.values("case")), _connector=Q.OR))
     if status in Status.values:
         found = found.filter(status=status)
-    return found.filter(officers__contains=[act.user.id]) if mine and act.user else found
+    return found.filter(officers__contains=[officer.id]) if officer else found
 
 
 def pending_overrides(act: Act) -> QuerySet[Override]:
@@ -52,9 +80,9 @@ def waiting_on(act: Act) -> Iterator[Task]:
             yield Task(asked.case, what, "Decide", reverse("decide-override", args=[asked.id]))
     if act.can(Right.SEAL):
         yield from islice(_redactions_due(act), MOST)
-    mine = find_cases(act, status=Status.OPEN, mine=True)
-    sessions = WitnessSession.objects.filter(case__in=mine).select_related("witness__case")
-    for session in sessions.exclude(stage__in=CLOSED).order_by("position")[:MOST]:
+    mine = find_cases(act, status=Status.OPEN, officer=act.user)
+    work = Unfinished(mine)
+    for session in work.sessions.select_related("witness__case").order_by("position")[:MOST]:
         assert session.witness
         what = f"{session.witness.name} has an open session: {session.get_stage_display().lower()}."
         yield Task(session.witness.case, what, "Resume", session.get_absolute_url())
@@ -62,17 +90,13 @@ def waiting_on(act: Act) -> Iterator[Task]:
     for each in granted.select_related("case", "witness").order_by("position")[:MOST]:
         what = f"The override for {each.witness.name} was granted, and is unused."
         yield Task(each.case, what, "Open the case", each.case.get_absolute_url())
-    drafts = Lineup.objects.filter(case__in=mine, session=None, discarded=False)
-    for lineup in drafts.select_related("case", "witness").order_by("position")[:MOST]:
+    for lineup in work.drafts.select_related("case", "witness").order_by("position")[:MOST]:
         what = f"A lineup for {lineup.witness.name} has not been presented."
         yield Task(lineup.case, what, "Review it", lineup.get_absolute_url())
-    unheard = Witness.objects.filter(case__in=mine, sessions=None).select_related("case")
-    for witness in unheard.order_by("position")[:MOST]:
+    for witness in work.unheard.select_related("case").order_by("position")[:MOST]:
         what = f"{witness.name} has not given a description."
         yield Task(witness.case, what, "Open the case", witness.case.get_absolute_url())
-    picks = sessions.filter(Q(picked__isnull=False) | Q(lineup__outcome__gt=""), finding="")
-    ended = picks.filter(stage__in=CLOSED).exclude(lineup__outcome=Choice.VOID)
-    for session in ended.order_by("position")[:MOST]:
+    for session in work.unadjudicated.select_related("witness__case").order_by("position")[:MOST]:
         assert session.witness
         what = f"{session.witness.name}’s {session.kind} has not been adjudicated."
         yield Task(

@@ -8,14 +8,19 @@ from mugshots.core.keys import folded
 from mugshots.models import Offender, Photo
 from mugshots.queries import same_people
 from witnesses.models import Case, Suspect
+from witnesses.queries.links import records_in
 
 
 def unbooked_as(case: Case, name: str, files: Collection[str]) -> list[Suspect]:
-    """The case's never-booked suspects who have this name, or ever had one of these files."""
+    """The never-booked suspects who have this name, or ever had one of these files.
+
+    They are this case's, and those of any case that shares a witness with it.
+    """
     words = _words(name)
+    cases = Case.objects.filter(id=case.id).values("id").union(records_in(case.id).values("case"))
     return [
         each
-        for each in case.suspects.filter(offender=None).order_by("position")
+        for each in Suspect.objects.filter(case__in=cases, offender=None).order_by("position")
         if (words and words == _words(each.name)) or not set(files).isdisjoint(each.files)
     ]
 

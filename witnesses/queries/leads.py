@@ -2,7 +2,6 @@
 
 from collections import defaultdict
 from dataclasses import dataclass
-from functools import cached_property
 from uuid import UUID
 
 from django.db.models import QuerySet
@@ -13,13 +12,13 @@ from accounts.operations import log_access
 from ledger.refusals import Conflict, NotFound
 from mugshots.events.catalogue import CatalogueEntry
 from mugshots.models import Photo
-from mugshots.queries import current_catalogue, same_people
+from mugshots.queries import current_catalogue, holders
 from retrieval import explanations
-from witnesses.models import Case, Perpetrator, Showing, Witness, WitnessSession
+from witnesses.models import Case, Perpetrator, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.access import staff_session
-from witnesses.queries.adjudications import LatestFinding, latest_finding
+from witnesses.queries.adjudications import Findings, LatestFinding
 from witnesses.queries.faces import Face, faces
-from witnesses.queries.sessions import description_of, first_description
+from witnesses.queries.sessions import description_of, first_descriptions
 from witnesses.terms import CLOSED, Kind, Verdict
 
 
@@ -31,6 +30,8 @@ class Lead:
     perpetrator: Perpetrator
     # Picks first.
     showings: list[Showing]
+    standing: LatestFinding
+    suspected: bool
 
     @property
     def picked(self) -> bool:
@@ -40,20 +41,6 @@ class Lead:
     def witnesses(self) -> int:
         """How many picked them. A resemblance is no agreement."""
         return len({s.session.witness_id for s in self.showings if s.verdict == Verdict.PICKED})
-
-    @property
-    def person(self) -> UUID:
-        return self.face.offender.id if self.face.offender else self.showings[0].offender
-
-    @cached_property
-    def standing(self) -> LatestFinding:
-        return latest_finding(self.perpetrator, [self.person])
-
-    @property
-    def suspected(self) -> bool:
-        ids = same_people(self.perpetrator.department_id, [self.person])
-        standing = self.perpetrator.suspects.filter(offender__in=ids, cleared=False)
-        return bool(self.face.offender) and standing.exists()
 
 
 @dataclass(frozen=True)
@@ -85,19 +72,27 @@ def leads(sessions: QuerySet[WitnessSession]) -> list[Lead]:
     marked = list(
         Showing.objects.filter(session__in=ended)
         .exclude(verdict="")
-        .select_related("page", "session__witness")
-        .prefetch_related("session__perpetrator")
+        .select_related("page", "session__witness", "session__perpetrator")
         .order_by("verdict", "position", "place")
     )
     if not marked:
         return []
-    known = faces(marked[0].department_id, [showing.photo for showing in marked])
+    department = marked[0].department_id
+    known = faces(department, [showing.photo for showing in marked])
+    roles = ended.exclude(perpetrator=None).values_list("perpetrator", flat=True)
+    findings = Findings(department, roles, [showing.offender for showing in marked])
+    named = list(Suspect.objects.filter(perpetrator__in=roles, cleared=False))
+    merged = holders(department, [each.person for each in named])
+    suspected = {(each.perpetrator_id, merged.get(each.person, each.person)) for each in named}
     found: dict[tuple[UUID, UUID], Lead] = {}
     for showing in marked:
         face, role = known[showing.photo], showing.session.perpetrator
         assert role
         key = role.id, face.offender.id if face.offender else showing.photo
-        found.setdefault(key, Lead(face, role, [])).showings.append(showing)
+        if key not in found:
+            standing = findings.of(role.id, [key[1] if face.offender else showing.offender])
+            found[key] = Lead(face, role, [], standing, key in suspected)
+        found[key].showings.append(showing)
     return sorted(found.values(), key=lambda lead: (lead.standing.ruled_out, -lead.witnesses))
 
 
@@ -108,16 +103,17 @@ def leads_of(session: WitnessSession) -> list[Lead]:
 def agreements(case: Case) -> list[WitnessAgreement]:
     """For each perpetrator, the features that at least two witnesses described, closest first."""
     described: dict[Perpetrator, dict[Witness, dict[str, int]]] = defaultdict(dict)
+    first = first_descriptions(case.sessions.all())
     for session in case.sessions.select_related("witness", "perpetrator").order_by("position"):
         role, witness = session.perpetrator, session.witness
         assert role and witness
-        if witness not in described[role] and (answers := first_description(witness.id, role.id)):
+        if answers := first.get((witness.id, role.id)):
             described[role][witness] = answers
-    found = []
+    found, entries = [], current_catalogue(case.department_id).entries
     for role, by_witness in described.items():
         comparisons = [
             Comparison(entry, [answers.get(key) for answers in by_witness.values()])
-            for key, entry in current_catalogue(case.department_id).entries.items()
+            for key, entry in entries.items()
             if sum(key in answers for answers in by_witness.values()) > 1
         ]
         if comparisons:

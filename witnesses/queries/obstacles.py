@@ -10,7 +10,10 @@ from dataclasses import dataclass, field, replace
 from django.urls import reverse
 
 from ledger.refusals import Conflict
-from witnesses.models import Case, Suspect, WitnessSession
+from witnesses.models import Case, Suspect, Witness, WitnessSession
+from witnesses.queries.adjudications import is_excluded
+from witnesses.queries.links import records_of
+from witnesses.terms import CLOSED
 
 
 @dataclass(frozen=True)
@@ -64,9 +67,23 @@ def about_session(problem: str, session: WitnessSession) -> Obstacle:
 
 
 def if_cleared(suspect: Suspect) -> Iterator[Obstacle]:
+    """By an officer, or by an adjudication."""
     if suspect.cleared:
         name = {"Name a suspect": reverse("name-suspect", args=[suspect.case_id])}
         yield Obstacle("This person is no longer a suspect.", name)
+    elif is_excluded(suspect):
+        yield Obstacle(
+            f"This person was excluded as {suspect.perpetrator}, so they cannot be in a lineup. "
+            "If that no longer holds, revise the finding.",
+            {"Open the case": suspect.case.get_absolute_url()},
+        )
+
+
+def if_busy_elsewhere(witness: Witness) -> Iterator[Obstacle]:
+    """Two open sessions could each show the same face. The other case may be a restricted one."""
+    others = records_of(witness.id).exclude(id=witness.id)
+    if WitnessSession.objects.filter(witness__in=others).exclude(stage__in=CLOSED).exists():
+        yield Obstacle("This witness has an open session in another case. It must end first.")
 
 
 def resume_or_abandon(problem: str, session: WitnessSession) -> Obstacle:

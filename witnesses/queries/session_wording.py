@@ -1,12 +1,12 @@
 """A session's conditions and outcome in words, for its page and the disclosure pack alike."""
 
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from datetime import datetime, time, timedelta
 
-from witnesses.models import Case, Lineup, Page, Witness, WitnessSession
+from witnesses.models import Case, Lineup, Page, WitnessSession
 from witnesses.queries.adjudications import finding_in_words
-from witnesses.queries.faces import face_in, suspect_person
+from witnesses.queries.picks import Picks
 from witnesses.terms import Verdict
 
 When = Callable[[datetime], str]
@@ -27,17 +27,12 @@ def outcome(session: WitnessSession) -> str:
     return decided or "None: the witness reached no decision"
 
 
-def finding(session: WitnessSession) -> str:
+def finding(session: WitnessSession, picks: Picks | None = None) -> str:
     """What later proved true, and of whom. Empty until it is adjudicated."""
-    face = face_in(session, session.finding_about) if session.finding_about else None
+    face = None
+    if about := session.finding_about:
+        face = (picks or Picks(session.department_id, [session])).face_in(session, about)
     return session.finding and finding_in_words(session.finding, face, str(session.perpetrator))
-
-
-def sessions_of(witness: Witness) -> Iterator[tuple[WitnessSession, str, str, str]]:
-    """Each with the name of its suspect, if it is a lineup, its outcome and its finding."""
-    for each in witness.sessions.all():
-        suspect = suspect_person(each.lineup.suspect).name if each.is_lineup else ""
-        yield each, suspect, outcome(each), finding(each)
 
 
 def seen_and_answered(session: WitnessSession, when: When) -> list[tuple[str, str]]:

@@ -1,21 +1,22 @@
 """What a witness has said and seen."""
 
-from dataclasses import dataclass
 from typing import Any
 from uuid import UUID
 
-from django.db.models import Max, QuerySet
+from django.db.models import F, Max, QuerySet
 
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
 from witnesses.models import Page, Perpetrator, Search, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.identities import identities
+from witnesses.queries.links import records_of
 from witnesses.terms import Kind, Verdict, Waiver
 
 
 def shown_to(witness: UUID) -> QuerySet[Showing]:
-    return Showing.objects.filter(session__witness=witness)
+    """In every case into which, or from which, they were carried."""
+    return Showing.objects.filter(session__witness__in=records_of(witness))
 
 
 def people_in(showings: QuerySet[Showing]) -> set[UUID]:
@@ -94,39 +95,30 @@ def description_of(session: WitnessSession, search: Search) -> Description:
 
 
 def first_description(witness: UUID, perpetrator: UUID) -> dict[str, int]:
-    """The first locked answer on each feature, up to the first that photos may have coloured."""
-    searches = Search.objects.filter(
-        session__witness=witness, session__perpetrator=perpetrator, session__closed_at__isnull=False
-    )
-    answers: dict[str, int] = {}
+    own = WitnessSession.objects.filter(witness=witness, perpetrator=perpetrator)
+    return first_descriptions(own).get((witness, perpetrator), {})
+
+
+def first_descriptions(
+    sessions: QuerySet[WitnessSession],
+) -> dict[tuple[UUID, UUID], dict[str, int]]:
+    """The first locked answer on each feature, up to the first that photos may have coloured.
+
+    They are by witness and perpetrator.
+    """
+    searches = Search.objects.filter(session__in=sessions.exclude(closed_at=None))
+    searches = searches.annotate(by=F("session__witness"), of=F("session__perpetrator"))
+    found: dict[tuple[UUID, UUID], dict[str, int]] = {}
+    coloured = set()
     for search in searches.defer("ranked").order_by("position"):
-        answers = search.answers | answers
-        if answers and search.model:
-            break
-    return answers
+        if (key := (search.by, search.of)) not in coloured:  # type: ignore[attr-defined]
+            found[key] = search.answers | found.get(key, {})
+            if found[key] and search.model:
+                coloured.add(key)
+    return found
 
 
 def pages_shown(session: WitnessSession) -> list[Page]:
     """Nothing until confidence is locked, so that no one can give feedback."""
     pages = session.pages.order_by("number").prefetch_related("showings")
     return list(pages) if session.is_closed else []
-
-
-@dataclass(frozen=True)
-class Seen:
-    viewed: int
-    in_lineups: int
-    lineup_open: bool
-
-    @property
-    def total(self) -> int:
-        return self.viewed + self.in_lineups
-
-
-def photos_seen(witness: Witness) -> Seen:
-    sessions = list(witness.sessions.all())
-    return Seen(
-        viewed=sum(each.photos_disclosed for each in sessions if not each.is_lineup),
-        in_lineups=sum(each.photos_disclosed for each in sessions if each.is_lineup),
-        lineup_open=any(each.is_lineup and not each.is_closed for each in sessions),
-    )

@@ -6,6 +6,7 @@ Events hold people as ids. Names are looked up here, when read, so a seal or an 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q
@@ -35,8 +36,10 @@ from witnesses.events.viewings import (
 from witnesses.models import Case, Lineup, Override, Perpetrator, Suspect, WitnessSession
 from witnesses.queries.access import STREAMED, case_streams, without_hidden
 from witnesses.queries.adjudications import finding_in_words
-from witnesses.queries.faces import Face, face_in, faces, named, suspect_faces
-from witnesses.terms import Kind, Verdict
+from witnesses.queries.faces import Face, named, suspect_faces
+from witnesses.queries.links import links_of
+from witnesses.queries.picks import Picks
+from witnesses.terms import Kind
 
 # A case's timeline leaves these to each witness session's own.
 DETAIL = [
@@ -77,12 +80,12 @@ class Narrator:
             return f"{self._subjects[stream]}: Started."
         said = event.sentence()
         if session and isinstance(event, Adjudicated):
-            revised = record.position > self._first_findings[stream]
+            revised = record.position > min(
+                r.position for r in self._findings if r.stream == stream
+            )
             said = "The finding was revised. " * revised + self._finding(session, event)
         elif session and isinstance(event, OutcomeRecorded) and event.picked:
-            pick = session.showings.get(verdict=Verdict.PICKED)
-            face = faces(session.department_id, [pick.photo], unseal=self.unseal)[pick.photo]
-            said += f" The photo picked is of {named(face)}."
+            said += f" The photo picked is of {named(self._picks.face(session))}."
         subject = None if brief else self._subjects.get(stream)
         return f"{subject}: {said}" if subject else said
 
@@ -98,10 +101,14 @@ class Narrator:
         return self.case.sessions.select_related("lineup").in_bulk()
 
     @cached_property
-    def _first_findings(self) -> dict[UUID, int]:
+    def _findings(self) -> list[Record[Any]]:
         found = history(self.case.department_id, self._sessions.keys())
-        findings = found.filter(type=Adjudicated.event_type).order_by("-position")
-        return dict(findings.values_list("stream", "position"))
+        return [r for each in found.filter(type=Adjudicated.event_type) if (r := each.record())]
+
+    @cached_property
+    def _picks(self) -> Picks:
+        people = [each.event.offender for each in self._findings if each.event.offender]
+        return Picks(self.case.department_id, self._sessions.values(), people, unseal=self.unseal)
 
     @cached_property
     def _subjects(self) -> dict[UUID, str]:
@@ -131,7 +138,7 @@ class Narrator:
         face = None
         if event.offender:
             unbooked = (face for each, face in self.suspects.items() if each.id == event.offender)
-            face = next(unbooked, None) or face_in(session, event.offender, unseal=self.unseal)
+            face = next(unbooked, None) or self._picks.face_in(session, event.offender)
         role = self._role(session.perpetrator_id)
         return event.sentence_for(finding_in_words(event.finding, face, role))
 
@@ -175,4 +182,17 @@ def session_timeline(act: Act, session: WitnessSession) -> list[HistoryEntry]:
 
 def case_timeline(act: Act, case: Case) -> list[HistoryEntry]:
     envelopes = history(act.department.id, case_streams(case)).exclude(type__in=DETAIL)
-    return history_in_words(act, without_hidden(act, envelopes))
+    told = [*history_in_words(act, without_hidden(act, envelopes)), *_links_in_words(act, case)]
+    return sorted(told, key=lambda each: each.position)
+
+
+def _links_in_words(act: Act, case: Case) -> list[HistoryEntry]:
+    links = links_of(act, case.id).select_related("first", "second")
+    others = {link.id: link.second if link.first == case else link.first for link in links}
+    envelopes = list(history(act.department.id, others.keys()))
+    return [
+        replace(each, sentence=f"{others[envelope.stream]}: {each.sentence}")
+        for envelope, each in zip(
+            envelopes, history_entries(act.department, envelopes), strict=True
+        )
+    ]

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from witnesses.views import cases, drills, packs, redactions
+from witnesses.views import cases, drills, links, packs, redactions
 
 urlpatterns = [
     path("cases/", cases.case_list, name="cases"),
@@ -8,6 +8,9 @@ urlpatterns = [
     path("cases/<uuid:id>/", cases.case_page, name="case"),
     path("cases/<uuid:id>/correct/", cases.correct_case, name="correct-case"),
     path("cases/<uuid:id>/witnesses/new/", cases.add_witness, name="add-witness"),
+    path("cases/<uuid:id>/witnesses/carry/", links.carry_witness, name="carry-witness"),
+    path("cases/<uuid:id>/link/", links.link_case, name="link-case"),
+    path("cases/<uuid:id>/unlink/<uuid:other>/", links.unlink_case, name="unlink-case"),
     path("cases/<uuid:id>/close/", cases.close_case, name="close-case"),
     path("cases/<uuid:id>/reopen/", cases.reopen_case, name="reopen-case"),
     path("cases/<uuid:id>/perpetrators/new/", cases.add_perpetrator, name="add-perpetrator"),

@@ -1,10 +1,11 @@
+from collections.abc import Iterator
 from dataclasses import replace
 from uuid import UUID
 
 from django.core.paginator import Paginator
-from django.db.models import Prefetch
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import render
+from django.urls import reverse
 
 from accounts.acts import Act
 from accounts.models import User
@@ -13,15 +14,15 @@ from web.forms import ReasonForm
 from web.requests import needs, posted
 from witnesses.events.cases import WitnessDetails
 from witnesses.forms.cases import CaseForm, LabelForm, WitnessForm
-from witnesses.models import Case, Lineup, Perpetrator, Witness, WitnessSession
+from witnesses.models import Case, Perpetrator, Witness
 from witnesses.operations import cases
-from witnesses.queries import desk, leads, session_wording, timeline
-from witnesses.queries.access import find, sessions_under_way
+from witnesses.queries import desk, involvement, leads, links, timeline
+from witnesses.queries.access import every, find, sessions_under_way
 from witnesses.queries.adjudications import suspects_of
+from witnesses.queries.case_witnesses import witnesses_of
 from witnesses.queries.faces import with_suspects
-from witnesses.queries.obstacles import if_closed
+from witnesses.queries.obstacles import Obstacle, if_closed
 from witnesses.queries.redactions import flags_due
-from witnesses.queries.sessions import photos_seen
 from witnesses.terms import Status
 from witnesses.views.form_page import form_page
 
@@ -29,14 +30,16 @@ from witnesses.views.form_page import form_page
 @needs(Right.WORK_CASES)
 def case_list(request: HttpRequest, act: Act) -> HttpResponse:
     wanted, status = request.GET.get("q", ""), request.GET.get("status", "")
-    mine = "mine" in request.GET
-    found = desk.find_cases(act, text=wanted, status=status, mine=mine)
+    mine, staff = "mine" in request.GET, User.objects.filter(department=act.department)
+    officer = staff.filter(username=request.GET.get("officer", "").replace("\0", "")).first()
+    found = desk.find_cases(act, text=wanted, status=status, officer=act.user if mine else officer)
     context = {
         "page": Paginator(found, 25).get_page(request.GET.get("page")),
         "wanted": wanted,
         "status": status,
         "statuses": Status.choices,
         "mine": mine,
+        "officer": None if mine else officer,
     }
     return render(request, "witnesses/case_list.html", context)
 
@@ -44,23 +47,17 @@ def case_list(request: HttpRequest, act: Act) -> HttpResponse:
 @needs(Right.WORK_CASES)
 def case_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     case = find(act, Case, id)
-    sessions = WitnessSession.objects.select_related("lineup__suspect", "perpetrator").order_by(
-        "position"
-    )
-    drafts = Lineup.objects.filter(session=None, discarded=False).order_by("position")
-    witnesses = case.witnesses.order_by("position").prefetch_related(
-        Prefetch("sessions", sessions), Prefetch("lineups", drafts, to_attr="drafts")
-    )
     suspects, perpetrators = suspects_of(case), list(case.perpetrators.order_by("number"))
+    other_cases = involvement.elsewhere(act, case, [(each, face) for each, face, _ in suspects])
     context = {
         "case": case,
         "officers": User.objects.filter(id__in=case.officers).order_by("username"),
         "perpetrators": perpetrators,
         "several": len(perpetrators) > 1,
-        "witnesses": [
-            (each, photos_seen(each), session_wording.sessions_of(each)) for each in witnesses
-        ],
-        "suspects": suspects,
+        "linked": list(links.linked_cases(act, case.id)),
+        "can_carry": links.carriable(act, case.id).exists(),
+        "witnesses": witnesses_of(act, case),
+        "suspects": [(*each, other_cases[each[0].id]) for each in suspects],
         "has_suspect": any(not suspect.cleared for suspect, *_ in suspects),
         "all_suspected": {s.perpetrator for s, *_ in suspects if not s.cleared} == {*perpetrators},
         "under_way": sessions_under_way(act).filter(case=case).exists(),
@@ -175,14 +172,26 @@ def add_witness(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Add a witness",
         button="Add the witness",
         back=case,
-        obstacles=if_closed(case),
+        obstacles=_adding_obstacles(act, case),
     )
+
+
+def _adding_obstacles(act: Act, case: Case) -> Iterator[Obstacle]:
+    yield from if_closed(case)
+    if links.carriable(act, case.id).exists():
+        yield Obstacle(
+            "If they are a witness in a linked case, carry them in, so that what they saw counts.",
+            {"Carry in a witness": reverse("carry-witness", args=[case.id])},
+            stops=False,
+        )
 
 
 @needs(Right.WORK_CASES)
 def correct_witness(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     initial, witness = {"expected_version": act.version_of(id)}, find(act, Witness, id)
     form = WitnessForm(posted(request), instance=witness, initial=initial)
+    reach = "stays in this restricted case" if witness.case.restricted else "is made there too"
+    carried = every(act, Witness).filter(individual=witness.individual).count() > 1
     return form_page(
         request,
         form,
@@ -193,5 +202,6 @@ def correct_witness(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
             expected_version=form.seen_version,
         ),
         title="Edit the witness’s details",
+        lead=f"They are a witness in another case as well. A correction {reach}." * carried,
         back=witness.case,
     )

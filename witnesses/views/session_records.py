@@ -20,6 +20,7 @@ from witnesses.operations import adjudications, overrides, sessions
 from witnesses.operations.sessions import filter_obstacles
 from witnesses.queries import leads, session_wording, timeline
 from witnesses.queries.access import find, staff_session
+from witnesses.queries.case_witnesses import found_elsewhere
 from witnesses.queries.faces import Face, faces, faces_shown, image_of, suspect_person
 from witnesses.queries.obstacles import refuse
 from witnesses.queries.proposal_wording import opening_facts, proposal_rows
@@ -56,6 +57,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "leads": leads.leads_of(session),
         "pages": [_page(page) for page in pages_shown(session)],
         "finding": session_wording.finding(session),
+        "found_elsewhere": found_elsewhere(session),
         "suspect": suspect_person(session.lineup.suspect) if session.is_lineup else None,
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
         "happenings": timeline.session_timeline(act, session),

@@ -47,6 +47,11 @@
   listing((1fr, 1.4fr, auto), ("Witness", "Contact", "Language"), report.witnesses)
 }
 
+#for each in report.exposures [
+  === What #each.witness was shown in other cases
+  #facts(each.rows)
+]
+
 == Witness sessions
 #if report.sessions == () [None.] else {
   listing(
