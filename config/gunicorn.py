@@ -13,6 +13,9 @@ worker_class = "gthread"
 threads = 6
 preload_app = True
 graceful_timeout = 5
+# Longer than any usual proxy keeps an idle connection: Caddy 120, nginx 60, some clouds' 600.
+# If this end closed first, a POST sent at that instant would get 502, and could not be retried.
+keepalive = 620
 control_socket_disable = True
 # gunicorn's own error lines quote the address, and with it whatever name was searched for.
 loglevel = "critical"

@@ -24,7 +24,7 @@ for name in REQUIRED[:2]:
 if env.bool("MUGBOOK_DEMO", False):
     raise ImproperlyConfigured("The demo does not run under production settings.")
 
-# Health checks come from inside the container.
+# For monitoring, and for programs on the same machine.
 ALLOWED_HOSTS = [*ALLOWED_HOSTS, "127.0.0.1"]
 BEHIND_PROXY = True
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")

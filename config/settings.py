@@ -7,6 +7,7 @@ from celery.schedules import crontab
 from environ import Env
 
 from hosting.local.home import home_folder, read_secret
+from messaging.address import broker_url
 
 django_stubs_ext.monkeypatch()
 env = Env()
@@ -51,6 +52,7 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "hosting.http.proxies.check_proxy",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "hosting.monitoring.observe",
@@ -192,7 +194,7 @@ STORAGES = {
 if bucket := env.str("MUGBOOK_S3_BUCKET", ""):
     # Credentials come from boto3's usual variables. Names are hashes, so overwriting is harmless.
     STORAGES["default"] = {
-        "BACKEND": "storages.backends.s3.S3Storage",
+        "BACKEND": "mugshots.buckets.Bucket",
         "OPTIONS": {
             "bucket_name": bucket,
             "endpoint_url": env.str("MUGBOOK_S3_ENDPOINT", "") or None,
@@ -236,7 +238,7 @@ SPECTACULAR_SETTINGS = {
     "SWAGGER_UI_SETTINGS": {"deepLinking": True, "validatorUrl": None},
 }
 
-CELERY_BROKER_URL = env.str("REDIS_URL", "").replace("unix://", "redis+socket://")
+CELERY_BROKER_URL = broker_url(env.str("REDIS_URL", ""))
 CELERY_ACCEPT_CONTENT = ["json"]
 CELERY_TASK_IGNORE_RESULT = True
 # Celery would otherwise reconnect to PostgreSQL for every search.

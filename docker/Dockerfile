@@ -6,8 +6,12 @@ RUN python -m venv /opt/mugbook \
  && /opt/mugbook/bin/pip install --no-cache-dir --constraint /constraints.txt "/source[${EXTRAS}]"
 
 FROM python:3.11-slim
-RUN useradd --uid 10001 --no-create-home --home-dir /data mugbook \
- && install --directory --owner mugbook --mode 700 /data
+# Packs print names in every script, and refuse to if its font is missing.
+RUN apt-get update \
+ && apt-get install --yes --no-install-recommends fontconfig-config fonts-noto-cjk fonts-noto-core \
+ && rm -rf /var/lib/apt/lists/* \
+ && useradd --uid 10001 --no-create-home --home-dir /data mugbook \
+ && install --directory --owner mugbook --mode 700 /data /feed
 COPY --from=build /opt/mugbook /opt/mugbook
 ENV PATH=/opt/mugbook/bin:$PATH \
     DJANGO_SETTINGS_MODULE=config.production \
@@ -15,6 +19,8 @@ ENV PATH=/opt/mugbook/bin:$PATH \
     NUMBA_CACHE_DIR=/data/.cache/numba
 USER 10001
 VOLUME /data
+# On the volume, so that what a command writes outlives its container.
+WORKDIR /data
 EXPOSE 8000
 ENTRYPOINT ["mugbook"]
 CMD ["serve", "web", "--bind", "0.0.0.0:8000"]

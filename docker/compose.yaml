@@ -9,14 +9,12 @@ x-environment: &environment
   DATABASE_APP_ROLE: mugbook_app
   REDIS_URL: redis://:${BROKER_PASSWORD:?run docker/new-env}@broker
   MUGBOOK_HEARTBEAT_FILE: /tmp/alive
+  MUGBOOK_FEED_ROOT: /feed
 
 x-mugbook: &mugbook
   image: mugbook
-  build:
-    context: ..
-    dockerfile: docker/Dockerfile
-    args:
-      EXTRAS: ${EXTRAS:-s3}
+  # `migrate` builds it. An image of that name in a registry would be a stranger's.
+  pull_policy: never
   environment: *environment
   env_file:
     - path: optional.env
@@ -31,6 +29,28 @@ x-mugbook: &mugbook
   healthcheck:
     test: [CMD-SHELL, find /tmp/alive -mmin -1 | grep -q .]
     start_period: 60s
+
+x-owner: &owner
+  <<: *environment
+  DATABASE_OWNER_URL: postgresql://mugbook_owner:${OWNER_PASSWORD:?run docker/new-env}@postgres/mugbook
+
+# Started only by `docker compose run`.
+x-recovery: &recovery
+  <<: *mugbook
+  profiles: [recovery]
+  working_dir: /backups
+  volumes:
+    - data:/data
+    - type: bind
+      source: ${MUGBOOK_BACKUPS:-./backups}
+      target: /backups
+      # Docker would make it for root, and Mugbook could not write there.
+      bind: {create_host_path: false}
+  restart: "no"
+  depends_on:
+    postgres: {condition: service_healthy}
+    broker: {condition: service_healthy}
+  healthcheck: {disable: true}
 
 services:
   proxy:
@@ -63,6 +83,7 @@ services:
   jobs:
     <<: *mugbook
     command: [serve, jobs]
+    volumes: [data:/data, "${MUGBOOK_FEED:-feed}:/feed"]
 
   photos:
     <<: *mugbook
@@ -72,17 +93,29 @@ services:
     <<: *mugbook
     command: [serve, beat]
 
-  # The only service that holds the owner's password.
   migrate:
     <<: *mugbook
+    # Here alone: two builds of one name collide.
+    build:
+      context: ..
+      dockerfile: docker/Dockerfile
+      args:
+        EXTRAS: ${EXTRAS:-s3}
     command: [migrate]
-    environment:
-      <<: *environment
-      DATABASE_OWNER_URL: postgresql://mugbook_owner:${OWNER_PASSWORD:?run docker/new-env}@postgres/mugbook
+    environment: *owner
     restart: "no"
     depends_on:
       postgres: {condition: service_healthy}
     healthcheck: {disable: true}
+
+  backup:
+    <<: *recovery
+    entrypoint: [mugbook, backup]
+
+  restore:
+    <<: *recovery
+    entrypoint: [mugbook, restore]
+    environment: *owner
 
   postgres:
     image: postgres:17
@@ -124,4 +157,5 @@ services:
 volumes:
   data:
   database:
+  feed:
   proxy:

@@ -60,6 +60,10 @@ class DurableFolder(FileSystemStorage):
         write_durably(Path(self.path(name)), content.chunks())
         return name
 
+    def hidden(self, folder: str) -> set[str]:
+        """A bucket can hold files that it does not list. A folder cannot."""
+        return set()
+
 
 def name_of(department: UUID, sha256: str) -> str:
     return f"{department}/{sha256[:2]}/{sha256}"
@@ -200,6 +204,7 @@ def holding(hashes: Collection[str] | None) -> Q:
 
 
 def _stored(department: UUID) -> Iterator[str]:
+    yield from default_storage.hidden(str(department))  # type: ignore[attr-defined]
     for folder in _listed(str(department))[0]:
         path = f"{department}/{folder}"
         yield from (f"{path}/{name}" for name in _listed(path)[1])

@@ -42,6 +42,14 @@ class RefusalPages(MiddlewareMixin):
 
 
 def stale_form(request: HttpRequest, reason: str = "") -> HttpResponse:
+    if "does not match any trusted origins" in reason:
+        message = (
+            f"Mugbook received this form at {request.scheme}://{request.get_host()}, but the page "
+            "that sent it has another address. If that page was Mugbook's own, tell whoever runs "
+            "the server: the proxy must pass on the browser's Host header, with its port, and set "
+            "X-Forwarded-Proto."
+        )
+        return refuse(request, 403, "wrong_origin", message)
     message = "This page was out of date. Go back, reload it and try again."
     return refuse(request, 403, "stale_form", message)
 

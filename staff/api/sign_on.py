@@ -6,7 +6,6 @@ from rest_framework import mixins, serializers, viewsets
 from rest_framework.decorators import action
 from rest_framework.request import Request
 from rest_framework.response import Response
-from rest_framework.views import APIView
 
 from accounts.operations import sign_on
 from accounts.roles import Right
@@ -22,21 +21,20 @@ class SingleSignOnSerializer(Strict):
     accept_second_factor = serializers.BooleanField()
 
 
-class SingleSignOnView(APIView):
+class SingleSignOnView(viewsets.ViewSet):
     """The provider, and whether your department accepts a second factor that it attests."""
 
     read_right = write_right = Right.MANAGE_DEPARTMENT
     serializer_class = SingleSignOnSerializer
-    action = None
 
-    def get(self, request: Request) -> Response:
+    def show(self, request: Request) -> Response:
         accepted = queries.accepts_provider_factor(act_of(request).department)
         return Response({"issuer": queries.issuer(), "accept_second_factor": accepted})
 
-    def post(self, request: Request) -> Response:
+    def decide(self, request: Request) -> Response:
         accepted = valid(SingleSignOnSerializer, request)["accept_second_factor"]
         sign_on.decide_on_provider_factor(act_of(request), accepted=accepted)
-        return self.get(request)
+        return self.show(request)
 
 
 class SignOnLinkSerializer(RecordSerializer):
