@@ -72,7 +72,7 @@ def ranks(
 ) -> NDArray[np.float64]:
     """Of the test searches' targets, with only those photos coded."""
     study = replace(study, codings=take(study.codings, np.isin(study.codings.photo, coded)))
-    gallery, _ = gallery_with_photos(study, study.evidence(train), pictures)
+    gallery, *_ = gallery_with_photos(study, study.evidence(train), pictures)
     return ranks_of(gallery, study, study.test)
 
 

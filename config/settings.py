@@ -258,6 +258,7 @@ CELERY_BEAT_SCHEDULE = {
     "imports": {"task": "mugshots.tend_imports", **_every_beat},
     "legal holds": {"task": "mugshots.end_holds", "schedule": 3600},
     "checkpoints": {"task": "ledger.sign_checkpoints", "schedule": 3600},
+    "photo measures": {"task": "fillers.measure_photos", **_every_beat},
     "photos": {"task": "photos.start_due_work", **_every_beat},
 }
 

@@ -15,7 +15,9 @@ from ledger.refusals import Stale
 from mugshots.predictions.models import Embedding, PhotoWork, Prediction
 from mugshots.predictions.queries import newest_predictor
 from photo_model import advice, embedding, operations, predicting, training
+from photo_model.core.phrases import probe_directions
 from photo_model.encoder import Encoder
+from retrieval.models import ProbeVectors
 
 # Witnesses' events, which are most of them, give the photo model nothing to do.
 _OF_INTEREST = rf"^(mugshots\.|retrieval\.|ledger\.|{PolicyChanged.event_type}$)"
@@ -25,6 +27,7 @@ def work_for(department: Department, encoder: Encoder, *, seconds: float) -> Pho
     """Work for about that long. `finished` on the result says whether anything is left."""
     with advisory_lock(f"photos {department.id}", wait=True):
         work, _ = PhotoWork.objects.get_or_create(department=department)
+        _keep_probes(encoder)
         position = Chain.objects.get(id=department.id).position
         since = Envelope.objects.filter(chain=department.id, position__gt=work.finished)
         idle = work.finished and not since.filter(type__regex=_OF_INTEREST).exists()
@@ -80,6 +83,12 @@ def _work(department: Department, encoder: Encoder, work: PhotoWork, seconds: fl
         done &= advice.flag_far_codings(department, encoder.version, regression, until=deadline())
     advice.choose_photos_to_code(department, encoder.version)
     return done
+
+
+def _keep_probes(encoder: Encoder) -> None:
+    if not ProbeVectors.objects.filter(encoder=encoder.version).exists():
+        directions = probe_directions(encoder.embed_texts).tobytes()
+        ProbeVectors.objects.update_or_create({"directions": directions}, encoder=encoder.version)
 
 
 def _blank_faceless(department: Department) -> None:

@@ -8,6 +8,7 @@ from accounts import customs
 from ledger.refusals import Invalid
 from ledger.registry import Value
 from mugshots.core import marks
+from mugshots.core.births import years_before
 from mugshots.events.records import Mark
 from retrieval.core.records import UNKNOWN_DATE, Filters, SexCode
 
@@ -71,15 +72,6 @@ class SearchFilters(Value):
 
 def day_number(day: date | None) -> int:
     return (day - date(1970, 1, 1)).days if day else int(UNKNOWN_DATE)
-
-
-def years_before(day: date, years: int) -> date:
-    leap_day = (day.month, day.day) == (2, 29)
-    return (
-        date(day.year - years, 3, 1) - timedelta(days=1)
-        if leap_day
-        else day.replace(day.year - years)
-    )
 
 
 def _span(name: str, shown: Callable[[Any], str], low: object, high: object) -> str:

@@ -41,14 +41,12 @@ class RankerForm(TuningForm, ReasonForm):
 
     def offer(self, act: Act) -> None:
         super().offer(act)
-        stored = ModelVersion.objects.filter(department=act.department).order_by("-position")
+        department = act.department
+        stored = ModelVersion.objects.filter(department=department).order_by("-position")
         self.fields["name"].choices = [
             *BUILT_IN.items(),
             *(
-                (
-                    name,
-                    f"{name}, learned on {act.department.customs.day(act.department.day_of(at))}",
-                )
+                (name, f"{name}, learned on {department.customs.day(department.day_of(at))}")
                 for name, at in stored.values_list("name", "created_at")
             ),
         ]

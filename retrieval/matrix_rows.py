@@ -12,8 +12,8 @@ import numpy as np
 from accounts.models import Department
 from ledger.postgres import query
 from ledger.registry import Record
+from mugshots.bulk_sql.juveniles import BORN_BY, juvenile_sql
 from mugshots.core import packing
-from mugshots.core.limits import ADULT_AGE
 from mugshots.core.looks import LOOKS, NUMBERS
 from mugshots.core.marks import KINDS, PLACES
 from mugshots.core.photo_kinds import PhotoKind
@@ -41,18 +41,7 @@ def _day(date: str) -> str:
 
 _BOOKED = "coalesce(booking.booked_on, photo.taken_on)"
 _BORN_LATEST = f"{_BOOKED} - make_interval(years => booking.age)"
-_BORN_TO = "coalesce(offender.birth_date, make_date(offender.birth_year, 12, 31))"
 _BORN_FROM = "coalesce(offender.birth_date, make_date(offender.birth_year, 1, 1))"
-# The rule on juveniles, which everything else reads from the row. A year of birth alone counts
-# from its last day, unless a stated age settles it.
-_JUVENILE = f"""coalesce(
-    booking.age < {ADULT_AGE}
-    OR CASE WHEN booking.age IS NULL THEN {_BORN_TO} ELSE offender.birth_date END
-    + interval '{ADULT_AGE} years' > coalesce(
-        least(booking.booked_on, photo.taken_on), booking.created_at AT TIME ZONE 'UTC'
-    ),
-    false
-)"""
 
 # Name, NumPy type and SQL of each packed fact. Recorded race is not among them.
 _FACTS = (
@@ -65,7 +54,7 @@ _FACTS = (
         ">i4",
         _day(f"coalesce({_BORN_FROM}, {_BORN_LATEST} - interval '1 year')"),
     ),
-    ("born_to", ">i4", _day(f"coalesce({_BORN_TO}, {_BORN_LATEST})")),
+    ("born_to", ">i4", _day(f"coalesce({BORN_BY}, {_BORN_LATEST})")),
     (
         "sex",
         ">i2",
@@ -127,7 +116,7 @@ SELECT
     photo.id, photo.department_id, touched.position, photo.position,
     booking.offender_id, photo.shown_sha256,
     photo.withdrawn OR photo.sealed OR photo.kind <> '{PhotoKind.FACE}',
-    {_JUVENILE},
+    {juvenile_sql("photo.taken_on")},
     {" || ".join(sql for _, _, sql in _FACTS)},
     {_LOOKS},
     coalesce(coded.raters, ''), coalesce(coded.packed, '{{{{}}}}')
@@ -204,6 +193,19 @@ def changed_since(
         yield photos, codings
         if len(photos.key) < CHUNK:
             return
+
+
+def unpacked(rows: Sequence[MatrixRow], *, width: int) -> tuple[Photos, Codings]:
+    """The same arrays for a few rows that may all be shown, in the order given."""
+    codings = (each for row in rows for each in row.codings)
+    return _unpack(
+        b"".join(row.facts for row in rows),
+        b"".join(row.looks for row in rows),
+        b"\1" * len(rows),
+        b"".join(row.raters for row in rows),
+        "".join(each[:width].ljust(width, packing.NOT_ASSESSED) for each in codings),
+        width=width,
+    )
 
 
 def _unpack(

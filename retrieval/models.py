@@ -50,6 +50,39 @@ class MatrixRow(Projection):
         return ("withheld",) if department.include_juveniles else ("withheld", "juvenile")
 
 
+class PhotoMeasures(models.Model):
+    """Not a projection: it is made again from the photo if lost. See `photo_measures`."""
+
+    photo = models.OneToOneField(
+        Photo, models.CASCADE, primary_key=True, db_constraint=False, related_name="+"
+    )
+    department = models.ForeignKey(
+        Department, models.DO_NOTHING, related_name="+", db_constraint=False, db_index=False
+    )
+    # The matrix row's, when it was measured. The background work carries on from the greatest.
+    changed = models.BigIntegerField()
+    key = models.BigIntegerField()
+    # Both are empty for a photo that is withheld, is a juvenile's, or could not be read.
+    shown_sha256 = models.CharField(max_length=64)
+    values = models.BinaryField()
+
+    class Meta:
+        indexes = [models.Index(fields=["department", "changed", "key"])]
+
+    def __str__(self) -> str:
+        return f"Measures of {self.photo_id}"
+
+
+class ProbeVectors(models.Model):
+    """The directions of `probes.PROBES` for one encoder, so that no web process loads a model."""
+
+    encoder = models.CharField(max_length=32, primary_key=True)
+    directions = models.BinaryField()  # float32
+
+    def __str__(self) -> str:
+        return f"Probes of {self.encoder}"
+
+
 class ModelVersion(DepartmentRecord):
     """A fitted ranker, as data."""
 

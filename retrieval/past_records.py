@@ -12,7 +12,8 @@ from mugshots.history.versions import changes_to
 from mugshots.models import Offender, Photo
 from retrieval.core.records import UNKNOWN_DATE
 from retrieval.core.roster_entries import RosterEntry
-from retrieval.filters import day_number, years_before
+from mugshots.core.births import years_before
+from retrieval.filters import day_number
 from retrieval.queries import searchable
 from retrieval.results import Result
 

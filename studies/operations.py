@@ -29,6 +29,7 @@ from mugshots.operations.catalogue import entries_of, open_department, publish_f
 from mugshots.operations.codings import enrol_rater
 from mugshots.operations.enrolment import Enrolment, enrol, enrolled_id
 from mugshots.queries import current_catalogue
+from retrieval.core.photo_measures import measure
 from retrieval.core.records import UNKNOWN_RATER
 from retrieval.core.roster_entries import RosterEntry
 from retrieval.core.roster_entries import entries_of as roster_entries
@@ -73,6 +74,13 @@ def load_study(study: Study, *, slug: str, at: datetime) -> Department:
                 enrol(act, people=people[start : start + CHUNK])
             _code_in_order(act, study, people)
     return department
+
+
+def measure_photos(study: Study) -> dict[int, bytes]:
+    """By row, and framed as a department would hold them."""
+    with ThreadPoolExecutor() as pool:
+        measures = pool.map(lambda file: measure(_read(file).shown), study.pictured.values())
+        return dict(zip(study.pictured, measures, strict=True))
 
 
 def _booking(name: str, entry: RosterEntry) -> BookingDetails:
@@ -143,9 +151,13 @@ def run_searches(
 
 
 def _prepare(source: Path, shown: Path) -> None:
+    shown.write_bytes(_read(source).shown)
+
+
+def _read(source: Path) -> Image:
     try:
         with source.open("rb") as file:
-            shown.write_bytes(read_image(file).shown)
+            return read_image(file)
     except Invalid as error:
         raise Invalid(f"photos/{source.name}: {error}") from error
 

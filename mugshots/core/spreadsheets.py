@@ -24,9 +24,12 @@ _WRITER = csv.writer(_Echo(), quoting=csv.QUOTE_NONNUMERIC)
 MARK = "\ufeff"
 
 
+def guarded(cell: object) -> object:
+    return f"'{cell}" if isinstance(cell, str) and _FORMULA.match(cell) else cell
+
+
 def csv_line(row: Sequence[object]) -> str:
-    cells = [f"'{c}" if isinstance(c, str) and _FORMULA.match(c) else c for c in row]
-    return str(_WRITER.writerow(cells))
+    return str(_WRITER.writerow(map(guarded, row)))
 
 
 def csv_lines(rows: Iterable[Sequence[object]]) -> Iterator[str]:

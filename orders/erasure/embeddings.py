@@ -1,7 +1,8 @@
-"""Embeddings under an expungement. Predictions are events of the photo, and go with it."""
+"""Embeddings and measures under an expungement. Predictions are events, and go with the photo."""
 
 from mugshots.predictions.models import Embedding, PhotoWork, Prediction
 from orders.scope import OrderScope
+from retrieval.models import PhotoMeasures
 
 
 def count(scope: OrderScope) -> dict[str, int]:
@@ -18,3 +19,4 @@ def erase(scope: OrderScope) -> None:
         # The weights are a sum over embeddings, this one among them. The next turn fits new ones.
         PhotoWork.objects.filter(department=scope.department).update(weights=None)
     rows.delete()
+    PhotoMeasures.objects.filter(photo__in=scope.photo_ids).delete()

@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from analytics.core.fitting.shrinkage import ratio
 from mugshots.core.scale import HIGHEST, LOWEST, Scale
 from photo_model.core.axes import principal_axes
+from retrieval.core import probes
 from retrieval.core.encoding import MIDDLE
 
 TEMPLATES = (
@@ -84,6 +85,11 @@ class Phrases:
         room = np.sqrt((self.level - LOWEST) * (HIGHEST - self.level)) / (MIDDLE - LOWEST)
         clarity = spread**_FALL / (spread**_FALL + _HALF_SPREAD**_FALL)
         return ratio(weights, spread), _STEEPEST * room * clarity
+
+
+def probe_directions(embed_texts: EmbedTexts) -> NDArray[np.float32]:
+    """For `probes.sightings`."""
+    return Phrases.of(probes.SCALES, embed_texts).directions.astype(np.float32)
 
 
 def _unit(vectors: NDArray[np.floating]) -> NDArray[np.float64]:

@@ -36,6 +36,7 @@ _CORNERS = (0, 0, 0.1, 0.25), (0.9, 0, 1, 0.25)
 _BRIDGE = (0.4, 0.33, 0.6, 0.56)
 # In rows: how far above and below a line the skin is looked for, and how far the line may wander.
 _REACH, _WANDER = 4, 5
+# Each row is divided by white's value.
 _XYZ_OF_RGB = np.array(
     [[0.434, 0.3762, 0.1898], [0.2126, 0.7152, 0.0722], [0.0178, 0.1094, 0.8728]]
 )

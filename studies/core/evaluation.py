@@ -1,5 +1,6 @@
 """Scoring the rankers on a study, by the code that the nightly run and live searches use."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -15,12 +16,14 @@ from analytics.core.rows import usable
 from analytics.core.score import score
 from analytics.core.selection import DEFAULT_K, score_methods, select_by_model
 from analytics.core.studies.study import Study
-from photo_model.core.phrases import EmbedTexts, Phrases
+from photo_model.core.phrases import EmbedTexts, Phrases, probe_directions
 from photo_model.core.regression import Embeddings, predict_gallery
 from retrieval.core.gallery import Gallery
 from retrieval.core.model import Model
+from retrieval.core.probes import sightings
 from retrieval.core.records import Filters
 from studies.core.interviews import Length, hold_interviews, plan_for
+from studies.core.lineups import PhotoModelReading, build_lineups
 
 
 @dataclass(frozen=True)
@@ -38,12 +41,14 @@ def evaluate(
     select: int | None = None,
     questions: Length | None = None,
     pictures: Pictures | None = None,
+    measures: Mapping[int, bytes] | None = None,
 ) -> dict[str, Any]:
     """Fit on the codings and the first `train` training searches, and score the test searches.
 
     "learned" is the model that a nightly run would leave in force: the paper's ranker, unless
     the candidate won its trial. Searches for an uncoded target are counted but not scored,
     except by "learned_with_photos", which `pictures` adds. A score with no search to count is None.
+    With the `measures` of the photos by row, which may be none, it also builds lineups.
     """
     if isinstance(questions, int) and questions < 1:
         raise ValueError("An interview needs at least one question.")
@@ -51,7 +56,8 @@ def evaluate(
     test = usable(replace(evidence, searches=study.test)).searches
     if not len(study.test):
         raise ValueError("The study has no test search to score.")
-    if not (len(test) or any(scale.read_from_photos for scale in study.scales) or pictures):
+    phrased = any(scale.read_from_photos for scale in study.scales)
+    if not (len(test) or phrased or pictures or measures is not None):
         raise ValueError("The study has no test search with a coded target to score.")
     features = len(study.scales)
     outcome = refit(evidence, in_force=Model.euclidean(features))
@@ -72,9 +78,12 @@ def evaluate(
     }
     if select is not None:
         result["selection"] = score_methods(evidence, test, select) if len(test) else None
-    gallery, searches = galleries["learned"], test
+    gallery, searches, reading = galleries["learned"], test, None
     if pictures is not None:
-        (gallery, found), searches = gallery_with_photos(study, evidence, pictures), study.test
+        (gallery, found, reading), searches = (
+            gallery_with_photos(study, evidence, pictures),
+            study.test,
+        )
         ranks = ranks_of(gallery, study, searches)
         coded = np.isin(searches.target, usable(evidence).codings.photo)
         result["rankers"]["learned_with_photos"] = score(ranks)
@@ -89,6 +98,13 @@ def evaluate(
             plan = plan_for(study.scales, select_by_model(evidence, DEFAULT_K))
             heard, lengths = hold_interviews(gallery, plan, searches, questions)
             result["interview"] = score(ranks_of(gallery, study, heard)) | lengths
+    if measures is not None:
+        names, built = study.photo_names, build_lineups(study, gallery, measures, reading)
+        result["lineups"] = [
+            (each.search, names[each.suspect], [names[row] for row in each.fillers])
+            for each in built
+            if each.stands
+        ]
     return result
 
 
@@ -113,7 +129,7 @@ def ranks_of(gallery: Gallery, study: Study, searches: Searches) -> NDArray[np.f
 
 def gallery_with_photos(
     study: Study, evidence: Evidence, pictures: Pictures
-) -> tuple[Gallery, dict[str, Any]]:
+) -> tuple[Gallery, dict[str, Any], PhotoModelReading]:
     """The whole gallery after the photo worker's turn and then a nightly run, and their report."""
     phrases = Phrases.of(study.scales, pictures.embed_texts)
     predicted, fit = predict_gallery(evidence, pictures.embeddings, phrases)
@@ -123,10 +139,22 @@ def gallery_with_photos(
     )
     found = fit.agreement
     roster = fit_roster(evidence)
-    return gallery_of(outcome.model, study.photos, study.codings, predicted, roster), {
+    report = {
         "promoted": outcome.trial.won,
         "agreement": {
             scale.key: {"correlation": found.correlation[slot], "earned": found.earned[slot]}
             for slot, scale in enumerate(study.scales)
         },
     }
+    vectors = np.array(list(pictures.embeddings.values()))
+    seen = sightings(vectors, probe_directions(pictures.embed_texts))
+    reading = PhotoModelReading(
+        predicted,
+        {s.key: (found.count[slot], found.error[slot]) for slot, s in enumerate(study.scales)},
+        dict(zip(pictures.embeddings, seen, strict=True)),
+    )
+    return (
+        gallery_of(outcome.model, study.photos, study.codings, predicted, roster),
+        report,
+        reading,
+    )

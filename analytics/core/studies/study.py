@@ -24,6 +24,12 @@ class Study:
     train_names: tuple[str, ...]
     test_names: tuple[str, ...]
 
+    @property
+    def pictured(self) -> dict[int, Path]:
+        """The files of the photos that have one, by row."""
+        rows = enumerate(self.photo_names)
+        return {row: self.photo_files[name] for row, name in rows if name in self.photo_files}
+
     def evidence(self, train: int | None = None) -> Evidence:
         """The codings and the first `train` training searches (all by default). No test row."""
         if train is not None and train < 0:

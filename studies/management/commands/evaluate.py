@@ -1,3 +1,6 @@
+import csv
+import os
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -6,14 +9,23 @@ from django.core.management.base import CommandParser
 from analytics.core.studies.folder import read_study
 from analytics.core.studies.study import Study
 from ledger.refusals import Invalid, Refusal
+from mugshots.core.spreadsheets import guarded
 from photo_model import encoder
 from studies.core.evaluation import Pictures, evaluate
 from studies.core.interviews import Length
+from studies.operations import measure_photos
 from web.commands import MugbookCommand, whole_number
 
 
 def _length(text: str) -> Length:
     return "auto" if text == "auto" else whole_number(1)(text)
+
+
+def _write(path: Path, lineups: Sequence[tuple[str, str, Sequence[str]]]) -> None:
+    with path.open("w", newline="", encoding="utf-8") as file:
+        rows = ((search, suspect, each) for search, suspect, fillers in lineups for each in fillers)
+        writer = csv.writer(file, lineterminator="\n")
+        writer.writerows(map(guarded, row) for row in [("search", "suspect", "filler"), *rows])
 
 
 class Command(MugbookCommand):
@@ -45,12 +57,22 @@ class Command(MugbookCommand):
             action="store_true",
             help="also rank with codings predicted from photos/",
         )
+        parser.add_argument(
+            "--lineups",
+            type=Path,
+            metavar="OUT.csv",
+            help="write the fillers first suggested for each test search's target",
+        )
 
-    def handle(self, *, folder: Path, **options: Any) -> None:
+    def handle(self, *, folder: Path, lineups: Path | None, **options: Any) -> None:
         wanted = {name: options[name] for name in ("train", "select", "questions")}
         study = read_study(folder)
+        # Refused before the work, not after it.
+        if lineups and (lineups.is_dir() or not os.access(lineups.parent, os.W_OK)):
+            raise Invalid(f"{lineups} cannot be written. Name a file in a folder that exists.")
+        measures = measure_photos(study) if lineups else None
         pictures = self._embed(study) if options["photos"] else None
-        result = evaluate(study, **wanted, pictures=pictures)
+        result = evaluate(study, **wanted, pictures=pictures, measures=measures)
         scores = result["rankers"] | {
             f"{options['select']} by {method}": score
             for method, score in (result.get("selection") or {}).items()
@@ -74,11 +96,14 @@ class Command(MugbookCommand):
         if result["unscored"]:
             who = "only learned_with_photos scores them" if pictures else "they are not scored"
             lines.append(f"{result['unscored']:,} of them have an uncoded target: {who}.")
+        if lineups:
+            _write(lineups, built := result["lineups"])
+            result["lineups"] = {"searches": len(study.test), "built": len(built)}
+            lines.append(f"{len(built):,} of them get a lineup with no override: see {lineups}.")
         self.report(result, "\n".join(lines))
 
     def _embed(self, study: Study) -> Pictures:
-        files = study.photo_files
-        pictured = {row: files[name] for row, name in enumerate(study.photo_names) if name in files}
+        pictured = study.pictured
         # Refused before the model is downloaded.
         if not pictured:
             raise Invalid("The photo model needs pictures, and this study has none in photos/.")

@@ -1,0 +1,130 @@
+"""Which people to ask the ranker for, and which of them make the best fillers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from mugshots.core.scale import HIGHEST, LOWEST
+from retrieval.core.probes import COMPARED
+from retrieval.core.records import AGES, Said, SexCode
+from witnesses.core.fillers.comparison import GROSS, PLAIN, Comparison, Terms
+from witnesses.core.fillers.covers import could_show
+from witnesses.core.fillers.features import Floats, Mask
+from witnesses.core.fillers.pictures import QUALITIES
+
+# People taken from each of the two rankings.
+POOL = 150
+# Weights beside a salient feature's 1. The features of each kind share at most a few such.
+_DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 0.25, 3, 0.5
+# What a plain and a gross difference cost, over and above their squares.
+_PLAIN_COST, _GROSS_COST = 2, 100
+# A photo that is not measured is taken to be this far off on every quality.
+_UNMEASURED = 0.8
+# For each unit of cosine distance between the photo model's embeddings, and the distance that is
+# assumed without one.
+_LIKENESS, _UNSIGHTED = 8, 0.15
+# The weight of the gaps by the default phrases.
+_RELATIVE = 0.7
+# A near-twin is within this distance, and within this share of the distance that is usual.
+_TWIN, _TWIN_SHARE = 0.02, 1 / 3
+_YEARS = 3
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One search of the gallery."""
+
+    answers: dict[str, int]
+    said: Said
+    # A filter, which lets through anyone whose sex is not recorded.
+    sex: SexCode
+
+
+def rankings(terms: Terms) -> list[Ranking]:
+    """For people like the suspect at a glance, and for those who also fit the description."""
+    alone, suspect = Comparison(terms, []), terms.suspect
+    stated, catalogue = alone.looks.stated[0], terms.features.catalogue
+    years = round(np.nan_to_num(suspect.years))
+    age = (years - _YEARS, years + _YEARS) if AGES[0] <= years <= AGES[1] else None
+    said = terms.description.said
+    sex = suspect.sex or terms.description.sex
+    age = age or said.age or terms.description.read_said.age
+    height = (suspect.height_cm,) * 2 if suspect.height_cm else said.height_cm
+    marks = [each.mark for each in alone.marks if each.mark.place and could_show(each.mark)]
+
+    def answers(wanted: Mask) -> dict[str, int]:
+        slots = np.flatnonzero((wanted & ~np.isnan(stated))[: len(catalogue)])
+        return {catalogue[s].key: round(float(stated[s].clip(LOWEST, HIGHEST))) for s in slots}
+
+    glance = answers(terms.features.salient) or answers(alone.own.known[0])
+    placed = tuple(dict.fromkeys((mark.kind, mark.place) for mark in marks))
+    return [
+        Ranking(glance, Said(sex, age), suspect.sex),
+        Ranking(glance | answers(alone.described), Said(sex, age, height, placed), suspect.sex),
+    ]
+
+
+def in_order(comparison: Comparison) -> list[int]:
+    """The rows of everyone who could be a filler, best first."""
+    distance = _model_distance(comparison)
+    cost = _costs(comparison) + _LIKENESS * np.nan_to_num(distance, nan=_UNSIGHTED)
+    cost += _RELATIVE * _relative_gaps(comparison).sum(axis=1)
+    others = distance[1:][~np.isnan(distance[1:])]
+    twins = distance < min(_TWIN, _TWIN_SHARE * np.median(others) if len(others) else 0)
+    order = np.argsort(cost.round(6), kind="stable").tolist()
+    return [row for row in order if not (row in comparison.bars or twins[row])]
+
+
+def choose(comparison: Comparison, count: int, keep: Sequence[int] = ()) -> list[int]:
+    """The rows in `keep`, and then the best others up to `count`, no two of one person."""
+    chosen, taken = list(keep), np.zeros(len(comparison.people), dtype=np.bool_)
+    for row in keep:
+        taken |= comparison.same_person(row)
+    for row in in_order(comparison):
+        if len(chosen) >= count:
+            break
+        if not taken[row]:
+            chosen.append(row)
+            taken |= comparison.same_person(row)
+    return chosen
+
+
+def _costs(comparison: Comparison) -> Floats:
+    """Mostly each person's expected squared distance from the suspect, so doubt costs too."""
+    looks, salient = comparison.looks, comparison.salient
+    described = comparison.described & ~salient & ~comparison.hidden
+    others = comparison.own.known[0] & ~salient & ~described & ~comparison.hidden
+    weights = (
+        salient * (comparison.own.known[0] | comparison.described).clip(0.3)
+        + described * min(_DESCRIBED, _ALL_DESCRIBED / max(described.sum(), 1))
+        + others * _ALL_OTHERS / max(others.sum(), 1)
+    )
+    cost = ((looks.mean - looks.mean[0]) ** 2 + looks.doubt) @ weights
+    _, bodily = comparison.bodily
+    cost += _PLAIN_COST * (bodily >= PLAIN).sum(axis=1) + _GROSS_COST * (bodily >= GROSS).any(1)
+    pictures = np.nan_to_num(comparison.pictures, nan=_UNMEASURED) ** 2
+    cost += pictures @ ([each.weight for each in QUALITIES] * ~comparison.greyed)
+    for mark in comparison.marks:
+        cost += mark.pull * ~mark.shared
+    # Someone born on the suspect's day may be their twin, or themselves under another name.
+    if (birthday := comparison.terms.suspect.birthday) is not None:
+        cost += _GROSS_COST / 2 * np.array([p.birthday == birthday for p in comparison.people])
+    tattoos = [len(comparison.tattoos_of(row)) for row in range(len(cost))]
+    return np.asarray(cost + _PLAIN_COST * np.array(tattoos))
+
+
+def _model_distance(comparison: Comparison) -> Floats:
+    """It takes in what no scale does, such as pose, clothing and the cut of the hair."""
+    own = comparison.terms.suspect.sighting
+    sightings = (each.sighting for each in comparison.people)
+    return np.array([own.distance(each) if own and each else np.nan for each in sightings])
+
+
+def _relative_gaps(comparison: Comparison) -> Floats:
+    """Squared, on each of COMPARED that must be matched. They are 1 for a photo that is unread."""
+    features, unread = comparison.features, np.full(len(COMPARED), np.nan)
+    slots = [features.slots[scale.key] for scale in COMPARED]
+    values = np.array([p.sighting.relative if p.sighting else unread for p in comparison.people])
+    squares = np.nan_to_num((values - values[0]) ** 2, nan=1)
+    return np.asarray(squares * (comparison.salient & features.sighted)[slots])
