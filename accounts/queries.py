@@ -4,6 +4,7 @@ from datetime import datetime
 
 from django.db.models import QuerySet
 
+from accounts import actors
 from accounts.models import Department, User
 from accounts.roles import Role
 from ledger.models import Envelope
@@ -34,11 +35,11 @@ def administrators(department: Department) -> QuerySet[User]:
 def history_entries(department: Department, envelopes: Iterable[Envelope]) -> list[HistoryEntry]:
     """Events as sentences, with who acted."""
     envelopes = list(envelopes)
-    actors = {envelope.actor for envelope in envelopes}
-    staff = User.objects.filter(department=department, id__in=actors - {None}).in_bulk()
+    ids = {envelope.actor for envelope in envelopes}
+    staff = User.objects.filter(department=department, id__in=ids - {None}).in_bulk()
 
     def who(envelope: Envelope) -> str:
-        return str(staff.get(envelope.actor, "The witness")) if envelope.actor else "Mugbook"
+        return str(staff.get(envelope.actor) or actors.name_of(envelope.actor))
 
     return [
         HistoryEntry(e.position, e.occurred_at, who(e), e.type, e.sentence()) for e in envelopes

@@ -31,8 +31,8 @@ def name_keys(full_names: Iterable[tuple[str, str]]) -> set[str]:
 
 
 class PrivacyFilter:
-    def __init__(self, department: UUID) -> None:
-        self.department = department
+    def __init__(self, department: UUID, *, sealed_too: bool = True) -> None:
+        self.department, self._sealed_too = department, sealed_too
         # A screen is out of date once there is a newer order.
         self.newest_order = journal.newest_order(department)
         self._barred = journal.barred(department)
@@ -64,7 +64,8 @@ class PrivacyFilter:
         )
 
     def _known(self, kind: journal.Kind, text: str) -> bool:
-        return keys.identifier(text) in self._sealed[kind] or bool(self._barred.holds(kind, text))
+        sealed = self._sealed_too and keys.identifier(text) in self._sealed[kind]
+        return sealed or bool(self._barred.holds(kind, text))
 
     @cached_property
     def _sealed(self) -> dict[str, set[str]]:

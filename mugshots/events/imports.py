@@ -1,5 +1,7 @@
 """Counts alone. Rows, reports and file names stay out of the ledger."""
 
+from datetime import datetime
+
 from ledger.registry import Event
 
 
@@ -10,6 +12,20 @@ class ImportUploaded(Event, name="mugshots.import_uploaded"):
         return (
             f"Files were uploaded, to import {'a roster' if self.kind == 'roster' else self.kind}."
         )
+
+
+class ImportArrived(Event, name="mugshots.import_arrived"):
+    written_at: datetime
+    # A keyed hash of a roster, by which a repeat of it is known. Empty for photos.
+    digest: str
+
+    def sentence(self) -> str:
+        return f"{'A file' if self.digest else 'Photos'} came through the feed."
+
+
+class ImportInterrupted(Event, name="mugshots.import_interrupted"):
+    def sentence(self) -> str:
+        return "An expungement interrupted the import, which the feed will start again."
 
 
 class ImportConfirmed(Event, name="mugshots.import_confirmed"):
@@ -42,6 +58,12 @@ class MappingSaved(Event, name="mugshots.mapping_saved"):
 
     def sentence(self) -> str:
         return f"A way to read rosters of {len(self.fields)} columns was saved."
+
+
+class MappingSavedWithEncoding(MappingSaved, name="mugshots.mapping_saved", schema=2):
+    encoding: str
+    # For ANSI/NIST alone: the fields' numbers or elements' names, which never name anyone.
+    headers: tuple[str, ...]
 
 
 def summary(counts: dict[str, int]) -> str:

@@ -32,10 +32,14 @@ _OTHER_FORMATS = {
 
 
 def readings(path: Path, encoding: str = "") -> list[Rows]:
-    encoding = encoding or encoding_of(_sample(path))
+    encoding = encoding or encoding_in(path)
     if not encoding:
         raise Invalid(NOT_A_TABLE)
     return [partial(_records, path, encoding, delimiter) for delimiter in ",;\t|"]
+
+
+def encoding_in(path: Path) -> str:
+    return encoding_of(_sample(path))
 
 
 def encoding_of(content: bytes) -> str:

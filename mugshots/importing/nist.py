@@ -53,6 +53,10 @@ def is_transaction(start: bytes) -> bool:
     return nist_traditional.recognises(start) or nist_xml.recognises(start)
 
 
+def is_table_of_transactions(headers: Sequence[str]) -> bool:
+    return tuple(headers[: len(OWN_HEADERS)]) == OWN_HEADERS
+
+
 def parse(content: bytes) -> Transaction:
     if nist_traditional.recognises(content):
         return nist_traditional.parse(content)

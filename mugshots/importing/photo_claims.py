@@ -88,14 +88,14 @@ class PhotoClaims:
         key = photo_names.booking_in(file.name, {**typed, **numbers})
         if key in typed and not (key := keys.identifier(self.diverted[key][1])):
             raise Invalid(REJECTED)
-        if key not in self.mentioned.get(_steps(file.name)[0], [key]):
+        if key not in self.mentioned.get(steps(file.name)[0], [key]):
             raise Invalid("Another row names it, in an ignored column. Map that column to photos.")
         return key
 
     def _mentions(self, cells: Sequence[str]) -> Iterator[str]:
         for header, meaning, cell in zip(self.headers, self.fields, cells, strict=False):
             if "." in cell and not meaning:
-                name = _steps(cell)[0]
+                name = steps(cell)[0]
                 if photo_names.has_image_extension(name) and not columns.is_known(header):
                     yield name
 
@@ -116,7 +116,7 @@ def _settled(file: File, claims: Sequence[PhotoAssignment]) -> list[PhotoAssignm
             PhotoAssignment(file, "", "The roster names its photos, and no row names this one.")
         ]
     nearest = set(_Index([claim.file for claim in claims]).nearest(file))
-    agreed = len({_steps(each.name) for each in nearest}) == 1
+    agreed = len({steps(each.name) for each in nearest}) == 1
     doubt = "Its name fits the photo of another row as well. Give the files' whole paths."
     problem = next((c.problem for c in claims if c.file in nearest and c.problem), "")
     settled = [
@@ -145,7 +145,7 @@ class _Index:
 
 def _endings(file: File) -> list[tuple[str, ...]]:
     """The longest first, each with the extension and then without it."""
-    name, *folders = _steps(file.name)
+    name, *folders = steps(file.name)
     names = (name, f"{photo_names.stem(name)}.*")
     return [(each, *folders[:count]) for count in range(len(folders), -1, -1) for each in names]
 
@@ -154,11 +154,11 @@ def _other_batch(typed: File, file: File) -> bool:
     """2024/IMG_0001.jpg is not 2025/IMG_0001.jpg, although only the second was sent."""
     return any(
         one != other and _DIGITS.sub("0", one) == _DIGITS.sub("0", other)
-        for one, other in zip(_steps(typed.name)[1:], _steps(file.name)[1:], strict=False)
+        for one, other in zip(steps(typed.name)[1:], steps(file.name)[1:], strict=False)
     )
 
 
-def _steps(path: str) -> tuple[str, ...]:
+def steps(path: str) -> tuple[str, ...]:
     """The name, then the folders from the inside outwards. A Mac writes accents apart."""
     plain = unicodedata.normalize("NFC", path).casefold()
     return tuple(plain.replace("\\", "/").split("/")[::-1])

@@ -3,6 +3,7 @@
 import marshal
 import sqlite3
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import date
@@ -34,6 +35,8 @@ class Roster:
     def __init__(self, table: Table, transactions: nist.Transactions | None = None) -> None:
         self.table, self.transactions = table, transactions
         self.total_rows = 0
+        # How many of its dates can only have the day first, and how many the month.
+        self.date_orders = Counter[dates.Order]()
 
     def fields(self, options: Options) -> list[str]:
         fields = columns.mapped(self.table.headers, options.columns)
@@ -104,6 +107,7 @@ class Roster:
         scratch.execute("CREATE TABLE rows (key TEXT, number INTEGER, cells BLOB)")
         scratch.executemany("INSERT INTO rows VALUES (?, ?, ?)", noted())
         scratch.execute("CREATE INDEX by_key ON rows (key)")
+        self.date_orders = sum((clues.votes for clues in days.values()), Counter())
         return Layout(
             headers,
             places,
@@ -139,7 +143,7 @@ def _stand_ins(scratch: sqlite3.Connection, fillers: set[str]) -> set[str]:
 def open_roster(path: Path, encoding: str = "", limit: int | None = None) -> Iterator[Roster]:
     """A table, an ANSI/NIST transaction, or a folder or ZIP of transactions. Judged by content."""
     with ExitStack() as stack:
-        if path.is_dir() or _is_plain_zip(path):
+        if path.is_dir() or is_plain_zip(path):
             files = stack.enter_context(folders.files_in(path))[:limit]
         elif nist.is_transaction(_start(path)):
             files = [folders.File(path.name, partial(folders.read_loose, path, path.resolve()))]
@@ -160,7 +164,7 @@ def _start(path: Path) -> bytes:
         return file.read(nist.START_BYTES)
 
 
-def _is_plain_zip(path: Path) -> bool:
+def is_plain_zip(path: Path) -> bool:
     """Workbooks are ZIP files too."""
     try:
         with zipfile.ZipFile(path) as archive:

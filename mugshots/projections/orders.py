@@ -1,5 +1,6 @@
 from typing import Any
 
+from accounts.actors import user_id
 from ledger.registry import Event, Record, projects
 from mugshots.events import orders as events
 from mugshots.models import Booking, Order, Photo, Tombstone
@@ -21,7 +22,7 @@ def order_carried_out(record: Record[Any]) -> None:
         **Order.origin(record),
         kind=KINDS[type(event)],
         reference=event.reference,
-        by_id=record.actor,
+        by_id=user_id(record.actor),
         subject=event.subject,
         bookings=list(event.bookings),
         details=event.model_dump(mode="json", exclude=set(events.Ordered.model_fields)),

@@ -8,6 +8,7 @@ from django.contrib import admin, messages
 from django.db.models import OuterRef, QuerySet, Subquery
 from django.http import HttpRequest
 
+from accounts import actors
 from accounts.acts import Act
 from accounts.models import User
 from accounts.roles import Right
@@ -72,7 +73,7 @@ class EventAdmin(KeysetAdmin):
         return [record.stream]
 
     def who(self, event: Any) -> str:
-        return event.username or ("The witness" if event.actor else "Mugbook")
+        return event.username or actors.name_of(event.actor)
 
     def what_happened(self, event: Envelope) -> str:
         return event.sentence()

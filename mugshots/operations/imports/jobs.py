@@ -11,6 +11,7 @@ from uuid import UUID, uuid4
 from django.core.files import File
 from django.db import transaction
 
+from accounts.actors import FeedAct
 from accounts.acts import Act, operation, slow_operation
 from accounts.models import Department
 from accounts.roles import Right
@@ -28,7 +29,7 @@ from mugshots.events.imports import (
 from mugshots.importing.rosters import Options
 from mugshots.importing.staging import Folder
 from mugshots.models import Import
-from mugshots.operations.imports import codings, mappings, previews, rosters
+from mugshots.operations.imports import codings, expected_photos, mappings, previews, rosters
 from mugshots.operations.imports.runs import Run
 
 KEPT_FOR = timedelta(days=30)
@@ -104,8 +105,9 @@ def carry_out(job: UUID) -> None:
                 raise Invalid("The import was discarded.")
 
         folder = Folder.of(row.department_id, job)
-        act = replace(Act.by_system(row.department), user=row.by, request_id=job)
-        run, problem = Run(act, folder, progress), ""
+        kind = FeedAct if row.from_feed and not row.by else Act
+        act = replace(kind.by_system(row.department), user=row.by, request_id=job)
+        run, problem = Run(act, folder, progress, row if row.from_feed else None), ""
         try:
             folder.drop_reports()
             if not folder.uploads.exists():
@@ -120,7 +122,9 @@ def carry_out(job: UUID) -> None:
         with transaction.atomic():
             store.lock(row.department_id)
             if not running.exists():
-                folder.drop()
+                # One that was only interrupted keeps its files.
+                if Import.objects.get(id=job).state == Import.State.DISCARDED:
+                    folder.drop()
             elif problem:
                 folder.keep("problem", [problem.encode()])
                 run.act.append(job, ImportStopped())
@@ -158,10 +162,15 @@ def tend(*, at: datetime) -> None:
     waiting = Import.objects.filter(state__in=Import.WAITING, created_at__lt=at - KEPT_FOR)
     for row in waiting:
         discard(Act(row.department, None, at), job=row.id)
+    over = Import.objects.filter(state__in=Import.OVER)
     for department in Department.objects.values_list("id", flat=True):
         for folder in Folder.every(department):
             if datetime.fromtimestamp(folder.path.stat().st_mtime, UTC) < at - KEPT_FOR:
                 folder.drop()
+            elif folder.uploads.exists() and over.filter(id=folder.path.name).exists():
+                # Its worker was killed between the last event and the clearing away.
+                folder.drop_uploads()
+    expected_photos.forget(before=at - KEPT_FOR)
 
 
 def _send(job: UUID) -> None:

@@ -11,7 +11,7 @@ from uuid import UUID
 
 from django.db.models import Q
 
-from mugshots.bulk_sql.lookups import fetch_values
+from mugshots.bulk_sql.lookups import fetch_rows, fetch_values
 from mugshots.core import keys
 from mugshots.core.strangers import Facts
 from mugshots.events.records import BookingDetails, OffenderDetails
@@ -20,6 +20,12 @@ from mugshots.history.versions import Change, Versions, changes_to, details_of
 from mugshots.models import Booking, FormerKey, Offender
 
 _OFFENDER_COLUMNS = ("id", "merged_into", "sealed", "id_key", *OffenderDetails.model_fields)
+
+
+def bookings_numbered(department: UUID, numbers: Iterable[str]) -> dict[str, Booking]:
+    """By key, sealed ones included."""
+    rows = fetch_rows(Booking, "number_key", set(map(keys.identifier, numbers)), department)
+    return {booking.number_key: booking for booking in rows}
 
 
 class StoredBooking(NamedTuple):

@@ -28,6 +28,7 @@ from mugshots.importing.photo_claims import REJECTED, PhotoClaims
 from mugshots.importing.staging import EXPUNGED
 from mugshots.models import Booking, Offender, Photo
 from mugshots.operations import merges
+from mugshots.operations.imports.known_records import bookings_numbered
 from mugshots.operations.imports.runs import Run, batches
 
 BATCH = 64
@@ -57,12 +58,12 @@ class PhotoImport:
 def import_photos(run: Run, files: Sequence[File] | None, claims: PhotoClaims) -> None:
     department = run.act.department.id
     tasks = [PhotoImport(claim.file, claim.number, claim.problem) for claim in claims.on(files)]
-    indexes = photo_labels.alphabet(file.name for file in files or ())
+    indexes = photo_labels.alphabet(task.file.name for task in tasks)
     run.counts.update(photos_added=0, photos_unchanged=0, photos_rejected=0)
     done = 0
     for batch in batches(tasks, BATCH):
         barred = journal.barred(department)
-        _match(department, batch, claims)
+        match(department, batch, claims)
         _label(department, batch, indexes)
         # The pool ends first, so that no thread still stores a file when strays are removed.
         with storage.writing(department) as keep, ThreadPoolExecutor(os.cpu_count()) as pool:
@@ -74,12 +75,11 @@ def import_photos(run: Run, files: Sequence[File] | None, claims: PhotoClaims) -
         storage.sweep(department)
 
 
-def _match(department: UUID, batch: Sequence[PhotoImport], claims: PhotoClaims) -> None:
+def match(department: UUID, batch: Sequence[PhotoImport], claims: PhotoClaims) -> None:
+    """Gives each its booking, or else a problem."""
     wanted = {keys.identifier(text) for task in batch for text in _numbers(task)}
     wanted |= {keys.identifier(claims.diverted[key][1]) for key in wanted if key in claims.diverted}
-    bookings = {
-        each.number_key: each for each in fetch_rows(Booking, "number_key", wanted, department)
-    }
+    bookings = bookings_numbered(department, wanted)
     numbers = {key: booking.booking_number for key, booking in bookings.items()}
     for task in batch:
         try:

@@ -94,12 +94,11 @@ def _roster(act: Act, table: Path, found: ImportPreview) -> None:
     def shown(rows: Iterable[Row]) -> bool:
         return not any(screen.hides_row(found.headers, cells) for _, cells in rows)
 
-    with open_roster(table, found.options.encoding, ROWS) as roster:
+    with mappings.opened(act, table, found.options, ROWS) as (roster, found.options):
         found.headers, found.fields = roster.table.headers, [""] * len(roster.table.headers)
         first = [row[1] for row in islice(roster.table.rows(), 20) if shown([row])]
         columns = (dict.fromkeys(filter(None, cells)) for cells in zip(*first, strict=False))
         found.examples = [list(values)[:3] for values in columns] or [[] for _ in found.headers]
-        found.options = mappings.with_saved(act, found.headers, found.options)
         found.fields = roster.fields(found.options)
         readings = list(roster.bookings(found.options, act.today, ROWS))
         found.rows = roster.total_rows

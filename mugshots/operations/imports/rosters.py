@@ -5,12 +5,15 @@ from pathlib import Path
 
 from django.db import transaction
 
+from accounts.acts import Act
 from accounts.roles import Right
 from ledger import store
+from mugshots.importing.bookings import ParsedBooking
 from mugshots.importing.folders import files_in
 from mugshots.importing.photo_claims import PhotoAssignment, PhotoClaims
-from mugshots.importing.rosters import Options, Roster, open_roster
-from mugshots.operations.imports import mappings, photos
+from mugshots.importing.rosters import Options, Roster
+from mugshots.models import Import
+from mugshots.operations.imports import expected_photos, late_rows, mappings, photos
 from mugshots.operations.imports.plans import ImportPlan
 from mugshots.operations.imports.runs import Run, batches
 
@@ -24,8 +27,7 @@ def import_roster(run: Run, table: Path | None, images: Path | None, options: Op
         files = stack.enter_context(files_in(images)) if images else None
         claims = PhotoClaims()
         if table:
-            roster = stack.enter_context(open_roster(table, options.encoding))
-            options = mappings.with_saved(act, roster.table.headers, options)
+            roster, options = stack.enter_context(mappings.opened(act, table, options))
             claims = PhotoClaims(roster.table.headers, roster.fields(options))
             _import_bookings(run, roster, options, claims, with_files=files is not None)
         if files is not None or claims.enclosed:
@@ -44,8 +46,11 @@ def _import_bookings(
             act = run.act
             store.lock(act.department.id)
             run.progress("bookings", done, roster.total_rows)
-            plan = ImportPlan(act.department.id, batch)
-            plan.carry_out(act)
+            if run.arrival:
+                plan = _carry_out_arrival(act, run.arrival, batch, claims)
+            else:
+                plan = ImportPlan(act.department.id, batch)
+                plan.carry_out(act)
             # Under the lock, so that an expungement cannot miss a row on its way to the report.
             for reading in batch:
                 if reading.problem:
@@ -63,3 +68,18 @@ def _import_bookings(
                 claims.enclosed += [
                     PhotoAssignment(f, number) for row, _ in rows for f in found.faces[row]
                 ]
+
+
+def _carry_out_arrival(
+    act: Act, job: Import, batch: list[ParsedBooking], columns: PhotoClaims
+) -> ImportPlan:
+    """A file of the feed may be older than one before it, and its photos come apart from it."""
+    assert job.written_at
+    typed, claims = [each.rows for each in batch], PhotoClaims(columns.headers, columns.fields)
+    plan = late_rows.plan(act.department.id, batch, job.written_at)
+    plan.carry_out(act)
+    late_rows.remember(act.department.id, batch, job.written_at)
+    for reading, rows in zip(batch, typed, strict=True):
+        claims.note(rows, number=reading.booking.booking_number, problem=reading.problem)
+    expected_photos.remember(job, claims)
+    return plan

@@ -12,6 +12,7 @@ from accounts.acts import Act
 from mugshots import journal
 from mugshots.importing.staging import REMOVED, Folder
 from mugshots.importing.tables import Row
+from mugshots.models import Import
 from mugshots.report_privacy import PrivacyFilter
 
 T = TypeVar("T")
@@ -26,6 +27,8 @@ class Run:
     folder: Folder
     # Told the stage, and how much of it is done out of how much. It may stop the run by raising.
     progress: Callable[[str, int, int], None] = lambda stage, done, total: None
+    # The import, if the feed brought its file.
+    arrival: Import | None = None
     counts: Counter[str] = field(default_factory=lambda: Counter(dict.fromkeys(OUTCOMES, 0)))
     _screen: PrivacyFilter | None = None
 
