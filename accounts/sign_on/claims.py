@@ -32,7 +32,8 @@ def identity_in(claims: Mapping[str, Any], *, two_factor_acrs: Collection[str]) 
         subject=subject,
         name=_text(claims, "preferred_username") or _text(claims, "email") or subject,
         second_factor="mfa" in methods or both_kinds or claims.get("acr") in two_factor_acrs,
-        authenticated_at=claims.get("auth_time"),
+        # Glewlwyd sends 0 for a time that it does not know.
+        authenticated_at=claims.get("auth_time") or None,
     )
 
 

@@ -1,5 +1,7 @@
 """Single sign-on, with tokens shaped as Entra ID, Okta and Keycloak send them."""
 
+import os
+import shutil
 import time
 from io import StringIO
 
@@ -13,6 +15,7 @@ from accounts.sign_on.models import FailedSignIn, SignOnLink
 from tests.support.addresses import body
 from tests.support.authenticator import Authenticator
 from tests.support.drivers import PASSWORD, DepartmentDriver
+from tests.support.glewlwyd import Glewlwyd
 from tests.support.identity_provider import (
     EMAIL,
     ENTRA,
@@ -22,10 +25,19 @@ from tests.support.identity_provider import (
     identity_provider,
 )
 from tests.support.officers import Officer, signed_in
+from tests.support.outside_servers import OutsideServers
 
 SHAPES = {"entra": ENTRA, "okta": OKTA, "keycloak": KEYCLOAK}
 LINK, CODE = "/sign-in/oidc/link/", "/sign-in/code/"
 MFA = {"amr": ["pwd", "mfa"]}
+
+
+def client_of(issuer):
+    return {
+        "server_metadata_url": f"{issuer}/.well-known/openid-configuration",
+        "client_id": "mugbook",
+        "client_secret": "b",
+    }
 
 
 @pytest.fixture
@@ -34,11 +46,7 @@ def provider(settings):
 
         def use(shape):
             provider.shape = shape
-            settings.OIDC = {
-                "server_metadata_url": f"{provider.issuer}/.well-known/openid-configuration",
-                "client_id": "mugbook",
-                "client_secret": "b",
-            }
+            settings.OIDC = client_of(provider.issuer)
 
         def sign_on(**claims):
             """A new browser, and where it was sent next, or its status if it was refused."""
@@ -302,3 +310,35 @@ def test_an_accounts_failures_stay_in_its_department_and_no_flood_pushes_them_ou
     unknown = ["No account has the username that was typed."] * 2
     assert reasons(dept) == [*unknown, "The password was wrong."]
     assert reasons(DepartmentDriver()) == unknown
+
+
+def test_a_real_provider_over_tls_links_an_account_and_then_opens_it(
+    dept, officer, settings, tmp_path, monkeypatch
+):
+    if not (program := shutil.which("glewlwyd")):
+        (pytest.fail if os.environ.get("MUGBOOK_REQUIRE_PROVIDER") else pytest.skip)(
+            "Glewlwyd is not on PATH"
+        )
+
+    def signed_on():
+        browser = Client()
+        back = real.approve(browser.get("/sign-in/oidc/")["Location"])
+        return browser, browser.get(back).get("Location")
+
+    with OutsideServers(tmp_path) as outside:
+        real = Glewlwyd(program, outside, "http://testserver/sign-in/oidc/return/")
+        settings.OIDC = client_of(real.issuer)
+        assert Client().get("/sign-in/oidc/").status_code == 409
+        assert "certificate is not trusted" in last_failure()
+        monkeypatch.setenv("REQUESTS_CA_BUNDLE", real.certificate)
+        accept(dept)
+
+        # It sends the officer's address, but does not say that it is verified.
+        browser, onward = signed_on()
+        assert (onward, give_password(browser, officer.user)) == (LINK, CODE), last_failure()
+        browser.post(CODE, {"code": officer.recovery_codes[0]})
+        assert signed_in(browser) and signed_on()[1] == CODE
+
+        settings.OIDC["client_secret"] = "expired"
+        assert signed_on()[1] is None
+        assert "client id" in last_failure()
