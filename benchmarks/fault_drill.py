@@ -23,8 +23,9 @@ from accounts.events import Policy, UserDetails
 from accounts.models import User
 from accounts.operations import add_user, tokens
 from analytics.queries import runs
+from benchmarks.fault_checks import require, until
 from benchmarks.galleries import grow
-from benchmarks.served import PATIENCE, Site, Witness, answering, children_of, serving
+from benchmarks.served import Site, Witness, answering, children_of, serving
 from ledger import replay
 from ledger.queries import history
 from ledger.verification import verify
@@ -53,7 +54,7 @@ def drill() -> bool:
                 started, errors = time.monotonic(), len(site.errors)
                 answered = {witness: len(witness.seconds) for witness in witnesses}
                 note = fault()
-                _until(lambda: _healthy(site))
+                until(lambda: _healthy(site))
                 _until_all_answer(witnesses)
                 seconds, retried = time.monotonic() - started, len(site.errors) - errors
                 slowest = max(max(each.seconds[count:]) for each, count in answered.items())
@@ -121,24 +122,22 @@ class _Faults:
             return self.site.upload(self.staff, booking, file.getvalue(), "a.png")[0]
 
         try:
-            _require(upload() == 507, "a full disk was not answered with 507")
+            require(upload() == 507, "a full disk was not answered with 507")
             left = [path for path in disk.rglob("*") if path.is_file()]
-            _require(
-                Photo.objects.count() == before and not left, "a refused upload left something"
-            )
+            require(Photo.objects.count() == before and not left, "a refused upload left something")
         finally:
             subprocess.run(["umount", disk], check=True)
-        _require(upload() == 201, "the upload failed once there was room")
+        require(upload() == 201, "the upload failed once there was room")
         return "507, nothing kept, then 201"
 
     def kill_nightly(self) -> str:
         found = runs(self.act.department)
-        _until(lambda: found.exists() and not found.filter(status="running").exists())
+        until(lambda: found.exists() and not found.filter(status="running").exists())
         earlier = found.count()
         self.site.api("nightly-runs", self.staff, {})
-        _until(lambda: found.filter(status="running").exists())
+        until(lambda: found.filter(status="running").exists())
         _kill(self.site.part("--queues=jobs"), group=True)
-        _until(lambda: [run.status for run in found.all()[earlier:]] == ["failed", "completed"])
+        until(lambda: [run.status for run in found.all()[earlier:]] == ["failed", "completed"])
         return "marked as failed, and run again"
 
     def kill_import(self) -> str:
@@ -147,12 +146,12 @@ class _Faults:
         roster = ContentFile(f"Booking number,Surname\n{rows}".encode(), "roster.csv")
         job = jobs.upload(self.act, kind="roster", file=roster, photos=None)
         jobs.confirm(self.act, job=job, options=Options())
-        _until(lambda: Booking.objects.count() > before)
+        until(lambda: Booking.objects.count() > before)
         _kill(self.site.part("--queues=jobs"), group=True)
         partial = Booking.objects.count() - before
-        _require(partial < ROSTER_ROWS, "the import finished before the kill")
-        _until(lambda: Import.objects.get(id=job).state == "finished")
-        _require(Booking.objects.count() - before == ROSTER_ROWS, "rows were lost or doubled")
+        require(partial < ROSTER_ROWS, "the import finished before the kill")
+        until(lambda: Import.objects.get(id=job).state == "finished")
+        require(Booking.objects.count() - before == ROSTER_ROWS, "rows were lost or doubled")
         return f"resumed after {partial:,} of {ROSTER_ROWS:,} rows"
 
 
@@ -180,18 +179,6 @@ def _healthy(site: Site) -> bool:
         return False
 
 
-def _until(condition: Callable[[], bool]) -> None:
-    deadline = time.monotonic() + PATIENCE
-    while not condition():
-        _require(time.monotonic() < deadline, "the system did not recover by itself")
-        time.sleep(0.05)
-
-
 def _until_all_answer(witnesses: list[Witness]) -> None:
     before = {witness: len(witness.acknowledged) for witness in witnesses}
-    _until(lambda: all(len(witness.acknowledged) > count for witness, count in before.items()))
-
-
-def _require(holds: bool, problem: str) -> None:
-    if not holds:
-        raise SystemExit(f"FAILED: {problem}")
+    until(lambda: all(len(witness.acknowledged) > count for witness, count in before.items()))

@@ -1,4 +1,4 @@
-"""Kill each part under load, and check that nothing acknowledged is lost or doubled.
+"""Make an operator's slips, then kill each part under load. Nothing may be lost or doubled.
 
     python -m benchmarks.faults
 
@@ -7,9 +7,11 @@ It exits 1 if a check fails. Linux only; filling a disk needs root, to mount a t
 
 import sys
 
+from benchmarks.fault_slips import drill_slips
 from benchmarks.harness import installation
 
 if __name__ == "__main__":
+    drill_slips()
     with installation():
         from benchmarks.fault_drill import drill
 
