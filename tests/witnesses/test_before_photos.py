@@ -114,10 +114,6 @@ def test_all_that_is_missing_is_told_at_once_with_remedies_in_place_of_the_form(
         assert 'name="request_key"' not in page
         return page
 
-    unheard = dept.add_witness(scenario.id)
-    page = offered(f"/witnesses/{unheard}/lineup/")
-    assert "Name a suspect" in page and f"/witnesses/{unheard}/describe/" in page
-
     # The culprit ties for first place with one other.
     dept.set_policy(page_size=2)
     viewer = scenario.viewing()

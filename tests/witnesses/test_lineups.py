@@ -13,9 +13,10 @@ from tests.support.addresses import body
 from tests.support.drivers import CONDITIONS, WitnessDriver, look, portrait
 from tests.support.scenarios import place_of
 from witnesses.models import Lineup, Suspect
-from witnesses.operations import adjudications, lineups, picks
+from witnesses.operations import adjudications, lineup_changes, picks
 from witnesses.operations.overrides import NeedsOverride
-from witnesses.queries import fillers, leads, session_wording
+from witnesses.queries import leads, session_wording
+from witnesses.queries.lineup_photos import repeats_suspect
 from witnesses.queries.sessions import first_description
 
 NOTED = CONDITIONS.model_dump(mode="json", exclude_none=True)
@@ -28,19 +29,22 @@ def photos(lineup):
 def test_rule_15_a_lineup_has_one_suspect_and_five_fillers_who_fit_and_are_no_twins(scenario):
     dept = scenario.dept
     dept.book(look(4, 2, 4, 3, 3, 3), sex="M")
-    dept.book(look(4, 2, 4, 3, 3, 5))
     dept.book(look(4, 2, 4, 3, 3, 5), sex="F")
     dept.book(look(4, 2, 4, 3, 3, 5), sex="M", age=16)
     suspect, *chosen = photos(lineup := scenario.lineup())
-    spare = [each.photo for each in lineups.alternatives(scenario.act, lineup=lineup.id)]
+    spare = [
+        each.shown.photo for each in lineup_changes.alternatives(scenario.act, lineup=lineup.id)
+    ]
     assert (suspect, len(chosen)) == (scenario.culprit.id, 5)
-    assert sorted(chosen + spare) == sorted(photo.id for photo in scenario.fitting)
+    fitting = {photo.id for photo in scenario.fitting}
+    assert set(chosen) < fitting
+    assert set(chosen + spare) - {scenario.unlike.id} == fitting
 
 
 def test_rule_15_grounds_independent_of_the_pick_are_needed_in_pages_and_api(scenario):
     dept = scenario.dept
     request = {"suspect": dept.suspect(scenario.id, scenario.culprit), "grounds": "She picked him"}
-    page = dept.browser("investigator").post(f"/witnesses/{scenario.witness}/lineup/", request)
+    page = dept.browser("investigator").post(f"/lineups/new/?witness={scenario.witness}", request)
     assert "independent of any pick" in body(page)
     api, request = dept.api("investigator"), request | {"witness": scenario.witness}
     assert (
@@ -57,8 +61,8 @@ def test_rule_15_too_few_fillers_or_no_description_is_refused_with_the_reason(sc
     suspect = dept.suspect(scenario.id, scenario.culprit)
     with pytest.raises(Conflict, match="Take a description first"):
         dept.lineup(dept.add_witness(scenario.id), suspect)
-    dept.set_policy(lineup_fillers=8)
-    with pytest.raises(Conflict, match="needs 8 fillers, and the search found only 7"):
+    dept.set_policy(lineup_fillers=9)
+    with pytest.raises(Conflict, match="needs 9 fillers, and the gallery has only 8"):
         scenario.lineup(suspect)
 
 
@@ -166,19 +170,20 @@ def test_rule_14_a_merge_does_not_make_a_seen_face_new(scenario):
         dept.present(scenario.lineup(dept.suspect(scenario.id, alias)).id)
 
 
-def test_a_filler_can_be_swapped_but_only_for_a_fair_one_and_only_before_the_start(scenario):
+def test_a_filler_can_be_swapped_but_only_for_a_fit_one_and_only_before_the_start(scenario):
     lineup, act = scenario.lineup(), scenario.act
     before = photos(lineup)
-    lineups.swap_filler(act, lineup=lineup.id, number=3)
+    lineup_changes.swap_filler(act, lineup=lineup.id, number=3)
     assert [a == b for a, b in zip(before, photos(lineup), strict=True)].index(False) == 3
-    for photo in (scenario.unlike.id, scenario.culprit.id, before[1]):
+    woman = scenario.dept.book(look(4, 2, 4, 3, 3, 5), sex="F")
+    for photo in (woman.id, scenario.culprit.id, before[2]):
         with pytest.raises(Conflict, match="cannot be a filler"):
-            lineups.swap_filler(act, lineup=lineup.id, number=1, photo=photo)
+            lineup_changes.swap_filler(act, lineup=lineup.id, number=1, photo=photo)
     with pytest.raises(Invalid, match="no filler with this number"):
-        lineups.swap_filler(act, lineup=lineup.id, number=0)
+        lineup_changes.swap_filler(act, lineup=lineup.id, number=0)
     scenario.dept.present(lineup.id)
     with pytest.raises(Conflict, match="cannot change"):
-        lineups.swap_filler(act, lineup=lineup.id, number=1)
+        lineup_changes.swap_filler(act, lineup=lineup.id, number=1)
 
 
 def test_rule_18_a_filler_sealed_after_building_is_never_shown(scenario):
@@ -189,7 +194,7 @@ def test_rule_18_a_filler_sealed_after_building_is_never_shown(scenario):
     )
     with pytest.raises(Conflict, match="Filler 2 can no longer be used"):
         dept.present(lineup.id)
-    lineups.swap_filler(scenario.act, lineup=lineup.id, number=2)
+    lineup_changes.swap_filler(scenario.act, lineup=lineup.id, number=2)
     viewer = dept.present(lineup.id)
     seal(dept.system, subject=lineup.members[1].offender, reference="S-2")
     with pytest.raises(Conflict, match="tell the officer"):
@@ -204,10 +209,10 @@ def test_an_unbooked_suspects_photo_is_the_cases_alone_and_a_lone_match_is_flagg
         dept.api("investigator").post("/api/v1/suspects/", upload, format="multipart").data["id"]
     )
     lineup = scenario.lineup(UUID(suspect))
-    assert (Photo.objects.count(), fillers.fairness(lineup)) == (gallery, None)
+    assert Photo.objects.count() == gallery
     dept.api("investigator").post(f"/api/v1/suspects/{suspect}/rate/", {"looks": look(4, 5, 4)})
     page = body(dept.browser("investigator").get(f"/lineups/{lineup.id}/"))
-    assert "stands out on what the witness described: chin" in page
+    assert "Chin: the suspect is much nearer “large” than any filler" in page
     assert "An estimate from simulated mock witnesses" in page
     own = Suspect.objects.get().shown_sha256
     assert own in [showing.sha256 for showing in dept.present(lineup.id).acknowledge().on_page]
@@ -221,7 +226,7 @@ def test_a_printed_lineup_names_no_one_counts_as_seen_and_takes_its_result_once(
     assert printout.count("<img") == 6
     assert "may or may not be" in printout
     assert not [word for word in ("Culprit", "Surname", "uspect") if word in printout]
-    assert lineups.repeats_suspect(lineup)
+    assert repeats_suspect(lineup)
     with pytest.raises(Conflict, match="on paper"):
         viewer.token()
     result = {

@@ -6,8 +6,7 @@ import pytest
 
 from ledger.refusals import Conflict
 from tests.support.addresses import body
-from tests.support.drivers import SCALES, DepartmentDriver
-from witnesses.operations import cases, overrides
+from witnesses.operations import cases, overrides, suspects
 from witnesses.queries.obstacles import Obstacle, for_choices
 
 
@@ -15,6 +14,7 @@ def stopped(staff, address):
     """The page's obstacles, once it is known to offer no form."""
     page = staff.get(address)
     assert '<form class="card"' not in body(page), address
+    assert "Suggest fillers" not in body(page), address
     found = page.context["obstacles"]
     for link in (link for each in found for link in each.remedies.values()):
         assert html.escape(link) in body(page)
@@ -22,14 +22,14 @@ def stopped(staff, address):
     return found
 
 
-def test_a_lineups_page_and_its_operation_give_the_same_reasons_all_at_once(db):
-    dept = DepartmentDriver(scales=[each.model_copy(update={"salient": True}) for each in SCALES])
-    case = dept.log_case()
-    witness, suspect = dept.add_witness(case), dept.suspect(case)
-    found = stopped(dept.browser("investigator"), f"/witnesses/{witness}/lineup/")
-    assert [list(each.remedies) for each in found] == [["Take a description"], ["Rate the photo"]]
+def test_a_lineups_page_and_its_operation_give_the_same_reasons_all_at_once(scenario):
+    dept, suspect = scenario.dept, scenario.dept.suspect(scenario.id)
+    suspects.clear_suspect(scenario.act, suspect=suspect, reason="Alibi")
+    cases.close_case(scenario.act, case=scenario.id, reason="Done")
+    found = stopped(dept.browser("investigator"), f"/lineups/new/?suspect={suspect}")
+    assert [list(each.remedies) for each in found] == [["Reopen the case"], ["Name a suspect"]]
     with pytest.raises(Conflict) as refusal:
-        dept.lineup(witness, suspect)
+        dept.lineup(scenario.witness, suspect)
     assert str(refusal.value) == " ".join(each.problem for each in found)
 
 
@@ -51,10 +51,8 @@ def test_no_form_is_offered_that_a_closed_case_would_refuse(scenario):
     cases.close_case(scenario.act, case=scenario.id, reason="Done")
     for address in (
         *(f"{case}/{each}/new/" for each in ("witnesses", "perpetrators", "suspects")),
-        *(
-            f"/witnesses/{scenario.witness}/{x}/"
-            for x in ("start", "describe", "lineup", "override")
-        ),
+        *(f"/witnesses/{scenario.witness}/{x}/" for x in ("start", "describe", "override")),
+        f"/lineups/new/?witness={scenario.witness}",
         *(f"/suspects/{suspect}/{each}/" for each in ("rate", "crop", "replace")),
         f"/perpetrators/{lineup.suspect.perpetrator_id}/",
         f"/lineups/{lineup.id}/start/",
@@ -84,14 +82,14 @@ def test_a_form_with_choices_is_stopped_only_if_every_choice_is():
 def test_every_form_that_acts_on_a_suspect_shows_their_name_and_face(scenario):
     dept = scenario.dept
     suspect, staff = dept.suspect(scenario.id, scenario.culprit), dept.browser("supervisor")
+    assert f"/suspects/{suspect}/image/" in body(staff.get(f"/lineups/new/?suspect={suspect}"))
+    lineup = scenario.lineup(suspect)
     asked = overrides.request_override(
         scenario.act, witness=scenario.witness, kind="repeat", reason="Why", suspect=suspect
     )
-    for address in (
-        *(f"/suspects/{suspect}/{each}/" for each in ("rate", "clear")),
-        *(f"/witnesses/{scenario.witness}/{each}/" for each in ("lineup", "override")),
-        f"/overrides/{asked}/",
-    ):
+    page = body(staff.get(f"/overrides/{asked}/"))
+    assert ("Culprit" in page, f"/lineups/{lineup.id}/members/0/" in page) == (True, True)
+    for address in (f"/suspects/{suspect}/rate/", f"/suspects/{suspect}/clear/"):
         page = body(staff.get(address))
         assert "Culprit" in page, address
         assert f"/suspects/{suspect}/image/" in page, address

@@ -22,8 +22,9 @@ def busy(scenario):
     driver = dept.suspect(scenario.id, scenario.unlike, perpetrator=2)
     dept.suspect(scenario.id, perpetrator=2)
     suspects.clear_suspect(act, suspect=driver, reason="Alibi")
+    lineup = scenario.lineup(culprit)
     dept.override(scenario.witness, "repeat", suspect=culprit)
-    scenario.viewer = dept.present(scenario.lineup(culprit).id).acknowledge().finish(picked=1)
+    scenario.viewer = dept.present(lineup.id).acknowledge().finish(picked=1)
     adjudications.adjudicate(
         act, session=scenario.viewer.id, finding="excluded", basis="DNA", independent=True
     )

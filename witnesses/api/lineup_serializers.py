@@ -1,18 +1,28 @@
 """Lineups and overrides, as staff send and receive them."""
 
+from functools import cached_property
 from typing import Any
+from uuid import UUID
 
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
+from mugshots.api.serializers import FramingSerializer
 from web.api.base import Strict
 from witnesses.api.base import RECORD, Unversioned
 from witnesses.api.session_serializers import ConditionsSerializer
-from witnesses.limits import PARAGRAPH, PERCENT, SECONDS_TO_DECIDE
-from witnesses.models import Lineup, Override
-from witnesses.queries import fillers
-from witnesses.queries.faces import faces_shown
+from witnesses.events.cases import CaseDetails, WitnessDetails
+from witnesses.events.lineup_changes import Cover
+from witnesses.limits import LONG_TEXT, PARAGRAPH, PERCENT, SECONDS_TO_DECIDE, SHORT_TEXT
+from witnesses.models import Case, Lineup, Override, Witness
+from witnesses.operations.lineup_obstacles import Review
+from witnesses.queries.faces import Face, faces
+from witnesses.queries.filler_search import Flag
 from witnesses.terms import Choice, Verdict
+
+
+def _labels(**options: Any) -> serializers.ListField:
+    return serializers.ListField(child=serializers.CharField(), **options)
 
 
 class MemberSerializer(serializers.Serializer):
@@ -21,24 +31,81 @@ class MemberSerializer(serializers.Serializer):
     withheld = serializers.CharField(default="")
 
 
+class CandidateSerializer(MemberSerializer):
+    offender = serializers.UUIDField(source="shown.offender")
+    photo = serializers.UUIDField(source="shown.photo")
+    differs = _labels(help_text="What they differ plainly from the suspect in.")
+    replaces = serializers.IntegerField(help_text="The filler whom they best replace.")
+    effects = serializers.ListField(
+        child=serializers.FloatField(),
+        help_text="The change in effective size, were they to replace filler 1, 2 and so on.",
+    )
+
+
+class CoverSerializer(Strict):
+    """In shares of a photo's width and height, from its top left."""
+
+    left, top, right, bottom = (serializers.FloatField(min_value=0, max_value=1) for _ in range(4))
+
+
+class NewCaseSerializer(Strict, serializers.ModelSerializer):
+    restricted = serializers.BooleanField(default=False)
+
+    class Meta:
+        model = Case
+        fields = (*CaseDetails.model_fields, "restricted")
+
+
+class NewWitnessSerializer(Strict, serializers.ModelSerializer):
+    class Meta:
+        model = Witness
+        fields = tuple(WitnessDetails.model_fields)
+
+
+class WordsSerializer(Strict):
+    text = serializers.CharField(max_length=LONG_TEXT)
+    after_photos = serializers.BooleanField(help_text="The witness had already seen a photo.")
+    taken_by = serializers.CharField(max_length=SHORT_TEXT, required=False)
+    taken_at = serializers.DateTimeField(required=False)
+
+
 class FairnessSerializer(serializers.Serializer):
     """An estimate, from simulated mock witnesses."""
 
     suspect_share = serializers.FloatField()
     effective_size = serializers.FloatField()
-    stands_out = serializers.ListField(child=serializers.CharField())
-    matched_on = serializers.ListField(child=serializers.CharField(), default=list)
-    unlike_on = serializers.ListField(child=serializers.CharField(), default=list)
+    size_low = serializers.FloatField(default=None)
+    size_high = serializers.FloatField(default=None)
+    stands_out = _labels()
+    matched_on = _labels(default=list)
+    unlike_on = _labels(default=list)
+    not_assessed = _labels(default=list)
+    basis = _labels(default=list)
 
 
 class LineupSerializer(Unversioned):
     """Until the session has ended, `seconds` is null, and so is any outcome but `void`."""
 
-    witness = serializers.UUIDField(source="witness_id")
-    suspect = serializers.UUIDField(source="suspect_id")
-    independent = serializers.BooleanField(
-        write_only=True, help_text="The grounds do not rest on any witness's pick."
+    witness = serializers.UUIDField(source="witness_id", required=False)
+    suspect = serializers.UUIDField(source="suspect_id", required=False)
+    case = serializers.UUIDField(source="case_id", required=False)
+    offender = serializers.UUIDField(
+        write_only=True, required=False, help_text="In place of `suspect`. They become one."
     )
+    perpetrator = serializers.IntegerField(
+        write_only=True, required=False, help_text="With `offender`, if the case has several."
+    )
+    like = serializers.UUIDField(
+        write_only=True, required=False, help_text="Another witness's lineup, to use its photos."
+    )
+    new_case = NewCaseSerializer(write_only=True, required=False)
+    new_witness = NewWitnessSerializer(write_only=True, required=False)
+    words = WordsSerializer(write_only=True, required=False, help_text="A description to record.")
+    independent = serializers.BooleanField(
+        write_only=True, required=False, help_text="The grounds do not rest on any witness's pick."
+    )
+    framing = FramingSerializer(read_only=True, allow_null=True)
+    covers = CoverSerializer(many=True, read_only=True)
     members = serializers.SerializerMethodField()
     fairness = serializers.SerializerMethodField()
     void_reason = serializers.CharField(read_only=True, help_text="Empty unless it is void.")
@@ -46,44 +113,94 @@ class LineupSerializer(Unversioned):
     class Meta:
         model = Lineup
         read_only_fields = (
-            *("case", "mode", "description", "discarded", "session", "on_paper"),
+            *("mode", "description", "discarded", "session", "on_paper", "grey"),
             *("outcome", "seconds", "confidence", "guilty"),
             *("voided_at", "instructed_at", "answered_at"),
         )
         fields = (
             *RECORD,
-            "witness",
-            "suspect",
-            "grounds",
-            "independent",
-            "members",
-            "fairness",
-            "void_reason",
+            *("case", "witness", "suspect", "offender", "perpetrator", "like"),
+            *("new_case", "new_witness", "words", "grounds", "independent"),
+            *("members", "framing", "covers", "fairness", "void_reason"),
             *read_only_fields,
         )
-        extra_kwargs = {"outcome": {"allow_null": True}}
+        extra_kwargs = {"outcome": {"allow_null": True}, "grounds": {"required": False}}
 
     def to_representation(self, instance: Lineup) -> dict[str, Any]:
         row = super().to_representation(instance)
         hidden = {"outcome": Choice.VOID if instance.is_void else None, "seconds": None}
         return row if instance.session and instance.session.is_closed else row | hidden
 
+    @cached_property
+    def _faces(self) -> dict[UUID, Face]:
+        """Looked up once for a whole page of lineups."""
+        lineups: Any = self.parent.instance if self.parent else [self.instance]
+        photos = {member.photo for lineup in lineups for member in lineup.members}
+        return faces(lineups[0].department_id, photos)
+
     @extend_schema_field(MemberSerializer(many=True))
     def get_members(self, lineup: Lineup) -> Any:
         """The suspect, then fillers 1 and up. This is not the order shown."""
-        known = zip(lineup.members, faces_shown(lineup.department_id, lineup.members), strict=True)
+        known = ((each, self._faces[each.photo].as_shown(each.sha256)) for each in lineup.members)
         rows = [{"withheld": face.withheld} if face.withheld else each for each, face in known]
         return MemberSerializer(rows, many=True).data
 
     @extend_schema_field(FairnessSerializer(allow_null=True))
     def get_fairness(self, lineup: Lineup) -> Any:
-        estimate = fillers.fairness(lineup) if lineup.is_draft else lineup.fairness
+        assessment = Review(lineup).assessment if lineup.is_draft else None
+        estimate = assessment.fairness if assessment else lineup.fairness
         return estimate and FairnessSerializer(estimate).data
 
 
-class SwapSerializer(Strict):
+class FlagSerializer(serializers.Serializer):
+    """Something that the suspect alone has."""
+
+    label = serializers.CharField()  # type: ignore[assignment]
+    sentence = serializers.CharField()
+    remedy = serializers.CharField(help_text="`cover`, `grey` or empty.")
+    cover = serializers.SerializerMethodField()
+    answered = serializers.BooleanField(help_text="A change to the photos has dealt with it.")
+
+    @extend_schema_field(CoverSerializer(allow_null=True))
+    def get_cover(self, flag: Flag) -> Any:
+        return flag.box and Cover.at(flag.box).model_dump()
+
+
+class ReviewSerializer(serializers.Serializer):
+    words = serializers.CharField(help_text="The witness's own.")
+    obstacles = serializers.SerializerMethodField(help_text="Empty if it is ready to present.")
+    departures = serializers.DictField(
+        child=serializers.CharField(), help_text="By kind, why it needs an override."
+    )
+    unfit = serializers.DictField(
+        child=serializers.CharField(), help_text="By number, why a filler must be swapped."
+    )
+    differs = serializers.DictField(child=_labels(), source="assessment.differs", default=dict)
+    flags = FlagSerializer(many=True, source="assessment.flags", default=list)
+
+    def get_obstacles(self, review: Review) -> list[str]:
+        return [each.problem for each in review.obstacles() if each.stops]
+
+
+class ChangeSerializer(Strict):
+    expected_version = serializers.IntegerField(
+        required=False, help_text="Refuse the change unless the lineup is at this version."
+    )
+
+
+class SwapSerializer(ChangeSerializer):
     number = serializers.IntegerField(help_text="Of the filler, from 1.")
-    photo = serializers.UUIDField(required=False, help_text="One of the alternatives.")
+    photo = serializers.UUIDField(required=False, help_text="By default, the best alternative's.")
+
+
+class SuspectPhotoSerializer(ChangeSerializer):
+    photo = serializers.UUIDField(required=False, help_text="By default, the present one.")
+    framing = FramingSerializer(required=False, allow_null=True, help_text="By default, no crop.")
+
+
+class PhotoChangesSerializer(ChangeSerializer):
+    grey = serializers.BooleanField(required=False, allow_null=True)
+    covers = CoverSerializer(many=True, required=False, help_text="In place of any earlier ones.")
 
 
 class StartLineupSerializer(Strict):
@@ -112,7 +229,13 @@ class OverrideSerializer(Unversioned):
         source="suspect_id",
         required=False,
         allow_null=True,
-        help_text="Whose lineup it is for.",
+        help_text="It is for the witness's newest lineup of this suspect.",
+    )
+    lineup = serializers.UUIDField(
+        source="lineup_id",
+        required=False,
+        allow_null=True,
+        help_text="It is for this lineup as it now stands, and lapses if that changes.",
     )
 
     class Meta:
@@ -121,7 +244,7 @@ class OverrideSerializer(Unversioned):
             *("case", "requested_by", "decision", "decided_by", "decided_at"),
             *("decision_reason", "session"),
         )
-        fields = (*RECORD, "witness", "kind", "suspect", "reason", *read_only_fields)
+        fields = (*RECORD, "witness", "kind", "suspect", "lineup", "reason", *read_only_fields)
 
 
 class DecisionSerializer(Strict):

@@ -101,6 +101,6 @@ class SuspectViewSet(CaseworkViewSet, CreateViewSet):
 
     @post_action(ReplacementSerializer)
     def replace(self, pk: UUID, data: Any) -> UUID:
-        """Give a never-booked suspect another photo, which must be rated afresh."""
+        """Give a never-booked suspect another photo. Ratings of the earlier one go."""
         image = read_image(data.pop("file"))
         return suspect_photos.replace_photo(self.act, suspect=pk, image=image, **data)

@@ -1,5 +1,6 @@
 """What is done to a lineup's photos before it is presented."""
 
+from collections.abc import Sequence
 from uuid import UUID
 
 from ledger.registry import Event, Value
@@ -14,6 +15,10 @@ class Cover(Value):
     top: float
     right: float
     bottom: float
+
+    @classmethod
+    def at(cls, box: Sequence[float]) -> "Cover":
+        return cls(**dict(zip(cls.model_fields, box, strict=True)))
 
     @property
     def box(self) -> tuple[float, float, float, float]:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from ledger.registry import Event, Value
 from ledger.typed_text import TypedText
+from witnesses.events.fairness import FairnessEstimate
 from witnesses.events.viewings import Shown
 from witnesses.terms import Cause, Choice
 
@@ -61,6 +62,10 @@ class LineupDrawn(Event, name="witnesses.lineup_drawn"):
 
     def sentence(self) -> str:
         return f"The order of the lineup was drawn at random{', for printing' * self.on_paper}."
+
+
+class LineupDrawnWithEstimate(LineupDrawn, name="witnesses.lineup_drawn", schema=2):
+    fairness: FairnessEstimate  # type: ignore[assignment]
 
 
 class LineupDecided(Event, name="witnesses.lineup_decided"):

@@ -1,4 +1,3 @@
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -9,10 +8,8 @@ from accounts.models import User
 from accounts.roles import Right
 from web.forms import OperationForm
 from witnesses.events.cases import CaseDetails, WitnessDetails
-from witnesses.forms.fields import date_input, paragraph, yes_or_no
-from witnesses.forms.suspects import suspect_choices, with_face
+from witnesses.forms.fields import date_input
 from witnesses.models import Case, Perpetrator, Witness
-from witnesses.terms import Waiver
 
 
 class CaseForm(OperationForm, forms.ModelForm):
@@ -56,34 +53,3 @@ class LabelForm(OperationForm, forms.ModelForm):
     class Meta:
         model = Perpetrator
         fields = ("label",)
-
-
-class OverrideForm(OperationForm):
-    allow = forms.ChoiceField(label="What should be allowed?", widget=forms.RadioSelect)
-    reason = paragraph(help_text="It appears in the disclosure pack.")
-
-    def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        self.fields["allow"].choices = [  # type: ignore[attr-defined]
-            (Waiver.VIEWING, Waiver.VIEWING.label),
-            (Waiver.REPEAT, "A viewing that may include people whom this witness has seen before"),
-            *(
-                (f"{kind}:{id}", with_face(replace(person, name=f"{wording} {person.name}")))
-                for id, person in suspect_choices(case)
-                for kind, wording in (
-                    (Waiver.REPEAT, "A lineup that shows again"),
-                    (Waiver.UNLIKE, "A lineup whose fillers differ plainly from"),
-                )
-            ),
-        ]
-
-    @property
-    def arguments(self) -> dict[str, Any]:
-        kind, _, suspect = self.cleaned_data["allow"].partition(":")
-        reason = self.cleaned_data["reason"]
-        return {"kind": kind, "suspect": UUID(suspect) if suspect else None, "reason": reason}
-
-
-class DecisionForm(OperationForm):
-    granted = yes_or_no("Do you grant it?")
-    reason = paragraph(label="Your reason", help_text="It appears in the disclosure pack.")

@@ -1,14 +1,9 @@
-from typing import Any
-from uuid import UUID
-
 from django import forms
 
 from web.forms import OperationForm
 from witnesses.forms.fields import paragraph
 from witnesses.forms.sessions import ConditionsForm
-from witnesses.forms.suspects import suspect_choices, with_face
 from witnesses.limits import PERCENT, SECONDS_TO_DECIDE
-from witnesses.models import Case
 from witnesses.terms import Verdict
 
 
@@ -46,25 +41,3 @@ class PaperResultForm(OperationForm):
     seconds = forms.IntegerField(
         label="Seconds taken, if timed", required=False, **SECONDS_TO_DECIDE
     )
-
-
-class LineupForm(OperationForm):
-    suspect = forms.TypedChoiceField(coerce=UUID, widget=forms.RadioSelect)
-    grounds = paragraph(
-        label="Grounds for a lineup",
-        help_text="The evidence that links this person to the offence.",
-    )
-    independent = forms.BooleanField(
-        label="These grounds are independent of any witness’s pick", required=False
-    )
-
-    def __init__(self, *args: Any, case: Case, **kwargs: Any) -> None:
-        super().__init__(*args, **kwargs)
-        choices = [(id, with_face(person)) for id, person in suspect_choices(case)]
-        self.fields["suspect"].choices = choices  # type: ignore[attr-defined]
-        if len(choices) == 1:
-            self.initial["suspect"] = choices[0][0]
-
-
-class SwapForm(OperationForm):
-    photo = forms.UUIDField(widget=forms.HiddenInput)

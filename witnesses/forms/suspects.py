@@ -1,7 +1,5 @@
 """Forms that act on a suspect. Each shows their name and face before anything is saved."""
 
-from collections.abc import Iterator
-from dataclasses import replace
 from typing import Any
 from uuid import UUID
 
@@ -17,22 +15,12 @@ from mugshots.models import Booking, Sex
 from web.forms import OperationForm
 from witnesses.forms.fields import InCaseForm, PerpetratorForm, ScalesForm, paragraph
 from witnesses.limits import SHORT_TEXT
-from witnesses.models import Case
-from witnesses.queries.adjudications import suspects_of
-from witnesses.queries.faces import PersonShown, person_of, suspect_person
+from witnesses.queries.faces import PersonShown, person_of
 
 
 def with_face(person: PersonShown) -> str:
     """For a choice's label, or a field's hint."""
     return render_to_string("witnesses/person.html", {"person": person})
-
-
-def suspect_choices(case: Case) -> Iterator[tuple[UUID, PersonShown]]:
-    """Those of whom a lineup can be built, each with what has since proved true of them."""
-    for suspect, face, standing in suspects_of(case):
-        if not (suspect.cleared or face.withheld):
-            person = suspect_person(suspect)
-            yield suspect.id, replace(person, note=f"{person.note}. {standing}".strip())
 
 
 class BookingNumberForm(InCaseForm):

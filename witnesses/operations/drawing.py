@@ -7,22 +7,21 @@ from uuid import UUID
 from accounts.acts import Act
 from mugshots import storage
 from mugshots.images import Image
-from witnesses.events.lineups import LineupDrawn
+from witnesses.events.lineups import LineupDrawnWithEstimate
 from witnesses.events.viewings import Shown
 from witnesses.models import Lineup
 from witnesses.operations import overrides
-from witnesses.queries import fillers
-from witnesses.queries.lineup_photos import as_shown, repeats_suspect
-from witnesses.terms import Waiver
+from witnesses.operations.lineup_obstacles import Review
+from witnesses.queries.lineup_photos import as_shown
 
 
 def draw(act: Act, lineup: Lineup, session: UUID, *, on_paper: bool) -> tuple[Shown, ...]:
     """Call it inside the operation that opened the session. Returns the witness's order."""
-    if repeats_suspect(lineup):
-        overrides.use(act, session, lineup.witness_id, Waiver.REPEAT, lineup.suspect_id)
-    if fillers.differences(lineup):
-        overrides.use(act, session, lineup.witness_id, Waiver.UNLIKE, lineup.suspect_id)
-    fairness = fillers.fairness(lineup)
+    review = Review(lineup)
+    assert review.assessment
+    for kind in review.departures:
+        overrides.use(act, session, lineup.witness_id, kind, lineup)
+    fairness = review.assessment.fairness
     members = lineup.members
     with storage.writing(act.department.id) as keep:
         for number, member in enumerate(members if lineup.changes_in_words else ()):
@@ -36,7 +35,9 @@ def draw(act: Act, lineup: Lineup, session: UUID, *, on_paper: bool) -> tuple[Sh
         order = tuple(others)
         act.append(
             session,
-            LineupDrawn(lineup=lineup.id, order=order, on_paper=on_paper, fairness=fairness),
+            LineupDrawnWithEstimate(
+                lineup=lineup.id, order=order, on_paper=on_paper, fairness=fairness
+            ),
         )
     return order
 

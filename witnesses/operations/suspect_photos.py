@@ -95,7 +95,7 @@ def _reframe(act: Act, suspect: UUID, framing: Framing, image: Image, version: i
 
 @slow_operation(Right.WORK_CASES)
 def replace_photo(act: Act, *, suspect: UUID, image: Image, reason: str) -> UUID:
-    """The new one must be rated afresh. Past lineups keep the photo as it was shown."""
+    """Ratings of the earlier one go. Past lineups keep the photo as it was shown."""
     return _replace(act, suspect, Upload.of(image), checked_text(reason, "reason"))
 
 

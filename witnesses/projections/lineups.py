@@ -59,7 +59,7 @@ def lineup_discarded(record: Record[events.LineupDiscarded]) -> None:
     Lineup.objects.filter(id=record.stream).update(discarded=True)
 
 
-@projects(events.LineupDrawn)
+@projects(events.LineupDrawn, events.LineupDrawnWithEstimate)
 def lineup_drawn(record: Record[events.LineupDrawn]) -> None:
     columns = record.event.model_dump(mode="json")
     Lineup.objects.filter(id=columns.pop("lineup")).update(session=record.stream, **columns)

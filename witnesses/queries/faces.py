@@ -1,6 +1,6 @@
 """Whom a case's ids stand for today, by name and face, under any seal or expungement."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
@@ -113,6 +113,8 @@ class PersonShown:
     # An address, or "" if there is no photo to show.
     image: str
     note: str = ""
+    # Of their own page, if they are in the gallery.
+    address: str = ""
 
 
 def named(face: Face) -> str:
@@ -143,18 +145,22 @@ def face_in(session: WitnessSession, person: UUID, *, unseal: bool = False) -> F
 
 
 def suspect_person(suspect: Suspect) -> PersonShown:
-    face = person_faces(suspect.department_id, [suspect.person])[suspect.person]
-    image = reverse("suspect-image", args=[suspect.id])
-    return PersonShown(named(face), image, f"Suspected as {suspect.perpetrator.title}")
+    return _suspect_shown(suspect, person_faces(suspect.department_id, [suspect.person]))
+
+
+def _suspect_shown(suspect: Suspect, known: Mapping[UUID, Face]) -> PersonShown:
+    face, image = known[suspect.person], reverse("suspect-image", args=[suspect.id])
+    address = reverse("person", args=[face.offender.id]) if face.offender else ""
+    return PersonShown(named(face), image, f"Suspected as {suspect.perpetrator.title}", address)
 
 
 def with_suspects(overrides: QuerySet[Override]) -> list[tuple[Override, PersonShown | None]]:
     """Each with the person whose lineup it is for, if it is for one."""
     related = ("case", "witness", "requested_by", "decided_by", "suspect__perpetrator")
-    return [
-        (each, suspect_person(each.suspect) if each.suspect else None)
-        for each in overrides.select_related(*related)
-    ]
+    rows = list(overrides.select_related(*related))
+    people = {each.suspect.person for each in rows if each.suspect}
+    known = person_faces(rows[0].department_id, people) if people else {}
+    return [(each, _suspect_shown(each.suspect, known) if each.suspect else None) for each in rows]
 
 
 def person_of(case: Case, id: UUID, note: str = "") -> PersonShown:

@@ -4,6 +4,7 @@ from uuid import UUID
 
 from django.db.models import F
 
+from ledger.refusals import NotFound
 from mugshots import images, storage
 from mugshots.events.photos import Framing
 from mugshots.models import Photo
@@ -48,6 +49,8 @@ def cropped(lineup: Lineup) -> bytes | None:
 
 def as_shown(lineup: Lineup, number: int) -> bytes:
     """Member `number`, where 0 is the suspect, or the placeholder if they may not be seen."""
+    if number >= len(lineup.members):
+        raise NotFound("The lineup has no such member.")
     member = lineup.members[number]
     drawn = next((each for each in lineup.drawn if each.photo == member.photo), None)
     if not (sha256 := image_of(lineup.department_id, drawn or member)):
@@ -58,6 +61,14 @@ def as_shown(lineup: Lineup, number: int) -> bytes:
     if not (lineup.grey or lineup.covers):
         return jpeg
     return retouched(jpeg, grey=lineup.grey, covers=[spot.box for spot in lineup.spots])
+
+
+def preview(lineup: Lineup, number: int) -> bytes:
+    """The same for staff, to whom a damaged file is a placeholder too."""
+    try:
+        return as_shown(lineup, number)
+    except storage.DamagedPhoto:
+        return images.placeholder()
 
 
 def repeats_suspect(lineup: Lineup) -> bool:

@@ -1,10 +1,9 @@
 from django.urls import path
 
-from witnesses.views import cases, lineups, overrides, suspects
+from witnesses.views import builder, overrides, suspects
 
 urlpatterns = [
     path("cases/<uuid:id>/suspects/new/", suspects.name_suspect, name="name-suspect"),
-    path("witnesses/<uuid:id>/lineup/", lineups.build, name="build-lineup"),
     path("witnesses/<uuid:id>/override/", overrides.request_override, name="request-override"),
     path("overrides/", overrides.queue, name="overrides"),
     path("overrides/<uuid:id>/", overrides.decide, name="decide-override"),
@@ -14,9 +13,9 @@ urlpatterns = [
     path("suspects/<uuid:id>/replace/", suspects.replace_photo, name="replace-suspect-photo"),
     path("suspects/<uuid:id>/rate/", suspects.rate, name="rate-suspect"),
     path("suspects/<uuid:id>/clear/", suspects.clear, name="clear-suspect"),
-    path("lineups/new/", cases.case_list, name="new-lineup"),
-    path("lineups/<uuid:id>/", lineups.lineup_page, name="lineup"),
-    path("lineups/<uuid:id>/members/<int:number>/", lineups.member_image, name="member-image"),
-    path("lineups/<uuid:id>/swap/<int:number>/", lineups.swap, name="swap-filler"),
-    path("lineups/<uuid:id>/discard/", lineups.discard, name="discard-lineup"),
+    path("lineups/new/", builder.new_lineup, name="new-lineup"),
+    path("lineups/<uuid:id>/", builder.lineup_page, name="lineup"),
+    path("lineups/<uuid:id>/members/<int:number>/", builder.member_image, name="member-image"),
+    path("lineups/<uuid:id>/uncropped/", builder.uncropped_image, name="lineup-uncropped"),
+    path("lineups/<uuid:id>/discard/", builder.discard, name="discard-lineup"),
 ]

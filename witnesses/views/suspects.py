@@ -51,7 +51,7 @@ def name_suspect(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         template="witnesses/suspect_form.html",
         obstacles=if_closed(case),
         case=case,
-        suspects=suspects_of(case),
+        suspects=[(*each, ()) for each in suspects_of(case)],
         several=case.perpetrators.count() > 1,
     )
 
@@ -102,8 +102,8 @@ def replace_photo(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         ),
         title="Replace the suspect’s photo",
         button="Replace the photo",
-        lead="It must be of the same person, and be rated afresh. A witness who saw the earlier "
-        "photo still counts as having seen them.",
+        lead="It must be of the same person. A witness who saw the earlier photo "
+        "still counts as having seen them.",
         back=suspect.case,
         then="crop-suspect",
         obstacles=suspect_photos.photo_obstacles(suspect),

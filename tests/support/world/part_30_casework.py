@@ -11,7 +11,7 @@ from witnesses.operations import (
     adjudications,
     cases,
     descriptions,
-    lineups,
+    lineup_changes,
     paper_forms,
     sessions,
     suspects,
@@ -70,8 +70,8 @@ def _lineup(dept, act, case):
     suspect = dept.suspect(case, name=MARKER)
     suspects.rate_suspect(act, suspect=suspect, looks=look(5))
     lineup = dept.lineup(witness, suspect)
-    lineups.swap_filler(act, lineup=lineup, number=1)
-    lineups.discard_lineup(act, lineup=dept.lineup(witness, suspect), reason=MARKER)
+    lineup_changes.swap_filler(act, lineup=lineup, number=1)
+    lineup_changes.discard_lineup(act, lineup=dept.lineup(witness, suspect), reason=MARKER)
     dept.present(lineup).acknowledge().finish(picked=1)
     dept.override(witness, "viewing")
     sessions.abandon_session(act, session=dept.start_session(witness).id, reason=MARKER)
