@@ -72,6 +72,14 @@ def rank(
     return Result(**_ask(request))
 
 
+def order(description: Description, people: Collection[UUID]) -> list[UUID]:
+    """These offenders, best first, without any who have no photo to rank."""
+    by_key = dict(Offender.objects.filter(id__in=people).values_list("position", "id"))
+    return [
+        by_key[key] for key in _ask(description.request("order", among=tuple(by_key)))["people"]
+    ]
+
+
 def coverage(description: Description) -> SearchCoverage:
     return SearchCoverage(**_ask(description.request("cover"))["coverage"])
 

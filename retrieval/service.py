@@ -26,6 +26,7 @@ class Request(Value):
     filters: Filters = Filters()
     excluded: tuple[int, ...] = ()
     seen: tuple[int, ...] = ()
+    among: tuple[int, ...] = ()
     seed: int = 0
     count: int = 0
     target: int | None = None
@@ -62,6 +63,10 @@ def _rank(gallery: Gallery, request: Request) -> dict[str, Any]:
     }
 
 
+def _order(gallery: Gallery, request: Request) -> dict[str, Any]:
+    return {"people": gallery.order(request.query(gallery.model.features), request.among).tolist()}
+
+
 def _cover(gallery: Gallery, request: Request) -> dict[str, Any]:
     found = gallery.coverage(request.filters)
     if seen := gallery.count_reached(request.query(gallery.model.features), request.seen):
@@ -83,6 +88,7 @@ def _mask(slots: tuple[int, ...], width: int) -> NDArray[np.bool_]:
 
 _ANSWERS: dict[str, Callable[[Gallery, Request], dict[str, Any]]] = {
     "rank": _rank,
+    "order": _order,
     "cover": _cover,
     "outlook": _outlook,
 }

@@ -105,6 +105,12 @@ class Gallery:
         rows = self._best(costs, query, count)
         return Ranking(self._people.person[rows], self._people.key[rows], norms)
 
+    def order(self, query: Query, people: Collection[int]) -> NDArray[np.int64]:
+        """The keys of those of these people whom the query ranks, best first."""
+        costs, _ = self._costs(self._checked(query))
+        rows = self._reached(query, people)
+        return self._people.person[rows[np.argsort(costs.values[rows], kind="stable")]]
+
     def newest(self, query: Query, count: int) -> Ranking:
         """Without regard to the answers: the latest bookings first, and undated ones last."""
         np.negative(self._people.booked, out=self._scratch, dtype=np.float32)
@@ -125,10 +131,11 @@ class Gallery:
 
     def count_reached(self, query: Query, people: Collection[int]) -> int:
         """How many of these people the query would rank, if it excluded no one."""
-        if not people:
-            return 0
+        return len(self._reached(replace(query, excluded=()), people)) if people else 0
+
+    def _reached(self, query: Query, people: Collection[int]) -> NDArray[np.int64]:
         rows = np.flatnonzero(np.isin(self._people.person, list(people)))
-        return len(self._people.ranked(rows, replace(query, excluded=())))
+        return self._people.ranked(rows, query)
 
     def explain(self, query: Query, photo: int, norms: Norms | None = None) -> list[Contribution]:
         """What each answer cost the photo. With `explain_clues`, they add up to its total.
