@@ -8,9 +8,9 @@ from ledger.refusals import Conflict, Stale
 from mugshots.core.aliases import listed_in
 from mugshots.events.records import BookingAmendedWithLooks, BookingDetails
 from mugshots.history.versions import details_of
-from mugshots.models import Booking, Offender
+from mugshots.models import Booking
 from mugshots.operations.offenders import check_aliases
-from mugshots.search.people import people_with_ids
+from mugshots.search.people import person_in_full
 
 
 @operation(Right.EDIT_OFFENDERS)
@@ -21,8 +21,7 @@ def set_aliases(
 
     `replacing` is the list as the user saw it, so that no one else's addition is lost.
     """
-    holder, wanted = act.find(Offender, offender).holder_id, listed_in(aliases)
-    person = people_with_ids(act.department, [holder], juveniles=True)[holder]
+    person, wanted = person_in_full(act, offender), listed_in(aliases)
     if replacing is not None and set(replacing) != set(person.aliases):
         raise Stale
     if wanted and not person.bookings:
@@ -44,4 +43,4 @@ def set_aliases(
                 by_hand=True,
             )
             act.append(booking.id, amended)
-    return holder
+    return person.id

@@ -64,16 +64,23 @@ class Search:
             self._readings, self.incomplete = typed.readings(), typed.incomplete
         self._filtering = Reading(
             [
-                [*(Option(term, 0) for term in known), *(Option(t, _UNKNOWN) for t in unknown)]
-                for known, unknown in filter_terms(self._filters, act.today)
+                [
+                    *(Option(term, 0) for term in known),
+                    *(Option(term, _UNKNOWN, typed=name) for term in unknown),
+                ]
+                for name, known, unknown in filter_terms(self._filters, act.today)
             ]
         )
-        self._matched: dict[UUID, Sequence[Option]] = {}
+        self._matched: dict[UUID, tuple[Sequence[Option], str]] = {}
         self._people: dict[UUID, Person] = {}
 
     def first(self, count: int) -> list[UUID]:
         """Offenders' ids, best first. A larger count gives the same list and more."""
-        return list(islice(self._passing(self._candidates(self._readings)), count))
+        return list(islice(self._passing(self.candidates()), count))
+
+    def candidates(self) -> Iterator[UUID]:
+        """The same, with a few who only come near a filter. `among` takes those out."""
+        return self._candidates(self._readings)
 
     def as_written(self) -> list[UUID]:
         """Only by a name, its start, a birth or a number, and with no allowance for a slip."""
@@ -102,8 +109,9 @@ class Search:
         return [self._people[id] for id in ids if id in self._people]
 
     def reasons(self, person: Person) -> list[Reason]:
-        """The fewest facts of a person's record that account for the typed words."""
-        left = {option.term: option for option in self._matched.get(person.id, ())}
+        """The fewest facts that account for the typed words, and the filters that are not known."""
+        options, unknown = self._matched[person.id]
+        left = {option.term: option for option in options}
         facts, found = list(facts_of(person)) if left else [], []
         while facts and (best := max(facts, key=lambda fact: len(left.keys() & fact.terms))):
             if not (met := [left.pop(term) for term in list(left) if term in best.terms]):
@@ -115,6 +123,8 @@ class Search:
                 value = f"{value[:_LONGEST_QUOTED]}…"
             how = (f"{option.likeness.value} “{option.typed}”" for option in met if option.typed)
             found.append(Reason(best.label, value, ", ".join(how)))
+        if self._filters:
+            found.append(Reason("Filters", f"not recorded: {unknown}" if unknown else "all fit"))
         return found
 
     def _entries(self, ways: Sequence[Reading], cost: float) -> Entries | None:
@@ -144,14 +154,15 @@ class Search:
         """The cheapest first, and of equals the newest."""
 
         @cache
-        def match(terms: str) -> tuple[float, list[Option]]:
+        def match(terms: str) -> tuple[float, list[Option], str]:
             held = set(terms.split())
             met = [(each.cost, options) for each in ways if (options := each.met_by(held))]
             costed = ((cost + sum(o.cost for o in options), options) for cost, options in met)
             cost, options = min(costed, key=lambda each: each[0], default=(0, []))
-            return cost + sum(each.cost for each in self._filtering.met_by(held) or ()), options
+            unknown = [each.typed for each in self._filtering.met_by(held) or () if each.cost]
+            return cost + _UNKNOWN * len(unknown), options, ", ".join(unknown)
 
-        self._matched |= {id: match(terms)[1] for id, (_, terms) in found.items()}
+        self._matched |= {id: match(terms)[1:] for id, (_, terms) in found.items()}
         return sorted(found, key=lambda id: (match(found[id][1])[0], -found[id][0]))
 
     def _passing(self, candidates: Iterable[UUID]) -> Iterator[UUID]:

@@ -1,6 +1,6 @@
 """Writing SearchEntry and SearchWord from the records as they stand, and reading entries by term.
 
-This is SQL for the sake of imports and of common words: see `benchmarks.people_search`.
+This is SQL for the sake of imports and of common words: see `benchmarks.speed`.
 """
 
 from collections import Counter

@@ -7,11 +7,14 @@ from datetime import date
 from typing import NamedTuple
 from uuid import UUID
 
+from accounts.acts import Act
 from accounts.models import Department
 from ledger.postgres import query
 from mugshots.bulk_sql.juveniles import juvenile_sql
 from mugshots.core.aliases import listed_in
 from mugshots.core.names import full_name, plain
+from mugshots.events.records import Mark
+from mugshots.models import Offender
 
 
 class PersonRecord(NamedTuple):
@@ -62,6 +65,10 @@ class PersonBooking(NamedTuple):
             return ""
         said = json.loads(self.person_as_read)
         return full_name(said["surname"], said["given_names"])
+
+    @property
+    def listed_marks(self) -> list[Mark]:
+        return [Mark(**mark) for mark in json.loads(self.marks)] if self.mark_bits else []
 
 
 @dataclass(frozen=True, slots=True)
@@ -179,3 +186,9 @@ def people_with_ids(
     if juveniles or department.include_juveniles:
         return people
     return {id: adult for id, person in people.items() if (adult := person.as_adult())}
+
+
+def person_in_full(act: Act, offender: UUID) -> Person:
+    """Whoever holds this record, with their juvenile bookings."""
+    holder = act.find(Offender, offender).holder_id
+    return read_people(act.department.id, [holder])[holder]

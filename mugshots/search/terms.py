@@ -1,6 +1,5 @@
 """The terms of a person, and those that a filter asks for."""
 
-import json
 from collections.abc import Iterator
 from datetime import date
 from typing import NamedTuple
@@ -45,8 +44,7 @@ def facts_of(person: Person) -> Iterator[Fact]:
             either = frozenset(BORN.terms(year - 1) + BORN.terms(year))
             yield Fact("Born, by stated age", f"{year - 1} or {year}", either)
     for booking in person.bookings:
-        for mark in json.loads(booking.marks) if booking.mark_bits else ():
-            line = ", ".join(filter(None, [mark["kind"], mark["place"], mark["description"]]))
+        for line in map(str, booking.listed_marks):
             yield Fact("Mark", line, terms.text_terms(line))
         for line in booking.charges.splitlines():
             yield Fact("Charge", line, terms.text_terms(line))
@@ -84,22 +82,26 @@ def _marks(bits: int) -> set[str]:
     return {f"{MARK}{bit}" for bit in range(bits.bit_length()) if bits >> bit & 1}
 
 
-def filter_terms(filters: PeopleFilters, today: date) -> Iterator[tuple[set[str], set[str]]]:
-    """For each filter, the terms of those who may fit, and of those of whom it is not known.
+def filter_terms(filters: PeopleFilters, today: date) -> Iterator[tuple[str, set[str], set[str]]]:
+    """Each filter's name, and the terms of those who may fit and of those of whom it is unknown.
 
     Everyone who passes has one. So have a few who do not, whom `PeopleFilters.bookings` removes.
     """
     for name, wanted in filters.chosen.items():
         kind = DESCRIPTORS[name]
         unknown = {kind, UNBOOKED} if name in LOOKS else {kind}
-        yield {kind + code for code in fitting(name, wanted)}, unknown
+        yield name.replace("_", " "), {kind + code for code in fitting(name, wanted)}, unknown
     if born := filters.born(today):
-        yield BORN.covering(born[0].year, born[1].year), {BORN.kind}
+        yield "age", BORN.covering(born[0].year, born[1].year), {BORN.kind}
     for name, bands in (("height", HEIGHT), ("weight", WEIGHT)):
         if any(filters.ends(name)):
-            yield bands.covering(*filters.ends(name)), {bands.kind, UNBOOKED}
+            yield name, bands.covering(*filters.ends(name)), {bands.kind, UNBOOKED}
     if any(filters.ends("booked")):
         first, last = filters.booked_from or date.min, min(filters.booked_to or today, today)
-        yield BOOKED.covering(first.toordinal(), last.toordinal()), {BOOKED.kind, UNBOOKED}
+        yield (
+            "booking date",
+            BOOKED.covering(first.toordinal(), last.toordinal()),
+            {BOOKED.kind, UNBOOKED},
+        )
     if filters.mark_bits:
-        yield _marks(filters.mark_bits), {MARK, UNBOOKED}
+        yield "marks", _marks(filters.mark_bits), {MARK, UNBOOKED}
