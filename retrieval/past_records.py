@@ -6,13 +6,13 @@ from typing import Any
 from uuid import UUID
 
 from ledger.registry import Event
+from mugshots.core.births import years_before
 from mugshots.core.looks import LOOKS
 from mugshots.events.records import BookingDetails, MergeUndone, OffenderDetails, OffenderMerged
 from mugshots.history.versions import changes_to
 from mugshots.models import Offender, Photo
 from retrieval.core.records import UNKNOWN_DATE
 from retrieval.core.roster_entries import RosterEntry
-from mugshots.core.births import years_before
 from retrieval.filters import day_number
 from retrieval.queries import searchable
 from retrieval.results import Result

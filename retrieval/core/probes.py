@@ -77,8 +77,12 @@ PROBES = (
 )
 # The default catalogue's phrases for these only say how far apart two photos are, at so many scale
 # points for each unit of score. They make up for a catalogue whose own phrases are weak.
-_COMPARED = ("age", "build", "skin_tone", "hair_length", "hair_shade", "hair_greying", "moustache")
-COMPARED = tuple(scale for scale in DEFAULT_CATALOGUE if scale.key in _COMPARED)
+_DEFAULT = {scale.key: scale for scale in DEFAULT_CATALOGUE}
+_LIGHT_HAIR = _DEFAULT["hair_shade"].low_phrases + _DEFAULT["hair_greying"].high_phrases[:3]
+COMPARED = (
+    *(_DEFAULT[key] for key in ("age", "build", "skin_tone", "hair_length", "hair_greying")),
+    _DEFAULT["hair_shade"].model_copy(update={"low_phrases": _LIGHT_HAIR}),
+)
 _POINTS = 45
 # In the order of the directions.
 SCALES = (*(probe.scale for probe in PROBES), *COMPARED)

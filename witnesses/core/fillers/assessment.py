@@ -14,8 +14,6 @@ from witnesses.core.fillers.portraits import Portrait
 
 # Stands for a mark's own label wherever the text outlives the person's record.
 ANY_MARK = "A scar, mark or tattoo"
-# These catch the eye whether or not a catalogue calls them salient.
-_DISTINCTIVE = ("glasses", "scars", "tattoos")
 # The suspect's picture stands out if it is this many times as far off as the fillers' are apart.
 _APART = 1.5
 
@@ -151,9 +149,7 @@ class Findings:
     def _features(self) -> Iterator[Flag]:
         comparison = self.comparison
         features, gaps = comparison.features, comparison.gaps[1:]
-        noticed = (
-            features.salient | comparison.described | np.isin(list(features.slots), _DISTINCTIVE)
-        )
+        noticed = features.salient | features.distinctive | comparison.described
         alone = (gaps >= PLAIN).all(axis=0) | (gaps <= -PLAIN).all(axis=0)
         marked = {f"{each.mark.kind}s" for each in comparison.marks if could_show(each.mark)}
         alone &= comparison.described | ~np.isnan(comparison.own.stated[0])
@@ -163,11 +159,11 @@ class Findings:
                 continue
             end = scale.high if gaps[0, slot] < 0 else scale.low
             if known[0]:
-                suspect = f"the suspect is"
+                suspect = "the suspect is"
             elif comparison.described[slot]:
-                suspect = f"the person described is"
+                suspect = "the person described is"
             else:
-                suspect = f"the suspect seems"
+                suspect = "the suspect seems"
             fillers = "any filler" if known[1:].all() else "any filler is known to be"
             sentence = f"{scale.label}: {suspect} much nearer “{end}” than {fillers}."
             hidden = bool(comparison.hidden[slot])

@@ -11,21 +11,27 @@ from retrieval.core.records import AGES, Said, SexCode
 from witnesses.core.fillers.comparison import GROSS, PLAIN, Comparison, Terms
 from witnesses.core.fillers.covers import could_show
 from witnesses.core.fillers.features import Floats, Mask
+from witnesses.core.fillers.looks import measures_of
 from witnesses.core.fillers.pictures import QUALITIES
 
 # People taken from each of the two rankings.
 POOL = 150
 # Weights beside a salient feature's 1. The features of each kind share at most a few such.
 _DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 0.25, 3, 0.5
+# These are what a witness most often describes, and count for more, as distinctive ones do.
+_BODILY, _BODY = ("age", "masculinity", "build", "skin_tone", "hair_length", "hair_shade"), 8
 # What a plain and a gross difference cost, over and above their squares.
-_PLAIN_COST, _GROSS_COST = 2, 100
+_PLAIN_COST, _GROSS_COST = 5, 300
+# For each nat by which a mark of the suspect's draws mock witnesses from someone who lacks it.
+_MARK_COST = 3
 # A photo that is not measured is taken to be this far off on every quality.
 _UNMEASURED = 0.8
 # For each unit of cosine distance between the photo model's embeddings, and the distance that is
 # assumed without one.
-_LIKENESS, _UNSIGHTED = 8, 0.15
-# The weight of the gaps by the default phrases.
-_RELATIVE = 0.7
+_LIKENESS, _UNSIGHTED = 40, 0.15
+# Readings of a gap alone: the default phrases, and the lightness of a part of the photo in L*.
+_PHRASES_PRECISION = 8.0
+_LIGHTNESS, _L_A_POINT = (("hair_shade", "hair", 3.0), ("skin_tone", "face", 1.0)), 20
 # A near-twin is within this distance, and within this share of the distance that is usual.
 _TWIN, _TWIN_SHARE = 0.02, 1 / 3
 _YEARS = 3
@@ -69,7 +75,6 @@ def in_order(comparison: Comparison) -> list[int]:
     """The rows of everyone who could be a filler, best first."""
     distance = _model_distance(comparison)
     cost = _costs(comparison) + _LIKENESS * np.nan_to_num(distance, nan=_UNSIGHTED)
-    cost += _RELATIVE * _relative_gaps(comparison).sum(axis=1)
     others = distance[1:][~np.isnan(distance[1:])]
     twins = distance < min(_TWIN, _TWIN_SHARE * np.median(others) if len(others) else 0)
     order = np.argsort(cost.round(6), kind="stable").tolist()
@@ -92,21 +97,23 @@ def choose(comparison: Comparison, count: int, keep: Sequence[int] = ()) -> list
 
 def _costs(comparison: Comparison) -> Floats:
     """Mostly each person's expected squared distance from the suspect, so doubt costs too."""
-    looks, salient = comparison.looks, comparison.salient
+    salient = comparison.salient
     described = comparison.described & ~salient & ~comparison.hidden
     others = comparison.own.known[0] & ~salient & ~described & ~comparison.hidden
+    foremost = np.isin(list(comparison.features.slots), _BODILY) | comparison.features.distinctive
     weights = (
-        salient * (comparison.own.known[0] | comparison.described).clip(0.3)
+        salient * np.where(foremost, _BODY, 1)
         + described * min(_DESCRIBED, _ALL_DESCRIBED / max(described.sum(), 1))
         + others * _ALL_OTHERS / max(others.sum(), 1)
     )
-    cost = ((looks.mean - looks.mean[0]) ** 2 + looks.doubt) @ weights
+    gaps, doubt = _gaps(comparison)
+    cost = (gaps**2 + doubt) @ weights
     _, bodily = comparison.bodily
     cost += _PLAIN_COST * (bodily >= PLAIN).sum(axis=1) + _GROSS_COST * (bodily >= GROSS).any(1)
     pictures = np.nan_to_num(comparison.pictures, nan=_UNMEASURED) ** 2
     cost += pictures @ ([each.weight for each in QUALITIES] * ~comparison.greyed)
     for mark in comparison.marks:
-        cost += mark.pull * ~mark.shared
+        cost += _MARK_COST * mark.pull * ~mark.shared
     # Someone born on the suspect's day may be their twin, or themselves under another name.
     if (birthday := comparison.terms.suspect.birthday) is not None:
         cost += _GROSS_COST / 2 * np.array([p.birthday == birthday for p in comparison.people])
@@ -121,10 +128,27 @@ def _model_distance(comparison: Comparison) -> Floats:
     return np.array([own.distance(each) if own and each else np.nan for each in sightings])
 
 
-def _relative_gaps(comparison: Comparison) -> Floats:
-    """Squared, on each of COMPARED that must be matched. They are 1 for a photo that is unread."""
-    features, unread = comparison.features, np.full(len(COMPARED), np.nan)
-    slots = [features.slots[scale.key] for scale in COMPARED]
-    values = np.array([p.sighting.relative if p.sighting else unread for p in comparison.people])
-    squares = np.nan_to_num((values - values[0]) ** 2, nan=1)
-    return np.asarray(squares * (comparison.salient & features.sighted)[slots])
+def _gaps(comparison: Comparison) -> tuple[Floats, Floats]:
+    """Everyone's expected gap from the suspect on each scale, and its variance: both (N, F).
+
+    Some readings of a photo tell how far apart two people are, but not where either one lies.
+    """
+    features, looks, people = comparison.features, comparison.looks, comparison.people
+    unread = np.full(len(COMPARED), np.nan)
+    phrases = np.array([each.sighting.relative if each.sighting else unread for each in people])
+    measures, measured = measures_of(people)
+    readings = [
+        (scale.key, phrases[:, at], _PHRASES_PRECISION)
+        for at, scale in enumerate(COMPARED)
+        if features.sighted[features.slots[scale.key]]
+    ] + [
+        (key, np.where(measured, measures[part][:, 0] / -_L_A_POINT, np.nan), precision)
+        for key, part, precision in _LIGHTNESS
+    ]
+    precisions = 1 / looks.variance
+    totals = (looks.mean - looks.mean[0]) * precisions
+    for key, values, precision in readings:
+        gaps = values - values[0]
+        totals[:, features.slots[key]] += np.nan_to_num(gaps) * precision
+        precisions[:, features.slots[key]] += ~np.isnan(gaps) * precision
+    return totals / precisions, looks.doubt / looks.variance / precisions

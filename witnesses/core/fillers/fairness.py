@@ -9,16 +9,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from witnesses.core.fillers.comparison import PLAIN, Comparison
+from witnesses.core.fillers.comparison import GROSS, Comparison
 from witnesses.core.fillers.features import Floats
 from witnesses.core.fillers.pictures import QUALITIES
 
 DRAWS = 300
 # The variance that one mock witness's misreading of a feature adds to a face's squared misfit.
-_MISREADING = 3.0
+_MISREADING = 8.0
 # A filler is set aside by so many nats for each point by which their plainest difference goes
-# beyond the plain, and for each plain difference in the picture.
-_DISMISSAL, _PICTURE_DISMISSAL = 1.0, 0.5
+# beyond the gross, and for each unit by which their picture is more than well apart.
+_DISMISSAL, _PICTURE_DISMISSAL = 1.5, 0.7
+_WELL_APART = 1.4
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,7 @@ class MockWitnesses:
             misfit = (faces - comparison.description[self._slots])[:, described] ** 2
             scale = np.sqrt(6 * _MISREADING * max(described.sum(), 1)) / np.pi
             unlike = np.abs(faces - self._suspect)[:, comparison.salient[self._slots]]
-            dismissal = _DISMISSAL * (unlike.max(axis=1, initial=0) - PLAIN).clip(0, 3)
+            dismissal = _DISMISSAL * (unlike.max(axis=1, initial=0) - GROSS).clip(0, 3)
             dismissal += self._evident(row)
             self._appeals[row, place] = -misfit.sum(axis=1) / scale - dismissal
         return self._appeals[row, place]
@@ -82,6 +83,6 @@ class MockWitnesses:
     def _evident(self, row: int) -> float:
         comparison = self._comparison
         shown = np.array([not each.quiet for each in QUALITIES]) & ~comparison.greyed
-        pictures = (np.nan_to_num(comparison.pictures[row]) - 1).clip(0, 2) @ shown
+        pictures = (np.nan_to_num(comparison.pictures[row]) - _WELL_APART).clip(0, 2) @ shown
         marks = sum(mark.pull for mark in comparison.marks if row and not mark.shared[row])
         return float(_PICTURE_DISMISSAL * pictures + marks)

@@ -25,6 +25,8 @@ _BEYOND_THE_DEFAULT = (
 )
 _AT_A_GLANCE = (*(each for each in DEFAULT_CATALOGUE if each.salient), *_BEYOND_THE_DEFAULT)
 AT_A_GLANCE = frozenset(scale.key for scale in _AT_A_GLANCE)
+# These catch the eye whether or not a catalogue calls them salient.
+_DISTINCTIVE = ("glasses", "scars", "tattoos")
 # By `SexCode`, on the scale of apparent sex.
 LEVEL_OF_SEX = np.array([np.nan, 4.4, 1.6])
 
@@ -66,6 +68,10 @@ class Features:
         in_use = [scale for scale in self.catalogue if scale.key not in self.retired]
         added = [scale.key for scale in self.scales[len(self.catalogue) :]]
         return np.isin(list(self.slots), [*salient_keys(in_use), *added])
+
+    @cached_property
+    def distinctive(self) -> Mask:
+        return np.isin(list(self.slots), _DISTINCTIVE)
 
     @cached_property
     def usual(self) -> Floats:

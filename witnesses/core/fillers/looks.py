@@ -15,11 +15,15 @@ from retrieval.core.probes import PROBES
 from witnesses.core.fillers.features import Features, Floats, Mask
 from witnesses.core.fillers.portraits import CODING_ERROR, Portrait
 
-# Variances in squared scale points: of people about the usual level, and of a witness's answer.
-_SPREAD = 1.2
-_WITNESS_ERROR = 1.0
+# Variances in squared scale points. People vary more on what is seen at a glance than on the rest.
+_SPREAD, _FINE_SPREAD = 1.2, 0.5
+_WITNESS_ERROR = 1.2
 # Of a prediction, until so many codings have measured it, and at the least.
-_PREDICTION_ERROR, _PRIOR_CODINGS, _LEAST_ERROR = 0.35, 30, 0.15
+_PREDICTION_ERROR, _PRIOR_CODINGS, _LEAST_ERROR = 0.22, 30, 0.15
+# The model may miss a scar or a tattoo, so there it must not outvote a coder.
+_DISTINCTIVE_ERROR = 0.65
+# Of a prediction's squared gap from held-out codings. The rest is the coders' own error.
+_MODEL_SHARE = 0.25
 _PROBE_ERROR = 0.4
 # What a dark line across the nose says of glasses. It shows heavy frames and misses thin ones.
 _FRAMES, _FRAMES_ERROR = ([8, 13, 20, 28], [1.2, 1.6, 3.8, 4.8]), 0.8
@@ -46,7 +50,8 @@ class Looks:
             precision += np.where(np.isnan(values), 0, weight)
             total += np.nan_to_num(values * weight)
         # A prediction is already drawn towards the usual level.
-        prior = np.isnan([each.predicted for each in people]) / _SPREAD
+        spread = np.where(features.salient | features.distinctive, _SPREAD, _FINE_SPREAD)
+        prior = np.isnan([each.predicted for each in people]) / spread
         mean = (total + prior * features.usual) / (precision + prior)
         stated = total / np.where(precision > 0, precision, np.nan)
         return cls(mean, 1 / (precision + prior), precision >= _KNOWN, stated)
@@ -104,7 +109,7 @@ def _readings(features: Features, people: Sequence[Portrait]) -> Iterator[tuple[
 
 
 def _prediction_errors(features: Features) -> Floats:
-    """Part of a prediction's gap from held-out codings is the coders' own error."""
     count, gap = np.array([features.agreement.get(key, (0, 0)) for key in features.slots]).T
-    measured = np.maximum(gap - CODING_ERROR, _LEAST_ERROR)
-    return (count * measured + _PRIOR_CODINGS * _PREDICTION_ERROR) / (count + _PRIOR_CODINGS)
+    measured = np.maximum(gap * _MODEL_SHARE, _LEAST_ERROR)
+    error = (count * measured + _PRIOR_CODINGS * _PREDICTION_ERROR) / (count + _PRIOR_CODINGS)
+    return np.asarray(np.maximum(error, features.distinctive * _DISTINCTIVE_ERROR))

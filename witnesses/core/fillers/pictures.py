@@ -39,7 +39,6 @@ QUALITIES = (
         1.0,
         colour=True,
     ),
-    Quality("Lightness of the hair", lambda m: m["hair"][:, :1] / 30, 0.7, quiet=True),
     Quality("Colour of the hair", lambda m: m["hair"][:, 1:] / 20, 0.5, colour=True, quiet=True),
 )
 # Two files are of one picture if their outlines correlate so well and the faces' colours agree.
