@@ -38,6 +38,7 @@ from witnesses.events.fairness import FairnessEstimate
 from witnesses.events.viewings import Shown
 from witnesses.models import Case, Search, Showing, Suspect, WitnessSession
 from witnesses.queries.identities import identities
+from witnesses.queries.links import series_of
 from witnesses.queries.portraits import PortraitReader, doubts_about
 from witnesses.queries.sessions import people_in, people_seen
 from witnesses.queries.vocabulary import vocabulary_of
@@ -324,10 +325,11 @@ class FillerSearch:
 
 
 def _known_to(case: Case) -> set[UUID]:
-    """Its suspects and leads. A filler whom a witness picked is no lead (rule 15)."""
-    sessions = WitnessSession.objects.filter(case=case)
+    """Its suspects and leads, and its linked cases'. A filler who was picked is no lead."""
+    series = series_of(case.id)
+    sessions = WitnessSession.objects.filter(case__in=series)
     ended = sessions.filter(stage__in=CLOSED).exclude(kind=Kind.LINEUP)
-    suspects = Suspect.objects.filter(case=case).select_related("case")
+    suspects = Suspect.objects.filter(case__in=series).select_related("case")
     return {
         *people_in(Showing.objects.filter(~Q(verdict=""), session__in=ended)),
         *(person for suspect in suspects for person in identities(suspect)),

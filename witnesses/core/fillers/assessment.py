@@ -99,6 +99,8 @@ class Findings:
         labels = ["Fit to a description"] * (not comparison.described.any())
         labels += [comparison.features.scales[slot].label for slot in unknown]
         labels += ["Background and lighting"] * (not all(p.measures for p in comparison.people))
+        if any(np.isnan(each.years) for each in comparison.people[1:]):
+            labels.append("Whether every filler is an adult")
         return (*labels, "Clothing", "Marks that no record lists")
 
     @property
