@@ -22,11 +22,13 @@ from witnesses.operations import (
     adjudications,
     cases,
     drills,
+    lineup_changes,
     lineups,
     overrides,
     sessions,
     suspects,
 )
+from witnesses.operations.lineup_obstacles import Review
 from witnesses.terms import Familiarity, Finding, Kind, Waiver
 
 CONDITIONS = Conditions(
@@ -64,7 +66,7 @@ class SimulatedCasework:
             work[index](replace(act, at=start + length * (turn + 0.3) / len(work)))
 
     def leave_work_on_the_desk(self, at: datetime) -> None:
-        """A lead to follow, a witness yet to begin, a draft lineup and an override to decide."""
+        """A lead to follow, a witness yet to begin, two draft lineups and an override to decide."""
         act = Act(self.crowd.department, self.staff[Role.INVESTIGATOR], at)
         case = self._log(act, hours_ago=4)
         self._view(act, case, SimulatedWitness(self.crowd, self.crowd.anyone_coded(), 1))
@@ -76,7 +78,8 @@ class SimulatedCasework:
         suspect = suspects.name_suspect(act, case=case, grounds=GROUNDS, offender=offender)
         # A very small gallery has too few fillers.
         with suppress(Conflict):
-            self._build_lineup(act, case, suspect, SimulatedWitness(self.crowd, person, 1), 1)
+            witness_one = SimulatedWitness(self.crowd, person, 1)
+            self._show_another(act, self._build_lineup(act, case, suspect, witness_one, 1))
         self._ask_to_view(act, self._witness(act, case, 2))
 
     def _drill(self, act: Act) -> None:
@@ -159,8 +162,28 @@ class SimulatedCasework:
                 granted=crowd.chance(0.5),
                 reason="Simulated decision.",
             )
+        self._allow_departures(act, act.find(Lineup, lineup))
         session = lineups.start_lineup(act, lineup=lineup, conditions=CONDITIONS)
         return witness.take_part(act, session, questions=0)
+
+    def _allow_departures(self, act: Act, lineup: Lineup) -> None:
+        supervisor = replace(act, user=self.staff[Role.SUPERVISOR])
+        for kind in Review(lineup).departures:
+            reason = "Simulated: the gallery has no closer fillers."
+            request = overrides.request_override(
+                act, witness=lineup.witness_id, kind=kind, lineup=lineup.id, reason=reason
+            )
+            overrides.decide_override(
+                supervisor, override=request, granted=True, reason="Simulated decision."
+            )
+
+    def _show_another(self, act: Act, lineup: UUID) -> None:
+        """The same photos in grey, for a witness who gave a description in words alone."""
+        words = lineups.Words("Simulated: I saw them only for a moment.", after_photos=False)
+        new = lineups.NewRecords(witness=WitnessDetails(name="Simulated witness 3"), words=words)
+        later = replace(act, at=act.at + timedelta(minutes=30))
+        second = lineups.build_lineup(later, like=lineup, new=new)
+        lineup_changes.change_photos(later, lineup=second, grey=True)
 
     def _build_lineup(
         self, act: Act, case: UUID, suspect: UUID, witness: SimulatedWitness, number: int
