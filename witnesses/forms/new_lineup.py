@@ -149,7 +149,11 @@ class NewLineupForm(OperationForm):
                 help_texts={"occurred_on": ""},
             )
         if choices.new_witness:
-            self.fields |= forms.fields_for_model(Witness, self.WITNESS)
+            self.fields |= forms.fields_for_model(
+                Witness,
+                self.WITNESS,
+                labels={"name": "Witness’s name", "language": "Their language"},
+            )
         # Words typed before someone else recorded a description are kept, as an addition.
         if plan.is_described and not self.data.get("text"):
             self._drop(self.WORDS)

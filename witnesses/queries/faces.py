@@ -39,6 +39,10 @@ class Face:
     # For a case's own photo, the hashes of its versions and changed copies that are still held.
     files: tuple[str, ...] | None = None
 
+    @property
+    def address(self) -> str:
+        return reverse("person", args=[self.offender.id]) if self.offender else ""
+
     def as_shown(self, sha256: str) -> "Face":
         """An earlier version of a case's own photo may be expunged while a later one stays."""
         return self if self.files is None or sha256 in self.files else Face(withheld="Expunged")
@@ -135,23 +139,15 @@ def put_forward(session: WitnessSession) -> UUID | None:
     return photo.booking.offender_id if photo else session.picked
 
 
-def face_in(session: WitnessSession, person: UUID, *, unseal: bool = False) -> Face:
-    """Naming the pick would tell whose a sealed photo is, though their other bookings stay."""
-    if (pick := pick_of(session)) and person in (session.picked, put_forward(session)):
-        face = faces(session.department_id, [pick.photo], unseal=unseal)[pick.photo]
-        if face.withheld:
-            return face
-    return person_faces(session.department_id, [person], unseal=unseal)[person]
-
-
 def suspect_person(suspect: Suspect) -> PersonShown:
     return _suspect_shown(suspect, person_faces(suspect.department_id, [suspect.person]))
 
 
 def _suspect_shown(suspect: Suspect, known: Mapping[UUID, Face]) -> PersonShown:
     face, image = known[suspect.person], reverse("suspect-image", args=[suspect.id])
-    address = reverse("person", args=[face.offender.id]) if face.offender else ""
-    return PersonShown(named(face), image, f"Suspected as {suspect.perpetrator.title}", address)
+    return PersonShown(
+        named(face), image, f"Suspected as {suspect.perpetrator.title}", face.address
+    )
 
 
 def with_suspects(overrides: QuerySet[Override]) -> list[tuple[Override, PersonShown | None]]:
@@ -172,4 +168,4 @@ def person_of(case: Case, id: UUID, note: str = "") -> PersonShown:
         photos = Photo.objects.filter(booking__offender=face.offender, kind=PhotoKind.FACE)
         photo = photos.exclude(shown_sha256="").order_by("withdrawn", "-position").first()
         image = reverse("photo", args=[photo.id]) if photo else ""
-    return PersonShown(named(face), image, note)
+    return PersonShown(named(face), image, note, face.address)

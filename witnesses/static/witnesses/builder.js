@@ -47,10 +47,13 @@ function showCover() {
 
 function show(fresh) {
   const { id, selectionStart } = document.activeElement;
-  const open = [...main.querySelectorAll("details[id][open]:not([data-closes])")].map((each) => each.id);
+  const folds = () => [...main.querySelectorAll("details:not([data-closes])")].map((each) => [each.id || each.className, each]);
+  const open = new Set(folds().filter(([name, each]) => name && each.open).map(([name]) => name));
   const summary = document.activeElement.closest("details")?.querySelector("summary").id;
+  const scrolled = main.querySelector("#swap")?.scrollTop;
   main.replaceChildren(...fresh.children);
-  for (const each of open) document.getElementById(each)?.setAttribute("open", "");
+  for (const [name, each] of folds()) each.open ||= open.has(name);
+  main.querySelector("#swap")?.scrollTo(0, scrolled);
   restore();
   const problem = main.querySelector(".problem");
   const focused = problem ?? document.getElementById(id || summary) ?? document.getElementById("grey");
@@ -98,7 +101,18 @@ main.addEventListener("click", (event) => {
   if (event.detail > 1 && event.target.closest("button")) event.preventDefault();
 });
 
+// Following a link within the page starts a new history entry, which would forget what was typed.
+main.addEventListener("click", (event) => {
+  if (!event.target.matches("[href^='#']")) return;
+  event.preventDefault();
+  const target = main.querySelector(event.target.hash);
+  target.closest("details")?.setAttribute("open", "");
+  target.scrollIntoView({ block: "nearest" });
+  (target.querySelector("[type=range]") ?? target).focus({ preventScroll: true });
+});
+
 main.addEventListener("change", ({ target }) => {
+  if (target.matches("#finder select")) target.form.requestSubmit();
   if (!target.matches("[data-asks]")) return;
   const choices = document.getElementById("choices");
   const data = new FormData(choices);
