@@ -95,25 +95,21 @@ def test_production_settings_pass_the_deployment_check_and_refuse_a_missing_secr
     assert not list((tmp_path / "home/secrets").iterdir())
 
 
-def test_the_deployment_works_end_to_end_and_its_web_servers_rank_alike(deployment):
-    browser, address, credentials = requests.Session(), deployment.caddy, deployment.credentials
+def api(port, path, token=None, method="post", **options):
+    headers = {"X-Forwarded-Proto": "https", "Authorization": f"Bearer {token}" if token else ""}
+    reply = requests.request(
+        method, f"http://127.0.0.1:{port}/api/v1/{path}/", headers=headers, **options
+    )
+    assert reply.ok, reply.text
+    return reply.json()
+
+
+@pytest.fixture(scope="module")
+def stocked(deployment):
+    """After five bookings: a browser signed in through Caddy, a token and the last photo."""
+    browser, credentials = requests.Session(), deployment.credentials
     browser.verify = deployment.caddys_authority
-    app, page = first_sign_in(browser, address, credentials)
-    assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
-    assert all(cookie.secure for cookie in browser.cookies)
-    assert browser.get(f"{address}/admin/mugshots/offender/?q=Zyzzyva").status_code == 200
-
-    def api(port, path, token=None, method="post", **options):
-        headers = {
-            "X-Forwarded-Proto": "https",
-            "Authorization": f"Bearer {token}" if token else "",
-        }
-        reply = requests.request(
-            method, f"http://127.0.0.1:{port}/api/v1/{path}/", headers=headers, **options
-        )
-        assert reply.ok, reply.text
-        return reply.json()
-
+    app, _ = first_sign_in(browser, deployment.caddy, credentials)
     first, second = deployment.webs
     staff = api(first, "token", json=credentials | {"code": app.code(seconds_ahead=30)})["token"]
     for number, (age, build) in enumerate([(5, 5), (1, 1), (3, 3), (2, 1), (4, 5)]):
@@ -125,6 +121,15 @@ def test_the_deployment_works_end_to_end_and_its_web_servers_rank_alike(deployme
             first, "photos", staff, data={"booking": booking}, files={"file": picture(number)}
         )["id"]
         api(second, "codings", staff, json={"photo": photo, "values": {"age": age, "build": build}})
+    return browser, staff, photo
+
+
+def test_the_deployment_works_end_to_end_and_its_web_servers_rank_alike(deployment, stocked):
+    (browser, staff, photo), address, (first, second) = stocked, deployment.caddy, deployment.webs
+    page = browser.get(f"{address}/admin/mugshots/offender/?q=Zyzzyva")
+    assert page.status_code == 200 and "/sign-in/" not in page.url
+    assert "max-age=31536000" in page.headers["Strict-Transport-Security"]
+    assert all(cookie.secure for cookie in browser.cookies)
     assert browser.get(f"{address}/photos/{photo}/").content.startswith(b"\xff\xd8")
     assert deployment.store.list_objects_v2(Bucket="photos")["KeyCount"] == 10
 
@@ -151,7 +156,7 @@ def test_the_deployment_works_end_to_end_and_its_web_servers_rank_alike(deployme
     assert "Ranking in this process" not in log
 
 
-def test_the_manuals_compose_commands_back_up_and_restore(deployment, services):
+def test_the_manuals_compose_commands_back_up_and_restore(deployment, services, stocked):
     def typed(service, home, **more):
         (line,) = re.findall(f"run --rm {service} (.+)", manual("sh"))
         container = deployment.container(service, home, **more)
@@ -170,7 +175,7 @@ def test_the_manuals_compose_commands_back_up_and_restore(deployment, services):
     new_bucket(deployment.s3, "second")
     printed = typed("restore", "restored", database="second", MUGBOOK_S3_BUCKET="second")
     assert "Restored and verified" in printed
-    assert files("second") == files("photos")
+    assert files("second") == files("photos") != set()
 
 
 def send_a_form(deployment, address):

@@ -48,9 +48,14 @@ class Deployment:
         parts = [("ranking", []), ("ranking", []), ("jobs", []), ("beat", [])]
         parts += [("web", ["--bind", f"127.0.0.1:{port}"]) for port in self.webs]
         self.store = new_bucket(self.s3, "photos")
+        running = []
         for index, (service, more) in enumerate(parts):
             part = self.container(service, f"{service}{index}")
-            outside.start([*part.program, *services[service]["command"], *more], part.environment)
+            command = [*part.program, *services[service]["command"], *more]
+            running.append(outside.start(command, part.environment))
+        # So that they stop side by side.
+        for process in running:
+            outside.callback(process.terminate)
         self._start_proxies()
         token = services["web"]["environment"]["MUGBOOK_METRICS_TOKEN"]
         # The site's name is HOST. Prometheus knows the server by another, as it would by `web`.

@@ -89,6 +89,7 @@ class OutsideServers(ExitStack):
             )
         self.callback(process.wait, 30)
         self.callback(stop, process)
+        return process
 
     def redis(self):
         """Its address. It speaks only TLS."""
