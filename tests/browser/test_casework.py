@@ -118,16 +118,16 @@ def test_a_case_from_logging_to_disclosure(live_server, device, size):
     check(chief, "Decide on an override")
     press(chief, "Record the decision")
 
-    follow(second, "Build a lineup")
+    follow(second, "Make a lineup")
     fill(desk, {"Grounds for a lineup": "His fingerprint is on the till."})
     desk.get_by_label("independent of any").check()
     press(desk, "Suggest fillers")
-    before = photo_hashes(desk)
-    follow(desk, "Swap filler 2")
-    check(desk, "Swap filler 2")
-    press(desk, "Use alternative 1")
+    before = photo_hashes(desk)[:6]
+    desk.get_by_label("Replace filler 2").check()
+    with desk.expect_response("**/members/2/?v=2"):
+        desk.get_by_role("button", name="Swap in candidate 1:").click()
     check(desk, "Fairness (an estimate)")
-    members = photo_hashes(desk)
+    members = photo_hashes(desk)[:6]
     assert [old == new for old, new in zip(before, members, strict=True)] == [
         True,
         True,
@@ -136,7 +136,7 @@ def test_a_case_from_logging_to_disclosure(live_server, device, size):
         True,
         True,
     ]
-    follow(desk, "Present or print it")
+    follow(desk, "Present it yourself")
     note_conditions(desk)
     press(desk, "Start the lineup")
     admit(desk, witness, address)

@@ -66,9 +66,9 @@ def test_an_officer_frames_an_upload_and_is_led_to_what_a_lineup_lacks(live_serv
     image = desk.request.get(f"{live_server.url}/suspects/{Suspect.objects.get().id}/image/")
     assert share_of_skin(image.body()) > 0.4
 
-    follow(desk, "Build a lineup")
-    check(desk, "This cannot be done now", axe=True)
-    expect(desk.get_by_text("has not yet described perpetrator 2")).to_be_visible()
-    expect(desk.get_by_label("Grounds for a lineup")).to_have_count(0)
-    follow(desk, "Take a description")
-    expect(desk.get_by_label("the driver")).to_be_checked()
+    follow(desk, "Make a lineup")
+    check(desk, "Make a lineup", axe=True)
+    expect(desk.get_by_label("Una Booked, as Perpetrator 2")).to_be_checked()
+    # The witness has described only the other perpetrator.
+    expect(desk.get_by_label("own words")).to_be_visible()
+    expect(desk.get_by_label("Grounds for a lineup")).to_have_value("Video")

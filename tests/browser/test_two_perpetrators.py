@@ -51,15 +51,19 @@ def start_viewing(desk, case, name, role):
     return desk.url
 
 
-def present(desk, case, name, suspect, *, on_paper=False):
+def build(desk, case, name, suspect):
     desk.goto(case)
-    follow(desk.locator(".witness", has_text=name), "Build a lineup")
+    follow(desk.locator(".witness", has_text=name), "Make a lineup")
     desk.get_by_label(suspect).check()
+    expect(desk.locator(".members .suspect")).to_contain_text(suspect)
     fill(desk, {"Grounds for a lineup": "A fingerprint."})
     desk.get_by_label("independent of any").check()
-    check(desk, "Build a lineup")
+    check(desk, "Make a lineup")
     press(desk, "Suggest fillers")
-    follow(desk, "Present or print it")
+
+
+def present(desk, *, on_paper=False):
+    follow(desk, "Present it yourself")
     note_conditions(desk)
     desk.get_by_label("Print it").set_checked(on_paper)
     press(desk, "Start the lineup")
@@ -149,12 +153,14 @@ def test_the_timeline_and_the_pack_say_what_was_done(live_server, device):
     press(desk, "Name the suspect")
 
     # Ben's lineup of the gunman is on a screen, and that of the driver loses a filler.
-    present(desk, case, "Ben", "Gunn")
+    build(desk, case, "Ben", "Gunn")
+    present(desk)
     admit(desk, witness, address)
     press(witness, "I understand")
     check(witness, "Is the person you saw")
     pick(witness, photo_hashes(witness).index(gunman.shown_sha256) + 1)
-    present(desk, case, "Ben", "Wheeler")
+    build(desk, case, "Ben", "Wheeler")
+    present(desk)
     admit(desk, witness, address)
     press(witness, "I understand")
     photo_hashes(witness)
@@ -167,21 +173,22 @@ def test_the_timeline_and_the_pack_say_what_was_done(live_server, device):
     check(desk, "Outcome")
 
     # Ann has seen the gunman, so her lineup of him needs an override. It is on paper.
-    desk.goto(case)
-    follow(desk.locator(".witness", has_text="Ann"), "Request an override")
-    desk.get_by_label("shows again Gunn").check()
-    fill(desk, {"Reason": "The prosecutor asks."})
-    check(desk, "Request an override")
+    for _ in range(5):
+        dept.book(LIKE_GUNMAN)
+    build(desk, case, "Ann", "Gunn")
+    desk.get_by_text("Request an override").click()
+    fill(desk, {"Why it is needed": "The prosecutor asks."})
+    check(desk, "It needs a change, or an override")
     press(desk, "Send it to a supervisor")
+    expect(desk.get_by_text("Waiting for a supervisor")).to_be_visible()
     chief.goto(address)
     follow(chief, "Decide")
     chief.get_by_label("Yes", exact=True).check()
     fill(chief, {"Your reason": "Once only."})
     check(chief, "Decide on an override")
     press(chief, "Record the decision")
-    for _ in range(5):
-        dept.book(LIKE_GUNMAN)
-    present(desk, case, "Ann", "Gunn", on_paper=True)
+    desk.reload()
+    present(desk, on_paper=True)
     follow(desk, "Enter the result")
     now = f"{timezone.now():%FT%H:%M}"
     desk.get_by_label("signed the instructions").check()

@@ -34,6 +34,7 @@ from witnesses.operations.lineup_obstacles import (
 from witnesses.queries.access import find
 from witnesses.queries.faces import faces_shown, person_of, suspect_person
 from witnesses.queries.lineup_photos import photos_of, preview, source_of
+from witnesses.queries.links import carriable
 from witnesses.queries.obstacles import refuse
 from witnesses.terms import Decision
 from witnesses.views.form_page import form_page
@@ -66,6 +67,7 @@ def new_lineup(request: HttpRequest, act: Act) -> HttpResponse:
         person=suspect_person(plan.suspect) if plan.suspect else plan.offender,
         # Rule 1, for a witness who gives their words at the officer's desk.
         photo=plan.photo() if plan.is_described else None,
+        can_carry=plan.case and choices.new_witness and carriable(act, plan.case.id).exists(),
         words=plan.words,
         answers=_answers(act, plan.description),
         places=range(
