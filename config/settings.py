@@ -67,6 +67,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "web.middleware.department_time",
+    "witnesses.views.sightings.Sightings",
     "hosting.http.error_pages.RefusalPages",
 ]
 
@@ -130,11 +131,15 @@ PROJECTIONS = [
     "witnesses.projections.sessions",
     "witnesses.projections.opening",
     "witnesses.projections.suspects",
+    "witnesses.projections.presenting",
     "witnesses.projections.wording",
     "analytics.projections",
 ]
 # What a higher app must record because of a lower app's events, in the same transaction.
-REACTIONS = ["witnesses.operations.voiding.review_lineups"]
+REACTIONS = [
+    "witnesses.operations.voiding.review_lineups",
+    "witnesses.operations.standing.review_standings",
+]
 
 AUTH_USER_MODEL = "accounts.User"
 AUTHENTICATION_BACKENDS = ["accounts.backend.StaffBackend"]

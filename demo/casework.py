@@ -35,7 +35,7 @@ CONDITIONS = Conditions(
     view="Simulated: no one saw anything",
     familiarity=Familiarity.STRANGER,
     present="Simulated: no one",
-    blind=True,
+    why_not_blind="No other officer was on duty",
     why_no_recording="This session is simulated.",
 )
 GROUNDS = "Simulated: a fingerprint at the scene."

@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from dataclasses import replace
 from urllib.parse import urlencode
 
-from django.db.models import QuerySet
+from django.db.models import OuterRef, QuerySet, Subquery, TextField
+from django.db.models.fields.json import KT
 from django.urls import reverse
 
 from analytics.core.lineups.detection import (
@@ -19,6 +20,7 @@ from analytics.core.lineups.detection import (
 from analytics.core.lineups.pywitness import lineup_rows
 from analytics.dashboards.filters import FIELD, DashboardFilters
 from analytics.dashboards.panels import (
+    COUNT,
     PERCENT,
     Bars,
     Cell,
@@ -33,6 +35,8 @@ from analytics.dashboards.panels import (
 from analytics.dashboards.viewings import CONFIDENCE, share
 from analytics.models import LineupFact
 from analytics.sql_aggregates import counts
+from witnesses.events.presenting import Standing
+from witnesses.models import WitnessSession
 from witnesses.terms import Choice
 
 CANNOT_SAY = Choice.CANNOT_SAY.value
@@ -43,6 +47,7 @@ CHOICES = {
     CANNOT_SAY: "Could not say",
 }
 TRUTHS = {True: "Suspect guilty", False: "Suspect innocent", None: "Unresolved"}
+STANDINGS = {**dict(Standing.choices), None: "Only declared, in an earlier release"}
 NO_TRUTH = (
     "This needs lineups of both kinds: some whose suspect was independently confirmed, and some "
     "whose suspect was independently cleared. Investigators record that by adjudicating."
@@ -105,6 +110,7 @@ def panels(scope: DashboardFilters) -> list[Panel]:
             ],
             Bars(["guilty", "innocent", "unresolved"], "Share of lineups"),
         ),
+        _by_standing(scope),
         *_detection(found),
     ]
 
@@ -130,6 +136,33 @@ def _response(guilty: bool, size: int, choice: str, confidence: int | None) -> L
 
 def _lineups(scope: DashboardFilters) -> QuerySet[LineupFact]:
     return LineupFact.objects.filter(replace(scope, source=FIELD, model="").matching, closed=True)
+
+
+def _by_standing(scope: DashboardFilters) -> Panel:
+    sessions = WitnessSession.objects.filter(id=OuterRef("id"))
+    judged = Subquery(
+        sessions.values(found=KT("administration__standing")), output_field=TextField()
+    )
+    choices = {name: Counter[str]() for name in STANDINGS}
+    for standing, choice, count in counts(
+        _lineups(scope).annotate(standing=judged), "standing", "choice"
+    ):
+        choices[standing][choice] += count
+    return Panel(
+        "standing",
+        "Choices, by who presented the lineup",
+        "The administrator's standing is what the log showed, and never what they declared.",
+        [
+            Column("standing", "Administrator"),
+            Column("lineups", "Lineups", COUNT),
+            *(Column(choice, CHOICES[choice], PERCENT) for choice in (SUSPECT, FILLER)),
+        ],
+        [
+            [STANDINGS[name], t.total(), *(share(t, [c], CHOICES) for c in (SUSPECT, FILLER))]
+            for name, t in choices.items()
+            if t
+        ],
+    )
 
 
 def _detection(found: Analysis | None) -> list[Panel]:

@@ -103,11 +103,11 @@ def note_conditions(page):
         {
             "How did the witness see": "Face to face across the counter, in good light.",
             "Who is present?": "Officer Test",
+            "Why is no blind officer": "No one else is on duty.",
             "Reference of the recording": "BWV-0417",
         },
     )
     page.get_by_label("A stranger").check()
-    page.get_by_label("Yes", exact=True).check()
 
 
 def admit(desk, witness, address):

@@ -54,7 +54,7 @@ CONDITIONS = Conditions(
     view="Daylight, face to face",
     familiarity="stranger",
     present="One officer",
-    blind=True,
+    why_not_blind="No one else is on duty",
     recording="Camera 1",
 )
 _numbers = count(1)

@@ -49,15 +49,15 @@ def test_rule_2_no_witness_is_let_in_and_no_photo_shown_until_the_conditions_are
 def test_rule_2_not_being_blind_or_recorded_needs_a_reason(scenario):
     api, staff = scenario.dept.api("investigator"), scenario.dept.browser("investigator")
     for gap, field in (
-        ({"blind": False}, "why_not_blind"),
+        ({"blind": False, "why_not_blind": ""}, "why_not_blind"),
         ({"recording": ""}, "why_no_recording"),
     ):
         refused = api.post(
             "/api/v1/sessions/", {"witness": scenario.witness, "conditions": NOTED | gap}
         )
         assert list(refused.data["fields"]) == [field]
-    page = staff.post(f"/witnesses/{scenario.witness}/start/", NOTED | {"blind": "no"})
-    assert list(page.context["form"].errors) == ["why_not_blind"]
+    page = staff.post(f"/witnesses/{scenario.witness}/start/", NOTED | {"recording": ""})
+    assert list(page.context["form"].errors) == ["why_no_recording"]
     assert not WitnessSession.objects.filter(kind="viewing")
 
 
@@ -76,7 +76,7 @@ def test_rule_2_the_time_since_the_incident_is_worked_out_in_the_departments_zon
 def test_rule_4_a_viewing_in_a_case_with_a_suspect_takes_one_override_from_a_supervisor(scenario):
     dept, api = scenario.dept, scenario.dept.api("investigator")
     suspect = dept.suspect(scenario.id, scenario.culprit)
-    assert "Build a lineup" in body(
+    assert "Make a lineup" in body(
         dept.browser("investigator").get(f"/witnesses/{scenario.witness}/start/")
     )
     start = {"witness": scenario.witness, "conditions": NOTED}
@@ -316,6 +316,7 @@ def test_rule_22_searching_reading_and_exporting_are_logged_with_who_and_for_whi
     log = Access.objects.filter(case=scenario.id, user=scenario.act.user).order_by("position")
     assert [(each.what, each.subject) for each in log] == [
         ("searched", None),
+        ("opened", None),
         ("read", person),
         ("read", person),
         ("searched", None),

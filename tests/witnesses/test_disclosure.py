@@ -13,6 +13,7 @@ from django.core.management import CommandError, call_command
 from pypdf import PdfReader
 
 from ledger.checkpoints import signing_key
+from ledger.models import Envelope
 from ledger.refusals import Forbidden, Invalid
 from mugshots.operations.codings import record_coding
 from orders.operations.expungement import expunge
@@ -47,7 +48,8 @@ def test_rule_17_the_pack_holds_everything_said_and_shown_in_order(scenario):
 
     response = dept.api("investigator").post(f"/api/v1/cases/{scenario.id}/pack/")
     manifest = archive.verify(response.content, signing_key().public_key())
-    assert manifest["checkpoint"]["position"] == dept.position
+    exported = Envelope.objects.get(type="witnesses.pack_exported")
+    assert manifest["checkpoint"]["position"] == exported.position
     pack = scenario.pack()
     text = text_of(pack.report)
     for expected in (

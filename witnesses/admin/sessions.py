@@ -8,6 +8,7 @@ from web.forms import ReasonForm
 from witnesses.admin.cases import CaseworkAdmin
 from witnesses.models import Lineup, Override, WitnessSession
 from witnesses.operations import sessions
+from witnesses.queries import standing_wording
 from witnesses.queries.faces import suspect_person
 from witnesses.queries.session_wording import finding, outcome
 
@@ -29,7 +30,15 @@ class WitnessSessionAdmin(CaseworkAdmin):
     lookups = ("witness",)
     fields = readonly_fields = (
         *("case", "witness", "created_at", "stage", "description", "photos", "result"),
-        *("confidence", "confidence_words", "found", "basis", "catalogue", "feature_set"),
+        *(
+            "confidence",
+            "confidence_words",
+            "administrator",
+            "found",
+            "basis",
+            "catalogue",
+            "feature_set",
+        ),
     )
     steps = (
         AdminAction(
@@ -49,6 +58,9 @@ class WitnessSessionAdmin(CaseworkAdmin):
 
     def description(self, session: WitnessSession) -> str:
         return "\n\n".join(statement["text"] for statement in session.statements)
+
+    def administrator(self, session: WitnessSession) -> str:
+        return standing_wording.in_words(session)
 
     @admin.display(description="Outcome")
     def result(self, session: WitnessSession) -> str:

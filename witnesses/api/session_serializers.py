@@ -14,11 +14,13 @@ from witnesses.api.opening_serializers import (
     ProposalSerializer,
 )
 from witnesses.api.showing_serializers import PageSerializer, ShowingSerializer
+from witnesses.events.presenting import Knowledge, Standing
 from witnesses.events.sessions import Conditions
 from witnesses.limits import AGE, HEIGHT_CM, LONG_TEXT, PARAGRAPH, SHORT_TEXT
 from witnesses.models import Search, WitnessSession
 from witnesses.operations.drills import MAX_DELAY_SECONDS
-from witnesses.queries import leads, opening, sessions
+from witnesses.queries import leads, opening, sessions, standing_wording
+from witnesses.queries.standing import found_for
 from witnesses.terms import Familiarity, Finding, Kind, Outcome
 
 
@@ -26,7 +28,17 @@ class ConditionsSerializer(Strict):
     view = serializers.CharField(help_text="How the witness saw the person.")
     familiarity = serializers.ChoiceField(Familiarity.choices)
     present = serializers.CharField(help_text="Who is present.")
-    blind = serializers.BooleanField(help_text="The administrator does not know the suspect.")
+    knows_suspect = serializers.BooleanField(
+        required=False, help_text="True lowers the administrator's standing, and needs a reason."
+    )
+    sees_screen = serializers.BooleanField(
+        required=False, help_text="True keeps one who is not blind from counting as screened."
+    )
+    blind = serializers.BooleanField(
+        required=False,
+        help_text="Sending false is `knows_suspect`. Sending true does nothing: the log decides. "
+        "In an answer, it is true only if `administrator.standing` is blind or declared blind.",
+    )
     why_not_blind = serializers.CharField(required=False, allow_blank=True)
     recording = serializers.CharField(required=False, allow_blank=True, help_text="Its reference.")
     why_no_recording = serializers.CharField(required=False, allow_blank=True)
@@ -35,7 +47,30 @@ class ConditionsSerializer(Strict):
     duration_seconds = serializers.IntegerField(min_value=0, required=False, allow_null=True)
 
     def to_internal_value(self, data: Any) -> Conditions:
-        return Conditions(**super().to_internal_value(data))
+        given = super().to_internal_value(data)
+        if not given.pop("blind", True):
+            given["knows_suspect"] = True
+        return Conditions(**given)
+
+
+class OfficerSerializer(serializers.Serializer):
+    id = serializers.UUIDField(source="user")
+    username = serializers.CharField()
+    knew = serializers.ChoiceField(
+        Knowledge.choices, allow_null=True, help_text="Null if the log shows them to be blind."
+    )
+    since = serializers.DateTimeField(allow_null=True)
+
+
+class AdministratorSerializer(serializers.Serializer):
+    standing = serializers.ChoiceField(
+        [*Standing.values, "declared_blind", "declared_not_blind"],
+        help_text="By the log, and provisional until the session ends. The first release kept "
+        "only a declaration.",
+    )
+    in_words = serializers.CharField()
+    officers = OfficerSerializer(many=True)
+    signed_by = serializers.ListField(child=serializers.CharField())
 
 
 class PaperDescriptionSerializer(Strict):
@@ -111,6 +146,7 @@ class SessionSerializer(Unversioned):
         required=False, help_text="A viewing needs these, now or before the witness is let in."
     )
     by_filters = serializers.BooleanField(required=False)
+    administrator = serializers.SerializerMethodField()
     outcome = serializers.SerializerMethodField()
     photos_seen = serializers.IntegerField(
         source="photos_disclosed", read_only=True, help_text="For a lineup, 0 until it has ended."
@@ -129,6 +165,7 @@ class SessionSerializer(Unversioned):
             "kind",
             "perpetrator",
             "conditions",
+            "administrator",
             "by_filters",
             "outcome",
             "photos_seen",
@@ -138,7 +175,24 @@ class SessionSerializer(Unversioned):
     def to_representation(self, instance: WitnessSession) -> dict[str, Any]:
         """In an open lineup, the count of events would give an early pick away."""
         row = super().to_representation(instance)
+        if row["conditions"]:
+            found = row["administrator"] and row["administrator"]["standing"]
+            row["conditions"]["blind"] = found in (Standing.BLIND, "declared_blind")
         return row | {"version": 0} if instance.is_lineup and not instance.is_closed else row
+
+    @extend_schema_field(AdministratorSerializer(allow_null=True))
+    def get_administrator(self, session: WitnessSession) -> Any:
+        found = found_for(session)
+        if not (words := standing_wording.explained(session, found)):
+            return None
+        declared = standing_wording.label(session).lower().replace(" ", "_")
+        row = {
+            "standing": found.standing if found else declared,
+            "in_words": words,
+            "officers": found.administrators if found else [],
+            "signed_by": [each["username"] for each in session.signatures],
+        }
+        return AdministratorSerializer(row).data
 
     @extend_schema_field(serializers.ChoiceField(Outcome.choices, allow_null=True))
     def get_outcome(self, session: WitnessSession) -> str | None:

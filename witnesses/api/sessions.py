@@ -15,6 +15,7 @@ from witnesses.api import session_serializers as serializers
 from witnesses.api.base import CaseworkViewSet, post_action
 from witnesses.api.opening_serializers import ProposalSerializer
 from witnesses.api.redactions import Redacting
+from witnesses.api.reports import Reporting
 from witnesses.api.showing_serializers import RankingReasonSerializer
 from witnesses.api.witness_serializers import StatementSerializer
 from witnesses.models import WitnessSession
@@ -22,7 +23,7 @@ from witnesses.operations import adjudications, credentials, drills, paper_forms
 from witnesses.queries import leads, opening
 
 
-class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting):
+class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting, Reporting):
     """Witness sessions and drills, as staff see them."""
 
     action_rights = {"drill": Right.RUN_DRILLS, **Redacting.rights}

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import datetime
+from functools import cache, partial
 from typing import Any, TypeVar
 from uuid import UUID
 
@@ -13,10 +14,15 @@ from accounts.acts import Act
 from accounts.models import DepartmentRecord
 from ledger.models import Envelope
 from ledger.redaction import replace_texts
-from ledger.typed_text import retyped
+from ledger.typed_text import retyped, texts_in
+from mugshots import storage
+from mugshots.images import placeholder
+from mugshots.models import Photo
+from web import pdf
 from witnesses.disclosure.redaction import Redaction
-from witnesses.models import Case, Perpetrator, Showing, Suspect, Witness, WitnessSession
+from witnesses.models import Case, Lineup, Perpetrator, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.adjudications import latest_finding
+from witnesses.queries.damaged_photos import NOT_SERVED, not_served
 from witnesses.queries.exposures import exposure_rows
 from witnesses.queries.faces import Face, faces, suspect_faces
 from witnesses.queries.opening import Quoted
@@ -56,8 +62,12 @@ class CaseFile:
             witness.name, witness.contact = f"Witness {number}", "Hidden"
         self.sessions = self.every(WitnessSession)
         self.showings = list(
-            Showing.objects.filter(session__case=case).order_by("position", "place")
+            Showing.objects.filter(session__case=case)
+            .select_related("page")
+            .order_by("position", "place")
         )
+        self._not_served = not_served(case.department_id, self.showings)
+        self._is_sound = cache(partial(storage.is_sound, case.department_id))
         shown = [showing.photo for showing in self.showings]
         self.faces = {
             photo: self._named(photo, face)
@@ -86,19 +96,55 @@ class CaseFile:
         typed = self._statements[session.id][proposal.statement]["text"]
         return self.redaction.excerpt(typed, proposal.start, proposal.end)
 
-    def exposures(self, witness: Witness) -> Facts:
+    def exposures(self, witness: Witness, before: datetime | None = None) -> Facts:
         """What they were shown in their other cases."""
         hide = self.redaction.whole if self.redaction else str
         return exposure_rows(
-            self.act, witness, self.suspects, self.when, unseal=bool(self.order), hide=hide
+            self.act,
+            witness,
+            self.suspects,
+            self.when,
+            before=before,
+            unseal=bool(self.order),
+            hide=hide,
         )
 
     def face_in(self, showing: Showing) -> Face:
-        return self.faces[showing.photo].as_shown(showing.sha256)
+        if showing in self._not_served:
+            return Face(withheld=NOT_SERVED)
+        face = self.faces[showing.photo].as_shown(showing.sha256)
+        if face.withheld or self._is_sound(showing.sha256):
+            return face
+        return replace(face, withheld="File since lost or altered")
 
     def image_of(self, showing: Showing) -> str:
         """The hash of the very image that was shown, or "" for the placeholder."""
         return "" if self.face_in(showing).withheld else showing.sha256
+
+    def original_of(self, showing: Showing, lineup: Lineup) -> str:
+        """The hash of a changed photo as it was before, or "" for the placeholder."""
+        original = lineup.original_of(showing)
+        withheld = self.faces[showing.photo].as_shown(original).withheld
+        return "" if withheld or not self._is_sound(original) else original
+
+    def showings_of(self, session: WitnessSession) -> list[Showing]:
+        return [each for each in self.showings if each.session_id == session.id]
+
+    def booking_numbers(self, showings: Sequence[Showing]) -> dict[UUID, str]:
+        """By photo, and of none that is withheld."""
+        shown = [each.photo for each in showings if not self.face_in(each).withheld]
+        return dict(Photo.objects.filter(id__in=shown).values_list("id", "booking__booking_number"))
+
+    def images_in(self, content: Any) -> dict[str, bytes]:
+        """The files of every photo that a report's content refers to, by hash."""
+        wanted = sorted(
+            {text for path, text in texts_in(content) if path.endswith(".image")} - {""}
+        )
+        return {sha256: storage.read(self.act.department.id, sha256) for sha256 in wanted}
+
+    def as_pdf(self, template: str, content: dict[str, Any]) -> bytes:
+        images = self.images_in(content) | {"": placeholder()}
+        return pdf.render(["witnesses/parts.typ", template], content, images, self.act.at)
 
     def own(self, session: WitnessSession, kind: type) -> list[Any]:
         return [r for r in self.records if r.stream == session.id and isinstance(r.event, kind)]

@@ -10,6 +10,7 @@ from witnesses.disclosure.session_report import session_report
 from witnesses.events.redactions import TextRedacted
 from witnesses.models import Override, Perpetrator
 from witnesses.queries.timeline import DETAIL
+from witnesses.terms import Decision
 
 
 def case_report(file: CaseFile) -> dict[str, Any]:
@@ -92,8 +93,10 @@ def _timeline(file: CaseFile) -> list[list[str]]:
 
 
 def _override(file: CaseFile, override: Override) -> Facts:
+    lapsed = override.get_decision_display() if override.decision == Decision.LAPSED else ""
+    verdict = "Granted" if lapsed else override.get_decision_display()
     decided = override.decided_at and (
-        f"{override.get_decision_display()} by {override.decided_by or 'Mugbook'}, "
+        f"{verdict} by {override.decided_by or 'Mugbook'}, "
         f"{file.when(override.decided_at)}: “{override.decision_reason}”"
     )
     used = override.session and f"In session {file.sessions.index(override.session) + 1}"
@@ -104,7 +107,7 @@ def _override(file: CaseFile, override: Override) -> Facts:
             "Witness": override.witness.name,
             "For": file.narrator.override_for(override),
             "Requested": f"{asked}: “{override.reason}”",
-            "Decision": decided or "None",
+            "Decision": ". ".join(filter(None, [decided, lapsed])) or "None",
             "Used": used or "No",
         }
     )

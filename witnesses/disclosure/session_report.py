@@ -4,12 +4,16 @@ from datetime import datetime
 from functools import partial
 from typing import Any
 
+from django.utils.text import capfirst
+
 from accounts import customs
 from mugshots.events.catalogue import CatalogueEntry
 from retrieval import explanations
 from retrieval.filters import SearchFilters
+from witnesses import instruction_versions
 from witnesses.disclosure.case_file import CaseFile, Facts, found_later, language_name
 from witnesses.events.adjudications import Adjudicated
+from witnesses.events.fairness import fairness_lines
 from witnesses.events.opening import DescriptionConfirmed
 from witnesses.events.sessions import AnswersGiven, InstructionsAcknowledged
 from witnesses.events.viewings import ConfidenceStated, SessionAbandoned
@@ -18,13 +22,13 @@ from witnesses.models import Lineup, Page, Search, Showing, WitnessSession
 from witnesses.queries import session_wording
 from witnesses.queries.case_witnesses import found_elsewhere
 from witnesses.queries.proposal_wording import opening_facts, proposal_rows
+from witnesses.queries.session_wording import UNTIMED
 from witnesses.terms import Stage, Verdict, Why
 
 
 def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
     assert session.witness and session.perpetrator
-    lineup = session.lineup if session.is_lineup else None
-    copied = lineup if lineup and lineup.on_paper and session.stage == Stage.FINISHED else None
+    lineup = lineup_of(session)
     paper = session.paper and (
         f"By {session.paper['taken_by']}, "
         f"{file.when(datetime.fromisoformat(session.paper['taken_at']))}, "
@@ -32,12 +36,14 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
     )
     facts = {
         "About": session.perpetrator.title,
-        "Started": file.when(session.created_at),
-        "Result entered" if copied else "Ended": file.when(session.closed_at),
+        **times(file, session),
         "Language": language_name(session.language),
         "Taken on paper": paper or "",
         **dict(session_wording.conditions_in_words(session)),
         "Overrides": "; ".join(each.get_kind_display() for each in session.overrides.all()),
+        "Report signed": "; ".join(
+            f"By {each['username']}, {file.when(each['at'])}" for each in session.dated_signatures
+        ),
     }
     outcome = _outcome(file, session)
     return {
@@ -45,24 +51,64 @@ def session_report(file: CaseFile, session: WitnessSession) -> dict[str, Any]:
         "witness": session.witness.name,
         "started": file.when(session.created_at),
         "outcome": outcome,
-        "facts": file.facts(facts) + (_lineup(file, lineup) if lineup else []),
+        "facts": file.facts(facts) + (lineup_facts(file, lineup) if lineup else []),
         "statements": [[file.when(each["at"]), each["text"]] for each in session.dated_statements],
-        "instructions": [
-            {
-                "note": f"Version {r.event.version}, in {language_name(r.event.language)}. "
-                + (
-                    f"Signed on paper {file.when(copied.instructed_at) or session_wording.UNTIMED}."
-                    if copied
-                    else f"Acknowledgement recorded {file.when(r.at)}."
-                ),
-                "lines": r.event.text,
-            }
-            for r in file.own(session, InstructionsAcknowledged)
-        ],
+        "instructions": instructions_given(file, session),
         "searches": [_search(file, session, each) for each in session.searches.order_by("number")],
         "pages": [_page(file, page, lineup) for page in session.pages.order_by("number")],
-        "result": [("Outcome", outcome), *_result(file, session, copied)],
+        "result": [("Outcome", outcome), *_result(file, session)],
+        "changes": lineup.changes_in_words if lineup else [],
+        "originals": _originals(file, session, lineup) if lineup else [],
     }
+
+
+def lineup_of(session: WitnessSession) -> Lineup | None:
+    return session.lineup if session.is_lineup else None
+
+
+def _copied(session: WitnessSession) -> Lineup | None:
+    """The lineup, if its result was copied from paper."""
+    lineup = lineup_of(session)
+    return lineup if lineup and lineup.on_paper and session.stage == Stage.FINISHED else None
+
+
+def times(file: CaseFile, session: WitnessSession) -> dict[str, str]:
+    return {
+        "Started": file.when(session.created_at),
+        "Result entered" if _copied(session) else "Ended": file.when(session.closed_at),
+    }
+
+
+def instructions_given(file: CaseFile, session: WitnessSession) -> list[dict[str, Any]]:
+    copied = _copied(session)
+    signed = copied and f"Signed on paper {file.when(copied.instructed_at) or UNTIMED}."
+    return [
+        {
+            "note": f"{capfirst(instruction_versions.in_words(r.event.version))}, "
+            f"in {language_name(r.event.language)}. "
+            + (signed or f"Acknowledgement recorded {file.when(r.at)}."),
+            "lines": r.event.text,
+        }
+        for r in file.own(session, InstructionsAcknowledged)
+    ]
+
+
+def confidence(file: CaseFile, session: WitnessSession) -> str:
+    """The number, and when it was given."""
+    copied = _copied(session)
+    for stated in file.own(session, ConfidenceStated):
+        when = file.when(copied.answered_at if copied else stated.at) or UNTIMED
+        return f"{stated.event.percent} of 100, {when}"
+    return "None: the session ended before the witness stated it" * bool(session.photos_seen)
+
+
+def presentation(lineup: Lineup) -> str:
+    medium = "on paper" if lineup.on_paper else "self-administered on a screen"
+    return f"{lineup.get_mode_display()}, {medium}, in random order"
+
+
+def time_to_decide(lineup: Lineup | None) -> str:
+    return "" if lineup is None or lineup.seconds is None else f"{lineup.seconds:.0f} s"
 
 
 def _outcome(file: CaseFile, session: WitnessSession) -> str:
@@ -72,14 +118,10 @@ def _outcome(file: CaseFile, session: WitnessSession) -> str:
     return outcome
 
 
-def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> Facts:
-    """`copied` is the lineup, if its result was copied from paper."""
+def _result(file: CaseFile, session: WitnessSession) -> Facts:
     facts = session_wording.seen_and_answered(session, file.when)
     for stated in file.own(session, ConfidenceStated):
-        when = file.when(copied.answered_at if copied else stated.at) or session_wording.UNTIMED
-        facts.append(
-            ("Confidence", f"{stated.event.percent} of 100, {when}: “{stated.event.words}”")
-        )
+        facts.append(("Confidence", f"{confidence(file, session)}: “{stated.event.words}”"))
     for found in file.own(session, Adjudicated):
         said = file.narrator.sentence(found, brief=True)
         facts.append(("Found later", f"{file.when(found.at)}. {said}"))
@@ -89,29 +131,22 @@ def _result(file: CaseFile, session: WitnessSession, copied: Lineup | None) -> F
     return facts
 
 
-def _lineup(file: CaseFile, lineup: Lineup) -> Facts:
-    face, fair = file.suspects[lineup.suspect], lineup.fairness
-    medium = "on paper" if lineup.on_paper else "self-administered on a screen"
-    estimate = fair and (
-        f"Simulated mock witnesses pick the suspect {fair['suspect_share']:.0%} of the time, "
-        f"against {1 / len(lineup.order):.0%} by chance. Effective size: "
-        f"{fair['effective_size']:.1f} of {len(lineup.order)}."
+def lineup_facts(file: CaseFile, lineup: Lineup) -> Facts:
+    face, fairness = (
+        file.suspects[lineup.suspect],
+        fairness_lines(lineup.fairness, len(lineup.order)),
     )
-    return [
-        ("Suspect", (face.name or face.withheld) + found_later(lineup.suspect)),
-        *file.facts(
-            {
-                "Reference": lineup.reference,
-                "Grounds": lineup.grounds,
-                "Presentation": f"{lineup.get_mode_display()}, {medium}, in random order",
-                "Fairness (estimate)": estimate or "None: the suspect’s photo was not rated",
-                "Fillers matched on": ", ".join(fair["matched_on"]) if fair else "",
-                "Some fillers differ in": ", ".join(fair["unlike_on"]) if fair else "",
-                "Stands out on": ", ".join(fair["stands_out"]) if fair else "",
-                "Time to decide": "" if lineup.seconds is None else f"{lineup.seconds:.0f} s",
-            }
-        ),
-    ]
+    estimate = "An estimate, from simulated mock witnesses who know only the description"
+    facts = {
+        "Suspect": (face.name or face.withheld) + found_later(lineup.suspect),
+        "Reference": lineup.reference,
+        "Grounds": lineup.grounds,
+        "Presentation": presentation(lineup),
+        "Changes to the photos": " ".join(lineup.changes_in_words),
+        "Time to decide": time_to_decide(lineup),
+        "Fairness": estimate if fairness else "Not estimated: the suspect’s photo was not rated",
+    }
+    return file.facts(facts) + fairness
 
 
 def _search(file: CaseFile, session: WitnessSession, search: Search) -> dict[str, Any]:
@@ -178,24 +213,44 @@ def _page(file: CaseFile, page: Page, lineup: Lineup | None) -> dict[str, Any]:
     return {
         "number": page.number,
         "note": session_wording.page_note(page, file.when),
-        "photos": [_photo(file, s, lineup) for s in file.showings if s.page_id == page.id],
+        "photos": [_named_photo(file, s, lineup) for s in file.showings if s.page_id == page.id],
     }
 
 
-def _photo(file: CaseFile, showing: Showing, lineup: Lineup | None) -> dict[str, Any]:
-    """Only a suspect or a lead is named: the others are no part of the case."""
-    face, image = file.face_in(showing), file.image_of(showing)
-    if lineup:
-        is_suspect = showing.photo == lineup.members[0].photo
-        role, name = ("Suspect", face.name) if is_suspect else ("Filler", "")
-    else:
-        role, name = f"Rank {showing.rank}", face.name if showing.verdict else ""
+def _originals(file: CaseFile, session: WitnessSession, lineup: Lineup) -> list[dict[str, Any]]:
+    """Rule 26. Each is in the place of the changed copy that the witness saw."""
+    originals = []
+    for showing in file.showings_of(session) if lineup.changes_in_words else ():
+        shown, image = _named_photo(file, showing, lineup), file.original_of(showing, lineup)
+        lost = "" if image else file.face_in(showing).withheld or "File since lost or altered"
+        place = showing.page.number + showing.place - 1
+        originals.append(
+            shown
+            | {"image": image, "hash": image[:10], "place": place, "mark": ""}
+            | {"name": lost or shown["name"]}
+        )
+    return originals
+
+
+def photo(file: CaseFile, showing: Showing) -> dict[str, Any]:
+    """As the witness saw and marked it."""
     return {
         "place": showing.place,
-        "image": image,
+        "image": file.image_of(showing),
         "mark": Verdict(showing.verdict).label if showing.verdict else "",
         "picked": showing.verdict == Verdict.PICKED,
-        "role": role,
-        "name": face.withheld or name,
-        "hash": image[:10],
     }
+
+
+def role_of(showing: Showing, lineup: Lineup | None) -> str:
+    if lineup is None:
+        return f"Rank {showing.rank}"
+    return "Suspect" if showing.photo == lineup.members[0].photo else "Filler"
+
+
+def _named_photo(file: CaseFile, showing: Showing, lineup: Lineup | None) -> dict[str, Any]:
+    """Only a suspect or a lead is named: the others are no part of the case."""
+    face, role = file.face_in(showing), role_of(showing, lineup)
+    is_named = role == "Suspect" if lineup else bool(showing.verdict)
+    name = face.withheld or face.name * is_named
+    return photo(file, showing) | {"role": role, "name": name, "hash": file.image_of(showing)[:10]}

@@ -9,6 +9,7 @@ from ledger.typed_text import TypedText
 from ledger.validation import in_words
 from retrieval.filters import SearchFilters
 from retrieval.results import SearchCoverage
+from witnesses import instruction_versions
 from witnesses.terms import Familiarity, Kind, Why
 
 
@@ -31,19 +32,30 @@ class Terms(Value):
     by_filters: bool
 
 
-class Conditions(Value):
-    """How the witness saw the person, and how this session is being run."""
-
+class _Circumstances(Value):
     view: TypedText
     familiarity: Familiarity
     present: TypedText
-    blind: bool
     why_not_blind: TypedText = ""
     recording: TypedText = ""
     why_no_recording: TypedText = ""
     interpreter: TypedText = ""
     distance_m: int | None = None
     duration_seconds: int | None = None
+
+
+class Conditions(_Circumstances):
+    """How the witness saw the person, and how this session is being run."""
+
+    # What no log can show. Either lowers the administrator's standing.
+    knows_suspect: bool = False
+    sees_screen: bool = False
+
+
+class TickedConditions(_Circumstances):
+    """As the first release stored them, when an officer could simply tick "blind"."""
+
+    blind: bool
 
 
 class SessionStarted(Event, name="witnesses.session_started"):
@@ -56,15 +68,29 @@ class SessionStarted(Event, name="witnesses.session_started"):
         return f"A witness session was started: {self.kind.label.lower()}."
 
 
-class ConditionsRecorded(Event, name="witnesses.conditions_recorded"):
-    conditions: Conditions
+class TickedConditionsRecorded(Event, name="witnesses.conditions_recorded"):
+    conditions: TickedConditions
     hours_since_incident: int
 
     def sentence(self) -> str:
         blind = "blind" if self.conditions.blind else "not blind"
         recorded = "recorded" if self.conditions.recording else "not recorded"
         return (
-            f"The conditions were noted. The administrator is {blind}; the session is {recorded}."
+            f"The conditions were noted. The administrator was declared {blind}; "
+            f"the session is {recorded}."
+        )
+
+
+class ConditionsRecorded(Event, name="witnesses.conditions_recorded", schema=2):
+    conditions: Conditions
+    hours_since_incident: int
+
+    def sentence(self) -> str:
+        recorded = "recorded" if self.conditions.recording else "not recorded"
+        knows = " The administrator declared that they know the suspect."
+        return (
+            f"The conditions were noted. The session is {recorded}."
+            f"{knows * self.conditions.knows_suspect}"
         )
 
 
@@ -159,7 +185,8 @@ class InstructionsAcknowledged(Event, name="witnesses.instructions_acknowledged"
 
     def sentence(self) -> str:
         language = get_language_info(self.language)["name"]
-        return f"The witness acknowledged the instructions (version {self.version}, in {language})."
+        version = instruction_versions.in_words(self.version)
+        return f"The witness acknowledged the instructions ({version}, in {language})."
 
 
 class QuestionAsked(Event, name="witnesses.question_asked"):

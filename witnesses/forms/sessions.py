@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django import forms
@@ -30,10 +31,15 @@ class ConditionsForm(OperationForm):
     )
     present = forms.CharField(label="Who is present?", max_length=PARAGRAPH)
     interpreter = forms.CharField(label="Interpreter, if any", max_length=PARAGRAPH, required=False)
-    blind = yes_or_no(
-        "Is the administrator blind?", help_text="They do not know whom the police suspect."
+    why_not_blind = forms.CharField(
+        label="Why is no blind officer running it?",
+        max_length=PARAGRAPH,
+        required=False,
+        help_text="You have opened the case, so the record will not say blind.",
     )
-    why_not_blind = forms.CharField(label="If not, why not?", max_length=PARAGRAPH, required=False)
+    sees_screen = forms.BooleanField(
+        label="I will be able to see the witness’s screen", required=False
+    )
     recording = forms.CharField(
         label="Reference of the recording", max_length=PARAGRAPH, required=False
     )
@@ -41,10 +47,29 @@ class ConditionsForm(OperationForm):
         label="If there is none, why not?", max_length=PARAGRAPH, required=False
     )
 
+    # Kept from an earlier session, and not shown.
+    on_record: Mapping[str, Any] = {}
+    assigned = False
+
+    def fit_to_lineup(self, *, assigned: bool, on_record: Mapping[str, Any]) -> None:
+        """An assigned officer is not shown what others typed, which may describe the suspect."""
+        why = self.fields["why_not_blind"]
+        if not assigned:
+            why.required = True
+            return
+        why.label = "If you know who the suspect is, say how"
+        why.help_text = "Otherwise leave this empty. With it, the record will not say blind."
+        self.on_record, self.assigned = on_record, True
+        for name in on_record:
+            del self.fields[name]
+
     @property
     def arguments(self) -> dict[str, Any]:
-        rest = {k: v for k, v in super().arguments.items() if k not in Conditions.model_fields}
-        return rest | {"conditions": self.details(Conditions)}
+        given = {**super().arguments, **self.on_record}
+        # Anyone else reached this form through the case, which the log shows.
+        given["knows_suspect"] = self.assigned and bool(given["why_not_blind"])
+        noted = {name: given.pop(name) for name in Conditions.model_fields}
+        return given | {"conditions": Conditions(**noted)}
 
 
 class ViewingForm(PerpetratorForm, ConditionsForm):

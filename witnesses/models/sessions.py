@@ -20,6 +20,10 @@ from witnesses.terms import CLOSED, Finding, Kind, Outcome, Stage, Verdict
 EXPOSURE = timedelta(seconds=10)
 
 
+def _dated(entries: list[dict[str, Any]]) -> list[dict[str, Any]]:
+    return [each | {"at": datetime.fromtimestamp(each["at"], UTC)} for each in entries]
+
+
 class WitnessSession(DepartmentRecord):
     """One sitting of one witness, or a drill. It keeps the terms that it began with.
 
@@ -50,6 +54,10 @@ class WitnessSession(DepartmentRecord):
     # No ranking: whoever passes the filters, newest bookings first.
     by_filters = models.BooleanField()
     conditions = models.JSONField(null=True)
+    # The latest StandingFound, once a viewing or a lineup has ended.
+    administration = models.JSONField(null=True)
+    # Of its report: {"username", "at"}.
+    signatures = models.JSONField(default=list)
     hours_since_incident = models.PositiveIntegerField(null=True)
     # For a description taken on paper: {"taken_at", "taken_by", "after_photos"}.
     paper = models.JSONField(null=True)
@@ -116,11 +124,19 @@ class WitnessSession(DepartmentRecord):
 
     @property
     def noted(self) -> Conditions | None:
-        return Conditions(**self.conditions) if self.conditions else None
+        """A tick for "blind" declared no knowledge of the suspect, and no more than that."""
+        if not self.conditions:
+            return None
+        stored = dict(self.conditions)
+        return Conditions(**{"knows_suspect": not stored.pop("blind", True)} | stored)
 
     @property
     def dated_statements(self) -> list[dict[str, Any]]:
-        return [each | {"at": datetime.fromtimestamp(each["at"], UTC)} for each in self.statements]
+        return _dated(self.statements)
+
+    @property
+    def dated_signatures(self) -> list[dict[str, Any]]:
+        return _dated(self.signatures)
 
     @property
     def is_closed(self) -> bool:

@@ -16,9 +16,6 @@ from ledger.models import Chain
 from ledger.postgres import snapshot
 from ledger.queries import history
 from ledger.refusals import Conflict, Invalid
-from mugshots import storage
-from mugshots.images import placeholder
-from web import pdf
 from witnesses.disclosure import archive
 from witnesses.disclosure.case_file import CaseFile
 from witnesses.disclosure.case_report import case_report
@@ -75,13 +72,10 @@ def export_pack(
         ("Its hash", checkpoint.hash),
         ("Its signature", checkpoint.signature),
     ]
-    shown = sorted(set(map(file.image_of, file.showings)) - {""})
-    images = {sha256: storage.read(act.department.id, sha256) for sha256 in shown}
+    images = file.images_in(report)
     lines = (archive.event_line(e, withhold=e.position in withheld) for e in envelopes)
     files = {
-        archive.REPORT: pdf.render(
-            "witnesses/report.typ", report, {**images, "": placeholder()}, act.at
-        ),
+        archive.REPORT: file.as_pdf("witnesses/report.typ", report),
         archive.EVENTS: "".join(lines).encode(),
         **{f"photos/{sha256}.jpg": content for sha256, content in images.items()},
     }
@@ -130,10 +124,14 @@ def export_obstacles(act: Act, case: Case) -> Iterator[Obstacle]:
             "Export the pack once that session has finished or been abandoned.",
             session,
         )
+    yield from redaction_obstacles(act, case)
+
+
+def redaction_obstacles(act: Act, case: Case) -> Iterator[Obstacle]:
     for flag in flags_due(act.department.id, case.id):
         yield Obstacle(
             f"Text in this case may name a person expunged under order {flag.reference}. "
-            "A supervisor must redact it before the pack is exported.",
+            "A supervisor must redact it before anything is exported.",
             {"Redact it": reverse("redact-case", args=[case.id])} if act.can(Right.SEAL) else {},
         )
 

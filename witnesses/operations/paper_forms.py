@@ -8,8 +8,10 @@ from uuid import UUID
 
 from accounts import customs
 from accounts.acts import Act, operation
+from accounts.models import Access
+from accounts.operations import log_access
 from accounts.roles import Right
-from ledger.refusals import Invalid
+from ledger.refusals import Conflict, Invalid
 from ledger.validation import check_fields
 from mugshots.queries import check_values
 from witnesses import instructions
@@ -23,14 +25,17 @@ from witnesses.events.sessions import (
 )
 from witnesses.events.viewings import ConfidenceStated, PageAnswered
 from witnesses.limits import checked_text
-from witnesses.models import Lineup, WitnessSession
+from witnesses.models import Lineup, Showing, WitnessSession
 from witnesses.operations.descriptions import checked_statement
 from witnesses.operations.opening import confirmation, propose_from
 from witnesses.operations.picks import check_answer
 from witnesses.operations.voiding import void_if_broken
 from witnesses.queries.access import find, staff_session
+from witnesses.queries.assignments import home_of, void_notice
+from witnesses.queries.damaged_photos import damaged_places
 from witnesses.queries.obstacles import Obstacle, about_session, refuse
 from witnesses.queries.opening import read_unsaved
+from witnesses.queries.standing import PRINTOUT
 from witnesses.terms import Choice, Kind, Stage, Then, Verdict, Why
 
 # A form is timed to the minute, by a clock that may be a little behind the server's.
@@ -56,7 +61,7 @@ def record_paper_result(
     Returns the witness session.
     """
     row = find(act, Lineup, lineup)
-    refuse(paper_result_obstacles(row))
+    refuse(paper_result_obstacles(act, row))
     session = row.session
     assert session
     if not instructed:
@@ -154,15 +159,34 @@ def paper_description_obstacles(session: WitnessSession) -> Iterator[Obstacle]:
         yield about_session(problem, session)
 
 
-def paper_result_obstacles(lineup: Lineup) -> Iterator[Obstacle]:
+def printout(act: Act, *, lineup: UUID) -> list[Showing]:
+    """Whoever prints a lineup becomes one of its administrators."""
+    row = find(act, Lineup, lineup)
+    session = row.session
+    if session is None or session.is_closed or not row.on_paper:
+        raise Conflict(
+            "Only a lineup that was started on paper, and is still open, can be printed."
+        )
+    if row.is_void:
+        raise Conflict(f"{void_notice(act, row)} Do not show it.")
+    if damaged_places(act.department.id, row.drawn):
+        raise Conflict(
+            "This lineup cannot be printed, because the file of one of its photos is damaged. "
+            "Tell an administrator."
+        )
+    log_access(act, what=Access.What.EXPORTED, subject=session.id, case=row.case_id, note=PRINTOUT)
+    return list(session.showings.order_by("place"))
+
+
+def paper_result_obstacles(act: Act, lineup: Lineup) -> Iterator[Obstacle]:
     if lineup.session is None or lineup.session.is_closed or not lineup.on_paper:
         yield Obstacle(
             "This is not a printed lineup that is waiting for its result.",
-            {"Open the lineup": lineup.get_absolute_url()},
+            {"Open the lineup": home_of(act, lineup).get_absolute_url()},
         )
     elif lineup.is_void:
         yield Obstacle(
-            f"This lineup is void, because {lineup.void_reason}. If the witness was shown it, "
+            f"{void_notice(act, lineup)} If the witness was shown it, "
             "still copy their form: it will be disclosed, but counts as no result.",
             stops=False,
         )

@@ -111,7 +111,7 @@ def record_conditions(act: Act, *, session: UUID, conditions: Conditions) -> UUI
     required = {
         "view": True,
         "present": True,
-        "why_not_blind": not conditions.blind,
+        "why_not_blind": conditions.knows_suspect,
         "why_no_recording": not conditions.recording.strip(),
     }
     for name, value in conditions:

@@ -37,7 +37,12 @@ def session_started(record: Record[events.SessionStarted]) -> None:
     )
 
 
-@projects(events.ConditionsRecorded, events.LanguageChosen, events.IncidentCorrected)
+@projects(
+    events.ConditionsRecorded,
+    events.TickedConditionsRecorded,
+    events.LanguageChosen,
+    events.IncidentCorrected,
+)
 def columns_set(record: Record[Any]) -> None:
     """These events' fields are named as the session's columns are."""
     _session(record).update(**record.event.model_dump(mode="json"))

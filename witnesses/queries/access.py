@@ -1,5 +1,6 @@
 """Which casework a user may see. A restricted case does not exist for anyone but its officers."""
 
+from dataclasses import dataclass, fields
 from typing import TypeVar
 from uuid import UUID
 
@@ -11,6 +12,7 @@ from accounts.roles import Right
 from ledger.models import Envelope
 from ledger.refusals import NotFound
 from witnesses.models import (
+    Assignment,
     Case,
     CaseLink,
     Lineup,
@@ -25,13 +27,31 @@ from witnesses.terms import CLOSED, Kind
 R = TypeVar("R", bound=DepartmentRecord)
 
 # Besides the case itself, the records that have a stream.
-STREAMED = (Witness, WitnessSession, Suspect, Lineup, Override)
+STREAMED = (Witness, WitnessSession, Suspect, Lineup, Override, Assignment)
 _CASE_OF: dict[type, str] = {Case: "id", Showing: "session__case"}
 
 
+@dataclass(kw_only=True)
+class PresenterAct(Act):
+    """For the steps of presenting an assigned lineup. They reach its case even if it is hidden."""
+
+    assignment: Assignment
+
+    @classmethod
+    def of(cls, act: Act, assignment: Assignment) -> "PresenterAct":
+        given = {each.name: getattr(act, each.name) for each in fields(Act) if each.init}
+        return cls(**given, assignment=assignment)
+
+
 def hidden_cases(act: Act) -> QuerySet[Case]:
-    restricted = Case.objects.filter(department=act.department, restricted=True)
-    return restricted.exclude(officers__contains=[act.user.id]) if act.user else restricted.none()
+    """Restricted to other officers, or with a lineup that this one is to present blind."""
+    cases = Case.objects.filter(department=act.department)
+    if act.user is None:
+        return cases.none()
+    blind = Assignment.objects.unfinished().filter(officer=act.user, hides_case=True)
+    restricted = Q(restricted=True) & ~Q(officers__contains=[act.user.id])
+    hidden = cases.filter(restricted | Q(id__in=blind.values("case")))
+    return hidden.exclude(id=act.assignment.case_id) if isinstance(act, PresenterAct) else hidden
 
 
 def open_to(act: Act, records: QuerySet[R]) -> QuerySet[R]:

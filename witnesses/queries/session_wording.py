@@ -5,6 +5,7 @@ from collections.abc import Callable
 from datetime import datetime, time, timedelta
 
 from witnesses.models import Case, Lineup, Page, WitnessSession
+from witnesses.queries import standing_wording
 from witnesses.queries.adjudications import finding_in_words
 from witnesses.queries.picks import Picks
 from witnesses.terms import Verdict
@@ -37,7 +38,7 @@ def finding(session: WitnessSession, picks: Picks | None = None) -> str:
 
 def seen_and_answered(session: WitnessSession, when: When) -> list[tuple[str, str]]:
     """For a session that has ended."""
-    rows = {"Photos shown": str(session.photos_seen or ""), "Answers": _answers(session)}
+    rows = {"Photos shown": str(session.photos_seen or ""), "Answers": answers_by_page(session)}
     if session.confidence is None and session.pages.filter(verdict=Verdict.PICKED).exists():
         rows["Confidence"] = "None: the session ended before the witness stated it"
     if session.is_lineup:
@@ -77,7 +78,7 @@ def _paper_note(page: Page, when: When) -> str:
     )
 
 
-def _answers(session: WitnessSession) -> str:
+def answers_by_page(session: WitnessSession) -> str:
     """Only where pages differ, since the outcome cannot then say it all."""
     pages = session.pages.exclude(verdict="").order_by("number")
     counts = Counter(page.get_verdict_display() for page in pages)
@@ -120,7 +121,7 @@ def conditions_in_words(session: WitnessSession) -> list[tuple[str, str]]:
         "Familiarity": str(noted.familiarity.label),
         "Present": noted.present,
         "Interpreter": noted.interpreter or "None",
-        "Administrator": "Blind" if noted.blind else f"Not blind: {noted.why_not_blind}",
+        "Administrator": standing_wording.in_words(session),
         "Recording": noted.recording or f"None: {noted.why_no_recording}",
     }
     return [(label, value) for label, value in rows.items() if value]

@@ -71,10 +71,12 @@ def page_left_unanswered(session: WitnessSession) -> Page | None:
     return last if last and last.verdict == Verdict.UNANSWERED else None
 
 
-def earlier_conditions(witness: Witness, perpetrator: Perpetrator) -> dict[str, Any]:
+def earlier_conditions(
+    witness: Witness, perpetrator: Perpetrator, besides: WitnessSession | None = None
+) -> dict[str, Any]:
     """How they saw one person does not change from one session to the next."""
     noted = witness.sessions.filter(perpetrator=perpetrator, conditions__isnull=False)
-    last = noted.order_by("position").last()
+    last = noted.exclude(id=besides.id if besides else None).order_by("position").last()
     kept = ("view", "distance_m", "duration_seconds", "familiarity")
     return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
 

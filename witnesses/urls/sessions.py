@@ -1,13 +1,30 @@
 from django.urls import path
 
-from witnesses.views import handover, lineups, paper_descriptions, session_records, sessions
+from witnesses.views import (
+    assignments,
+    handover,
+    paper_descriptions,
+    presenting,
+    reports,
+    session_records,
+    sessions,
+)
 
 urlpatterns = [
     path("witnesses/<uuid:id>/start/", sessions.start, name="start-session"),
     path("witnesses/<uuid:id>/describe/", sessions.describe, name="describe"),
-    path("lineups/<uuid:id>/start/", lineups.start, name="start-lineup"),
-    path("lineups/<uuid:id>/print/", lineups.printable, name="print-lineup"),
-    path("lineups/<uuid:id>/result/", lineups.paper_result, name="paper-result"),
+    path("lineups/<uuid:id>/start/", presenting.start, name="start-lineup"),
+    path("lineups/<uuid:id>/print/", presenting.printable, name="print-lineup"),
+    path("lineups/<uuid:id>/result/", presenting.paper_result, name="paper-result"),
+    path("lineups/<uuid:id>/assign/", assignments.assign, name="assign-lineup"),
+    path("assignments/<uuid:id>/", assignments.assignment_page, name="assignment"),
+    path("assignments/<uuid:id>/take-back/", assignments.take_back, name="take-back"),
+    path(
+        "assignments/<uuid:id>/accept-warning/", assignments.accept_warning, name="accept-warning"
+    ),
+    path("sessions/<uuid:id>/report/", reports.report, name="session-report"),
+    path("sessions/<uuid:id>/key/", reports.key, name="session-key"),
+    path("sessions/<uuid:id>/sign/", reports.sign, name="sign-report"),
     path("sessions/<uuid:id>/", session_records.session_page, name="session"),
     path("sessions/<uuid:id>/conditions/", sessions.record_conditions, name="conditions"),
     path(

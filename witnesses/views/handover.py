@@ -14,12 +14,12 @@ from django.urls import reverse
 from django.views.decorators.http import require_POST
 
 from accounts.acts import Act
-from accounts.roles import Right
 from web.middleware import Handler
-from web.requests import needs
 from witnesses.operations import credentials
 from witnesses.operations.credentials import Secret
 from witnesses.queries.access import staff_session
+from witnesses.queries.assignments import home_of, whom_it_is_about
+from witnesses.views.sightings import presenting_step
 
 WITNESS_COOKIE = "witness"
 # Names the witness session. It is no credential, which is sent to the witness's own pages alone.
@@ -27,12 +27,12 @@ HANDED_OVER_COOKIE = "handed_over"
 
 
 @require_POST
-@needs(Right.WORK_CASES)
+@presenting_step
 def hand_over(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return open_for_witness(request, credentials.hand_over(act, session=id))
 
 
-@needs(Right.WORK_CASES)
+@presenting_step
 def issue_code(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     """Looking at this page changes nothing. The code stays with this sign-in, to be shown again."""
     session, kept = staff_session(act, id), f"code for {id}"
@@ -42,7 +42,12 @@ def issue_code(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         if live is None or request.POST.get("replaces") == live.expires_at.isoformat():
             request.session[kept] = credentials.issue_code(act, session=id).text
         return redirect("issue-code", id)
-    context: dict[str, Any] = {"session": session, "credential": live}
+    context: dict[str, Any] = {
+        "session": session,
+        "credential": live,
+        "back": home_of(act, session),
+        "about": whom_it_is_about(session),
+    }
     if live and credentials.is_code_of(live, code := request.session.get(kept, "")):
         address = request.build_absolute_uri(reverse("witness"))
         context |= {"code": code, "address": address, "qr": _qr(address, session.language, code)}

@@ -16,10 +16,11 @@ from retrieval import explanations
 from web.requests import needs, posted
 from witnesses.forms.adjudications import AdjudicationForm
 from witnesses.models import Page, Search, Showing, WitnessSession
-from witnesses.operations import adjudications, overrides, sessions
+from witnesses.operations import adjudications, overrides, reports, sessions
 from witnesses.operations.sessions import filter_obstacles
 from witnesses.queries import leads, session_wording, timeline
 from witnesses.queries.access import find, staff_session
+from witnesses.queries.assignments import void_notice, whom_it_is_about
 from witnesses.queries.case_witnesses import found_elsewhere
 from witnesses.queries.faces import Face, faces, faces_shown, image_of, suspect_person
 from witnesses.queries.obstacles import refuse
@@ -28,6 +29,7 @@ from witnesses.queries.redactions import flags_due
 from witnesses.queries.sessions import pages_shown
 from witnesses.terms import Waiver
 from witnesses.views.form_page import form_page
+from witnesses.views.sightings import presenting_step
 
 
 @needs(Right.WORK_CASES)
@@ -60,6 +62,9 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "found_elsewhere": found_elsewhere(session),
         "suspect": suspect_person(session.lineup.suspect) if session.is_lineup else None,
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
+        "about": whom_it_is_about(session),
+        "void_notice": session.is_lineup and void_notice(act, session.lineup),
+        "paperwork": reports.paperwork(act, session),
         "happenings": timeline.session_timeline(act, session),
     }
     return render(request, "witnesses/session.html", context)
@@ -87,7 +92,7 @@ def _search(session: WitnessSession, search: Search) -> dict[str, Any]:
     return {"answers": answers, "proposals": proposals, "facts": opening_facts(search)}
 
 
-@needs(Right.WORK_CASES)
+@presenting_step
 def showing_image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     showing = find(act, Showing, id)
     session = showing.session

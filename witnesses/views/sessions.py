@@ -15,10 +15,12 @@ from web.requests import needs, posted
 from witnesses.forms import sessions as forms
 from witnesses.models import Witness
 from witnesses.operations import sessions, start_obstacles
-from witnesses.queries.access import find, staff_session
+from witnesses.queries.access import PresenterAct, find, staff_session
+from witnesses.queries.assignments import home_of, leading_home, own_conditions
 from witnesses.queries.sessions import earlier_conditions
 from witnesses.terms import Kind
 from witnesses.views.form_page import form_page, obstacles_context
+from witnesses.views.sightings import presenting_step
 
 
 @needs(Right.WORK_CASES)
@@ -62,19 +64,21 @@ def describe(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     )
 
 
-@needs(Right.WORK_CASES)
+@presenting_step
 def record_conditions(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     session = staff_session(act, id)
-    noted = session.conditions
-    initial = noted and noted | {"blind": "yes" if noted["blind"] else "no"}
-    form = forms.ConditionsForm(posted(request), initial=initial)
+    form = forms.ConditionsForm(posted(request), initial=own_conditions(act, session))
+    if session.is_lineup:
+        assert session.witness and session.perpetrator
+        earlier = earlier_conditions(session.witness, session.perpetrator, besides=session)
+        form.fit_to_lineup(assigned=isinstance(act, PresenterAct), on_record=earlier)
     return form_page(
         request,
         form,
         lambda: sessions.record_conditions(act, session=id, **form.arguments),
         title="Conditions of the session",
-        back=session,
-        obstacles=sessions.conditions_obstacles(session),
+        back=home_of(act, session),
+        obstacles=leading_home(act, sessions.conditions_obstacles(session)),
         template="witnesses/conditions.html",
     )
 
@@ -104,7 +108,7 @@ def filters(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     return render(request, "witnesses/filters.html", context)
 
 
-@needs(Right.WORK_CASES)
+@presenting_step
 def abandon(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     session, form = staff_session(act, id), ReasonForm(posted(request))
     return form_page(
@@ -114,6 +118,6 @@ def abandon(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         title="Abandon the witness session",
         button="Abandon it",
         lead="Everything that the witness said and saw stays on record.",
-        back=session,
-        obstacles=sessions.abandoning_obstacles(session),
+        back=home_of(act, session),
+        obstacles=leading_home(act, sessions.abandoning_obstacles(session)),
     )

@@ -1,44 +1,29 @@
 #set document(title: "Disclosure pack: " + report.title)
-#set page(margin: (x: 2cm, y: 2.1cm), footer: context {
-  set text(8.5pt, fill: quiet)
-  [#report.title · Disclosure pack #h(1fr) Page #counter(page).display("1 of 1", both: true)]
-})
-#show heading: set text(fill: navy)
-#show heading.where(level: 1): set text(16pt)
-#show heading: set block(above: 1.4em, below: 0.7em)
-#set table(stroke: (x, y) => (bottom: rule), inset: (left: 0pt, right: 8pt, y: 4pt))
+#set page(margin: (x: 2cm, y: 2.1cm), footer: footer[#report.title · Disclosure pack])
 
-#let small(body) = text(9pt, fill: quiet, body)
-#let facts(rows) = table(
-  columns: (3.7cm, 1fr),
-  ..rows.map(((label, value)) => (text(fill: quiet, label), value)).flatten(),
-)
-#let listing(columns, heads, rows) = table(
-  columns: columns,
-  table.header(..heads.map(head => small(strong(head)))),
-  ..rows.flatten(),
-)
 #let photo(each) = {
-  let frame = if each.mark == "" { rule } else {
-    (paint: navy, thickness: 3pt, dash: if each.picked { none } else { "dashed" })
-  }
   set par(spacing: 0.6em, leading: 0.4em)
-  box(stroke: frame, outset: if each.mark == "" { 0pt } else { 2.5pt }, picture(each.image, width: 100%, alt: "Photo " + str(each.place)))
+  framed(each)
   set text(9pt)
   par[*#each.place* #h(0.3em) #small(each.role) #h(1fr) #text(6.5pt, font: "DejaVu Sans Mono", fill: quiet, each.hash)]
   if each.mark != "" { par(text(fill: navy, weight: "bold", each.mark)) }
   if each.name != "" { par(each.name) }
 }
 
-#text(12pt, fill: quiet, report.department)
-#v(-0.6em)
-#text(24pt, fill: navy, weight: "bold")[Disclosure pack: #report.title]
+#let photos(title, note, shown) = block(breakable: shown.len() > 12, above: 1.4em)[
+  == #title
+  #block(sticky: true, small(note))
+  #grid(
+    columns: if shown.len() in (6, 9) { (4.6cm,) * 3 } else { (1fr,) * 4 },
+    gutter: 10pt,
+    ..shown.map(each => block(breakable: false, photo(each))),
+  )
+]
 
-#block(fill: rgb("#e8eff7"), inset: 9pt, width: 100%)[
-  #if report.demonstration [*This is a demonstration. Every person in it is invented.* \ ]
+#masthead("Disclosure pack: " + report.title)
+#notice[
   This is the record of every description, mug-book viewing and lineup in the case, abandoned ones
-  included. *A pick from a mug book is a lead, not an identification:* a mug book has no fillers, so
-  a mistaken pick always falls on someone with a record.
+  included. #only-a-lead
 ]
 #facts(report.facts)
 
@@ -82,14 +67,10 @@
     == In the witness’s own words
     #for (index, (when, words)) in session.statements.enumerate() {
       block(sticky: true, below: 0.6em, small((if index == 0 { "Recorded " } else { "Added " }) + when))
-      block(stroke: (left: 2pt + navy), inset: (left: 9pt, y: 3pt), words)
+      quoted(words)
     }
   ]
-  #for given in session.instructions [
-    == Instructions, as shown
-    #block(sticky: true, small(given.note))
-    #list(..given.lines)
-  ]
+  #for given in session.instructions { instructions(given) }
   #for search in session.searches [
     #if search.proposals != () [
       == Proposed from the witness’s words
@@ -102,16 +83,11 @@
     #facts(search.facts)
   ]
   #for sheet in session.pages {
-    let count = sheet.photos.len()
-    block(breakable: count > 12, above: 1.4em)[
-      == Session #number, page #sheet.number of photos
-      #block(sticky: true, small(sheet.note))
-      #grid(
-        columns: if count in (6, 9) { (4.6cm,) * 3 } else { (1fr,) * 4 },
-        gutter: 10pt,
-        ..sheet.photos.map(each => block(breakable: false, photo(each))),
-      )
-    ]
+    photos([Session #number, page #sheet.number of photos], sheet.note, sheet.photos)
+  }
+  #if session.originals != () {
+    let note = [The witness did not see these. #session.changes.join(" ")]
+    photos([Session #number, the photos before they were changed], note, session.originals)
   }
 ]
 

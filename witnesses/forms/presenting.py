@@ -7,6 +7,10 @@ from witnesses.limits import PERCENT, SECONDS_TO_DECIDE
 from witnesses.terms import Verdict
 
 
+class AssignForm(OperationForm):
+    officer = forms.UUIDField(error_messages={"required": "Choose an officer."})
+
+
 class StartLineupForm(ConditionsForm):
     on_paper = forms.BooleanField(
         label="Print it instead of using a screen",
