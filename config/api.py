@@ -6,7 +6,17 @@ from drf_spectacular.views import SpectacularAPIView
 
 from hosting.views import ApiDocs
 
-APPS = ("witnesses", "people", "staff", "mugshots", "workbench", "orders", "retrieval", "analytics")
+APPS = (
+    "witnesses",
+    "people",
+    "staff",
+    "feed",
+    "mugshots",
+    "workbench",
+    "orders",
+    "retrieval",
+    "analytics",
+)
 
 urlpatterns = [
     path("", RedirectView.as_view(pattern_name="api-docs")),

@@ -1,0 +1,1 @@
+"""Bookings that arrive by themselves, through a watched folder for each department."""

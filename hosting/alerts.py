@@ -1,11 +1,13 @@
 from typing import Any
 
 from django.http import HttpRequest
+from django.utils import timezone
 from django.utils.functional import SimpleLazyObject
 
 from accounts.models import User
 from accounts.roles import Right
 from analytics.queries import failed_run
+from feed import queries as feed
 from ledger import checkpoints
 from mugshots import damage_notes
 
@@ -19,5 +21,12 @@ def alerts(request: HttpRequest) -> dict[str, Any]:
             "failed_run": SimpleLazyObject(lambda: failed_run(user.department)),
             "ledger_broken": verdict and not verdict.ok,
             "files_damaged": damage_notes.any_noted(user.department_id),
+            "feed_warnings": SimpleLazyObject(lambda: _feed_warnings(user)),
         }
     return {}
+
+
+def _feed_warnings(user: User) -> list[str]:
+    if not user.can(Right.MANAGE_DEPARTMENT):
+        return []
+    return feed.status(user.department, timezone.now()).warnings

@@ -16,6 +16,7 @@ from analytics.dashboards.filters import DashboardFilters
 from analytics.dashboards.panels import COUNT, Bars, Cell, Column, Link, Panel, headlines
 from analytics.models import NightlyRun
 from analytics.sql_aggregates import counts
+from feed import queries as feed
 from ledger import checkpoints
 from ledger.models import Chain, Envelope
 from messaging import broker
@@ -43,6 +44,7 @@ def panels(scope: DashboardFilters) -> list[Panel]:
         _last_run(scope),
         _matrix(scope),
         _backlog(scope),
+        _feed(scope),
         _checkpoint(scope),
         _verification(scope),
         files,
@@ -69,6 +71,13 @@ def _last_run(scope: DashboardFilters) -> list[Cell]:
         state,
         f"The last one started on {scope.when(run.created_at)}.{advice}",
     ]
+
+
+def _feed(scope: DashboardFilters) -> list[Cell]:
+    status = feed.status(scope.department, scope.act.at)
+    usual = "Needs attention" if status.warnings else "On time" if status.feed.on else "Off"
+    detail = " ".join(status.warnings) or status.summary
+    return ["Feed of bookings", "Late" if status.late else usual, detail]
 
 
 def _matrix(scope: DashboardFilters) -> list[Cell]:

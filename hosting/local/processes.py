@@ -87,7 +87,7 @@ def job_worker() -> Process:
         "jobs",
         "--pool=prefork",
         "--concurrency=2",
-        "--include=orders.tasks,analytics.tasks,mugshots.tasks,ledger.tasks,hosting.tasks",
+        "--include=orders.tasks,analytics.tasks,mugshots.tasks,feed.tasks,ledger.tasks,hosting.tasks",
     )
 
 

@@ -21,7 +21,7 @@ from ledger.registry import Value
 from mugshots import journal
 from mugshots.file_checks import Damage, check_all
 
-APPS = ("ledger", "accounts", "mugshots", "retrieval", "witnesses", "analytics")
+APPS = ("ledger", "accounts", "mugshots", "feed", "retrieval", "witnesses", "analytics")
 LEFT_OUT = {
     # Access that was revoked after the backup must not come back with it.
     *("accounts_apitoken", "accounts_guesses", "witnesses_credential"),

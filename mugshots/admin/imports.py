@@ -7,6 +7,7 @@ from django.contrib import admin
 from django.http import HttpRequest, HttpResponse, JsonResponse
 from django.shortcuts import redirect
 
+from accounts.actors import FEED, name_of
 from accounts.acts import Act
 from accounts.roles import Right
 from mugshots import downloads, exports
@@ -90,7 +91,7 @@ class OptionsForm(OperationForm):
 @admin.register(Import)
 class ImportAdmin(GalleryAdmin):
     view_right = add_right = Right.EDIT_OFFENDERS
-    list_display = ("__str__", "kind", "state", "result", "by", "created_at")
+    list_display = ("__str__", "kind", "state", "result", "who", "created_at")
     list_filter = ("state",)
     change_list_template = "admin/gallery/import_list.html"
     steps = (
@@ -110,8 +111,9 @@ class ImportAdmin(GalleryAdmin):
             "<uuid:id>/rejected/": self.rejected,
         }
 
-    def result(self, job: Import) -> str:
-        return summary(job.counts) if job.state == Import.State.FINISHED else ""
+    @admin.display(description="by")
+    def who(self, job: Import) -> str:
+        return str(job.by or name_of(FEED if job.from_feed else None))
 
     def add_view(self, request: HttpRequest, *_: Any, **__: Any) -> HttpResponse:
         act = act_of(request)
@@ -127,14 +129,15 @@ class ImportAdmin(GalleryAdmin):
         folder = Folder.of(job.department_id, job.id)
         if job.is_waiting:
             return self._confirmation(request, act, job, folder)
-        context = {"job": job, "result": self.result(job), "reports": folder.reports}
+        context = {"job": job, "result": job.result, "reports": folder.reports}
         return self.page(request, "admin/gallery/import.html", str(job), None, context)
 
     def _confirmation(
         self, request: HttpRequest, act: Act, job: Import, folder: Folder
     ) -> HttpResponse:
         preview = previews.preview(act, job=job.id, options=folder.options)
-        form = OptionsForm(posted(request), initial=preview.options.model_dump())
+        initial = preview.options.model_dump() | {"remember": job.from_feed}
+        form = OptionsForm(posted(request), initial=initial)
         form.add_columns(preview.headers, preview.fields)
         if form.is_bound and form.is_valid():
             options = form.options(preview.headers)
@@ -160,7 +163,7 @@ class ImportAdmin(GalleryAdmin):
             "columns": list(zip(columns, preview.examples, strict=False)),
             "readings": preview.readings[:SHOWN_ROWS],
             "troubled": [r for _, r in preview.readings if r.problem or r.flags][:SHOWN_ROWS],
-            "stopped": folder.note("problem") if job.state == Import.State.STOPPED else "",
+            "stopped": previews.why_stopped(job),
         }
         return self.page(
             request, "admin/gallery/import_preview.html", "Check, then import", None, context

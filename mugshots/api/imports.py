@@ -28,6 +28,7 @@ class ImportSerializer(RecordSerializer):
     kind = serializers.ChoiceField(Import.Kind.choices, default=Import.Kind.ROSTER)
     file = serializers.FileField(write_only=True, default=None)
     photos = serializers.FileField(write_only=True, default=None, help_text="A ZIP.")
+    from_feed = serializers.BooleanField(read_only=True)
     problem = serializers.SerializerMethodField()
     reports = serializers.SerializerMethodField()
 
@@ -41,13 +42,13 @@ class ImportSerializer(RecordSerializer):
             "file",
             "photos",
             *read_only_fields,
+            "from_feed",
             "problem",
             "reports",
         )
 
     def get_problem(self, job: Import) -> str:
-        stopped = job.state == Import.State.STOPPED
-        return Folder.of(job.department_id, job.id).note("problem") if stopped else ""
+        return previews.why_stopped(job)
 
     def get_reports(self, job: Import) -> list[str]:
         return Folder.of(job.department_id, job.id).reports

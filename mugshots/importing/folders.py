@@ -40,7 +40,7 @@ def files_in(path: Path) -> Iterator[list[File]]:
         yield [
             File(name, partial(read_loose, each, root), kind=kind)
             for name, each in found
-            if _is_file(each) and not _LITTER.search(name)
+            if _is_file(each) and not is_litter(name)
         ]
         return
     try:
@@ -49,6 +49,10 @@ def files_in(path: Path) -> Iterator[list[File]]:
         raise Invalid("The photos must be a folder or a whole ZIP file.", field="photos") from error
     with archive:
         yield _members(archive)
+
+
+def is_litter(name: str) -> bool:
+    return bool(_LITTER.search(name))
 
 
 def _is_file(path: Path) -> bool:
@@ -84,7 +88,7 @@ def _members(archive: zipfile.ZipFile) -> list[File]:
         name = member.filename.replace("\\", "/").removeprefix("./")
         if re.match(r"/|[a-zA-Z]:", name) or ".." in name.split("/"):
             raise Invalid(f"The ZIP holds a path that leaves its folder: {name}", field="photos")
-        if name and not name.endswith("/") and not _LITTER.search(name):
+        if name and not name.endswith("/") and not is_litter(name):
             files.append(File(name, partial(_read_member, archive, member)))
     return sorted(files, key=lambda file: file.name)
 

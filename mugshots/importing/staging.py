@@ -45,6 +45,14 @@ class Folder:
     def keep(self, name: str, chunks: Iterable[bytes]) -> None:
         write_durably(self.uploads / name, chunks)
 
+    def move_in(self, name: str, path: Path) -> None:
+        """From the same disk. Keeping a note afterwards makes the move durable."""
+        self.uploads.mkdir(parents=True, exist_ok=True)
+        path.replace(self.uploads / name)
+
+    def forget(self, name: str) -> None:
+        (self.uploads / name).unlink(missing_ok=True)
+
     def note(self, name: str) -> str:
         path = self.upload(name)
         return path.read_text("utf-8") if path else ""

@@ -2,6 +2,7 @@ from django.contrib.postgres.fields import ArrayField
 from django.db import models
 
 from accounts.models import DepartmentRecord, User
+from mugshots.events.imports import summary
 
 
 class Import(DepartmentRecord):
@@ -41,6 +42,10 @@ class Import(DepartmentRecord):
 
     def __str__(self) -> str:
         return f"Import {self.id.hex[:8].upper()}"
+
+    @property
+    def result(self) -> str:
+        return summary(self.counts) if self.state == self.State.FINISHED else ""
 
     @property
     def from_feed(self) -> bool:

@@ -128,6 +128,7 @@ def destroy(
     # Before the commit: after a crash the order can be carried out again, whereas files left
     # behind by a committed one could never be found.
     journal.add(scope.department, [entry])
+    import_files.erase_from_feed(act, scope)
     storage.destroy(scope.department, files)
     transaction.on_commit(partial(storage.sweep_if_due, scope.department), robust=True)
     return order

@@ -6,7 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
 
-ORDER = ("witnesses", "mugshots", "retrieval", "analytics", "accounts", "ledger")
+ORDER = ("witnesses", "mugshots", "feed", "retrieval", "analytics", "accounts", "ledger")
 
 
 class Site(admin.AdminSite):

@@ -1,5 +1,6 @@
 """What an upload would do, judged on its first rows. Nothing is changed."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -17,7 +18,7 @@ from mugshots.history.corrections import corrected_keys
 from mugshots.importing.bookings import ParsedBooking
 from mugshots.importing.folders import files_in
 from mugshots.importing.rosters import Options, open_roster
-from mugshots.importing.staging import Folder
+from mugshots.importing.staging import REMOVED, Folder
 from mugshots.importing.tables import Row
 from mugshots.models import Import
 from mugshots.operations.imports import codings, mappings
@@ -69,6 +70,15 @@ def preview(act: Act, *, job: UUID, options: Options) -> ImportPreview:
     return found
 
 
+def why_stopped(job: Import) -> str:
+    """It may quote the file's first row, and someone in that may have been sealed since."""
+    if job.state != Import.State.STOPPED:
+        return ""
+    problem = Folder.of(job.department_id, job.id).note("problem")
+    quoted = re.split("[,:] ", problem)
+    return REMOVED if PrivacyFilter(job.department_id).hides_row([], quoted) else problem
+
+
 def look_over(act: Act, kind: str, folder: Folder, options: Options) -> ImportPreview:
     found = ImportPreview(options)
     try:
@@ -82,7 +92,7 @@ def look_over(act: Act, kind: str, folder: Folder, options: Options) -> ImportPr
         elif table:
             _roster(act, table, found)
         elif not photos:
-            raise Invalid(GONE)
+            raise Invalid(folder.note("refusal") or GONE)
     except Invalid as refusal:
         found.problem = refusal
     return found
