@@ -1,4 +1,4 @@
-from contextlib import suppress
+from collections.abc import Callable
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -11,11 +11,18 @@ from web.requests import needs
 
 
 def image_response(department: UUID, sha256: str) -> HttpResponse:
-    """The caller has checked permission. An empty hash or a damaged file gives the placeholder."""
-    content = images.placeholder()
-    if sha256:
-        with suppress(storage.DamagedPhoto):
-            content = storage.read(department, sha256)
+    """The caller has checked permission. An empty hash gives the placeholder."""
+    return jpeg_response(
+        lambda: storage.read(department, sha256) if sha256 else images.placeholder()
+    )
+
+
+def jpeg_response(read: Callable[[], bytes]) -> HttpResponse:
+    """The placeholder, if a file that it reads is missing or altered."""
+    try:
+        content = read()
+    except storage.DamagedPhoto:
+        content = images.placeholder()
     return HttpResponse(content, content_type="image/jpeg")
 
 

@@ -20,6 +20,7 @@ from mugshots.core.photo_kinds import LABELS, PhotoKind
 from mugshots.events.photos import Framing
 from mugshots.models import Booking, Coding, Photo
 from mugshots.operations import photos
+from mugshots.views import jpeg_response
 from web.admin.base import AdminAction
 from web.admin.forms import LedgerForm
 from web.admin.links import url_of
@@ -186,8 +187,7 @@ class PhotoAdmin(GalleryAdmin):
         return self.page(request, "admin/gallery/reframe.html", "Rotate or crop", photo, context)
 
     def uncropped(self, request: HttpRequest, id: UUID) -> HttpResponse:
-        original = photos.original_of(act_of(request), id)
-        return HttpResponse(images.uncropped(original), content_type="image/jpeg")
+        return jpeg_response(lambda: images.uncropped(photos.original_of(act_of(request), id)))
 
     def get_fields(self, request: HttpRequest, obj: Any = None) -> list[Any]:
         return [*(_FACTS if obj else ("booking", "file")), "kind", "taken_on"]
