@@ -1,6 +1,7 @@
 """A person on one printed page, for officers. It names no case: paper cannot be restricted."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from datetime import date
 from typing import Any
 from uuid import UUID
@@ -11,6 +12,7 @@ from accounts.models import Access
 from accounts.operations import log_access
 from accounts.roles import Right
 from mugshots import storage
+from mugshots.images import placeholder
 from mugshots.models import Photo
 from people.profile import Profile, profile_of
 from web import pdf
@@ -50,7 +52,10 @@ def print_bulletin(act: Act, *, offender: UUID, case: UUID | None = None) -> byt
         "printed": f"Printed {printed} by {act.user or 'Mugbook'}. {person}.",
     }
     hashes = {each.shown_sha256 for each in (portrait, *others) if each}
-    images = {sha256: storage.read(act.department.id, sha256) for sha256 in hashes}
+    images = dict.fromkeys(hashes, placeholder())
+    for sha256 in hashes:
+        with suppress(storage.DamagedPhoto):
+            images[sha256] = storage.read(act.department.id, sha256)
     return pdf.render("people/bulletin.typ", report, images, act.at)
 
 
