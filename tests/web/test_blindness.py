@@ -9,6 +9,7 @@ from django.db import transaction
 from accounts.models import DepartmentRecord
 from ledger.models import Envelope
 from mugshots import storage
+from mugshots.events.records import DuplicateSuspected
 from mugshots.exports import EXPORTS
 from mugshots.models import Coding
 from tests.support.addresses import ID, filled, routes
@@ -17,7 +18,7 @@ from tests.support.scenarios import place_of
 from web import pdf
 from witnesses.models import Lineup
 
-QUERIES = "?q=Culprit&search=Culprit"
+QUERIES = "?q=Culprit"
 
 
 @pytest.fixture
@@ -29,7 +30,9 @@ def walk(scenario, monkeypatch):
     viewer = scenario.viewing(scenario.described_by("Viewer"))
     pick = viewer.on_page[place_of(viewer, photo) - 1]
     viewer.finish(pick.place)
-    dept.book(surname="Culprit", sex="M", birth_date=None)
+    pair = DuplicateSuspected(
+        first=photo.booking.offender_id, second=dept.book().booking.offender_id, why="name"
+    )
     suspect = dept.suspect(scenario.id, photo, grounds="Culprit left prints")
     shown = dept.present(dept.lineup(scenario.described_by("Other"), suspect))
     shown.acknowledge().finish(1)
@@ -48,6 +51,7 @@ def walk(scenario, monkeypatch):
         "people": [person],
         "booking": [photo.booking_id],
         "photo": [photo.id],
+        "duplicate": [dept.system.create(pair)],
         "coding": [Coding.objects.get(photo=photo).id],
         "envelope": [Envelope.objects.filter(stream=id).first().id for id in (person, suspect)],
     }
@@ -62,10 +66,14 @@ def requests(ids):
     everything = sorted({id for some in ids.values() for id in some})
     for route in routes():
         named = route.partition("<")[0].replace("-", "").removeprefix("/admin/witnesses")
-        if re.match(r"/(healthz|metrics|sign-|(api/v1/)?witness/|api/v1/(schema|dashb))", route):
+        if re.match(
+            r"/(healthz|metrics|sign-|admin/logout|(api/v1/)?witness/|api/v1/(schema|dashb))", route
+        ):
             continue
         if not ID.search(route):
-            yield route + QUERIES * ("dashboards" not in route)
+            yield route
+            if re.search("people|offender|booking|photo/|case|lineups/new", route):
+                yield route + QUERIES
         elif "/delete/" not in route:
             found = [kind for kind in (*ids, *kinds, "department", "model") if kind in named]
             last = max(
@@ -73,6 +81,9 @@ def requests(ids):
             )
             two = ids["session"] + ids["showing"] if len(ID.findall(route)) > 1 else None
             yield from filled(route, two or ids.get(last, []) if last else everything)
+    yield f"/lineups/{ids['lineup'][0]}/members/0/"
+    yield f"/lineups/new/?person={ids['people'][0]}"
+    yield f"/admin/witnesses/lineup/{ids['lineup'][0].hex.upper()}/change/"
     yield from (f"/api/v1/exports/?of={name}" for name in EXPORTS)
 
 
@@ -89,7 +100,7 @@ def leaks(officer, lineup, addresses, secrets):
             )
             # A page may repeat its own address, and a search box what was typed in it.
             content = content.replace(address.encode(), b"")
-            content = re.sub(rb'(value="|=|\xe2\x80\x9c)Culprit', b"", content)
+            content = re.sub(rb'(value="|=|%3D|\xe2\x80\x9c)Culprit', b"", content)
             is_zip = response.get("Content-Type") == "application/zip"
             if is_zip or any(secret in content for secret in secrets):
                 yield address, officer.knew(lineup) is None
@@ -100,7 +111,7 @@ def test_rule_25_every_address_that_shows_the_suspect_ends_blindness(dept, walk)
     lineup, addresses, secrets = walk
     officer = Officer(dept, role="everything")
     found = dict(leaks(officer, lineup, addresses, secrets))
-    assert len(found) > 70
+    assert len(found) > 80 and sum(address.startswith("/admin/") for address in found) > 20
     assert [address for address, still_blind in found.items() if still_blind] == []
 
 

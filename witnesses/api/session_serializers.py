@@ -182,6 +182,9 @@ class SessionSerializer(Unversioned):
 
     @extend_schema_field(AdministratorSerializer(allow_null=True))
     def get_administrator(self, session: WitnessSession) -> Any:
+        """Null in a list until the session has ended, since judging it reads the log."""
+        if self.parent and not session.is_closed:
+            return None
         found = found_for(session)
         if not (words := standing_wording.explained(session, found)):
             return None

@@ -27,7 +27,7 @@ class SessionViewSet(CaseworkViewSet, CreateViewSet, Redacting, Reporting):
     """Witness sessions and drills, as staff see them."""
 
     action_rights = {"drill": Right.RUN_DRILLS, **Redacting.rights}
-    queryset = WitnessSession.objects.prefetch_related("perpetrator")
+    queryset = WitnessSession.objects.prefetch_related("perpetrator", "department", "lineup")
     filterset_class = by_id(WitnessSession, "witness", "case", also=("stage", "kind"))
 
     def get_serializer_class(self) -> type[BaseSerializer]:

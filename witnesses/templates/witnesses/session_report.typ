@@ -15,8 +15,16 @@
 ]
 
 == Result
-#strong(report.outcome)
-#facts(report.result)
+#{
+  // Among many, the photo that matters would be too small to judge.
+  let picked = report.photos.filter(each => each.picked and not report.is_lineup)
+  grid(
+    columns: (1fr,) + (3.2cm,) * picked.len(),
+    column-gutter: 12pt,
+    strong(report.outcome) + facts(report.result),
+    ..picked.map(framed),
+  )
+}
 #if report.words != "" {
   block(sticky: true, below: 0.6em, small[How sure they are, in the witness’s own words])
   quoted(report.words)
