@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 import pytest
+from django.core.handlers.base import BaseHandler
 from playwright.sync_api import expect
 
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
@@ -32,21 +33,23 @@ def import_gallery(dept, folder):
     assert (Photo.objects.count(), Coding.objects.count()) == (PEOPLE, 0)
 
 
-def all_sent_to(page):
-    """The address, headers and body of every response, as it arrives, redirects included."""
-    sent = []
+def all_sent_to(user, monkeypatch):
+    """The headers and body of every answer, taken at the server so that no redirect is missed."""
+    sent, respond = [], BaseHandler.get_response
 
-    def keep(route):
-        response = route.fetch(max_redirects=0)
-        sent.append(f"{response.url} {response.headers} {response.body().decode('latin-1')}")
-        route.fulfill(response=response)
+    def keeping(handler, request):
+        response = respond(handler, request)
+        if getattr(request, "user", None) == user:
+            content = b"" if response.streaming else response.content
+            sent.append(f"{request.get_full_path()} {response.headers} {content.decode('latin-1')}")
+        return response
 
-    page.context.route("**/*", keep)
+    monkeypatch.setattr(BaseHandler, "get_response", keeping)
     return sent
 
 
 def test_from_a_nickname_to_a_report_signed_by_an_officer_who_never_saw_the_name(
-    device, live_server, tmp_path
+    device, live_server, tmp_path, monkeypatch
 ):
     dept, address = DepartmentDriver(scales=DEFAULT_CATALOGUE), live_server.url
     import_gallery(dept, tmp_path)
@@ -54,7 +57,7 @@ def test_from_a_nickname_to_a_report_signed_by_an_officer_who_never_saw_the_name
     second = dept.user("investigator", "okafor")
     sign_in_device(desk, address, dept.user("investigator"))
     sign_in_device(officer, address, second)
-    sent = all_sent_to(officer)
+    sent = all_sent_to(second, monkeypatch)
 
     desk.goto(address)
     desk.get_by_label("Find a person").fill("smoke")
@@ -89,6 +92,8 @@ def test_from_a_nickname_to_a_report_signed_by_an_officer_who_never_saw_the_name
     press(witness, "This is the person")
     state_confidence(witness)
     follow(officer, "Back to the session")
+    with officer.expect_download():
+        follow(officer, "Download the report")
     press(officer, "Sign the report")
     expect(officer.get_by_text(f"Signed by {second.username}")).to_be_visible()
     with officer.expect_download() as download:
@@ -99,6 +104,6 @@ def test_from_a_nickname_to_a_report_signed_by_an_officer_who_never_saw_the_name
     for words in ("Blind", "Pretty sure", f"Signed by {second.username}"):
         assert words in report
     everything = " ".join([*sent, report]).lower()
-    assert "read this to the witness" in everything
+    assert "read this to the witness" in everything and "signed by" in " ".join(sent).lower()
     ids = (suspect.id, suspect.booking.offender_id, lineup.suspect_id)
     assert [each for each in (*NAMES, *ids) if str(each).lower() in everything] == []

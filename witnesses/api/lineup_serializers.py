@@ -31,7 +31,7 @@ class MemberSerializer(serializers.Serializer):
     withheld = serializers.CharField(default="")
 
 
-class CandidateSerializer(MemberSerializer):
+class FillerCandidateSerializer(MemberSerializer):
     offender = serializers.UUIDField(source="shown.offender")
     photo = serializers.UUIDField(source="shown.photo")
     differs = _labels(help_text="What they differ plainly from the suspect in.")
@@ -62,7 +62,7 @@ class NewWitnessSerializer(Strict, serializers.ModelSerializer):
         fields = tuple(WitnessDetails.model_fields)
 
 
-class WordsSerializer(Strict):
+class LineupWordsSerializer(Strict):
     text = serializers.CharField(max_length=LONG_TEXT)
     after_photos = serializers.BooleanField(help_text="The witness had already seen a photo.")
     taken_by = serializers.CharField(max_length=SHORT_TEXT, required=False)
@@ -100,7 +100,9 @@ class LineupSerializer(Unversioned):
     )
     new_case = NewCaseSerializer(write_only=True, required=False)
     new_witness = NewWitnessSerializer(write_only=True, required=False)
-    words = WordsSerializer(write_only=True, required=False, help_text="A description to record.")
+    words = LineupWordsSerializer(
+        write_only=True, required=False, help_text="A description to record."
+    )
     independent = serializers.BooleanField(
         write_only=True, required=False, help_text="The grounds do not rest on any witness's pick."
     )
@@ -152,7 +154,7 @@ class LineupSerializer(Unversioned):
         return estimate and FairnessSerializer(estimate).data
 
 
-class FlagSerializer(serializers.Serializer):
+class LineupFlagSerializer(serializers.Serializer):
     """Something that the suspect alone has."""
 
     label = serializers.CharField()  # type: ignore[assignment]
@@ -166,7 +168,7 @@ class FlagSerializer(serializers.Serializer):
         return flag.box and Cover.at(flag.box).model_dump()
 
 
-class ReviewSerializer(serializers.Serializer):
+class LineupReviewSerializer(serializers.Serializer):
     words = serializers.CharField(help_text="The witness's own.")
     obstacles = serializers.SerializerMethodField(help_text="Empty if it is ready to present.")
     departures = serializers.DictField(
@@ -176,7 +178,7 @@ class ReviewSerializer(serializers.Serializer):
         child=serializers.CharField(), help_text="By number, why a filler must be swapped."
     )
     differs = serializers.DictField(child=_labels(), source="assessment.differs", default=dict)
-    flags = FlagSerializer(many=True, source="assessment.flags", default=list)
+    flags = LineupFlagSerializer(many=True, source="assessment.flags", default=list)
 
     def get_obstacles(self, review: Review) -> list[str]:
         return [each.problem for each in review.obstacles() if each.stops]

@@ -11,6 +11,7 @@ from accounts.roles import Right
 from mugshots.api.views import JPEG
 from mugshots.events.photos import Framing
 from mugshots.search.serializers import PeopleSearchSerializer
+from mugshots.views import jpeg_response
 from web.api.base import CreateViewSet, ReasonSerializer, by_id, details_of
 from witnesses.api import lineup_serializers as serializers
 from witnesses.api.base import CaseworkViewSet, post_action
@@ -19,7 +20,7 @@ from witnesses.events.lineup_changes import Cover
 from witnesses.models import Lineup, Override
 from witnesses.operations import lineup_changes, lineups, overrides, paper_forms
 from witnesses.operations.lineup_obstacles import Review, draft_obstacles
-from witnesses.queries.lineup_photos import photos_of, preview
+from witnesses.queries.lineup_photos import as_shown, photos_of
 from witnesses.queries.obstacles import refuse
 
 
@@ -44,21 +45,22 @@ class LineupViewSet(CaseworkViewSet, CreateViewSet):
         )
         return lineups.build_lineup(self.act, new=new, **_arguments(data))
 
-    @extend_schema(responses=serializers.ReviewSerializer)
+    @extend_schema(responses=serializers.LineupReviewSerializer)
     @action(detail=True)
     def review(self, request: Request, pk: UUID) -> Response:
         """What is flagged in a lineup that is yet to be presented, and what stands in its way."""
         refuse(draft_obstacles(self.get_object()))
-        return Response(serializers.ReviewSerializer(Review(self.get_object())).data)
+        return Response(serializers.LineupReviewSerializer(Review(self.get_object())).data)
 
     @extend_schema(responses=JPEG)
     @action(detail=True, url_path="members/<int:number>")
     def member(self, request: Request, pk: UUID, number: int) -> HttpResponse:
         """A photo as the witness sees it. Member 0 is the suspect."""
-        return HttpResponse(preview(self.get_object(), number), content_type="image/jpeg")
+        return jpeg_response(lambda: as_shown(self.get_object(), number))
 
     @extend_schema(
-        parameters=[PeopleSearchSerializer], responses=serializers.CandidateSerializer(many=True)
+        parameters=[PeopleSearchSerializer],
+        responses=serializers.FillerCandidateSerializer(many=True),
     )
     @action(detail=True, pagination_class=None, filter_backends=[])
     def alternatives(self, request: Request, pk: UUID) -> Response:
@@ -68,7 +70,7 @@ class LineupViewSet(CaseworkViewSet, CreateViewSet):
         found = lineup_changes.alternatives(
             self.act, lineup=pk, text=wanted.text, filters=wanted.filters
         )
-        return Response(serializers.CandidateSerializer(found, many=True).data)
+        return Response(serializers.FillerCandidateSerializer(found, many=True).data)
 
     @post_action(serializers.SwapSerializer)
     def swap(self, pk: UUID, data: Any) -> UUID:

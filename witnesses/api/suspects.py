@@ -13,7 +13,7 @@ from mugshots.api.views import JPEG
 from mugshots.events.photos import Framing
 from mugshots.images import read_image, uncropped
 from mugshots.queries import removals
-from mugshots.views import image_response
+from mugshots.views import image_response, jpeg_response
 from web.api.base import CreateViewSet, ReasonSerializer, Strict, by_id
 from web.api.parsing import BoundedJSONParser
 from witnesses.api.base import RECORD, CaseworkViewSet, PerpetratorNumber, Unversioned, post_action
@@ -91,8 +91,7 @@ class SuspectViewSet(CaseworkViewSet, CreateViewSet):
     @action(detail=True)
     def uncropped(self, request: Request, pk: UUID) -> HttpResponse:
         """The whole of a never-booked suspect's photo, for choosing a framing."""
-        whole = uncropped(suspect_photos.original_of(self.act, pk))
-        return HttpResponse(whole, content_type="image/jpeg")
+        return jpeg_response(lambda: uncropped(suspect_photos.original_of(self.act, pk)))
 
     @post_action(FramingSerializer)
     def reframe(self, pk: UUID, data: Any) -> UUID:

@@ -63,14 +63,6 @@ def as_shown(lineup: Lineup, number: int) -> bytes:
     return retouched(jpeg, grey=lineup.grey, covers=[spot.box for spot in lineup.spots])
 
 
-def preview(lineup: Lineup, number: int) -> bytes:
-    """The same for staff, to whom a damaged file is a placeholder too."""
-    try:
-        return as_shown(lineup, number)
-    except storage.DamagedPhoto:
-        return images.placeholder()
-
-
 def repeats_suspect(lineup: Lineup) -> bool:
     """Whether the witness has seen the suspect, be it only in a changed copy of their photo."""
     sha256 = lineup.members[0].sha256

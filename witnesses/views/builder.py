@@ -18,6 +18,7 @@ from mugshots.models import Offender
 from mugshots.queries import current_catalogue
 from mugshots.search.finding import Search
 from mugshots.search.forms import PeopleSearchForm
+from mugshots.views import jpeg_response
 from web.forms import ReasonForm
 from web.requests import needs, posted
 from witnesses.forms.lineup_changes import CHANGES, AskForm, CropForm, PlacedCoverForm
@@ -33,7 +34,7 @@ from witnesses.operations.lineup_obstacles import (
 )
 from witnesses.queries.access import find
 from witnesses.queries.faces import faces_shown, person_of, suspect_person
-from witnesses.queries.lineup_photos import photos_of, preview, source_of
+from witnesses.queries.lineup_photos import as_shown, photos_of, source_of
 from witnesses.queries.links import carriable
 from witnesses.queries.obstacles import refuse
 from witnesses.terms import Decision
@@ -166,7 +167,7 @@ def _controls(request: HttpRequest, act: Act, review: Review) -> dict[str, Any]:
 
 @needs(Right.WORK_CASES)
 def member_image(request: HttpRequest, act: Act, id: UUID, number: int) -> HttpResponse:
-    return HttpResponse(preview(find(act, Lineup, id), number), content_type="image/jpeg")
+    return jpeg_response(lambda: as_shown(find(act, Lineup, id), number))
 
 
 @needs(Right.WORK_CASES)
@@ -175,8 +176,9 @@ def uncropped_image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     refuse(suspect_photo_obstacles(lineup))
     source = source_of(lineup)
     assert source
-    whole = images.uncropped(storage.read(act.department.id, source.original_sha256))
-    return HttpResponse(whole, content_type="image/jpeg")
+    return jpeg_response(
+        lambda: images.uncropped(storage.read(act.department.id, source.original_sha256))
+    )
 
 
 @needs(Right.WORK_CASES)

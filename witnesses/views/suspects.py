@@ -10,7 +10,7 @@ from mugshots.events.photos import Framing
 from mugshots.images import read_image, uncropped
 from mugshots.models import Booking
 from mugshots.queries import current_catalogue
-from mugshots.views import image_response
+from mugshots.views import image_response, jpeg_response
 from retrieval.queries import selected_features
 from web.forms import ReasonForm
 from web.requests import needs, posted
@@ -166,4 +166,4 @@ def image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 
 @needs(Right.WORK_CASES)
 def uncropped_image(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
-    return HttpResponse(uncropped(suspect_photos.original_of(act, id)), content_type="image/jpeg")
+    return jpeg_response(lambda: uncropped(suspect_photos.original_of(act, id)))
