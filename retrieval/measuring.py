@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from uuid import UUID
 
 from django.db import transaction
+from PIL import UnidentifiedImageError
 
 from accounts.models import Department
 from ledger import store
@@ -19,7 +20,7 @@ def read(department: UUID, sha256: str) -> bytes:
     """Straight from the file. Empty if there is none, or if it is damaged."""
     try:
         return measure(storage.read(department, sha256)) if sha256 else b""
-    except storage.DamagedPhoto:
+    except (storage.DamagedPhoto, UnidentifiedImageError):
         return b""
 
 

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 from PIL import Image
+from scipy.ndimage import maximum_filter1d
 
 # Left, top, right and bottom, as shares of the photo.
 Box = tuple[float, float, float, float]
@@ -33,7 +34,7 @@ MEASURES = np.dtype(
 _FACE, _HAIR = (0.35, 0.47, 0.65, 0.62), (0.35, 0.08, 0.65, 0.2)
 _CHEEKS = (0.32, 0.5, 0.44, 0.62), (0.56, 0.5, 0.68, 0.62)
 _CORNERS = (0, 0, 0.1, 0.25), (0.9, 0, 1, 0.25)
-_BRIDGE = (0.4, 0.33, 0.6, 0.56)
+_BRIDGE = (0.44, 0.33, 0.56, 0.56)
 # In rows: how far above and below a line the skin is looked for, and how far the line may wander.
 _REACH, _WANDER = 4, 5
 # Each row is divided by white's value.
@@ -51,7 +52,7 @@ def measure(photo: bytes) -> bytes:
         lab = _lab(np.asarray(image.convert("RGB").resize(_SIZE, Image.Resampling.BOX)))
     face, light = _pixels(lab, _FACE), lab[..., 0]
     # The upper quartile, so that glasses, nostrils and a moustache do not count.
-    skin = np.quantile(face[:, 0], 0.75)
+    skin = float(np.quantile(face[:, 0], 0.75))
     left, right = (np.median(_pixels(lab, cheek)[:, 0]) for cheek in _CHEEKS)
     outline = Image.fromarray(light.astype(np.float32)).resize(_OUTLINE, Image.Resampling.BOX)
     values = [
@@ -59,7 +60,7 @@ def measure(photo: bytes) -> bytes:
         np.median(_pixels(lab, _HAIR), axis=0),
         np.median(np.vstack([_pixels(lab, corner) for corner in _CORNERS]), axis=0),
         [left - right, np.quantile(np.hypot(lab[..., 1], lab[..., 2]), 0.9)],
-        [100 * _line_depth(_within(light, _BRIDGE)) / max(skin, 1)],
+        [100 * _line_depth(_within(light, _BRIDGE), skin) / max(skin, 1)],
         np.ravel(outline),
     ]
     return np.concatenate(values).round().clip(-127, 127).astype(np.int8).tobytes()
@@ -80,10 +81,12 @@ def _pixels(lab: NDArray[np.float64], box: Box) -> NDArray[np.float64]:
     return _within(lab, box).reshape(-1, 3)
 
 
-def _line_depth(light: NDArray[np.float64]) -> float:
+def _line_depth(light: NDArray[np.float64], skin: float) -> float:
     """Of the darkest line that crosses the whole patch. Eyes and eyebrows leave a gap."""
-    around = sliding_window_view(light, 2 * _REACH + 1, axis=0)
+    # Skin is also looked for to either side, past a frame's upright rims. A glare is not skin.
+    beside = np.minimum(maximum_filter1d(light, _WANDER, axis=1), skin + 5)
+    around = sliding_window_view(beside, 2 * _REACH + 1, axis=0)
     above, below = around[..., :_REACH].max(axis=2), around[..., -_REACH:].max(axis=2)
-    depth = np.minimum(above, below) - around[..., _REACH]
+    depth = np.minimum(above, below) - light[_REACH:-_REACH]
     nearby = sliding_window_view(depth, _WANDER, axis=0).max(axis=2)
     return float(np.quantile(nearby, 0.1, axis=1).max())

@@ -27,7 +27,7 @@ from tests.mugshots.test_photo_matching import REPORTED, pictures
 from tests.support.drivers import DepartmentDriver, look, picture
 from tests.support.importing import Importer
 from witnesses.models import Suspect
-from witnesses.queries.fillers import photo_of
+from witnesses.queries.nearest_photos import photo_of
 
 pytest_plugins = ["tests.support.importing"]
 

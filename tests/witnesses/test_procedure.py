@@ -22,7 +22,7 @@ from witnesses.models import Suspect
 from witnesses.operations import descriptions, picks, sessions, viewing
 from witnesses.queries import leads
 from witnesses.queries import sessions as queries
-from witnesses.queries.fillers import photo_of
+from witnesses.queries.nearest_photos import photo_of
 
 
 def recorded(viewer, kind):

@@ -20,7 +20,7 @@ from witnesses.api.base import RECORD, CaseworkViewSet, PerpetratorNumber, Unver
 from witnesses.limits import SHORT_TEXT
 from witnesses.models import Suspect
 from witnesses.operations import suspect_photos, suspects
-from witnesses.queries.fillers import portrait_of
+from witnesses.queries.nearest_photos import portrait_of
 
 
 class SuspectSerializer(Unversioned):

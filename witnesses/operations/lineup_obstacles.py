@@ -11,9 +11,10 @@ from witnesses.models import Lineup
 from witnesses.operations.start_obstacles import if_in_session, unless_overridden
 from witnesses.queries import lineup_members
 from witnesses.queries.faces import displayable
-from witnesses.queries.filler_search import NO_PHOTO, Assessment, FillerSearch, words_of
+from witnesses.queries.filler_search import Assessment, FillerSearch, words_of
 from witnesses.queries.lineup_photos import repeats_suspect, source_of
 from witnesses.queries.lineup_plans import Plan, search_for
+from witnesses.queries.nearest_photos import NO_PHOTO
 from witnesses.queries.obstacles import Obstacle, if_cleared, if_closed
 from witnesses.terms import Cause, Waiver
 

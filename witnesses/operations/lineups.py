@@ -27,8 +27,9 @@ from witnesses.operations.paper_forms import record_paper_description
 from witnesses.operations.sessions import open_session, record_conditions, start_session
 from witnesses.operations.suspects import name_suspect
 from witnesses.queries.access import find
-from witnesses.queries.filler_search import NO_PHOTO, Brief, FillerSearch
+from witnesses.queries.filler_search import Brief, FillerSearch
 from witnesses.queries.lineup_plans import Plan
+from witnesses.queries.nearest_photos import NO_PHOTO
 from witnesses.queries.obstacles import refuse
 from witnesses.terms import Kind
 

@@ -15,8 +15,8 @@ from witnesses.operations.cases import perpetrator_in
 from witnesses.operations.suspect_photos import Upload, centre, keeping
 from witnesses.queries.access import find
 from witnesses.queries.adjudications import latest_finding
-from witnesses.queries.fillers import NO_PHOTO, photo_of, portrait_of
 from witnesses.queries.identities import identities, unbooked_as
+from witnesses.queries.nearest_photos import NO_PHOTO, photo_of, portrait_of
 from witnesses.queries.obstacles import Obstacle, if_closed, if_in_lineup, refuse
 from witnesses.terms import Finding
 

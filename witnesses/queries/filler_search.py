@@ -3,21 +3,17 @@
 It gathers the records, and `witnesses.core.fillers` decides. Nothing here writes or logs.
 """
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import cached_property
-from itertools import permutations
-from math import inf
+from itertools import islice, permutations
 from typing import Protocol
 from uuid import UUID
 
-from django.db.models import Q, QuerySet
-from django.db.models.functions import Coalesce
+from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Department
-from ledger.refusals import Conflict
 from mugshots.core.keys import folded
 from mugshots.models import Offender
 from mugshots.queries import current_catalogue, same_people
@@ -39,12 +35,12 @@ from witnesses.events.viewings import Shown
 from witnesses.models import Case, Search, Showing, Suspect, WitnessSession
 from witnesses.queries.identities import identities
 from witnesses.queries.links import series_of
+from witnesses.queries.nearest_photos import nearest_rows, showable_rows, shown_of
 from witnesses.queries.portraits import PortraitReader, doubts_about
 from witnesses.queries.sessions import people_in, people_seen
 from witnesses.queries.vocabulary import vocabulary_of
 from witnesses.terms import CLOSED, Kind
 
-NO_PHOTO = "The gallery has no photo of this person that may be shown."
 # Of the best candidates that the background work has not yet measured, so many are read at once.
 MOST_READ = 16
 # People taken from a staff search, beside those of the pool who match it.
@@ -63,6 +59,8 @@ class Brief:
     # The witness's confirmed answers, and their own words.
     description: Mapping[str, int] = field(default_factory=dict)
     words: str = ""
+    # The sex, age and marks that they confirmed. By default, as first recorded.
+    particulars: Particulars | None = None
     grey: bool = False
     covers: tuple[Box, ...] = ()
     # The suspect's photo as it will be shown, if that is not the stored file.
@@ -100,14 +98,6 @@ class Assessment:
     @property
     def needs_override(self) -> bool:
         return bool(self.reasons)
-
-
-def nearest_photo(department: Department, offender: UUID, day: date | None = None) -> Shown:
-    """The one nearest that day, as in a viewing. With no day, the newest."""
-    rows = _nearest_rows(department, same_people(department.id, [offender]), day or date.max)
-    if not rows:
-        raise Conflict(NO_PHOTO)
-    return _shown(rows[0])
 
 
 def words_of(witness: UUID, perpetrator: UUID) -> str:
@@ -152,12 +142,14 @@ class FillerSearch:
         pool = self._pool
         if among is not None:
             matching = set(among.among([each.offender for each in pool]))
-            found = _nearest_rows(self._department, set(among.first(_FOUND)) - matching, self._day)
+            found = nearest_rows(self._department, set(among.first(_FOUND)) - matching, self._day)
             pool = [*(each for each in pool if each.offender in matching), *self._usable(found)]
         (people, comparison), fillers = self._compared(chosen, pool), _rows(chosen)
         mock = MockWitnesses(comparison, len(chosen))
         candidates = []
-        for row in choice.choose(comparison, len(chosen) + count, fillers)[len(chosen) :]:
+        for row in islice(
+            choice.strangers(comparison, choice.in_order(comparison), fillers), count
+        ):
             effects = [round(each, 2) for each in mock.effects(fillers, row)]
             best = effects.index(max(effects)) + 1 if effects else 1
             candidates.append(
@@ -168,7 +160,7 @@ class FillerSearch:
     def unfit(self, chosen: Sequence[Shown]) -> dict[int, str]:
         """By number, the fillers that no override admits, and why."""
         found = Findings(self._terms, self._members(chosen)).unfit
-        now = _showable(self._department).filter(photo__in=[each.photo for each in chosen])
+        now = showable_rows(self._department).filter(photo__in=[each.photo for each in chosen])
         owners = dict(now.values_list("photo", "offender"))
         for number, filler in enumerate(chosen, start=1):
             if filler.photo not in owners or not filler.sha256:
@@ -196,7 +188,9 @@ class FillerSearch:
     @cached_property
     def _terms(self) -> Terms:
         brief = self.brief
-        description = Description(brief.description, self._particulars().said())
+        description = Description(
+            brief.description, (brief.particulars or self._particulars()).said()
+        )
         if brief.words:
             vocabulary = vocabulary_of(self._catalogue, also=AT_A_GLANCE)
             description = description.with_words(brief.words, vocabulary)
@@ -205,7 +199,7 @@ class FillerSearch:
 
     def _suspect(self) -> Portrait:
         brief, reader = self.brief, self._reader
-        if rows := list(_showable(self._department).filter(photo=brief.photo.photo)):
+        if rows := list(showable_rows(self._department).filter(photo=brief.photo.photo)):
             portrait = replace(reader.read(rows)[0], marks=reader.marks_of(rows[0].offender))
         else:
             portrait = reader.blank(brief.suspect.sex if brief.suspect else "")
@@ -271,19 +265,21 @@ class FillerSearch:
                 particulars=Particulars.of(ranking.said),
             )
             keys.update(searches.rank(wanted, count=choice.POOL).photos)
-        return self._usable(list(_showable(self._department).filter(key__in=keys).order_by("key")))
+        return self._usable(
+            list(showable_rows(self._department).filter(key__in=keys).order_by("key"))
+        )
 
     def _usable(self, rows: Sequence[MatrixRow]) -> list[Shown]:
         faceless = self._reader.faceless(rows)
         rows = [r for r in rows if r.offender not in self._barred and r.photo_id not in faceless]
-        new = [row for row in rows if _shown(row) not in self._portraits]
-        self._portraits.update(zip(map(_shown, new), self._reader.read(new), strict=True))
-        return [_shown(row) for row in rows]
+        new = [row for row in rows if shown_of(row) not in self._portraits]
+        self._portraits.update(zip(map(shown_of, new), self._reader.read(new), strict=True))
+        return [shown_of(row) for row in rows]
 
     def _members(self, chosen: Sequence[Shown]) -> list[Portrait]:
         """Nothing is read of one who may no longer be shown."""
         new = [each for each in chosen if each not in self._portraits]
-        rows = list(_showable(self._department).filter(photo__in=[each.photo for each in new]))
+        rows = list(showable_rows(self._department).filter(photo__in=[each.photo for each in new]))
         read = dict(zip((row.photo_id for row in rows), self._reader.read(rows), strict=True))
         for each in new:
             self._portraits[each] = read.get(each.photo) or self._reader.blank()
@@ -335,25 +331,6 @@ def _known_to(case: Case) -> set[UUID]:
         *(person for suspect in suspects for person in identities(suspect)),
         *sessions.exclude(finding_about=None).values_list("finding_about", flat=True),
     }
-
-
-def _showable(department: Department) -> QuerySet[MatrixRow]:
-    unflagged = dict.fromkeys(MatrixRow.barring_flags(department), False)
-    return MatrixRow.objects.filter(department=department, **unflagged).exclude(shown_sha256="")
-
-
-def _nearest_rows(department: Department, people: Collection[UUID], day: date) -> list[MatrixRow]:
-    """One for each of these people, of the photo nearest that day. An undated one comes last."""
-    rows = _showable(department).filter(photo__booking__offender__in=people)
-    dated = rows.annotate(day=Coalesce("photo__taken_on", "photo__booking__booked_on"))
-    nearest: dict[UUID, MatrixRow] = {}
-    for row in sorted(dated, key=lambda r: (abs((r.day - day).days) if r.day else inf, -r.key)):
-        nearest.setdefault(row.offender, row)
-    return list(nearest.values())
-
-
-def _shown(row: MatrixRow) -> Shown:
-    return Shown(offender=row.offender, photo=row.photo_id, sha256=row.shown_sha256)
 
 
 def _rows(chosen: Sequence[Shown]) -> list[int]:

@@ -14,9 +14,9 @@ from mugshots.queries import same_people
 from witnesses.events.viewings import Shown
 from witnesses.models import Case, Lineup, Perpetrator, Suspect, Witness
 from witnesses.queries.access import find
-from witnesses.queries.filler_search import Brief, FillerSearch, nearest_photo, words_of
-from witnesses.queries.fillers import photo_of
+from witnesses.queries.filler_search import Brief, FillerSearch, words_of
 from witnesses.queries.lineup_photos import cropped
+from witnesses.queries.nearest_photos import nearest_photo, photo_of
 from witnesses.queries.sessions import first_description
 
 

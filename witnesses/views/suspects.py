@@ -22,7 +22,7 @@ from witnesses.queries.access import find
 from witnesses.queries.adjudications import suspects_of
 from witnesses.queries.appearance import salient_features
 from witnesses.queries.faces import suspect_person
-from witnesses.queries.fillers import portrait_of
+from witnesses.queries.nearest_photos import portrait_of
 from witnesses.queries.obstacles import if_closed
 from witnesses.views.form_page import form_page
 

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from retrieval.core.photo_measures import Box
+from retrieval.core.records import SexCode
 from witnesses.core.fillers.comparison import GROSS, PLAIN, Comparison, Terms, mark_label
 from witnesses.core.fillers.covers import could_show, cover_for, remedy_for
 from witnesses.core.fillers.features import Mask
@@ -60,6 +61,8 @@ class Findings:
         labels, gaps = self.comparison.bodily
         most = (gaps[1:] >= PLAIN).sum(axis=0) > len(self.rows) / 2
         found = [flag.sentence for flag in self.flags if flag.blocks]
+        if len({each.sex for each in self.comparison.people} - {SexCode.UNKNOWN}) > 1:
+            found.append("The lineup holds both men and women. Record the suspect's sex.")
         if most.any():
             found.append(f"Most fillers differ from the suspect in {_listed(labels, most)}.")
         for row in self.rows:

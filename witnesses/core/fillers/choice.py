@@ -1,7 +1,8 @@
 """Which people to ask the ranker for, and which of them make the best fillers."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import islice
 
 import numpy as np
 
@@ -21,7 +22,7 @@ _DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 0.25, 3, 0.5
 # These are what a witness most often describes, and count for more, as distinctive ones do.
 _BODILY, _BODY = ("age", "masculinity", "build", "skin_tone", "hair_length", "hair_shade"), 8
 # What a plain and a gross difference cost, over and above their squares.
-_PLAIN_COST, _GROSS_COST = 5, 300
+_PLAIN_COST, _GROSS_COST = 12, 300
 # For each nat by which a mark of the suspect's draws mock witnesses from someone who lacks it.
 _MARK_COST = 3
 # A photo that is not measured is taken to be this far off on every quality.
@@ -32,6 +33,8 @@ _LIKENESS, _UNSIGHTED = 40, 0.15
 # Readings of a gap alone: the default phrases, and the lightness of a part of the photo in L*.
 _PHRASES_PRECISION = 8.0
 _LIGHTNESS, _L_A_POINT = (("hair_shade", "hair", 3.0), ("skin_tone", "face", 1.0)), 20
+# Without the model, the photos' outlines stand in, which show at least the spread of the hair.
+_OUTLINE = 25
 # A near-twin is within this distance, and within this share of the distance that is usual.
 _TWIN, _TWIN_SHARE = 0.02, 1 / 3
 _YEARS = 3
@@ -75,6 +78,8 @@ def in_order(comparison: Comparison) -> list[int]:
     """The rows of everyone who could be a filler, best first."""
     distance = _model_distance(comparison)
     cost = _costs(comparison) + _LIKENESS * np.nan_to_num(distance, nan=_UNSIGHTED)
+    if not comparison.terms.suspect.sighting:
+        cost += _OUTLINE * (1 - comparison.outlines @ comparison.outlines[0])
     others = distance[1:][~np.isnan(distance[1:])]
     twins = distance < min(_TWIN, _TWIN_SHARE * np.median(others) if len(others) else 0)
     order = np.argsort(cost.round(6), kind="stable").tolist()
@@ -82,17 +87,31 @@ def in_order(comparison: Comparison) -> list[int]:
 
 
 def choose(comparison: Comparison, count: int, keep: Sequence[int] = ()) -> list[int]:
-    """The rows in `keep`, and then the best others up to `count`, no two of one person."""
-    chosen, taken = list(keep), np.zeros(len(comparison.people), dtype=np.bool_)
-    for row in keep:
-        taken |= comparison.same_person(row)
-    for row in in_order(comparison):
-        if len(chosen) >= count:
-            break
-        if not taken[row]:
+    """The rows in `keep`, and then the best others up to `count`.
+
+    Where some must differ, they had better differ in different ways, or the suspect stands out.
+    """
+    order, (_, gaps), chosen = in_order(comparison), comparison.bodily, list(keep)
+
+    def tolerable(row: int) -> bool:
+        alike = (gaps[[*chosen, row]] >= PLAIN).sum(axis=0)[gaps[row] >= PLAIN]
+        return bool(gaps[row].max() < GROSS and (alike <= count / 2).all())
+
+    for rows in (filter(tolerable, order), order):
+        for row in islice(strangers(comparison, rows, chosen), max(count - len(chosen), 0)):
             chosen.append(row)
-            taken |= comparison.same_person(row)
     return chosen
+
+
+def strangers(comparison: Comparison, rows: Iterable[int], beside: Sequence[int]) -> Iterator[int]:
+    """Those of the rows who are neither an earlier one again, nor one of those `beside`."""
+    taken = np.zeros(len(comparison.people), dtype=np.bool_)
+    for row in beside:
+        taken |= comparison.same_person(row)
+    for row in rows:
+        if not taken[row]:
+            yield row
+            taken |= comparison.same_person(row)
 
 
 def _costs(comparison: Comparison) -> Floats:
@@ -109,7 +128,7 @@ def _costs(comparison: Comparison) -> Floats:
     gaps, doubt = _gaps(comparison)
     cost = (gaps**2 + doubt) @ weights
     _, bodily = comparison.bodily
-    cost += _PLAIN_COST * (bodily >= PLAIN).sum(axis=1) + _GROSS_COST * (bodily >= GROSS).any(1)
+    cost += _PLAIN_COST * comparison.plain.sum(axis=1) + _GROSS_COST * (bodily >= GROSS).any(axis=1)
     pictures = np.nan_to_num(comparison.pictures, nan=_UNMEASURED) ** 2
     cost += pictures @ ([each.weight for each in QUALITIES] * ~comparison.greyed)
     for mark in comparison.marks:

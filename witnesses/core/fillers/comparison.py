@@ -9,7 +9,7 @@ import numpy as np
 from witnesses.core.fillers.covers import Changes, could_show
 from witnesses.core.fillers.features import Description, Features, Floats, Mask
 from witnesses.core.fillers.looks import Looks
-from witnesses.core.fillers.pictures import FACE, QUALITIES, copies, picture_gaps
+from witnesses.core.fillers.pictures import FACE, QUALITIES, copies, outlines_of, picture_gaps
 from witnesses.core.fillers.portraits import Mark, Portrait
 
 # In scale points between expected values. Two single codings give these at 2 and 3 points apart.
@@ -64,7 +64,7 @@ class Comparison:
         self.hidden = np.array([terms.changes.hide_feature(key) for key in self.features.slots])
         self.salient = self.features.salient & ~self.hidden
         self.greyed = np.array([each.colour and terms.changes.grey for each in QUALITIES])
-        self.pictures = picture_gaps(self.people)
+        self.pictures, self.outlines = picture_gaps(self.people), outlines_of(self.people)
 
     @cached_property
     def gaps(self) -> Floats:
@@ -135,7 +135,7 @@ class Comparison:
     def same_person(self, row: int) -> Mask:
         """Who may be that person again, (N,). It includes them."""
         identities = self.people[row].identities
-        same = copies(self.people, row)
+        same = copies(self.people, self.outlines, row)
         same |= [not identities.isdisjoint(each.identities) for each in self.people]
         same[row] = True
         return same

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from witnesses.core.fillers.comparison import GROSS, Comparison
+from witnesses.core.fillers.comparison import GROSS, PLAIN, Comparison
 from witnesses.core.fillers.features import Floats
 from witnesses.core.fillers.pictures import QUALITIES
 
@@ -17,7 +17,7 @@ DRAWS = 300
 # The variance that one mock witness's misreading of a feature adds to a face's squared misfit.
 _MISREADING = 8.0
 # A filler is set aside by so many nats for each point by which their plainest difference goes
-# beyond the gross, and for each unit by which their picture is more than well apart.
+# beyond what is allowed, and for each unit by which their picture is more than well apart.
 _DISMISSAL, _PICTURE_DISMISSAL = 1.5, 0.7
 _WELL_APART = 1.4
 
@@ -40,7 +40,11 @@ class MockWitnesses:
 
     def __init__(self, comparison: Comparison, places: int) -> None:
         self._comparison = comparison
-        self._slots = (comparison.salient | comparison.described) & ~comparison.hidden
+        distinctive = comparison.features.distinctive
+        noticed = comparison.salient | distinctive
+        self._slots = (noticed | comparison.described) & ~comparison.hidden
+        self._noticed = noticed[self._slots]
+        self._allowed = np.where(distinctive, PLAIN, GROSS)[self._slots]
         # One set of draws for each place, so that a swap changes only what the new face changes.
         shape = places + 1, DRAWS, int(self._slots.sum())
         self._noise = np.random.default_rng(0).standard_normal(shape)
@@ -74,8 +78,8 @@ class MockWitnesses:
             described = comparison.described[self._slots]
             misfit = (faces - comparison.description[self._slots])[:, described] ** 2
             scale = np.sqrt(6 * _MISREADING * max(described.sum(), 1)) / np.pi
-            unlike = np.abs(faces - self._suspect)[:, comparison.salient[self._slots]]
-            dismissal = _DISMISSAL * (unlike.max(axis=1, initial=0) - GROSS).clip(0, 3)
+            unlike = (np.abs(faces - self._suspect) - self._allowed)[:, self._noticed]
+            dismissal = _DISMISSAL * unlike.max(axis=1, initial=0).clip(0, 3)
             dismissal += self._evident(row)
             self._appeals[row, place] = -misfit.sum(axis=1) / scale - dismissal
         return self._appeals[row, place]

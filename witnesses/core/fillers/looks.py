@@ -26,7 +26,7 @@ _DISTINCTIVE_ERROR = 0.65
 _MODEL_SHARE = 0.25
 _PROBE_ERROR = 0.4
 # What a dark line across the nose says of glasses. It shows heavy frames and misses thin ones.
-_FRAMES, _FRAMES_ERROR = ([8, 13, 20, 28], [1.2, 1.6, 3.8, 4.8]), 0.8
+_FRAMES, _FRAMES_ERROR = ([12, 18, 27, 38], [1.2, 1.6, 3.8, 4.8]), 0.8
 # The precision from which a value counts as known: a coding or a roster's word is enough.
 _KNOWN = 1.5
 # An answer further than this many standard deviations from the suspect is not about their photo.

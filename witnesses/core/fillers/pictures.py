@@ -26,7 +26,7 @@ class Quality:
     quiet: bool = False
 
 
-FACE = Quality("Lightness of the face", lambda m: m["face"][:, :1] / 15, 1.0)
+FACE = Quality("Lightness of the face", lambda m: m["face"][:, :1] / 15, 3.0)
 QUALITIES = (
     FACE,
     Quality("Lighting", lambda m: m["side_light"][:, None] / 25, 0.5),
@@ -42,7 +42,7 @@ QUALITIES = (
     Quality("Colour of the hair", lambda m: m["hair"][:, 1:] / 20, 0.5, colour=True, quiet=True),
 )
 # Two files are of one picture if their outlines correlate so well and the faces' colours agree.
-_SAME_OUTLINE, _SAME_FACE = 0.995, (12, 3, 3)
+_SAME_OUTLINE, _SAME_FACE = 0.99, (12, 3, 3)
 
 
 def picture_gaps(people: Sequence[Portrait], reference: int = 0) -> Floats:
@@ -53,11 +53,15 @@ def picture_gaps(people: Sequence[Portrait], reference: int = 0) -> Floats:
     return np.where((measured & measured[reference])[:, None], gaps, np.nan)
 
 
-def copies(people: Sequence[Portrait], reference: int) -> Mask:
+def outlines_of(people: Sequence[Portrait]) -> Floats:
+    """Rows whose products are correlations. One of a photo that is not measured is all zeros."""
+    outlines = measures_of(people)[0]["outline"].astype(np.float64)
+    outlines -= outlines.mean(axis=1, keepdims=True)
+    return np.asarray(outlines / np.maximum(np.linalg.norm(outlines, axis=1, keepdims=True), 1))
+
+
+def copies(people: Sequence[Portrait], outlines: Floats, reference: int) -> Mask:
     """Which photos are that one again, perhaps resized, brightened or saved afresh."""
-    measures, _ = measures_of(people)
-    outline = measures["outline"] - measures["outline"].mean(axis=1, keepdims=True)
-    outline /= np.maximum(np.linalg.norm(outline, axis=1, keepdims=True), 1)
-    face = measures["face"].astype(np.int64)
+    face = measures_of(people)[0]["face"].astype(np.int64)
     same_face = (np.abs(face - face[reference]) <= _SAME_FACE).all(axis=1)
-    return np.asarray(same_face & (outline @ outline[reference] >= _SAME_OUTLINE))
+    return np.asarray(same_face & (outlines @ outlines[reference] >= _SAME_OUTLINE))
