@@ -60,6 +60,7 @@ Many = Callable[[Sequence[Record[Any]]], None]
 
 TYPES: dict[tuple[str, int], type[Event]] = {}
 HANDLERS: dict[type[Event], list[Many]] = defaultdict(list)
+LAST_HANDLERS: dict[Many, frozenset[type[Event]]] = {}
 
 
 def projects_many(*types: type[Event]) -> Callable[[Many], Many]:
@@ -88,6 +89,19 @@ def projects(*types: type[Event]) -> Callable[[One], One]:
     return register
 
 
+def projects_last(*types: type[Event]) -> Callable[[Many], Many]:
+    """Register a handler that runs once, after all others, for a whole append or batch of a replay.
+
+    It gets the events of these types together, and must derive its rows from other projections.
+    """
+
+    def register(handler: Many) -> Many:
+        LAST_HANDLERS[handler] = frozenset(types)
+        return handler
+
+    return register
+
+
 def load_events(apps: Iterable[str]) -> None:
     """Every process must be able to read every event, including those that have no handler."""
     for app in apps:
@@ -105,7 +119,11 @@ def load_projections(modules: Sequence[str]) -> None:
 
 
 def project(records: Iterable[Record[Event]]) -> None:
+    records = list(records)
     for event_type, run in groupby(records, key=lambda record: type(record.event)):
         batch = list(run)
         for handler in HANDLERS[event_type]:
+            handler(batch)
+    for handler, types in LAST_HANDLERS.items():
+        if batch := [record for record in records if type(record.event) in types]:
             handler(batch)

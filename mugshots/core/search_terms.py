@@ -40,7 +40,7 @@ _APOSTROPHES = re.compile("['’‘`´ʼ]")
 _LAST_DIGITS = re.compile(r"\d{4,}$")
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Bands:
     """A quantity in bands of several widths, so that a few terms cover any range."""
 
@@ -53,8 +53,9 @@ class Bands:
     def term(self, value: int, width: int) -> str:
         return f"{self.kind}{width}.{min(max(value, self.least), self.most) // width}"
 
-    def terms(self, value: int | None) -> list[str]:
-        return [self.term(value, width) for width in self.widths] if value else [self.kind]
+    @lru_cache(2**15)  # noqa: B019  There are only the four below.
+    def terms(self, value: int | None) -> frozenset[str]:
+        return frozenset([self.term(value, w) for w in self.widths] if value else [self.kind])
 
     def covering(self, low: int | None, high: int | None) -> set[str]:
         """The end bands may reach past the range."""
@@ -73,7 +74,10 @@ BOOKED = Bands("D", (4, 64, 1024), date(1970, 1, 1).toordinal(), date.max.toordi
 
 def word_of(text: str) -> str:
     """Without case, accents or punctuation, and short enough for an index."""
-    word = plain(text)
+    return _shortened(plain(text))
+
+
+def _shortened(word: str) -> str:
     return word if len(word) <= _LONGEST else f"{word[:32]}{crc32(word.encode()):x}"
 
 
@@ -85,15 +89,15 @@ def words_in(text: str) -> list[str]:
 @lru_cache(2**15)
 def name_terms(kind: str, name: str) -> frozenset[str]:
     """Each word, and neighbours joined: DE LA CRUZ is also written DELACRUZ."""
-    words = list(filter(None, map(word_of, _BETWEEN.split(name))))
-    runs = {
-        word_of("".join(words[at : at + length]))
-        for at in range(len(words))
-        for length in range(1, _MOST_JOINED + 1)
-    }
+    parts = list(filter(None, map(word_of, _BETWEEN.split(name))))
+    found = {kind + part for part in parts}
+    for length in range(2, min(len(parts), _MOST_JOINED) + 1):
+        runs = (parts[at : at + length] for at in range(len(parts) - length + 1))
+        found.update(kind + word_of("".join(run)) for run in runs)
     start = SURNAME_START if kind == SURNAME else GIVEN_START
-    starts = {start + word[:length] for word in words_in(name) for length in START_LENGTHS}
-    return frozenset({kind + run for run in runs} | starts)
+    for word in words_in(name) if len(parts) > 1 else parts:
+        found.update([start + word[:length] for length in START_LENGTHS])
+    return frozenset(found)
 
 
 @lru_cache(2**15)
@@ -103,7 +107,7 @@ def text_terms(text: str) -> frozenset[str]:
 
 def number_term(kind: str, number: str) -> str:
     """Spreadsheets drop leading zeros."""
-    return kind + word_of(plain(number).lstrip("0"))
+    return kind + _shortened(plain(number).lstrip("0"))
 
 
 def number_terms(number: str) -> frozenset[str]:

@@ -54,15 +54,11 @@ def refresh(department: UUID, people: Collection[UUID]) -> None:
     vocabulary.count(department, words)
 
 
-def refresh_records(department: UUID, offenders: Collection[UUID]) -> None:
-    """The same for whoever holds these records, which may be merged ones."""
-    rows = fetch_values(Offender, "id", offenders, ["id", "merged_into"])
-    refresh(department, {row.merged_into or row.id for row in rows})
-
-
-def refresh_bookings(department: UUID, bookings: Collection[UUID]) -> None:
-    rows = fetch_values(Booking, "id", bookings, ["offender_id"])
-    refresh(department, {row.offender_id for row in rows})
+def holders_of(offenders: Collection[UUID], bookings: Collection[UUID]) -> set[UUID]:
+    """Whose entries these records and bookings are part of."""
+    records = fetch_values(Offender, "id", offenders, ["id", "merged_into"])
+    booked = fetch_values(Booking, "id", bookings, ["offender_id"])
+    return {row.merged_into or row.id for row in records} | {row.offender_id for row in booked}
 
 
 def _views(person: Person) -> Iterator[tuple[Person, bool | None]]:

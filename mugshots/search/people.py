@@ -93,7 +93,8 @@ class Person:
 
     @property
     def aliases(self) -> list[str]:
-        return listed_in(alias for booking in self.bookings for alias in booking.aliases)
+        given = [alias for booking in self.bookings for alias in booking.aliases]
+        return listed_in(given) if given else []
 
     @property
     def former_names(self) -> list[str]:
@@ -101,9 +102,9 @@ class Person:
         recorded = [name for each in self.records for name in (each.name, *each.former_names)]
         names = [name for name in recorded if name not in self.hidden_names]
         names += [booking.name for booking in self.bookings]
-        others = {plain(name): name for name in names if name and name != self.record.name}
-        if others:
-            others.pop(plain(self.record.name), None)
+        own = self.record.name
+        if others := {plain(name): name for name in names if name and name != own}:
+            others.pop(plain(own), None)
         return list(others.values())
 
     def as_adult(self) -> "Person | None":

@@ -1,7 +1,9 @@
 """The terms of a person, and those that a filter asks for."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Set
 from datetime import date
+from functools import lru_cache
+from operator import attrgetter
 from typing import NamedTuple
 
 from mugshots.core import search_terms as terms
@@ -13,6 +15,7 @@ from mugshots.search.people import Person
 
 # A tsvector holds at most a megabyte. The words of marks and charges are the last to be taken.
 _MOST_TERMS = 5000
+_LOOKS, _looks_of = tuple(LOOKS), attrgetter(*LOOKS)
 
 
 class Fact(NamedTuple):
@@ -34,14 +37,14 @@ def facts_of(person: Person) -> Iterator[Fact]:
         if record.person_id:
             yield Fact("Person ID", record.person_id, terms.number_terms(record.person_id))
         if day := record.birth_date:
-            yield Fact("Born", day, frozenset([terms.birth_term(day), *BORN.terms(day.year)]))
+            yield Fact("Born", day, BORN.terms(day.year) | {terms.birth_term(day)})
         elif record.birth_year:
-            yield Fact("Born", str(record.birth_year), frozenset(BORN.terms(record.birth_year)))
+            yield Fact("Born", str(record.birth_year), BORN.terms(record.birth_year))
     for booking in person.bookings:
         yield Fact("Booking", booking.booking_number, terms.number_terms(booking.booking_number))
         if booking.age and booking.booked_on and not (own.birth_date or own.birth_year):
             year = booking.booked_on.year - booking.age
-            either = frozenset(BORN.terms(year - 1) + BORN.terms(year))
+            either = BORN.terms(year - 1) | BORN.terms(year)
             yield Fact("Born, by stated age", f"{year - 1} or {year}", either)
     for booking in person.bookings:
         for line in map(str, booking.listed_marks):
@@ -60,15 +63,15 @@ def terms_of(person: Person) -> set[str]:
 
 def _descriptors(person: Person) -> set[str]:
     own = person.record
-    found = {DESCRIPTORS[name] + code_of(name, getattr(own, name)) for name in ("sex", "race")}
-    dated = person.bookings and all(each.age and each.booked_on for each in person.bookings)
-    if not (own.birth_date or own.birth_year or dated):
+    found = set(_coded(("sex", "race"), (own.sex, own.race)))
+    stated = (each.age and each.booked_on for each in person.bookings)
+    if not (own.birth_date or own.birth_year or (person.bookings and all(stated))):
         found.add(BORN.kind)
     if not person.bookings:
         found.add(UNBOOKED)
     for booking in person.bookings:
         found.update(
-            [DESCRIPTORS[name] + code_of(name, getattr(booking, name)) for name in LOOKS],
+            _coded(_LOOKS, _looks_of(booking)),
             HEIGHT.terms(booking.height_cm),
             WEIGHT.terms(booking.weight_kg),
             BOOKED.terms(booking.booked_on and booking.booked_on.toordinal()),
@@ -78,11 +81,18 @@ def _descriptors(person: Person) -> set[str]:
     return found
 
 
-def _marks(bits: int) -> set[str]:
-    return {f"{MARK}{bit}" for bit in range(bits.bit_length()) if bits >> bit & 1}
+@lru_cache(4096)
+def _coded(names: tuple[str, ...], values: tuple[str, ...]) -> frozenset[str]:
+    pairs = zip(names, values, strict=True)
+    return frozenset(DESCRIPTORS[name] + code_of(name, value) for name, value in pairs)
 
 
-def filter_terms(filters: PeopleFilters, today: date) -> Iterator[tuple[str, set[str], set[str]]]:
+@lru_cache(4096)
+def _marks(bits: int) -> frozenset[str]:
+    return frozenset(f"{MARK}{bit}" for bit in range(bits.bit_length()) if bits >> bit & 1)
+
+
+def filter_terms(filters: PeopleFilters, today: date) -> Iterator[tuple[str, Set[str], Set[str]]]:
     """Each filter's name, and the terms of those who may fit and of those of whom it is unknown.
 
     Everyone who passes has one. So have a few who do not, whom `PeopleFilters.bookings` removes.

@@ -68,4 +68,4 @@ def _black_out(act: Act, events: Iterable[Envelope], matcher: NameMatcher, order
     for booking in changed:
         row = Booking.with_sealed.filter(id=booking)
         row.update(**with_texts(row.values(*_COLUMNS).get(), blacked))
-    index.refresh_bookings(act.department.id, changed)
+    index.refresh(act.department.id, index.holders_of((), changed))
