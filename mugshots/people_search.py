@@ -12,6 +12,7 @@ from django.db.models.functions import Coalesce
 from accounts.acts import Act
 from accounts.models import Department
 from ledger.refusals import Invalid
+from mugshots.bulk_sql.lookups import uuid_array
 from mugshots.core import keys
 from mugshots.models import Booking, Offender
 from mugshots.search.finding import MOST, Search
@@ -87,7 +88,7 @@ class _Among(Lookup):
     """As one array, since Django takes longer over a long `IN (…)` than PostgreSQL does."""
 
     def __init__(self, field: str, ids: Iterable[UUID]) -> None:
-        super().__init__(F(field), Value("{" + ",".join(id.hex for id in ids) + "}"))
+        super().__init__(F(field), Value(uuid_array(ids)))
 
     def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
         column, _ = compiler.compile(self.lhs)

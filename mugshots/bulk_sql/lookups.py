@@ -13,6 +13,11 @@ from django.db.models.sql import Query
 from ledger.postgres import query
 
 
+def uuid_array(ids: Iterable[UUID]) -> str:
+    """For `%s::uuid[]`. psycopg takes several times as long over a list."""
+    return "{" + ",".join([id.hex for id in ids]) + "}"
+
+
 def fetch_rows(model: Any, column: str, wanted: Collection[Any], department: UUID) -> list[Any]:
     sql, terms = _statement(model, column, ("*",), Q(department_id=department))
     return list(model._base_manager.raw(sql, [list(wanted), *terms])) if wanted else []
@@ -26,7 +31,8 @@ def fetch_values(
         return []
     row = _row_type(tuple(names))
     sql, terms = _statement(model, column, row._fields, where)
-    return list(map(row._make, query(sql, list(wanted), *terms)))
+    array = uuid_array(wanted) if isinstance(next(iter(wanted)), UUID) else list(wanted)
+    return list(map(row._make, query(sql, array, *terms)))
 
 
 @cache

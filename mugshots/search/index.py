@@ -11,7 +11,7 @@ from itertools import chain
 from uuid import UUID
 
 from ledger.postgres import copy_rows, query
-from mugshots.bulk_sql.lookups import fetch_values
+from mugshots.bulk_sql.lookups import fetch_values, uuid_array
 from mugshots.core.search_terms import WORD_KINDS
 from mugshots.models import Booking, Offender, SearchEntry
 from mugshots.search import vocabulary
@@ -76,8 +76,8 @@ def _juvenile_id(person: UUID) -> UUID:
     return UUID(int=person.int ^ 1)
 
 
-def _entry_ids(people: Collection[UUID]) -> list[UUID]:
-    return [*people, *map(_juvenile_id, people)]
+def _entry_ids(people: Collection[UUID]) -> str:
+    return uuid_array([*people, *map(_juvenile_id, people)])
 
 
 def _words(terms: Iterable[str]) -> list[str]:

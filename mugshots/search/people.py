@@ -11,6 +11,7 @@ from accounts.acts import Act
 from accounts.models import Department
 from ledger.postgres import query
 from mugshots.bulk_sql.juveniles import juvenile_sql
+from mugshots.bulk_sql.lookups import uuid_array
 from mugshots.core.aliases import listed_in
 from mugshots.core.names import full_name, plain
 from mugshots.events.records import Mark
@@ -129,7 +130,7 @@ def _columns(table: str, names: Collection[str]) -> str:
 
 # OFFSET 0 keeps each lateral an index probe, however stale the statistics are during an import.
 _RECORDS = f"""
-SELECT wanted, offender.department_id, {juvenile_sql("NULL")},
+SELECT offender.merged_into, {juvenile_sql("NULL")},
     {_columns("offender", PersonRecord._fields)}
 FROM unnest(%s::uuid[]) wanted, LATERAL (
     SELECT * FROM (SELECT * FROM mugshots_offender WHERE id = wanted OFFSET 0) own
@@ -137,7 +138,8 @@ FROM unnest(%s::uuid[]) wanted, LATERAL (
     UNION ALL (SELECT * FROM mugshots_offender WHERE merged_into = wanted OFFSET 0)
 ) offender,
 LATERAL (SELECT NULL::int AS age, NULL::date AS booked_on, offender.created_at) booking
-WHERE NOT offender.sealed ORDER BY offender.merged_into NULLS FIRST, offender.position
+WHERE offender.department_id = %s AND NOT offender.sealed
+ORDER BY offender.merged_into NULLS FIRST, offender.position
 """
 _FIRST_PHOTO = """CASE WHEN booking.booked_on IS NULL THEN
     (SELECT min(taken_on) FROM (
@@ -168,14 +170,16 @@ def read_people(department: UUID, ids: Collection[UUID]) -> dict[UUID, Person]:
     This is SQL because an import reads everyone that it touches: see `benchmarks.importing`.
     """
     found: dict[UUID, Person] = {}
-    for holder, own, young, *values in query(_RECORDS, list(set(ids))) if ids else ():
+    wanted = uuid_array(set(ids))
+    for holder, young, *values in query(_RECORDS, wanted, department) if ids else ():
         record = PersonRecord(*values)
-        if record.id == holder and own == department:
-            found[holder] = Person(record, [], [], young)
+        if not holder:
+            found[record.id] = Person(record, [], [], young)
         elif holder in found:
             found[holder].merged.append(record)
-    for holder, *values in query(_BOOKINGS, list(found)) if found else ():
-        found[holder].bookings.append(PersonBooking(*values))
+    for holder, *values in query(_BOOKINGS, wanted) if found else ():
+        if person := found.get(holder):
+            person.bookings.append(PersonBooking(*values))
     return found
 
 
