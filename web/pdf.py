@@ -2,6 +2,7 @@
 
 import json
 import re
+import string
 import subprocess
 import sys
 from collections.abc import Collection, Mapping, Sequence
@@ -57,10 +58,11 @@ def render(
         for name in ("prelude.typ", *names)
     )
     result = _compile(source, report, images, at)
-    if missing := _without_glyphs(result):
-        _refuse_missing_scripts(missing)
-        codes = {ord(each): f"[U+{ord(each):04X}]" for each in missing}
+    # Symbols come first, since an accent with no glyph takes its letter with it.
+    if symbols := [each for each in _without_glyphs(result) if script(each) in _NOT_SCRIPTS]:
+        codes = {ord(each): f"[U+{ord(each):04X}]" for each in symbols}
         result = _compile(source, _translated(report, codes), images, at)
+    _refuse_missing_scripts(_without_glyphs(result))
     if not result.startswith(b"%PDF"):
         # Typst's message may quote the report, and logs hold no names.
         raise RuntimeError(f"Typst could not set {names[-1]}.")
@@ -89,8 +91,7 @@ def _without_glyphs(result: bytes) -> set[str]:
         return set()
     quoted = "".join(_NO_GLYPH.findall(result.decode()))
     found = _ESCAPE.sub(lambda code: chr(int(code[1], 16)), quoted)
-    # A mark that no font has is quoted together with the letter that it sits on.
-    return {each for each in found if not (each.isascii() and each.isprintable())}
+    return set(found) - set(string.printable)
 
 
 def _refuse_missing_scripts(characters: Collection[str]) -> None:
