@@ -22,7 +22,7 @@ def person_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     person = profile.person
     if person.id != id:
         return redirect(reverse("person", args=[person.id], query=request.GET))
-    log_access(act, what=Access.What.READ, subject=person.id, case=case and case.id)
+    log_access(act, what=Access.What.READ, subject=person.id, case=case.id if case else None)
     context = {
         "profile": profile,
         "person": person,
@@ -37,7 +37,7 @@ def person_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 def bulletin(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     case = case_behind(request, act)
     return HttpResponse(
-        print_bulletin(act, offender=id, case=case and case.id),
+        print_bulletin(act, offender=id, case=case.id if case else None),
         content_type="application/pdf",
         headers={"Content-Disposition": f'inline; filename="bulletin-{id.hex[:8]}.pdf"'},
     )

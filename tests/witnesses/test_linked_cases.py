@@ -3,6 +3,7 @@
 import pytest
 
 from ledger.refusals import Conflict, Invalid, NotFound
+from mugshots.models import Photo
 from orders.operations.expungement import expunge
 from orders.operations.sealing import seal
 from tests.support.addresses import body
@@ -51,12 +52,16 @@ def test_a_witness_is_carried_into_a_linked_case_without_retyping(dept):
     assert staff.post(f"/cases/{second}/link/", {"other": "a/1"}).status_code == 302
     assert "already linked" in body(staff.post(f"/cases/{first}/link/", {"other": "B/2"}))
     assert "carry them in" in body(staff.get(f"/cases/{second}/witnesses/new/"))
+    with pytest.raises(Conflict, match="Carry them in"):
+        dept.add_witness(second, details.name.upper())
     assert staff.post(carry, {"witness": witness}).status_code == 302
     assert staff.post(carry, {"witness": witness}).status_code == 200
     assert Witness.objects.get(case=second).details == details
     page = body(staff.get(f"/cases/{first}/"))
     assert "Also a witness in" in page and "Case B/2: The two cases were linked." in page
     assert "<b>Ruiz" not in page
+    assert staff.post(f"/cases/{first}/unlink/", {"other": second}).status_code == 302
+    assert "not linked to another" in body(staff.get(f"/cases/{second}/unlink/"))
 
 
 def test_the_api_links_carries_and_unlinks(dept):
@@ -100,7 +105,7 @@ def test_a_suspect_seen_in_another_case_needs_this_cases_override_and_no_filler_
     suspect = dept.suspect(there.case_id, scenario.culprit)
     lineup = Lineup.objects.get(id=dept.lineup(there.id, suspect))
     assert seen.isdisjoint(filler.offender for filler in lineup.members[1:])
-    dept.override(scenario.witness, "repeat", suspect=dept.suspect(scenario.id, scenario.culprit))
+    dept.override(scenario.witness, "repeat", suspect=scenario.lineup().suspect_id)
     with pytest.raises(Conflict, match="already been shown the suspect"):
         dept.present(lineup.id)
     dept.override(there.id, "repeat", suspect=suspect)
@@ -130,6 +135,8 @@ def test_someone_added_to_both_cases_can_be_made_one_witness(scenario):
     seen, case = shown(pick_the_culprit(scenario)), dept.log_case()
     twin = dept.add_witness(case)
     links.link_cases(act, case=case, other=scenario.id)
+    with pytest.raises(Conflict, match="already has a witness of that name"):
+        links.carry_witness(act, witness=scenario.witness, case=case)
     with pytest.raises(Invalid):
         links.carry_witness(act, witness=scenario.witness, case=case, same_as=scenario.witness)
     waiting = dept.start_session(twin)
@@ -233,3 +240,15 @@ def test_an_expunged_name_in_a_witnesss_details_escapes_redaction_in_no_case(dep
         redact_all(act, witness.case_id)
     carried(dept, first.id)
     assert not Witness.objects.filter(contact__contains="Quixley")
+
+
+def test_a_suspect_of_a_linked_case_is_no_filler(scenario):
+    dept, other = scenario.dept, scenario.dept.log_case()
+    first = scenario.lineup()
+    filler = first.members[1]
+    dept.suspect(other, Photo.objects.get(id=filler.photo))
+    links.link_cases(scenario.act, case=scenario.id, other=other)
+    second = Lineup.objects.get(id=dept.lineup(scenario.described_by("Second"), first.suspect_id))
+    assert filler not in second.members
+    with pytest.raises(Conflict, match="Filler 1"):
+        dept.present(first.id)

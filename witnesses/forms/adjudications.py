@@ -13,7 +13,6 @@ from witnesses.forms.suspects import BookingNumberForm, with_face
 from witnesses.models import Case, WitnessSession
 from witnesses.queries.faces import (
     PersonShown,
-    face_in,
     named,
     person_of,
     pick_of,
@@ -21,6 +20,7 @@ from witnesses.queries.faces import (
     suspect_faces,
     suspect_person,
 )
+from witnesses.queries.picks import Picks
 from witnesses.terms import Finding
 
 OTHER = "other"
@@ -90,7 +90,15 @@ def _candidates(case: Case, session: WitnessSession) -> Iterator[tuple[str, UUID
     own = put_forward(session)
     if own and (pick := pick_of(session)):
         image = reverse("showing-image", args=[pick.id])
-        yield "own", own, PersonShown(named(face_in(session, own)), image, "Picked by the witness")
+        yield (
+            "own",
+            own,
+            PersonShown(
+                named(Picks(session.department_id, [session]).face(session)),
+                image,
+                "Picked by the witness",
+            ),
+        )
     elif own:
         suspect = suspect_person(session.lineup.suspect)
         yield "own", own, replace(suspect, note="The lineup’s suspect")

@@ -7,7 +7,7 @@ from accounts.acts import Act
 from web.forms import OperationForm
 from witnesses.models import Case
 from witnesses.queries.access import every
-from witnesses.queries.links import carriable
+from witnesses.queries.links import carriable, linked_cases
 
 
 class LinkForm(OperationForm):
@@ -27,6 +27,15 @@ class LinkForm(OperationForm):
         return found[0].id
 
 
+class UnlinkForm(OperationForm):
+    other = forms.TypedChoiceField(label="To which case?", coerce=UUID, widget=forms.RadioSelect)
+
+    def __init__(self, *args: Any, act: Act, case: Case, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.linked = [(each.id, f"{each}: {each.offence}") for each in linked_cases(act, case.id)]
+        self.fields["other"].choices = self.linked  # type: ignore[attr-defined]
+
+
 class CarryForm(OperationForm):
     witness = forms.TypedChoiceField(label="Which witness?", coerce=UUID, widget=forms.RadioSelect)
     same_as = forms.TypedChoiceField(
@@ -44,7 +53,7 @@ class CarryForm(OperationForm):
             (each.id, f"{each.name}, of {each.case}{' (restricted)' * each.case.restricted}")
             for each in self.offered
         ]
-        self.fields["same_as"].choices = [  # type: ignore[attr-defined]
-            ("", "No"),
-            *((each.id, f"Yes, as {each.name}") for each in case.witnesses.order_by("position")),
-        ]
+        listed = [(each.id, f"Yes, as {each.name}") for each in case.witnesses.order_by("position")]
+        self.fields["same_as"].choices = [("", "No"), *listed]  # type: ignore[attr-defined]
+        if not listed:
+            del self.fields["same_as"]

@@ -8,6 +8,7 @@ from ledger.queries import history
 from ledger.redaction import BLOCK
 from ledger.refusals import Conflict, Forbidden, Invalid
 from ledger.validation import changed_fields, check_fields
+from mugshots.core.keys import folded
 from mugshots.operations.offenders import check_past
 from witnesses.events.cases import (
     CaseAssigned,
@@ -25,7 +26,7 @@ from witnesses.events.sessions import ConditionsRecorded, IncidentCorrected, Lan
 from witnesses.limits import checked_text
 from witnesses.models import Case, Perpetrator, Witness
 from witnesses.queries.access import find
-from witnesses.queries.links import records_of
+from witnesses.queries.links import carriable, records_of
 from witnesses.queries.obstacles import Obstacle, if_closed, refuse, resume_or_abandon
 from witnesses.queries.session_wording import hours_since
 from witnesses.terms import CLOSED
@@ -141,6 +142,14 @@ def perpetrator_in(case: Case, number: int | None) -> Perpetrator:
 def add_witness(act: Act, *, case: UUID, details: WitnessDetails) -> UUID:
     refuse(if_closed(find(act, Case, case)))
     check_fields(Witness, details.model_dump())
+    for other in carriable(act, case):
+        if folded(other.name) == folded(details.name):
+            raise Conflict(
+                f"A witness of this name is in {other.case}, which is linked to this one. Carry "
+                "them in, so that what they saw counts. Someone else needs a name that tells the "
+                "two apart.",
+                field="name",
+            )
     return act.create(WitnessAdded(case=case, details=details))
 
 

@@ -8,6 +8,7 @@ from django.db.models import Q
 from accounts.acts import Act, operation
 from accounts.roles import Right
 from ledger.refusals import Conflict, Invalid
+from mugshots.core.keys import folded
 from witnesses.events.links import CasesLinked, CasesUnlinked, WitnessCarried, WitnessRecognised
 from witnesses.models import Case, Witness, WitnessSession
 from witnesses.queries.access import find
@@ -56,6 +57,12 @@ def carry_witness(act: Act, *, witness: UUID, case: UUID, same_as: UUID | None =
     if same_as:
         refuse(_recognition_obstacles(source, _listed_in(act, target, same_as)))
         return act.append(same_as, WitnessRecognised(source=witness))
+    if folded(source.name) in map(folded, target.witnesses.values_list("name", flat=True)):
+        raise Conflict(
+            "This case already has a witness of that name. If it is the same person, say so. "
+            "If not, edit one of the names to tell them apart.",
+            field="same_as",
+        )
     if flags_due(act.department.id, source.case_id):
         # The order flagged that case alone, so a copy made now would escape it.
         raise Conflict(

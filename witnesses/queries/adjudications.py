@@ -43,7 +43,7 @@ class Findings:
         decided = WitnessSession.objects.filter(perpetrator__in=roles, finding__in=DECIDED)
         self._decided = list(decided.only("perpetrator", "finding", "finding_about", "independent"))
         about = [each.finding_about for each in self._decided if each.finding_about]
-        self._holders: dict[UUID | None, UUID] = {**holders(department, [*people, *about])}
+        self._holders = holders(department, [*people, *about])
 
     def of(
         self, role: UUID, people: Collection[UUID], besides: WitnessSession | None = None
@@ -66,7 +66,8 @@ class Findings:
         )
 
     def _gist(self, session: WitnessSession) -> tuple[str, UUID | None]:
-        return session.finding, self._holders.get(session.finding_about, session.finding_about)
+        about = session.finding_about
+        return session.finding, about and self._holders.get(about, about)
 
 
 def latest_finding(role: Perpetrator, people: Collection[UUID]) -> LatestFinding:

@@ -8,7 +8,7 @@ from uuid import UUID
 from django.db.models import Prefetch
 
 from accounts.acts import Act
-from witnesses.models import Case, Lineup, Witness, WitnessSession
+from witnesses.models import Assignment, Case, Lineup, Witness, WitnessSession
 from witnesses.queries import session_wording
 from witnesses.queries.access import every
 from witnesses.queries.adjudications import Findings
@@ -49,7 +49,9 @@ class WitnessSummary:
 
 
 def witnesses_of(act: Act, case: Case) -> list[WitnessSummary]:
+    assigned = Assignment.objects.filter(taken_back=False).select_related("officer")
     drafts = Lineup.objects.filter(session=None, discarded=False).order_by("position")
+    drafts = drafts.prefetch_related(Prefetch("assignments", assigned, to_attr="assigned"))
     own = WitnessSession.objects.select_related("lineup__suspect", "perpetrator")
     witnesses = list(
         case.witnesses.order_by("position").prefetch_related(

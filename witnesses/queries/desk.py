@@ -10,7 +10,7 @@ from django.urls import reverse
 from accounts.acts import Act
 from accounts.models import User
 from accounts.roles import Right
-from witnesses.models import Case, Lineup, Override, Witness, WitnessSession
+from witnesses.models import Assignment, Case, Lineup, Override, Witness, WitnessSession
 from witnesses.queries.access import every
 from witnesses.queries.redactions import flags_due
 from witnesses.terms import CLOSED, Choice, Decision, Status
@@ -45,6 +45,10 @@ class Unfinished:
     @property
     def drafts(self) -> QuerySet[Lineup]:
         return Lineup.objects.filter(case__in=self.cases, session=None, discarded=False)
+
+    @property
+    def assignments(self) -> QuerySet[Assignment]:
+        return Assignment.objects.unfinished().filter(case__in=self.cases)
 
     @property
     def unadjudicated(self) -> QuerySet[WitnessSession]:
@@ -90,8 +94,13 @@ def waiting_on(act: Act) -> Iterator[Task]:
     for each in granted.select_related("case", "witness").order_by("position")[:MOST]:
         what = f"The override for {each.witness.name} was granted, and is unused."
         yield Task(each.case, what, "Open the case", each.case.get_absolute_url())
+    presenters = {
+        each.lineup_id: each.officer for each in work.assignments.select_related("officer")
+    }
     for lineup in work.drafts.select_related("case", "witness").order_by("position")[:MOST]:
-        what = f"A lineup for {lineup.witness.name} has not been presented."
+        officer = presenters.get(lineup.id)
+        state = f"is assigned to {officer}" if officer else "has not been presented"
+        what = f"A lineup for {lineup.witness.name} {state}."
         yield Task(lineup.case, what, "Review it", lineup.get_absolute_url())
     for witness in work.unheard.select_related("case").order_by("position")[:MOST]:
         what = f"{witness.name} has not given a description."

@@ -139,15 +139,6 @@ def put_forward(session: WitnessSession) -> UUID | None:
     return photo.booking.offender_id if photo else session.picked
 
 
-def face_in(session: WitnessSession, person: UUID, *, unseal: bool = False) -> Face:
-    """Naming the pick would tell whose a sealed photo is, though their other bookings stay."""
-    if (pick := pick_of(session)) and person in (session.picked, put_forward(session)):
-        face = faces(session.department_id, [pick.photo], unseal=unseal)[pick.photo]
-        if face.withheld:
-            return face
-    return person_faces(session.department_id, [person], unseal=unseal)[person]
-
-
 def suspect_person(suspect: Suspect) -> PersonShown:
     return _suspect_shown(suspect, person_faces(suspect.department_id, [suspect.person]))
 

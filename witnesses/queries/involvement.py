@@ -105,8 +105,9 @@ def _picks(act: Act, people: Collection[UUID]) -> Iterator[tuple[UUID, WitnessSe
 def _gathered(
     act: Act, named: list[tuple[UUID, Suspect]], picks: list[tuple[UUID, WitnessSession]]
 ) -> dict[UUID, list[Involvement]]:
-    roles = {row.perpetrator for _, row in (*named, *picks) if row.perpetrator}
-    findings = Findings(act.department.id, [role.id for role in roles], ())
+    roles = {each.perpetrator_id for _, each in named}
+    roles |= {each.perpetrator_id for _, each in picks if each.perpetrator_id}
+    findings = Findings(act.department.id, roles, ())
     shown = WitnessSession.objects.filter(
         lineup__suspect__in=[s for _, s in named], stage__in=CLOSED
     )

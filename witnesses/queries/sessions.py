@@ -113,7 +113,7 @@ def first_descriptions(
     found: dict[tuple[UUID, UUID], dict[str, int]] = {}
     coloured = set()
     for search in searches.defer("ranked").order_by("position"):
-        if (key := (search.by, search.of)) not in coloured:  # type: ignore[attr-defined]
+        if (key := (search.by, search.of)) not in coloured:
             found[key] = search.answers | found.get(key, {})
             if found[key] and search.model:
                 coloured.add(key)

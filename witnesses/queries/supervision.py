@@ -3,20 +3,27 @@
 from collections import Counter
 from dataclasses import dataclass, field
 from datetime import date, datetime, time, timedelta
+from typing import Any
 from uuid import UUID
 
-from django.db.models import Count, Min
+from django.db.models import Count
 
 from accounts.acts import Act
 from accounts.models import User
 from accounts.roles import Role
 from witnesses.models import WitnessSession
-from witnesses.queries import session_wording
+from witnesses.queries import session_wording, standing_wording
 from witnesses.queries.access import every
 from witnesses.queries.desk import Unfinished, find_cases
 from witnesses.terms import CLOSED, Kind, Status
 
-COLUMNS = ("No description", "Open sessions", "Lineups to present", "To adjudicate")
+COLUMNS = (
+    "No description",
+    "Open sessions",
+    "Draft lineups",
+    "To adjudicate",
+    "To present or sign",
+)
 
 
 @dataclass
@@ -32,8 +39,11 @@ class Backlog:
         return [self.waiting[column] for column in COLUMNS]
 
 
-def results_of(act: Act, day: date) -> list[tuple[WitnessSession, str]]:
-    """The viewings and lineups that ended on that day of the department's, with their outcomes."""
+def results_of(act: Act, day: date) -> list[tuple[WitnessSession, str, str]]:
+    """The viewings and lineups that ended on that day of the department's.
+
+    Each comes with its outcome, and with whether its administrator was blind.
+    """
     start, end = (
         datetime.combine(each, time(), act.department.zone) for each in (day, day + timedelta(1))
     )
@@ -44,7 +54,7 @@ def results_of(act: Act, day: date) -> list[tuple[WitnessSession, str]]:
         closed_at__lt=end,
     )
     found = ended.select_related("case", "witness", "lineup").order_by("closed_at", "position")
-    return [(each, session_wording.outcome(each)) for each in found]
+    return [(each, session_wording.outcome(each), standing_wording.label(each)) for each in found]
 
 
 def backlogs(act: Act) -> list[Backlog]:
@@ -57,14 +67,20 @@ def backlogs(act: Act) -> list[Backlog]:
         for id in officers or [None]:
             found[id].cases += count
     work = Unfinished(cases)
-    kinds = (work.unheard, work.sessions, work.drafts, work.unadjudicated)
+    own = (work.unheard, work.sessions, work.drafts, work.unadjudicated)
+    kinds: list[list[Any]] = [
+        list(rows.values_list("case__officers", "created_at")) for rows in own
+    ]
+    # These wait on the officer who is to present them, whose case it seldom is.
+    kinds.append([([id], at) for id, at in work.assignments.values_list("officer", "created_at")])
     for column, rows in zip(COLUMNS, kinds, strict=True):
-        grouped = rows.values_list("case__officers").annotate(Count("id"), Min("created_at"))
-        for officers, count, since in grouped:
+        for officers, since in rows:
             for backlog in (found[id] for id in officers or [None]):
-                backlog.waiting[column] += count
+                backlog.waiting[column] += 1
                 backlog.oldest = min(since, backlog.oldest or since)
-    listed = [each for each in found.values() if each.cases or _is_detective(each.officer)]
+    listed = [
+        each for each in found.values() if each.cases or each.waiting or _is_detective(each.officer)
+    ]
     return sorted(listed, key=lambda each: (-each.waiting.total(), -each.cases))
 
 

@@ -6,9 +6,8 @@ from django.urls import reverse
 
 from accounts.acts import Act
 from accounts.roles import Right
-from web.forms import OperationForm
 from web.requests import needs, posted
-from witnesses.forms.links import CarryForm, LinkForm
+from witnesses.forms.links import CarryForm, LinkForm, UnlinkForm
 from witnesses.models import Case
 from witnesses.operations import links
 from witnesses.queries.access import find
@@ -34,16 +33,18 @@ def link_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 
 
 @needs(Right.WORK_CASES)
-def unlink_case(request: HttpRequest, act: Act, id: UUID, other: UUID) -> HttpResponse:
-    case, linked = find(act, Case, id), find(act, Case, other)
+def unlink_case(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
+    case, chosen = find(act, Case, id), {"other": request.GET.get("other")}
+    form = UnlinkForm(posted(request), act=act, case=case, initial=chosen)
     return form_page(
         request,
-        OperationForm(posted(request)),
-        lambda: links.unlink_cases(act, case=id, other=other),
-        title=f"Remove the link to {linked}",
+        form,
+        lambda: links.unlink_cases(act, case=id, **form.arguments),
+        title="Remove a link",
         button="Remove the link",
         lead="A witness who was carried stays in both cases, and what they saw still counts.",
         back=case,
+        obstacles=() if form.linked else [Obstacle("This case is not linked to another.")],
     )
 
 

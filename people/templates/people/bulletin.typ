@@ -34,9 +34,8 @@
 
 #let record = {
   text(11pt, fill: quiet)[#report.department · Bulletin]
-  v(-0.5em)
+  v(-0.2em)
   par(text(22pt, fill: navy, weight: "bold", report.name))
-  v(-0.6em)
   grid(
     columns: (6.6cm, 1fr),
     gutter: 0.7cm,
