@@ -61,7 +61,7 @@ def test_evaluate_writes_the_fillers_that_the_live_builder_suggests(db, tmp_path
         covers_will_do = set(found.reasons) <= {flag.sentence for flag in found.flags}
         if len(chosen) == 5 and covers_will_do:
             live[search_name, suspect] = [names[each.photo] for each in chosen]
-    assert written == live and 0 < len(live) and (len(live) < 10 or not coded)
+    assert written == live and len(live) > 0 and (len(live) < 10 or not coded)
 
 
 def test_evaluate_builds_lineups_with_the_photo_model_and_nothing_coded(tmp_path, sighted_model):

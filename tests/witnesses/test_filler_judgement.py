@@ -114,6 +114,15 @@ def test_rule_15_a_plain_difference_is_flagged_and_only_a_gross_one_needs_an_ove
     assert with_first(5).reasons == ("Filler 1 is far from the suspect in apparent age.",)
 
 
+def test_rule_15_a_filler_must_fit_the_description_unless_the_suspect_does_not_either():
+    answers, opposite = {"nose_width": 5, "ear_size": 5}, {"nose_width": 1, "ear_size": 2}
+    fillers = [person(opposite), *[person(answers)] * 4]
+    findings = judged(person(answers), fillers, answers=answers)
+    assert findings.differs == {1: ("Fit to the description",)} and findings.reasons
+    assert choice.choose(findings.comparison, 5)[-1] == 1
+    assert not judged(person(opposite), fillers, answers=answers).reasons
+
+
 def test_rule_26_a_cover_answers_a_mark_only_where_the_mark_is():
     suspect = person({}, marks=(Mark("tattoo", "neck"), Mark("scar", "face", "left cheek")))
 

@@ -55,7 +55,7 @@ def test_rule_15_on_the_first_day_fillers_come_from_the_roster_and_the_photos(de
     search = search_for(dept, suspect)
     chosen = search.suggested(5)
     assert ids(chosen) == ids(alike) and not search.assess(chosen).needs_override
-    assert "Fit to a description" in search.assess(chosen).fairness.not_assessed
+    assert "Fit to the description" in search.assess(chosen).fairness.not_assessed
     unrecorded = man(dept, sex="")
     assert unrecorded.id in ids(each.shown for each in search_for(dept, suspect).further(chosen))
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from retrieval.core.photo_measures import Box
 from retrieval.core.records import SexCode
-from witnesses.core.fillers.comparison import GROSS, PLAIN, Comparison, Terms, mark_label
+from witnesses.core.fillers.comparison import FIT, GROSS, PLAIN, Comparison, Terms, mark_label
 from witnesses.core.fillers.covers import could_show, cover_for, remedy_for
 from witnesses.core.fillers.features import Mask
 from witnesses.core.fillers.pictures import QUALITIES, picture_gaps
@@ -15,6 +15,8 @@ from witnesses.core.fillers.portraits import Portrait
 
 # Stands for a mark's own label wherever the text outlives the person's record.
 ANY_MARK = "A scar, mark or tattoo"
+# What PLAIN is to a salient feature. Values of the others are drawn further towards the usual.
+_FINE = 0.95
 # The suspect's picture stands out if it is this many times as far off as the fillers' are apart.
 _APART = 1.5
 
@@ -58,7 +60,7 @@ class Findings:
     @property
     def reasons(self) -> tuple[str, ...]:
         """Why a supervisor must decide. One plain gap may be a coder's error, and is only shown."""
-        labels, gaps = self.comparison.bodily
+        labels, gaps = self.comparison.graded
         most = (gaps[1:] >= PLAIN).sum(axis=0) > len(self.rows) / 2
         found = [flag.sentence for flag in self.flags if flag.blocks]
         if len({each.sex for each in self.comparison.people} - {SexCode.UNKNOWN}) > 1:
@@ -99,7 +101,7 @@ class Findings:
         comparison = self.comparison
         matters = (comparison.salient | comparison.described) & ~comparison.hidden
         unknown = np.flatnonzero(matters & ~comparison.own.known.all(axis=0))
-        labels = ["Fit to a description"] * (not comparison.described.any())
+        labels = [FIT] * (not comparison.described.any())
         labels += [comparison.features.scales[slot].label for slot in unknown]
         labels += ["Background and lighting"] * (not all(p.measures for p in comparison.people))
         if any(np.isnan(each.years) for each in comparison.people[1:]):
@@ -155,7 +157,8 @@ class Findings:
         comparison = self.comparison
         features, gaps = comparison.features, comparison.gaps[1:]
         noticed = features.salient | features.distinctive | comparison.described
-        alone = (gaps >= PLAIN).all(axis=0) | (gaps <= -PLAIN).all(axis=0)
+        least = np.where(features.salient | features.distinctive, PLAIN, _FINE)
+        alone = (gaps >= least).all(axis=0) | (gaps <= -least).all(axis=0)
         marked = {f"{each.mark.kind}s" for each in comparison.marks if could_show(each.mark)}
         alone &= comparison.described | ~np.isnan(comparison.own.stated[0])
         for slot in np.flatnonzero(noticed & alone):

@@ -17,8 +17,8 @@ from witnesses.core.fillers.pictures import QUALITIES
 
 # People taken from each of the two rankings.
 POOL = 150
-# Weights beside a salient feature's 1. The features of each kind share at most a few such.
-_DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 0.25, 3, 0.5
+# Weights beside a salient feature's 1: of one that is described, of all such, and of all others.
+_DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 3, 6, 0.5
 # These are what a witness most often describes, and count for more, as distinctive ones do.
 _BODILY, _BODY = ("age", "masculinity", "build", "skin_tone", "hair_length", "hair_shade"), 8
 # What a plain and a gross difference cost, over and above their squares.
@@ -91,7 +91,7 @@ def choose(comparison: Comparison, count: int, keep: Sequence[int] = ()) -> list
 
     Where some must differ, they had better differ in different ways, or the suspect stands out.
     """
-    order, (_, gaps), chosen = in_order(comparison), comparison.bodily, list(keep)
+    order, (_, gaps), chosen = in_order(comparison), comparison.graded, list(keep)
 
     def tolerable(row: int) -> bool:
         alike = (gaps[[*chosen, row]] >= PLAIN).sum(axis=0)[gaps[row] >= PLAIN]
@@ -127,8 +127,8 @@ def _costs(comparison: Comparison) -> Floats:
     )
     gaps, doubt = _gaps(comparison)
     cost = (gaps**2 + doubt) @ weights
-    _, bodily = comparison.bodily
-    cost += _PLAIN_COST * comparison.plain.sum(axis=1) + _GROSS_COST * (bodily >= GROSS).any(axis=1)
+    _, graded = comparison.graded
+    cost += _PLAIN_COST * comparison.plain.sum(axis=1) + _GROSS_COST * (graded >= GROSS).any(axis=1)
     pictures = np.nan_to_num(comparison.pictures, nan=_UNMEASURED) ** 2
     cost += pictures @ ([each.weight for each in QUALITIES] * ~comparison.greyed)
     for mark in comparison.marks:

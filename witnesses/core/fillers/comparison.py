@@ -14,6 +14,9 @@ from witnesses.core.fillers.portraits import Mark, Portrait
 
 # In scale points between expected values. Two single codings give these at 2 and 3 points apart.
 PLAIN, GROSS = 1.25, 1.75
+FIT = "Fit to the description"
+# No one is expected to be nearer a description than this.
+_GOOD_FIT = 0.75
 # Closer than this in their codings, even a witness with a good memory could not tell two apart.
 _TWIN = 0.5
 # Matching the suspect on what is described or salient is the aim, so it takes some other features.
@@ -84,14 +87,26 @@ class Comparison:
         return judged & (np.abs(self.gaps) >= PLAIN)
 
     @cached_property
-    def bodily(self) -> tuple[list[str], Floats]:
+    def graded(self) -> tuple[list[str], Floats]:
         """The labels of all that can call for an override, and everyone's gaps in scale points."""
         scales = np.abs(self.gaps) * self.settled * self.salient
         face = np.nan_to_num(self.pictures[:, QUALITIES.index(FACE)])
         # A lighter face may be a brighter lamp, so it takes more to be gross.
         points = np.interp(face, [0, 1, 1.7, 5], [0, PLAIN, GROSS, 4])
-        labels = [*(scale.label for scale in self.features.scales), FACE.label]
-        return labels, np.column_stack([scales, points])
+        labels = [*(scale.label for scale in self.features.scales), FACE.label, FIT]
+        return labels, np.column_stack([scales, points, self.misfit])
+
+    @cached_property
+    def misfit(self) -> Floats:
+        """By how many points each fits the confirmed description worse than the suspect, (N,).
+
+        It is a root mean square over what is known of them.
+        """
+        gaps = self.own.stated - self.terms.description.confirmed(self.features)
+        counted = self.own.known & ~np.isnan(gaps) & ~self.hidden
+        squares = np.where(counted, gaps**2, 0).sum(axis=1)
+        misfit = np.sqrt(squares / np.maximum(counted.sum(axis=1), 1))
+        return np.asarray(misfit - max(misfit[0], _GOOD_FIT)).clip(0)
 
     @cached_property
     def marks(self) -> list[SuspectMark]:
@@ -130,6 +145,7 @@ class Comparison:
         plain = (self.pictures[row] >= 1) & ~self.greyed
         qualities = [QUALITIES[index] for index in np.flatnonzero(plain)]
         pictures = [each.label for each in qualities if not each.quiet]
+        scales += [FIT] * bool(self.misfit[row] >= PLAIN)
         return (*scales, *map(mark_label, self.tattoos_of(row)), *pictures)
 
     def same_person(self, row: int) -> Mask:
