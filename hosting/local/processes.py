@@ -83,12 +83,9 @@ def ranking_worker() -> Process:
 
 
 def job_worker() -> Process:
-    return _worker(
-        "jobs",
-        "--pool=prefork",
-        "--concurrency=2",
-        "--include=orders.tasks,analytics.tasks,mugshots.tasks,feed.tasks,ledger.tasks,hosting.tasks",
-    )
+    apps = ("hosting", "orders", "analytics", "retrieval", "feed", "mugshots", "ledger")
+    tasks = ",".join(f"{app}.tasks" for app in apps)
+    return _worker("jobs", "--pool=prefork", "--concurrency=2", f"--include={tasks}")
 
 
 def photo_worker() -> Process:

@@ -131,7 +131,7 @@ def test_a_photo_damaged_on_an_open_page_cannot_be_picked_and_the_record_says_so
 def test_a_lineup_with_a_damaged_photo_does_not_start(scenario):
     lineup = scenario.lineup()
     alter(scenario.culprit)
-    with pytest.raises(Conflict, match="suspect.s photo could not be shown"):
+    with pytest.raises(Conflict, match="suspect's photo could not be shown"):
         scenario.dept.present(lineup.id)
     assert scenario.dept.browser("investigator").get(lineup.get_absolute_url()).status_code == 200
 
