@@ -32,6 +32,7 @@ _DESCRIPTORS = ("CategoryCode", "ClassCode", "SubClassCode", "DescriptionText")
 # What these hold takes its name from the element around them.
 _PLAIN_VALUES = ("IdentificationID", "Date", "DateTime", *_AMOUNTS)
 _NOT_FIELDS = ("RecordCategoryCode", "ImageReferenceIdentification", "ImageReferenceID")
+_SOMEONE_ELSE = re.compile("Candidate|Officer|Official|Victim|Witness|Contact")
 
 
 def recognises(start: bytes) -> bool:
@@ -181,7 +182,6 @@ _OF_THE_ARREST: dict[str, Reader] = {
 def _fields(records: list[Element]) -> dict[str, str]:
     found: dict[str, dict[str, None]] = defaultdict(dict)
     for record in records:
-        # A record may describe other people too, such as the candidates of a search.
         subject = next(iter(named(record, "RecordSubject")), None)
         for header, text in _walk(record, subject):
             if text:
@@ -196,13 +196,14 @@ def _walk(parent: Element, subject: Element | None) -> Iterator[tuple[str, str]]
         reader = _OF_THE_ARREST.get(path) or _OF_THE_ARREST.get(child.tag)
         if reader := reader or (_OF_THE_PERSON.get(child.tag) if is_own else None):
             yield reader[0], reader[1](child)
-        elif child.tag in _NOT_FIELDS or "Candidate" in child.tag:
+        elif child.tag in _NOT_FIELDS or _SOMEONE_ELSE.search(child.tag):
             continue
         elif len(child):
             extends_subject = parent is subject and child.tag == "PersonAugmentation"
             yield from _walk(child, child if extends_subject else subject)
         else:
             name = parent.tag if child.tag in _PLAIN_VALUES else child.tag
-            # An agency's own elements are recognised as columns are, but not an officer's name.
-            _, field = columns.meaning(name) or (0, "booking_number")
-            yield (name if is_own or field == "booking_number" else path)[:100], text_of(child)
+            # An agency's own elements are recognised as columns are, but not an employer's name.
+            _, field = columns.meaning(name) or (0, "")
+            is_safe = is_own or field in ("", "booking_number", "booked_on")
+            yield (name if is_safe else path)[:100], text_of(child)

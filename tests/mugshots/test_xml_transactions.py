@@ -66,7 +66,7 @@ def test_how_xml_was_saved_changes_nothing(read, saved):
         (SUBJECT, SUBJECT + el("nc:PersonAgeMeasure/nc:MeasureRangeValue",
          el("nc:RangeMinimumValue", "15"), el("nc:RangeMaximumValue", "17")), "age", 17),
         (SUBJECT, el("jail:BookingNumber", "J-5") + SUBJECT, "booking_number", "J-5"),
-        (SUBJECT, el("jail:Officer", el("jail:Name", "LAW, AL"),
+        (SUBJECT, el("jail:Attorney", el("jail:Name", "LAW, AL"),
          el("nc:PersonName/nc:PersonSurName", "LAW")) + SUBJECT, "given_names", "RENÉ LUIS"),
     ],
 )  # fmt: skip
