@@ -16,7 +16,8 @@ from mugshots.importing import nist, photo_names, tables
 _TAIL = 2**16
 _IMAGE_ENDINGS = (b"\xff\xd9", b"IEND\xaeB`\x82")
 _OLD_WORKBOOK = b"\xd0\xcf\x11\xe0"
-_MARKER = re.compile(r"\.(done|ok|ready|trg|md5|sha\d*)$|(^|/)_?(done|ready|success)$", re.I)
+_CHECKSUM = re.compile(r"\.(md5|sha\d*)$", re.IGNORECASE)
+_MARKER = re.compile(r"(\.|^_?|/_?)(done|ok|ready|success|trg)$", re.IGNORECASE)
 
 
 class Ending(Enum):
@@ -29,9 +30,13 @@ class Ending(Enum):
     SHORT = auto()
 
 
-def is_marker(name: str) -> bool:
+def is_marker(name: str, file: IO[bytes]) -> bool:
     """What some systems drop beside a file, to say that it is complete."""
-    return bool(_MARKER.search(name))
+    if _CHECKSUM.search(name):
+        return True
+    # Others give the file itself such a name.
+    start = _read(file, 0, 200)
+    return bool(_MARKER.search(name)) and len(start) < 200 and len(start.splitlines()) < 2
 
 
 def is_photo(name: str, file: IO[bytes]) -> bool:
@@ -49,6 +54,8 @@ def is_photo(name: str, file: IO[bytes]) -> bool:
 def ending(name: str, file: IO[bytes]) -> Ending:
     size = file.seek(0, os.SEEK_END)
     start, tail = _read(file, 0, nist.START_BYTES), _read(file, max(size - _TAIL, 0), _TAIL)
+    if is_marker(name, file):
+        return Ending.PROVEN
     if not size:
         return Ending.SHORT
     if start.startswith(b"PK\3\4"):

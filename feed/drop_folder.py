@@ -24,7 +24,7 @@ _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 _REMOTE = ("nfs", "cifs", "smb", "fuse", "9p", "virtiofs", "ceph")
 _TEMPORARY = re.compile(
     r"(^|/)([.~]|te?mp/)|~$"
-    r"|[._](te?mp|part|partial|filepart|crdownload|download|uploading|in_?progress|incomplete"
+    r"|\.(te?mp|part|partial|filepart|crdownload|download|uploading|in_?progress|incomplete"
     r"|lock|lck|swp|_copying_)(\.\d+)?(/|$)",
     re.IGNORECASE,
 )

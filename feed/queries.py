@@ -119,7 +119,7 @@ def details(act: Act) -> Details:
     return Details(
         files,
         list(newest_first.filter(rejections, created_at__gt=act.at - KEPT_FOR)[:MOST_LISTED]),
-        list(newest_first[:10]),
+        list(newest_first.exclude(state=Import.State.STOPPED)[:10]),
         len(photos),
         [each.model_copy(update={"name": shown(each.name)}) for each in photos[:MOST_LISTED]],
     )

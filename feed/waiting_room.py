@@ -27,8 +27,9 @@ class Sighting(Value):
     """Of one version of one file in the watched folder."""
 
     since: datetime
-    # Once it has been taken: the position of the department's newest order at that time.
-    taken_at_order: int | None = None
+    # The position of the department's newest order at that time.
+    order: int
+    taken: bool = False
 
 
 _SIGHTINGS = TypeAdapter(dict[str, Sighting])

@@ -62,7 +62,8 @@ class Collection:
             hashed(self.department, each.name, *each.version): each
             for each in sorted(listing.files, key=lambda each: (each.modified, each.name))
         }
-        self.seen = {key: earlier.get(key, Sighting(since=self.act.at)) for key in files}
+        new = Sighting(since=self.act.at, order=self.order)
+        self.seen = {key: earlier.get(key, new) for key in files}
         self.room.note(self.seen)
         spent = [each for key, each in files.items() if self._is_spent(key, each)]
         self.room.drop_scratch()
@@ -81,12 +82,10 @@ class Collection:
         """Takes it if it is ready, and says whether it may now be deleted."""
         age = self.act.at - self.seen[key].since
         if dropped.is_temporary or is_litter(dropped.name):
-            return age >= KEPT_FOR
+            return age >= (self.stalled if self._predates_an_order(key) else KEPT_FOR)
         if not dropped.is_plain:
             self.troubles["link"] += age >= self.quiet
             return age >= KEPT_FOR
-        if contents.is_marker(dropped.name):
-            return age >= self.quiet
         spent = False
         try:
             spent = age >= self.quiet and self._take_if_whole(key, dropped, age)
@@ -96,14 +95,14 @@ class Collection:
             # One file costs only itself. The error's text would give its name.
             log.error("The feed could not take a file: %s", type(error).__name__)
             self.troubles["full" if is_disk_full(error) else "unread"] += 1
-        if self.seen[key].taken_at_order is None and age < self.stalled:
+        if not self.seen[key].taken and age < self.stalled:
             self.rows_are_coming |= not photo_names.has_image_extension(dropped.name)
         return spent
 
     def _take_if_whole(self, key: str, dropped: Dropped, age: timedelta) -> bool:
         with self.folder.opened(dropped) as file:
             ending, writing = contents.ending(dropped.name, file), has_writer(file)
-            if self.seen[key].taken_at_order is None:
+            if not self.seen[key].taken:
                 if age < (self.stalled if writing else self.quiet * PATIENCE[ending]):
                     return False
                 file.seek(0)
@@ -113,8 +112,8 @@ class Collection:
                 if dropped.status.st_size:
                     Intake(self.act, key, dropped, self.seen[key].since).take(copy)
                 self.taken += 1
-                self.seen[key] = Sighting(since=self.seen[key].since, taken_at_order=self.order)
-        if self.seen[key].taken_at_order != self.order or age >= KEPT_FOR:
+                self.seen[key] = self.seen[key].model_copy(update={"taken": True})
+        if self._predates_an_order(key) or age >= KEPT_FOR:
             return True
         if writing:
             return False
@@ -122,6 +121,10 @@ class Collection:
         if ending == Ending.SHORT:
             return age >= 2 * self.stalled
         return ending == Ending.PROVEN or writing is False or age >= self.stalled
+
+    def _predates_an_order(self, key: str) -> bool:
+        """It may then hold someone who has been expunged."""
+        return self.seen[key].order != self.order
 
     def _spent_folders(self, folders: list[Dropped]) -> list[Dropped]:
         """A folder may be named for a person. One such as "photos" is the jail's to reuse."""

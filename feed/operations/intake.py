@@ -64,7 +64,7 @@ class Intake:
                 except Invalid as refusal:
                     problems.append(f"{member.name}: {refusal}")
                     continue
-                if content and not contents.is_marker(member.name):
+                if content:
                     write_durably(copy, [content])
                     name = str(PurePosixPath(path).parent / member.name)
                     self._sort(copy, name, f"{path}/{member.name}", place)
@@ -77,6 +77,8 @@ class Intake:
     def _sort(self, copy: Path, name: str, path: str, place: int | None = None) -> None:
         """`path` goes through the ZIP, if any, whose own name says nothing of whose a photo is."""
         with copy.open("rb") as file:
+            if contents.is_marker(name, file):
+                return
             is_photo = contents.is_photo(name, file)
         if not is_photo:
             self._add_import(copy, path, "table", place)

@@ -1,18 +1,21 @@
 """Giving waiting photos to their bookings, through the same import as an upload's."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from datetime import datetime
-from functools import partial
+from functools import cached_property, partial
 from uuid import UUID, uuid4
 
 from django.db import transaction
 
 from accounts.acts import Act
-from feed import pairing
+from feed import pairing, queries
 from feed.pairing import Candidate, Claim
 from feed.waiting_room import WaitingPhoto, WaitingRoom
+from ledger.refusals import Invalid
 from mugshots import journal
 from mugshots.bulk_sql.lookups import fetch_rows, fetch_values
 from mugshots.core import keys
@@ -21,6 +24,7 @@ from mugshots.events.imports import ImportArrived, ImportFinished
 from mugshots.importing import photo_names
 from mugshots.importing.folders import File
 from mugshots.importing.photo_claims import REJECTED, PhotoAssignment, PhotoClaims
+from mugshots.importing.rosters import open_roster
 from mugshots.importing.staging import EXPUNGED, Folder
 from mugshots.models import Booking, Import, Photo
 from mugshots.models.imports import DivertedNumber, ExpectedPhoto
@@ -30,6 +34,7 @@ from mugshots.operations.imports.known_records import bookings_numbered
 from mugshots.operations.imports.runs import Run, batches
 
 UNCLAIMED = f"No row claimed it in {KEPT_FOR.days} days, so it was deleted, with its name."
+_DIGIT = re.compile(r"\d")
 
 
 def place(act: Act, *, arrived_before: datetime) -> None:
@@ -56,7 +61,7 @@ class Placement:
     """It changes nothing, and reads only the records that the photos' names lead to."""
 
     def __init__(self, act: Act, waiting: Sequence[WaitingPhoto]) -> None:
-        self.at, self.department = act.at, act.department.id
+        self.act, self.department = act, act.department.id
         self.room, self.barred = WaitingRoom(self.department), journal.barred(self.department)
         self.bookings: dict[UUID | None, Booking] = {}
         self.by_stem: dict[str, list[Candidate]] = defaultdict(list)
@@ -91,16 +96,43 @@ class Placement:
                 for row in booked
             ]
         # A photo that a row names is matched in no other way.
-        if by_number and by_number.booking and not any(map(each.fit, claims)):
-            return [PhotoAssignment(file, by_number.booking.booking_number)]
+        booking = None if any(map(each.fit, claims)) else by_number and by_number.booking
+        if booking and not self._a_row_may_object(each, booking):
+            return [PhotoAssignment(file, booking.booking_number)]
         if by_number and by_number.problem == REJECTED:
             return [PhotoAssignment(file, "", REJECTED)]
         parts = [part for part in photo_names.candidates(photo.name) if len(part) > 2]
         if any(self.barred.holds("booking", n) for n in (photo_names.stem(photo.name), *parts)):
             return [PhotoAssignment(file, "", EXPUNGED)]
-        if self.at - photo.arrived_at >= KEPT_FOR:
+        if self.act.at - photo.arrived_at >= KEPT_FOR:
             return [PhotoAssignment(replace(file, name=""), "", UNCLAIMED)]
         return []
+
+    def _a_row_may_object(self, each: Candidate, booking: Booking) -> bool:
+        """A row that is yet to be imported may give this number, or this name, to someone else."""
+        photo = each.photo
+        if booking.offender_id in each.holders:
+            return False
+        names = {booking.number_key, keys.identifier(photo_names.stem(photo.name))}
+        is_old = booking.created_at < photo.arrived_at - pairing.SAME_NIGHT
+        is_tonights = self.act.at < photo.arrived_at + pairing.SAME_NIGHT
+        return bool(names & self._in_held_files) or (
+            is_old and is_tonights and Photo.with_sealed.filter(booking=booking).exists()
+        )
+
+    @cached_property
+    def _in_held_files(self) -> set[str]:
+        """Every cell that has a digit, as a number or a file's stem."""
+        found = set[str]()
+        for job in queries.held(self.act.department):
+            if table := Folder.of(self.department, job.id).upload("table"):
+                with suppress(Invalid), open_roster(table) as roster:
+                    cells = (cell for _, row in roster.table.rows() for cell in row)
+                    parts = (part for cell in cells for part in re.split("[;|\n]", cell))
+                    found |= {
+                        keys.identifier(photo_names.stem(p)) for p in parts if _DIGIT.search(p)
+                    }
+        return found
 
     def _claims(self, stems: Sequence[str]) -> dict[str, list[Claim]]:
         rows = list(ExpectedPhoto.objects.filter(stem__in=stems))

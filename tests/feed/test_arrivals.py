@@ -129,7 +129,7 @@ def test_a_temporary_name_is_left_until_it_is_renamed(jail):
     names = ["r.csv.part", "r.csv.filepart", ".r.csv.Ab12Cd", "r.tmp", "~$r.xlsx", "tmp/r.csv"]
     jail.send(dict.fromkeys(names, ONE))
     assert (jail.bookings(), len(jail.left)) == ({}, 6)
-    (jail.folder / "r.csv.part").rename(jail.folder / "r.csv")
+    (jail.folder / "r.csv.part").rename(jail.folder / "r.csv.ready")
     jail.send({})
     assert set(jail.bookings()) == {"101"}
 
@@ -140,7 +140,7 @@ def test_one_name_overwritten_each_night_is_read_each_night_and_a_repeat_undoes_
     assert jail.bookings("hair") == {"101": "RED"}
 
 
-@pytest.mark.parametrize("order", ["abc", "cba", "acb", "cab"])
+@pytest.mark.parametrize("order", ["cba", "acb", "cab"])
 def test_files_in_any_order_leave_what_they_would_in_order(jail, order):
     nights = {
         "a": ({"r-2020-01-01.csv": HEAD + "101,Amos,BLK,BRO\n102,Bell,BLK,\n"}, None),

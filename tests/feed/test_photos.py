@@ -76,6 +76,23 @@ def test_the_photo_of_a_stranger_with_a_used_number_does_not_go_to_its_holder(ja
     assert jail.reasons("photos") == ["Its row in the roster was rejected."]
 
 
+def test_a_second_photo_for_an_old_booking_waits_for_the_nights_rows(jail):
+    head = "Booking,Last name,First name,Sex,DOB\n"
+    rows = "101,Ames,Al,M,1960-01-20\n102,Bell,Bo,M,1961-01-20\n"
+    jail.send({"r.csv": head + rows, "101.jpg": 1, "102.jpg": 2})
+    jail.look(days=2)
+    jail.send({"101.jpg": 3, "102.jpg": 4})
+    jail.send({"r.csv": head + "101,Zhou,Mei,F,1995-05-20\n"})
+    jail.look(hours=12)
+    assert (jail.photos, jail.waiting) == ({("101", 1), ("102", 2), ("102", 4)}, [])
+
+
+def test_a_photo_that_a_held_file_mentions_waits_with_it_and_others_go_on(jail):
+    jail.send({"r.csv": PLAIN + "101,Ames\n102,Bell\n"})
+    jail.send({"r.csv": "Ref,Last name,Photo\n500,Cole,101.jpg\n", "101.jpg": 1, "102.jpg": 2})
+    assert (jail.photos, jail.waiting) == ({("102", 2)}, ["101.jpg"])
+
+
 def test_the_photo_of_a_rejected_row_waits_for_its_correction(jail):
     jail.send({"r.csv": NAMING + "101,Ames,a.jpg,stray\n", "a.jpg": 1})
     jail.look(days=2)

@@ -65,6 +65,16 @@ def test_an_expungement_reaches_what_waits_and_spares_everyone_else(jail):
     assert (jail.bookings(), jail.photos) == ({"9002": "Ames"}, {("9002", 1)})
 
 
+def test_an_abandoned_copy_in_the_watched_folder_goes_after_an_expungement(jail):
+    person = booked(jail)
+    jail.send({"r.csv.part": HEAD + QUILL})
+    jail.look(hours=2)
+    assert jail.left
+    expunge(jail, person)
+    jail.look()
+    assert not jail.files_holding("Quillfeather")
+
+
 def test_a_file_that_an_expungement_interrupts_is_taken_up_again(jail, monkeypatch):
     person, batches = booked(jail), rosters.batches
 
