@@ -34,6 +34,7 @@ except typst.TypstError as error:
 """
 _NO_GLYPH = re.compile(r'the text `"(.+?)"` could not be displayed')
 _ESCAPE = re.compile(r"\\u\{([0-9a-f]+)\}")
+_PRIVATE_USE = re.compile("[\ue000-\uf8ff\U000f0000-\U0010ffff]")
 _PAPERS: dict[str, str] = {PaperSize.A4: "a4", PaperSize.LETTER: "us-letter"}
 _NOT_SCRIPTS = {"Zyyy", "Zinh", "Zzzz"}
 _FONTS = {
@@ -57,11 +58,13 @@ def render(
         Path(get_template(name).origin.name).read_text("utf-8")  # type: ignore[attr-defined]
         for name in ("prelude.typ", *names)
     )
+    # Fonts put ornaments of their own at the codes for private use.
+    report = _spelt_out(report, _PRIVATE_USE)
     result = _compile(source, report, images, at)
     # Symbols come first, since an accent with no glyph takes its letter with it.
     if symbols := [each for each in _without_glyphs(result) if script(each) in _NOT_SCRIPTS]:
-        codes = {ord(each): f"[U+{ord(each):04X}]" for each in symbols}
-        result = _compile(source, _translated(report, codes), images, at)
+        report = _spelt_out(report, re.compile("|".join(map(re.escape, symbols))))
+        result = _compile(source, report, images, at)
     _refuse_missing_scripts(_without_glyphs(result))
     if not result.startswith(b"%PDF"):
         # Typst's message may quote the report, and logs hold no names.
@@ -105,11 +108,11 @@ def _refuse_missing_scripts(characters: Collection[str]) -> None:
         )
 
 
-def _translated(value: Any, table: Mapping[int, str]) -> Any:
+def _spelt_out(value: Any, symbols: re.Pattern[str]) -> Any:
     if isinstance(value, str):
-        return value.translate(table)
+        return symbols.sub(lambda found: f"[U+{ord(found[0]):04X}]", value)
     if isinstance(value, Mapping):
-        return {key: _translated(each, table) for key, each in value.items()}
+        return {key: _spelt_out(each, symbols) for key, each in value.items()}
     if isinstance(value, list | tuple):
-        return [_translated(each, table) for each in value]
+        return [_spelt_out(each, symbols) for each in value]
     return value
