@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Sequence
+from functools import lru_cache
 from uuid import UUID
 
 from django.db import transaction
@@ -17,11 +18,17 @@ _CHUNK = 200
 
 
 def read(department: UUID, sha256: str) -> bytes:
-    """Straight from the file. Empty if there is none, or if it is damaged."""
+    """From the file, unless it was read lately. Empty if there is none, or it is damaged."""
     try:
-        return measure(storage.read(department, sha256)) if sha256 else b""
+        return _recent(department, sha256) if sha256 else b""
     except (storage.DamagedPhoto, UnidentifiedImageError):
         return b""
+
+
+@lru_cache(maxsize=1024)
+def _recent(department: UUID, sha256: str) -> bytes:
+    """The builder's page is drawn again after every change, with much the same people."""
+    return measure(storage.read(department, sha256))
 
 
 def stored(rows: Sequence[MatrixRow]) -> dict[UUID, bytes]:

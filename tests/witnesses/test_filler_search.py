@@ -169,6 +169,7 @@ def test_a_search_reads_few_images_and_makes_no_more_queries_in_a_larger_gallery
     def cost():
         search_for(dept, suspect).suggested(5)
         reads.clear()
+        measuring._recent.cache_clear()
         with CaptureQueriesContext(connection) as queries:
             search = search_for(dept, suspect)
             search.further(search.suggested(5))
@@ -179,7 +180,7 @@ def test_a_search_reads_few_images_and_makes_no_more_queries_in_a_larger_gallery
     dept.fill(50, seed=1)
     many, unmeasured = cost()
     tasks.measure_photos()
-    assert few == many and unmeasured <= 1 + MOST_READ + 5 and cost() == (few, 6)
+    assert few == many and unmeasured <= 1 + MOST_READ + 2 * 5 and cost() == (few, 6)
 
 
 def test_a_photo_whose_file_is_gone_is_never_suggested_though_it_was_measured(scenario):

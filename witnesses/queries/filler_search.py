@@ -14,6 +14,7 @@ from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Department
+from mugshots import storage
 from mugshots.core.keys import folded
 from mugshots.models import Offender
 from mugshots.queries import current_catalogue, same_people
@@ -123,7 +124,7 @@ class FillerSearch:
         self._portraits: dict[Shown, Portrait] = {}
         # Photos whose files are missing or altered.
         self._damaged: set[Shown] = set()
-        self._read: set[Shown] = set()
+        self._checked: set[Shown] = set()
         self._reads_left = MOST_READ
 
     def suggested(self, count: int, keep: Sequence[Shown] = ()) -> list[Shown]:
@@ -131,8 +132,8 @@ class FillerSearch:
         while True:
             people, comparison = self._compared(keep, self._pool)
             chosen = [people[row - 1] for row in choice.choose(comparison, count, _rows(keep))]
-            # A stored measure does not show that the file is still whole.
-            if not self._measure(chosen):
+            self._check(chosen)
+            if self._damaged.isdisjoint(chosen[len(keep) :]):
                 return chosen
 
     def further(
@@ -205,7 +206,8 @@ class FillerSearch:
             portrait = reader.blank(brief.suspect.sex if brief.suspect else "")
         if brief.suspect:
             portrait = portrait.rated(reader.features.row(brief.suspect.looks))
-        doubts = doubts_about(self._own_records).values()
+        others = self._own_records - portrait.identities
+        doubts = doubts_about(others).values() if others else ()
         return replace(
             portrait,
             identities=portrait.identities.union(self._own_records, [brief.photo.sha256], *doubts),
@@ -233,20 +235,21 @@ class FillerSearch:
     def _own_records(self) -> set[UUID]:
         """Every id that is, or for someone never booked may be, the suspect's."""
         suspect = self.brief.suspect
-        own = same_people(self._department.id, [self.brief.photo.offender])
         if suspect is None:
-            return own
+            return same_people(self._department.id, [self.brief.photo.offender])
+        if suspect.offender:
+            return identities(suspect)
         words = list(filter(None, map(folded, suspect.name.replace(",", " ").split())))[:5]
         names = [" ".join(pair) for pair in permutations(words, 2)]
         namesakes = Offender.objects.filter(department=self._department, name_key__in=names)
-        return own | identities(suspect) | set(namesakes.values_list("id", flat=True))
+        return identities(suspect) | set(namesakes.values_list("id", flat=True))
 
     @cached_property
     def _barred(self) -> set[UUID]:
         """A filler is unknown to the witness, and neither a suspect nor a lead in the case."""
         known = people_seen(self.brief.witness) if self.brief.witness else set()
         if self._case:
-            known |= _known_to(self._case)
+            known |= _known_to(self._case, self.brief.suspect)
         return same_people(self._department.id, known)
 
     @cached_property
@@ -278,13 +281,13 @@ class FillerSearch:
 
     def _members(self, chosen: Sequence[Shown]) -> list[Portrait]:
         """Nothing is read of one who may no longer be shown."""
-        new = [each for each in chosen if each not in self._portraits]
-        rows = list(showable_rows(self._department).filter(photo__in=[each.photo for each in new]))
-        read = dict(zip((row.photo_id for row in rows), self._reader.read(rows), strict=True))
-        for each in new:
-            self._portraits[each] = read.get(each.photo) or self._reader.blank()
-        self._read.update(each for each in new if each.photo not in read)
-        self._measure(chosen)
+        if new := [each for each in chosen if each not in self._portraits]:
+            rows = list(showable_rows(self._department).filter(photo__in=[e.photo for e in new]))
+            read = dict(zip((row.photo_id for row in rows), self._reader.read(rows), strict=True))
+            for each in new:
+                self._portraits[each] = read.get(each.photo) or self._reader.blank()
+            self._checked.update(each for each in new if each.photo not in read)
+        self._check(chosen)
         return [self._portraits[each] for each in chosen]
 
     def _compared(
@@ -303,32 +306,35 @@ class FillerSearch:
         best = (people[row - 1] for row in choice.in_order(comparison))
         unread = [each for each in best if not self._portraits[each].measures][: self._reads_left]
         self._reads_left -= len(unread)
-        self._measure(unread)
+        for each in unread:
+            self._measure(each)
         return compare()
 
-    def _measure(self, photos: Iterable[Shown]) -> bool:
-        """Read each file once. True if any proved damaged."""
-        damaged = False
-        for each in photos:
-            if each not in self._read:
-                measures = measuring.read(self._department.id, each.sha256)
-                self._read.add(each)
-                self._portraits[each] = replace(self._portraits[each], measures=measures)
-                if not measures:
-                    self._damaged.add(each)
-                    damaged = True
-        return damaged
+    def _check(self, chosen: Iterable[Shown]) -> None:
+        """A measure, stored or remembered, does not show that the file is still whole."""
+        for each in set(chosen) - self._checked:
+            self._checked.add(each)
+            if not storage.is_sound(self._department.id, each.sha256):
+                self._damaged.add(each)
+            elif not self._portraits[each].measures:
+                self._measure(each)
+
+    def _measure(self, photo: Shown) -> None:
+        measures = measuring.read(self._department.id, photo.sha256)
+        self._portraits[photo] = replace(self._portraits[photo], measures=measures)
+        if not measures:
+            self._damaged.add(photo)
 
 
-def _known_to(case: Case) -> set[UUID]:
-    """Its suspects and leads, and its linked cases'. A filler who was picked is no lead."""
+def _known_to(case: Case, suspect: Suspect | None) -> set[UUID]:
+    """Its leads and other suspects, and its linked cases'. A picked filler is no lead."""
     series = series_of(case.id)
     sessions = WitnessSession.objects.filter(case__in=series)
     ended = sessions.filter(stage__in=CLOSED).exclude(kind=Kind.LINEUP)
     suspects = Suspect.objects.filter(case__in=series).select_related("case")
     return {
         *people_in(Showing.objects.filter(~Q(verdict=""), session__in=ended)),
-        *(person for suspect in suspects for person in identities(suspect)),
+        *(person for each in suspects if each != suspect for person in identities(each)),
         *sessions.exclude(finding_about=None).values_list("finding_about", flat=True),
     }
 

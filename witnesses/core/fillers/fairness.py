@@ -54,18 +54,21 @@ class MockWitnesses:
 
     def estimate(self, fillers: Sequence[int]) -> Estimate:
         """For the suspect with these rows."""
-        appeal = np.array([self._appeal(row, place) for place, row in enumerate([0, *fillers])])
-        shares = np.exp(appeal - appeal.max(axis=0))
-        shares /= shares.sum(axis=0)
-        sizes = 1 / (shares**2).sum(axis=0)
-        low, high = np.quantile(sizes, [0.1, 0.9]).tolist()
-        return Estimate(float(shares[0].mean()), float(sizes.mean()), low, high)
+        shares = self._shares(fillers)
+        low, high = np.quantile(_sizes(shares), [0.1, 0.9]).tolist()
+        return Estimate(float(shares[0].mean()), float(_sizes(shares).mean()), low, high)
 
     def effects(self, fillers: Sequence[int], candidate: int) -> list[float]:
         """The change in effective size, were the candidate to take each filler's place."""
-        before = self.estimate(fillers).effective_size
         swaps = ([*fillers[:at], candidate, *fillers[at + 1 :]] for at in range(len(fillers)))
-        return [self.estimate(each).effective_size - before for each in swaps]
+        before, *after = (_sizes(self._shares(each)).mean() for each in (fillers, *swaps))
+        return [float(each - before) for each in after]
+
+    def _shares(self, fillers: Sequence[int]) -> Floats:
+        """Shape (members, DRAWS)."""
+        appeal = np.array([self._appeal(row, place) for place, row in enumerate([0, *fillers])])
+        weights = np.exp(appeal - appeal.max(axis=0))
+        return np.asarray(weights / weights.sum(axis=0))
 
     def _faces(self, row: int, place: int) -> Floats:
         mean = self._comparison.looks.mean[row, self._slots]
@@ -90,3 +93,7 @@ class MockWitnesses:
         pictures = (np.nan_to_num(comparison.pictures[row]) - _WELL_APART).clip(0, 2) @ shown
         marks = sum(mark.pull for mark in comparison.marks if row and not mark.shared[row])
         return float(_PICTURE_DISMISSAL * pictures + marks)
+
+
+def _sizes(shares: Floats) -> Floats:
+    return np.asarray(1 / (shares**2).sum(axis=0))
