@@ -15,7 +15,7 @@ SURNAME, GIVEN, OTHER_NAME, TEXT = WORD_KINDS = "sgot"
 NAME_KINDS = SURNAME + GIVEN + OTHER_NAME
 # The first letters of a name. So short a beginning would stand for thousands of words.
 SURNAME_START, GIVEN_START = "cb"
-START_LENGTHS = (1, 3)
+START_LENGTHS = (1, 2, 3)
 NUMBER, NUMBER_END, BIRTH_DATE = "ned"
 # A descriptor's letter alone says that it is unknown.
 DESCRIPTORS = {

@@ -1,10 +1,10 @@
 """One search for people: candidates from the index, best first, and why each was found."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from datetime import date
 from functools import cache
-from itertools import islice
+from itertools import islice, pairwise
 from uuid import UUID
 
 from accounts.acts import Act
@@ -13,7 +13,7 @@ from mugshots.core.search_terms import TEXT
 from mugshots.models import Booking, Offender
 from mugshots.search import readings
 from mugshots.search.filters import PeopleFilters
-from mugshots.search.index import Entries
+from mugshots.search.index import Entries, Found
 from mugshots.search.people import Person, people_with_ids
 from mugshots.search.readings import Option, Reading
 from mugshots.search.terms import facts_of, filter_terms
@@ -55,11 +55,10 @@ class Search:
         act.require(Right.READ_OFFENDERS)
         self._act, self._filters = act, filters or PeopleFilters()
         self._juveniles = juveniles or act.department.include_juveniles
-        self._worded = bool(text.strip())
         # More people may match than can be listed. It is settled once the last has been asked for.
         self.incomplete = False
-        self._readings: list[Reading] = []
-        if self._worded:
+        self._readings = [Reading([])]
+        if text.strip():
             typed = readings.Text(act.department, text, act.today)
             self._readings, self.incomplete = typed.readings(), typed.incomplete
         self._filtering = Reading(
@@ -71,6 +70,9 @@ class Search:
                 for name, known, unknown in filter_terms(self._filters, act.today)
             ]
         )
+        clauses = (clause for each in (*self._readings, self._filtering) for clause in each.clauses)
+        terms = {option.term for clause in clauses for option in clause}
+        self._entries = Entries(act.department.id, self._juveniles, terms)
         self._matched: dict[UUID, tuple[Sequence[Option], str]] = {}
         self._people: dict[UUID, Person] = {}
 
@@ -97,8 +99,10 @@ class Search:
 
     def among(self, people: Sequence[UUID], count: int | None = None) -> list[UUID]:
         """Those of these who match, in the same order."""
-        entries = self._entries(self._readings, _STEPS[-1])
-        found = entries.of(people) if entries and people else {}
+        found: Found = {}
+        for reading in self._readings if people else ():
+            if (clauses := self._clauses(reading, _STEPS[-1])) is not None:
+                found |= self._entries.of(people, clauses)
         self._ranked(found, self._readings)
         return list(islice(self._passing(id for id in people if id in found), count))
 
@@ -127,30 +131,34 @@ class Search:
             found.append(Reason("Filters", f"not recorded: {unknown}" if unknown else "all fit"))
         return found
 
-    def _entries(self, ways: Sequence[Reading], cost: float) -> Entries | None:
-        open_ways = [clauses for each in ways if (clauses := each.up_to(cost))]
-        if self._worded and not open_ways:
-            return None
-        filters = self._filtering.up_to(cost) or []
-        return Entries(self._act.department.id, self._juveniles, open_ways, filters)
+    def _clauses(self, reading: Reading, cost: float) -> list[frozenset[str]] | None:
+        return replace(reading, clauses=[*reading.clauses, *self._filtering.clauses]).up_to(cost)
 
     def _candidates(self, ways: Sequence[Reading]) -> Iterator[UUID]:
-        """Each step finds those of the steps before it too, so that no closer match is missed."""
+        """Step by step, so that no close match is crowded out by looser ones."""
         seen: set[UUID] = set()
-        asked = None
-        for cost in _STEPS:
-            entries = self._entries(ways, cost)
-            if not entries or entries == asked:
-                continue
-            asked, found = entries, entries.some(MOST + 1)
-            self.incomplete |= len(found) > MOST
+        for before, cost in pairwise((-1, *_STEPS)):
+            found: Found = {}
+            for reading in ways:
+                if (clauses := self._added(reading, before, cost)) is not None:
+                    found |= self._entries.some(clauses, MOST + 1)
             new = self._ranked({id: found[id] for id in found if id not in seen}, ways)
-            yield from new[: MOST - len(seen)]
-            seen.update(new)
-            if len(found) > MOST:
+            room = MOST - len(seen)
+            self.incomplete |= len(new) > room
+            yield from new[:room]
+            if len(new) > room:
                 return
+            seen.update(new)
 
-    def _ranked(self, found: Mapping[UUID, tuple[int, str]], ways: Sequence[Reading]) -> list[UUID]:
+    def _added(self, reading: Reading, before: float, cost: float) -> list[frozenset[str]] | None:
+        """The clauses for those whom this step adds. New terms are mostly rare, and so quick."""
+        earlier, now = self._clauses(reading, before), self._clauses(reading, cost)
+        if earlier is None or now is None:
+            return now
+        new = frozenset().union(*(wide - narrow for wide, narrow in zip(now, earlier, strict=True)))
+        return [*now, new] if new else None
+
+    def _ranked(self, found: Found, ways: Sequence[Reading]) -> list[UUID]:
         """The cheapest first, and of equals the newest."""
 
         @cache

@@ -6,8 +6,6 @@ This is SQL for the sake of imports and of common words: see `benchmarks.speed`.
 from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
-from itertools import chain
 from uuid import UUID
 
 from ledger.postgres import copy_rows, query
@@ -18,13 +16,15 @@ from mugshots.search import vocabulary
 from mugshots.search.people import Person, read_people
 from mugshots.search.terms import terms_of
 
-# Any one term of a clause will do, and a reading needs all of its clauses.
+# An entry must hold at least one of a clause's terms.
 Clause = Collection[str]
-Reading = Sequence[Clause]
+# By person, the entry's position, and those of its terms that are of interest.
+Found = dict[UUID, tuple[int, str]]
 
-# An inverted index lists everyone who has a term before it gives the first, which is slow for a
-# common one. If a tenth of a sample match, the newest entries are quicker to read one by one.
-_SAMPLE, _COMMON, _NEWEST = 300, 30, 8000
+# An inverted index goes through everyone who has a term before it gives the first. So a sample
+# of the newest entries decides. If enough match, the newest are quicker to read one by one. If
+# not, the index is asked for the rarer clauses, and the rest are checked on what it gives.
+_SAMPLE, _ENOUGH, _RARE, _NEWEST = 400, 10, 120, 30_000
 _PREFIX_LENGTH = 3
 
 
@@ -105,60 +105,53 @@ _LATEST = """(
 
 @dataclass(frozen=True)
 class Entries:
-    """The entries that match any one of `readings`, and every one of `filters`."""
+    """A department's entries, under one juvenile setting."""
 
     department: UUID
     juveniles: bool
-    readings: Sequence[Reading]
-    filters: Reading
+    of_interest: Collection[str]
 
-    @cached_property
-    def _queries(self) -> list[str]:
-        """Apart where they can be, so that the index leaps from one clause's entry to another's."""
-        if len(self.readings) < 2:
-            return [self._any(each) for some in (*self.readings, self.filters) for each in some]
-        either = "|".join("&".join(map(self._any, reading)) for reading in self.readings)
-        return [either, *map(self._any, self.filters)]
-
-    def _any(self, clause: Clause) -> str:
-        return f"({'|'.join(_prefix(self.department) + term for term in sorted(clause))})"
-
-    @property
-    def _match(self) -> str:
-        """In subqueries, so that the planner cannot take a common term for a reason to scan."""
-        return " AND ".join(["terms @@ (SELECT %s::tsquery)"] * len(self._queries)) or "true"
-
-    def some(self, count: int) -> dict[UUID, tuple[int, str]]:
-        """All, or else at least `count`. By person, the position and the terms that matched."""
-        sample = f"SELECT count(*) FROM {_LATEST.format(_SAMPLE)} sample WHERE {self._match}"
-        found = self._read(
-            f"(SELECT * FROM {_LATEST.format(_NEWEST)} newest"
-            f" WHERE {self._match} AND ({sample}) >= {_COMMON})",
-            [self.department, *self._queries] * 2,
-            count,
-        )
-        if len(found) < count:
-            indexed = f"(SELECT * FROM mugshots_searchentry WHERE {self._match} OFFSET 0)"
-            found |= self._read(indexed, self._queries, count)
+    def some(self, clauses: Sequence[Clause], count: int) -> Found:
+        """All who satisfy every clause, or else at least `count` of them."""
+        queries = self._queries(clauses)
+        tests = [_holding(queries), *(_holding([each]) for each in queries)]
+        counts = ", ".join(f"count(*) FILTER (WHERE {test})" for test in tests)
+        statement = f"SELECT {counts} FROM {_LATEST.format(_SAMPLE)} sample"
+        ((together, *apart),) = query(statement, *queries, *queries, self.department)
+        found: Found = {}
+        if together >= _ENOUGH or not queries:
+            found = self._read(_LATEST.format(_NEWEST), [self.department], queries, count)
+        if len(found) < count and queries:
+            rare = [q for q, n in zip(queries, apart, strict=True) if n <= max(min(apart), _RARE)]
+            indexed = f"(SELECT * FROM mugshots_searchentry WHERE {_holding(rare)} OFFSET 0)"
+            found |= self._read(indexed, rare, [q for q in queries if q not in rare], count)
         return found
 
-    def of(self, people: Collection[UUID]) -> dict[UUID, tuple[int, str]]:
-        source = f"(SELECT * FROM {_BY_ID} entry WHERE {self._match})"
-        return self._read(source, [_entry_ids(people), *self._queries], len(people))
+    def of(self, people: Collection[UUID], clauses: Sequence[Clause]) -> Found:
+        return self._read(_BY_ID, [_entry_ids(people)], self._queries(clauses), len(people))
 
-    def _read(
-        self, source: str, given: Sequence[object], count: int
-    ) -> dict[UUID, tuple[int, str]]:
-        prefix, clauses = _prefix(self.department), chain(*self.readings, self.filters)
-        wanted = " ".join({prefix + term for clause in clauses for term in clause})
+    def _queries(self, clauses: Sequence[Clause]) -> list[str]:
+        prefix = _prefix(self.department)
+        return list(dict.fromkeys(prefix + f"|{prefix}".join(sorted(each)) for each in clauses))
+
+    def _read(self, source: str, given: Sequence[object], queries: list[str], count: int) -> Found:
+        prefix = _prefix(self.department)
         statement = f"""
             SELECT person, position, array_to_string(tsvector_to_array(ts_delete(
                 terms, tsvector_to_array(ts_delete(terms, (SELECT string_to_array(%s, ' '))))
             )), ' ')
-            FROM {source} entry WHERE department_id = %s AND coalesce(juveniles = %s, true) LIMIT %s
+            FROM {source} entry
+            WHERE {_holding(queries)} AND department_id = %s AND coalesce(juveniles = %s, true)
+            LIMIT %s
         """
-        rows = query(statement, wanted, *given, self.department, self.juveniles, count)
+        wanted = " ".join(prefix + term for term in self.of_interest)
+        rows = query(statement, wanted, *given, *queries, self.department, self.juveniles, count)
         return {
             person: (position, f" {lexemes}".replace(f" {prefix}", " "))
             for person, position, lexemes in rows
         }
+
+
+def _holding(queries: Sequence[str]) -> str:
+    """In subqueries, so that the planner cannot take a common term for a reason to scan."""
+    return " AND ".join(["terms @@ (SELECT %s::tsquery)"] * len(queries)) or "true"

@@ -9,7 +9,6 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import date
-from string import ascii_lowercase
 from typing import NamedTuple
 
 from accounts.models import Department
@@ -158,14 +157,13 @@ class Text:
     def _starts(self, word: str) -> Iterator[Option]:
         if not word.isalpha() or len(word) > max(terms.START_LENGTHS):
             return
-        endings = [""] if len(word) in terms.START_LENGTHS else ascii_lowercase
         # In "S Smith", the S is not the start of Smith.
         longer = [other for other in self._words if other != word and other.startswith(word)]
         taken = {kind for other in longer for kind in self._meanings.kinds.get(other, ())}
         for kind, start in ((SURNAME, terms.SURNAME_START), (GIVEN, terms.GIVEN_START)):
             if kind != (SURNAME if SURNAME in taken else GIVEN if taken else ""):
                 cost = START + self._cost(word, kind) / 10
-                yield from (Option(start + word + e, cost, Likeness.START, word) for e in endings)
+                yield Option(start + word, cost, Likeness.START, word)
 
     def _alike(self, typed: str) -> Iterator[Option]:
         words = self._meanings.alike.get(typed, [])

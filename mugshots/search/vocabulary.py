@@ -11,7 +11,7 @@ from typing import NamedTuple
 from uuid import UUID
 
 from ledger.postgres import query
-from mugshots.core.search_terms import NAME_KINDS, TEXT
+from mugshots.core.search_terms import NAME_KINDS, START_LENGTHS, TEXT
 from mugshots.models import SearchWord
 
 # Of each sort of likeness, for one typed word. The closest and commonest are kept.
@@ -91,7 +91,7 @@ SELECT typed, alike.* FROM (VALUES (%s::uuid)) own(department),
 _RELATED = _EACH.format(f"""
     (SELECT 'START', kind, word, edits FROM (
         SELECT * FROM {_words_where("word > typed AND word < typed || chr(1114111) ORDER BY word")}
-        WHERE length(typed) > 2 OR typed !~ '^[a-z]+$' LIMIT {_MOST_READ}
+        WHERE length(typed) > {max(START_LENGTHS)} LIMIT {_MOST_READ}
     ) word ORDER BY entries DESC, word, kind LIMIT {_MOST + 1})
     UNION ALL
     SELECT 'STEM', kind, word, edits FROM {_words_where(f"stem = {_stem('typed')}")}

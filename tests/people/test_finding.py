@@ -196,9 +196,11 @@ def test_another_departments_people_are_never_found(gallery, monkeypatch, tmp_pa
 
 def test_a_common_word_gives_the_same_people_from_either_index(gallery, monkeypatch):
     by_terms = found(gallery, "clarke")
-    monkeypatch.setattr(index, "_COMMON", 1)
+    monkeypatch.setattr(index, "_ENOUGH", 1)
     monkeypatch.setattr(index, "_NEWEST", 4)
     assert found(gallery, "clarke") == by_terms
+    monkeypatch.setattr(index, "_RARE", 0)
+    assert found(gallery, "clarke", sex="M", height_from=185) == ["B6"]
     monkeypatch.setattr(finding, "MOST", 2)
     search = Search(gallery.system, "clarke")
     assert search.first(9)[0] == person("B2").id and search.incomplete
