@@ -34,7 +34,8 @@ _MOST_READINGS = 12
 _MOST_JOINED = 4
 # Longer text was pasted, and is matched as it is spelt.
 _MOST_MISSPELT = 8
-_LABELS = {"aka", "alias", "dob", "born"}
+# Each only before what it announces, since Born is a surname.
+_LABEL = re.compile(r"\b(?:(?:aka|alias)\W+(?=\w)|(?:dob|born)\b(?=.*\d))", re.IGNORECASE)
 _DATE_PART = re.compile(r"\d+(?:st|nd|rd|th)?|(?!of\b)[^\W\d]{2,}", re.IGNORECASE)
 
 
@@ -67,8 +68,8 @@ class Reading:
 class Text:
     def __init__(self, department: Department, text: str, today: date) -> None:
         self._order, self._today = department.customs.date_order, today
-        pieces = [piece for piece in re.split(r"[\s,;]+", text) if word_of(piece)]
-        self._pieces = [piece for piece in pieces if word_of(piece) not in _LABELS] or pieces
+        text = _LABEL.sub(" ", text)
+        self._pieces = [piece for piece in re.split(r"[\s,;:]+", text) if word_of(piece)]
         self._words = [word_of(piece) for piece in self._pieces]
         named = [piece for piece in text.replace(",", ", ").split() if not _has_digit(piece)]
         surname, given = map(terms.words_in, split_name(" ".join(named)))

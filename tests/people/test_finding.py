@@ -54,7 +54,7 @@ def test_whatever_a_detective_types_finds_the_person_first(gallery):
         "smoke robbery|clark 1980-03-04|clark B1|armed robery|john clark jr|aka smoke|Jack Clark",
         "B2": "maria|MARÍA CLARKE|Mari\u0301a|clarke|3 April 1980|april 3rd, 1980|19800403",
         "B3": "O'Brien|obrien|O Brien|O’Brian|brien|Shawn|assault with a deadly weapon|"
-        "12/25/1975|25.12.75|122575|dob 25 dec 1975|sean 1975",
+        "12/25/1975|25.12.75|122575|DOB:25 dec 1975|sean born 12/25/75|sean 1975",
         "B4": "jose garcia|lopez|Garcia Lopez|lopez-garcia|garcialopez|ramon doe|garcai|Pepe",
         CRUZ: "delacruz|de la cruz|cruz|Bill Cruz|2024001234|2024 001234|001234|burg|de la crus",
         "B6": "smith|Smyth|smtih|smi|sm|clark smith",

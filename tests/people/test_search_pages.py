@@ -10,6 +10,7 @@ from django.db.migrations.loader import MigrationLoader
 from django.test.utils import CaptureQueriesContext
 from rest_framework.test import APIClient
 
+from accounts.events import Accessed
 from accounts.models import Access
 from ledger.models import Envelope
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
@@ -17,6 +18,7 @@ from mugshots.predictions.models import Prediction
 from orders.operations import sealing
 from people import results
 from tests.support.drivers import DepartmentDriver, look
+from witnesses.events.presenting import PeopleShown
 
 API = "/api/v1/people/"
 
@@ -50,7 +52,7 @@ def test_rule_22_a_search_is_logged_without_its_text_and_leaves_no_witness_recor
         ("searched", case)
     ] * 2
     events = Envelope.objects.filter(chain=dept.department.id, position__gt=before)
-    assert {event.type.partition(".")[0] for event in events} == {"accounts"}
+    assert {type(event.record().event) for event in events} == {Accessed, PeopleShown}
     assert not [event for event in events if "clark" in event.payload.text.lower()]
 
 
