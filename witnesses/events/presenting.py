@@ -7,6 +7,9 @@ from django.db import models
 
 from ledger.registry import Event, Value
 
+# Among the people whom an officer was shown, it stands for an export of the gallery.
+EVERYONE = UUID(int=0)
+
 
 class Standing(models.TextChoices):
     BLIND = "blind", "Blind"
@@ -59,12 +62,10 @@ class PeopleShown(Event, name="witnesses.people_shown"):
     people: tuple[UUID, ...]
 
     def sentence(self) -> str:
-        count = len(self.people)
-        return f"The user was shown the name or photo of {count} {_people(count)}."
-
-
-def _people(count: int) -> str:
-    return "person" if count == 1 else "people"
+        if EVERYONE in self.people:
+            return "The user downloaded a file that may name anyone in the gallery."
+        whom = "1 person" if len(self.people) == 1 else f"{len(self.people)} people"
+        return f"The user was shown the name or photo of {whom}."
 
 
 class SightingsBegan(Event, name="witnesses.sightings_began"):

@@ -20,6 +20,7 @@ _PERSON_OF: dict[type[Model], str] = {
     Offender: "id",
     Booking: "offender",
     Photo: "booking__offender",
+    Showing: "offender",
 }
 # A link to one of these comes with the suspect's name or photo. A link to a case does not.
 _NAMING = (Suspect, Override)

@@ -13,6 +13,7 @@ from witnesses.events.adjudications import Adjudicated
 from witnesses.events.cases import OverrideUsed
 from witnesses.events.lineups import PaperResultEntered
 from witnesses.events.presenting import (
+    EVERYONE,
     Administrator,
     Knowledge,
     LineupAssigned,
@@ -125,10 +126,12 @@ def _signs(
 
     # Before the incident, a face among others in a list can have said nothing about it.
     incident = datetime.combine(case.occurred_on, time(), case.department.zone)
-    recent = {"created_at__gte": min(incident, case.created_at), "position__lte": through}
-    yield Knowledge.LISTED, first(Sighting.objects.filter(people__overlap=list(people), **recent))
-    galleries = accesses.filter(what=Access.What.EXPORTED, case=None, note__startswith="All ")
-    yield Knowledge.LISTED, first(galleries.filter(**recent))
+    listed = Sighting.objects.filter(
+        people__overlap=[*people, EVERYONE],
+        created_at__gte=min(incident, case.created_at),
+        position__lte=through,
+    )
+    yield Knowledge.LISTED, first(listed)
 
     began = sightings_began(case.department_id)
     if lineup.suspect.position < began:

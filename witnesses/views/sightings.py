@@ -20,6 +20,7 @@ from accounts.models import User
 from accounts.operations import tokens
 from accounts.roles import Right
 from web.requests import View, needs
+from witnesses.events.presenting import EVERYONE
 from witnesses.models import Assignment
 from witnesses.operations.sightings import log_sightings
 from witnesses.queries import sightings
@@ -92,20 +93,23 @@ class Sightings(MiddlewareMixin):
         if shows_nothing or response.status_code >= 500 or _EXEMPT in request.META:
             return response
         named, listed = _ids_in_address(request), _ids_in_answer(response)
-        if (named or listed) and isinstance(user := request.user, User):
-            _log(request, Act(user.department, user, timezone.now()), named, listed)
+        if (named or listed or response.streaming) and isinstance(user := request.user, User):
+            act = Act(user.department, user, timezone.now())
+            cases, people = _shown(request.path, act.department.id, named, listed)
+            # Only exports of the gallery and of its imports are streamed.
+            log_sightings(act, cases=cases, people={EVERYONE} if response.streaming else people)
         return response
 
 
-def _log(request: HttpRequest, act: Act, named: set[UUID], listed: set[UUID]) -> None:
-    department = act.department.id
-    if request.path.startswith(("/admin/", "/api/v1/duplicates/")):
+def _shown(
+    path: str, department: UUID, named: set[UUID], listed: set[UUID]
+) -> tuple[set[UUID], set[UUID]]:
+    """The cases and the people, given the ids in the address and those in the answer."""
+    if path.startswith("/admin/"):
         listed = listed | sightings.subjects_of(department, named | listed)
-    if request.path.startswith(_WHOLE_RECORDS):
-        cases = sightings.cases_of(department, named | listed)
-    else:
-        cases = sightings.cases_of(department, named, linked=listed)
-    log_sightings(act, cases=cases, people=sightings.people_of(department, named | listed))
+    opened = named | listed if path.startswith(_WHOLE_RECORDS) else named
+    cases = sightings.cases_of(department, opened, linked=listed)
+    return cases, sightings.people_of(department, named | listed)
 
 
 def people_warning(request: HttpRequest, user: User | None) -> HttpResponse | None:
@@ -146,7 +150,6 @@ def _ids_in_address(request: HttpRequest) -> set[UUID]:
 
 
 def _ids_in_answer(response: HttpResponse) -> set[UUID]:
-    """A download logs its own export."""
     is_text = response.get("Content-Type", "").startswith(("text/", "application/json"))
     if response.streaming or not is_text:
         return set()
