@@ -42,7 +42,7 @@ def faces_of(department: Department, people: Sequence[Person]) -> dict[UUID, lis
     photos = searchable(department).filter(booking__in=bookings).order_by("-position")
     found = defaultdict(list)
     for booking, *face in photos.values_list("booking", "id", "position", "matrix_row__codings"):
-        found[booking].append(Face(*face))
+        found[booking].append(Face._make(face))
     return {p.id: [face for booking in p.bookings for face in found[booking.id]] for p in people}
 
 
@@ -92,16 +92,24 @@ def _roster_entry(person: Person) -> RosterEntry:
 
 
 def _particulars(person: Person, entry: RosterEntry, today: date) -> Particulars:
-    own = person.record
-    stated = (b.booked_on.year - b.age for b in person.bookings if b.booked_on and b.age)
-    born = own.birth_date.year if own.birth_date else own.birth_year or next(stated, None)
-    age = born and min(max(today.year - born, AGES[0] + 1), AGES[1])
     return Particulars(
         sex="M" if entry.sex == "M" else "F" if entry.sex == "F" else "",
-        age=(age - 1, age) if age else None,
+        age=_age(person, today),
         height_cm=(entry.height_cm, entry.height_cm) if entry.height_cm else None,
         marks=tuple(SeenMark(kind=kind, place=place) for kind, place in entry.marks),
     )
+
+
+def _age(person: Person, today: date) -> tuple[int, int] | None:
+    """A year of birth, or an age stated at a booking, leaves two."""
+    stated = (b.booked_on.year - b.age for b in person.bookings if b.booked_on and b.age)
+    if born := person.record.birth_date:
+        low = high = today.year - born.year - ((today.month, today.day) < (born.month, born.day))
+    elif year := person.record.birth_year or next(stated, None):
+        low, high = today.year - year - 1, today.year - year
+    else:
+        return None
+    return (low, high) if AGES[0] <= low and high <= AGES[1] else None
 
 
 def reasons(catalogue: Catalogue, wanted: Looks, recorded: Looks) -> list[Reason]:

@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.contrib.postgres.fields
 from django.db import migrations, models
 
@@ -6,7 +8,7 @@ from mugshots.search import former_names
 BATCH = 2000
 
 
-def note_former_names(apps, schema_editor):
+def note_former_names(apps: Any, schema_editor: Any) -> None:
     events = apps.get_model("ledger", "Envelope").objects
     for department in apps.get_model("accounts", "Department").objects.values_list("id", flat=True):
         corrections = events.filter(

@@ -1,3 +1,5 @@
+from typing import Any
+
 import django.contrib.postgres.fields
 import django.contrib.postgres.indexes
 import django.contrib.postgres.search
@@ -8,7 +10,7 @@ from mugshots.search import index
 BATCH = 2000
 
 
-def index_everyone(apps, schema_editor):
+def index_everyone(apps: Any, schema_editor: Any) -> None:
     offenders = apps.get_model("mugshots", "Offender").objects.order_by("position")
     for department in apps.get_model("accounts", "Department").objects.values_list("id", flat=True):
         people = list(offenders.filter(department=department).values_list("id", flat=True))

@@ -122,11 +122,12 @@ class PeopleFilters(registry.Value):
         passes &= _within("weight_kg", *self.ends("weight"))
         passes &= _within("booked_on", *self.ends("booked"))
         if self.mark_bits:
-            has = GreaterThan(F("mark_bits").bitand(self.mark_bits), 0)
+            has: GreaterThan = GreaterThan(F("mark_bits").bitand(self.mark_bits), 0)
             passes &= Q(has) | Q(marks_checked=False)
         if born := self.born(today):
             # A stated age puts the birth in this year or the one before.
-            stated = Range(ExtractYear("booked_on") - F("age"), (born[0].year, born[1].year + 1))
+            year = ExtractYear("booked_on") - F("age")
+            stated: Range = Range(year, (born[0].year, born[1].year + 1))
             no_birth = Q(offender__birth_date=None, offender__birth_year=None)
             passes &= ~no_birth | Q(age=None) | Q(booked_on=None) | Q(stated)
         return passes

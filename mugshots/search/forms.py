@@ -71,5 +71,11 @@ class PeopleSearchForm(forms.Form):
         return [self[name] for name in PeopleFilters.model_fields]
 
     @property
-    def filters_in_use(self) -> list[forms.BoundField]:
-        return [field for field in self.filter_fields if field.value()]
+    def filters_in_use(self) -> list[str]:
+        """Such as "Hair: Black"."""
+        labels = CHOICES | MARK_CHOICES
+        return [
+            f"{field.label}: {labels.get(field.name, {}).get(field.value(), field.value())}"
+            for field in self.filter_fields
+            if field.value()
+        ]

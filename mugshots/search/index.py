@@ -45,7 +45,7 @@ def refresh(department: UUID, people: Collection[UUID]) -> None:
                     "id": _juvenile_id(person.id) if juveniles else person.id,
                     "department_id": department,
                     "person": person.id,
-                    "position": max(each.position for each in (*person.records, *person.bookings)),
+                    "position": person.position,
                     "juveniles": juveniles,
                     "terms": prefix + prefix.join(terms),
                 }

@@ -93,6 +93,11 @@ class Person:
         return [self.record, *self.merged]
 
     @property
+    def position(self) -> int:
+        """Of their newest record or booking."""
+        return max([each.position for each in self.records] + [b.position for b in self.bookings])
+
+    @property
     def aliases(self) -> list[str]:
         given = [alias for booking in self.bookings for alias in booking.aliases]
         return listed_in(given) if given else []

@@ -56,8 +56,9 @@ class FoundPersonSerializer(serializers.Serializer):
 
     @extend_schema_field(serializers.URLField(allow_null=True))
     def get_image(self, result: results.Result) -> str | None:
-        request = self.context["request"]
-        return result.photo and reverse("api-photo-image", args=[result.photo], request=request)
+        if not result.photo:
+            return None
+        return reverse("api-photo-image", args=[result.photo], request=self.context["request"])
 
 
 @extend_schema_serializer(many=False)

@@ -1,5 +1,4 @@
 from hashlib import sha256
-from uuid import UUID
 
 from django import forms
 from django.http import HttpRequest, HttpResponse
@@ -47,13 +46,11 @@ def search(request: HttpRequest, act: Act) -> HttpResponse:
         except Invalid as refusal:
             form.add_error(None, str(refusal))
         described = looks.in_words(catalogue)
-    like: UUID | None = None
-    case, found, number = case_named(request), None, 1
-    if form.is_valid():
-        like, number = form.cleaned_data["like"], form.cleaned_data["page"] or 1
-        if question := results.Question(form.text, form.filters, looks, like):
-            start = (number - 1) * PAGE_SIZE
-            found = results.find(act, question, start=start, count=PAGE_SIZE, case=case)
+    case, found, valid = case_named(request), None, form.is_valid()
+    like, number = form.cleaned_data.get("like"), form.cleaned_data.get("page") or 1
+    if valid and (question := results.Question(form.text, form.filters, looks, like)):
+        start = (number - 1) * PAGE_SIZE
+        found = results.find(act, question, start=start, count=PAGE_SIZE, case=case)
     kept = {"like": like, "case": case, **looks.parameters()}
     context = {
         "title": "People",
