@@ -11,6 +11,7 @@ from django.utils import timezone
 from rest_framework.test import APIClient
 
 from accounts.operations import sign_ins
+from accounts.sign_on.claims import Identity
 from analytics.operations.nightly import run_nightly
 from mugshots.models import Duplicate
 from mugshots.operations import codings, merges, photos
@@ -19,9 +20,20 @@ from orders.operations import expungement
 from retrieval.operations import choose_ranker
 from retrieval.queries import set_in_force
 from tests.support.drivers import CONDITIONS, PASSWORD, WitnessDriver, look, picture
+from tests.support.presenting import ON_THE_FORM
 from tests.support.sign_in import enrol
 from witnesses import instructions
-from witnesses.operations import cases, credentials, descriptions, drills, overrides, sessions
+from witnesses.operations import (
+    assignments,
+    cases,
+    credentials,
+    descriptions,
+    drills,
+    links,
+    overrides,
+    reports,
+    sessions,
+)
 from witnesses.queries.redactions import find_subject, flags_due, mentions
 from workbench import operations
 
@@ -76,6 +88,24 @@ class Scene:
     @cached_property
     def lineup(self):
         return self.dept.lineup(self.witness, self.suspect)
+
+    @cached_property
+    def linked(self):
+        links.link_cases(self.act, case=self.case, other=(other := self.dept.log_case()))
+        return other
+
+    @cached_property
+    def assignment(self):
+        """To the member of staff who sends the requests."""
+        act = self.dept.act("investigator")
+        return assignments.assign_lineup(act, lineup=self.lineup, officer=self.act.user.id)
+
+    def presenting(self, **options):
+        act = assignments.own_assignment(self.act, self.assignment)
+        return WitnessDriver(
+            self.dept,
+            assignments.start_lineup(act, lineup=self.lineup, conditions=CONDITIONS, **options),
+        )
 
     def pair(self):
         for _ in range(2):
@@ -190,6 +220,35 @@ def _code(s):
     return Write(body={"code": code}, client=APIClient())
 
 
+def _undo_link(s):
+    identity = Identity(
+        subject="1", name="Coder", second_factor=False, authenticated_at=None, proof="its password"
+    )
+    code = enrol(s.user)[0]
+    sign_ins.admit(s.user, first="single sign-on", code=code, at=timezone.now(), identity=identity)
+    return Write(s.user.sign_on_links.get().id)
+
+
+def _after_starting(body, **options):
+    def write(s):
+        s.presenting(**options)
+        return Write(s.assignment, body)
+
+    return write
+
+
+def _sign_assigned(s):
+    session = s.presenting().acknowledge().finish(picked=1).id
+    reports.export_report(assignments.own_assignment(s.act, s.assignment), session=session)
+    return Write(s.assignment)
+
+
+def _sign_own(s):
+    session = s.viewer.view().finish(picked=1).id
+    reports.export_report(s.dept.act("investigator"), session=session)
+    return Write(session, client=s.dept.api("investigator"))
+
+
 def _face():
     return SimpleUploadedFile("new.jpg", picture(next(_numbers)))
 
@@ -204,6 +263,11 @@ WRITES = {
     "PATCH users/ID/": lambda s: Write(s.user.id, {"full_name": "A Coder"}),
     "POST users/ID/unlock/": _unlock,
     "POST users/ID/reset-second-factor/": _reset,
+    "POST sign-on-links/ID/undo/": _undo_link,
+    "POST single-sign-on/": lambda s: Write(body={"accept_second_factor": True}),
+    "POST wordings/": lambda s: Write(body={"lineup": "Take your time."}),
+    "PATCH feed/": lambda s: Write(body={"on": True}),
+    "POST people/ID/aliases/": lambda s: Write(s.person, {"aliases": ["Smoke"]}),
     "POST catalogues/": lambda s: Write(
         body={"features": [{"key": "new", "label": "New", "low": "a", "high": "b"}]}
     ),
@@ -264,6 +328,9 @@ WRITES = {
     "POST cases/ID/pack-preview/": lambda s: Write(s.case, {"hide": ["Robbery"]}),
     "POST cases/ID/find-words/": lambda s: _find_words(s, s.case),
     "POST cases/ID/redact/": lambda s: _redact(s, s.case),
+    "POST cases/ID/link/": lambda s: Write(s.case, {"other": s.dept.log_case()}),
+    "POST cases/ID/unlink/": lambda s: Write(s.case, {"other": s.linked}),
+    "POST witnesses/ID/carry/": lambda s: Write(s.witness, {"case": s.linked}),
     "POST witnesses/": lambda s: Write(body={"case": s.case, "name": "Wren"}),
     "PATCH witnesses/ID/": lambda s: Write(s.witness, {"name": "Robin"}),
     "POST sessions/": lambda s: Write(body={"witness": s.witness, "conditions": NOTED}),
@@ -294,6 +361,20 @@ WRITES = {
     "POST lineups/ID/discard/": lambda s: Write(s.lineup, REASON),
     "POST lineups/ID/start/": lambda s: Write(s.lineup, {"conditions": NOTED}),
     "POST lineups/ID/result/": _result,
+    "POST lineups/ID/choose/": lambda s: Write(s.lineup, {"framing": {"zoom": 1.1}}),
+    "POST lineups/ID/change/": lambda s: Write(s.lineup, {"grey": True}),
+    "POST assignments/": lambda s: Write(
+        body={"lineup": s.lineup, "officer": s.dept.user("supervisor").id}
+    ),
+    "POST assignments/ID/take-back/": lambda s: Write(s.assignment),
+    "POST assignments/ID/accept-warning/": lambda s: Write(s.assignment, {"open_case": False}),
+    "POST assignments/ID/start/": lambda s: Write(s.assignment, {"conditions": NOTED}),
+    "POST assignments/ID/conditions/": _after_starting(NOTED | {"view": "Dusk"}),
+    "POST assignments/ID/code/": _after_starting({}),
+    "POST assignments/ID/result/": _after_starting(ON_THE_FORM, on_paper=True),
+    "POST assignments/ID/abandon/": _after_starting(REASON),
+    "POST assignments/ID/sign/": _sign_assigned,
+    "POST sessions/ID/sign/": _sign_own,
     "POST overrides/": lambda s: Write(body={"witness": s.witness, "kind": "repeat", **REASON}),
     "POST overrides/ID/decide/": _decide,
     "POST witness/token/": _code,

@@ -27,6 +27,7 @@ SECRETS = {
     "DELETE token/": 401,
     "POST witness/token/": 400,
     "POST sessions/ID/code/": 201,
+    "POST assignments/ID/code/": 201,
 }
 # Made, and logged, afresh each time.
 DOWNLOADS = {"POST cases/ID/pack/"}
@@ -82,7 +83,8 @@ def check_repeats(scene, staff, route):
         assert NUMBER not in body(late)
 
 
-def test_every_writing_route_refuses_broken_text_and_bears_a_repeat(db, monkeypatch):
+def test_every_writing_route_refuses_broken_text_and_bears_a_repeat(db, monkeypatch, settings):
+    settings.OIDC = {"server_metadata_url": "https://sign-on.invalid"}
     assert set(writing_routes()) == set(WRITES), "Each needs a request in api_writes.py."
     monkeypatch.setattr(broker, "send", lambda *_, **__: None)
     dept, failures = DepartmentDriver(page_size=4), []
