@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from django.conf import settings
 from django.db.models import Max
 from django.http import Http404, HttpRequest, HttpResponse
+from django.utils import timezone
 from django.utils.crypto import constant_time_compare
 from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, Histogram, generate_latest
 from prometheus_client.core import GaugeMetricFamily, Metric
@@ -16,6 +17,7 @@ from prometheus_client.registry import Collector
 
 from accounts.models import Department
 from analytics.models import NightlyRun
+from feed.queries import statuses
 from hosting import health
 from ledger import checkpoints
 from ledger.models import Chain
@@ -75,6 +77,25 @@ class State(Collector):
         for department, at in runs.values_list("department").annotate(at=Max("finished_at")):
             nightly.add_metric([slugs[department]], at.timestamp())
         yield nightly
+        yield from _feeds()
+
+
+def _feeds() -> list[Metric]:
+    late, held, arrival = (
+        GaugeMetricFamily(f"mugbook_feed_{name}", meaning, labels=["department"])
+        for name, meaning in (
+            ("late", "Whether the feed is late."),
+            ("files_held", "Files that wait for an administrator."),
+            ("last_arrival_timestamp_seconds", "When the last file arrived."),
+        )
+    )
+    for status in statuses(timezone.now()):
+        labels = [status.department.slug]
+        late.add_metric(labels, status.late)
+        held.add_metric(labels, status.held)
+        if status.feed.last_arrival:
+            arrival.add_metric(labels, status.feed.last_arrival.timestamp())
+    return [late, held, arrival]
 
 
 def metrics(request: HttpRequest) -> HttpResponse:
