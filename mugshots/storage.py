@@ -188,11 +188,17 @@ def _strays(department: UUID, names: Collection[str]) -> list[str]:
 
 def needed(department: UUID, among: Collection[str] | None = None) -> set[str]:
     """Whatever kind of record keeps images lists all that it needs in a `files` column."""
-    hashes = set[str]()
+    hashes, wanted = set[str](), list(among or ())
     for model in apps.get_models():
-        if hasattr(model, "files"):
-            rows = model._base_manager.filter(holding(among), department=department)
-            hashes.update(chain.from_iterable(rows.values_list("files", flat=True).iterator()))
+        if not hasattr(model, "files"):
+            continue
+        rows = model._base_manager.filter(department=department).values_list("files", flat=True)
+        if among is None or len(wanted) > MOST_LOOKED_UP:
+            hashes.update(chain.from_iterable(rows.iterator()))
+            continue
+        # Asked for dozens at once, or through a cursor, PostgreSQL reads the whole table.
+        for at in range(0, len(wanted), 2):
+            hashes.update(chain.from_iterable(rows.filter(holding(wanted[at : at + 2]))))
     return hashes
 
 
