@@ -38,8 +38,8 @@ def of_transaction(
 def _stamps(text: str) -> Iterator[tuple[date, time | None]]:
     for found in (found for pattern in _STAMPS for found in pattern.finditer(text)):
         with suppress(ValueError):
-            hour = found["H"] and int(found["H"]) < 24
-            at = time(*(int(found[part] or 0) for part in "HMS"), tzinfo=None) if hour else None
+            hour, minute, second = (int(found[part] or 0) for part in "HMS")
+            at = time(hour, minute, second) if found["H"] and hour < 24 else None
             yield date(*(int(found[part]) for part in "ymd")), at
 
 

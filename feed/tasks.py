@@ -10,7 +10,7 @@ from feed.operations import looking
 @shared_task(name="feed.look_at_all")
 def look_at_all() -> None:
     for department in Feed.objects.values_list("department", flat=True):
-        look.apply_async([str(department)], expires=settings.BEAT_SECONDS)
+        look.apply_async((str(department),), expires=settings.BEAT_SECONDS)
 
 
 @shared_task(name="feed.look")

@@ -143,7 +143,7 @@ class Placement:
         for row in rows:
             booking = self.bookings.get(row.booking)
             wanting = not booking or held[booking.id] < row.in_row
-            claims[row.stem].append(Claim(row, booking and booking.offender_id, wanting))
+            claims[row.stem].append(Claim(row, booking.offender_id if booking else None, wanting))
         return claims
 
     def _by_number(self, batch: Sequence[Candidate]) -> dict[WaitingPhoto, photos.PhotoImport]:
@@ -175,7 +175,7 @@ class Placement:
         return found
 
     def _holders(self, waiting: Sequence[WaitingPhoto]) -> dict[str, set[UUID]]:
-        holders = defaultdict(set)
+        holders = defaultdict[str, set[UUID]](set)
         for sha256 in {photo.sha256 for photo in waiting}:
             # One at a time, which PostgreSQL always looks up in the index.
             held = Photo.with_sealed.filter(files__contains=[sha256], department=self.department)

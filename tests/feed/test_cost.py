@@ -1,4 +1,5 @@
 from ledger.postgres import query
+from mugshots import storage
 from mugshots.events.records import BookingDetails, OffenderDetails
 from mugshots.operations.enrolment import Enrolment, enrol
 
@@ -7,7 +8,9 @@ PEOPLE = 1000
 READ = "SELECT relname, seq_tup_read + coalesce(idx_tup_fetch, 0) FROM pg_stat_xact_user_tables"
 
 
-def test_a_small_drop_reads_a_small_part_of_the_gallery(jail):
+def test_a_small_drop_reads_a_small_part_of_the_gallery(jail, monkeypatch):
+    # A writer's marker goes at its commit, so in a test's transaction every writer seems killed.
+    monkeypatch.setattr(storage, "interrupted", lambda department: False)
     people = [
         Enrolment(
             OffenderDetails(person_id=f"S{n}"),
