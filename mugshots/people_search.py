@@ -1,18 +1,16 @@
 """Looking records up for the lists of the admin and the API, and by number."""
 
 import re
-from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 from uuid import UUID
 
-from django.db.models import F, Lookup, Q, QuerySet, Value
+from django.db.models import Q, QuerySet
 from django.db.models.functions import Coalesce
 
 from accounts.acts import Act
 from accounts.models import Department
 from ledger.refusals import Invalid
-from mugshots.bulk_sql.lookups import uuid_array
+from mugshots.bulk_sql.lookups import Among
 from mugshots.core import keys
 from mugshots.models import Booking, Offender
 from mugshots.search.finding import MOST, Search
@@ -30,10 +28,10 @@ class Matches:
     incomplete: bool
 
     def offenders(self, records: QuerySet[Offender]) -> QuerySet[Offender]:
-        return records.filter(_Among("id", [*self.people, *self.booked.values()]))
+        return records.filter(Among("id", [*self.people, *self.booked.values()]))
 
     def bookings(self, records: QuerySet[Booking]) -> QuerySet[Booking]:
-        return records.filter(Q(_Among("offender", self.people)) | Q(id__in=self.booked))
+        return records.filter(Q(Among("offender", self.people)) | Q(id__in=self.booked))
 
 
 def matches(department: UUID, text: str) -> Matches:
@@ -82,15 +80,3 @@ def _identified(text: str) -> list[Q]:
 
 def _numbered(department: UUID, text: str) -> QuerySet[Booking]:
     return Booking.objects.filter(department=department, number_key=keys.identifier(text))
-
-
-class _Among(Lookup):
-    """As one array, since Django takes longer over a long `IN (…)` than PostgreSQL does."""
-
-    def __init__(self, field: str, ids: Iterable[UUID]) -> None:
-        super().__init__(F(field), Value(uuid_array(ids)))
-
-    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
-        column, _ = compiler.compile(self.lhs)
-        array, parameters = compiler.compile(self.rhs)
-        return f"{column} = ANY({array}::uuid[])", parameters

@@ -9,6 +9,7 @@ from uuid import UUID
 import numpy as np
 
 from accounts.models import Department
+from mugshots.bulk_sql.lookups import Among
 from mugshots.core.looks import LOOKS
 from mugshots.core.packing import NOT_ASSESSED, to_levels
 from mugshots.models import Catalogue
@@ -39,7 +40,7 @@ class Face(NamedTuple):
 def faces_of(department: Department, people: Sequence[Person]) -> dict[UUID, list[Face]]:
     """Those that may be searched, the latest first."""
     bookings = [booking.id for person in people for booking in person.bookings]
-    photos = searchable(department).filter(booking__in=bookings).order_by("-position")
+    photos = searchable(department).filter(Among("booking", bookings)).order_by("-position")
     found = defaultdict(list)
     for booking, *face in photos.values_list("booking", "id", "position", "matrix_row__codings"):
         found[booking].append(Face._make(face))

@@ -18,6 +18,7 @@ from people.descriptions import Looks
 from retrieval import queries, searches
 from retrieval.filters import SearchFilters
 
+PAGE_SIZE = 24
 # How far down the gallery's order a description is followed for people who match the text too.
 _DEEPEST = 600
 
@@ -121,14 +122,14 @@ def _ranked(
         excluded=[but] if but else [],
         particulars=looks.particulars,
     )
-    narrowed = bool(question.text or filters)
-    ranking = searches.rank(description, count=_DEEPEST if narrowed else count)
-    best = [each.offender for each in queries.candidates(act.department, ranking.photos)]
-    found = search.among(best, count)
-    if narrowed and len(found) < count:
-        # Few match, so the rest of them come from the index, and are then put in order.
-        done = {*best, but}
-        rest = [id for id in search.candidates() if id not in done]
-        ordered = searches.order(description, rest) if len(rest) > 1 else []
-        found += search.among([*dict.fromkeys([*ordered, *rest])], count - len(found))
+    matches = [id for id in search.candidates() if id != but] if question.text or filters else None
+    found: list[UUID] = []
+    if matches is None or search.overflowed:
+        # The index gave only some of those who match, so the best may not be among them.
+        ranking = searches.rank(description, count=_DEEPEST if matches else count)
+        best = [each.offender for each in queries.candidates(act.department, ranking.photos)]
+        found = search.among(best, count)
+    if matches and len(found) < count:
+        rest = [*dict.fromkeys([*searches.order(description, matches), *matches])]
+        found += search.among([id for id in rest if id not in found], count - len(found))
     return found

@@ -7,7 +7,7 @@ from typing import Any
 from uuid import UUID
 
 from django.db import connection
-from django.db.models import Q
+from django.db.models import F, Lookup, Q, Value
 from django.db.models.sql import Query
 
 from ledger.postgres import query
@@ -16,6 +16,18 @@ from ledger.postgres import query
 def uuid_array(ids: Iterable[UUID]) -> str:
     """For `%s::uuid[]`. psycopg takes several times as long over a list."""
     return "{" + ",".join([id.hex for id in ids]) + "}"
+
+
+class Among(Lookup):
+    """As one array, since Django takes longer over a long `IN (…)` than PostgreSQL does."""
+
+    def __init__(self, field: str, ids: Iterable[UUID]) -> None:
+        super().__init__(F(field), Value(uuid_array(ids)))
+
+    def as_sql(self, compiler: Any, connection: Any) -> tuple[str, Any]:
+        column, _ = compiler.compile(self.lhs)
+        array, parameters = compiler.compile(self.rhs)
+        return f"{column} = ANY({array}::uuid[])", parameters
 
 
 def fetch_rows(model: Any, column: str, wanted: Collection[Any], department: UUID) -> list[Any]:

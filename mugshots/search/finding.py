@@ -9,6 +9,7 @@ from uuid import UUID
 
 from accounts.acts import Act
 from accounts.roles import Right
+from mugshots.bulk_sql.lookups import Among
 from mugshots.core.search_terms import TEXT
 from mugshots.models import Booking, Offender
 from mugshots.search import readings
@@ -55,12 +56,13 @@ class Search:
         act.require(Right.READ_OFFENDERS)
         self._act, self._filters = act, filters or PeopleFilters()
         self._juveniles = juveniles or act.department.include_juveniles
-        # More people may match than can be listed. It is settled once the last has been asked for.
-        self.incomplete = False
+        # More than MOST match. It is settled once the last of them has been asked for.
+        self.overflowed = False
+        self._words_left_out = False
         self._readings = [Reading([])]
         if text.strip():
             typed = readings.Text(act.department, text, act.today)
-            self._readings, self.incomplete = typed.readings(), typed.incomplete
+            self._readings, self._words_left_out = typed.readings(), typed.incomplete
         self._filtering = Reading(
             [
                 [
@@ -75,6 +77,11 @@ class Search:
         self._entries = Entries(act.department.id, self._juveniles, terms)
         self._matched: dict[UUID, tuple[Sequence[Option], str]] = {}
         self._people: dict[UUID, Person] = {}
+
+    @property
+    def incomplete(self) -> bool:
+        """More people may match than can be listed."""
+        return self.overflowed or self._words_left_out
 
     def first(self, count: int) -> list[UUID]:
         """Offenders' ids, best first. A larger count gives the same list and more."""
@@ -144,9 +151,9 @@ class Search:
                     found |= self._entries.some(clauses, MOST + 1)
             new = self._ranked({id: found[id] for id in found if id not in seen}, ways)
             room = MOST - len(seen)
-            self.incomplete |= len(new) > room
+            self.overflowed = len(new) > room
             yield from new[:room]
-            if len(new) > room:
+            if self.overflowed:
                 return
             seen.update(new)
 
@@ -181,9 +188,9 @@ class Search:
         while chunk := list(islice(candidates, _CHECKED_AT_ONCE)):
             people = self.people(chunk)
             bookings = [booking.id for person in people for booking in person.bookings]
-            booked = Booking.objects.filter(self._filters.bookings(today), id__in=bookings)
-            others = [person.id for person in people if not person.bookings]
-            unbooked = Offender.objects.filter(self._filters.offenders(today), id__in=others)
+            booked = Booking.objects.filter(self._filters.bookings(today), Among("id", bookings))
             passed = {*booked.values_list("offender", flat=True)}
-            passed.update(unbooked.values_list("id", flat=True))
+            if others := [person.id for person in people if not person.bookings]:
+                unbooked = Offender.objects.filter(self._filters.offenders(today), id__in=others)
+                passed.update(unbooked.values_list("id", flat=True))
             yield from (id for id in chunk if id in passed)

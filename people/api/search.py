@@ -36,7 +36,7 @@ class QuestionSerializer(PeopleSearchSerializer):
     words = _text("A description in words. The reply says what was read in them.", PARAGRAPH)
     like = serializers.UUIDField(required=False, help_text="Rank by this offender's looks.")
     case = serializers.UUIDField(required=False, help_text="For the access log.")
-    limit = serializers.IntegerField(min_value=1, max_value=MOST, default=50)
+    limit = serializers.IntegerField(min_value=1, max_value=MOST, default=results.PAGE_SIZE)
     offset = serializers.IntegerField(min_value=0, max_value=MOST, default=0)
 
     def get_fields(self) -> dict[str, Any]:

@@ -14,13 +14,12 @@ from mugshots.search.finding import MOST
 from mugshots.search.forms import PeopleSearchForm
 from people import results
 from people.descriptions import PARAMETERS, Looks
+from people.results import PAGE_SIZE
 from web.requests import case_named, needs, posted
 from witnesses.forms.fields import ScalesForm, paragraph
 from witnesses.forms.opening import ConfirmForm
 from witnesses.instructions import worded
 from witnesses.queries import opening
-
-PAGE_SIZE = 24
 
 
 class SearchPageForm(PeopleSearchForm):

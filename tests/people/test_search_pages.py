@@ -15,8 +15,8 @@ from accounts.models import Access
 from ledger.models import Envelope
 from mugshots.core.default_catalogue import DEFAULT_CATALOGUE
 from mugshots.predictions.models import Prediction
+from mugshots.search import finding
 from orders.operations import sealing
-from people import results
 from tests.support.drivers import DepartmentDriver, look
 from witnesses.events.presenting import PeopleShown
 
@@ -103,10 +103,12 @@ def test_a_description_ranks_everyone_and_orders_the_matches_of_a_name(dept, mon
     other, api = dept.book(look(5, 5), sex="F"), dept.api("investigator")
     assert ids(api, answers="nose:1,chin:1")[0] == owners(far)[0]
     assert ids(api, answers="nose:5,chin:5", sex="M") == owners(near, middling, far)
-    monkeypatch.setattr(results, "_DEEPEST", 1)
     assert ids(api, answers="nose:5,chin:5", q="clark") == owners(near, middling, far)
     (last,) = api.get(API, {"answers": "nose:5,chin:1", "q": "clark", "offset": 2}).data["results"]
     assert [reason.partition(":")[0] for reason in last["why"]] == ["Name", "Fits", "Differs"]
+    with monkeypatch.context() as few:
+        few.setattr(finding, "MOST", 1)
+        assert ids(api, answers="nose:5,chin:5", q="clark") == owners(near, middling, far)
     sealing.seal(dept.system, subject=near.booking_id, reference="Order 1")
     assert ids(api, like=owners(other)[0]) == owners(middling, far)
     assert api.get(API, {"like": owners(near)[0]}).status_code == 404
