@@ -22,11 +22,11 @@ from django.test.client import BOUNDARY, MULTIPART_CONTENT, encode_multipart
 
 MANAGE = [sys.executable, str(Path(__file__).parents[1] / "manage.py")]
 PATIENCE = 120
+CSRF = "c" * 32
 CONDITIONS = {
     "view": "Simulated",
     "familiarity": "stranger",
     "present": "No one",
-    "blind": True,
     "recording": "None",
 }
 
@@ -76,6 +76,15 @@ class Site:
                 self.errors.append(str(status))
             time.sleep(0.25)
         raise TimeoutError(path)
+
+    def page(self, path: str, session: str, form: dict[str, str] | None = None) -> bytes:
+        """A staff page, or a form sent from one, which must be taken."""
+        headers = {"Cookie": f"sessionid={session}; csrftoken={CSRF}", "X_CSRFToken": CSRF}
+        body = None if form is None else urlencode(form).encode()
+        kind = "application/x-www-form-urlencoded"
+        status, reply = self.fetch(path, body, Content_Type=kind, **headers)
+        assert status == (200 if form is None else 302), (path, status)
+        return reply
 
     def part(self, name: str) -> int:
         """The process id of one of this site's own children, by a word in its command line."""

@@ -46,6 +46,12 @@ def summary(figures: dict[int, Figures]) -> str:
     if not (writes := large.get("write seconds")):
         return "\n".join(lines)
     lines.append(f"\nLargest growth of a page: {max(growth.values()):.1f} times")
+    searches = [page for page in pages if "/people/?" in page]
+    slowest = max(large["page seconds"][page] for page in searches)
+    lines.append(
+        f"Of {len(searches)} people searches, the slowest takes {slowest:.3f} s, "
+        f"and the largest growth is {max(map(growth.__getitem__, searches)):.1f} times"
+    )
     lines.append(
         f"A whole search over faiss's scan: {writes['search'] / writes['faiss scan']:.1f} times"
     )

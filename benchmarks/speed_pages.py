@@ -6,16 +6,24 @@ from collections.abc import Iterator
 from functools import partial
 
 from django.apps import apps
-from django.test import Client
 
-from accounts.models import DepartmentRecord, User
+from accounts.models import DepartmentRecord
 from benchmarks.harness import medians
 from benchmarks.served import Site
+from mugshots.models import Offender
 from tests.support.addresses import ID, UUID_IN_PATH, filled, routes
 
 # These hand over the whole gallery or ledger, and so must grow with it.
 WHOLE = re.compile(r"^/(api/v1/)?(admin/.*/)?exports?/.|sign-|^/witness/")
 ADMIN_LIST = re.compile(r"/admin/\w+/\w+/")
+PEOPLE = ("/people/", "/api/v1/people/")
+PEOPLE_SEARCHES = (
+    *("q=smith", "q=james", "q=james+smith", "q=j+smith", "q=Clarke", "q=jams+smtih"),
+    *("q=o%27brien", "q=bacedifo", "q=baceddifa", "q=bace", "q=b", "q=zzz", "q=B500"),
+    *("q=1980-03-04", "q=ROBBERY", "q=robery", "q=spider+web", "q=smith+robbery", "sex=F"),
+    *("q=smith&sex=F&age_from=30&age_to=40", "booked_from=2015-03-03&booked_to=2015-03-03"),
+    *("seen_sex=M&seen_age=30&answers=build:4", "q=clark&seen_sex=F&answers=build:2"),
+)
 # What no link offers: typed searches, both common and absent, and the API's filters.
 TYPED = (
     *(
@@ -26,6 +34,7 @@ TYPED = (
             "photo/?coded=no&withdrawn__exact=1",
         )
     ),
+    *(f"{address}?{query}" for address in PEOPLE for query in PEOPLE_SEARCHES),
     "/admin/ledger/envelope/?q=2020-01-01",
     *(
         f"/api/v1/{each}"
@@ -38,10 +47,8 @@ TYPED = (
 )
 
 
-def page_seconds(site: Site, user: User) -> dict[str, float]:
-    client = Client()
-    client.force_login(user)
-    fetch = partial(site.fetch, Cookie=f"sessionid={client.cookies['sessionid'].value}")
+def page_seconds(site: Site, session: str) -> dict[str, float]:
+    fetch = partial(site.fetch, Cookie=f"sessionid={session}")
     ids, addresses = list(_oldest_and_newest()), {}
     for route in (*routes(), *TYPED):
         if len(ID.findall(route)) > 1 or WHOLE.search(route):
@@ -56,6 +63,8 @@ def page_seconds(site: Site, user: User) -> dict[str, float]:
             if status in (200, 403, 405):
                 break
     assert addresses.keys() >= set(TYPED)
+    like = Offender.objects.order_by("department", "position")[0]
+    addresses |= {f"{each}?like=ID": f"{each}?like={like.id}" for each in PEOPLE}
     return medians({name: partial(fetch, each) for name, each in addresses.items()}, rounds=5)
 
 

@@ -13,6 +13,7 @@ from tempfile import TemporaryDirectory
 from uuid import uuid4
 
 from django.conf import settings
+from django.test import Client
 from django.utils import timezone
 
 from accounts.acts import Act
@@ -63,10 +64,13 @@ def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
 
 def over_http(act: Act, user: User, size: int, *, crowd: bool) -> Figures:
     staff, _ = tokens.issue_token(user, at=timezone.now())
+    browser = Client()
+    browser.force_login(user)
+    session = browser.cookies["sessionid"].value
     with serving("demo") as site:
         _await_matrices(site)
-        figures = {"write seconds": Work(site, act, staff, PASSWORD, size).seconds()}
-        figures["page seconds"] = page_seconds(site, user)
+        figures = {"write seconds": Work(site, act, staff, session, PASSWORD, size).seconds()}
+        figures["page seconds"] = page_seconds(site, session)
         figures["ranking worker"] = _memory(site.part("--queues=ranking"))
         figures["web process"] = _memory(children_of(site.part("gunicorn"))[0])
         if crowd:

@@ -13,19 +13,22 @@ import faiss
 import numpy as np
 
 from accounts.acts import Act
-from analytics.core.simulator.faces import SCALES
 from benchmarks.served import BrowsingWitness, Site, Witness
 from mugshots.models import Coding
 from mugshots.queries import current_catalogue
 from tests.support.drivers import picture
+from witnesses.models import Lineup
 
-SEARCHES, CASES, DESCRIBED, PAGES = 61, 5, 20, 10
+SEARCHES, CASES, DESCRIBED, PAGES = 61, 7, 20, 10
 CAMERA = (960, 1200)
 
 
 class Work:
-    def __init__(self, site: Site, act: Act, staff: str, password: str, size: int) -> None:
+    def __init__(
+        self, site: Site, act: Act, staff: str, session: str, password: str, size: int
+    ) -> None:
         self.site, self.act, self.staff, self.password, self.size = site, act, staff, password, size
+        self.session = session
         self.random, self.keys = (
             np.random.default_rng(),
             current_catalogue(act.department.id).in_use,
@@ -34,9 +37,14 @@ class Work:
 
     def seconds(self) -> dict[str, float]:
         self._searches()
-        culprit = self._commonest_face()
+        codings = Coding.objects.filter(
+            department=self.act.department, photo__booking__booking_number__startswith="B"
+        )
+        sample = list(codings.select_related("catalogue").order_by("position")[:500])
         for _ in range(CASES):
+            culprit, *others = (sample[row] for row in self.random.choice(len(sample), 3))
             self._case(culprit)
+            self._lineups(*(str(each.photo.booking.offender_id) for each in others))
             self._record()
         return {name: median(seconds) for name, seconds in self.taken.items()}
 
@@ -79,18 +87,21 @@ class Work:
             timed("search, with filters", filtered.say, "viewing", {})
             timed("search by filters alone", sit(by_filters=True).say, "viewing", {})
 
-    def _commonest_face(self) -> Coding:
-        """An unusual one would have no fillers in the smallest gallery."""
-        codings = Coding.objects.filter(
-            department=self.act.department,
-            photo__booking__booking_number__startswith="B",
-            photo__booking__offender__sex="M",
-        )
-        sample = list(codings.select_related("catalogue").order_by("position")[:1000])
-        salient = [scale.key for scale in SCALES if scale.salient]
-        faces = np.array([[coding.values[key] or 0 for key in salient] for coding in sample])
-        lookalikes = (np.abs(faces[:, None] - faces) <= 1).all(axis=2).sum(axis=1)
-        return sample[lookalikes.argmax()]
+    def _lineups(self, by_api: str, by_page: str) -> None:
+        """From a person and a few words to the first suggestions, each in a case of its own."""
+        site, grounds = self.site, {"grounds": "Simulated", "independent": True}
+        case = {"number": str(uuid4()), "offence": "Simulated", "occurred_on": "2025-01-01"}
+        words = {"text": "About 30 and heavy, with short dark hair.", "after_photos": False}
+        new = {"new_case": case, "new_witness": {"name": "Simulated"}, "words": words}
+        self._post("first fillers", "lineups", offender=by_api, **new, **grounds)
+
+        witness = {"name": "Simulated", "language": "en", "after_photos": "no"}
+        form = case | words | grounds | witness | {"number": str(uuid4())}
+        address = f"/lineups/new/?person={by_page}&case=new&witness=new"
+        self._timed("first fillers, by the pages", site.page, address, self.session, form)
+        screen = f"/lineups/{Lineup.objects.latest('position').id}/"
+        self._timed("the builder, with more candidates", site.page, screen, self.session)
+        self._timed("the builder, filtered", site.page, f"{screen}?q=robbery&sex=M", self.session)
 
     def _case(self, culprit: Coding) -> None:
         """A viewing of 120 photos, a lineup for a second witness, and disclosure."""
