@@ -157,6 +157,9 @@ class BrowsingWitness(Witness):
         super().__init__(site, staff)
         self.folder, self.csrf = f"/witness/{self.session}", uuid4().hex
         self.cookies = f"witness={self.token}; witness_language=en; csrftoken={self.csrf}"
+        # An answer through the API passes over the opening screens.
+        super().answer()
+        self.seconds.clear()
         self.page = self._open("")
 
     def answer(self) -> None:

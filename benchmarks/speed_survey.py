@@ -36,6 +36,7 @@ from benchmarks.speed import Figures
 from benchmarks.speed_pages import page_seconds
 from benchmarks.speed_writes import Work
 from demo import seed
+from hosting.local.home import provide_secrets
 from hosting.local.servers import Servers
 from ledger.models import Chain
 
@@ -44,6 +45,7 @@ PASSWORD = os.urandom(12).hex()
 
 
 def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
+    provide_secrets(settings.HOME, ["demo"], in_use=[])
     if not seed.is_seeded():
         seed.seed(password=PASSWORD, people=min(200, size), at=timezone.now())
     act = Act.by_system(Department.objects.get())
