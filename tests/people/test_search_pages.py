@@ -67,7 +67,7 @@ def test_rule_24_a_witnesss_credential_reaches_no_search(viewer):
 def test_pages_list_each_person_once_for_the_same_number_of_queries(dept):
     everyone = owners(*dept.book_all([look(3)] * 30, given_names="Ann"))
     api, browser, listed, counts = dept.api("investigator"), dept.browser("investigator"), [], []
-    ids(api, q="ann")
+    ids(api, q="ann", limit=30)
     for limit in (2, 30):
         with CaptureQueriesContext(connection) as queries:
             ids(api, q="ann", limit=limit, sex="female")
