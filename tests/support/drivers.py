@@ -258,7 +258,8 @@ class WitnessDriver:
         return self.acknowledge()
 
     def acknowledge(self):
-        descriptions.acknowledge_instructions(self.act, version=instructions.VERSION)
+        version = instructions.current_version(self.dept.department.id)
+        descriptions.acknowledge_instructions(self.act, version=version)
         return self
 
     def view(self, answers=None):
