@@ -101,7 +101,7 @@ def test_from_a_nickname_to_a_report_signed_by_an_officer_who_never_saw_the_name
 
     report, lineup = text_of(Path(download.value.path()).read_bytes()), Lineup.objects.get()
     assert (lineup.outcome, lineup.confidence) == ("suspect", 85)
-    for words in ("Blind", "Pretty sure", f"Signed by {second.username}"):
+    for words in ("Blind", "Pretty sure", f"Signed in Mugbook by {second.username}"):
         assert words in report
     everything = " ".join([*sent, report]).lower()
     assert "read this to the witness" in everything and "signed by" in " ".join(sent).lower()

@@ -106,7 +106,7 @@ def test_of_two_witnesses_or_perpetrators_neither_is_assumed(scenario, desk, per
 
 
 def test_from_a_case_the_suspect_is_found_by_a_logged_search(scenario, desk, person):
-    assert f"?person={person}" in body(desk.get(new(case=scenario.id, q="Culprit")))
+    assert f'name="person" value="{person}"' in body(desk.get(new(case=scenario.id, q="Culprit")))
     assert Access.objects.filter(what="searched", case=scenario.id).exists()
 
 

@@ -58,6 +58,8 @@ class Plan:
             raise Invalid("Say in only one way who the suspect is.", field="suspect")
         row = cases.pop() if cases else None
         role = named.perpetrator if named else None
+        if role and perpetrator not in (None, role.number):
+            raise Invalid("They are suspected as another perpetrator.", field="perpetrator")
         if row and not role:
             role, named = _role_in(row, perpetrator, person)
         return cls(row, viewer, role, named, person, original)

@@ -41,6 +41,8 @@ from witnesses.terms import Decision
 from witnesses.views.form_page import form_page
 
 PEOPLE_OFFERED = 8
+# Times chance at which mock witnesses picking the suspect earns a warning.
+BIASED = 2
 
 
 @needs(Right.WORK_CASES)
@@ -80,7 +82,7 @@ def new_lineup(request: HttpRequest, act: Act) -> HttpResponse:
 
 def _people_found(request: HttpRequest, act: Act, choices: Choices) -> dict[str, Any]:
     finder, case = PeopleSearchForm(request.GET), choices.plan.case
-    if not (case and finder.is_valid() and finder.text):
+    if choices.person or not (case and finder.is_valid() and finder.text):
         return {"finder": finder}
     found = Search(act, finder.text).first(PEOPLE_OFFERED)
     log_access(act, what=Access.What.SEARCHED, case=case.id, note="a suspect for a lineup")
@@ -128,6 +130,7 @@ def as_it_stands(act: Act, review: Review) -> dict[str, Any]:
         "lineup": lineup,
         "members": [(face, unfit.get(n), differs.get(n)) for n, face in enumerate(faces)],
         "assessment": assessment,
+        "biased": assessment and assessment.fairness.suspect_share * len(faces) > BIASED,
         "words": review.words,
         "answers": _answers(act, lineup.description),
     }

@@ -152,3 +152,6 @@ main.addEventListener("pointerdown", (start) => {
 });
 
 restore();
+// A choice may have been made before this script arrived.
+const early = main.querySelector("[data-asks]:checked:not([checked]), [data-asks]:has(:checked:not([selected]))");
+early?.dispatchEvent(new Event("change", { bubbles: true }));
