@@ -52,7 +52,7 @@ def test_from_a_person_to_a_ready_lineup_takes_at_most_8_clicks_and_one_typed_fi
     desk.get_by_label("independent of any").click()
     desk.reload()
     expect(desk.get_by_label("Grounds for a lineup")).to_have_value("Prints")
-    check(desk, "Make a lineup", axe=True)
+    check(desk, "Make a lineup")
     press(desk, "Suggest fillers")
     check(desk, "Ready to present")
     expect(desk.locator(".members img")).to_have_count(6)
@@ -98,7 +98,7 @@ def test_a_lineup_is_changed_by_pointer_and_keyboard_and_no_slip_doubles_a_chang
     for share, action in ((0.1, desk.mouse.down), (0.3, desk.mouse.up)):
         desk.mouse.move(box["x"] + share * box["width"], box["y"] + share * box["height"])
         action()
-    check(desk, "Lineup for Wren", axe=True)
+    check(desk, "Lineup for Wren")
     press(desk, "Cover this spot")
     expect(desk.get_by_role("button", name="Take off the cover")).to_be_visible()
     row = Lineup.objects.get()

@@ -177,7 +177,7 @@ def test_the_timeline_and_the_pack_say_what_was_done(live_server, device):
         dept.book(LIKE_GUNMAN)
     build(desk, case, "Ann", "Gunn")
     desk.get_by_text("Request an override").click()
-    fill(desk, {"Why it is needed": "The prosecutor asks."})
+    fill(desk, {"Reason": "The prosecutor asks."})
     check(desk, "It needs a change, or an override")
     press(desk, "Send it to a supervisor")
     expect(desk.get_by_text("Waiting for a supervisor")).to_be_visible()

@@ -7,6 +7,7 @@ import pytest
 
 from accounts.models import Access
 from ledger.refusals import Conflict, Invalid, Stale
+from mugshots.events.photos import Framing
 from orders.operations.sealing import seal
 from tests.support.addresses import body
 from tests.support.drivers import DepartmentDriver, look
@@ -63,19 +64,14 @@ def test_a_case_witness_words_and_suspect_are_made_in_place_once_however_often_s
     assert counts() == [2, 2, 1, 1]
 
 
-@pytest.mark.parametrize(
-    ("slip", "said"),
-    [
+def test_a_refused_lineup_leaves_no_record_behind_and_keeps_what_was_typed(desk, person):
+    for slip, said in (
         ({"independent": ""}, "independent of any pick"),
         ({"taken_at": "2020-01-01T10:00"}, "between the incident and now"),
         ({"text": " "}, "This field is required"),
-    ],
-)
-def test_a_refused_lineup_leaves_no_record_behind_and_keeps_what_was_typed(
-    desk, person, slip, said
-):
-    page = body(desk.post(new(person=person), EVERYTHING | slip))
-    assert (said in page, "Nia New" in page, counts()) == (True, True, [1, 1, 0, 0])
+    ):
+        page = body(desk.post(new(person=person), EVERYTHING | slip))
+        assert (said in page, "Nia New" in page, counts()) == (True, True, [1, 1, 0, 0])
 
 
 def test_what_is_on_record_is_not_asked_again_and_a_second_tab_doubles_nothing(
@@ -212,20 +208,17 @@ def test_a_supervisor_decides_with_the_six_photos_and_the_witnesss_words(scenari
     assert scenario.dept.present(repeated.id).session.overrides.get() == override
 
 
-@pytest.mark.parametrize(
-    ("change", "arguments"),
-    [
+def test_no_later_change_rides_on_an_override(scenario, repeated):
+    for change, arguments in (
         (lineup_changes.swap_filler, {"number": 1}),
         (lineup_changes.change_photos, {"grey": True}),
-        (lineup_changes.choose_suspect_photo, {"framing": lineup_changes.Framing(zoom=1.05)}),
-    ],
-)
-def test_no_later_change_rides_on_an_override(scenario, repeated, change, arguments):
-    scenario.dept.override(scenario.witness, "repeat", suspect=repeated.suspect_id)
-    change(scenario.act, lineup=repeated.id, **arguments)
-    with pytest.raises(NeedsOverride):
-        scenario.dept.present(repeated.id)
-    assert repeated.overrides.get().decision == "lapsed"
+        (lineup_changes.choose_suspect_photo, {"framing": Framing(zoom=1.05)}),
+    ):
+        scenario.dept.override(scenario.witness, "repeat", suspect=repeated.suspect_id)
+        change(scenario.act, lineup=repeated.id, **arguments)
+        with pytest.raises(NeedsOverride):
+            scenario.dept.present(repeated.id)
+    assert [each.decision for each in repeated.overrides.all()] == ["lapsed"] * 3
 
 
 def test_an_override_is_for_one_lineup_as_the_supervisor_saw_it(scenario, repeated):

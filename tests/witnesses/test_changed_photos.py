@@ -110,17 +110,10 @@ def test_rule_14_a_changed_photo_still_counts_as_seen_under_another_name(scenari
     assert not repeats_suspect(lineup)
 
 
-@pytest.mark.parametrize(
-    "boxes",
-    [
-        [(0.5, 0.1, 0.4, 0.2)],
-        [(0.9, 0.9, 1.1, 1)],
-        [(0, 0, 1, 0.6)],
-        [(n / 9, 0, 0.9, 0.1) for n in range(5)],
-    ],
-)
-def test_a_cover_that_is_inside_out_outside_or_too_much_is_refused(scenario, boxes):
-    with pytest.raises(Invalid, match="over"):
-        lineup_changes.change_photos(
-            scenario.act, lineup=scenario.lineup().id, covers=[Cover.at(box) for box in boxes]
-        )
+def test_a_cover_that_is_inside_out_outside_or_too_much_is_refused(scenario):
+    lineup, five = scenario.lineup().id, [(n / 9, 0, 0.9, 0.1) for n in range(5)]
+    for boxes in ([(0.5, 0.1, 0.4, 0.2)], [(0.9, 0.9, 1.1, 1)], [(0, 0, 1, 0.6)], five):
+        with pytest.raises(Invalid, match=r"[Cc]over"):
+            lineup_changes.change_photos(
+                scenario.act, lineup=lineup, covers=[*map(Cover.at, boxes)]
+            )

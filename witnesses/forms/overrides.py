@@ -6,7 +6,7 @@ from witnesses.terms import Waiver
 
 
 class LineupOverrideForm(OperationForm):
-    reason = paragraph(label="Why it is needed", help_text="It appears in the disclosure pack.")
+    reason = paragraph(help_text="It appears in the disclosure pack.")
 
 
 class ViewingOverrideForm(LineupOverrideForm):
