@@ -255,9 +255,21 @@ def test_no_tick_raises_the_standing_and_a_declaration_lowers_it(scenario, lineu
     assert presented("A", by_builder, blind=True) == "screened"
     assert presented("B", by_builder, blind=True, on_paper=True) == "neither"
     assert presented("C", by_builder, blind=True, sees_screen=True) == "neither"
-    assert presented("D", by_another, why_not_blind="I arrested him") == "screened"
+    assert (
+        presented("D", by_another, knows_suspect=True, why_not_blind="I arrested him") == "screened"
+    )
     refused = dept.browser("investigator").post(f"/lineups/{lineup.id}/start/", TYPED)
     assert list(refused.context["form"].errors) == ["why_not_blind"]
+
+
+def test_the_detective_cannot_withdraw_what_the_officer_admitted(scenario, officer):
+    viewer = officer.start(knows_suspect=True, why_not_blind="I arrested him")
+    desk, page = scenario.dept.browser("investigator"), f"/sessions/{viewer.id}/"
+    assert "Hand over this device" not in body(desk.get(page))
+    desk.post(f"{page}conditions/", TYPED | {"present": "Two officers"})
+    assert viewer.session.noted.present == "Two officers"
+    assert standing_of(viewer.acknowledge().finish(1)) == "screened"
+    assert "I arrested him" in standing_wording.in_words(viewer.session)
 
 
 def test_a_viewing_is_judged_too_and_so_is_everyone_who_lets_the_witness_in(scenario):

@@ -49,26 +49,27 @@ class ConditionsForm(OperationForm):
 
     # Kept from an earlier session, and not shown.
     on_record: Mapping[str, Any] = {}
-    assigned = False
 
-    def fit_to_lineup(self, *, assigned: bool, on_record: Mapping[str, Any]) -> None:
+    def fit_to_presenter(self, on_record: Mapping[str, Any]) -> None:
         """An assigned officer is not shown what others typed, which may describe the suspect."""
-        why = self.fields["why_not_blind"]
-        if not assigned:
-            why.required = True
-            return
-        why.label = "If you know who the suspect is, say how"
-        why.help_text = "Otherwise leave this empty. With it, the record will not say blind."
-        self.on_record, self.assigned = on_record, True
+        self.on_record = on_record
         for name in on_record:
             del self.fields[name]
+        order = list(self.fields)
+        order.insert(order.index("why_not_blind"), "knows_suspect")
+        self.fields["knows_suspect"] = forms.BooleanField(
+            label="I know who the suspect is",
+            required=False,
+            help_text="The record will then not say blind.",
+        )
+        self.fields["why_not_blind"].label = "If so, how?"
+        self.fields["why_not_blind"].help_text = ""
+        self.order_fields(order)
 
     @property
     def arguments(self) -> dict[str, Any]:
         given = {**super().arguments, **self.on_record}
-        # Anyone else reached this form through the case, which the log shows.
-        given["knows_suspect"] = self.assigned and bool(given["why_not_blind"])
-        noted = {name: given.pop(name) for name in Conditions.model_fields}
+        noted = {name: given.pop(name) for name in Conditions.model_fields if name in given}
         return given | {"conditions": Conditions(**noted)}
 
 

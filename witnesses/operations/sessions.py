@@ -3,6 +3,7 @@
 import secrets
 from collections.abc import Iterator
 from datetime import date
+from typing import Any
 from uuid import UUID
 
 from accounts.acts import Act, operation
@@ -34,7 +35,7 @@ from witnesses.queries.access import find, staff_session
 from witnesses.queries.links import records_of
 from witnesses.queries.obstacles import Obstacle, about_session, refuse
 from witnesses.queries.session_wording import hours_since
-from witnesses.queries.sessions import already_seen, photos_viewed, shown_to
+from witnesses.queries.sessions import already_seen, noted_by_others, photos_viewed, shown_to
 from witnesses.terms import Kind, Waiver
 
 
@@ -117,10 +118,21 @@ def record_conditions(act: Act, *, session: UUID, conditions: Conditions) -> UUI
     for name, value in conditions:
         if type(value) is str:
             checked_text(value, name, required=required.get(name, False))
-    hours = hours_since(row.case, act.at)
+    hours, conditions = hours_since(row.case, act.at), _keeping_declarations(act, row, conditions)
     return act.append(
         session, ConditionsRecorded(conditions=conditions, hours_since_incident=hours)
     )
+
+
+def _keeping_declarations(act: Act, session: WitnessSession, new: Conditions) -> Conditions:
+    """One officer's correction must not withdraw what another admitted, and raise the standing."""
+    old = session.noted
+    if old is None or not noted_by_others(act, session):
+        return new
+    kept: dict[str, Any] = {"sees_screen": old.sees_screen or new.sees_screen}
+    if old.knows_suspect:
+        kept |= {"knows_suspect": True, "why_not_blind": old.why_not_blind}
+    return new.model_copy(update=kept)
 
 
 def terms_now(

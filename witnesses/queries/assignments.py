@@ -10,16 +10,15 @@ from django.db.models import Q
 from accounts.acts import Act
 from accounts.models import Access, User
 from accounts.roles import Right
-from ledger.queries import history
 from ledger.refusals import Conflict, NotFound
 from mugshots.core.names import NameMatcher
 from witnesses.events.presenting import Administrator
-from witnesses.events.sessions import ConditionsRecorded
 from witnesses.models import Assignment, Lineup, Showing, WitnessSession
 from witnesses.models.presenting import AssignmentQuerySet
 from witnesses.queries.access import PresenterAct, hidden_cases
 from witnesses.queries.faces import suspect_person
 from witnesses.queries.obstacles import Obstacle
+from witnesses.queries.sessions import noted_by_others
 from witnesses.queries.standing import knowledge
 
 TAKEN_BACK = "This lineup is no longer assigned to you."
@@ -111,7 +110,6 @@ def leading_home(act: Act, obstacles: Iterable[Obstacle]) -> Iterator[Obstacle]:
 
 def own_conditions(act: Act, session: WitnessSession) -> dict[str, Any]:
     """To be corrected. A presenter is not shown those that another officer typed."""
-    noted = history(act.department.id, [session.id]).filter(type=ConditionsRecorded.event_type)
-    if isinstance(act, PresenterAct) and noted.exclude(actor=act.assignment.officer_id).exists():
+    if isinstance(act, PresenterAct) and noted_by_others(act, session):
         return {}
     return dict(session.noted or {})

@@ -5,9 +5,12 @@ from uuid import UUID
 
 from django.db.models import F, Max, QuerySet
 
+from accounts.acts import Act
+from ledger.queries import history
 from mugshots.models import Photo
 from retrieval.filters import SearchFilters
 from retrieval.searches import Description
+from witnesses.events.sessions import ConditionsRecorded
 from witnesses.models import Page, Perpetrator, Search, Showing, Suspect, Witness, WitnessSession
 from witnesses.queries.identities import identities
 from witnesses.queries.links import records_of
@@ -79,6 +82,12 @@ def earlier_conditions(
     last = noted.exclude(id=besides.id if besides else None).order_by("position").last()
     kept = ("view", "distance_m", "duration_seconds", "familiarity")
     return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
+
+
+def noted_by_others(act: Act, session: WitnessSession) -> bool:
+    """Whether anyone but this user has recorded its conditions."""
+    noted = history(act.department.id, [session.id]).filter(type=ConditionsRecorded.event_type)
+    return noted.exclude(actor=act.stamp.actor).exists()
 
 
 def description_of(session: WitnessSession, search: Search) -> Description:

@@ -25,7 +25,10 @@ def start(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     lineup, assigned = find(act, Lineup, id), isinstance(act, PresenterAct)
     earlier = earlier_conditions(lineup.witness, lineup.suspect.perpetrator)
     form = StartLineupForm(posted(request), initial=earlier)
-    form.fit_to_lineup(assigned=assigned, on_record=earlier)
+    if assigned:
+        form.fit_to_presenter(earlier)
+    else:
+        form.fields["why_not_blind"].required = True
     return form_page(
         request,
         form,

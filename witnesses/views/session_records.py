@@ -20,7 +20,7 @@ from witnesses.operations import adjudications, overrides, reports, sessions
 from witnesses.operations.sessions import filter_obstacles
 from witnesses.queries import leads, session_wording, timeline
 from witnesses.queries.access import find, staff_session
-from witnesses.queries.assignments import void_notice, whom_it_is_about
+from witnesses.queries.assignments import current, void_notice, whom_it_is_about
 from witnesses.queries.case_witnesses import found_elsewhere
 from witnesses.queries.faces import Face, faces, faces_shown, image_of, suspect_person
 from witnesses.queries.obstacles import refuse
@@ -64,6 +64,7 @@ def session_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
         "flags": flags_due(act.department.id, id) if session.is_drill else [],
         "about": whom_it_is_about(session),
         "void_notice": session.is_lineup and void_notice(act, session.lineup),
+        "assigned": session.is_lineup and current(session.lineup),
         "paperwork": reports.paperwork(act, session),
         "happenings": timeline.session_timeline(act, session),
     }

@@ -68,10 +68,10 @@ def describe(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
 def record_conditions(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     session = staff_session(act, id)
     form = forms.ConditionsForm(posted(request), initial=own_conditions(act, session))
-    if session.is_lineup:
+    if isinstance(act, PresenterAct):
         assert session.witness and session.perpetrator
         earlier = earlier_conditions(session.witness, session.perpetrator, besides=session)
-        form.fit_to_lineup(assigned=isinstance(act, PresenterAct), on_record=earlier)
+        form.fit_to_presenter(earlier)
     return form_page(
         request,
         form,
