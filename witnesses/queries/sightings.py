@@ -6,6 +6,7 @@ from uuid import UUID
 from django.db.models import Model, QuerySet
 
 from ledger.models import Envelope
+from mugshots.bulk_sql.lookups import Among
 from mugshots.models import Booking, Duplicate, Offender, Photo
 from witnesses.models import Assignment, Case, Override, Perpetrator, Showing, Suspect
 from witnesses.queries.access import STREAMED
@@ -47,7 +48,7 @@ def subjects_of(department: UUID, ids: Collection[UUID]) -> set[UUID]:
 
 
 def _owners(department: UUID, ids: Collection[UUID], kind: type[Model], path: str) -> QuerySet:
-    return kind._base_manager.filter(department=department, id__in=ids).values_list(path)
+    return kind._base_manager.filter(Among("id", ids), department=department).values_list(path)
 
 
 def _union(queries: Iterable[QuerySet]) -> set[UUID]:
