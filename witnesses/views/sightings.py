@@ -105,6 +105,9 @@ def _shown(
     path: str, department: UUID, named: set[UUID], listed: set[UUID]
 ) -> tuple[set[UUID], set[UUID]]:
     """The cases and the people, given the ids in the address and those in the answer."""
+    if path.startswith("/photos/"):
+        # A page asks for dozens of these, and none belongs to a case.
+        return set(), sightings.people_of(department, named)
     if path.startswith("/admin/"):
         listed = listed | sightings.subjects_of(department, named | listed)
     opened = named | listed if path.startswith(_WHOLE_RECORDS) else named
