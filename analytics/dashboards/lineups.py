@@ -47,7 +47,8 @@ CHOICES = {
     CANNOT_SAY: "Could not say",
 }
 TRUTHS = {True: "Suspect guilty", False: "Suspect innocent", None: "Unresolved"}
-STANDINGS = {**dict(Standing.choices), None: "Only declared, in an earlier release"}
+STANDINGS: dict[str | None, str] = {each: each.label for each in Standing}
+STANDINGS[None] = "Only declared, in an earlier release"
 NO_TRUTH = (
     "This needs lineups of both kinds: some whose suspect was independently confirmed, and some "
     "whose suspect was independently cleared. Investigators record that by adjudicating."

@@ -107,7 +107,9 @@ def _override(file: CaseFile, override: Override) -> Facts:
             "Witness": override.witness.name,
             "For": file.narrator.override_for(override),
             "Requested": f"{asked}: “{override.reason}”",
-            "Decision": ". ".join(filter(None, [decided, lapsed])) or "None",
+            "Decision": f"{decided}. {lapsed}"
+            if decided and lapsed
+            else decided or lapsed or "None",
             "Used": used or "No",
         }
     )

@@ -128,7 +128,7 @@ class WitnessSession(DepartmentRecord):
         if not self.conditions:
             return None
         stored = dict(self.conditions)
-        return Conditions(**{"knows_suspect": not stored.pop("blind", True)} | stored)
+        return Conditions.model_validate({"knows_suspect": not stored.pop("blind", True)} | stored)
 
     @property
     def dated_statements(self) -> list[dict[str, Any]]:

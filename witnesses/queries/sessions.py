@@ -79,7 +79,7 @@ def earlier_conditions(
 ) -> dict[str, Any]:
     """How they saw one person does not change from one session to the next."""
     noted = witness.sessions.filter(perpetrator=perpetrator, conditions__isnull=False)
-    last = noted.exclude(id=besides.id if besides else None).order_by("position").last()
+    last = noted.exclude(id__in=[besides.id] if besides else []).order_by("position").last()
     kept = ("view", "distance_m", "duration_seconds", "familiarity")
     return {name: last.conditions[name] for name in kept} if last and last.conditions else {}
 

@@ -1,5 +1,6 @@
 """Assigning a lineup, and the assigned officer's own page."""
 
+from typing import Any
 from uuid import UUID
 
 from django.contrib import messages
@@ -53,7 +54,7 @@ def assignment_page(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     shows_no_suspect(request)
     assignment = queries.find_assignment(act, id)
     lineup, session = assignment.lineup, assignment.lineup.session
-    context = {"assignment": assignment, "lineup": lineup, "session": session}
+    context: dict[str, Any] = {"assignment": assignment, "lineup": lineup, "session": session}
     if assignment.officer == act.user and not assignment.taken_back:
         act = PresenterAct.of(act, assignment)
         others = queries.on_desk(act).to_present().filter(case=assignment.case, hides_case=True)
