@@ -79,7 +79,7 @@ def leads(sessions: QuerySet[WitnessSession]) -> list[Lead]:
         return []
     department = marked[0].department_id
     known = faces(department, [showing.photo for showing in marked])
-    roles = {role for each in marked if (role := each.session.perpetrator_id)}
+    roles = {id for each in marked if (id := each.session.perpetrator_id)}
     findings = Findings(department, roles, [showing.offender for showing in marked])
     named = list(Suspect.objects.filter(perpetrator__in=roles, cleared=False))
     merged = holders(department, [each.person for each in named])
