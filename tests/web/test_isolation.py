@@ -1,5 +1,12 @@
-"""No role, by page, admin, API or photo URL, reaches another department's data."""
+"""No role, by page, admin, API or photo URL, reaches another department's data.
 
+Finding a working address for every route is slow, so the walk with no photo files is here too.
+"""
+
+from functools import cache
+from unittest.mock import patch
+
+from django.core.files.storage import default_storage
 from django.core.files.uploadedfile import SimpleUploadedFile
 
 from accounts.roles import Role
@@ -10,9 +17,11 @@ from tests.support.live_routes import live_routes, records
 from tests.support.world import MARKER
 from witnesses.models import Case, Witness
 
+addresses_in = cache(live_routes)
+
 
 def test_no_address_opens_or_changes_another_departments_record(world):
-    addresses, stranger = live_routes(world).values(), DepartmentDriver()
+    addresses, stranger = addresses_in(world).values(), DepartmentDriver()
     assert len(addresses) > 70
     clients = [stranger.browser(role) for role in [*Role.values, "everything"]]
     for client in clients:
@@ -73,3 +82,15 @@ def test_nothing_can_be_filed_under_another_departments_record(world):
         browser.post("/admin/mugshots/booking/add/", form)
     )
     assert (world.position, stranger.position) == (before, own)
+
+
+def test_every_address_still_opens_when_all_photo_files_are_missing(world):
+    client, addresses, broken = world.browser("everything"), addresses_in(world).values(), {}
+    with patch.object(default_storage, "open", side_effect=FileNotFoundError) as opened:
+        for address in addresses:
+            before, response = opened.call_count, attempt(client, "get", address)
+            body(response)
+            if opened.call_count > before and response.status_code != 200:
+                broken[address] = response.status_code
+    assert opened.call_count > 10
+    assert broken == {}
