@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from drf_spectacular.extensions import OpenApiSerializerExtension
 from drf_spectacular.utils import extend_schema_field
 from rest_framework import serializers
 
@@ -37,7 +38,7 @@ class ConditionsSerializer(Strict):
     blind = serializers.BooleanField(
         required=False,
         help_text="Sending false is `knows_suspect`. Sending true does nothing: the log decides. "
-        "In an answer, it is true only if `administrator.standing` is blind or declared blind.",
+        "In an answer, it follows `administrator.standing`, or is the first release's tick.",
     )
     why_not_blind = serializers.CharField(required=False, allow_blank=True)
     recording = serializers.CharField(required=False, allow_blank=True, help_text="Its reference.")
@@ -51,6 +52,18 @@ class ConditionsSerializer(Strict):
         if not given.pop("blind", True):
             given["knows_suspect"] = True
         return Conditions(**given)
+
+
+class ConditionsSchema(OpenApiSerializerExtension):
+    """`blind` may be left out of a request, but is in every answer."""
+
+    target_class = ConditionsSerializer
+
+    def map_serializer(self, auto_schema: Any, direction: str) -> dict[str, Any]:
+        schema = auto_schema._map_serializer(self.target, direction, bypass_extensions=True)
+        if direction == "response":
+            schema["required"] = sorted({*schema["required"], "blind"})
+        return schema
 
 
 class OfficerSerializer(serializers.Serializer):
@@ -175,9 +188,10 @@ class SessionSerializer(Unversioned):
     def to_representation(self, instance: WitnessSession) -> dict[str, Any]:
         """In an open lineup, the count of events would give an early pick away."""
         row = super().to_representation(instance)
-        if row["conditions"]:
+        # The first release's tick stays as it was stored, unless the log has judged the session.
+        if row["conditions"] and (instance.administration or "blind" not in row["conditions"]):
             found = row["administrator"] and row["administrator"]["standing"]
-            row["conditions"]["blind"] = found in (Standing.BLIND, "declared_blind")
+            row["conditions"]["blind"] = found == Standing.BLIND
         return row | {"version": 0} if instance.is_lineup and not instance.is_closed else row
 
     @extend_schema_field(AdministratorSerializer(allow_null=True))
