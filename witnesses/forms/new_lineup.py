@@ -33,14 +33,17 @@ class Choices:
         case, witness, suspect = self._case(), self._id("witness"), self._id("suspect")
         if case and self.person:
             # Another case may just have been chosen, and the witness have been the last one's.
-            witness = every(act, Witness).filter(id=witness, case=case).first() and witness
+            own = every(act, Witness).filter(id__in=[witness], case=case)
+            witness = witness if own.exists() else None
         elif self.person and "case" in query:
             witness = None
         who = {"offender": self.person} if self.person else {"suspect": suspect, "like": like}
         known = Plan.of(act, case=case, witness=witness, **who)
         self.witnesses, self.suspects = [], []
         if known.case:
-            others = known.case.witnesses.exclude(id=known.like and known.like.witness_id)
+            others = known.case.witnesses.exclude(
+                id__in=[known.like.witness_id] if known.like else []
+            )
             self.witnesses = list(others.order_by("position"))
             if not (self.person or like):
                 faces = suspect_faces(known.case)

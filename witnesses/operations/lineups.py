@@ -115,7 +115,7 @@ def _suggested(act: Act, plan: Plan, new: NewRecords) -> list[Shown]:
         witness=plan.witness.id if plan.witness else None,
         suspect=plan.suspect,
         description=plan.description,
-        words="\n".join(filter(None, [plan.words, new.words and new.words.text])),
+        words="\n".join(filter(None, [plan.words, new.words.text if new.words else ""])),
     )
     wanted = act.department.lineup_fillers
     fillers = FillerSearch(brief).suggested(wanted)

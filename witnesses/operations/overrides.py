@@ -4,6 +4,7 @@ An override for a lineup is for its photos as they stood when it was asked for.
 """
 
 from collections.abc import Iterable, Iterator
+from typing import Any
 from uuid import UUID
 
 from django.db.models import Q, QuerySet
@@ -45,7 +46,11 @@ def request_override(
     draft = _lineup_meant(act, row, kind, suspect, lineup)
     if unused(witness, kind, draft).exists():
         raise Conflict("This override has already been requested, and has not been used.")
-    asked = {"witness": witness, "kind": kind, "reason": checked_text(reason, "reason")}
+    asked: dict[str, Any] = {
+        "witness": witness,
+        "kind": kind,
+        "reason": checked_text(reason, "reason"),
+    }
     if draft:
         return act.create(
             LineupOverrideRequested(**asked, suspect=draft.suspect_id, lineup=draft.id)

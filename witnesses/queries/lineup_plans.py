@@ -47,7 +47,7 @@ class Plan:
     ) -> "Plan":
         """Each record brings those that it implies."""
         original = find(act, Lineup, like) if like else None
-        named = find(act, Suspect, suspect) if suspect else original and original.suspect
+        named = find(act, Suspect, suspect) if suspect else original.suspect if original else None
         viewer = find(act, Witness, witness) if witness else None
         person = act.find(Offender, offender) if offender else None
         cases = {each.case for each in (original, named, viewer) if each}

@@ -1,4 +1,5 @@
 from itertools import chain
+from typing import Any
 from uuid import UUID
 
 from django.http import HttpRequest, HttpResponse
@@ -51,7 +52,7 @@ def queue(request: HttpRequest, act: Act) -> HttpResponse:
 @needs(Right.OVERRIDE)
 def decide(request: HttpRequest, act: Act, id: UUID) -> HttpResponse:
     override, form = find(act, Override, id), DecisionForm(posted(request))
-    photos = {}
+    photos: dict[str, Any] = {}
     # Once it is decided, its lineup may no longer be what the supervisor saw.
     if override.lineup and override.decision == Decision.PENDING:
         review = Review(override.lineup)
