@@ -147,14 +147,13 @@ class FillerSearch:
             pool = [*(each for each in pool if each.offender in matching), *self._usable(found)]
         (people, comparison), fillers = self._compared(chosen, pool), _rows(chosen)
         mock = MockWitnesses(comparison, len(chosen))
-        candidates = []
-        for row in islice(
-            choice.strangers(comparison, choice.in_order(comparison), fillers), count
-        ):
-            effects = [round(each, 2) for each in mock.effects(fillers, row)]
+        others, candidates = choice.strangers(comparison, choice.in_order(comparison), fillers), []
+        for row in islice(others, count):
+            effects = mock.effects(fillers, row)
             best = effects.index(max(effects)) + 1 if effects else 1
+            rounded = tuple(round(each, 2) for each in effects)
             candidates.append(
-                Candidate(people[row - 1], comparison.differences(row), tuple(effects), best)
+                Candidate(people[row - 1], comparison.differences(row), rounded, best)
             )
         return candidates
 

@@ -43,6 +43,8 @@ class Findings:
         self.comparison = comparison = Comparison(terms, fillers)
         self.rows = list(range(1, len(fillers) + 1))
         self.differs = {row: found for row in self.rows if (found := comparison.differences(row))}
+        # The keys of the scales that would only repeat what is said of a mark.
+        self._marked = {f"{each.mark.kind}s" for each in comparison.marks if could_show(each.mark)}
         flags = (*self._marks(), *self._features(), *self._pictures()) if fillers else ()
         self.flags = tuple(dict.fromkeys(flags))
 
@@ -93,7 +95,9 @@ class Findings:
         ]
         if all(each.measures for each in people):
             labels += [each.label for each in QUALITIES if not (each.quiet or each.colour)]
-        return tuple(each for each in labels if each not in (*self.unlike_on, *self.stands_out))
+        marked = [each.label for each in comparison.features.scales if each.key in self._marked]
+        unlike = (*self.unlike_on, *self.stands_out, *marked)
+        return tuple(each for each in labels if each not in unlike)
 
     @property
     def not_assessed(self) -> tuple[str, ...]:
@@ -146,7 +150,9 @@ class Findings:
                 )
             else:
                 too = ", as the witness described" * each.described
-                sentence = f"The suspect has a {label.lower()}{too}, and {fillers} is known to."
+                sentence = (
+                    f"The suspect has a {label.lower()}{too}, and {fillers}'s record lists one."
+                )
             if not could_show(each.mark):
                 yield Flag(label, f"{sentence} It lies outside a photo of the face.", answered=True)
                 continue
@@ -159,11 +165,10 @@ class Findings:
         noticed = features.salient | features.distinctive | comparison.described
         least = np.where(features.salient | features.distinctive, PLAIN, _FINE)
         alone = (gaps >= least).all(axis=0) | (gaps <= -least).all(axis=0)
-        marked = {f"{each.mark.kind}s" for each in comparison.marks if could_show(each.mark)}
         alone &= comparison.described | ~np.isnan(comparison.own.stated[0])
         for slot in np.flatnonzero(noticed & alone):
             scale, known = features.scales[slot], comparison.own.known[:, slot]
-            if scale.key in marked:
+            if scale.key in self._marked:
                 continue
             end = scale.high if gaps[0, slot] < 0 else scale.low
             if known[0]:

@@ -20,6 +20,8 @@ _MISREADING = 8.0
 # beyond what is allowed, and for each unit by which their picture is more than well apart.
 _DISMISSAL, _PICTURE_DISMISSAL = 1.5, 0.7
 _WELL_APART = 1.4
+# However much is wrong with a filler, some mock witnesses overlook it.
+_MOST = 3.0
 
 
 @dataclass(frozen=True)
@@ -83,7 +85,7 @@ class MockWitnesses:
             scale = np.sqrt(6 * _MISREADING * max(described.sum(), 1)) / np.pi
             unlike = (np.abs(faces - self._suspect) - self._allowed)[:, self._noticed]
             dismissal = _DISMISSAL * unlike.max(axis=1, initial=0).clip(0, 3)
-            dismissal += self._evident(row)
+            dismissal = _MOST * np.tanh((dismissal + self._evident(row)) / _MOST)
             self._appeals[row, place] = -misfit.sum(axis=1) / scale - dismissal
         return self._appeals[row, place]
 

@@ -20,8 +20,8 @@ _SPREAD, _FINE_SPREAD = 1.2, 0.5
 _WITNESS_ERROR = 1.2
 # Of a prediction, until so many codings have measured it, and at the least.
 _PREDICTION_ERROR, _PRIOR_CODINGS, _LEAST_ERROR = 0.22, 30, 0.15
-# The model may miss a scar or a tattoo, so there it must not outvote a coder.
-_DISTINCTIVE_ERROR = 0.65
+# The model may miss a scar or a tattoo, so there it neither outvotes a coder nor settles it.
+_DISTINCTIVE_ERROR = 0.7
 # Of a prediction's squared gap from held-out codings. The rest is the coders' own error.
 _MODEL_SHARE = 0.25
 _PROBE_ERROR = 0.4
