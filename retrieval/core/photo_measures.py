@@ -8,7 +8,7 @@ from io import BytesIO
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 from scipy.ndimage import maximum_filter1d
 
@@ -55,13 +55,13 @@ def measure(photo: bytes) -> bytes:
     skin = float(np.quantile(face[:, 0], 0.75))
     left, right = (np.median(_pixels(lab, cheek)[:, 0]) for cheek in _CHEEKS)
     outline = Image.fromarray(light.astype(np.float32)).resize(_OUTLINE, Image.Resampling.BOX)
-    values = [
+    values: list[ArrayLike] = [
         [skin, *np.median(face[:, 1:], axis=0)],
         np.median(_pixels(lab, _HAIR), axis=0),
         np.median(np.vstack([_pixels(lab, corner) for corner in _CORNERS]), axis=0),
         [left - right, np.quantile(np.hypot(lab[..., 1], lab[..., 2]), 0.9)],
         [100 * _line_depth(_within(light, _BRIDGE), skin) / max(skin, 1)],
-        np.ravel(outline),
+        np.asarray(outline).ravel(),
     ]
     return np.concatenate(values).round().clip(-127, 127).astype(np.int8).tobytes()
 

@@ -18,23 +18,23 @@ from witnesses.core.fillers.pictures import QUALITIES
 # People taken from each of the two rankings.
 POOL = 150
 # Weights beside a salient feature's 1: of one that is described, of all such, and of all others.
-_DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 3, 6, 0.5
+_DESCRIBED, _ALL_DESCRIBED, _ALL_OTHERS = 3, 4, 0.5
 # These are what a witness most often describes, and count for more, as distinctive ones do.
-_BODILY, _BODY = ("age", "masculinity", "build", "skin_tone", "hair_length", "hair_shade"), 8
+_BODILY, _BODY = ("age", "masculinity", "build", "skin_tone", "hair_length", "hair_shade"), 24
 # What a plain and a gross difference cost, over and above their squares.
-_PLAIN_COST, _GROSS_COST = 12, 300
+_PLAIN_COST, _GROSS_COST = 20, 900
 # For each nat by which a mark of the suspect's draws mock witnesses from someone who lacks it.
-_MARK_COST = 3
+_MARK_COST = 8
 # A photo that is not measured is taken to be this far off on every quality.
 _UNMEASURED = 0.8
 # For each unit of cosine distance between the photo model's embeddings, and the distance that is
 # assumed without one.
 _LIKENESS, _UNSIGHTED = 40, 0.15
 # Readings of a gap alone: the default phrases, and the lightness of a part of the photo in L*.
-_PHRASES_PRECISION = 8.0
+_PHRASES_PRECISION = 3.0
 _LIGHTNESS, _L_A_POINT = (("hair_shade", "hair", 3.0), ("skin_tone", "face", 1.0)), 20
 # Without the model, the photos' outlines stand in, which show at least the spread of the hair.
-_OUTLINE = 25
+_OUTLINE = 40
 # A near-twin is within this distance, and within this share of the distance that is usual.
 _TWIN, _TWIN_SHARE = 0.02, 1 / 3
 _YEARS = 3
