@@ -18,12 +18,14 @@ from mugshots.search.finding import Search
 from orders.operations import expungement, sealing
 from retrieval import measuring, tasks
 from retrieval.models import PhotoMeasures
+from retrieval.particulars import Particulars, SeenMark
 from tests.support.drivers import DepartmentDriver, look
 from tests.support.photo_departments import fitted_department
 from tests.support.scenarios import text_of
 from witnesses.events.fairness import fairness_lines
 from witnesses.events.lineups import Fairness
 from witnesses.models import Suspect
+from witnesses.operations import opening
 from witnesses.queries.appearance import salient_features
 from witnesses.queries.filler_search import MOST_READ, Brief, FillerSearch
 from witnesses.queries.nearest_photos import nearest_photo, photo_of
@@ -91,6 +93,16 @@ def test_rule_14_no_filler_has_been_seen_by_the_witness_or_is_another_suspect(sc
     assert set(search.unfit([seen.members[1], shown(dept, rival)]).values()) == {
         "is known to the witness or to the case"
     }
+
+
+def test_a_mark_that_the_witness_confirmed_is_flagged(scenario):
+    dept, witness = scenario.dept, scenario.dept.add_witness(scenario.id, "Second")
+    viewer = dept.start_session(witness, kind="description").begin()
+    seen = Particulars(marks=(SeenMark(kind="scar", place="face"),))
+    opening.confirm_description(viewer.act, particulars=seen, answers={})
+    viewer.view()
+    search = search_for(dept, scenario.culprit, case=scenario.case, witness=witness)
+    assert search.assess(search.suggested(5)).flags[0].label == "Scar on the face"
 
 
 def test_an_uploaded_suspect_gets_fillers_from_words_alone_and_never_a_namesake(db):

@@ -6,17 +6,14 @@ It gathers the records, and `witnesses.core.fillers` decides. Nothing here write
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import islice, permutations
+from itertools import islice
 from typing import Protocol
 from uuid import UUID
 
-from django.db.models import Q
 from django.utils import timezone
 
 from accounts.models import Department
 from mugshots import storage
-from mugshots.core.keys import folded
-from mugshots.models import Offender
 from mugshots.queries import current_catalogue, same_people
 from retrieval import measuring, searches
 from retrieval.core.photo_measures import Box, measure
@@ -33,14 +30,12 @@ from witnesses.core.fillers.features import AT_A_GLANCE, Description
 from witnesses.core.fillers.portraits import Portrait
 from witnesses.events.fairness import FairnessEstimate
 from witnesses.events.viewings import Shown
-from witnesses.models import Case, Search, Showing, Suspect, WitnessSession
-from witnesses.queries.identities import identities
-from witnesses.queries.links import series_of
+from witnesses.models import Case, Search, Suspect, WitnessSession
+from witnesses.queries.filler_bars import known_to, possible_records
 from witnesses.queries.nearest_photos import nearest_rows, showable_rows, shown_of
 from witnesses.queries.portraits import PortraitReader, doubts_about
-from witnesses.queries.sessions import people_in, people_seen
+from witnesses.queries.sessions import people_seen
 from witnesses.queries.vocabulary import vocabulary_of
-from witnesses.terms import CLOSED, Kind
 
 # Of the best candidates that the background work has not yet measured, so many are read at once.
 MOST_READ = 16
@@ -116,9 +111,8 @@ class FillerSearch:
     def __init__(self, brief: Brief) -> None:
         self.brief, self._department = brief, brief.department
         self._case = brief.case or (brief.suspect.case if brief.suspect else None)
-        self._day = (
-            self._case.occurred_on if self._case else self._department.day_of(timezone.now())
-        )
+        today = self._department.day_of(timezone.now())
+        self._day = self._case.occurred_on if self._case else today
         self._catalogue = current_catalogue(self._department.id)
         self._reader = PortraitReader(self._department, self._catalogue, self._day)
         self._portraits: dict[Shown, Portrait] = {}
@@ -188,9 +182,8 @@ class FillerSearch:
     @cached_property
     def _terms(self) -> Terms:
         brief = self.brief
-        description = Description(
-            brief.description, (brief.particulars or self._particulars()).said()
-        )
+        particulars = brief.particulars or self._particulars()
+        description = Description(brief.description, particulars.said())
         if brief.words:
             vocabulary = vocabulary_of(self._catalogue, also=AT_A_GLANCE)
             description = description.with_words(brief.words, vocabulary)
@@ -198,8 +191,8 @@ class FillerSearch:
         return Terms(self._reader.features, self._suspect(), description, changes)
 
     def _suspect(self) -> Portrait:
-        brief, reader = self.brief, self._reader
-        if rows := list(showable_rows(self._department).filter(photo=brief.photo.photo)):
+        brief, reader, department = self.brief, self._reader, self._department
+        if rows := list(showable_rows(department).filter(photo=brief.photo.photo)):
             portrait = replace(reader.read(rows)[0], marks=reader.marks_of(rows[0].offender))
         else:
             portrait = reader.blank(brief.suspect.sex if brief.suspect else "")
@@ -207,48 +200,36 @@ class FillerSearch:
             portrait = portrait.rated(reader.features.row(brief.suspect.looks))
         others = self._own_records - portrait.identities
         doubts = doubts_about(others).values() if others else ()
-        return replace(
-            portrait,
-            identities=portrait.identities.union(self._own_records, [brief.photo.sha256], *doubts),
-            measures=measure(brief.image)
-            if brief.image
-            else measuring.read(self._department.id, brief.photo.sha256),
-        )
+        sha256 = brief.photo.sha256
+        measures = measure(brief.image) if brief.image else measuring.read(department.id, sha256)
+        identities = portrait.identities.union(self._own_records, [sha256], *doubts)
+        return replace(portrait, identities=identities, measures=measures)
 
     def _particulars(self) -> Particulars:
         """The sex, age and marks that the witness first confirmed of this perpetrator."""
         brief = self.brief
         if brief.witness is None:
             return Particulars()
-        roles = self._case.perpetrators.all() if self._case else []
-        role = brief.suspect.perpetrator_id if brief.suspect else len(roles) == 1 and roles[0].id
-        own = Search.objects.filter(
-            session__witness=brief.witness,
-            session__perpetrator=role or None,
-            session__closed_at__isnull=False,
-        )
+        own = Search.objects.filter(session__witness=brief.witness).exclude(session__closed_at=None)
+        if brief.suspect:
+            own = own.filter(session__perpetrator=brief.suspect.perpetrator_id)
+        elif not self._case or self._case.perpetrators.count() > 1:
+            return Particulars()
         said = own.order_by("position").values_list("particulars", flat=True)
         return next(filter(None, (Particulars(**each) for each in said)), Particulars())
 
     @cached_property
     def _own_records(self) -> set[UUID]:
-        """Every id that is, or for someone never booked may be, the suspect's."""
-        suspect = self.brief.suspect
-        if suspect is None:
-            return same_people(self._department.id, [self.brief.photo.offender])
-        if suspect.offender:
-            return identities(suspect)
-        words = list(filter(None, map(folded, suspect.name.replace(",", " ").split())))[:5]
-        names = [" ".join(pair) for pair in permutations(words, 2)]
-        namesakes = Offender.objects.filter(department=self._department, name_key__in=names)
-        return identities(suspect) | set(namesakes.values_list("id", flat=True))
+        if self.brief.suspect:
+            return possible_records(self.brief.suspect)
+        return same_people(self._department.id, [self.brief.photo.offender])
 
     @cached_property
     def _barred(self) -> set[UUID]:
         """A filler is unknown to the witness, and neither a suspect nor a lead in the case."""
         known = people_seen(self.brief.witness) if self.brief.witness else set()
         if self._case:
-            known |= _known_to(self._case, self.brief.suspect)
+            known |= known_to(self._case, self.brief.suspect)
         return same_people(self._department.id, known)
 
     @cached_property
@@ -267,9 +248,8 @@ class FillerSearch:
                 particulars=Particulars.of(ranking.said),
             )
             keys.update(searches.rank(wanted, count=choice.POOL).photos)
-        return self._usable(
-            list(showable_rows(self._department).filter(key__in=keys).order_by("key"))
-        )
+        rows = showable_rows(self._department).filter(key__in=keys)
+        return self._usable(list(rows.order_by("key")))
 
     def _usable(self, rows: Sequence[MatrixRow]) -> list[Shown]:
         faceless = self._reader.faceless(rows)
@@ -323,19 +303,6 @@ class FillerSearch:
         self._portraits[photo] = replace(self._portraits[photo], measures=measures)
         if not measures:
             self._damaged.add(photo)
-
-
-def _known_to(case: Case, suspect: Suspect | None) -> set[UUID]:
-    """Its leads and other suspects, and its linked cases'. A picked filler is no lead."""
-    series = series_of(case.id)
-    sessions = WitnessSession.objects.filter(case__in=series)
-    ended = sessions.filter(stage__in=CLOSED).exclude(kind=Kind.LINEUP)
-    suspects = Suspect.objects.filter(case__in=series).select_related("case")
-    return {
-        *people_in(Showing.objects.filter(~Q(verdict=""), session__in=ended)),
-        *(person for each in suspects if each != suspect for person in identities(each)),
-        *sessions.exclude(finding_about=None).values_list("finding_about", flat=True),
-    }
 
 
 def _rows(chosen: Sequence[Shown]) -> list[int]:

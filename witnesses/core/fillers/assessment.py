@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
@@ -197,4 +198,4 @@ class Findings:
 
 
 def _listed(labels: Sequence[str], chosen: Mask) -> str:
-    return ", ".join(labels[index] for index in np.flatnonzero(chosen)).lower()
+    return ", ".join(compress(labels, chosen)).lower()
