@@ -11,6 +11,7 @@ from PIL import UnidentifiedImageError
 from accounts.models import Department
 from ledger import store
 from mugshots import storage
+from mugshots.bulk_sql.lookups import Among
 from retrieval.core.photo_measures import measure
 from retrieval.models import MatrixRow, PhotoMeasures
 
@@ -34,7 +35,7 @@ def _recent(department: UUID, sha256: str) -> bytes:
 def stored(rows: Sequence[MatrixRow]) -> dict[UUID, bytes]:
     """By photo, for those that have been measured as they are now framed."""
     shown = {row.photo_id: row.shown_sha256 for row in rows}
-    kept = PhotoMeasures.objects.filter(photo__in=shown).exclude(shown_sha256="")
+    kept = PhotoMeasures.objects.filter(Among("photo", shown)).exclude(shown_sha256="")
     found = kept.values_list("photo", "shown_sha256", "values")
     return {photo: bytes(values) for photo, sha256, values in found if shown[photo] == sha256}
 
@@ -78,7 +79,7 @@ def _measured(row: MatrixRow, known: dict[UUID, bytes]) -> PhotoMeasures:
 def _keep(department: Department, made: Sequence[PhotoMeasures]) -> None:
     # Under the lock, so that a photo expunged meanwhile cannot get its measures back.
     store.lock(department.id)
-    rows = MatrixRow.objects.filter(photo__in=[each.photo_id for each in made])
+    rows = MatrixRow.objects.filter(Among("photo", (each.photo_id for each in made)))
     present = set(rows.values_list("photo", flat=True))
     PhotoMeasures.objects.bulk_create(
         [each for each in made if each.photo_id in present],

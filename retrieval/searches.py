@@ -12,6 +12,7 @@ from django.db import connection
 
 from ledger.refusals import Conflict
 from messaging import broker
+from mugshots.bulk_sql.lookups import Among
 from mugshots.models import Catalogue, Offender
 from retrieval import service
 from retrieval.core.interview import Outlook
@@ -74,7 +75,7 @@ def rank(
 
 def order(description: Description, people: Collection[UUID]) -> list[UUID]:
     """These offenders, best first, without any who have no photo to rank."""
-    by_key = dict(Offender.objects.filter(id__in=people).values_list("position", "id"))
+    by_key = dict(Offender.objects.filter(Among("id", people)).values_list("position", "id"))
     return [
         by_key[key] for key in _ask(description.request("order", among=tuple(by_key)))["people"]
     ]

@@ -10,6 +10,7 @@ import numpy as np
 from django.db.models import Q
 
 from accounts.models import Department
+from mugshots.bulk_sql.lookups import Among
 from mugshots.models import Booking, Catalogue, Duplicate
 from mugshots.predictions.models import Embedding, PhotoWork
 from mugshots.predictions.queries import codes_of, newest_predictor
@@ -66,7 +67,7 @@ class PortraitReader:
         """Photos in which the photo model found no face, such as "no photo available"."""
         if not self._department.photo_model:
             return set()
-        found = Embedding.objects.filter(photo__in=[row.photo_id for row in rows], faceless=True)
+        found = Embedding.objects.filter(Among("photo", (r.photo_id for r in rows)), faceless=True)
         return set(found.values_list("photo", flat=True))
 
     def marks_of(self, offender: UUID) -> tuple[Mark, ...]:
@@ -89,7 +90,7 @@ class PortraitReader:
         probes = ProbeVectors.objects.filter(encoder__in=encoder).first()
         if probes is None:
             return {}
-        rows = Embedding.objects.filter(photo__in=photos, encoder=probes.encoder)
+        rows = Embedding.objects.filter(Among("photo", photos), encoder=probes.encoder)
         vectors = dict(rows.filter(vector__isnull=False).values_list("photo", "vector"))
         if not vectors:
             return {}
@@ -100,7 +101,7 @@ class PortraitReader:
 
 def doubts_about(offenders: Collection[UUID]) -> dict[UUID, set[Hashable]]:
     """By offender, the pairs of likely duplicates that they are in and that no one has decided."""
-    pairs = Duplicate.objects.filter(Q(first__in=offenders) | Q(second__in=offenders))
+    pairs = Duplicate.objects.filter(Q(Among("first", offenders)) | Q(Among("second", offenders)))
     found: dict[UUID, set[Hashable]] = defaultdict(set)
     for pair, *both in pairs.filter(dismissed=False, merged=False).values_list(
         "id", "first", "second"
