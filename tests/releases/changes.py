@@ -26,6 +26,7 @@ ROWS = {
 NOT_BACKED_UP = {
     *("accounts_apitoken", "accounts_guesses", "witnesses_credential", "django_session"),
     *("mugshots_embedding", "mugshots_photowork"),
+    *("retrieval_photomeasures", "retrieval_probevectors"),
 }
 # Django's own bookkeeping, which a restore writes afresh.
 REBUILT = {"django_migrations", "django_content_type", "auth_permission"}
@@ -61,6 +62,9 @@ def reason_for(release, path, old, new):
         return "A lead counts picks only." if new == len(picks) else None
     if field == "version" and address.startswith("departments/") and new == old + 2:
         return "A restore and its reopening are recorded."
+    if "fairness" in keys:
+        lineup = release.answer_at(path[: path.index("fairness")])
+        return None if lineup["session"] else "A lineup that is still a draft is judged afresh."
     if field == "targets" and old == 0 < new < 50:
         return "A feature set gives its true count of targets, also below 50."
     return None

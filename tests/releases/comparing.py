@@ -35,7 +35,8 @@ def broken_promises(old_schema, new_schema):
             if not sent and new.get("nullable") and not old.get("nullable"):
                 yield path
             for key in old.keys() - (set() if path[-1] == "properties" else PROSE):
-                if sent or key not in ("minimum", "maximum"):
+                # A request may ask for less than it did, and an answer may promise more.
+                if key not in (("required",) if sent else ("minimum", "maximum", "nullable")):
                     yield from compare(old[key], new.get(key, MISSING), (*path, key))
         elif isinstance(old, list) and isinstance(new, list):
             for item in old:

@@ -196,10 +196,11 @@ def test_the_old_roster_undoes_no_correction_and_brings_back_no_one(release, sit
         assert (counts["created"], counts["photos_added"], counts["rejected"]) == (0, 0, 2)
         return [(path[-1], *values) for path, *values in differences(before, gallery())]
 
-    # Both are steps of the upgrade: a spelling that only a sealed booking gave leaves the record,
-    # and a profile that came in as a face is labelled.
+    # These are steps of the upgrade: a spelling that only a sealed booking gave leaves the record,
+    # the aliases are read, and a profile that came in as a face is labelled.
     assert [change for change in import_again() if change[0] != "version"] == [
         ("surname", "Lindquist", "Lindqvist"),
+        ("aliases", [], ["Ace", "Slim"]),
         ("kind", "face", "profile"),
     ]
     assert import_again() == []
