@@ -1,12 +1,14 @@
+from typing import Any
+
 import django.db.models.deletion
 from django.db import migrations, models
 
 
-def each_is_their_own(apps, schema_editor):
+def each_is_their_own(apps: Any, schema_editor: Any) -> None:
     apps.get_model("witnesses", "Witness").objects.update(individual=models.F("id"))
 
 
-def _protected(to, **options):
+def _protected(to: str, **options: Any) -> models.ForeignKey:
     return models.ForeignKey(
         on_delete=django.db.models.deletion.PROTECT, related_name="+", to=to, **options
     )
