@@ -88,7 +88,7 @@ def test_rule_15_a_lost_member_voids_an_open_lineup_even_if_it_comes_back(scenar
 def test_rule_15_the_record_says_why_and_that_the_suspect_was_never_shown(scenario, monkeypatch):
     dept = scenario.dept
     dept.set_policy(lineup_mode="sequential")
-    monkeypatch.setattr("secrets.choice", lambda places: places[-1])
+    monkeypatch.setattr("witnesses.operations.drawing._suspects_place", lambda _: 5)
     viewer = dept.present(scenario.lineup().id).acknowledge().answer()
     seal_and_unseal(dept, scenario.culprit)
     admin = body(dept.browser("everything").get("/admin/witnesses/lineup/"))
