@@ -39,6 +39,7 @@ from demo import seed
 from hosting.local.home import provide_secrets
 from hosting.local.servers import Servers
 from ledger.models import Chain
+from retrieval import measuring
 
 CROWD, CROWD_SECONDS, ROSTER_ROWS = 200, 60, 1000
 PASSWORD = os.urandom(12).hex()
@@ -53,6 +54,7 @@ def survey(servers: Servers, size: int, parts: Collection[str]) -> Figures:
     user = User.objects.get(id=add_user(act, details=details, password=PASSWORD))
     _progress(f"{size:,} photos: building")
     grow(act, size)
+    measuring.catch_up(act.department, seconds=3600)
     settle(servers.owner)
     figures: Figures = {}
     if "http" in parts:
