@@ -86,26 +86,8 @@ class FairnessSerializer(serializers.Serializer):
 class LineupSerializer(Unversioned):
     """Until the session has ended, `seconds` is null, and so is any outcome but `void`."""
 
-    witness = serializers.UUIDField(source="witness_id", required=False)
-    suspect = serializers.UUIDField(source="suspect_id", required=False)
-    case = serializers.UUIDField(source="case_id", required=False)
-    offender = serializers.UUIDField(
-        write_only=True, required=False, help_text="In place of `suspect`. They become one."
-    )
-    perpetrator = serializers.IntegerField(
-        write_only=True, required=False, help_text="With `offender`, if the case has several."
-    )
-    like = serializers.UUIDField(
-        write_only=True, required=False, help_text="Another witness's lineup, to use its photos."
-    )
-    new_case = NewCaseSerializer(write_only=True, required=False)
-    new_witness = NewWitnessSerializer(write_only=True, required=False)
-    words = LineupWordsSerializer(
-        write_only=True, required=False, help_text="A description to record."
-    )
-    independent = serializers.BooleanField(
-        write_only=True, required=False, help_text="The grounds do not rest on any witness's pick."
-    )
+    witness = serializers.UUIDField(source="witness_id")
+    suspect = serializers.UUIDField(source="suspect_id")
     framing = FramingSerializer(read_only=True, allow_null=True)
     covers = CoverSerializer(many=True, read_only=True)
     members = serializers.SerializerMethodField()
@@ -115,18 +97,17 @@ class LineupSerializer(Unversioned):
     class Meta:
         model = Lineup
         read_only_fields = (
-            *("mode", "description", "discarded", "session", "on_paper", "grey"),
+            *("case", "mode", "description", "discarded", "session", "on_paper", "grey"),
             *("outcome", "seconds", "confidence", "guilty"),
             *("voided_at", "instructed_at", "answered_at"),
         )
         fields = (
             *RECORD,
-            *("case", "witness", "suspect", "offender", "perpetrator", "like"),
-            *("new_case", "new_witness", "words", "grounds", "independent"),
+            *("witness", "suspect", "grounds"),
             *("members", "framing", "covers", "fairness", "void_reason"),
             *read_only_fields,
         )
-        extra_kwargs = {"outcome": {"allow_null": True}, "grounds": {"required": False}}
+        extra_kwargs = {"outcome": {"allow_null": True}}
 
     def to_representation(self, instance: Lineup) -> dict[str, Any]:
         row = super().to_representation(instance)
@@ -152,6 +133,38 @@ class LineupSerializer(Unversioned):
         assessment = Review(lineup).assessment if lineup.is_draft else None
         estimate = assessment.fairness if assessment else lineup.fairness
         return estimate and FairnessSerializer(estimate).data
+
+
+class NewLineupSerializer(LineupSerializer):
+    """Its records are named by id, or made along with it."""
+
+    witness = serializers.UUIDField(source="witness_id", required=False)
+    suspect = serializers.UUIDField(source="suspect_id", required=False)
+    case = serializers.UUIDField(source="case_id", required=False)
+    offender = serializers.UUIDField(
+        write_only=True, required=False, help_text="In place of `suspect`. They become one."
+    )
+    perpetrator = serializers.IntegerField(
+        write_only=True, required=False, help_text="With `offender`, if the case has several."
+    )
+    like = serializers.UUIDField(
+        write_only=True, required=False, help_text="Another witness's lineup, to use its photos."
+    )
+    new_case = NewCaseSerializer(write_only=True, required=False)
+    new_witness = NewWitnessSerializer(write_only=True, required=False)
+    words = LineupWordsSerializer(
+        write_only=True, required=False, help_text="A description to record."
+    )
+    independent = serializers.BooleanField(
+        write_only=True, required=False, help_text="The grounds do not rest on any witness's pick."
+    )
+
+    class Meta(LineupSerializer.Meta):
+        fields = (  # type: ignore[assignment]
+            *LineupSerializer.Meta.fields,
+            *("offender", "perpetrator", "like", "new_case", "new_witness", "words", "independent"),
+        )
+        extra_kwargs = {"grounds": {"required": False}}
 
 
 class LineupFlagSerializer(serializers.Serializer):

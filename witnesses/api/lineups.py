@@ -12,7 +12,7 @@ from mugshots.api.views import JPEG
 from mugshots.events.photos import Framing
 from mugshots.search.serializers import PeopleSearchSerializer
 from mugshots.views import jpeg_response
-from web.api.base import CreateViewSet, ReasonSerializer, by_id, details_of
+from web.api.base import CreateViewSet, ReasonSerializer, by_id, details_of, valid
 from witnesses.api import lineup_serializers as serializers
 from witnesses.api.base import CaseworkViewSet, post_action
 from witnesses.events.cases import CaseDetails, WitnessDetails
@@ -34,6 +34,10 @@ class LineupViewSet(CaseworkViewSet, CreateViewSet):
     queryset = Lineup.objects.prefetch_related("session", "suspect")
     serializer_class = serializers.LineupSerializer
     filterset_class = by_id(Lineup, "case", "witness")
+
+    @extend_schema(request=serializers.NewLineupSerializer)
+    def create(self, request: Request) -> Response:
+        return self.show(self.add(valid(serializers.NewLineupSerializer, request)), 201)
 
     def add(self, data: Any) -> UUID:
         case, witness, words = (data.pop(key, None) for key in ("new_case", "new_witness", "words"))
