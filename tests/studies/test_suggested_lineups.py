@@ -41,8 +41,11 @@ def suggested(folder, *options):
 
 @pytest.mark.parametrize("coded", [True, False])
 def test_evaluate_writes_the_fillers_that_the_live_builder_suggests(db, tmp_path, coded):
-    written = suggested(folder := folder_of(tmp_path / "study", coded=coded))
-    study = read_study(folder)
+    folder = folder_of(tmp_path / "study", coded=coded)
+    if not coded:
+        # The department below has the photo model off.
+        (folder / "phrases.csv").unlink()
+    written, study = suggested(folder), read_study(folder)
     department = load_study(study, slug="study", at=timezone.now())
     measuring.catch_up(department, seconds=9)
     photos = {each.booking.booking_number: each for each in Photo.objects.select_related("booking")}
@@ -64,8 +67,11 @@ def test_evaluate_writes_the_fillers_that_the_live_builder_suggests(db, tmp_path
     assert written == live and len(live) > 0 and (len(live) < 10 or not coded)
 
 
-def test_evaluate_builds_lineups_with_the_photo_model_and_nothing_coded(tmp_path, sighted_model):
-    found = suggested(folder_of(tmp_path / "study", coded=False), "--photos")
+def test_lineups_of_uncoded_pictures_use_the_photo_model_unasked(tmp_path, sighted_model):
+    found = suggested(folder := folder_of(tmp_path / "study", coded=False))
+    assert found == suggested(folder, "--photos")
+    (folder / "phrases.csv").unlink()
+    assert found != suggested(folder)
     assert found and all(len({suspect, *fillers}) == 6 for (_, suspect), fillers in found.items())
 
 

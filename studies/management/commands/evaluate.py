@@ -21,6 +21,12 @@ def _length(text: str) -> Length:
     return "auto" if text == "auto" else whole_number(1)(text)
 
 
+def _needs_photo_model(study: Study) -> bool:
+    """Its phrases could say how someone looks whom no one has coded."""
+    uncoded = study.pictured.keys() - set(study.codings.photo.tolist())
+    return bool(uncoded) and any(each.read_from_photos for each in study.scales)
+
+
 def _write(path: Path, lineups: Sequence[tuple[str, str, Sequence[str]]]) -> None:
     with path.open("w", newline="", encoding="utf-8") as file:
         rows = ((search, suspect, each) for search, suspect, fillers in lineups for each in fillers)
@@ -61,7 +67,8 @@ class Command(MugbookCommand):
             "--lineups",
             type=Path,
             metavar="OUT.csv",
-            help="write the fillers first suggested for each test search's target",
+            help="write the fillers first suggested for each test search's target; "
+            "implies --photos if the study has phrases and an uncoded picture",
         )
 
     def handle(self, *, folder: Path, lineups: Path | None, **options: Any) -> None:
@@ -71,7 +78,8 @@ class Command(MugbookCommand):
         if lineups and (lineups.is_dir() or not os.access(lineups.parent, os.W_OK)):
             raise Invalid(f"{lineups} cannot be written. Name a file in a folder that exists.")
         measures = measure_photos(study) if lineups else None
-        pictures = self._embed(study) if options["photos"] else None
+        sighted = options["photos"] or (lineups and _needs_photo_model(study))
+        pictures = self._embed(study) if sighted else None
         result = evaluate(study, **wanted, pictures=pictures, measures=measures)
         scores = result["rankers"] | {
             f"{options['select']} by {method}": score
