@@ -8,7 +8,7 @@ A study must have a second-codings.csv. With no folder it simulates small coded 
 import argparse
 import csv
 import os
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from io import BytesIO
 from pathlib import Path
@@ -23,6 +23,7 @@ from analytics.core.simulator import simulate
 from analytics.core.studies.folder import read_study, with_phrases
 from analytics.core.studies.study import Study
 from benchmarks.photos import BODILY
+from benchmarks.true_gaps import counts_of, far_share
 from demo.portraits import draw_portrait
 from mugshots.images import read_image
 from photo_model import encoder
@@ -76,6 +77,17 @@ class Judge:
         """Which fillers are far from the suspect, who comes first, on some bodily feature."""
         means = np.array([each.mean(axis=0) for each in self.ratings(search, people)])
         return np.asarray((np.abs(means[1:] - means[0])[:, self.bodily] >= FAR).any(axis=1))
+
+    def verdict(self, lineups: Mapping[int, Sequence[int]]) -> str:
+        """On lineups by search, each with its suspect first."""
+        far = np.mean([self.far(*each) for each in lineups.items()])
+        rated = [self.ratings(*each) for each in lineups.items()]
+        faces = self.ratings(-2, np.unique(self.photo).tolist())
+        suspects = [suspect for suspect, *fillers in rated for _ in fillers]
+        fillers = [each for _, *fillers in rated for each in fillers]
+        every, ones, others = (counts_of(each)[self.bodily] for each in (faces, suspects, fillers))
+        truly = far_share(every, ones, others, FAR)
+        return f"{far:.1%} are far, and an estimated {truly:.1%} by the faces' true means"
 
     def own_noise(self) -> float:
         """How often two pairs of ratings of one face are that far apart."""
@@ -131,8 +143,8 @@ def nearest(values: Floats, study: Study) -> list[list[int]]:
 
 def report(name: str, study: Study, lineups: Sequence[StudyLineup], judge: Judge) -> None:
     built = {row: [e.suspect, *e.fillers] for row, e in enumerate(lineups) if e.stands}
-    far = np.mean([judge.far(row, people) for row, people in built.items()])
-    print(f"{name}: {len(built) / len(lineups):.1%} need no override, {far:.1%} of fillers are far")
+    print(f"{name}: {len(built) / len(lineups):.1%} need no override")
+    print(f"  of their fillers, {judge.verdict(built)}")
     shares = np.array(
         [
             (
@@ -196,8 +208,8 @@ def on_ratings(options: argparse.Namespace) -> None:
             values = from_code(reading.predicted)
         lineups = list(build_lineups(given, gallery, measures, reading))
         report(name, given, lineups, judge)
-        far = [judge.far(*each) for each in enumerate(nearest(values[:, judge.bodily], given))]
-        print(f"  of the nearest on the bodily features alone, {np.mean(far):.1%} are far")
+        plain = dict(enumerate(nearest(values[:, judge.bodily], given)))
+        print(f"  of the nearest on the bodily features alone, {judge.verdict(plain)}")
         if name == "phrases":
             print(f"  by two ratings a side, {judge.own_noise():.1%} are far from themselves")
             if options.sheets:
