@@ -59,6 +59,10 @@ def decrypting(path: Path, identity: Path | None) -> Iterator[IO[bytes]]:
             if not source.peek() and isinstance(error := done.exception(), pyrage.DecryptError):
                 raise Invalid(f"{identity} does not open {path}: {error}.")
             yield source
+            # Only padding is left, but damage to it is damage to the file.
+            source.read()
+            if done.exception():
+                raise Invalid(f"{path} is cut short or damaged.")
 
 
 class _CheckedWriter:

@@ -241,6 +241,8 @@ def test_health_tells_of_the_backlog_overrides_and_a_checkpoint_that_does_not_ve
         "Coding backlog": 1,
         "Last checkpoint": "Verified",
         "Whole ledger": "Not checked",
+        "Feed of bookings": "Off",
+        "Photo files": "No damage found",
     }
     assert tables(dept, "health")["overrides"]["Viewing despite a suspect"]["granted"] == 1
     assert tables(dept, "health", until="2001-01-01")["overrides"] == {}

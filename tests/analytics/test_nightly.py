@@ -102,12 +102,12 @@ def test_a_failed_run_leaves_the_last_good_set_tells_administrators_and_is_retri
         assert nightly.run_nightly(dept.system).status == "failed"
     assert selected_features(dept.department) == good != ["lips"]
     assert [mail.to for mail in mailoutbox] == [["chief@example.org"]]
-    assert "failed" in body(dept.browser("administrator").get("/admin/"))
+    assert "The nightly run for" in body(dept.browser("administrator").get("/admin/"))
     assert not queries.is_due(dept.department, timezone.now())
     assert queries.is_due(dept.department, timezone.now() + timedelta(minutes=61))
     nightly.run_nightly(dept.system)
     assert selected_features(dept.department) == ["lips"]
-    assert "failed" not in body(dept.browser("administrator").get("/admin/"))
+    assert "The nightly run for" not in body(dept.browser("administrator").get("/admin/"))
 
 
 def test_a_few_searches_do_not_move_the_set(db):

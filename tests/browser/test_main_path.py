@@ -113,7 +113,5 @@ def test_the_api_docs_load_from_this_server_alone(demo, device):
     page, fetched = device(), []
     page.on("request", lambda request: fetched.append(request.url))
     page.goto(f"{demo.address}/api/v1/docs/")
-    expect(
-        page.get_by_text("Answer the open page").or_(page.get_by_text("/api/v1/cases/")).first
-    ).to_be_visible()
+    expect(page.get_by_text("/api/v1/accesses/").first).to_be_visible()
     assert all(url.startswith((demo.address, "data:")) for url in fetched)

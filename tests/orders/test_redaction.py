@@ -92,7 +92,7 @@ def test_rule_19_a_redacted_name_is_in_no_table_and_the_ledger_verifies_and_repl
     name_everywhere(scenario)
     dept = scenario.dept
     expunged(dept)
-    with pytest.raises(Conflict, match="must redact it before the pack"):
+    with pytest.raises(Conflict, match="must redact it before anything is exported"):
         scenario.pack()
     assert len(tables_holding("Jorvik")) == 8
     redact_all(dept.act("supervisor"), scenario.id)

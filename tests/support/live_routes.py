@@ -41,7 +41,7 @@ def live_routes(dept, under="/"):
         for_staff = route.startswith(under) and not re.match("/(api/v1/)?witness/", route)
         if for_staff and ID.search(route):
             # The likeliest ids first: those of a kind that the route names.
-            named = route.partition("<")[0].replace("-", "")
+            named = route.partition("<")[0].replace("-", "").replace("people", "offender")
             ids = sorted(
                 kinds, key=lambda id: -named.rfind(kinds[id].removeprefix("witness") or "witness")
             )

@@ -107,7 +107,7 @@ def test_the_pages_put_no_question_before_the_opening_and_offer_photos_from_the_
     assert len(recorded(viewer, DescriptionConfirmed)) == 1
     assert not recorded(viewer, QuestionAskedWithProgress)
     assert "Show me the photos" in body(device.post(f"{base}/stood-out/", follow=True))
-    assert "5′10″ (1.78 m)" in body(device.get(f"{base}/questions/"))
+    assert "1.78 m (5′10″)" in body(device.get(f"{base}/questions/"))
 
 
 def test_a_figure_is_proposed_in_place_of_the_vaguer_word_beside_it(dept):
@@ -187,7 +187,10 @@ def test_an_officer_checks_what_is_read_in_a_paper_statement_and_the_witness_doe
 
 def test_a_program_reads_a_paper_statement_without_saving_and_then_records_it(dept):
     viewer, api = dept.start_session(kind="description"), dept.api("investigator")
-    address, before = f"/api/v1/sessions/{viewer.id}", dept.position
+    address = f"/api/v1/sessions/{viewer.id}"
+    # The day's first opening of the case is logged.
+    api.get(f"{address}/")
+    before = dept.position
     assert "beard" in decisions(api.post(f"{address}/read/", {"text": WORDS}).json())
     assert dept.position == before
     paper = {"text": WORDS, "taken_by": "PC Test", "taken_at": timezone.now()}
