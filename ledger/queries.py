@@ -80,10 +80,15 @@ def rows_in_batches(chain: UUID, columns: str) -> Iterator[list[dict[str, Any]]]
 
 
 def records_holding(
-    chain: UUID, types: Collection[str], likely: Callable[[str], bool]
+    chain: UUID,
+    types: Collection[str],
+    likely: Callable[[str], bool],
+    streams: QuerySet | None = None,
 ) -> Iterator[tuple[Envelope, Record[Event]]]:
     """Events of these types whose stored text passes a quick test. Restated ones count."""
     stored = Payload.objects.filter(event__chain=chain, event__type__in=types)
+    if streams is not None:
+        stored = stored.filter(event__stream__in=streams)
     texts = itertools.chain(
         stored.values_list("event__position", "text").iterator(BATCH), restated(chain).items()
     )

@@ -1,12 +1,14 @@
 """Which cases and people a set of record ids stands for."""
 
 from collections.abc import Collection, Iterable
+from functools import cache
 from uuid import UUID
 
-from django.db.models import Model, QuerySet
+from django.db.models import Model
 
 from ledger.models import Envelope
-from mugshots.bulk_sql.lookups import Among
+from ledger.postgres import query
+from mugshots.bulk_sql.lookups import Among, uuid_array
 from mugshots.models import Booking, Duplicate, Offender, Photo
 from witnesses.models import Assignment, Case, Override, Perpetrator, Showing, Suspect
 from witnesses.queries.access import STREAMED
@@ -29,28 +31,36 @@ _NAMING = (Suspect, Override)
 
 def cases_of(department: UUID, ids: Collection[UUID], linked: Collection[UUID] = ()) -> set[UUID]:
     """`linked` are records that a page only links to."""
-    return _union(
-        _owners(department, {*ids, *linked} if kind in _NAMING else ids, kind, path)
-        for kind, path in _CASE_OF.items()
-        if ids or (linked and kind in _NAMING)
-    )
+    sources = ((*each, {*ids, *linked} if each[0] in _NAMING else ids) for each in _CASE_OF.items())
+    return _owners(department, sources)
 
 
 def people_of(department: UUID, ids: Collection[UUID]) -> set[UUID]:
-    return _union(_owners(department, ids, kind, path) for kind, path in _PERSON_OF.items())
+    return _owners(department, ((*each, ids) for each in _PERSON_OF.items()))
 
 
 def subjects_of(department: UUID, ids: Collection[UUID]) -> set[UUID]:
     """What the events, and the pairs of likely duplicates, among these are about."""
-    events = Envelope.objects.filter(chain=department, id__in=ids).values_list("stream")
-    pairs = Duplicate.objects.filter(department=department, id__in=ids)
-    return _union([events, pairs.values_list("first"), pairs.values_list("second")])
+    sources = ((Envelope, "stream"), (Duplicate, "first"), (Duplicate, "second"))
+    return _owners(department, ((*each, ids) for each in sources))
 
 
-def _owners(department: UUID, ids: Collection[UUID], kind: type[Model], path: str) -> QuerySet:
-    return kind._base_manager.filter(Among("id", ids), department=department).values_list(path)
+def _owners(
+    department: UUID, sources: Iterable[tuple[type[Model], str, Collection[UUID]]]
+) -> set[UUID]:
+    """What the field at each path holds, for the records of that kind with those ids."""
+    statements, terms = [], list[object]()
+    for kind, path, ids in sources:
+        if ids:
+            statements.append(_statement(kind, path))
+            terms += [uuid_array(ids), department]
+    rows = query(" UNION ".join(statements), *terms) if statements else []
+    return {id for (id,) in rows if id}
 
 
-def _union(queries: Iterable[QuerySet]) -> set[UUID]:
-    found = [each.order_by() for each in queries]
-    return {id for (id,) in found[0].union(*found[1:]) if id} if found else set()
+@cache
+def _statement(kind: type[Model], path: str) -> str:
+    """Built once, because every staff request runs a dozen of these."""
+    owner = {"chain" if kind is Envelope else "department": UUID(int=0)}
+    records = kind._base_manager.filter(Among("id", ())).filter(**owner)
+    return records.order_by().values_list(path).query.sql_with_params()[0]
