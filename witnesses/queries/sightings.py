@@ -31,7 +31,9 @@ _NAMING = (Suspect, Override)
 
 def cases_of(department: UUID, ids: Collection[UUID], linked: Collection[UUID] = ()) -> set[UUID]:
     """`linked` are records that a page only links to."""
-    sources = ((*each, {*ids, *linked} if each[0] in _NAMING else ids) for each in _CASE_OF.items())
+    sources = (
+        (kind, path, {*ids, *linked} if kind in _NAMING else ids) for kind, path in _CASE_OF.items()
+    )
     return _owners(department, sources)
 
 
