@@ -38,13 +38,13 @@ def cases_of(department: UUID, ids: Collection[UUID], linked: Collection[UUID] =
 
 
 def people_of(department: UUID, ids: Collection[UUID]) -> set[UUID]:
-    return _owners(department, ((*each, ids) for each in _PERSON_OF.items()))
+    return _owners(department, ((kind, path, ids) for kind, path in _PERSON_OF.items()))
 
 
 def subjects_of(department: UUID, ids: Collection[UUID]) -> set[UUID]:
     """What the events, and the pairs of likely duplicates, among these are about."""
     sources = ((Envelope, "stream"), (Duplicate, "first"), (Duplicate, "second"))
-    return _owners(department, ((*each, ids) for each in sources))
+    return _owners(department, ((kind, path, ids) for kind, path in sources))
 
 
 def _owners(
