@@ -27,7 +27,10 @@ def save(page: Page, name: str) -> None:
 
 
 def take(browser: Browser, site: Site) -> None:
-    for name, (username, path) in STAFF_PAGES.items():
+    lineups = site.api("lineups", token=site.token("demo-investigator"))["results"]
+    draft = next(each for each in lineups if not (each["session"] or each["discarded"]))
+    builder = {"lineup": ("demo-investigator", f"/lineups/{draft['id']}/")}
+    for name, (username, path) in (STAFF_PAGES | builder).items():
         page = browser.new_page(viewport={"width": 1280, "height": 800})
         sign_in(page, site, username)
         page.goto(site.address + path)

@@ -6,7 +6,6 @@ from accounts.models import Department
 from mugshots.core.offer import missing_scales, missing_words
 from mugshots.core.scale import MAX_FEATURES
 from mugshots.events.catalogue import CatalogueEntry
-from mugshots.models import Coding
 from mugshots.queries import current_catalogue
 
 
@@ -27,13 +26,8 @@ class Offer:
 def offer_to(department: Department) -> Offer:
     entries = current_catalogue(department.id).entries
     missing = missing_scales(entries)[: MAX_FEATURES - len(entries)]
-    # Fillers must be coded on every salient feature, and no existing coding has a new one.
-    coded = bool(missing) and Coding.objects.filter(department=department).exists()
     return Offer(
-        added=[
-            CatalogueEntry.model_validate(dict(scale, salient=scale.salient and not coded))
-            for scale in missing
-        ],
+        added=[CatalogueEntry.model_validate(dict(scale)) for scale in missing],
         filled=[
             entries[key].model_copy(update=fields)
             for key, fields in missing_words(entries).items()

@@ -195,11 +195,11 @@ def test_an_earlier_department_is_offered_words_for_what_it_has_not_reworded(db,
     assert api.post(f"{API}offer/").data["version"] == 2
 
 
-def test_an_offered_feature_does_not_bar_every_coded_filler(db, monkeypatch):
+def test_an_offered_feature_is_salient_in_a_coded_gallery_too(db, monkeypatch):
     dept = released_department(monkeypatch)
     photo = dept.book({"age": 2})
     dept.api("administrator").post(f"{API}offer/")
-    assert (entries(dept)["glasses"].salient, photo.codings.get().values) == (False, {"age": 2})
+    assert (entries(dept)["glasses"].salient, photo.codings.get().values) == (True, {"age": 2})
 
 
 def test_a_catalogue_of_a_departments_own_making_is_offered_nothing(db):
