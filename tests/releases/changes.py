@@ -26,7 +26,6 @@ ROWS = {
 NOT_BACKED_UP = {
     *("accounts_apitoken", "accounts_guesses", "witnesses_credential", "django_session"),
     *("mugshots_embedding", "mugshots_photowork"),
-    *("retrieval_photomeasures", "retrieval_probevectors"),
 }
 # Django's own bookkeeping, which a restore writes afresh.
 REBUILT = {"django_migrations", "django_content_type", "auth_permission"}
