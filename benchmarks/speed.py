@@ -2,7 +2,7 @@
 
     python -m benchmarks.speed
 
-Needs the `benchmarks` dependency group. A million photos take about an hour, and about 20 GB of disk.
+Needs the `benchmarks` dependency group. A million photos take about an hour and 20 GB of disk.
 """
 
 import argparse
