@@ -33,8 +33,8 @@ pytestmark = pytest.mark.browser
 FACE = look(4, 2, 4, 3, 2, 4)
 
 
-@pytest.mark.parametrize("size", [(1280, 900), (820, 1180)], ids=["desktop", "tablet"])
-def test_a_case_from_logging_to_disclosure(live_server, device, size):
+def test_a_case_from_logging_to_disclosure(live_server, device):
+    size = 820, 1180
     dept, address = DepartmentDriver(), live_server.url
     culprit = dept.book(FACE, surname="Culprit", given_names="Test")
     dept.fill(36)

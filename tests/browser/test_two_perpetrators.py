@@ -163,6 +163,7 @@ def test_the_timeline_and_the_pack_say_what_was_done(live_server, device):
     present(desk)
     admit(desk, witness, address)
     press(witness, "I understand")
+    heading(witness, "Is the person you saw")
     photo_hashes(witness)
     seal(
         dept.system, subject=Lineup.objects.latest("position").members[1].offender, reference="S-1"

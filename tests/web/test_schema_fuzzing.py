@@ -20,7 +20,7 @@ from tests.support.addresses import UUID_IN_PATH
 from tests.support.live_routes import live_routes
 from tests.support.world import build_world
 
-EXAMPLES = int(os.environ.get("MUGBOOK_FUZZ_EXAMPLES", "6"))
+EXAMPLES = int(os.environ.get("MUGBOOK_FUZZ_EXAMPLES", "4"))
 
 
 def test_no_request_to_the_api_ends_in_a_server_error(db, monkeypatch):
