@@ -11,6 +11,7 @@ from django.db.models.functions import Coalesce
 from accounts import customs
 from accounts.acts import Act
 from ledger.refusals import NotFound
+from mugshots.core.births import age_on
 from mugshots.core.looks import LOOKS, in_words
 from mugshots.events.records import Mark
 from mugshots.models import Booking, Offender, Photo
@@ -47,11 +48,10 @@ class Profile:
 
     @property
     def birth(self) -> str:
-        born, year, today = self.person.birth_date, self.person.birth_year, self.today
+        born, year = self.person.birth_date, self.person.birth_year
         if born is None:
             return str(year or "")
-        age = today.year - born.year - ((today.month, today.day) < (born.month, born.day))
-        return f"{customs.current().day(born)} (age {age})"
+        return f"{customs.current().day(born)} (age {age_on(self.today, born)})"
 
     @property
     def identity(self) -> list[tuple[str, str]]:

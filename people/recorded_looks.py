@@ -10,6 +10,7 @@ import numpy as np
 
 from accounts.models import Department
 from mugshots.bulk_sql.lookups import Among
+from mugshots.core.births import age_on
 from mugshots.core.looks import LOOKS
 from mugshots.core.packing import NOT_ASSESSED, to_levels
 from mugshots.models import Catalogue
@@ -105,7 +106,7 @@ def _age(person: Person, today: date) -> tuple[int, int] | None:
     """A year of birth, or an age stated at a booking, leaves two."""
     stated = (b.booked_on.year - b.age for b in person.bookings if b.booked_on and b.age)
     if born := person.record.birth_date:
-        low = high = today.year - born.year - ((today.month, today.day) < (born.month, born.day))
+        low = high = age_on(today, born)
     elif year := person.record.birth_year or next(stated, None):
         low, high = today.year - year - 1, today.year - year
     else:

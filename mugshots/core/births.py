@@ -10,6 +10,10 @@ def booked_before_birth(
     return born is not None and any(day < born for day in days if day)
 
 
+def age_on(day: date, born: date) -> int:
+    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
+
+
 def years_before(day: date, years: int) -> date:
     leap_day = (day.month, day.day) == (2, 29)
     return (

@@ -8,6 +8,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date
 
+from mugshots.core.births import age_on
 from mugshots.core.limits import ADULT_AGE, OLDEST, YOUNGEST
 from mugshots.importing import codes, dates
 
@@ -56,10 +57,6 @@ def _marks_juvenile(text: str) -> bool:
     return text.lower() in _YES or _suggests_juvenile(text)
 
 
-def _on(day: date, born: date) -> int:
-    return day.year - born.year - ((day.month, day.day) < (born.month, born.day))
-
-
 def year_span(year: int) -> Span:
     return date(year, 1, 1), date(year, 12, 31)
 
@@ -105,20 +102,20 @@ class AgeAtBooking:
         if self.born:
             return self._beside_dates(name, min(found), self.born, self.booked, bool(stated_on))
         if stated_on and self.booked[0] < stated_on:
-            return self._counted_back(name, min(found), _on(stated_on, self.booked[0]))
+            return self._counted_back(name, min(found), age_on(stated_on, self.booked[0]))
         return min(found)
 
     def _beside_dates(
         self, name: str, age: int, born: Span, booked: Span, is_later: bool
     ) -> int | None:
-        lowest, highest = _on(booked[0], born[1]), _on(booked[1], born[0])
+        lowest, highest = age_on(booked[0], born[1]), age_on(booked[1], born[0])
         if lowest <= age <= highest and not (is_later and lowest < ADULT_AGE <= age):
             return age
         if age < min(lowest, ADULT_AGE):
             self.flag(name, str(age), "is lower than the dates make it")
             return age
         known = lowest if YOUNGEST <= lowest == highest else None
-        if not (known and lowest <= age <= _on(self.today, born[0])):
+        if not (known and lowest <= age <= age_on(self.today, born[0])):
             self.flag(name, str(age), "does not fit the dates, which were used instead")
         return known
 
@@ -137,14 +134,14 @@ class AgeAtBooking:
         born, booked = self.born, self.booked
         if not born or (one_year(born) and (not booked or exact(booked))):
             return None
-        lowest = max(_on(booked[0] if booked else self.today, born[1]), YOUNGEST)
+        lowest = max(age_on(booked[0] if booked else self.today, born[1]), YOUNGEST)
         if lowest >= ADULT_AGE:
             return None
         self.flag("age", str(lowest), "is the lowest that the dates allow")
         return lowest
 
     def _by_label(self, said: Mapping[str, Sequence[str]]) -> int | None:
-        if self.born and self.booked and _on(self.booked[1], self.born[0]) < ADULT_AGE:
+        if self.born and self.booked and age_on(self.booked[1], self.born[0]) < ADULT_AGE:
             return None
         for name in sorted(FIELDS):
             says = _marks_juvenile if name == "juvenile" else _suggests_juvenile
